@@ -1,0 +1,1 @@
+"""A diff shows what changed; reviewbot shows who depended on it."""

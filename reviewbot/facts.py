@@ -1,0 +1,460 @@
+"""What a source file says, in terms that no language owns.
+
+Facts are a pure function of a file's bytes and dialect. They hold no path, so they are cached by blob. Records refer
+to each other by their index in the file's arrays, with `NONE` for no record. Positions are byte offsets into the
+file as UTF-8 with LF line ends; lines count from 1, and columns are bytes from 0.
+
+Types are expressions too. An expression in a type's place evaluates to a type, and a class is a type, so `Name`,
+`Member`, `Apply`, `Union` and `Tuple` serve for both. Whatever a language does through a protocol (iteration,
+indexing, `await`, `?`, `with`) is lowered to members and calls of its prelude, with no site.
+"""
+
+from enum import IntEnum
+from typing import Final
+
+from msgspec import Struct
+
+NONE: Final = -1
+END: Final = 1 << 30
+"""A position after every other."""
+MODULE_NAME: Final = "<module>"
+
+
+class _Record(Struct, array_like=True, gc=False):
+    """Facts hold no cycles, so the garbage collector need not track them."""
+
+
+class Space:
+    """Namespaces, as bits. A look-up finds the bindings that share a bit with it."""
+
+    VALUE: Final = 1
+    TYPE: Final = 2
+    METHOD: Final = 4
+    """Where a method and a field may share a name."""
+    MACRO: Final = 8
+    INJECTED: Final = 16
+    """What a framework hands over by name, such as a pytest fixture."""
+    ANY: Final = 31
+
+
+# ---- Expressions
+
+
+class Name(_Record, tag=0):
+    """A name, looked up outward from `scope`. With no scope it is the prelude's, whatever the file shadows."""
+
+    name: str
+    scope: int = NONE
+    position: int = 0
+    space: int = Space.VALUE
+
+
+class Member(_Record, tag=1):
+    """`owner.name`, where the owner is an instance, a type or a module. A tuple's members are "0", "1" and so on."""
+
+    owner: int
+    name: str
+    space: int = Space.VALUE
+
+
+class Spread(IntEnum):
+    NO = 0
+    POSITIONAL = 1
+    KEYWORDS = 2
+
+
+class Argument(_Record):
+    value: int
+    keyword: str = ""
+    spread: Spread = Spread.NO
+
+
+class Call(_Record, tag=2):
+    """A call. Calling a type constructs it; with `fields`, the arguments name its fields, as in a struct literal."""
+
+    callee: int
+    arguments: list[Argument] = []
+    fields: bool = False
+
+
+class Apply(_Record, tag=3):
+    """A type or function with type arguments. On an instance, it is indexing, through `Rules.index_member`."""
+
+    generic: int
+    arguments: list[int]
+
+
+class Literal(_Record, tag=4):
+    """An instance of the prelude's type of that name. With no name it is null, as a value and as a type."""
+
+    type: str = ""
+
+
+class Tuple(_Record, tag=5):
+    """A fixed sequence of values or of types. Several results are a tuple."""
+
+    items: list[int]
+
+
+class Union(_Record, tag=6):
+    """Any one of several values or types."""
+
+    options: list[int]
+
+
+class Otherwise(_Record, tag=7):
+    """`first` where anything is known of it, else `second`."""
+
+    first: int
+    second: int
+
+
+class Defined(_Record, tag=8):
+    """A definition where it stands: a lambda is a function, a class a type, an `OBJECT` an instance.
+
+    A function type is `TypeOf(Defined(function))`. A structural or intersection type is an unnamed `INTERFACE`.
+    """
+
+    definition: int
+
+
+class InstanceOf(_Record, tag=9):
+    """Some value of a type: a cast, or a literal whose type is written out."""
+
+    type: int
+
+
+class TypeOf(_Record, tag=10):
+    """The type of a value. `type[X]` is `TypeOf(X)`, and the type `Self` is `TypeOf(This)`."""
+
+    value: int
+
+
+class This(_Record, tag=11):
+    """The receiver inside `definition`, a type or an extension. In a result type it becomes the caller's receiver."""
+
+    definition: int
+
+
+class Super(_Record, tag=12):
+    """The receiver as the bases of `definition` see it. Calling it calls their constructor."""
+
+    definition: int
+
+
+class ModuleRef(_Record, tag=13):
+    """A module, in any spelling that the language's module map understands."""
+
+    specifier: str
+
+
+class Passed(_Record, tag=14):
+    """What a function's parameter holds: its declared type, else what the function's `context` expects."""
+
+    definition: int
+    index: int
+
+
+class Expected(_Record, tag=15):
+    """The value that a call's callee expects as the argument at `index`."""
+
+    call: int
+    index: int
+
+
+class Operation(_Record, tag=16):
+    """An operator's result, of which the type is the first operand's if that is a prelude's type, else unknown."""
+
+    operands: list[int]
+
+
+Expression = (
+    Name | Member | Call | Apply | Literal | Tuple | Union | Otherwise | Defined | InstanceOf | TypeOf | This | Super
+    | ModuleRef | Passed | Expected | Operation
+)  # fmt: skip
+"""An expression of which nothing can be said is `NONE`."""
+
+
+# ---- Definitions
+
+
+class Kind(IntEnum):
+    MODULE = 0
+    """The file itself, which is always definition 0."""
+    FUNCTION = 1
+    METHOD = 2
+    CONSTRUCTOR = 3
+    """Bound in its type's scope under one of `Rules.constructors`."""
+    PROPERTY = 4
+    """A getter or setter: reading the member gives the getter's result."""
+    CLASS = 5
+    INTERFACE = 6
+    ENUM = 7
+    VARIABLE = 8
+    """At the top of a module. A local variable is a binding with no definition."""
+    FIELD = 9
+    VARIANT = 10
+    """A member of an enum. Reading, calling or building it gives the enum. Its payload is its `FIELD`s."""
+    ALIAS = 11
+    """Another name for `type`; also an associated type."""
+    TYPE_PARAMETER = 12
+    """`type` is its bound and `value` its default."""
+    NAMESPACE = 13
+    """A module inside a file."""
+    EXTENSION = 14
+    """Members and bases that `type` gains away from its definition: a Rust `impl`, a Go method. It has that type's
+    name, so that its members' qualified names read well, but no binding, and it is no symbol."""
+    OBJECT = 15
+    """An unnamed object literal, or a JSX element's props. Its properties are bindings and its spreads bases."""
+    MACRO = 16
+    TABLE = 17
+    VIEW = 18
+    SECTION = 19
+
+
+class Flag:
+    """Bits of `Definition.flags`."""
+
+    ASYNC: Final = 1 << 0
+    GENERATOR: Final = 1 << 1
+    STATIC: Final = 1 << 2
+    """A member of the type rather than of its instances."""
+    CLASS_BOUND: Final = 1 << 3
+    """Its receiver parameter is filled even when it is reached through the type."""
+    ABSTRACT: Final = 1 << 4
+    """A member that subtypes must supply, or a type that need not supply such members."""
+    OVERRIDE: Final = 1 << 5
+    """It does not compile unless a base declares the member: `@Override`, `override`, a method in a trait's impl."""
+    OVERLOAD: Final = 1 << 6
+    """A signature of its own, which hides the implementation's signature from callers."""
+    SETTER: Final = 1 << 7
+    OPEN: Final = 1 << 8
+    """A type, object or module that may have members beyond those seen: `__getattr__`, an index signature, an item
+    macro, an annotation processor. A prelude's types are open unless they are `CLOSED`."""
+    CLOSED: Final = 1 << 9
+    RECORD: Final = 1 << 10
+    """A type that, lacking a constructor, takes its `PARAMETER` fields as arguments, inherited ones first."""
+    PARAMETER: Final = 1 << 11
+    OPTIONAL: Final = 1 << 12
+    """A field or member that a constructor call, a literal or an implementer may leave out."""
+    KEYWORD_ONLY: Final = 1 << 13
+    TEST: Final = 1 << 14
+    """A test that a runner can select by this name."""
+    CONDITIONAL: Final = 1 << 15
+    """It exists only under a condition: an `if` or `try`, a build tag, `cfg`."""
+    DAMAGED: Final = 1 << 16
+    """A syntax error lies inside it."""
+    CONSTANT: Final = 1 << 17
+
+
+class Visibility(IntEnum):
+    """As the compiler enforces it, widest first. A convention, such as a leading underscore, is `PUBLIC`."""
+
+    PUBLIC = 0
+    PROJECT = 1
+    """Within `ModuleMap.project`."""
+    PROTECTED = 2
+    PACKAGE = 3
+    """Where `ModuleMap.shares_package` holds."""
+    PRIVATE = 4
+    """Within the outermost type that holds it."""
+
+
+class Passing(IntEnum):
+    RECEIVER = 0
+    """A written `self` or `cls`. It is filled by the receiver, or by the first argument of a call through the type."""
+    POSITIONAL = 1
+    EITHER = 2
+    KEYWORD = 3
+    REST = 4
+    KEYWORD_REST = 5
+
+
+class Parameter(_Record):
+    name: str
+    passing: Passing = Passing.POSITIONAL
+    type: int = NONE
+    """For a rest parameter, the type of one element."""
+    default: str | None = None
+    """The default's source text; "" where the parameter is optional without one; None where it is required."""
+
+
+class Relation(IntEnum):
+    EXTENDS = 0
+    IMPLEMENTS = 1
+    DELEGATES = 2
+    """Its members show through, but nothing overrides them: Go embedding, `Deref`, an object's spread."""
+
+
+class Base(_Record):
+    type: int
+    relation: Relation = Relation.EXTENDS
+
+
+class Definition(_Record):
+    kind: Kind
+    name: str
+    """Empty for a lambda or a literal, which is no symbol: its sites belong to the nearest named definition."""
+    parent: int
+    line: int
+    column: int
+    """With `line`, where the name stands."""
+    start_line: int
+    end_line: int
+    start: int
+    body_start: int
+    """What lies before this is the signature, decorators included. A variable's body is its value."""
+    end: int
+    scope: int = NONE
+    """The scope of its members, or of its parameters."""
+    flags: int = 0
+    visibility: Visibility = Visibility.PUBLIC
+    signature: str = ""
+    """The declaration on one line, for people."""
+    type: int = NONE
+    """A variable's declared type, a function's declared result, an alias's or an extension's target."""
+    value: int = NONE
+    type_parameters: list[int] = []
+    """Expressions that name its `TYPE_PARAMETER`s, in order."""
+    bases: list[Base] = []
+    parameters: list[Parameter] = []
+    returns: list[int] = []
+    """Each returned expression, from which an undeclared result is inferred."""
+    decorators: list[int] = []
+    """Those that may replace it at run time, outermost first. One whose effect the flags state is left out."""
+    context: int = NONE
+    """For a lambda or an object literal, the value that its place expects. Untyped parameters take their types."""
+    raises: list[str] = []
+    """The last name of each exception type that its own body lets out, or that it declares."""
+
+
+# ---- Scopes
+
+
+class ScopeKind(IntEnum):
+    MODULE = 0
+    TYPE = 1
+    """Members. Functions inside see them by bare name only under `Rules.implicit_this`, type parameters aside."""
+    FUNCTION = 2
+    BLOCK = 3
+
+
+class Scope(_Record):
+    kind: ScopeKind
+    parent: int
+    definition: int = NONE
+
+
+class Binder(IntEnum):
+    DEFINITION = 0
+    """The name of `definition`."""
+    IMPORT = 1
+    """Another spelling of `value`, a `Name`, `Member` or `ModuleRef`, in whichever of its namespaces is asked for."""
+    VARIABLE = 2
+    """A parameter, declaration, assignment or pattern. `definition` is set for a module's variable and a field."""
+    NARROWING = 3
+    """The same variable, known to have `type` (or to be `value`) from `start` to `until`, and not outside."""
+
+
+class Binding(_Record):
+    """One binder of a name. Record every one, even with no type or value: unseen shadowing gives wrong edges.
+
+    A use sees the bindings that started before it, latest first, back to the first whose `until` lies beyond the use.
+    So an assignment in a branch sets `until` to the branch's end: inside it is the value, and afterwards one option.
+    Definitions of one name that start at 0 are seen together, as overloads are.
+    """
+
+    name: str
+    scope: int
+    binder: Binder
+    space: int = Space.VALUE
+    definition: int = NONE
+    type: int = NONE
+    value: int = NONE
+    start: int = 0
+    until: int = END
+    loop: int = NONE
+    """The start of the outermost loop around an assignment, from where a later pass sees it."""
+    visibility: Visibility = Visibility.PUBLIC
+    """Of a re-export. A definition has its own."""
+
+
+class Wildcard(_Record):
+    """All the names of a module or type, brought into a scope behind its own bindings."""
+
+    scope: int
+    source: int
+    as_package: bool = False
+    """It binds only the module itself, under the name that the module gives itself, as a Go import does."""
+
+
+# ---- Sites
+
+
+class Role(IntEnum):
+    CALL = 0
+    """`expression` is the `Call`; the position is that of the callee's name."""
+    REFERENCE = 1
+    """A `Name` or `Member` that is read and not called, also as a type or a decorator."""
+    WRITE = 2
+    """A `Name` or `Member` that is assigned to."""
+    IMPORT = 3
+    """A `ModuleRef`, or a `Member` of one: one site for each imported name, or for the module where there is none."""
+    INHERIT = 4
+    """A base of the owner."""
+
+
+class Use(IntEnum):
+    """What becomes of a site's value at once."""
+
+    OTHER = 0
+    DISCARDED = 1
+    AWAITED = 2
+    RETURNED = 3
+    DEREFERENCED = 4
+    """Indexed, iterated, unpacked, entered, an operand of arithmetic, or the owner of a member."""
+
+
+class Site(_Record):
+    role: Role
+    expression: int
+    line: int
+    column: int
+    owner: int
+    """The innermost definition around it, named or not."""
+    use: Use = Use.OTHER
+    results: int = NONE
+    """How many results the place takes, where the language fixes that."""
+    guarded: bool = False
+    """The code expects that it may be invalid: `except ImportError`, `raises(TypeError)`, `@ts-expect-error`."""
+    catches: tuple[str, ...] = ()
+    """The last names of the exception types caught around it within its function; "*" for all."""
+
+
+class FileFacts(_Record):
+    definitions: list[Definition]
+    scopes: list[Scope]
+    bindings: list[Binding]
+    expressions: list[Expression]
+    sites: list[Site]
+    wildcards: list[Wildcard] = []
+    exports: int = 0
+    """The scope in which other files look names up: the file's own, or one that holds only its exports."""
+    starred: list[str] | None = None
+    """The names that a wildcard takes from this file, where it lists them (`__all__`)."""
+    package: str = ""
+    """What its package clause says."""
+    tested: list[int] = []
+    """Expressions that are compared with null, tested for truth, or reached through a null-safe operator."""
+    errors: list[int] = []
+    """Lines with a syntax error."""
+    markers: list[int] = []
+    """Lines whose comment says `reviewbot: ignore`."""
+
+
+class Fingerprint(_Record):
+    """Hashes of one definition's structure, blind to comments, layout and the named definitions inside it."""
+
+    signature: int
+    """Without its own name, so that a rename keeps it."""
+    body: int

@@ -1,0 +1,216 @@
+"""The bookkeeping that every extractor shares: the arrays, the current scope and owner, and positions."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node, Tree
+
+from reviewbot.facts import (
+    MODULE_NAME,
+    NONE,
+    Argument,
+    Binder,
+    Binding,
+    Call,
+    Defined,
+    Definition,
+    Expected,
+    Expression,
+    FileFacts,
+    Flag,
+    Kind,
+    Literal,
+    Member,
+    Name,
+    Role,
+    Scope,
+    ScopeKind,
+    Site,
+    Space,
+    Use,
+)
+
+_MARKER = re.compile(rb"reviewbot:\s*ignore\b", re.IGNORECASE)
+_LONGEST_SIGNATURE = 400
+
+
+class Builder:
+    """Collects one file's facts. An extractor sets whatever else it knows directly on the records in `facts`."""
+
+    def __init__(self, tree: Tree, source: bytes) -> None:
+        self.source = source
+        self.root = tree.root_node
+        last_line = source.count(b"\n", 0, -1) + 1
+        module = Definition(Kind.MODULE, MODULE_NAME, NONE, 1, 0, 1, last_line, 0, 0, len(source), scope=0)
+        self.facts = FileFacts([module], [Scope(ScopeKind.MODULE, NONE, 0)], [], [], [])
+        self.definitions = self.facts.definitions
+        self.expressions = self.facts.expressions
+        self.scope = 0
+        self.owner = 0
+        self.guarded = False
+        self.catches: tuple[str, ...] = ()
+        self._shared: dict[tuple[type, str], int] = {}
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    # ---- Expressions
+
+    def add(self, expression: Expression) -> int:
+        self.expressions.append(expression)
+        return len(self.expressions) - 1
+
+    def name(self, node: Node, space: int = Space.VALUE) -> int:
+        return self.add(Name(self.text(node), self.scope, node.start_byte, space))
+
+    def builtin(self, name: str) -> int:
+        """The prelude's global of that name."""
+        if (index := self._shared.get((Name, name))) is None:
+            index = self._shared[Name, name] = self.add(Name(name, space=Space.VALUE | Space.TYPE))
+        return index
+
+    def literal(self, type_name: str = "") -> int:
+        if (index := self._shared.get((Literal, type_name))) is None:
+            index = self._shared[Literal, type_name] = self.add(Literal(type_name))
+        return index
+
+    def call(self, callee: int, arguments: list[Argument], *, fields: bool = False) -> int:
+        """A call, which becomes the context of each lambda and object literal among its arguments."""
+        call = self.add(Call(callee, arguments, fields))
+        for index, argument in enumerate(arguments):
+            if argument.value != NONE and type(defined := self.expressions[argument.value]) is Defined:
+                self.definitions[defined.definition].context = self.add(Expected(call, index))
+        return call
+
+    def implicit_call(self, receiver: int, method: str) -> int:
+        """A call that the language makes by itself, such as to an iterator."""
+        if receiver == NONE:
+            return NONE
+        return self.add(Call(self.add(Member(receiver, method, Space.VALUE | Space.METHOD))))
+
+    def site(self, role: Role, expression: int, at: Node, use: Use = Use.OTHER) -> Site:
+        row, column = at.start_point
+        site = Site(role, expression, row + 1, column, self.owner, use, NONE, self.guarded, self.catches)
+        self.facts.sites.append(site)
+        return site
+
+    # ---- Definitions and scopes
+
+    def define(self, kind: Kind, name: Node | None, node: Node, body: Node | None = None) -> int:
+        """A definition that spans `node`, inside the current owner. It is not yet bound to its name."""
+        row, column = (name or node).start_point
+        start, end = node.start_byte, node.end_byte
+        body_start = body.start_byte if body else end
+        definition = Definition(
+            kind, self.text(name) if name else "", self.owner, row + 1, column,
+            node.start_point[0] + 1, node.end_point[0] + 1, start, body_start, end,
+        )  # fmt: skip
+        if name:
+            definition.signature = self.one_line(start, body_start)
+        if node.has_error:
+            definition.flags = Flag.DAMAGED
+        self.definitions.append(definition)
+        return len(self.definitions) - 1
+
+    def one_line(self, start: int, end: int) -> str:
+        """The source between two positions, as a signature shows it."""
+        text = self.source[start : min(end, start + 4 * _LONGEST_SIGNATURE)].decode(errors="replace")
+        return " ".join(text.split()).rstrip(" :={;")[:_LONGEST_SIGNATURE]
+
+    def bind(self, name: str, binder: Binder, space: int = Space.VALUE, *, value: int = NONE) -> Binding:
+        """A binding that holds in all of the current scope, until the extractor says otherwise."""
+        binding = Binding(name, self.scope, binder, space, NONE, NONE, value)
+        self.facts.bindings.append(binding)
+        return binding
+
+    def bind_definition(self, index: int, space: int = Space.VALUE) -> Binding:
+        """Bind a definition to its name. A variable's or field's `type` and `value` must be set by now."""
+        definition = self.definitions[index]
+        if definition.kind in (Kind.VARIABLE, Kind.FIELD):
+            binding = self.bind(definition.name, Binder.VARIABLE, space, value=definition.value)
+            binding.type = definition.type
+        else:
+            binding = self.bind(definition.name, Binder.DEFINITION, space)
+        binding.definition = index
+        return binding
+
+    def new_scope(self, kind: ScopeKind, definition: int = NONE) -> int:
+        self.facts.scopes.append(Scope(kind, self.scope, definition))
+        return len(self.facts.scopes) - 1
+
+    @contextmanager
+    def inside(self, index: int, kind: ScopeKind | None = None) -> Iterator[Definition]:
+        """Make a definition the owner of what follows and, given a kind, give it a scope and enter that."""
+        definition = self.definitions[index]
+        outer = self.scope, self.owner, self.catches
+        self.owner = index
+        if kind is not None:
+            self.scope = definition.scope = self.new_scope(kind, index)
+        if kind is ScopeKind.FUNCTION:
+            self.catches = ()
+        yield definition
+        self.scope, self.owner, self.catches = outer
+
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        outer, self.scope = self.scope, self.new_scope(ScopeKind.BLOCK)
+        yield
+        self.scope = outer
+
+    # ---- The result
+
+    def finish(self) -> FileFacts:
+        facts = self.facts
+        facts.sites = self._sites_beyond_locals()
+        facts.sites.sort(key=lambda site: (site.line, site.column))
+        facts.markers = self._marker_lines()
+        if self.root.has_error:
+            facts.errors = _error_lines(self.root)
+            self.definitions[0].flags |= Flag.DAMAGED
+        return facts
+
+    def _sites_beyond_locals(self) -> list[Site]:
+        """Reading or writing a local variable refers to no symbol, so it needs no site."""
+        scopes = self.facts.scopes
+        local_since: dict[tuple[int, str], int] = {}
+        others = set()
+        for binding in self.facts.bindings:
+            key = binding.scope, binding.name
+            if binding.binder is Binder.VARIABLE and binding.definition == NONE:
+                local_since[key] = min(binding.start, local_since.get(key, binding.start))
+            elif binding.binder is not Binder.NARROWING:
+                others.add(key)
+
+        def is_local(name: Name) -> bool:
+            scope = name.scope
+            while scope > 0 and (scope, name.name) not in others and scopes[scope].kind is not ScopeKind.TYPE:
+                if local_since.get((scope, name.name), name.position + 1) <= name.position:
+                    return name.space == Space.VALUE
+                scope = scopes[scope].parent
+            return False
+
+        expressions = self.expressions
+        return [
+            site
+            for site in self.facts.sites
+            if site.expression != NONE and not (type(name := expressions[site.expression]) is Name and is_local(name))
+        ]
+
+    def _marker_lines(self) -> list[int]:
+        return [
+            self.source.count(b"\n", 0, match.start()) + 1
+            for match in _MARKER.finditer(self.source)
+            if (node := self.root.descendant_for_byte_range(*match.span())) and "comment" in node.type
+        ]
+
+
+def _error_lines(root: Node) -> list[int]:
+    lines, pending = set(), [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or not (inner := [child for child in node.children if child.has_error]):
+            lines.add(node.start_point[0] + 1)
+        else:
+            pending += inner
+    return sorted(lines)

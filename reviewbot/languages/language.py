@@ -1,0 +1,138 @@
+"""What a language brings, and what it may ask of a snapshot."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
+
+from reviewbot.facts import FileFacts, Fingerprint
+from reviewbot.languages.rules import Rules
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+PRELUDE: Final = "<prelude>/"
+"""A prelude's file has the path `<prelude>/FAMILY/NAME`. `Files.facts` and `Files.language` answer for it."""
+
+
+class Files(Protocol):
+    """One snapshot of a repository, parsed on demand."""
+
+    @property
+    def paths(self) -> Collection[str]:
+        """Every regular file, in a collection with quick membership."""
+
+    @property
+    def sources(self) -> Collection[str]:
+        """The paths in a language that we read, less vendored and ignored ones, with quick membership."""
+
+    def read(self, path: str) -> str | None:
+        """The file's text with LF line ends, or None if it is absent, binary or too large."""
+
+    def language(self, path: str) -> Language | None: ...
+
+    def facts(self, path: str) -> FileFacts | None:
+        """None for a file that is absent, skipped or unreadable. One blob gives one object in every snapshot."""
+
+    def fingerprints(self, path: str) -> Sequence[Fingerprint]:
+        """One for each of the file's definitions."""
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Make these files' facts ready together, which is quicker than one by one."""
+
+    def containing(self, word: str) -> Collection[str]:
+        """The sources that hold this identifier, and perhaps a few more, with quick membership."""
+
+
+class Origin(Enum):
+    REPOSITORY = auto()
+    PRELUDE = auto()
+    """Outside the repository, with stubs for some of its names."""
+    EXTERNAL = auto()
+    MISSING = auto()
+    """It can only be the repository's, and no such module exists."""
+
+
+class Module(NamedTuple):
+    key: str
+    """Unique within the family. For a module from outside, the name that people know it by."""
+    origin: Origin
+    files: tuple[str, ...] = ()
+    """The files whose exports are its members."""
+    name: str = ""
+    """What it calls itself, where an import binds that name."""
+
+
+class ModuleMap(ABC):
+    """How one family's files find each other in one snapshot. It should do its work lazily."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+
+    @abstractmethod
+    def resolve(self, importer: str, specifier: str) -> Module:
+        """The module that a `ModuleRef` in this file means."""
+
+    @abstractmethod
+    def surroundings(self, path: str, space: int) -> Sequence[Module]:
+        """The modules whose names a file sees with no import, nearest first, the prelude's globals last.
+
+        Those of the repository come before the file's wildcards, as a package's other files do.
+        """
+
+    @abstractmethod
+    def importers(self, path: str) -> Collection[str]:
+        """Every source that may name this file's module in an import, found without parsing. More do no harm."""
+
+    def child(self, module: Module, name: str) -> Module | None:
+        """The submodule that is a member of a module without a binding for it."""
+        return None
+
+    def extenders(self, path: str) -> Collection[str] | None:
+        """The files that may extend a type defined in this one. None means any of the family."""
+        return None
+
+    def project(self, path: str) -> str:
+        """The folder of the unit that this file is built in: its crate, Go module or package."""
+        return ""
+
+    def shares_package(self, user: str, definer: str) -> bool:
+        """Whether one file may use another's names of `PACKAGE` visibility."""
+        return True
+
+    def configures(self, path: str) -> bool:
+        """Whether a change to this file can alter what specifiers mean in other files."""
+        return False
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which differences between two syntax trees are no change to the code."""
+
+    ignored: frozenset[str] = frozenset()
+    """Node types that say nothing which the tree's shape does not: commas, semicolons, quotes. Comments always are."""
+    transparent: frozenset[str] = frozenset()
+    """Node types that only wrap their named children, as parentheses do."""
+    canonical: Callable[[Node], bytes | None] | None = None
+    """What stands for a whole named node: b"" for a docstring, one spelling for a string. None to look inside it."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Language:
+    """One dialect. The dialects of a family, such as TypeScript and JSX, import each other."""
+
+    name: str
+    family: str
+    rules: Rules
+    parse: Callable[[bytes], Tree]
+    """From UTF-8 with LF line ends. It may mend what the grammar rejects, keeping every position."""
+    extract: Callable[[Tree, bytes], FileFacts]
+    modules: Callable[[Files], ModuleMap]
+    is_test_file: Callable[[str], bool]
+    layout: Layout = Layout()
+    prelude: Path | None = None
+    """A folder of stubs, written in the language itself."""

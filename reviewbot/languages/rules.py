@@ -1,0 +1,76 @@
+"""The named differences between languages. Shared code asks these, and never which language it is in."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+
+class Overloading(Enum):
+    FIRST_FIT = auto()
+    """The signatures of one name are one function, and a call takes the first that accepts it."""
+    MOST_SPECIFIC = auto()
+    """Each signature is a method of its own, inherited ones too, and the arguments' types choose between them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    # ---- Names
+    late_names: bool = False
+    """A name bound anywhere in a function hides outer ones in all of it, even before the binding."""
+    implicit_this: bool = False
+    """Methods see their type's members, inherited ones too, by bare name."""
+    sealed_namespaces: bool = False
+    """A module inside a file does not see the names around it."""
+    star_skips_prefix: str = ""
+    """A wildcard leaves out names that begin with this."""
+    default_export: str = ""
+    """The export whose name the importer chooses. A wildcard leaves it out, and calling a module calls it."""
+    guess_names: bool = False
+    """Imports are not understood, so an unbound name may be any symbol of that name."""
+
+    # ---- Types and members
+    root_type: str = ""
+    """The prelude's type from which every class descends."""
+    tuple_type: str = ""
+    """The prelude's generic type that gives a tuple its members."""
+    future_type: str = ""
+    """The prelude's generic type in which an async function's result arrives."""
+    call_member: str = ""
+    """The member through which an instance is called."""
+    index_member: str = ""
+    """The method through which an instance is indexed."""
+    constructors: tuple[str, ...] = ()
+    """The names under which a type binds its constructors, in order of preference."""
+    inherits_constructors: bool = True
+    has_extensions: bool = False
+    """Types gain members away from their definition."""
+    implicit_interfaces: bool = False
+    """A type implements every interface whose methods it has."""
+    functional_interfaces: bool = False
+    """A lambda implements an interface that has one abstract method."""
+    dynamic_members: bool = False
+    """Any code can attach a member to an object, and a subclass may supply what its base uses."""
+
+    # ---- Calls
+    overloading: Overloading = Overloading.FIRST_FIT
+    checks_argument_count: bool = True
+    """Too few or too many arguments are an error. It must hold for both the caller's file and the callee's."""
+    checks_types: bool = False
+    """A compiler refuses an argument of the wrong type, a missing member or name, and a wrong use of a result."""
+    structural_types: bool = False
+    """A value fits any type whose members it has, and a fresh object literal may have no others."""
+    spreads_results: bool = False
+    """A lone argument with several results passes them all."""
+    literals_may_omit_fields: bool = False
+    """A struct literal that names its fields may leave any out."""
+    scalars: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The prelude's types of which every conversion is known, each with the other scalars that accept it, closest
+    first. Only a scalar or a type of the repository can be proved the wrong type for a parameter."""
+
+    # ---- Proofs
+    proves_breaks: bool = True
+    abstract_fails_on_construction: bool = False
+    """A type that lacks an abstract member fails where it is constructed, not where it is declared."""
+    await_needs_future: bool = False
+    """Awaiting a plain value is an error."""
+    future_members: frozenset[str] = frozenset()
+    """The members that a future has. Reading any other from one is an error."""

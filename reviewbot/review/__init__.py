@@ -1,0 +1,1 @@
+"""From two graphs to changes and findings."""

@@ -1,0 +1,132 @@
+"""The result of a review: plain values that every output renders, and that encode directly as the JSON report."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Verdict = Literal["breaks", "affected", "ambiguous"]
+ChangeKind = Literal["added", "removed", "renamed", "moved", "signature", "body"]
+Side = Literal["base", "head"]
+Lines = tuple[int, int]
+"""The first and last line of a range, counted from 1."""
+
+
+class Anchor(Struct, frozen=True):
+    """The changed line that stands for a change. A deletion has only a line in the base."""
+
+    path: str
+    line: int
+    side: Side = "head"
+
+
+class Change(Struct, kw_only=True):
+    """One symbol that differs between the base and the head."""
+
+    symbol: str
+    """Its ID in the head or, once removed, in the base."""
+    kinds: list[ChangeKind]
+    symbol_kind: str
+    summary: str
+    """What follows the symbol's name in a sentence: "now requires `currency`". Code stands between backticks."""
+    anchor: Anchor
+    old_symbol: str | None = None
+    """The ID in the base, where a rename or a move changed it."""
+    old_signature: str | None = None
+    new_signature: str | None = None
+    old_lines: Lines | None = None
+    new_lines: Lines | None = None
+
+
+class Opinion(Struct, kw_only=True):
+    """Claude's words about one finding. They never alter its verdict."""
+
+    model: str
+    relies: bool
+    why: str
+    line: int | None = None
+    candidate: str | None = None
+
+
+class Finding(Struct, kw_only=True):
+    """One site that depends on one changed symbol."""
+
+    verdict: Verdict
+    changed: str
+    caller: str
+    path: str
+    line: int
+    hops: int = 1
+    confidence: float
+    score: float = 0.0
+    likely_breaks: bool = False
+    after_merge: bool = False
+    suppressed: bool = False
+    commit: str | None = None
+    """The commit in which `path` and `line` hold, or None for the working tree."""
+    reason: str
+    """In the caller's terms: "passes no `currency`, which is now required". Code stands between backticks."""
+    rule: str | None = None
+    """The name of the way to break, or of the change in behaviour, that `reason` describes."""
+    code: str = ""
+    """The site's line of source."""
+    caller_lines: Lines | None = None
+    chain: list[str] = []
+    """The symbols between the caller and the changed symbol, nearest to the caller first."""
+    candidates: list[str] = []
+    """For a guessed edge, the other symbols that the site may mean."""
+    in_diff: bool = False
+    """The change itself edits the caller."""
+    in_test: bool = False
+    opinion: Opinion | None = None
+
+
+class ReachingTest(Struct, frozen=True):
+    """A test from which a path leads to a changed symbol."""
+
+    symbol: str
+    changed: str
+
+
+class Mention(Struct, kw_only=True):
+    """A line of a document that speaks of a changed symbol."""
+
+    path: str
+    line: int
+    changed: str
+    stale: bool = False
+    """It still describes the old form."""
+    ingested: bool = False
+    """The document is from outside the repository, and may be private."""
+    text: str = ""
+
+
+class Gap(Struct, frozen=True):
+    """Something that the review could not see."""
+
+    path: str
+    reason: str
+
+
+class Marker(Struct, frozen=True):
+    """A `reviewbot: ignore` comment that the change adds."""
+
+    path: str
+    line: int
+
+
+class Review(Struct, kw_only=True):
+    schema: int = 1
+    base: str
+    """The merge base."""
+    head: str | None
+    """The head commit, or None for the working tree."""
+    changes: list[Change] = []
+    findings: list[Finding] = []
+    """Complete, and in rank order."""
+    tests: list[ReachingTest] = []
+    test_commands: list[str] = []
+    mentions: list[Mention] = []
+    gaps: list[Gap] = []
+    markers: list[Marker] = []
+    notices: list[str] = []
+    """How the review itself ran, such as ranking without the embedding model."""
