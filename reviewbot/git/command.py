@@ -1,0 +1,77 @@
+"""Starting git so that its output does not depend on the user's settings or locale."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from reviewbot.errors import GitError
+
+# A hook inherits these for its own repository, and they would win over the folder that we were given.
+_LOCATING = frozenset(
+    {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_IMPLICIT_WORK_TREE"}
+)
+_FIXED = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_FLUSH": "1"}
+
+
+class CommandError(GitError):
+    """A git command failed. Its arguments are left out of the message, because one may be an address."""
+
+    def __init__(self, arguments: Sequence[str], status: int, stderr: str) -> None:
+        name = next((word for word in arguments if word.replace("-", "").isalpha() and word[0] != "-"), "")
+        super().__init__(
+            f"`git {name}` failed: {stderr or f'exit status {status}'}",
+            "Mend what git reports, then try again. `git fsck` checks a repository for damage.",
+        )
+        self.status = status
+        self.stderr = stderr
+
+
+def run_git(
+    folder: Path,
+    arguments: Sequence[str],
+    *,
+    stdin: bytes | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+) -> bytes:
+    """Git's output. A failure, or running past the timeout, raises `CommandError`."""
+    with start_git(folder, arguments, env=env, stderr=subprocess.PIPE) as process:
+        try:
+            output, errors = process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            raise CommandError(arguments, -1, f"no answer in {timeout:g} seconds") from None
+        finally:
+            process.kill()
+    if process.returncode:
+        raise CommandError(arguments, process.returncode, errors.decode(errors="replace").strip())
+    return output
+
+
+def start_git(
+    folder: Path, arguments: Sequence[str], *, env: Mapping[str, str] | None = None, **options: Any
+) -> subprocess.Popen[bytes]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATING}
+    try:
+        return subprocess.Popen(
+            ["git", "-C", os.fspath(folder), "--no-pager", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**inherited, **_FIXED, **(env or {})},
+            **options,
+        )
+    except OSError as error:
+        raise GitError(f"Git cannot be started: {error.strerror}.", "Install git, and put it on the PATH.") from None
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    """End a child that talks through pipes, and leave nothing of it behind."""
+    process.kill()
+    for pipe in (process.stdin, process.stdout):
+        try:
+            if pipe:
+                pipe.close()
+        except OSError:
+            continue
+    process.wait()

@@ -1,0 +1,188 @@
+"""A git repository: where it is, what its refs mean, and its snapshots."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from collections.abc import Mapping
+from pathlib import Path
+
+from reviewbot.errors import GitError
+from reviewbot.git.command import CommandError, run_git
+from reviewbot.git.objects import Objects
+from reviewbot.git.snapshot import Snapshot, commit_snapshot, working_snapshot
+
+_USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
+
+
+class Repository:
+    def __init__(self, root: Path | None, git_dir: Path, common_dir: Path, algorithm: str) -> None:
+        self.root = root
+        """The top of the working tree, or None in a bare repository."""
+        self.git_dir = git_dir
+        self.common_dir = common_dir
+        """The git folder that all linked worktrees share."""
+        self._folder = root or git_dir
+        self.objects = Objects(self._folder, common_dir, algorithm)
+        self._snapshots: weakref.WeakValueDictionary[str, Snapshot] = weakref.WeakValueDictionary()
+        weakref.finalize(self, self.objects.close)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] = ".") -> Repository:
+        """The repository that holds a folder: a working tree at any depth, a linked worktree or a bare one."""
+        folder = Path(path).absolute()
+        if not folder.is_dir():
+            raise GitError(f"{folder} is not a folder.", "Give a git repository's folder with --repo DIR.")
+        questions = ["--show-object-format", "--is-inside-work-tree", "--absolute-git-dir", "--git-common-dir"]
+        try:
+            answers = os.fsdecode(run_git(folder, ["rev-parse", *questions, "--show-cdup"])).split("\n")
+        except CommandError as error:
+            raise _cannot_open(folder, error) from None
+        algorithm, inside, git_dir, common_dir, way_up = answers[:5]
+        if algorithm not in ("sha1", "sha256"):
+            raise GitError("This git is too old.", "Install git 2.29 or later.")
+        root = (folder / way_up).resolve() if inside == "true" else None
+        return cls(root, Path(git_dir), (folder / common_dir).resolve(), algorithm)
+
+    def run(
+        self,
+        *arguments: str,
+        stdin: bytes | None = None,
+        env: Mapping[str, str] | None = None,
+        timeout: float | None = None,
+    ) -> bytes:
+        """Git's output. `env` adds to the environment. A failure raises `CommandError`, with status and stderr."""
+        return run_git(self._folder, arguments, stdin=stdin, env=env, timeout=timeout)
+
+    def snapshot(self, ref: str | None) -> Snapshot:
+        """A commit's files or, for None, the working tree's as they are now, untracked ones included."""
+        if ref is None:
+            if self.root is None:
+                raise GitError(f"{self.git_dir} has no working tree.", "Name a commit or branch, with --head or --ref.")
+            return working_snapshot(self.root, self.objects)
+        snapshot = self._snapshots.get(ref)
+        if snapshot is None:
+            commit = self.resolve(ref)
+            snapshot = self._snapshots.get(commit) or commit_snapshot(self._folder, self.objects, commit)
+            self._snapshots[commit] = snapshot
+        return snapshot
+
+    def read(self, commit: str, path: str) -> bytes | None:
+        """One file of a commit, without listing the others."""
+        self.objects.note_absent(commit)
+        entry = self.run("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", path).split(maxsplit=3)
+        data = self.objects.read(entry[2].decode()) if entry and entry[0].startswith(b"100") else None
+        return data if isinstance(data, bytes) else None
+
+    def resolve(self, ref: str) -> str:
+        """The commit that a ref names. A branch that only `origin` has will do, as after a clone."""
+        if commit := self.find(ref) or self.find(f"refs/remotes/origin/{ref}"):
+            return commit
+        raise self._unknown(ref)
+
+    def find(self, ref: str) -> str | None:
+        """The commit that a ref names, if this repository has it."""
+        if not ref or ref.startswith(("-", "^")) or "\0" in ref:
+            return None
+        try:
+            answer = self.run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}", env={"GIT_NO_LAZY_FETCH": "1"})
+        except CommandError:
+            return None
+        return answer.decode().strip()
+
+    def merge_base(self, one: str, other: str) -> str:
+        first, second = self.resolve(one), self.resolve(other)
+        if first == second:
+            return first
+        try:
+            return self.run("merge-base", first, second).decode().strip()
+        except CommandError as error:
+            if error.stderr:
+                raise
+        if self.is_shallow():
+            raise GitError(
+                f"This clone is too shallow to hold the merge base of {one} and {other}.",
+                "Run: git fetch --unshallow",
+            )
+        raise GitError(
+            f"{one} and {other} share no history.", "Give the branch that the change forked from with --base."
+        )
+
+    def default_branch(self) -> str:
+        """The branch that changes are usually merged into: the remote's, if there is one, else the local one."""
+        listing = self.run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
+        refs = dict(line.split(" ") for line in os.fsdecode(listing).split("\n") if line)
+        candidates = [refs.get(f"refs/remotes/{remote}/HEAD", "") for remote in ("upstream", "origin")]
+        if self.root is None:
+            candidates.append(self._ask("symbolic-ref", "--quiet", "HEAD"))
+        for name in _USUAL_DEFAULT_BRANCHES:
+            candidates += [f"refs/remotes/origin/{name}", f"refs/heads/{name}"]
+        if found := next((ref for ref in candidates if ref in refs), None):
+            return found.split("/", 2)[2]
+        branches = [ref.removeprefix("refs/heads/") for ref in refs if ref.startswith("refs/heads/")]
+        if len(branches) == 1:
+            return branches[0]
+        if (configured := self._ask("config", "init.defaultBranch")) in branches:
+            return configured
+        if not refs and self.find("HEAD") is None:
+            raise self._no_commits()
+        raise GitError("The default branch cannot be told from this repository's refs.", "Name it with --base BRANCH.")
+
+    def is_shallow(self) -> bool:
+        return (self.common_dir / "shallow").exists()
+
+    def close(self) -> None:
+        """End the git process that reads blobs. Another starts if one is needed again."""
+        self.objects.close()
+
+    def __enter__(self) -> Repository:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _ask(self, *arguments: str) -> str:
+        """The answer to a question that git may answer by failing."""
+        try:
+            return os.fsdecode(self.run(*arguments)).strip()
+        except CommandError:
+            return ""
+
+    def _unknown(self, ref: str) -> GitError:
+        from difflib import get_close_matches
+        from shlex import quote
+
+        names = self._ask("for-each-ref", "--format=%(refname:short)").split()
+        if not names and self.find("HEAD") is None:
+            return self._no_commits()
+        cause = f"`{ref}` names no commit in this repository."
+        if ref == "HEAD":
+            return GitError("The current branch has no commits yet.", "Commit first, or name a commit with --head.")
+        if ".." in ref:
+            return GitError(cause, "Give the two ends of a range apart: --base A --head B")
+        if near := get_close_matches(ref, names, n=1, cutoff=0.7):
+            return GitError(cause, f"Did you mean `{near[0]}`? `git branch --all` lists the branches.")
+        if self.is_shallow() and ("~" in ref or "^" in ref):
+            return GitError(f"{cause} The clone is shallow.", "Run: git fetch --unshallow")
+        if "origin" in self._ask("remote").split() and ref.replace("/", "").replace("-", "_").isidentifier():
+            branch = ref.removeprefix("origin/")
+            fetch = quote(f"{branch}:refs/remotes/origin/{branch}")
+            return GitError(cause, f"If it is a branch of the remote, run: git fetch origin {fetch}")
+        return GitError(cause, "Name a branch, tag or commit. `git branch --all` lists the branches.")
+
+    def _no_commits(self) -> GitError:
+        return GitError(
+            "This repository has no commits, so there is nothing to compare with.",
+            "Make the first one: git add --all && git commit",
+        )
+
+
+def _cannot_open(folder: Path, error: CommandError) -> GitError:
+    if "not a git repository" in error.stderr:
+        return GitError(f"{folder} is not in a git repository.", "Run this inside one, or name one with --repo DIR.")
+    if "dubious ownership" in error.stderr:
+        return GitError(
+            f"Git does not trust {folder}, because another user owns it.",
+            f"If you do, run: {error.stderr.splitlines()[-1].strip()}",
+        )
+    return error

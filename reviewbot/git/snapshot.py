@@ -1,0 +1,100 @@
+"""A commit or a working tree as a map from path to blob. Symbolic links and submodules are left out."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from reviewbot.git.command import run_git
+from reviewbot.git.objects import Objects, Unread
+
+_REGULAR_FILE = "100"
+"""How the modes 100644 and 100755 begin."""
+
+
+class Snapshot:
+    def __init__(self, objects: Objects, commit: str | None, blobs: Mapping[str, str]) -> None:
+        self.objects = objects
+        self.commit = commit
+        """None for a working tree, and for any other snapshot that no commit holds."""
+        self.blobs = blobs
+
+    @cached_property
+    def tree(self) -> str:
+        """A hash of the path map, equal for snapshots with equal files. It names no git object."""
+        listing = "".join(f"{path}\0{blob}" for path, blob in sorted(self.blobs.items()))
+        return self.objects.hash(listing.encode())
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if it is absent or cannot be had."""
+        blob = self.blobs.get(path)
+        data = self.objects.read(blob) if blob else None
+        return None if isinstance(data, Unread) else data
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Those of the files that can be had, in any order. It is quicker than reading them one by one."""
+        holders: dict[str, list[str]] = {}
+        for path in paths:
+            if blob := self.blobs.get(path):
+                holders.setdefault(blob, []).append(path)
+        for blob, data in self.objects.read_many(holders):
+            if not isinstance(data, Unread):
+                yield from ((path, data) for path in holders[blob])
+
+
+def commit_snapshot(folder: Path, objects: Objects, commit: str) -> Snapshot:
+    objects.note_absent(commit)
+    blobs = {}
+    for entry in _entries(run_git(folder, ["ls-tree", "-r", "-z", "--full-tree", commit], env={"GIT_FLUSH": "0"})):
+        if entry.startswith(_REGULAR_FILE):
+            details, _, path = entry.partition("\t")
+            blobs[path] = details[len("100644 blob ") :]
+    return Snapshot(objects, commit, blobs)
+
+
+def working_snapshot(root: Path, objects: Objects) -> Snapshot:
+    """The index, overlaid with edited and untracked files. Files outside a sparse checkout keep the index's blob."""
+    objects.note_absent("HEAD")
+    arguments = ["ls-files", "-z", "-t", "--stage", "--cached", "--modified", "--others", "--exclude-standard"]
+    blobs: dict[str, str] = {}
+    differing: dict[str, None] = {}
+    for entry in _entries(run_git(root, arguments, env={"GIT_FLUSH": "0"}), errors="surrogateescape"):
+        if entry[0] == "?":
+            differing[entry[2:]] = None
+            continue
+        details, _, path = entry.partition("\t")
+        if entry[0] not in "HS":
+            differing[path] = None
+        elif details.startswith(_REGULAR_FILE, 2):
+            blobs[_readable(path)] = details[len("H 100644 ") : -len(" 0")]
+    for path in differing:
+        if (size := _regular_size(root, path)) is None:
+            blobs.pop(_readable(path), None)
+        else:
+            blobs[_readable(path)] = objects.add_file(_locate(root, path), size)
+    return Snapshot(objects, None, blobs)
+
+
+def _entries(listing: bytes, errors: str = "backslashreplace") -> list[str]:
+    return listing.decode(errors=errors).split("\0")[:-1]
+
+
+def _readable(path: str) -> str:
+    """Bytes of a name that are not UTF-8 are spelled out, so that every path can be printed and stored."""
+    return path if path.isascii() else path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _locate(root: Path, path: str) -> Path:
+    return root / os.fsdecode(path.encode(errors="surrogateescape"))
+
+
+def _regular_size(root: Path, path: str) -> int | None:
+    """None unless it is a regular file, reached through no link: a link could lead out of the repository."""
+    file = _locate(root, path)
+    try:
+        status = file.lstat()
+        linked = any(folder.is_symlink() for folder in list(file.parents)[: path.count("/")])
+    except OSError:
+        return None
+    return status.st_size if stat.S_ISREG(status.st_mode) and not linked else None

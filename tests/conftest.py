@@ -1,0 +1,46 @@
+"""Keeps every test away from the user's own settings, cache and data."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.repos import GIT_ENV, GitRepo  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_OUTSIDE_SETTINGS = ("REVIEWBOT_", "GITHUB_", "GH_", "ANTHROPIC_", "GIT_", "NO_COLOR", "FORCE_COLOR")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_environment(tmp_path_factory):
+    """Embeddings are off unless a test turns them on, so that only their own tests need the model."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(_OUTSIDE_SETTINGS) and not name.startswith("REVIEWBOT_TEST_"):
+                patch.delenv(name)
+        for name, value in GIT_ENV.items():
+            patch.setenv(name, value)
+        patch.setenv("REVIEWBOT_EMBEDDINGS", "false")
+        _use_own_folders(patch, tmp_path_factory)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(monkeypatch, tmp_path_factory):
+    _use_own_folders(monkeypatch, tmp_path_factory)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return GitRepo.create(tmp_path / "repo")
+
+
+def _use_own_folders(patch, tmp_path_factory):
+    home = tmp_path_factory.getbasetemp() / "homes" / os.urandom(6).hex()
+    patch.setenv("REVIEWBOT_CACHE_DIR", str(home / "cache"))
+    patch.setenv("REVIEWBOT_DATA_DIR", str(home / "data"))
+    patch.setenv("REVIEWBOT_USER_CONFIG", str(home / "config.toml"))
