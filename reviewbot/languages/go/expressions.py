@@ -1,0 +1,291 @@
+"""Go's expressions as facts."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+from tree_sitter import Node, Tree
+
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Argument,
+    Call,
+    Defined,
+    InstanceOf,
+    Kind,
+    Literal,
+    Member,
+    Role,
+    ScopeKind,
+    Spread,
+    TypeOf,
+    Use,
+)
+from reviewbot.languages.go.types import TypeLowering, first_part, parts, type_name
+
+_CONSTANTS = {
+    "false": "untyped_bool",
+    "float_literal": "untyped_float",
+    "imaginary_literal": "untyped_float",
+    "int_literal": "untyped_int",
+    "interpreted_string_literal": "untyped_string",
+    "iota": "untyped_int",
+    "raw_string_literal": "untyped_string",
+    "rune_literal": "untyped_int",
+    "true": "untyped_bool",
+}
+_GIVES_BOOL = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
+
+
+class ExpressionLowering(TypeLowering):
+    def __init__(self, tree: Tree, source: bytes) -> None:
+        super().__init__(tree, source)
+        self.collections: set[str] = set()
+        """The file's named maps, slices and arrays, in whose literals a key is a value and not a field."""
+        self._expressions: dict[str, Callable[[Node, Use, int], int]] = {
+            "binary_expression": self._binary,
+            "call_expression": self._call,
+            "composite_literal": self._composite,
+            "func_literal": self._function_literal,
+            "identifier": self._identifier,
+            "index_expression": self._index,
+            "parenthesized_expression": self._parenthesized,
+            "selector_expression": self._selector,
+            "slice_expression": self._slice,
+            "type_assertion_expression": self._assertion,
+            "type_conversion_expression": self._conversion,
+            "type_instantiation_expression": self._instantiation,
+            "unary_expression": self._unary,
+        }
+
+    @abstractmethod
+    def function_body(self, node: Node) -> None: ...
+
+    def expression(self, node: Node | None, use: Use = Use.OTHER, results: int = 1) -> int:
+        """`results` is how many values the place takes, or `NONE` where it takes any number."""
+        if node is None:
+            return NONE
+        kind = node.type
+        if lower := self._expressions.get(kind):
+            return lower(node, use, results)
+        constant = _CONSTANTS.get(kind)
+        return self.literal(constant) if constant else NONE
+
+    def assigned(self, node: Node) -> None:
+        if node.type not in ("identifier", "selector_expression"):
+            self.expression(node)
+        elif self.text(node) != "_":
+            target, name = self._callee(node)
+            self.site(Role.WRITE, target, name or node)
+
+    def instance(self, of_type: int) -> int:
+        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
+
+    # ---- Names, members and operators
+
+    def _identifier(self, node: Node, use: Use, results: int) -> int:
+        name = self.name(node)
+        self.site(Role.REFERENCE, name, node, use)
+        return name
+
+    def _selector(self, node: Node, use: Use, results: int) -> int:
+        member, name = self._callee(node)
+        self.site(Role.REFERENCE, member, name or node, use)
+        return member
+
+    def _parenthesized(self, node: Node, use: Use, results: int) -> int:
+        return self.expression(first_part(node), use, results)
+
+    def _index(self, node: Node, use: Use, results: int) -> int:
+        """Indexing, or a generic's one type argument: only the operand's meaning tells them apart."""
+        operand = self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED)
+        index = self.expression(node.child_by_field_name("index"))
+        return NONE if operand == NONE else self.add(Apply(operand, [index]))
+
+    def _slice(self, node: Node, use: Use, results: int) -> int:
+        for bound in ("start", "end", "capacity"):
+            self.expression(node.child_by_field_name(bound))
+        return self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED)
+
+    def _assertion(self, node: Node, use: Use, results: int) -> int:
+        self.expression(node.child_by_field_name("operand"))
+        return self.instance(self.type(node.child_by_field_name("type")))
+
+    def _unary(self, node: Node, use: Use, results: int) -> int:
+        operator = self.source[node.start_byte : node.start_byte + 1]
+        inner_use = Use.OTHER if operator in b"&!" else Use.DEREFERENCED
+        operand = self.expression(node.child_by_field_name("operand"), inner_use)
+        return self.implicit_call(operand, "__key") if operator == b"<" else operand
+
+    def _binary(self, node: Node, use: Use, results: int) -> int:
+        """Long chains nest to the left, so that side is a loop."""
+        chain: list[Node] = []
+        left: Node | None = node
+        while left and left.type == "binary_expression":
+            chain.append(left)
+            left = left.child_by_field_name("left")
+        value = self.expression(left)
+        for link in reversed(chain):
+            operator, right = link.child_by_field_name("operator"), link.child_by_field_name("right")
+            other = self.expression(right)
+            if right and right.type == "nil" and value != NONE:
+                self.facts.tested.append(value)
+            value = self._operation(operator.type if operator else "", value, other)
+        return value
+
+    def _operation(self, operator: str, left: int, right: int) -> int:
+        """Both operands have one type, which a literal takes from the other."""
+        if operator in _GIVES_BOOL:
+            return self.literal("untyped_bool")
+        takes_right = left != NONE and type(self.expressions[left]) is Literal and operator not in ("<<", ">>")
+        return right if takes_right else left
+
+    # ---- Calls
+
+    def _call(self, node: Node, use: Use, results: int) -> int:
+        function = node.child_by_field_name("function")
+        callee, name = self._callee(function)
+        if type_arguments := node.child_by_field_name("type_arguments"):
+            callee = self.instantiate(callee, type_arguments)
+        if name and function and function.type == "identifier" and self.text(name) == "panic":
+            self.definitions[self.owner].raises = ["panic"]
+        return self._finish_call(callee, name, parts(node.child_by_field_name("arguments")), use, results)
+
+    def _conversion(self, node: Node, use: Use, results: int) -> int:
+        """`[]byte(x)`, but also `f[T](x)` and `table[i](x)`, which the grammar cannot tell from a conversion."""
+        target, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
+        if target and operand and target.type == "generic_type":
+            callee, name = self._callee(target.child_by_field_name("type"))
+            arguments = [self._type_or_value(each) for each in parts(target.child_by_field_name("type_arguments"))]
+            return self._finish_call(self.add(Apply(callee, arguments)), name, [operand], use, results)
+        self.expression(operand)
+        return self.instance(self.type(target))
+
+    def _instantiation(self, node: Node, use: Use, results: int) -> int:
+        generic, *arguments = [self._type_or_value(each) for each in parts(node)]
+        return self.add(Apply(generic, arguments))
+
+    def _type_or_value(self, node: Node) -> int:
+        """What the grammar took for a type, though a name or selector in its place may be a value."""
+        if node.type == "type_elem":
+            node = first_part(node) or node
+        if node.type in ("type_identifier", "qualified_type"):
+            return self._selector(node, Use.OTHER, 1)
+        return self.type(node)
+
+    def _finish_call(self, callee: int, name: Node | None, given: list[Node], use: Use, results: int) -> int:
+        # A lone argument passes on all of its results.
+        each_takes = NONE if len(given) == 1 else 1
+        call = self.add(Call(callee, [self._argument(argument, each_takes) for argument in given]))
+        if name:
+            self.site(Role.CALL, call, name, use).results = results
+        return call
+
+    def _argument(self, node: Node, results: int) -> Argument:
+        if node.type == "variadic_argument":
+            return Argument(self.expression(first_part(node)), spread=Spread.POSITIONAL)
+        if self.is_type(node):  # The first argument of `make` and `new`, which the prelude takes as a value.
+            return Argument(self.instance(self._type_or_value(node)))
+        return Argument(self.expression(node, Use.OTHER, results))
+
+    def _callee(self, node: Node | None) -> tuple[int, Node | None]:
+        """An expression whose last name has no site yet, and that name."""
+        if node is None:
+            return NONE, None
+        match node.type:
+            case "identifier" | "type_identifier":
+                return self.name(node), node
+            case "selector_expression":
+                owner = self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED)
+                name = node.child_by_field_name("field")
+            case "qualified_type":
+                package = node.child_by_field_name("package")
+                owner = self._identifier(package, Use.DEREFERENCED, 1) if package else NONE
+                name = node.child_by_field_name("name")
+            case "parenthesized_expression":
+                return self._callee(first_part(node))
+            case "index_expression":
+                generic, name = self._callee(node.child_by_field_name("operand"))
+                return self.add(Apply(generic, [self.expression(node.child_by_field_name("index"))])), name
+            case _:
+                return self.expression(node), None
+        return (self.add(Member(owner, self.text(name))), name) if name else (NONE, None)
+
+    # ---- Literals
+
+    def _function_literal(self, node: Node, use: Use, results: int) -> int:
+        function = self.define(Kind.FUNCTION, None, node, node.child_by_field_name("body"))
+        with self.inside(function, ScopeKind.FUNCTION):
+            self.function_body(node)
+        return self.add(Defined(function))
+
+    def _composite(self, node: Node, use: Use, results: int) -> int:
+        written, body = node.child_by_field_name("type"), node.child_by_field_name("body")
+        if written is None or body is None:
+            return NONE
+        return self._literal_value(body, self.type_without_site(written), written, type_name(written))
+
+    def _literal_value(self, body: Node, of_type: int, written: Node | None, at: Node | None) -> int:
+        """`written` is the type's syntax, which an enclosing literal may have given, and `at` the site's place."""
+        elements = parts(body)
+        if written and written.type in ("pointer_type", "parenthesized_type"):
+            written = first_part(written)
+        if self._is_collection(written, elements):
+            self._collection(elements, of_type, written)
+            if at and at != body:
+                self.site(Role.REFERENCE, self._without_arguments(of_type), at)
+            return self.instance(of_type)
+        if written and written.type == "struct_type":
+            instance = self.instance(of_type)
+            self._field_values(elements, instance)
+            return instance
+        call = self.add(Call(of_type, self._field_values(elements, self.instance(of_type)), fields=True))
+        if at:
+            self.site(Role.CALL, call, at)
+        return call
+
+    def _without_arguments(self, of_type: int) -> int:
+        applied = self.expressions[of_type] if of_type != NONE else None
+        return applied.generic if isinstance(applied, Apply) else of_type
+
+    def _is_collection(self, written: Node | None, elements: list[Node]) -> bool:
+        """A type from another file shows itself by a key that is no name, or by an element with no type."""
+        if written and written.type != "struct_type":
+            name = type_name(written)
+            if name is None or (written.type != "qualified_type" and self.text(name) in self.collections):
+                return True
+        for element in elements:
+            key, value = _key_and_value(element)
+            if (key and key.type != "identifier") or (value and value.type == "literal_value"):
+                return True
+        return False
+
+    def _collection(self, elements: list[Node], of_type: int, written: Node | None) -> None:
+        shape = self.expressions[of_type] if written and of_type != NONE and not type_name(written) else None
+        for element in elements:
+            for side, node in zip(("key", "value"), _key_and_value(element), strict=True):
+                if node is None or node.type != "literal_value":
+                    self.expression(node)
+                elif written and isinstance(shape, Apply):
+                    inner = written.child_by_field_name(side if written.type == "map_type" else "element")
+                    self._literal_value(node, shape.arguments[0 if side == "key" else -1], inner, node)
+                else:
+                    item = self.implicit_call(self.instance(of_type), f"__{side}")
+                    self._literal_value(node, self.add(TypeOf(item)), None, node)
+
+    def _field_values(self, elements: list[Node], instance: int) -> list[Argument]:
+        arguments = []
+        for element in elements:
+            key, value = _key_and_value(element)
+            field = self.text(key) if key else ""
+            if key:
+                self.site(Role.WRITE, self.add(Member(instance, field)), key)
+            arguments.append(Argument(self.expression(value), field))
+        return arguments
+
+
+def _key_and_value(element: Node) -> tuple[Node | None, Node | None]:
+    if element.type != "keyed_element":
+        return None, first_part(element)
+    key, value = element.child_by_field_name("key"), element.child_by_field_name("value")
+    return key and first_part(key), value and first_part(value)

@@ -1,0 +1,3 @@
+package errors
+
+func AsType[E any](error) (E, bool)

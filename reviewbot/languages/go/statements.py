@@ -1,0 +1,200 @@
+"""Go's statements as facts. A variable keeps the type that it is declared with, so an assignment binds nothing."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+from tree_sitter import Node, Tree
+
+from reviewbot.facts import NONE, Argument, Binder, Call, Expected, Member, Otherwise, ScopeKind, Tuple, Use
+from reviewbot.languages.go.expressions import ExpressionLowering
+from reviewbot.languages.go.types import declared_names, first_part, parts
+
+
+class StatementLowering(ExpressionLowering):
+    def __init__(self, tree: Tree, source: bytes) -> None:
+        super().__init__(tree, source)
+        self._declared: set[tuple[int, str]] = set()
+        self._statements: dict[str, Callable[[Node], None]] = {
+            "assignment_statement": self._assignment,
+            "block": self._block,
+            "communication_case": self._block,
+            "const_declaration": self._sequence,
+            "const_spec": self._local_variables,
+            "dec_statement": self._step,
+            "default_case": self._block,
+            "defer_statement": self._discard,
+            "expression_case": self._block,
+            "expression_list": self._operands,
+            "expression_statement": self._discard,
+            "expression_switch_statement": self._block,
+            "for_clause": self._sequence,
+            "for_statement": self._block,
+            "go_statement": self._discard,
+            "if_statement": self._if,
+            "inc_statement": self._step,
+            "labeled_statement": self._sequence,
+            "range_clause": self._range,
+            "receive_statement": self._assignment,
+            "return_statement": self._return,
+            "select_statement": self._sequence,
+            "send_statement": self._operands,
+            "short_var_declaration": self._assignment,
+            "statement_list": self._sequence,
+            "type_alias": self.type_declaration,
+            "type_declaration": self._sequence,
+            "type_spec": self.type_declaration,
+            "type_switch_statement": self._type_switch,
+            "var_declaration": self._sequence,
+            "var_spec": self._local_variables,
+            "var_spec_list": self._sequence,
+            "ERROR": self._sequence,
+        }
+
+    @abstractmethod
+    def type_declaration(self, node: Node) -> None: ...
+
+    def function_body(self, node: Node) -> None:
+        """The signature and statements of the current owner. Its parameters share a scope with its body."""
+        variables = self.signature(node)
+        if not (body := node.child_by_field_name("body")):
+            return
+        for name, declared in variables:
+            self.variable(name, body.start_byte, declared=declared)
+        outer, self.in_function = self.in_function, True
+        if self.source.find(b"recover()", body.start_byte, body.end_byte) >= 0:
+            self.catches = ("*",)
+        self._sequence(body)
+        self.in_function = outer
+
+    def statement(self, node: Node | None) -> None:
+        if node and (lower := self._statements.get(node.type)):
+            lower(node)
+        else:
+            self.expression(node)
+
+    def variable(self, name: str, start: int, *, declared: int = NONE, value: int = NONE) -> None:
+        """Declare a local variable, unless `:=` only reuses one of the same scope."""
+        if name != "_" and (self.scope, name) not in self._declared:
+            self._declared.add((self.scope, name))
+            binding = self.bind(name, Binder.VARIABLE, value=value)
+            binding.type, binding.start = declared, start
+
+    def values(self, given: list[Node], count: int) -> list[int]:
+        """One value for each of `count` variables."""
+        if len(given) != 1 or count == 1:
+            return ([self.expression(node) for node in given] + [NONE] * count)[:count]
+        source: Node | None = given[0]
+        while source and source.type == "parenthesized_expression":
+            source = first_part(source)
+        if source and source.type in ("call_expression", "type_conversion_expression"):
+            call = self.expression(source, Use.OTHER, count)
+            return [self.add(Member(call, str(index))) for index in range(count)]
+        # The "comma ok" form of an index, a type assertion or a receive.
+        return [self.expression(source), *[self.literal("untyped_bool")] * (count - 1)][:count]
+
+    # ---- Simple statements
+
+    def _sequence(self, node: Node) -> None:
+        for child in node.named_children:
+            self.statement(child)
+
+    def _block(self, node: Node) -> None:
+        with self.block():
+            self._sequence(node)
+
+    def _operands(self, node: Node) -> None:
+        for child in node.named_children:
+            self.expression(child)
+
+    def _discard(self, node: Node) -> None:
+        self.expression(first_part(node), Use.DISCARDED, NONE)
+
+    def _step(self, node: Node) -> None:
+        if target := first_part(node):
+            self.assigned(target)
+
+    def _local_variables(self, node: Node) -> None:
+        names = declared_names(node)
+        declared = self.type(node.child_by_field_name("type"))
+        values = self.values(parts(node.child_by_field_name("value")), len(names))
+        for name, value in zip(names, values, strict=True):
+            self.variable(self.text(name), node.end_byte, declared=declared, value=value if declared == NONE else NONE)
+
+    def _assignment(self, node: Node) -> None:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        given = [right] if right and right.type != "expression_list" else parts(right)
+        targets = parts(left)
+        self._receive(node, left, targets, self.values(given, max(1, len(targets))))
+
+    def _receive(self, node: Node, left: Node | None, targets: list[Node], values: list[int]) -> None:
+        operator = left.next_sibling if left else None
+        while operator and operator.is_extra:
+            operator = operator.next_sibling
+        if operator and operator.type == ":=":
+            for target, value in zip(targets, values, strict=False):
+                self.variable(self.text(target), node.end_byte, value=value)
+        else:
+            for target in targets:
+                self.assigned(target)
+
+    def _return(self, node: Node) -> None:
+        function = self.definitions[self.owner]
+        given = parts(first_part(node))
+        declared = self.expressions[function.type] if function.type != NONE else None
+        results = len(declared.items) if isinstance(declared, Tuple) and len(given) == 1 else 1
+        values = [
+            self.literal() if each.type == "nil" else self.expression(each, Use.RETURNED, results) for each in given
+        ]
+        if values:
+            function.returns.append(values[0] if len(values) == 1 else self.add(Tuple(values)))
+
+    # ---- Branches and loops
+
+    def _if(self, node: Node) -> None:
+        """A chain of `else if` is a loop. What each link declares is seen by the links after it."""
+        outer = self.scope
+        link: Node | None = node
+        while link and link.type == "if_statement":
+            if initializer := link.child_by_field_name("initializer"):
+                self.scope = self.new_scope(ScopeKind.BLOCK)
+                self.statement(initializer)
+            self.expression(link.child_by_field_name("condition"))
+            self.statement(link.child_by_field_name("consequence"))
+            link = link.child_by_field_name("alternative")
+        self.statement(link)
+        self.scope = outer
+
+    def _range(self, node: Node) -> None:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        ranged = self.expression(right, Use.DEREFERENCED)
+        targets = parts(left)
+        values = [self.implicit_call(ranged, method) for method in ("__key", "__value")[: len(targets)]]
+        if ranged != NONE and right and right.type in ("call_expression", "selector_expression"):
+            values = [self.add(Otherwise(value, self._yielded(ranged, index))) for index, value in enumerate(values)]
+        self._receive(node, left, targets, values)
+
+    def _yielded(self, iterator: int, index: int) -> int:
+        """A function that is ranged over takes a `yield` function, whose parameters are the loop's variables."""
+        callback = self.add(Expected(self.add(Call(iterator, [Argument(NONE)])), 0))
+        return self.add(Expected(self.add(Call(callback, [Argument(NONE)] * (index + 1))), index))
+
+    def _type_switch(self, node: Node) -> None:
+        with self.block():
+            self.statement(node.child_by_field_name("initializer"))
+            subject = self.expression(node.child_by_field_name("value"))
+            aliases = [self.text(alias) for alias in parts(node.child_by_field_name("alias"))]
+            for case in node.named_children:
+                if case.type in ("type_case", "default_case"):
+                    self._type_case(case, aliases, subject)
+
+    def _type_case(self, case: Node, aliases: list[str], subject: int) -> None:
+        """The alias has the case's type where there is just one, and otherwise the subject's."""
+        listed = [each for each in case.children_by_field_name("type") if each.is_named]
+        types = [NONE if self.text(each) == "nil" else self.type(each) for each in listed]
+        declared = types[0] if len(types) == 1 else NONE
+        with self.block():
+            for alias in aliases:
+                self.variable(alias, case.start_byte, declared=declared, value=subject if declared == NONE else NONE)
+            for child in case.named_children:
+                if child.type == "statement_list":
+                    self._sequence(child)
