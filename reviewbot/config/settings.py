@@ -23,6 +23,10 @@ class ExtraLanguage(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     suffixes: Annotated[_Words, Meta(min_length=1, description="How its files' names end, such as `.lua`.")]
     query: Annotated[str, Meta(description="The text of a tree-sitter tags query.")]
 
+    @property
+    def name(self) -> str:
+        return self.grammar
+
 
 class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
     """What a repository may set, in `.reviewbot.toml` or under `[tool.reviewbot]` in `pyproject.toml`."""

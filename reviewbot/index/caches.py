@@ -1,0 +1,108 @@
+"""The cache folder: one cache for each repository and version of the facts, under one size cap."""
+
+import hashlib
+import os
+import re
+import shutil
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+_PACKAGE = Path(__file__).parent.parent
+_SHAPING_SOURCES = ("facts.py", "text.py", "languages", "index")
+_CACHE_NAME = re.compile(r"(?P<label>[\w-]*)\.[0-9a-f]{12}\.[0-9a-f]{16}(?P<temporary>\.[0-9a-f]{8}\.tmp)?")
+"""The user chooses the folder, so nothing in it is removed unless it has such a name."""
+_ABANDONED_SECONDS = 3600
+
+
+class Cache(NamedTuple):
+    folder: Path
+    label: str
+    size: int
+    last_used: float
+
+
+def cache_name(common_dir: Path) -> str:
+    """Names a repository's cache. It changes with whatever could change a fact, so nothing is ever migrated."""
+    return f"{repository_prefix(common_dir)}{_facts_version()}"
+
+
+def repository_prefix(common_dir: Path) -> str:
+    label = (common_dir.parent if common_dir.name == ".git" else common_dir).name.removesuffix(".git")
+    place = hashlib.blake2b(os.fsencode(common_dir), digest_size=6).hexdigest()
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:40] or '_'}.{place}."
+
+
+def list_caches(root: Path) -> list[Cache]:
+    """The most recently used first."""
+    caches = []
+    for folder, name in _named_folders(root):
+        with suppress(OSError):
+            if not name["temporary"]:
+                size = sum(file.stat().st_size for file in folder.iterdir())
+                caches.append(Cache(folder, name["label"], size, folder.stat().st_mtime))
+    return sorted(caches, key=lambda found: -found.last_used)
+
+
+def trim(root: Path, most_bytes: int) -> None:
+    """Remove the least recently used caches until the rest fit, and what a killed process left half made."""
+    kept = 0
+    for found in list_caches(root):
+        if kept + found.size > most_bytes:
+            remove(found.folder)
+        else:
+            kept += found.size
+    for folder, name in _named_folders(root):
+        with suppress(OSError):
+            if name["temporary"] and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(folder)
+
+
+def remove(folder: Path) -> bool:
+    """A database and its log leave together, by one rename, so that no new database can meet an old log."""
+    leaving = temporary_name(folder)
+    try:
+        folder.rename(leaving)
+    except OSError:
+        return not folder.exists()
+    shutil.rmtree(leaving, ignore_errors=True)
+    return True
+
+
+def temporary_name(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.{os.urandom(4).hex()}.tmp")
+
+
+def _named_folders(root: Path) -> list[tuple[Path, re.Match[str]]]:
+    return [(root / entry, name) for entry in _entries(root) if (name := _CACHE_NAME.fullmatch(entry))]
+
+
+@cache
+def _facts_version() -> str:
+    """A hash of contents, not of times, so that a cache restored beside a new install is still found."""
+    digest = hashlib.blake2b(digest_size=8)
+    for name in _SHAPING_SOURCES:
+        for file in _files_below(_PACKAGE / name):
+            with suppress(OSError):
+                digest.update(file.read_bytes())
+    # The names of installed packages' folders hold their versions, at a hundredth of importlib.metadata's cost.
+    installed = (entry for place in sys.path for entry in _entries(Path(place)) if entry.endswith(".dist-info"))
+    digest.update(" ".join(sorted({entry for entry in installed if entry.startswith("tree_sitter")})).encode())
+    return digest.hexdigest()
+
+
+def _files_below(path: Path) -> list[Path]:
+    found = [
+        Path(folder, name) for folder, _, names in os.walk(path) if not folder.endswith("__pycache__") for name in names
+    ]
+    return sorted(found) or [path]
+
+
+def _entries(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []

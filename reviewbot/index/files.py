@@ -1,0 +1,197 @@
+"""The index of a repository, and its view of one snapshot."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from reviewbot.config import Settings
+from reviewbot.facts import FileFacts, Fingerprint
+from reviewbot.git.repo import Repository
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.index import caches
+from reviewbot.index.parses import Parses, Source
+from reviewbot.index.pool import Progress
+from reviewbot.index.skipping import GENERATED, Skipping
+from reviewbot.index.store import Store
+from reviewbot.index.words import WordIndex
+from reviewbot.languages.language import PRELUDE, Language
+from reviewbot.languages.registry import PACKAGES, Registry, language_named
+from reviewbot.text import decode
+
+_EXCLUDED = "excluded by the settings"
+
+
+class Index:
+    """What all snapshots of a repository share. Use it in a `with`, from one thread at a time."""
+
+    def __init__(self, repo: Repository, settings: Settings, progress: Progress | None = None) -> None:
+        self.repo = repo
+        self.settings = settings
+        self.registry = Registry(settings.languages)
+        self.store = Store(settings.cache_folder / caches.cache_name(repo.common_dir))
+        self.words = WordIndex(self.store, repo.objects)
+        self.parses = Parses(self.store, repo.objects, self.registry, settings)
+        self.parses.progress = progress
+        self._preludes: dict[str, Source | None] = {}
+
+    def files(self, snapshot: Snapshot) -> SnapshotFiles:
+        return SnapshotFiles(self, snapshot)
+
+    @property
+    def notices(self) -> list[str]:
+        """What went wrong with the cache, if anything."""
+        return self.store.notices
+
+    def prelude(self, path: str) -> Source | None:
+        """A stub is parsed and cached as any other blob is."""
+        if path not in self._preludes:
+            file, dialect = _prelude_file(path), self.registry.dialect_of(path)
+            found = file and dialect and Source(self.repo.objects.add(file.read_bytes()), dialect, even_generated=True)
+            self._preludes[path] = found or None
+        return self._preludes[path]
+
+    def close(self) -> None:
+        self.parses.close()
+        self.repo.close()
+        self.store.close()
+        if self.store.written:
+            caches.trim(self.settings.cache_folder, self.settings.cache_max_mb * 1_000_000)
+
+    def __enter__(self) -> Index:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class SnapshotFiles:
+    """Implements `Files`. A skipped file stays in `paths`, and has no facts; a generated one is also in `sources`."""
+
+    def __init__(self, index: Index, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.problems: dict[str, str] = {}
+        """The files that were wanted and could not be read, and why. Files skipped on purpose are not among them."""
+        self._index = index
+        self._skipping = Skipping(snapshot.blobs)
+        self._facts: dict[str, FileFacts | None] = {}
+        self._containing: dict[str, Collection[str]] = {}
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.snapshot.blobs.keys()
+
+    @cached_property
+    def sources(self) -> Collection[str]:
+        dialect_of = self._index.registry.dialect_of
+        return dict.fromkeys(
+            path for path in sorted(self.snapshot.blobs) if dialect_of(path) and not self._is_foreign(path)
+        ).keys()
+
+    def read(self, path: str) -> str | None:
+        if path.startswith(PRELUDE):
+            file = _prelude_file(path)
+            data = file.read_bytes() if file else None
+        else:
+            data = self.snapshot.read(path)
+        text = None if data is None else decode(data)
+        return None if text is None or len(text) > self._index.settings.max_file_bytes else text
+
+    def language(self, path: str) -> Language | None:
+        dialect = self._index.registry.dialect_of(path)
+        return self._index.registry.language(dialect) if dialect else None
+
+    def facts(self, path: str) -> FileFacts | None:
+        try:
+            return self._facts[path]
+        except KeyError:
+            self.prefetch((path,))
+            return self._facts[path]
+
+    def fingerprints(self, path: str) -> Sequence[Fingerprint]:
+        """Empty where the file has no facts."""
+        self.prefetch((path,), fingerprints=True)
+        source = self._source(path)
+        return self._index.parses.fingerprints.get(source, ()) if source else ()
+
+    def prefetch(self, paths: Iterable[str], *, fingerprints: bool = False) -> None:
+        """With `fingerprints`, one parse gives both, so ask for those first where both will be needed."""
+        parses = self._index.parses
+        wanted = {path: self._source(path) for path in paths if fingerprints or path not in self._facts}
+        sources = [source for source in wanted.values() if source]
+        if fingerprints:
+            parses.load(sources, fingerprints=True)
+        parses.load(sources)
+        for path, source in wanted.items():
+            problem = parses.problems.get(source) if source else None
+            self._facts[path] = parses.facts[source] if source and not problem else None
+            if problem and problem != GENERATED:
+                self.problems[path] = problem
+
+    def containing(self, word: str) -> Collection[str]:
+        if (found := self._containing.get(word)) is None:
+            holders = self._searchable
+            paths = [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
+            found = self._containing[word] = dict.fromkeys(sorted(paths)).keys()
+        return found
+
+    def why_unread(self, path: str) -> str | None:
+        """Why a file in a language that we read has no facts, in the words of a gap. None if it has them."""
+        if path not in self.snapshot.blobs or not self._index.registry.dialect_of(path) or self.facts(path):
+            return None
+        return self.problems.get(path) or self._skipped(path) or GENERATED
+
+    def warm(self) -> int:
+        """Cache every source's words and facts. Gives the number of blobs that had to be parsed."""
+        sources = {
+            path: source for paths in self._searchable.values() for path in paths if (source := self._source(path))
+        }
+        parsed = self._index.parses.warm(sources.values())
+        problems = self._index.parses.problems
+        self.problems |= {path: problems[source] for path, source in sources.items() if source in problems}
+        return parsed
+
+    @cached_property
+    def _searchable(self) -> dict[str, list[str]]:
+        """The paths of each blob that a search may return."""
+        holders: dict[str, list[str]] = {}
+        for path in self.sources:
+            if not self._skipped(path):
+                holders.setdefault(self.snapshot.blobs[path], []).append(path)
+        words = self._index.words
+        words.cover(holders)
+        for blob in words.generated & holders.keys():
+            holders[blob] = [path for path in holders[blob] if self._index.settings.includes(path)]
+        for blob in words.unread.keys() & holders.keys():
+            self.problems |= dict.fromkeys(holders.pop(blob), words.unread[blob].value)
+        return holders
+
+    def _source(self, path: str) -> Source | None:
+        if path.startswith(PRELUDE):
+            return self._index.prelude(path)
+        blob, dialect = self.snapshot.blobs.get(path), self._index.registry.dialect_of(path)
+        if not blob or not dialect or self._skipped(path):
+            return None
+        return Source(blob, dialect, self._index.settings.includes(path))
+
+    def _skipped(self, path: str) -> str:
+        settings = self._index.settings
+        if settings.excludes(path):
+            return _EXCLUDED
+        reason = self._skipping.reason(path)
+        return "" if reason and settings.includes(path) else reason
+
+    def _is_foreign(self, path: str) -> bool:
+        """A generated file among a project's own is still a member of its package, so it counts as a source."""
+        reason = self._skipped(path)
+        return bool(reason) and (reason != GENERATED or bool(self._skipping.folder_reason(path)))
+
+
+def _prelude_file(path: str) -> Path | None:
+    family, _, name = path.removeprefix(PRELUDE).partition("/")
+    folder = language_named(family).prelude if family in PACKAGES else None
+    if folder is None or ".." in name.split("/"):
+        return None
+    file = folder.joinpath(*name.split("/"))
+    return file if file.is_relative_to(folder) and file.is_file() else None

@@ -1,0 +1,169 @@
+"""Parser processes: started on first need, kept for the next file, and replaced when one dies."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from queue import SimpleQueue
+
+from msgspec import msgpack
+
+from reviewbot.config import Settings
+from reviewbot.errors import ReviewbotError
+from reviewbot.git.command import stop
+from reviewbot.index.worker import Reply, Request, Setup, receive, send
+
+Progress = Callable[[str, int, int], None]
+"""Is told the name of a stage, how much of it is done, and the total."""
+
+_MOST_WORKERS = 8
+_BYTES_PER_WORKER = 300_000
+"""Starting a child costs about as much as parsing this."""
+_START = "import sys; sys.path[:] = sys.argv[1:]; from reviewbot.index.worker import main; main()"
+
+
+class Pool:
+    def __init__(self, settings: Settings) -> None:
+        setup = Setup(settings.parse_seconds, settings.parse_memory_mb, settings.languages)
+        self._children = [_Child(setup) for _ in range(settings.workers or min(_cores(), _MOST_WORKERS))]
+
+    def parse(self, request: Request) -> Reply:
+        return self._children[0].parse(request)
+
+    def parse_many(self, requests: Iterable[tuple[str, Request]]) -> Iterator[tuple[str, Reply]]:
+        """A reply for each key, in any order. Requests are drawn as children come free, so memory stays flat."""
+        waiting: SimpleQueue[tuple[str, Request] | None] = SimpleQueue()
+        done: SimpleQueue[tuple[str, Reply] | Exception] = SimpleQueue()
+        threads: list[threading.Thread] = []
+        pending = sent_bytes = 0
+        try:
+            for key, request in requests:
+                waiting.put((key, request))
+                pending, sent_bytes = pending + 1, sent_bytes + len(request.source)
+                if len(threads) < len(self._children) and self._is_worth_using(len(threads), sent_bytes):
+                    threads.append(self._children[len(threads)].serve(waiting, done))
+                if pending > 8 * len(threads):
+                    yield _take(done)
+                    pending -= 1
+            while pending:
+                yield _take(done)
+                pending -= 1
+        finally:
+            for child in self._children if pending else ():
+                child.interrupt()
+            for _ in threads:
+                waiting.put(None)
+            for thread in threads:
+                thread.join()
+            if pending:
+                self.close()
+
+    def close(self) -> None:
+        for child in self._children:
+            child.close()
+
+    def _is_worth_using(self, index: int, sent_bytes: int) -> bool:
+        return self._children[index].is_running or sent_bytes >= index * _BYTES_PER_WORKER
+
+
+class _Child:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._process: subprocess.Popen[bytes] | None = None
+        self._interrupted = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    def parse(self, request: Request) -> Reply:
+        if self._process and self._process.poll() is not None:
+            self._stop()
+        started = time.monotonic()
+        answer = b""
+        try:
+            answer = self._exchange(request)
+        finally:
+            if not answer:
+                self._stop()
+        if answer:
+            return msgpack.decode(answer, type=Reply)
+        if time.monotonic() - started >= self._setup.seconds:
+            return Reply(problem=f"parsing it takes more than {self._setup.seconds} s")
+        return Reply(problem="it crashes the parser")
+
+    def serve(
+        self, waiting: SimpleQueue[tuple[str, Request] | None], done: SimpleQueue[tuple[str, Reply] | Exception]
+    ) -> threading.Thread:
+        """Start a thread that feeds this child until it draws None."""
+
+        def feed() -> None:
+            try:
+                while (job := waiting.get()) and not self._interrupted:
+                    done.put((job[0], self.parse(job[1])))
+            except Exception as error:
+                done.put(error)
+
+        thread = threading.Thread(target=feed, daemon=True)
+        thread.start()
+        return thread
+
+    def interrupt(self) -> None:
+        """Free the thread that waits for this child."""
+        self._interrupted = True
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        self._stop()
+        self._interrupted = False
+
+    def _exchange(self, request: Request) -> bytes:
+        is_new = self._process is None
+        process = self._process = self._process or _start()
+        assert process.stdin and process.stdout
+        try:
+            if is_new:
+                send(process.stdin, self._setup)
+            send(process.stdin, request)
+            return receive(process.stdout)
+        except OSError:
+            return b""
+
+    def _stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            stop(process)
+
+
+def _take(done: SimpleQueue[tuple[str, Reply] | Exception]) -> tuple[str, Reply]:
+    result = done.get()
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _start() -> subprocess.Popen[bytes]:
+    """The child imports from where we did, but never from the current folder: that may be the code under review."""
+    places = [place for place in sys.path if os.path.isabs(place) and not _is_current_folder(place)]
+    command = [sys.executable, "-I", "-S", "-c", _START, *places, os.fspath(Path(__file__).parents[2])]
+    try:
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    except OSError as error:
+        raise ReviewbotError(
+            f"A parser process cannot be started: {error.strerror}.", "Free some memory, or set REVIEWBOT_WORKERS=1."
+        ) from None
+
+
+def _is_current_folder(place: str) -> bool:
+    try:
+        return os.path.samefile(place, os.curdir)
+    except OSError:
+        return False
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

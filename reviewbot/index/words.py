@@ -1,0 +1,87 @@
+"""Which blobs hold an identifier. It is the cheap search that finds the few files worth parsing."""
+
+import re
+from collections.abc import Collection
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from reviewbot.git.objects import Objects, Unread
+from reviewbot.index.skipping import GENERATED, looks_generated
+from reviewbot.index.store import CAPITALS, BlobWords, Store
+from reviewbot.text import normalise
+
+_KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
+_SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(byte) not in ascii_uppercase)
+_STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
+_INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
+_BYTES_PER_TRANSACTION = 4 << 20
+
+
+class WordIndex:
+    def __init__(self, store: Store, objects: Objects) -> None:
+        self.generated: set[str] = set()
+        """The covered blobs that look generated."""
+        self.unread: dict[str, Unread] = {}
+        """The covered blobs that no search can find."""
+        self._store = store
+        self._objects = objects
+        self._covered: set[str] = set()
+        self._generation = store.generation
+        self._blobs: dict[int, str] = {}
+        self._stored: set[str] = set()
+
+    def cover(self, blobs: Collection[str]) -> None:
+        """Make these blobs searchable. Only those that the cache has never seen are read."""
+        self._covered.update(blobs)
+        self._catch_up()
+
+    def holding(self, word: str) -> list[str]:
+        """The covered blobs that hold this identifier, and perhaps others. Each part of `a.b` must be there."""
+        words = _words(word.encode(errors="replace"))
+        while words:
+            numbers = self._store.blobs_with(words.split(" "))
+            if self._generation == self._store.generation:
+                return [blob for number in numbers if (blob := self._blobs.get(number))]
+            self._catch_up()
+        return list(self._covered)
+
+    def _catch_up(self) -> None:
+        """It starts again whenever the store was replaced on the way."""
+        while True:
+            if self._generation != self._store.generation:
+                self._generation, self._blobs, self._stored = self._store.generation, {}, set()
+            self._load_numbers()
+            if new := self._covered.difference(self._stored, self.unread):
+                self._add(new)
+                self._load_numbers()
+            if self._generation == self._store.generation:
+                return
+
+    def _load_numbers(self) -> None:
+        for number, blob, remark in self._store.indexed_blobs(after=next(reversed(self._blobs), 0)):
+            self._blobs[number] = blob
+            self._stored.add(blob)
+            if remark == GENERATED:
+                self.generated.add(blob)
+
+    def _add(self, blobs: set[str]) -> None:
+        rows, size = [], 0
+        for blob, data in self._objects.read_many(blobs):
+            if isinstance(data, Unread):
+                self.unread[blob] = data
+                continue
+            source = normalise(data) or b""
+            rows.append(BlobWords(blob, GENERATED if looks_generated(source) else "", _words(source)))
+            size += len(rows[-1].words)
+            if size > _BYTES_PER_TRANSACTION:
+                self._store.add_words(rows)
+                rows, size = [], 0
+        self._store.add_words(rows)
+
+
+def _words(source: bytes) -> str:
+    """The distinct words, in stored form. One with `$` or punctuation beyond ASCII also counts as its parts."""
+    words = b" ".join(set(source.translate(_STORED_FORM).split())).decode()
+    if words.isascii() and "$" not in words:
+        return words
+    compound = (word for word in words.split(" ") if "$" in word or not word.isascii())
+    return " ".join({words, *filter(None, _INNER_BREAK.split("$".join(compound)))})

@@ -1,0 +1,115 @@
+"""The child process that parses. A parser can crash, hang or eat memory, so it never runs in the reviewer."""
+
+import faulthandler
+import gc
+import os
+import signal
+import struct
+import sys
+import zlib
+from contextlib import suppress
+from typing import IO
+
+from msgspec import Struct, msgpack
+
+from reviewbot.config.settings import ExtraLanguage
+from reviewbot.languages.registry import Registry
+
+_LENGTH = struct.Struct("<I")
+_DEEPEST_RECURSION = 5000
+_BYTES_BETWEEN_COLLECTIONS = 2 << 20
+
+
+class Setup(Struct, array_like=True):
+    """The first message to a child."""
+
+    seconds: int
+    memory_mb: int
+    languages: tuple[ExtraLanguage, ...]
+
+
+class Request(Struct, array_like=True):
+    dialect: str
+    source: bytes
+    fingerprints: bool
+
+
+class Reply(Struct, array_like=True):
+    """Packed facts and, if asked for, fingerprints; or why there are none."""
+
+    facts: bytes = b""
+    fingerprints: bytes = b""
+    problem: str = ""
+
+
+def main() -> None:
+    """Answer requests until the parent closes the pipe or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a grammar or a plugin prints must not reach the pipe.
+    setup = msgpack.decode(receive(requests), type=Setup)
+    _limit_resources(setup.memory_mb)
+    registry = Registry(setup.languages)
+    uncollected = 0
+    while message := receive(requests):
+        # This watchdog is a C thread, so it ends the process even while a parser holds the interpreter's lock.
+        faulthandler.dump_traceback_later(setup.seconds, exit=True)
+        reply = _answer(msgpack.decode(message, type=Request), registry)
+        faulthandler.cancel_dump_traceback_later()
+        send(replies, reply)
+        uncollected += len(message)
+        if uncollected > _BYTES_BETWEEN_COLLECTIONS:
+            gc.collect()
+            uncollected = 0
+    os._exit(0)
+
+
+def send(pipe: IO[bytes], message: Struct) -> None:
+    data = msgpack.encode(message)
+    pipe.write(_LENGTH.pack(len(data)) + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    """The next message, or b"" if the other side has gone."""
+    header = pipe.read(_LENGTH.size)
+    if len(header) < _LENGTH.size:
+        return b""
+    (length,) = _LENGTH.unpack(header)
+    data = pipe.read(length)
+    return data if len(data) == length else b""
+
+
+def _answer(request: Request, registry: Registry) -> Reply:
+    try:
+        language = registry.language(request.dialect)
+        tree = language.parse(request.source)
+        facts = language.extract(tree, request.source)
+        reply = Reply(_pack(facts))
+        if request.fingerprints:
+            from reviewbot.languages.fingerprints import fingerprints
+
+            reply.fingerprints = _pack(fingerprints(tree, request.source, facts, language.layout))
+    except RecursionError:
+        return Reply(problem="nested too deeply")
+    except MemoryError:
+        return Reply(problem="parsing it takes too much memory")
+    except Exception as error:
+        return Reply(problem=f"reviewbot failed to read it ({type(error).__name__}: {error!s:.200})")
+    return reply
+
+
+def _pack(value: object) -> bytes:
+    """Compression halves the cache, and its checksum shows up a damaged entry."""
+    return zlib.compress(msgpack.encode(value), 1)
+
+
+def _limit_resources(memory_mb: int) -> None:
+    gc.disable()
+    sys.setrecursionlimit(_DEEPEST_RECURSION)
+    if sys.platform != "win32":
+        import resource
+
+        for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, memory_mb << 20)):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(limit, (most, most))

@@ -1,0 +1,1 @@
+"""Ways to show a review. None of them decides anything about it."""

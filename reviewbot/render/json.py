@@ -1,0 +1,9 @@
+"""The review as the JSON report. `docs/schemas/report.schema.json` describes it."""
+
+import msgspec
+
+from reviewbot.review.model import Review
+
+
+def render(review: Review) -> str:
+    return msgspec.json.format(msgspec.json.encode(review), indent=2).decode() + "\n"
