@@ -1,46 +1,17 @@
 """Which package a file is in, and which builds take it, from its name and its first lines."""
 
+# ruff: noqa: SIM905
+
 import itertools
 import posixpath
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_UNIX = frozenset(
-    [
-        "aix",
-        "android",
-        "darwin",
-        "dragonfly",
-        "freebsd",
-        "hurd",
-        "illumos",
-        "ios",
-        "linux",
-        "netbsd",
-        "openbsd",
-        "solaris",
-    ]
-)
+_UNIX = frozenset("aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris".split())
 _SYSTEMS = _UNIX | {"js", "nacl", "plan9", "wasip1", "windows", "zos"}
 _PROCESSORS = frozenset(
-    [
-        "386",
-        "amd64",
-        "arm",
-        "arm64",
-        "loong64",
-        "mips",
-        "mips64",
-        "mips64le",
-        "mipsle",
-        "ppc64",
-        "ppc64le",
-        "riscv64",
-        "s390x",
-        "sparc64",
-        "wasm",
-    ]
+    "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x sparc64 wasm".split()
 )
 _ALSO_SET = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
 _HEADER = re.compile(r"\ufeff?((?:\s++|//.*+|/\*[\s\S]*?\*/)*+)package\s+(\w+)")

@@ -1,0 +1,119 @@
+"""Languages that users add: by a pack grammar and a query in config, or by a package's entry point."""
+
+# ruff: noqa: SIM905
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TYPE_CHECKING, Final, Protocol
+
+from reviewbot.errors import ConfigError
+
+if TYPE_CHECKING:
+    import tree_sitter
+
+    from reviewbot.languages.language import Language
+
+ENTRY_POINT_GROUP: Final = "reviewbot.languages"
+GRAMMARS: Final = frozenset(
+    """ada apex clojure cmake commonlisp cuda d dart elisp elixir elm erlang fennel fish fortran fsharp gdscript gleam
+    glsl graphql groovy hack haskell haxe hcl hlsl jsonnet julia lua luau make matlab nim nix objc ocaml odin pascal
+    perl powershell prisma proto puppet purescript r racket rego scheme scss solidity starlark tcl terraform thrift v
+    verilog vhdl vim wgsl zig bash c cpp csharp kotlin php ruby scala swift""".split()
+)
+"""What config may name. It leaves out the pack's data formats, and `cobol`, whose parser can loop for ever."""
+_LONGEST_QUERY = 20_000
+
+
+class Configured(Protocol):
+    @property
+    def grammar(self) -> str: ...
+
+    @property
+    def query(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Plugin:
+    name: str
+    suffixes: tuple[str, ...]
+    version: str
+    """Its package's name and version and its query: what its facts depend on."""
+    load: Callable[[], Language]
+
+
+def build(configured: Configured) -> Language:
+    """The language of a `languages` entry. It names a grammar that is already installed, never a library."""
+    return _build(configured.grammar, configured.query)
+
+
+@cache
+def _build(grammar: str, query: str) -> Language:
+    from difflib import get_close_matches
+
+    from reviewbot.languages.tags.language import pack_grammar
+
+    if grammar not in GRAMMARS:
+        near = get_close_matches(grammar[:80], sorted(GRAMMARS), n=1)
+        raise ConfigError(
+            f"`languages` names the grammar `{grammar[:80]}`, which is not one that config may use.",
+            f"Did you mean `{near[0]}`?" if near else "`reviewbot languages --grammars` lists them.",
+        )
+    return _checked_language(grammar, partial(pack_grammar, grammar), query)
+
+
+@cache
+def plugins() -> tuple[Plugin, ...]:
+    """Each entry point names an object with `suffixes`, `query` and `grammar`, a function that gives the grammar."""
+    from importlib.metadata import entry_points
+
+    found = []
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        package = f"{point.dist.name} {point.dist.version}" if point.dist else point.value
+        try:
+            offer = point.load()
+            written = [offer.suffixes] if isinstance(offer.suffixes, str) else offer.suffixes
+            suffixes = tuple(f".{suffix.lstrip('.').lower()}" for suffix in written)
+            load = cache(partial(_checked_language, point.name, partial(_as_grammar, offer.grammar), offer.query))
+            found.append(Plugin(point.name, suffixes, f"{package}\n{offer.query}", load))
+        except Exception as error:  # Another package's code may raise anything.
+            raise ConfigError(
+                f"The language `{point.name}`, from {package}, cannot be loaded: {error}.",
+                "Upgrade or uninstall that package.",
+            ) from None
+    return tuple(found)
+
+
+def _as_grammar(provide: Callable[[], object]) -> tree_sitter.Language:
+    """A grammar's wheel gives a pointer, and the language pack a `Language`."""
+    import tree_sitter
+
+    grammar = provide()
+    return grammar if isinstance(grammar, tree_sitter.Language) else tree_sitter.Language(grammar)
+
+
+def _checked_language(name: str, grammar: Callable[[], tree_sitter.Language], query: str) -> Language:
+    from tree_sitter import Query, QueryError
+
+    from reviewbot.languages.tags.extract import KINDS, ROLES
+    from reviewbot.languages.tags.language import tagged_language
+
+    if len(query) > _LONGEST_QUERY:
+        raise ConfigError(f"The query for `{name}` is over {_LONGEST_QUERY:,} characters long.", "Keep only its tags.")
+    try:
+        loaded = grammar()
+    except Exception as error:  # Another package's code may raise anything.
+        raise ConfigError(f"The grammar for `{name}` cannot be loaded: {error}.", "Reinstall its package.") from None
+    try:
+        compiled = Query(loaded, query)
+    except QueryError as error:
+        raise ConfigError(f"The query for `{name}` is wrong: {error}.", "Use the grammar's own node names.") from None
+    captures = {compiled.capture_name(index) for index in range(compiled.capture_count)}
+    if "name" not in captures or captures.isdisjoint([*KINDS, *ROLES]):
+        raise ConfigError(
+            f"The query for `{name}` tags nothing.",
+            "Capture a name as @name, and the node around it as, say, @definition.function or @reference.call.",
+        )
+    return tagged_language(name, grammar, query)

@@ -1,0 +1,64 @@
+"""A `Language` from a grammar and a tags query."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
+
+from tree_sitter import Parser, Query
+
+from reviewbot.languages.language import Language, Layout, Module, ModuleMap, Origin
+from reviewbot.languages.rules import Rules
+from reviewbot.languages.tags.extract import extract
+
+if TYPE_CHECKING:
+    import tree_sitter
+
+_TEST_PATH = re.compile(r"(?:^|[/._-])(?i:tests?|specs?)[/._-]|[a-z0-9](?:Tests?|Spec)[/.]")
+
+
+def tagged_language(
+    name: str, grammar: Callable[[], tree_sitter.Language], query: str, *, family: str = "", implicit_this: bool = False
+) -> Language:
+    """The grammar is loaded and the query compiled on first need, as each can take a good part of a second."""
+    loaded = cache(grammar)
+    compiled = cache(lambda: Query(loaded(), query))
+    return Language(
+        name=name,
+        family=family or name,
+        rules=guessing_rules(implicit_this=implicit_this),
+        parse=lambda source: Parser(loaded()).parse(source),
+        extract=lambda tree, source: extract(tree, source, compiled()),
+        modules=NoModules,
+        is_test_file=looks_like_test,
+        layout=Layout(ignored=frozenset({",", ";"})),
+    )
+
+
+def guessing_rules(*, implicit_this: bool = False) -> Rules:
+    return Rules(guess_names=True, proves_breaks=False, checks_argument_count=False, implicit_this=implicit_this)
+
+
+def pack_grammar(name: str) -> tree_sitter.Language:
+    from tree_sitter_language_pack import get_language
+
+    return get_language(cast(Any, name))
+
+
+def looks_like_test(path: str) -> bool:
+    return bool(_TEST_PATH.search(path))
+
+
+class NoModules(ModuleMap):
+    """For a language whose imports are not read."""
+
+    def resolve(self, importer: str, specifier: str) -> Module:
+        return Module(specifier, Origin.EXTERNAL)
+
+    def surroundings(self, path: str, space: int) -> Sequence[Module]:
+        return ()
+
+    def importers(self, path: str) -> Collection[str]:
+        return ()
