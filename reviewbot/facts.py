@@ -20,7 +20,7 @@ END: Final = 1 << 30
 MODULE_NAME: Final = "<module>"
 
 
-class _Record(Struct, array_like=True, gc=False):
+class _Record(Struct, array_like=True, gc=False, tag_field="_tag", tag=False):
     """Facts hold no cycles, so the garbage collector need not track them."""
 
 
@@ -453,7 +453,7 @@ class FileFacts(_Record):
 
 
 class Fingerprint(_Record):
-    """Hashes of one definition's structure, blind to comments, layout and the named definitions inside it."""
+    """Hashes of one definition's structure, blind to comments, layout and, for a type or module, its members."""
 
     signature: int
     """Without its own name, so that a rename keeps it."""

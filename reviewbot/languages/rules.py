@@ -18,6 +18,10 @@ class Rules:
     """A name bound anywhere in a function hides outer ones in all of it, even before the binding."""
     implicit_this: bool = False
     """Methods see their type's members, inherited ones too, by bare name."""
+    type_body_is_scope: bool = False
+    """Code that stands directly in a type's body sees the members bound before it by bare name."""
+    reexports_imports: bool = True
+    """What a file imports into its `exports` scope is a member of its module."""
     sealed_namespaces: bool = False
     """A module inside a file does not see the names around it."""
     star_skips_prefix: str = ""
@@ -60,6 +64,8 @@ class Rules:
     """A value fits any type whose members it has, and a fresh object literal may have no others."""
     spreads_results: bool = False
     """A lone argument with several results passes them all."""
+    calling_type_converts: bool = False
+    """Calling a type converts a value to it. Only a struct literal builds one."""
     literals_may_omit_fields: bool = False
     """A struct literal that names its fields may leave any out."""
     scalars: dict[str, tuple[str, ...]] = field(default_factory=dict)
