@@ -16,7 +16,7 @@ GIT_ENV = {
     "GIT_COMMITTER_NAME": "test",
     "GIT_COMMITTER_EMAIL": "test@example.invalid",
 }
-REVIEWBOT = [sys.executable, "-I", "-c", "from reviewbot.cli import main; main()"]
+REVIEWBOT = [sys.executable, "-I", "-m", "reviewbot"]
 """The command, for tests that need a process of its own."""
 
 

@@ -1,0 +1,179 @@
+"""The review for a terminal: the verdict first, a few lines for each symbol, and the rest behind `--all`."""
+
+from collections.abc import Iterator, Sequence
+
+from reviewbot.render.select import Impact, impacts, overall
+from reviewbot.render.wording import count_callers, name_of, plural, what_changed
+from reviewbot.review.model import Change, Finding, Review
+from reviewbot.text import printable
+
+_BOLD, _DIM, _RED, _YELLOW, _MAGENTA, _CYAN = "1", "2", "1;31", "33", "35", "36"
+_LABEL_WIDTH = len("suppressed")
+_INDENT = " " * (_LABEL_WIDTH + 3)
+_HEADING_WIDTH = len("Tests that reach these changes:  ")
+_SHOWN_BREAKS = 25
+_SHOWN_LIKELY = 10
+_SHOWN_AFFECTED = 5
+_SHOWN_AMBIGUOUS = 2
+_SHOWN_WITHOUT_BREAK = 10
+"""How many symbols are shown that break no caller."""
+_SHOWN_NOTES = 5
+_SHOWN_CANDIDATES = 2
+_WIDEST_PLACE = 70
+_LONGEST_CODE = 110
+_LONGEST_COMMAND = 600
+
+
+def render(review: Review, *, colour: bool = False, show_all: bool = False) -> str:
+    page = _Page(review, colour, show_all)
+    blocks = [[page.title()], *page.symbols(), page.quiet_changes(), page.suppressed(), page.notes()]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+class _Page:
+    """All text from the repository goes through `_paint`, which keeps it from steering the terminal."""
+
+    def __init__(self, review: Review, colour: bool, show_all: bool) -> None:
+        self._review = review
+        self._colour = colour
+        self._show_all = show_all
+        self._impacts = impacts(review)
+
+    def title(self) -> str:
+        total = overall(self._review)
+        changed = len({change.symbol for change in self._review.changes})
+        parts = [self._paint(f"{plural(changed, 'symbol')} changed" if changed else "No symbols changed", _BOLD)]
+        if broken := count_callers(total.breaks):
+            places = f" in {len(total.breaks):,} places" if len(total.breaks) > broken else ""
+            parts.append(self._paint(f"{plural(broken, 'caller')} {_break(broken)}{places}", _RED))
+        if likely := count_callers(total.likely):
+            parts.append(self._paint(f"{likely:,} likely {_break(likely)}", _MAGENTA))
+        if affected := count_callers(total.affected):
+            parts.append(self._paint(f"{affected:,} affected", _YELLOW))
+        if uncertain := count_callers(total.ambiguous):
+            parts.append(self._paint(f"{uncertain:,} uncertain", _CYAN))
+        if changed and not total.findings:
+            parts.append("nothing else to check" if self._review.findings else "no affected callers found")
+        return " · ".join(parts)
+
+    def symbols(self) -> Iterator[list[str]]:
+        grave = sum(1 for impact in self._impacts if impact.breaks or impact.likely)
+        shown = self._impacts if self._show_all else self._impacts[: grave + _SHOWN_WITHOUT_BREAK]
+        for impact in shown:
+            yield [self._heading(impact.symbol, impact.change, what_changed(impact)), *self._findings(impact)]
+        if hidden := len(self._impacts) - len(shown):
+            yield [self._paint(f"{plural(hidden, 'more symbol')} with callers, none broken (--all)", _DIM)]
+
+    def quiet_changes(self) -> list[str]:
+        loud = {impact.symbol for impact in self._impacts}
+        quiet = [change for change in self._review.changes if change.symbol not in loud] if self._show_all else []
+        return [self._heading(change.symbol, change, change.summary) for change in quiet]
+
+    def suppressed(self) -> list[str]:
+        findings = [finding for finding in self._review.findings if finding.suppressed]
+        if findings and not self._show_all:
+            return [self._paint(f"{plural(len(findings), 'finding')} suppressed (--all)", _DIM)]
+        return self._brief("suppressed", _DIM, findings)
+
+    def notes(self) -> list[str]:
+        review = self._review
+        stale = [f"{mention.path}:{mention.line}" for mention in review.mentions if mention.stale]
+        current = [f"{mention.path}:{mention.line}" for mention in review.mentions if not mention.stale]
+        return [
+            *self._note("Tests that reach these changes:", self._tests()),
+            *self._note("Still describes the old form:", stale),
+            *self._note("Also mentioned in:", current),
+            *self._note("New ignore markers:", [f"{marker.path}:{marker.line}" for marker in review.markers]),
+            *self._note("Not seen:", [f"{gap.path} ({gap.reason})" for gap in review.gaps]),
+        ]
+
+    def _heading(self, symbol: str, change: Change | None, summary: str) -> str:
+        place = f"{change.anchor.path}:{change.anchor.line}" if change else symbol.rpartition("::")[0]
+        return f"{self._paint(place)}  {self._paint(name_of(symbol), _BOLD)}  {self._paint(summary)}"
+
+    def _findings(self, impact: Impact) -> list[str]:
+        breaks, likely = self._first(impact.breaks, _SHOWN_BREAKS), self._first(impact.likely, _SHOWN_LIKELY)
+        affected = self._first(impact.affected, _SHOWN_AFFECTED)
+        ambiguous = self._first(impact.ambiguous, _SHOWN_AMBIGUOUS)
+        lines = [
+            *self._full("breaks", _RED, breaks),
+            *self._full("likely", _MAGENTA, likely),
+            *self._brief("affected", _YELLOW, affected),
+            *self._full("uncertain", _CYAN, ambiguous),
+        ]
+        if hidden := len(impact.findings) - len(breaks) - len(likely) - len(affected) - len(ambiguous):
+            broken = len(impact.breaks) - len(breaks)
+            detail = f", of which {broken:,} {_break(broken)}" if broken else ""
+            lines.append(self._paint(f"  {hidden:,} more{detail} (--all)", _DIM))
+        return lines
+
+    def _full(self, label: str, colour: str, findings: list[Finding]) -> Iterator[str]:
+        for finding in findings:
+            yield f"{self._label(label, colour)}{self._paint(self._place(finding))}"
+            if code := finding.code.strip():
+                yield _INDENT + self._paint(_shortened(code, _LONGEST_CODE), _DIM)
+            yield _INDENT + self._paint(self._why(finding))
+            yield from self._opinion(finding)
+
+    def _brief(self, label: str, colour: str, findings: list[Finding]) -> list[str]:
+        places = [self._place(finding) for finding in findings]
+        width = max((len(place) for place in places if len(place) <= _WIDEST_PLACE), default=0)
+        lines = []
+        for place, finding in zip(places, findings, strict=True):
+            lines.append(f"{self._label(label, colour)}{self._paint(f'{place:<{width}}  {self._why(finding)}')}")
+            lines += self._opinion(finding)
+        return lines
+
+    def _label(self, label: str, colour: str) -> str:
+        return f"  {self._paint(label, colour)}{' ' * (_LABEL_WIDTH - len(label))} "
+
+    def _place(self, finding: Finding) -> str:
+        place = f"{finding.path}:{finding.line}"
+        return place if finding.caller.endswith("::<module>") else f"{place}  {name_of(finding.caller)}"
+
+    def _why(self, finding: Finding) -> str:
+        parts = [finding.reason]
+        if any(name_of(symbol) not in finding.reason for symbol in finding.chain):
+            parts.append(f"through {', then '.join(finding.chain)}")
+        if others := [symbol for symbol in finding.candidates if symbol not in finding.reason]:
+            named = others if self._show_all else others[:_SHOWN_CANDIDATES]
+            rest = f" or {plural(len(others) - len(named), 'other')}" if len(others) > len(named) else ""
+            parts.append(f"it could also be {', '.join(named)}{rest}")
+        if finding.after_merge:
+            elsewhere = finding.commit and finding.commit != self._review.head
+            parts.append("only after the merge" + (f" (this line is in {finding.commit:.10})" if elsewhere else ""))
+        return "; ".join(filter(None, parts))
+
+    def _opinion(self, finding: Finding) -> list[str]:
+        return [_INDENT + self._paint(f"Claude: {finding.opinion.why}", _DIM)] if finding.opinion else []
+
+    def _tests(self) -> list[str]:
+        commands = self._review.test_commands
+        if commands and (self._show_all or max(map(len, commands)) <= _LONGEST_COMMAND):
+            return commands
+        tests = list(dict.fromkeys(test.symbol for test in self._review.tests))
+        return [f"{plural(len(tests), 'test')} (--all gives the command that runs them)"] if commands else tests
+
+    def _note(self, heading: str, items: Sequence[str]) -> list[str]:
+        items = list(dict.fromkeys(items))
+        lines = [self._paint(item) for item in (items if self._show_all else items[:_SHOWN_NOTES])]
+        if hidden := len(items) - len(lines):
+            lines.append(self._paint(f"{hidden:,} more (--all)", _DIM))
+        margins = [self._paint(heading, _BOLD) + " " * (_HEADING_WIDTH - len(heading))]
+        margins += [" " * _HEADING_WIDTH] * len(lines)
+        return [margin + line for margin, line in zip(margins, lines, strict=False)]
+
+    def _first(self, findings: list[Finding], count: int) -> list[Finding]:
+        """A line that says "1 more" saves nothing, so one more than `count` is shown whole."""
+        return findings if self._show_all or len(findings) <= count + 1 else findings[:count]
+
+    def _paint(self, text: str, colour: str = "") -> str:
+        return f"\x1b[{colour}m{printable(text)}\x1b[0m" if colour and self._colour else printable(text)
+
+
+def _break(count: int) -> str:
+    return "breaks" if count == 1 else "break"
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
