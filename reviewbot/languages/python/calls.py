@@ -1,0 +1,246 @@
+"""Calls, and the built-in ones that are really part of the language: `super`, `type`, `cast`, `getattr`."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from reviewbot.facts import (
+    NONE,
+    Argument,
+    Flag,
+    InstanceOf,
+    Member,
+    Name,
+    Operation,
+    Role,
+    ScopeKind,
+    Spread,
+    Super,
+    Tuple,
+    TypeOf,
+    Use,
+)
+from reviewbot.languages.python import testing
+from reviewbot.languages.python.annotations import lower_annotation, special_form
+from reviewbot.languages.python.imports import list_exports
+from reviewbot.languages.python.narrowing import apply_narrowing
+from reviewbot.languages.python.state import FieldWrite, Narrowing, State, first_part, parts, split_arguments
+
+_SPREADS = {"list_splat": Spread.POSITIONAL, "dictionary_splat": Spread.KEYWORDS}
+
+
+def lower_call(state: State, node: Node, use: Use) -> int:
+    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    if function is None or listed is None:
+        state.run(node)
+        return NONE
+    kind, name, at = function.type, "", function
+    if kind == "identifier":
+        name = state.text(function)
+        if name in _BUILT_IN and state.is_builtin(name):
+            return _BUILT_IN[name](state, node, listed)
+        callee = state.add(Name(name, state.scope, function.start_byte))
+    elif kind == "attribute" and (attribute := function.child_by_field_name("attribute")) is not None:
+        name, at = state.text(attribute), attribute
+        owner = state.value(function.child_by_field_name("object"), Use.DEREFERENCED)
+        callee = state.add(TypeOf(owner) if name == "__class__" else Member(owner, name))
+    else:
+        callee, at = state.value(function, Use.OTHER), listed
+    if name == "cast" and special_form(state, function):
+        return _cast(state, listed)
+    arguments = _arguments(state, listed)
+    if name in _NOTED:
+        _NOTED[name](state, node, arguments)
+    call = state.call(callee, arguments)
+    site = state.mark(Role.CALL, call, at, use)
+    if name in state.frame.probed:
+        site.guarded = True
+    return call
+
+
+def _arguments(state: State, listed: Node) -> list[Argument]:
+    if listed.type != "argument_list":
+        return [Argument(state.value(listed))]
+    arguments = []
+    for node in listed.named_children:
+        kind = node.type
+        if kind == "keyword_argument":
+            if (keyword := node.child_by_field_name("name")) is not None:
+                arguments.append(Argument(state.value(node.child_by_field_name("value")), state.text(keyword)))
+        elif kind in _SPREADS:
+            arguments.append(Argument(state.value(first_part(node), Use.DEREFERENCED), "", _SPREADS[kind]))
+        elif not node.is_extra:
+            is_spread = state.source.startswith(b"*", node.start_byte)
+            arguments.append(Argument(state.value(node), "", Spread.POSITIONAL if is_spread else Spread.NO))
+    return arguments
+
+
+def _cast(state: State, listed: Node) -> int:
+    target, *values = parts(listed) or [listed]
+    declared = lower_annotation(state, target) if values else NONE
+    for value in values:
+        state.value(value.child_by_field_name("value") if value.type == "keyword_argument" else value)
+    return NONE if declared == NONE else state.add(InstanceOf(declared))
+
+
+# ---- Built-in functions
+
+
+def _super(state: State, node: Node, listed: Node) -> int:
+    arguments, holder = _arguments(state, listed), state.enclosing_class()
+    if holder is None:
+        return NONE
+    named = first_part(listed) if arguments else None
+    if named is not None and state.text(named).rpartition(".")[2] != state.definitions[holder.definition].name:
+        return NONE
+    return state.add(Super(holder.definition))
+
+
+def _type(state: State, node: Node, listed: Node) -> int:
+    arguments = _arguments(state, listed)
+    return state.add(TypeOf(arguments[0].value)) if len(arguments) == 1 and arguments[0].value != NONE else NONE
+
+
+def _checked_type(state: State, value: int) -> int:
+    """The second argument of `isinstance`, as a type."""
+    expression = None if value == NONE else state.expressions[value]
+    if type(expression) is Tuple:
+        return state.union([_checked_type(state, item) for item in expression.items])
+    if type(expression) is Operation:
+        return state.union(expression.operands)
+    return value
+
+
+def _instance_check(state: State, node: Node, listed: Node) -> int:
+    arguments, subject = _arguments(state, listed), first_part(listed)
+    if len(arguments) == 2 and subject is not None and (checked := _checked_type(state, arguments[1].value)) != NONE:
+        is_subclass = state.source.startswith(b"issubclass", node.start_byte)
+        state.checks[node.id] = Narrowing(subject, state.add(TypeOf(checked)) if is_subclass else checked)
+    return state.literal("bool")
+
+
+def _named_member(state: State, listed: Node, role: Role, *, may_be_absent: bool) -> tuple[int, list[Argument]]:
+    """The member that the first two arguments of `getattr` and its kin name, where the name is written out."""
+    arguments, nodes = _arguments(state, listed), parts(listed)
+    name = state.string(nodes[1]) if len(nodes) == len(arguments) > 1 else None
+    if not name:
+        return NONE, arguments
+    member = state.add(Member(arguments[0].value, name))
+    state.mark(role, member, nodes[1]).guarded |= may_be_absent
+    if may_be_absent:
+        state.frame.probed.add(name)
+    return member, arguments
+
+
+def _getattr(state: State, node: Node, listed: Node) -> int:
+    member, arguments = _named_member(state, listed, Role.REFERENCE, may_be_absent=len(parts(listed)) > 2)
+    return member if len(arguments) == 2 else NONE
+
+
+def _hasattr(state: State, node: Node, listed: Node) -> int:
+    _named_member(state, listed, Role.REFERENCE, may_be_absent=True)
+    return state.literal("bool")
+
+
+def _setattr(state: State, node: Node, listed: Node) -> int:
+    _note_setattr(state, node, _arguments(state, listed))
+    return NONE
+
+
+def _note_setattr(state: State, node: Node, arguments: list[Argument]) -> None:
+    """A class that sets attributes by computed names may have any, and so may a module."""
+    nodes, _ = split_arguments(state, node.child_by_field_name("arguments"))
+    if not nodes:
+        return
+    holder = state.receiver_class(nodes[0]) if len(nodes) > 2 else state.enclosing_class()
+    if holder is None:
+        if "modules[" in state.text(nodes[0]) or state.frame is state.module:
+            state.definitions[0].flags |= Flag.OPEN
+    elif holder.body is not None and len(nodes) > 1 and state.string(nodes[-2]):
+        holder.body.writes.append(FieldWrite(nodes[-2], nodes[-2].children[1], NONE, arguments[-1].value))
+    else:
+        state.definitions[holder.definition].flags |= Flag.OPEN
+
+
+def _namespace(state: State, node: Node, listed: Node) -> int:
+    """`globals()`, `locals()` and `vars()`, through which names can be added."""
+    _arguments(state, listed)
+    subject = first_part(listed)
+    if _is_changed(state, node):
+        if (holder := state.receiver_class(subject)) is not None:
+            state.definitions[holder.definition].flags |= Flag.OPEN
+        elif subject is None:
+            is_global = state.source.startswith(b"globals", node.start_byte)
+            state.definitions[0 if is_global else state.frame.definition].flags |= Flag.OPEN
+    return state.literal("dict")
+
+
+def _is_changed(state: State, node: Node) -> bool:
+    """Whether a namespace may be written to here. Looking a name up in it, or spreading it, is no change."""
+    parent = node.parent
+    if parent is None or parent.type in ("dictionary_splat", "comparison_operator", "binary_operator", "for_in_clause"):
+        return False
+    if parent.type == "attribute":
+        return state.text(parent).endswith(("update", "setdefault", "__setitem__"))
+    if parent.type == "subscript":
+        return (outer := parent.parent) is not None and outer.child_by_field_name("left") == parent
+    return True
+
+
+def _exec(state: State, node: Node, listed: Node) -> int:
+    if len(_arguments(state, listed)) == 1 and state.frame.kind is not ScopeKind.FUNCTION:
+        state.definitions[state.frame.definition].flags |= Flag.OPEN
+    return NONE
+
+
+_BUILT_IN: dict[str, Callable[[State, Node, Node], int]] = {
+    "super": _super,
+    "type": _type,
+    "isinstance": _instance_check,
+    "issubclass": _instance_check,
+    "getattr": _getattr,
+    "hasattr": _hasattr,
+    "setattr": _setattr,
+    "globals": _namespace,
+    "locals": _namespace,
+    "vars": _namespace,
+    "exec": _exec,
+}
+
+
+# ---- Ordinary calls that say something more
+
+
+def _note_new(state: State, node: Node, arguments: list[Argument]) -> None:
+    """`super().__new__(cls)` writes out the receiver that any other call through `super()` leaves implied."""
+    if arguments and arguments[0].spread is Spread.NO and state.source.startswith(b"super(", node.start_byte):
+        del arguments[0]
+
+
+def _note_extension(state: State, node: Node, arguments: list[Argument]) -> None:
+    """`__all__.extend(...)`, `self.__dict__.update(...)` and their like."""
+    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    owner = None if function is None else function.child_by_field_name("object")
+    if owner is None or listed is None or not state.source.endswith(b"__", 0, owner.end_byte):
+        return
+    if state.text(owner) == "__all__":
+        list_exports(state, listed if state.text(node).startswith("__all__.append") else first_part(listed))
+    elif (holder := state.receiver_class(owner.child_by_field_name("object"))) is not None:
+        state.definitions[holder.definition].flags |= Flag.OPEN
+
+
+def _note_assertion(state: State, node: Node, arguments: list[Argument]) -> None:
+    nodes, _ = split_arguments(state, node.child_by_field_name("arguments"))
+    if len(nodes) > 1 and (checked := _checked_type(state, arguments[1].value)) != NONE:
+        apply_narrowing(state, Narrowing(nodes[0], checked), node.end_byte, state.frame.until)
+
+
+_NOTED: dict[str, Callable[[State, Node, list[Argument]], None]] = {
+    **testing.NOTED_CALLS,
+    "__new__": _note_new,
+    "__setattr__": _note_setattr,
+    "append": _note_extension,
+    "extend": _note_extension,
+    "update": _note_extension,
+    "assertIsInstance": _note_assertion,
+}

@@ -1,0 +1,106 @@
+"""The decorators whose effect is well known. The resolver reads the code of the others."""
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from tree_sitter import Node
+
+from reviewbot.facts import Flag
+from reviewbot.languages.python.state import State, first_part, split_arguments
+
+_FLAGS: Final = {
+    "staticmethod": Flag.STATIC,
+    "classmethod": Flag.CLASS_BOUND,
+    "abc.abstractmethod": Flag.ABSTRACT,
+    "abc.abstractproperty": Flag.ABSTRACT,
+    "abc.abstractclassmethod": Flag.ABSTRACT | Flag.CLASS_BOUND,
+    "abc.abstractstaticmethod": Flag.ABSTRACT | Flag.STATIC,
+    "typing.overload": Flag.OVERLOAD,
+    "typing.override": Flag.OVERRIDE,
+    "__closed": Flag.CLOSED,  # The prelude's mark for a type whose members it lists in full.
+}
+_WITHOUT_EFFECT: Final = (
+    "typing.", "pytest.mark.", "pytest.hook", "unittest.skip", "unittest.expectedFailure", "functools.total_ordering",
+    "enum.unique", "enum.verify", "warnings.deprecated", "atexit.register", "zope.interface.implementer",
+)  # fmt: skip
+_RECORDS: Final = {
+    "dataclasses.dataclass": "dataclass",
+    "pydantic.dataclasses.dataclass": "dataclass",
+    **dict.fromkeys(("attr.define", "attr.frozen", "attr.mutable", "attr.dataclass"), "attr"),
+    **dict.fromkeys(("attr.s", "attr.attrs", "attr.attributes"), "attr.ib"),
+}
+_MANAGERS: Final = {
+    "contextlib.contextmanager": "__ContextManager",
+    "contextlib.asynccontextmanager": "__AsyncContextManager",
+}
+
+
+@dataclass(slots=True)
+class Decorators:
+    """What a definition's decorators say about it."""
+
+    nodes: list[tuple[Node, bool]] = field(default_factory=list)
+    """Each decorator's expression, and whether the rest of this record states its effect."""
+    flags: int = 0
+    is_property: bool = False
+    manager: str = ""
+    """The prelude's type of the context manager that a generator is turned into."""
+    fixture: Node | None = None
+    record: str = ""
+    record_options: Node | None = None
+    mocks: int = 0
+    """How many leading parameters `mock.patch` fills."""
+
+    def lower(self, state: State) -> list[int]:
+        """Record the decorators' sites, and give those that may replace the definition."""
+        values = [(state.value(node), is_known) for node, is_known in self.nodes]
+        return [value for value, is_known in values if not is_known]
+
+
+_NONE: Final = Decorators()
+
+
+def read_decorators(state: State, whole: Node) -> Decorators:
+    if whole.type != "decorated_definition":
+        return _NONE
+    decorators = Decorators()
+    for child in whole.named_children:
+        if child.type == "decorator" and (node := first_part(child)) is not None:
+            decorators.nodes.append((node, _read(state, decorators, node)))
+    return decorators
+
+
+def _read(state: State, decorators: Decorators, node: Node) -> bool:
+    is_call = node.type == "call"
+    origin = state.origin(node.child_by_field_name("function") if is_call else node)
+    owner, _, name = origin.rpartition(".")
+    decorators.flags |= _FLAGS.get(origin, 0)
+    if name.lower().endswith("property") or name in ("reify", "cached_attribute", "lazy_attribute"):
+        decorators.is_property = True
+        if name.lower().endswith(("classproperty", "class_property")):
+            decorators.flags |= Flag.CLASS_BOUND
+    elif owner and name in ("setter", "deleter", "getter") and not is_call:
+        decorators.is_property = True
+        decorators.flags |= 0 if name == "getter" else Flag.SETTER
+    elif name in ("fixture", "yield_fixture") and "pytest" in owner:
+        decorators.fixture = node
+    elif origin in _MANAGERS:
+        decorators.manager = _MANAGERS[origin]
+    elif origin in _RECORDS:
+        decorators.record = _RECORDS[origin]
+        decorators.record_options = node.child_by_field_name("arguments")
+    elif name == "default" and state.frame.body is not None and owner in state.frame.bindings:
+        # attrs: `@field.default` marks the method that computes the field's default.
+        if (index := state.frame.bindings[owner].definition) > 0:
+            state.definitions[index].flags |= Flag.OPTIONAL
+    else:
+        decorators.mocks += is_call and _injects_mock(state, origin, node)
+        return origin in _FLAGS or origin.startswith(_WITHOUT_EFFECT)
+    return True
+
+
+def _injects_mock(state: State, origin: str, call: Node) -> bool:
+    if not origin.endswith(("mock.patch", "mock.patch.object")):
+        return False
+    positional, keywords = split_arguments(state, call.child_by_field_name("arguments"))
+    return "new" not in keywords and len(positional) <= (2 if origin.endswith("object") else 1)

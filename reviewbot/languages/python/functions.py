@@ -1,0 +1,218 @@
+"""Functions, methods and lambdas."""
+
+from tree_sitter import Node
+
+from reviewbot.facts import (
+    END,
+    NONE,
+    Apply,
+    Binder,
+    Defined,
+    Definition,
+    Flag,
+    Kind,
+    Name,
+    Parameter,
+    Passed,
+    Passing,
+    ScopeKind,
+    This,
+    TypeOf,
+    Use,
+)
+from reviewbot.languages.python import testing
+from reviewbot.languages.python.annotations import declare_type_parameters, lower_annotation
+from reviewbot.languages.python.decorators import Decorators
+from reviewbot.languages.python.narrowing import exits, last_statement
+from reviewbot.languages.python.state import Frame, State, WrittenParameter, first_part
+
+_CONSTRUCTORS = ("__init__", "__new__")
+_IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
+_REST = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
+
+
+def define_function(state: State, whole: Node, node: Node, decorators: Decorators) -> None:
+    body, holder = node.child_by_field_name("body"), state.frame
+    index = state.define(Kind.FUNCTION, node.child_by_field_name("name"), whole, body)
+    definition = state.definitions[index]
+    definition.signature = state.header(node, body)
+    _classify(state, definition, node, decorators)
+    outer = state.owner, state.catches, state.tolerated, state.type_parameters
+    state.owner = index
+    definition.decorators = decorators.lower(state)
+    written = _signature(state, index, node)
+    is_injected = testing.note_test(state, definition, decorators)
+    injected = testing.inject(state, definition, written, decorators) if is_injected else {}
+
+    state.catches, state.tolerated = (), frozenset()
+    frame = state.enter(ScopeKind.FUNCTION, index)
+    _bind_parameters(state, index, injected)
+    state.run(body)
+    _settle_result(state, definition, frame, body, decorators)
+    state.leave(frame)
+    state.owner, state.catches, state.tolerated, state.type_parameters = outer
+
+    # An enum's constructor builds its members. Calling the enum looks one up.
+    if not (definition.kind is Kind.CONSTRUCTOR and holder.body is not None and holder.body.is_enum):
+        _bind_function(state, index)
+    if decorators.fixture is not None:
+        testing.offer_fixture(state, index, decorators.fixture)
+
+
+def lower_lambda(state: State, node: Node, use: Use) -> int:
+    body = node.child_by_field_name("body")
+    index = state.define(Kind.FUNCTION, None, node, body)
+    definition = state.definitions[index]
+    definition.scope = state.new_scope(ScopeKind.FUNCTION, index)
+    definition.parameters = [each.parameter for each in _parameters(state, node.child_by_field_name("parameters"))]
+    outer = state.owner, state.catches
+    state.owner, state.catches = index, ()
+    frame = state.enter(ScopeKind.FUNCTION, index)
+    _bind_parameters(state, index, {})
+    definition.returns = [state.value(body, Use.RETURNED)]
+    state.leave(frame)
+    state.owner, state.catches = outer
+    return state.add(Defined(index))
+
+
+def _classify(state: State, definition: Definition, node: Node, decorators: Decorators) -> None:
+    definition.flags |= decorators.flags
+    if state.source.startswith(b"async", node.start_byte):
+        definition.flags |= Flag.ASYNC
+    if state.frame.until != END:
+        definition.flags |= Flag.CONDITIONAL
+    if (body := state.frame.body) is None:
+        return
+    if decorators.is_property:
+        definition.kind = Kind.PROPERTY
+    else:
+        definition.kind = Kind.CONSTRUCTOR if definition.name in _CONSTRUCTORS else Kind.METHOD
+    if definition.name in _IMPLICIT_CLASS_METHODS:
+        definition.flags |= Flag.CLASS_BOUND
+    elif definition.name == "__new__":
+        definition.flags &= ~Flag.STATIC
+    if not body.enforces_abstract:
+        definition.flags &= ~Flag.ABSTRACT
+
+
+def _signature(state: State, index: int, node: Node) -> list[WrittenParameter]:
+    definition = state.definitions[index]
+    definition.scope = state.new_scope(ScopeKind.FUNCTION, index)
+    declare_type_parameters(state, index, node.child_by_field_name("type_parameters"))
+    state.used_type_variables = {}
+    written = _parameters(state, node.child_by_field_name("parameters"))
+    definition.parameters = [each.parameter for each in written]
+    definition.type = lower_annotation(state, node.child_by_field_name("return_type"))
+    if state.used_type_variables:
+        body = state.frame.body
+        taken = body.type_variables if body is not None else ()
+        definition.type_parameters += [each for name, each in state.used_type_variables.items() if name not in taken]
+    has_receiver = definition.kind is not Kind.FUNCTION and not definition.flags & Flag.STATIC
+    if has_receiver and written and definition.parameters[0].passing in (Passing.POSITIONAL, Passing.EITHER):
+        definition.parameters[0].passing = Passing.RECEIVER
+    return written
+
+
+def _parameters(state: State, parameters: Node | None) -> list[WrittenParameter]:
+    written: list[WrittenParameter] = []
+    passing = Passing.EITHER
+    for node in parameters.named_children if parameters is not None else ():
+        kind = node.type
+        if kind == "identifier":
+            written.append(WrittenParameter(Parameter(state.text(node), passing), node))
+        elif kind == "positional_separator":
+            for each in written:
+                each.parameter.passing = Passing.POSITIONAL
+        elif kind == "keyword_separator":
+            passing = Passing.KEYWORD
+        elif not node.is_extra and (parameter := _parameter(state, node, passing)) is not None:
+            written.append(parameter)
+            if parameter.parameter.passing is Passing.REST:
+                passing = Passing.KEYWORD
+    return written
+
+
+def _parameter(state: State, node: Node, passing: Passing) -> WrittenParameter | None:
+    name = node if node.type in _REST else node.named_child(0)
+    if name is not None and name.type in _REST:
+        passing, name = _REST[name.type], first_part(name)
+    if name is None:
+        return None
+    parameter = Parameter(state.text(name), passing, lower_annotation(state, node.child_by_field_name("type")))
+    if (default := node.child_by_field_name("value")) is not None:
+        state.value(default)
+        parameter.default = state.one_line(default.start_byte, default.end_byte) or state.text(default)
+    return WrittenParameter(parameter, name)
+
+
+def _bind_parameters(state: State, index: int, injected: dict[str, int]) -> None:
+    definition, frame = state.definitions[index], state.frame
+    for position, parameter in enumerate(definition.parameters):
+        binding = state.bind_name(parameter.name, Binder.VARIABLE, 0)
+        if parameter.passing is Passing.RECEIVER:
+            frame.receiver = parameter.name
+            binding.value = _receiver(state, definition)
+            if _names_other_type(state, parameter.type):
+                binding.type = parameter.type
+        elif parameter.passing is Passing.REST:
+            binding.type = state.add(Apply(state.builtin("tuple"), [parameter.type]))
+        elif parameter.passing is Passing.KEYWORD_REST:
+            binding.type = state.add(Apply(state.builtin("dict"), [state.builtin("str"), parameter.type]))
+        elif parameter.type != NONE:
+            binding.type = parameter.type
+        else:
+            binding.value = injected.get(parameter.name) or state.add(Passed(index, position))
+
+
+def _receiver(state: State, method: Definition) -> int:
+    this = state.add(This(method.parent))
+    return state.add(TypeOf(this)) if method.flags & Flag.CLASS_BOUND or method.name == "__new__" else this
+
+
+def _names_other_type(state: State, annotation: int) -> bool:
+    """A mixin's `self: Host` says something new, whereas `self: T` and `cls: type[T]` only stand for the receiver."""
+    if annotation == NONE:
+        return False
+    expression = state.expressions[annotation]
+    return type(expression) is Name and expression.name not in state.type_variables and len(expression.name) > 2
+
+
+def _settle_result(
+    state: State, definition: Definition, frame: Frame, body: Node | None, decorators: Decorators
+) -> None:
+    if not frame.yields:
+        if definition.returns and _may_fall_through(state, body):
+            definition.returns.append(state.literal())
+        return
+    definition.flags |= Flag.GENERATOR
+    yielded = state.union(frame.yields)
+    is_async = bool(definition.flags & Flag.ASYNC)
+    if not decorators.manager and decorators.fixture is None:
+        definition.returns = [state.container("__AsyncGenerator" if is_async else "__Generator", yielded)]
+        return
+    declared = None if definition.type == NONE else state.expressions[definition.type]
+    item = declared.arguments[0] if type(declared) is Apply else NONE
+    if decorators.manager:
+        definition.flags &= ~(Flag.ASYNC | Flag.GENERATOR)
+        yielded = state.container(decorators.manager, yielded)
+        item = NONE if item == NONE else state.add(Apply(state.builtin(decorators.manager), [item]))
+    definition.type, definition.returns = item, [yielded]
+
+
+def _may_fall_through(state: State, body: Node | None) -> bool:
+    """Loops and `match` often end only by returning, so they count as exits: null is claimed only where it is plain."""
+    last = last_statement(body)
+    unclear = ("while_statement", "match_statement", "assert_statement")
+    return last is not None and last.type not in unclear and not exits(state, body)
+
+
+def _bind_function(state: State, index: int) -> None:
+    definition = state.definitions[index]
+    earlier = state.frame.bindings.get(definition.name)
+    binding = state.bind_name(definition.name, Binder.DEFINITION, definition.end)
+    binding.definition = index
+    if earlier is None or earlier.definition == NONE:
+        return
+    # Overloads go with their implementation, and a setter with its getter. Any other `def` replaces what was there.
+    if definition.flags & Flag.SETTER or state.definitions[earlier.definition].flags & Flag.OVERLOAD:
+        earlier.start = binding.start = 0

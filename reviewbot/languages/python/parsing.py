@@ -1,0 +1,83 @@
+"""Parsing, with repairs for valid code that the grammar rejects."""
+
+import re
+from functools import cache
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser, Range, Tree
+
+_TOKEN = re.compile(
+    rb'''(?P<string>"""(?:[^\\]|\\.)*?"""|\'\'\'(?:[^\\]|\\.)*?\'\'\'|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')'''
+    rb"|(?P<comment>#[^\n]*)"
+    rb"|(?P<generic>\b(?:def|class|type)[ \t]+\w+[ \t]*\[)"
+    rb"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<newline>\n)|(?P<equals>=)|(?P<comma>,)",
+    re.DOTALL,
+)
+
+
+@cache
+def _grammar() -> Language:
+    return Language(tree_sitter_python.language())
+
+
+def parse(source: bytes) -> Tree:
+    tree = Parser(_grammar()).parse(source)
+    if not tree.root_node.has_error:
+        return tree
+    mended = _parse_mended(source)
+    return tree if mended is None or mended.root_node.has_error else mended
+
+
+def _parse_mended(source: bytes) -> Tree | None:
+    """Parse around the defaults of type parameters, and around the line ends inside brackets.
+
+    The grammar knows no `[T = int]`, and takes a short indent inside brackets for the end of a block. What it is not
+    shown is left out of the parser's ranges, so every node keeps its place.
+    """
+    hidden = _spans_to_hide(source)
+    if not hidden:
+        return None
+    ranges, start, point = [], 0, (0, 0)
+    for hidden_start, hidden_end in (*hidden, (len(source), len(source))):
+        end_point = _advance(source, point, start, hidden_start)
+        if start < hidden_start:
+            ranges.append(Range(point, end_point, start, hidden_start))
+        start, point = hidden_end, _advance(source, end_point, hidden_start, hidden_end)
+    return Parser(_grammar(), included_ranges=ranges).parse(source)
+
+
+def _advance(source: bytes, point: tuple[int, int], start: int, end: int) -> tuple[int, int]:
+    if lines := source.count(b"\n", start, end):
+        return point[0] + lines, end - source.rfind(b"\n", start, end) - 1
+    return point[0], point[1] + end - start
+
+
+def _spans_to_hide(source: bytes) -> list[tuple[int, int]]:
+    spans = []
+    depth, in_type_parameters, default = 0, False, -1
+    for token in _TOKEN.finditer(source):
+        kind = token.lastgroup
+        if default >= 0 and depth == 1 and kind in ("comma", "close"):
+            spans.append((default, token.start()))
+            default = -1
+        if kind in ("open", "generic"):
+            in_type_parameters = in_type_parameters if depth else kind == "generic"
+            depth += 1
+        elif kind == "close":
+            depth = max(depth - 1, 0)
+        elif default >= 0 or not depth:
+            continue
+        elif kind == "equals" and in_type_parameters and depth == 1:
+            default = token.start()
+        elif kind == "comment" or (kind == "newline" and not source.startswith(b"\\", token.start() - 1)):
+            spans.append(token.span())
+    return spans
+
+
+def parse_quoted(source: bytes, content: Node) -> Node | None:
+    """The expression inside a string, in the file's own positions."""
+    tree = Parser(_grammar(), included_ranges=[content.range]).parse(source)
+    statement = tree.root_node.named_child(0) if tree.root_node.named_child_count == 1 else None
+    if statement is None or statement.type != "expression_statement" or tree.root_node.has_error:
+        return None
+    return statement.named_child(0)

@@ -1,0 +1,5 @@
+@__closed
+class ABC:
+    __abstractmethods__: frozenset[str]
+    @classmethod
+    def register[T](cls, subclass: T) -> T: ...

@@ -1,0 +1,22 @@
+from typing import Callable, overload
+
+def _same[F](function: F) -> F:
+    return function
+
+def cache[F](function: F) -> F:
+    return function
+
+def singledispatch[F](function: F) -> F:
+    return function
+
+def update_wrapper[F](wrapper: F, wrapped, *args, **kwargs) -> F:
+    return wrapper
+
+def wraps(wrapped, *args, **kwargs):
+    return _same
+
+def lru_cache(maxsize=..., typed=...):
+    return _same
+
+def partial[R](function: Callable[..., R], /, *args, **kwargs) -> Callable[..., R]: ...
+def reduce(function, items, initial=...): ...

@@ -1,0 +1,207 @@
+"""The folders that Python would search for a top-level module, worked out from a repository's layout and config."""
+
+import configparser
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath
+
+from reviewbot.languages.language import Files
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+CONFIG_FILES = frozenset({*_PROJECT_FILES, "pytest.ini", "tox.ini"})
+_SOURCE_FOLDERS = ("src", "lib", "python")
+_SIDE_FOLDERS = frozenset(
+    {"test", "tests", "testing", "testdata", "fixtures", "example", "examples", "samples", "doc", "docs", "templates",
+     "vendor", "_vendor", "third_party", "site-packages", "stubs", "typings"}
+)  # fmt: skip
+_BUILT_FROM = (".pyx", ".pyd", ".so", ".c", ".cc", ".cpp", ".rs", ".py.in", ".pyx.in", ".pyx.tp", ".pyc")
+_TOML_ROOTS = (
+    "tool.setuptools.packages.find.where", "tool.setuptools.package-dir.", "tool.poetry.packages.from",
+    "tool.pdm.build.package-dir", "tool.maturin.python-source", "tool.uv.build-backend.module-root",
+    "tool.hatch.build.targets.wheel.sources", "tool.pytest.ini_options.pythonpath", "tool.pytest.pythonpath",
+    "tool.pyright.extraPaths", "tool.mypy.mypy_path",
+)  # fmt: skip
+_SETUP_ROOT = re.compile(r"""package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)""")
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """A folder and those above it, ending with the repository's root, ""."""
+    while folder:
+        yield folder
+        folder = dirname(folder)
+    yield ""
+
+
+class SourceTree:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.folders: set[str] = set()
+        """Those with Python code in or below them."""
+        self.projects: set[str] = set()
+        self._holders: dict[str, set[str]] = defaultdict(set)
+        """For the name of each module, the folders that hold one."""
+        self._search_paths: dict[str, list[str]] = {}
+        self._configured: dict[str, list[str]] = {}
+        for path in files.paths:
+            if path.endswith((".py", ".pyi", ".toml", ".cfg")):
+                self._add(path)
+
+    def _add(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        if name in _PROJECT_FILES:
+            self.projects.add(folder)
+        if name.endswith((".py", ".pyi")):
+            self._holders[name.rpartition(".")[0]].add(folder)
+            while folder and folder not in self.folders:
+                self.folders.add(folder)
+                folder, _, name = folder.rpartition("/")
+                self._holders[name].add(folder)
+
+    def file(self, stem: str) -> str | None:
+        """A module's source, or else its stub."""
+        return next((path for path in (f"{stem}.py", f"{stem}.pyi") if path in self._files.paths), None)
+
+    def is_package(self, folder: str) -> bool:
+        return self.file(join(folder, "__init__")) is not None
+
+    def holds_scripts(self, folder: str) -> bool:
+        return not any(map(self.is_package, ancestors(folder)))
+
+    def roots_offering(self, name: str, importer_folder: str) -> list[str]:
+        """The folders in which an importer would find a top-level name, the likeliest first."""
+        holders = self._holders.get(name)
+        if not holders:
+            return []
+        near = [root for root in self._search_path(importer_folder) if root in holders]
+        far = [root for root in holders if root not in near and self._is_shared(root, name, importer_folder)]
+        far.sort(key=lambda root: (-len(set(ancestors(root)) & set(ancestors(importer_folder))), len(root), root))
+        roots = [root for root in near + far if self._is_importable(join(root, name))]
+        # Python takes a bare folder for a package only when the whole path has nothing better.
+        return sorted(roots, key=lambda root: not self._is_regular(join(root, name)))
+
+    def other_portions(self, stem: str) -> list[str]:
+        """Where a module of a namespace package would lie in the other projects."""
+        roots = self._project_roots
+        home = next((folder for folder in ancestors(dirname(stem)) if folder in roots), None)
+        if home is None or self.is_package(dirname(stem)) or dirname(stem) == home:
+            return []
+        return [join(root, stem.removeprefix(home).lstrip("/")) for root in sorted(roots) if root != home]
+
+    def may_be_built(self, stem: str) -> bool:
+        """Whether a module with no source may be compiled, generated or ignored by git."""
+        name, paths = basename(stem), self._files.paths
+        if name.endswith(("_pb2", "_pb2_grpc")) or any(stem + suffix in paths for suffix in _BUILT_FROM):
+            return True
+        return any(self._ignores(folder, stem) for folder in ancestors(dirname(stem)))
+
+    def pytest_plugins(self, folder: str) -> list[str]:
+        """The modules that the projects around a folder register with pytest."""
+        names = []
+        for project in ancestors(folder):
+            config = self._pyproject(project)
+            for table in _look_up(config, "project.entry-points.pytest11") + _look_up(
+                config, "tool.poetry.plugins.pytest11"
+            ):
+                names += [str(name).partition(":")[0] for name in table.values()] if isinstance(table, dict) else []
+            options = _look_up(config, "tool.pytest.ini_options.addopts") + self._ini(project, "addopts")
+            names += re.findall(r"(?:^|\s)-p\s*([\w.]+)(?![\w.:])", " ".join(map(str, options)))
+        return names
+
+    # ---- Roots
+
+    def _search_path(self, folder: str) -> list[str]:
+        if folder not in self._search_paths:
+            roots = []
+            for above in ancestors(folder):
+                if above in self.projects or not above or not self.is_package(above):
+                    roots += [above, *self._source_roots(above)]
+            # A folder that lacks `__init__.py` inside a package is part of that package, so it comes last.
+            inner = [root for root in roots if root and root not in self.projects and not self.holds_scripts(root)]
+            self._search_paths[folder] = list(dict.fromkeys([root for root in roots if root not in inner] + inner))
+        return self._search_paths[folder]
+
+    def _source_roots(self, folder: str) -> list[str]:
+        if folder not in self._configured:
+            usual = [root for name in _SOURCE_FOLDERS if not self.is_package(root := join(folder, name))]
+            configured = [normpath(join(folder, root)) for root in self._configured_roots(folder)]
+            self._configured[folder] = [root for root in configured + usual if root in self.folders]
+        return self._configured[folder]
+
+    @cached_property
+    def _project_roots(self) -> set[str]:
+        return {root for project in {"", *self.projects} for root in (project, *self._source_roots(project))}
+
+    def _is_shared(self, root: str, name: str, importer_folder: str) -> bool:
+        """Whether a module off the importer's own path is likely installed, or put on the path, for its use."""
+        common = next(folder for folder in ancestors(root) if folder in set(ancestors(importer_folder)))
+        is_below_importer = bool(common) and common == importer_folder
+        if not is_below_importer and not _SIDE_FOLDERS.isdisjoint(root.removeprefix(common).split("/")):
+            return False
+        if self.is_package(join(root, name)):
+            return not self.is_package(root) and (
+                root in self._project_roots or self.holds_scripts(root) or is_below_importer
+            )
+        return root in self._project_roots and name not in ("setup", "conftest", "tests", "test", "docs")
+
+    def _is_regular(self, stem: str) -> bool:
+        return self.is_package(stem) or self.file(stem) is not None
+
+    def _is_importable(self, stem: str) -> bool:
+        """The folder of a project is often named after a library that it uses, and is no namespace package."""
+        return self._is_regular(stem) or stem not in self.projects
+
+    # ---- Config, read as data
+
+    def _configured_roots(self, folder: str) -> list[str]:
+        config = self._pyproject(folder)
+        roots = [root for key in _TOML_ROOTS for root in _look_up(config, key) if isinstance(root, str)]
+        roots += [dirname(str(package)) for package in _look_up(config, "tool.hatch.build.targets.wheel.packages")]
+        roots += _SETUP_ROOT.findall(self._read(folder, "setup.py"))
+        roots += [root for value in self._ini(folder, "pythonpath") for root in value.split()]
+        return roots + [
+            root for value in self._ini(folder, "package_dir") for root in re.findall(r"(?m)^\s*=\s*(\S+)", value)
+        ]
+
+    def _read(self, folder: str, name: str) -> str:
+        path = join(folder, name)
+        return (self._files.read(path) or "").removeprefix("\ufeff") if path in self._files.paths else ""
+
+    def _pyproject(self, folder: str) -> object:
+        try:
+            return tomllib.loads(self._read(folder, "pyproject.toml"))
+        except (tomllib.TOMLDecodeError, RecursionError):
+            return {}
+
+    def _ini(self, folder: str, option: str) -> list[str]:
+        values = []
+        for name in ("setup.cfg", "pytest.ini", "tox.ini"):
+            if option not in (text := self._read(folder, name)):
+                continue
+            parser = configparser.ConfigParser(interpolation=None, strict=False)
+            try:
+                parser.read_string(text)
+            except configparser.Error:
+                continue
+            values += [parser[section][option] for section in parser.sections() if option in parser[section]]
+        return values
+
+    def _ignores(self, folder: str, stem: str) -> bool:
+        """Whether a `.gitignore` names this module's file. Folders do not count: most name `lib` and `build`."""
+        relative = stem.removeprefix(folder).lstrip("/") + ".py"
+        patterns = [line.strip().removeprefix("**/") for line in self._read(folder, ".gitignore").splitlines()]
+        return any(
+            fnmatchcase(relative if "/" in pattern else basename(relative), pattern.lstrip("/")) for pattern in patterns
+        )
+
+
+def _look_up(config: object, dotted: str) -> list[object]:
+    """The values under a dotted key, through any lists on the way."""
+    values = [config]
+    for key in dotted.split("."):
+        found = [value[key] for value in values if isinstance(value, dict) and key in value]
+        values = [item for value in found for item in (value if isinstance(value, list) else [value])]
+    return values

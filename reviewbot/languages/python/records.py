@@ -1,0 +1,48 @@
+"""What an assignment in a class body means in a dataclass, an attrs class, a named tuple or an enum."""
+
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, Binder, Binding, Definition, Flag, Kind, Space
+from reviewbot.languages.python.annotations import outermost, special_form
+from reviewbot.languages.python.state import ClassBody, State, is_constant, split_arguments
+
+_FIELD_MAKERS = frozenset({"dataclasses.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr", "pydantic.Field"})
+_DEFAULTS = ("default", "default_factory", "factory")
+
+
+def describe_field(state: State, body: ClassBody, index: int, annotation: Node | None, right: Node | None) -> None:
+    definition = state.definitions[index]
+    if body.is_enum:
+        if right is not None and right.type != "lambda" and not definition.name.startswith("_"):
+            definition.kind = Kind.VARIANT
+        return
+    if not body.record:
+        return
+    generic, _ = outermost(state, annotation)
+    form = special_form(state, generic)
+    if form == "KW_ONLY":
+        body.keyword_only = True
+        return
+    if form == "ClassVar" or (annotation is not None and "ClassVar[" in state.text(annotation)):
+        definition.flags |= Flag.STATIC
+    elif right is not None and state.origin(right.child_by_field_name("function")) in _FIELD_MAKERS:
+        _describe_made_field(state, body, definition, right)
+    elif annotation is not None and body.record != "attr.ib":
+        definition.flags |= Flag.PARAMETER | (Flag.OPTIONAL if right else 0)
+        definition.flags |= Flag.KEYWORD_ONLY if body.keyword_only else 0
+    if body.record == "NamedTuple" and definition.flags & Flag.PARAMETER:
+        position = Binding(str(body.field_count), state.scope, Binder.VARIABLE, Space.VALUE, NONE, definition.type)
+        state.facts.bindings.append(position)
+        body.field_count += 1
+
+
+def _describe_made_field(state: State, body: ClassBody, definition: Definition, call: Node) -> None:
+    positional, keywords = split_arguments(state, call.child_by_field_name("arguments"))
+    definition.value = NONE
+    if is_constant(keywords.get("init"), "false"):
+        return
+    definition.flags |= Flag.PARAMETER
+    if any(argument.type != "ellipsis" for argument in positional) or any(key in keywords for key in _DEFAULTS):
+        definition.flags |= Flag.OPTIONAL
+    if is_constant(keywords.get("kw_only"), "true") or (body.keyword_only and "kw_only" not in keywords):
+        definition.flags |= Flag.KEYWORD_ONLY
