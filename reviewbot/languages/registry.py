@@ -2,70 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from reviewbot.errors import ConfigError
 
 if TYPE_CHECKING:
     from reviewbot.config import ExtraLanguage
     from reviewbot.languages.language import Language
 
-PACKAGES: Final = {
-    "python": "python",
-    "typescript": "typescript",
-    "tsx": "typescript",
-    "javascript": "typescript",
-    "go": "go",
-    "java": "java",
-    "rust": "rust",
-}
-"""For each dialect, the package in `reviewbot.languages` whose `LANGUAGES` holds it."""
+ENTRY_POINT_GROUP: Final = "reviewbot.languages"
 
-SUFFIXES: Final = {
-    "py": "python",
-    "pyi": "python",
-    "pyw": "python",
-    "ts": "typescript",
-    "mts": "typescript",
-    "cts": "typescript",
-    "tsx": "tsx",
-    "js": "javascript",
-    "jsx": "javascript",
-    "mjs": "javascript",
-    "cjs": "javascript",
-    "go": "go",
-    "java": "java",
-    "rs": "rust",
-}
+_RESOLVED = (
+    ("python", "python", "py pyi pyw"),
+    ("typescript", "typescript", "ts mts cts"),
+    ("tsx", "typescript", "tsx"),
+    ("javascript", "typescript", "js jsx mjs cjs"),
+    ("go", "go", "go"),
+    ("java", "java", "java"),
+    ("rust", "rust", "rs"),
+)
+_SHALLOW = (
+    ("bash", "tags", "sh bash"),
+    ("c", "tags", "c"),
+    ("cpp", "tags", "cc cpp cxx h hh hpp hxx"),
+    ("csharp", "tags", "cs"),
+    ("kotlin", "tags", "kt kts"),
+    ("php", "tags", "php"),
+    ("ruby", "tags", "rb rake"),
+    ("scala", "tags", "scala sc"),
+    ("swift", "tags", "swift"),
+    ("sql", "sql", "sql"),
+    ("markdown", "markdown", "md markdown"),
+)
+
+PACKAGES: Final = {dialect: package for dialect, package, _ in _RESOLVED + _SHALLOW}
+"""For each dialect, the package in `reviewbot.languages` whose `LANGUAGES` holds it."""
+SUFFIXES: Final = {suffix: dialect for dialect, _, suffixes in _RESOLVED + _SHALLOW for suffix in suffixes.split()}
+
+
+class Entry(NamedTuple):
+    """A language that has not been loaded yet."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    """In lower case, with their dot."""
+    origin: str
+    identity: str
+    """Everything, beyond a file's bytes and our own source, on which its facts depend."""
+    load: Callable[[], Language]
 
 
 class Registry:
-    """The built-in languages, then those that the settings add."""
+    """The languages that the settings add, then the built-in ones, then those of installed packages."""
 
     def __init__(self, extras: Sequence[ExtraLanguage] = ()) -> None:
-        self._extras = {f"extra:{index}": extra for index, extra in enumerate(extras)}
-        self._built: dict[str, Language] = {}
+        self._configured = {f"config:{index}": _configured(extra) for index, extra in enumerate(extras)}
 
     def dialect_of(self, path: str) -> str | None:
-        if dialect := dialect_of(path):
-            return dialect
-        for name, extra in self._extras.items():
-            if path.lower().endswith(tuple(suffix.lower() for suffix in extra.suffixes)):
-                return name
-        return None
+        return _claimant(self._configured, path) or dialect_of(path) or _claimant(self._installed, path)
 
     def language(self, dialect: str) -> Language:
-        if dialect not in self._extras:
-            return language_named(dialect)
-        if dialect not in self._built:
-            self._built[dialect] = import_module("reviewbot.languages.tags.custom").build(self._extras[dialect])
-        return self._built[dialect]
+        return language_named(dialect) if dialect in PACKAGES else self._added(dialect).load()
 
     def identity(self, dialect: str) -> str:
         """Everything, beyond a file's bytes and our own source, on which its facts depend."""
-        extra = self._extras.get(dialect)
-        return f"{extra.grammar}\n{extra.query}" if extra else dialect
+        return dialect if dialect in PACKAGES else self._added(dialect).identity
+
+    def entries(self) -> Iterator[Entry]:
+        """Every language, each with only the suffixes that it really gets."""
+        built_in = {
+            name: Entry(name, _dotted(suffixes.split()), "built in", name, partial(language_named, name))
+            for name, _, suffixes in _RESOLVED + _SHALLOW
+        }
+        for dialect, entry in (built_in | self._configured | self._installed).items():
+            yield entry._replace(suffixes=tuple(each for each in entry.suffixes if self.dialect_of(each) == dialect))
+
+    def _added(self, dialect: str) -> Entry:
+        return self._configured.get(dialect) or self._installed[dialect]
+
+    @cached_property
+    def _installed(self) -> dict[str, Entry]:
+        if not _may_have_plugins():
+            return {}
+        from reviewbot.languages.tags.custom import plugins
+
+        return {
+            f"plugin:{each.name}": Entry(
+                each.name, _dotted(each.suffixes), each.package, f"{each.package}\n{each.name}\n{each.query}", each.load
+            )
+            for each in plugins(ENTRY_POINT_GROUP)
+        }
 
 
 def language_of(path: str) -> Language | None:
@@ -74,7 +106,7 @@ def language_of(path: str) -> Language | None:
 
 
 def dialect_of(path: str) -> str | None:
-    """The name of a path's language, with nothing imported."""
+    """The name of a path's built-in language, with nothing imported."""
     _, dot, suffix = path.rpartition(".")
     return SUFFIXES.get(suffix.lower()) if dot else None
 
@@ -83,3 +115,43 @@ def dialect_of(path: str) -> str | None:
 def language_named(dialect: str) -> Language:
     languages: dict[str, Language] = import_module(f"reviewbot.languages.{PACKAGES[dialect]}").LANGUAGES
     return languages[dialect]
+
+
+def _configured(extra: ExtraLanguage) -> Entry:
+    """It is built at once, so that a fault in the config is an error and not a gap in each of its files."""
+    from reviewbot.languages.tags.custom import configured_language
+
+    suffixes = _dotted(extra.suffixes)
+    for suffix in suffixes:
+        if (taken := dialect_of(suffix)) in [name for name, _, _ in _RESOLVED]:
+            raise ConfigError(
+                f"`languages` gives `{suffix}` to {extra.grammar}, but such files are read as {taken}.",
+                "Remove that suffix. To leave some of them unread, use `exclude`.",
+            )
+    language = configured_language(extra.grammar, extra.query)
+    return Entry(extra.grammar, suffixes, "config", f"{extra.grammar}\n{extra.query}", lambda: language)
+
+
+def _dotted(suffixes: Sequence[str]) -> tuple[str, ...]:
+    """`lua`, `.lua` and `*.lua` are one suffix."""
+    return tuple(f".{suffix.lstrip('*.').lower()}" for suffix in suffixes)
+
+
+def _claimant(entries: dict[str, Entry], path: str) -> str | None:
+    for dialect, entry in entries.items():
+        if path.lower().endswith(entry.suffixes):
+            return dialect
+    return None
+
+
+def _may_have_plugins() -> bool:
+    """A plain look at the installed packages' files, since `importlib.metadata` would slow the start of every run."""
+    heading = f"[{ENTRY_POINT_GROUP}]".encode()
+    for folder in filter(os.path.isdir, sys.path):
+        with suppress(OSError):
+            for name in os.listdir(folder):
+                if name.endswith(("-info", "-INFO")):
+                    with suppress(OSError), open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
+                        if heading in file.read():
+                            return True
+    return False

@@ -2,11 +2,9 @@
 
 import re
 
-from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import (
-    NONE,
     Apply,
     Base,
     Binder,
@@ -26,6 +24,9 @@ from reviewbot.languages.go.types import TYPE_SPACES, declared_names, first_part
 
 CALL_MEMBER = "__call"
 _TEST_NAME = re.compile(r"(?!TestMain$)(Test|Fuzz|Example)(?![a-z])")
+_GROUPS = frozenset(
+    {"ERROR", "import_declaration", "import_spec_list", "type_declaration", "var_declaration", "var_spec_list"}
+)
 _COLLECTIONS = frozenset({"array_type", "map_type", "slice_type"})
 
 
@@ -44,7 +45,6 @@ class _Extractor(StatementLowering):
             self._declaration(node)
         if any(self.text(node).startswith(("//go:build ", "// +build ")) for node in self._header()):
             self._mark_conditional()
-        self._export()
         return self.finish()
 
     def _declaration(self, node: Node) -> None:
@@ -76,12 +76,6 @@ class _Extractor(StatementLowering):
         for definition in self.definitions[1:]:
             if definition.parent == 0 or self.definitions[definition.parent].kind is Kind.EXTENSION:
                 definition.flags |= Flag.CONDITIONAL
-
-    def _export(self) -> None:
-        """The package's other files see this one's declarations, but not its imports."""
-        bindings = self.facts.bindings
-        self.facts.exports = exports = self.new_scope(ScopeKind.MODULE, 0)
-        bindings += [replace(each, scope=exports) for each in bindings if each.scope == 0 and each.definition != NONE]
 
     def _import(self, node: Node) -> None:
         if not (path := node.child_by_field_name("path")):
@@ -194,11 +188,6 @@ def _declarations(node: Node) -> list[Node]:
         else:
             found.append(child)
     return found
-
-
-_GROUPS = frozenset(
-    {"ERROR", "import_declaration", "import_spec_list", "type_declaration", "var_declaration", "var_spec_list"}
-)
 
 
 def _members_start(shape: Node) -> Node | None:

@@ -2,21 +2,19 @@
 
 # ruff: noqa: SIM905
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, partial
-from typing import TYPE_CHECKING, Final, Protocol
+from typing import Final, NamedTuple
+
+import tree_sitter
+from tree_sitter import Query, QueryError
 
 from reviewbot.errors import ConfigError
+from reviewbot.languages.language import Language
+from reviewbot.languages.tags.extract import KINDS, ROLES
+from reviewbot.languages.tags.language import pack_grammar, tagged_language
 
-if TYPE_CHECKING:
-    import tree_sitter
-
-    from reviewbot.languages.language import Language
-
-ENTRY_POINT_GROUP: Final = "reviewbot.languages"
 GRAMMARS: Final = frozenset(
     """ada apex clojure cmake commonlisp cuda d dart elisp elixir elm erlang fennel fish fortran fsharp gdscript gleam
     glsl graphql groovy hack haskell haxe hcl hlsl jsonnet julia lua luau make matlab nim nix objc ocaml odin pascal
@@ -27,34 +25,18 @@ GRAMMARS: Final = frozenset(
 _LONGEST_QUERY = 20_000
 
 
-class Configured(Protocol):
-    @property
-    def grammar(self) -> str: ...
-
-    @property
-    def query(self) -> str: ...
-
-
-@dataclass(frozen=True)
-class Plugin:
+class Plugin(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
-    version: str
-    """Its package's name and version and its query: what its facts depend on."""
+    package: str
+    """With its version."""
+    query: str
     load: Callable[[], Language]
 
 
-def build(configured: Configured) -> Language:
-    """The language of a `languages` entry. It names a grammar that is already installed, never a library."""
-    return _build(configured.grammar, configured.query)
-
-
 @cache
-def _build(grammar: str, query: str) -> Language:
-    from difflib import get_close_matches
-
-    from reviewbot.languages.tags.language import pack_grammar
-
+def configured_language(grammar: str, query: str) -> Language:
+    """The language of a `languages` entry. It names a grammar that is already installed, never a library."""
     if grammar not in GRAMMARS:
         near = get_close_matches(grammar[:80], sorted(GRAMMARS), n=1)
         raise ConfigError(
@@ -64,20 +46,18 @@ def _build(grammar: str, query: str) -> Language:
     return _checked_language(grammar, partial(pack_grammar, grammar), query)
 
 
-@cache
-def plugins() -> tuple[Plugin, ...]:
+def plugins(group: str) -> tuple[Plugin, ...]:
     """Each entry point names an object with `suffixes`, `query` and `grammar`, a function that gives the grammar."""
     from importlib.metadata import entry_points
 
     found = []
-    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+    for point in sorted(entry_points(group=group), key=lambda point: point.name):
         package = f"{point.dist.name} {point.dist.version}" if point.dist else point.value
         try:
             offer = point.load()
-            written = [offer.suffixes] if isinstance(offer.suffixes, str) else offer.suffixes
-            suffixes = tuple(f".{suffix.lstrip('.').lower()}" for suffix in written)
+            suffixes = (offer.suffixes,) if isinstance(offer.suffixes, str) else tuple(map(str, offer.suffixes))
             load = cache(partial(_checked_language, point.name, partial(_as_grammar, offer.grammar), offer.query))
-            found.append(Plugin(point.name, suffixes, f"{package}\n{offer.query}", load))
+            found.append(Plugin(point.name, suffixes, package, offer.query, load))
         except Exception as error:  # Another package's code may raise anything.
             raise ConfigError(
                 f"The language `{point.name}`, from {package}, cannot be loaded: {error}.",
@@ -88,18 +68,11 @@ def plugins() -> tuple[Plugin, ...]:
 
 def _as_grammar(provide: Callable[[], object]) -> tree_sitter.Language:
     """A grammar's wheel gives a pointer, and the language pack a `Language`."""
-    import tree_sitter
-
     grammar = provide()
     return grammar if isinstance(grammar, tree_sitter.Language) else tree_sitter.Language(grammar)
 
 
 def _checked_language(name: str, grammar: Callable[[], tree_sitter.Language], query: str) -> Language:
-    from tree_sitter import Query, QueryError
-
-    from reviewbot.languages.tags.extract import KINDS, ROLES
-    from reviewbot.languages.tags.language import tagged_language
-
     if len(query) > _LONGEST_QUERY:
         raise ConfigError(f"The query for `{name}` is over {_LONGEST_QUERY:,} characters long.", "Keep only its tags.")
     try:

@@ -113,7 +113,8 @@ class _Extractor(Builder):
 
     def _spelling(self, name: Node) -> str:
         """Without the colon of a Ruby symbol, or the quotes around a name."""
-        return " ".join(self.text(name).split()).strip(":`\"'")
+        written = " ".join(self.text(name).split())
+        return written.removeprefix(":").strip("`\"'") or written
 
     def _bind_unique_names(self) -> None:
         """Nothing here can choose between overloads, so they stay unbound and each becomes a guess."""
