@@ -1,0 +1,80 @@
+"""Keep a repository's text, and a model's, as text in GitHub's Markdown.
+
+A backslash does not stop GitHub from turning `@name` into a notification or `#12` into a backlink. A code span does, so
+everything that is not plainly a word goes into one.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+
+_INVISIBLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+_PLAIN_WORD = re.compile(r"(?:[^\W_]|[,.;'\"()?!%/+=…-])*:?")
+_AUTOLINK = re.compile(r"gh-\d|www\.|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+
+
+def prose(text: str, limit: int = 400) -> str:
+    """A sentence in which code stands between backticks. It must not start a line, where `-` or `1.` opens a list."""
+    pieces = (piece for piece in _pieces(one_line(text, limit)) if piece[1])
+    # Two spans that touch would fuse their backticks, so neighbours become one span.
+    runs = ((is_code, "".join(text for _, text in run)) for is_code, run in groupby(pieces, lambda piece: piece[0]))
+    return "".join(code(run, limit) if is_code else run for is_code, run in runs)
+
+
+def code(text: str, limit: int = 160) -> str:
+    """A code span that `text` cannot close."""
+    text = one_line(text, limit) or " "
+    ticks = "`" * (_longest_backtick_run(text) + 1)
+    padding = " " if "`" in text else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def fence(text: str, language: str = "") -> str:
+    """A fenced block that `text` cannot close."""
+    text = "\n".join(_visible(line) for line in text.split("\n"))
+    ticks = "`" * max(3, _longest_backtick_run(text) + 1)
+    return f"{ticks}{language}\n{text}\n{ticks}"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    """A table of cells that are Markdown already. A bar ends a cell even inside a code span."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+def folded(title: str, body: str) -> str:
+    """A block that opens on a click. `title` is HTML, so it must be our own words."""
+    return f"<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>"
+
+
+def one_line(text: str, limit: int) -> str:
+    """At most `limit` characters, with no line break, control character or change of writing direction."""
+    text = " ".join(text.split())
+    return _visible(text if len(text) <= limit else text[: limit - 1] + "…")
+
+
+def _pieces(text: str) -> Iterator[tuple[bool, str]]:
+    """Each piece of a sentence, after whether it must be shown as code."""
+    for index, part in enumerate(_CODE_SPAN.split(text)):
+        if index % 2:
+            yield True, part
+            continue
+        for word in re.split("( )", part):
+            if word == " " or (_PLAIN_WORD.fullmatch(word) and not _AUTOLINK.search(word)):
+                yield False, word
+            else:
+                stem = word.rstrip(",.;")
+                yield True, stem
+                yield False, word[len(stem) :]
+
+
+def _visible(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join("\ufffd" if unicodedata.category(letter) in _INVISIBLE_CATEGORIES else letter for letter in text)
+
+
+def _longest_backtick_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,155 @@
+"""A whole review as one Markdown text: the summary comment, the step summary and `--format markdown`."""
+
+from collections.abc import Collection
+
+from reviewbot.render import comment
+from reviewbot.render.escape import code, fence, folded, prose, table
+from reviewbot.render.links import Links
+from reviewbot.render.mermaid import picture
+from reviewbot.render.select import Impact, impacts, overall
+from reviewbot.render.wording import count_callers, name_of, plural, tally, what_changed
+from reviewbot.review.model import Mention, Review
+
+_OPEN_ROWS = 10
+_LONGEST_COMMAND = 2_000
+
+
+def render(
+    review: Review, links: Links | None = None, *, inline: Collection[str] = (), publish_ingested: bool = False
+) -> str:
+    """The review within the size of a comment. The symbols in `inline` have comments of their own with the details."""
+    links = links or Links()
+    found = impacts(review)
+    without_comment = [impact for impact in found if impact.symbol not in inline]
+
+    def write(rows: int) -> str:
+        blocks = [
+            f"### reviewbot: {title(review)}",
+            *_symbols(found, review, links, rows),
+            *comment.listing("**Broken callers**", overall(review).breaks, links, rows, _OPEN_ROWS),
+            *_details(without_comment, links, rows),
+            *_tests(review, rows),
+            *_mentions(review.mentions, links, rows, publish_ingested),
+            *_accepted(review, links, rows),
+            *_bullets("Not seen", [f"{code(gap.path)}: {prose(gap.reason)}" for gap in review.gaps], rows),
+            *_picture(found),
+            _footer(review, rows),
+        ]
+        return "\n\n".join(blocks) + "\n"
+
+    return comment.fit(write)
+
+
+def title(review: Review) -> str:
+    """The verdict in a line of our own words."""
+    if parts := tally(overall(review)):
+        return " · ".join(parts)
+    if any(finding.suppressed for finding in review.findings):
+        return "every finding is suppressed"
+    return "no affected callers in what could be seen" if review.gaps else "no affected callers found"
+
+
+def _symbols(found: list[Impact], review: Review, links: Links, rows: int) -> list[str]:
+    if not found:
+        return []
+    header = ["Changed symbol", "Change", "Break", "Affected", "Uncertain"]
+    lines = [_symbol_row(impact, review, links) for impact in found[:rows]]
+    blocks = [table(header, lines[:_OPEN_ROWS])]
+    rest = comment.left_out(len(found), rows)
+    if len(lines) > _OPEN_ROWS:
+        hidden = "\n\n".join([table(header, lines[_OPEN_ROWS:]), *rest])
+        return [*blocks, folded(plural(len(found) - _OPEN_ROWS, "more symbol"), hidden)]
+    return blocks + rest
+
+
+def _symbol_row(impact: Impact, review: Review, links: Links) -> list[str]:
+    name = code(name_of(impact.symbol))
+    if impact.change:
+        anchor = impact.change.anchor
+        name += "<br>" + links.place(anchor.path, anchor.line, review.base if anchor.side == "base" else None)
+    counts = [count_callers(group) for group in (impact.breaks, impact.affected, impact.likely + impact.ambiguous)]
+    return [name, prose(what_changed(impact)), *(f"{count:,}" if count else "" for count in counts)]
+
+
+def _details(without_comment: list[Impact], links: Links, rows: int) -> list[str]:
+    """What the symbols' own comments would have said, but for the breaks, which stand above."""
+    unlisted = [impact for impact in without_comment if impact.likely or impact.affected or impact.ambiguous]
+    if not unlisted:
+        return []
+    blocks = []
+    for impact in unlisted[:rows]:
+        blocks.append(f"#### {code(name_of(impact.symbol))} {prose(what_changed(impact))}")
+        blocks += comment.unproven_sections(impact, links, max(1, rows // 3))
+    blocks += comment.left_out(len(unlisted), rows)
+    return [folded(f"Callers of {plural(len(unlisted), 'changed symbol')}", "\n\n".join(blocks))]
+
+
+def _tests(review: Review, rows: int) -> list[str]:
+    tests = list(dict.fromkeys(test.symbol for test in review.tests))
+    if not tests and not review.test_commands:
+        return []
+    heading = "Tests that reach these changes"
+    # A command that is cut short would run the wrong tests, so it is shown whole or not at all.
+    commands = [command for command in review.test_commands if len(command) <= _LONGEST_COMMAND][:rows]
+    if not commands:
+        return _bullets(heading, [code(test) for test in tests], rows)
+    script = fence("\n".join(commands), "sh")
+    return [
+        f"**{heading}** ({len(tests):,})" if tests else f"**{heading}**",
+        script,
+        *comment.left_out(len(review.test_commands), len(commands)),
+    ]
+
+
+def _mentions(mentions: list[Mention], links: Links, rows: int, publish_ingested: bool) -> list[str]:
+    public = [mention for mention in mentions if publish_ingested or not mention.ingested]
+    stale = [_mention(mention, links) for mention in public if mention.stale]
+    current = [_mention(mention, links) for mention in public if not mention.stale]
+    blocks = _bullets("Still describes the old form", stale, rows)
+    if current:
+        blocks.append(folded(f"{plural(len(current), 'mention')} in documents", _list(current, rows)))
+    if withheld := len(mentions) - len(public):
+        blocks.append(f"Not shown: {plural(withheld, 'mention')} in ingested documents, which may be private.")
+    return blocks
+
+
+def _mention(mention: Mention, links: Links) -> str:
+    # An ingested document is not in the repository, so no permalink leads to it.
+    place = (Links() if mention.ingested else links).place(mention.path, mention.line)
+    quotation = f": {code(mention.text, 120)}" if mention.text else ""
+    return f"{place} on {code(name_of(mention.changed))}{quotation}"
+
+
+def _accepted(review: Review, links: Links, rows: int) -> list[str]:
+    blocks = []
+    if suppressed := [finding for finding in review.findings if finding.suppressed]:
+        breaks = sum(finding.verdict == "breaks" for finding in suppressed)
+        blocks.append(f"**Suppressed:** {plural(len(suppressed), 'finding')}, with {plural(breaks, 'break')}.")
+    markers = [links.place(marker.path, marker.line) for marker in review.markers]
+    return blocks + _bullets("New <code>reviewbot: ignore</code> markers", markers, rows)
+
+
+def _picture(found: list[Impact]) -> list[str]:
+    if not found:
+        return []
+    source, undrawn = picture(found)
+    caption = "Arrows lead from callers to the changed symbols, in blue."
+    if undrawn:
+        caption += f" Not drawn: {plural(undrawn, 'finding')}."
+    return [folded("Who calls what", f"{fence(source, 'mermaid')}\n\n{caption}")]
+
+
+def _footer(review: Review, rows: int) -> str:
+    head = code(review.head[:10]) if review.head else "the working tree"
+    scope = f"{plural(len(review.changes), 'symbol')} changed between {code(review.base[:10])} and {head}."
+    return "<sub>" + " ".join([scope, *(prose(notice) for notice in review.notices[:rows])]) + "</sub>"
+
+
+def _bullets(heading: str, items: list[str], rows: int) -> list[str]:
+    if len(items) > 5:
+        return [folded(f"<b>{heading}</b>: {len(items):,}", _list(items, rows))]
+    return [f"**{heading}**", _list(items, rows)] if items else []
+
+
+def _list(items: list[str], rows: int) -> str:
+    return "\n\n".join(["\n".join(f"- {item}" for item in items[:rows]), *comment.left_out(len(items), rows)])

@@ -1,0 +1,77 @@
+"""A small picture of who calls what, as the source of a Mermaid flowchart."""
+
+from itertools import pairwise, zip_longest
+
+from reviewbot.render.escape import one_line
+from reviewbot.render.select import Impact
+from reviewbot.render.wording import name_of
+from reviewbot.review.model import Finding
+
+MOST_NODES = 20
+MOST_EDGES = 30
+_MOST_CHANGED_SYMBOLS = 6
+
+# Fill and text are both set, so the nodes read the same in GitHub's light and dark themes.
+_STYLES = {
+    "changed": "fill:#ddf4ff,stroke:#0969da,color:#1f2328,stroke-width:2px",
+    "broken": "fill:#ffebe9,stroke:#cf222e,color:#1f2328",
+    "caller": "fill:#f6f8fa,stroke:#8c959f,color:#1f2328",
+}
+
+
+def picture(impacts: list[Impact]) -> tuple[str, int]:
+    """The flowchart, and how many findings it leaves out."""
+    nodes: dict[str, str] = {}
+    edges: dict[tuple[str, str], str] = {}
+    changed = {impact.symbol for impact in impacts}
+    drawn = 0
+    for symbol, finding in _in_turn(impacts[:_MOST_CHANGED_SYMBOLS]):
+        path = [finding.caller, *finding.chain, symbol]
+        steps = list(pairwise(path))
+        if len(nodes.keys() | path) > MOST_NODES or len(edges.keys() | steps) > MOST_EDGES:
+            continue
+        drawn += 1
+        for node in path:
+            nodes.setdefault(node, "changed" if node in changed else "caller")
+        if finding.verdict == "breaks":
+            nodes[finding.caller] = "broken"
+        for step in steps:
+            edges.setdefault(step, _arrow(finding))
+    return _source(nodes, edges), sum(len(impact.findings) for impact in impacts) - drawn
+
+
+def _in_turn(impacts: list[Impact]) -> list[tuple[str, Finding]]:
+    """Breaks first. The symbols take turns, so that one hub does not fill the picture."""
+    columns = [[(impact.symbol, finding) for finding in impact.findings] for impact in impacts]
+    turns = [pair for row in zip_longest(*columns) for pair in row if pair]
+    return sorted(turns, key=lambda pair: (pair[1].verdict != "breaks", not pair[1].likely_breaks))
+
+
+def _arrow(finding: Finding) -> str:
+    if finding.verdict == "breaks":
+        return "==>|breaks|"
+    if finding.likely_breaks:
+        return "-.->|likely breaks|"
+    return "-.->|guess|" if finding.verdict == "ambiguous" else "-->"
+
+
+def _source(nodes: dict[str, str], edges: dict[tuple[str, str], str]) -> str:
+    names = {symbol: f"n{index}" for index, symbol in enumerate(nodes)}
+    return "\n".join(
+        [
+            "flowchart LR",
+            *(f'  {names[symbol]}["{_label(symbol)}"]:::{style}' for symbol, style in nodes.items()),
+            *(f"  {names[caller]} {arrow} {names[callee]}" for (caller, callee), arrow in edges.items()),
+            *(f"  classDef {name} {style}" for name, style in _STYLES.items()),
+        ]
+    )
+
+
+def _label(symbol: str) -> str:
+    file_name = symbol.rpartition("::")[0].rpartition("/")[2]
+    return "<br/>".join(_literal(line) for line in dict.fromkeys([name_of(symbol), file_name]) if line)
+
+
+def _literal(text: str) -> str:
+    """Mermaid reads quotes, HTML, Markdown and its own keywords in a label, but leaves `#code;` alone."""
+    return "".join(letter if letter.isalnum() or letter == "." else f"#{ord(letter)};" for letter in one_line(text, 48))

@@ -1,0 +1,110 @@
+"""A review as SARIF 2.1.0, for code scanning and editors."""
+
+import hashlib
+import json
+from collections import Counter
+from typing import Any
+from urllib.parse import quote
+
+from reviewbot.render.escape import one_line
+from reviewbot.render.select import Impact, is_in_head
+from reviewbot.render.wording import explain, name_of
+from reviewbot.review.model import Change, Finding, Mention, Review
+
+MOST_RESULTS = 5_000
+"""GitHub keeps no more of a run."""
+
+_RULES = {
+    "breaks": ("error", "A site that was valid before the change is invalid after it."),
+    "likely-breaks": ("warning", "A site would break but for one unknown, such as a guessed edge."),
+    "affected": ("note", "A site reaches changed code, and nothing shows it invalid."),
+    "ambiguous": ("note", "A site may reach changed code, over an edge that is a guess."),
+    "stale-mention": ("note", "A document still describes a symbol's old form."),
+}
+
+Json = dict[str, Any]
+
+
+def render(review: Review) -> str:
+    changes = {change.symbol: change for change in review.changes}
+    results = [_finding(finding, changes.get(finding.changed), review) for finding in review.findings]
+    results += [_mention(mention) for mention in review.mentions if mention.stale and not mention.ingested]
+    notifications = [
+        *(_notification("warning", f"Not seen: {gap.path}: {gap.reason}") for gap in review.gaps),
+        *(_notification("note", notice) for notice in review.notices),
+    ]
+    if len(results) > MOST_RESULTS:
+        notifications.append(_notification("warning", f"{len(results) - MOST_RESULTS} more results are left out."))
+    rules = [
+        {"id": rule, "shortDescription": {"text": text}, "defaultConfiguration": {"level": level}}
+        for rule, (level, text) in _RULES.items()
+    ]
+    run = {
+        "tool": {"driver": {"name": "reviewbot", "rules": rules}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "results": _with_fingerprints(results[:MOST_RESULTS]),
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(log, indent=2) + "\n"
+
+
+def _finding(finding: Finding, change: Change | None, review: Review) -> Json:
+    rule = "likely-breaks" if finding.likely_breaks and finding.verdict != "breaks" else finding.verdict
+    text = explain(finding, Impact(finding.changed, change))
+    location = _location(finding.path, finding.line)
+    if not is_in_head(finding, review):
+        text += f" The site is {finding.path}:{finding.line} in commit {finding.commit}."
+        if change:
+            location = _location(change.anchor.path, change.anchor.line)
+    if finding.opinion:
+        text += f" Claude's opinion ({finding.opinion.model}): {finding.opinion.why}"
+    result = _result(rule, text, location, {"changed": finding.changed, "caller": finding.caller})
+    result["properties"] |= {"confidence": finding.confidence, "hops": finding.hops, "rule": finding.rule}
+    if change and change.anchor.side == "head":
+        definition = _location(change.anchor.path, change.anchor.line)
+        result["relatedLocations"] = [definition | {"message": _message("The change")}]
+    if finding.suppressed:
+        result["suppressions"] = [{"kind": "external", "status": "accepted"}]
+    return result
+
+
+def _mention(mention: Mention) -> Json:
+    text = f"This still describes the old form of `{name_of(mention.changed)}`."
+    subject = {"changed": mention.changed, "caller": mention.path}
+    return _result("stale-mention", text, _location(mention.path, mention.line), subject)
+
+
+def _result(rule: str, text: str, location: Json, properties: Json) -> Json:
+    level, _ = _RULES[rule]
+    return {
+        "ruleId": rule,
+        "level": level,
+        "message": _message(text),
+        "locations": [location],
+        "properties": properties,
+    }
+
+
+def _with_fingerprints(results: list[Json]) -> list[Json]:
+    """A result keeps its identity when its line moves: it is the nth use of a symbol by a caller."""
+    seen: Counter[str] = Counter()
+    for result in sorted(results, key=lambda result: result["locations"][0]["physicalLocation"]["region"]["startLine"]):
+        subject = json.dumps([result["properties"]["changed"], result["properties"]["caller"]])
+        seen[subject] += 1
+        digest = hashlib.sha256(subject.encode()).hexdigest()[:32]
+        result["partialFingerprints"] = {"reviewbotSite/v1": f"{digest}:{seen[subject]}"}
+    return results
+
+
+def _location(path: str, line: int) -> Json:
+    artifact = {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line}}}
+
+
+def _notification(level: str, text: str) -> Json:
+    return {"level": level, "message": _message(text)}
+
+
+def _message(text: str) -> Json:
+    """In a SARIF message, `[text](target)` is a link."""
+    return {"text": one_line(text, 1_000).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")}

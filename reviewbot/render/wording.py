@@ -1,0 +1,57 @@
+"""Sentences that comments, annotations and SARIF share. They are plain text, with code between backticks."""
+
+from reviewbot.render.select import Impact
+from reviewbot.review.model import Finding
+
+
+def name_of(symbol: str) -> str:
+    """A symbol's qualified name, or the file's name for code outside any definition."""
+    path, _, name = symbol.rpartition("::")
+    return path.rpartition("/")[2] if name == "<module>" else name
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def count_callers(findings: list[Finding]) -> int:
+    return len({finding.caller for finding in findings})
+
+
+def what_changed(impact: Impact) -> str:
+    """What follows the symbol's name in a sentence."""
+    return impact.change.summary if impact.change else "changed on the base branch"
+
+
+def tally(impact: Impact) -> list[str]:
+    """The callers of each kind that has any, the gravest first."""
+    parts = []
+    if broken := count_callers(impact.breaks):
+        phrase = f"{plural(broken, 'caller')} {'breaks' if broken == 1 else 'break'}"
+        if len(impact.breaks) > broken:
+            phrase += f" in {len(impact.breaks):,} places"
+        if all(finding.after_merge for finding in impact.breaks):
+            phrase += " after the merge"
+        parts.append(phrase)
+    if likely := count_callers(impact.likely):
+        parts.append(f"{plural(likely, 'caller')} likely {'breaks' if likely == 1 else 'break'}")
+    if affected := count_callers(impact.affected):
+        parts.append(plural(affected, "affected caller"))
+    if impact.ambiguous:
+        parts.append(plural(len(impact.ambiguous), "ambiguous edge"))
+    return parts
+
+
+def explain(finding: Finding, impact: Impact) -> str:
+    """A finding for a reader who stands at its site and cannot see the change."""
+    sentences = [
+        f"`{name_of(impact.symbol)}` {what_changed(impact)}.",
+        f"`{name_of(finding.caller)}`: {finding.reason.rstrip('.')}.",
+    ]
+    if finding.after_merge:
+        sentences.append("It breaks only once the two branches are merged.")
+    elif finding.likely_breaks:
+        sentences.append("This is likely, not proven.")
+    elif finding.verdict == "ambiguous":
+        sentences.append("That it reaches the change is a guess.")
+    return " ".join(sentences)
