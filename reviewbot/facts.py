@@ -20,7 +20,7 @@ END: Final = 1 << 30
 MODULE_NAME: Final = "<module>"
 
 
-class _Record(Struct, array_like=True, gc=False, tag_field="_tag", tag=False):
+class _Record(Struct, array_like=True, gc=False):
     """Facts hold no cycles, so the garbage collector need not track them."""
 
 
@@ -40,7 +40,11 @@ class Space:
 # ---- Expressions
 
 
-class Name(_Record, tag=0):
+class _Expression(_Record, tag_field="_tag"):
+    """Stored with a number that says which sort it is."""
+
+
+class Name(_Expression, tag=0):
     """A name, looked up outward from `scope`. With no scope it is the prelude's, whatever the file shadows."""
 
     name: str
@@ -49,7 +53,7 @@ class Name(_Record, tag=0):
     space: int = Space.VALUE
 
 
-class Member(_Record, tag=1):
+class Member(_Expression, tag=1):
     """`owner.name`, where the owner is an instance, a type or a module. A tuple's members are "0", "1" and so on."""
 
     owner: int
@@ -69,7 +73,7 @@ class Argument(_Record):
     spread: Spread = Spread.NO
 
 
-class Call(_Record, tag=2):
+class Call(_Expression, tag=2):
     """A call. Calling a type constructs it; with `fields`, the arguments name its fields, as in a struct literal."""
 
     callee: int
@@ -77,39 +81,39 @@ class Call(_Record, tag=2):
     fields: bool = False
 
 
-class Apply(_Record, tag=3):
+class Apply(_Expression, tag=3):
     """A type or function with type arguments. On an instance, it is indexing, through `Rules.index_member`."""
 
     generic: int
     arguments: list[int]
 
 
-class Literal(_Record, tag=4):
+class Literal(_Expression, tag=4):
     """An instance of the prelude's type of that name. With no name it is null, as a value and as a type."""
 
     type: str = ""
 
 
-class Tuple(_Record, tag=5):
+class Tuple(_Expression, tag=5):
     """A fixed sequence of values or of types. Several results are a tuple."""
 
     items: list[int]
 
 
-class Union(_Record, tag=6):
+class Union(_Expression, tag=6):
     """Any one of several values or types."""
 
     options: list[int]
 
 
-class Otherwise(_Record, tag=7):
+class Otherwise(_Expression, tag=7):
     """`first` where anything is known of it, else `second`."""
 
     first: int
     second: int
 
 
-class Defined(_Record, tag=8):
+class Defined(_Expression, tag=8):
     """A definition where it stands: a lambda is a function, a class a type, an `OBJECT` an instance.
 
     A function type is `TypeOf(Defined(function))`. A structural or intersection type is an unnamed `INTERFACE`.
@@ -118,51 +122,51 @@ class Defined(_Record, tag=8):
     definition: int
 
 
-class InstanceOf(_Record, tag=9):
+class InstanceOf(_Expression, tag=9):
     """Some value of a type: a cast, or a literal whose type is written out."""
 
     type: int
 
 
-class TypeOf(_Record, tag=10):
+class TypeOf(_Expression, tag=10):
     """The type of a value. `type[X]` is `TypeOf(X)`, and the type `Self` is `TypeOf(This)`."""
 
     value: int
 
 
-class This(_Record, tag=11):
+class This(_Expression, tag=11):
     """The receiver inside `definition`, a type or an extension. In a result type it becomes the caller's receiver."""
 
     definition: int
 
 
-class Super(_Record, tag=12):
+class Super(_Expression, tag=12):
     """The receiver as the bases of `definition` see it. Calling it calls their constructor."""
 
     definition: int
 
 
-class ModuleRef(_Record, tag=13):
+class ModuleRef(_Expression, tag=13):
     """A module, in any spelling that the language's module map understands."""
 
     specifier: str
 
 
-class Passed(_Record, tag=14):
+class Passed(_Expression, tag=14):
     """What a function's parameter holds: its declared type, else what the function's `context` expects."""
 
     definition: int
     index: int
 
 
-class Expected(_Record, tag=15):
+class Expected(_Expression, tag=15):
     """The value that a call's callee expects as the argument at `index`."""
 
     call: int
     index: int
 
 
-class Operation(_Record, tag=16):
+class Operation(_Expression, tag=16):
     """An operator's result, of which the type is the first operand's if that is a prelude's type, else unknown."""
 
     operands: list[int]
