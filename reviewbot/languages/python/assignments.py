@@ -8,12 +8,14 @@ from reviewbot.facts import (
     END,
     NONE,
     Binder,
+    Call,
     Defined,
     Definition,
     Flag,
     InstanceOf,
     Kind,
     Member,
+    Name,
     Otherwise,
     Role,
     ScopeKind,
@@ -42,6 +44,7 @@ from reviewbot.languages.python.state import (
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
 _WRAPPED = frozenset({"as_pattern_target", "parenthesized_expression"})
 _STARRED = frozenset({"list_splat_pattern", "list_splat"})
+_CONTAINERS = ("dict", "dictionary", "list", "set", "tuple", "deque", "queue", "counter", "future")
 _TYPE_NAME = re.compile(r"_*[A-Z]\w*[a-z]\w*")
 _TYPE_UNION = re.compile(r"[\w.\s|\[\],\"'()]+")
 
@@ -141,7 +144,6 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     if name is None:
         return
     member = state.add(Member(state.value(owner, Use.DEREFERENCED), state.text(name)))
-    # Assigning creates the attribute, so it cannot fail for want of one.
     state.mark(Role.WRITE, member, name)
     if (holder := state.receiver_class(owner)) is not None and holder.body is not None:
         holder.body.writes.append(FieldWrite(target, name, declared, value))
@@ -150,6 +152,17 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     members, path = state.frame.members, state.source[target.start_byte : target.end_byte]
     _forget_members(state, target)
     members.pop(path, None)
+    if declared == NONE and _is_made_here(state, value):
+        members[path] = value, start, state.frame.until
+
+
+def _is_made_here(state: State, value: int) -> bool:
+    """Whether a call gave the value. A new, empty container says less than the field's declaration may."""
+    call = None if value == NONE else state.expressions[value]
+    if type(call) is not Call or call.callee == NONE:
+        return False
+    callee = state.expressions[call.callee]
+    return isinstance(callee, (Name, Member)) and not callee.name.lower().endswith(_CONTAINERS)
 
 
 def _write_item(state: State, target: Node) -> None:

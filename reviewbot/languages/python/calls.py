@@ -12,6 +12,7 @@ from reviewbot.facts import (
     Member,
     Name,
     Operation,
+    Otherwise,
     Role,
     ScopeKind,
     Spread,
@@ -78,9 +79,8 @@ def _arguments(state: State, listed: Node) -> list[Argument]:
 def _cast(state: State, listed: Node) -> int:
     target, *values = parts(listed) or [listed]
     declared = lower_annotation(state, target) if values else NONE
-    for value in values:
-        state.value(value.child_by_field_name("value") if value.type == "keyword_argument" else value)
-    return NONE if declared == NONE else state.add(InstanceOf(declared))
+    given = [state.value(one.child_by_field_name("value") if one.type == "keyword_argument" else one) for one in values]
+    return NONE if declared == NONE else state.add(Otherwise(state.add(InstanceOf(declared)), given[0]))
 
 
 # ---- Built-in functions

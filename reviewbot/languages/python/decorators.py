@@ -91,7 +91,8 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
         decorators.record_options = node.child_by_field_name("arguments")
     elif name == "default" and state.frame.body is not None and owner in state.frame.bindings:
         # attrs: `@field.default` marks the method that computes the field's default.
-        if (index := state.frame.bindings[owner].definition) > 0:
+        bindings = state.frame.bindings
+        if (index := bindings.get(f"{owner}=", bindings[owner]).definition) > 0:
             state.definitions[index].flags |= Flag.OPTIONAL
     else:
         decorators.mocks += is_call and _injects_mock(state, origin, node)

@@ -54,7 +54,7 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
 
     # An enum's constructor builds its members. Calling the enum looks one up.
     if not (definition.kind is Kind.CONSTRUCTOR and holder.body is not None and holder.body.is_enum):
-        _bind_function(state, index)
+        state.bind_name(definition.name, Binder.DEFINITION, definition.end).definition = index
     if decorators.fixture is not None:
         testing.offer_fixture(state, index, decorators.fixture)
 
@@ -133,7 +133,7 @@ def _parameters(state: State, parameters: Node | None) -> list[WrittenParameter]
 
 
 def _parameter(state: State, node: Node, passing: Passing) -> WrittenParameter | None:
-    name = node if node.type in _REST else node.named_child(0)
+    name: Node | None = node if node.type in _REST else node.named_child(0)
     if name is not None and name.type in _REST:
         passing, name = _REST[name.type], first_part(name)
     if name is None:
@@ -188,7 +188,9 @@ def _settle_result(
     yielded = state.union(frame.yields)
     is_async = bool(definition.flags & Flag.ASYNC)
     if not decorators.manager and decorators.fixture is None:
-        definition.returns = [state.container("__AsyncGenerator" if is_async else "__Generator", yielded)]
+        if definition.type == NONE:
+            generator = state.container("__AsyncGenerator" if is_async else "__Generator", yielded)
+            definition.type = state.add(TypeOf(generator))
         return
     declared = None if definition.type == NONE else state.expressions[definition.type]
     item = declared.arguments[0] if type(declared) is Apply else NONE
@@ -204,15 +206,3 @@ def _may_fall_through(state: State, body: Node | None) -> bool:
     last = last_statement(body)
     unclear = ("while_statement", "match_statement", "assert_statement")
     return last is not None and last.type not in unclear and not exits(state, body)
-
-
-def _bind_function(state: State, index: int) -> None:
-    definition = state.definitions[index]
-    earlier = state.frame.bindings.get(definition.name)
-    binding = state.bind_name(definition.name, Binder.DEFINITION, definition.end)
-    binding.definition = index
-    if earlier is None or earlier.definition == NONE:
-        return
-    # Overloads go with their implementation, and a setter with its getter. Any other `def` replaces what was there.
-    if definition.flags & Flag.SETTER or state.definitions[earlier.definition].flags & Flag.OVERLOAD:
-        earlier.start = binding.start = 0

@@ -1,5 +1,6 @@
 """What an assignment in a class body means in a dataclass, an attrs class, a named tuple or an enum."""
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Binding, Definition, Flag, Kind, Space
@@ -30,10 +31,24 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
     elif annotation is not None and body.record != "attr.ib":
         definition.flags |= Flag.PARAMETER | (Flag.OPTIONAL if right else 0)
         definition.flags |= Flag.KEYWORD_ONLY if body.keyword_only else 0
+    if body.record.startswith("attr") and definition.flags & Flag.PARAMETER:
+        _rename_parameter(state, definition, right)
     if body.record == "NamedTuple" and definition.flags & Flag.PARAMETER:
         position = Binding(str(body.field_count), state.scope, Binder.VARIABLE, Space.VALUE, NONE, definition.type)
         state.facts.bindings.append(position)
         body.field_count += 1
+
+
+def _rename_parameter(state: State, field: Definition, right: Node | None) -> None:
+    """attrs takes a field `_x` as `x`, or under its `alias`. A twin that no code can name stands for the parameter."""
+    _, keywords = split_arguments(state, None if right is None else right.child_by_field_name("arguments"))
+    name = state.string(keywords.get("alias")) or field.name.lstrip("_")
+    if name != field.name:
+        twin = len(state.definitions)
+        state.definitions.append(replace(field, name=name))
+        state.facts.bindings.append(Binding(f"{field.name}=", state.scope, Binder.VARIABLE, Space.VALUE, twin))
+        state.frame.bindings[f"{field.name}="] = state.facts.bindings[-1]
+        field.flags &= ~Flag.PARAMETER
 
 
 def _describe_made_field(state: State, body: ClassBody, definition: Definition, call: Node) -> None:

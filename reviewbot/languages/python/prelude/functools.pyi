@@ -1,4 +1,4 @@
-from typing import Callable, overload
+from typing import Callable
 
 def _same[F](function: F) -> F:
     return function
@@ -16,6 +16,8 @@ def wraps(wrapped, *args, **kwargs):
     return _same
 
 def lru_cache(maxsize=..., typed=...):
+    if callable(maxsize):
+        return maxsize
     return _same
 
 def partial[R](function: Callable[..., R], /, *args, **kwargs) -> Callable[..., R]: ...
