@@ -1,0 +1,68 @@
+"""Java."""
+
+import re
+from pathlib import Path
+from typing import Final
+
+from reviewbot.languages.java.extract import extract
+from reviewbot.languages.java.modules import JavaModules
+from reviewbot.languages.java.parse import parse
+from reviewbot.languages.java.walker import CONSTRUCTOR
+from reviewbot.languages.language import Language, Layout
+from reviewbot.languages.rules import Overloading, Rules
+
+# Widening comes before boxing, so the wider primitives are closer than the box.
+_SCALARS: Final = {
+    "boolean": ("Boolean",),
+    "byte": ("short", "int", "long", "float", "double", "Byte"),
+    "short": ("int", "long", "float", "double", "Short"),
+    "char": ("int", "long", "float", "double", "Character"),
+    "int": ("long", "float", "double", "Integer"),
+    "long": ("float", "double", "Long"),
+    "float": ("double", "Float"),
+    "double": ("Double",),
+    "Boolean": ("boolean",),
+    "Byte": ("byte", "short", "int", "long", "float", "double"),
+    "Short": ("short", "int", "long", "float", "double"),
+    "Character": ("char", "int", "long", "float", "double"),
+    "Integer": ("int", "long", "float", "double"),
+    "Long": ("long", "float", "double"),
+    "Float": ("float", "double"),
+    "Double": ("double",),
+    "String": (),
+}
+
+RULES: Final = Rules(
+    implicit_this=True,
+    reexports_imports=False,
+    root_type="Object",
+    constructors=(CONSTRUCTOR,),
+    inherits_constructors=False,
+    functional_interfaces=True,
+    overloading=Overloading.MOST_SPECIFIC,
+    checks_types=True,
+    scalars=_SCALARS,
+)
+
+_TEST_PATH: Final = re.compile(
+    r"(?:^|/)(?:src/(?:test\w*|\w+Test|it)|tests?|javatests)/|(?:^|/)Test[A-Z]\w*\.java$|\w(?:Tests?|TestCase|IT)\.java$"
+)
+
+
+def _is_test_file(path: str) -> bool:
+    return "/src/main/" not in f"/{path}" and _TEST_PATH.search(path) is not None
+
+
+LANGUAGES: Final = {
+    "java": Language(
+        name="java",
+        family="java",
+        rules=RULES,
+        parse=parse,
+        extract=extract,
+        modules=JavaModules,
+        is_test_file=_is_test_file,
+        layout=Layout(ignored=frozenset({","}), transparent=frozenset({"parenthesized_expression"})),
+        prelude=Path(__file__).parent / "prelude",
+    )
+}

@@ -1,0 +1,99 @@
+"""Members that an annotation processor adds to a class.
+
+Lombok's settings live outside the file, so such a class stays open. Its usual accessors and its builder are
+supplied all the same, because calls chain through them.
+"""
+
+from typing import Final
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, Defined, Definition, Flag, Kind, Name, Parameter, ScopeKind, Visibility
+from reviewbot.languages.java.walker import Walker
+
+_GENERATING: Final = frozenset({
+    "AllArgsConstructor", "Builder", "CommonsLog", "CustomLog", "Data", "Delegate", "EqualsAndHashCode",
+    "ExtensionMethod", "FieldDefaults", "FieldNameConstants", "Flogger", "Getter", "JBossLog", "Log", "Log4j", "Log4j2",
+    "NoArgsConstructor", "RequiredArgsConstructor", "Setter", "Slf4j", "StandardException", "SuperBuilder",
+    "UtilityClass", "Value", "With", "WithBy", "Wither", "XSlf4j",
+})  # fmt: skip
+_WEAVING: Final = frozenset({"RooJavaBean", "RooJpaActiveRecord", "RooEntity"})
+"""AspectJ adds members to the classes that carry these."""
+
+
+def add_members(walker: Walker, index: int, name: Node) -> None:
+    type_ = walker.definitions[index]
+    if _WEAVING.intersection(walker.annotations[index]):
+        type_.flags |= Flag.OPEN
+    if b"lombok" not in walker.source:
+        return
+    members = walker.members_of(index)
+    on_type = _lombok_annotations(walker, index)
+    on_members = {member: _lombok_annotations(walker, member) for member in members}
+    if not on_type and not any(on_members.values()):
+        return
+    type_.flags |= Flag.OPEN
+    written = {member.name for member in members.values() if member.kind is not Kind.FIELD}
+    fields = {member: field for member, field in members.items() if field.kind is Kind.FIELD}
+    for member, field in fields.items():
+        _accessors(walker, field, on_members[member] | (set() if field.flags & Flag.STATIC else on_type), written)
+    if "Builder" in on_type and not written & {"builder", f"{type_.name}Builder"}:
+        _builder(walker, name, list(fields.values()))
+    _adjust_modifiers(list(members.values()), on_type)
+
+
+def _lombok_annotations(walker: Walker, index: int) -> set[str]:
+    found = set()
+    for written in walker.annotations.get(index, ()):
+        name = written.rpartition(".")[2]
+        is_imported = name in walker.lombok_names or "*" in walker.lombok_names
+        if name in _GENERATING and (is_imported or written.startswith("lombok.")):
+            found.add(name)
+    return found
+
+
+def _accessors(walker: Walker, field: Definition, annotations: set[str], written: set[str]) -> None:
+    type_ = walker.expressions[field.type] if field.type != NONE else None
+    is_boolean = type(type_) is Name and type_.name == "boolean"
+    stem = field.name[:1].upper() + field.name[1:]
+    if is_boolean and field.name.startswith("is") and field.name[2:3].isupper():
+        stem = field.name[2:]
+    getter, setter = ("is" if is_boolean else "get") + stem, "set" + stem
+    if annotations & {"Getter", "Data", "Value"} and getter not in written:
+        _accessor(walker, field, getter, [], field.type)
+    if annotations & {"Setter", "Data"} and not field.flags & Flag.CONSTANT and setter not in written:
+        # A setter returns nothing or its receiver, as the settings say.
+        _accessor(walker, field, setter, [Parameter(field.name, type=field.type)], NONE)
+
+
+def _accessor(walker: Walker, field: Definition, name: str, parameters: list[Parameter], result: int) -> None:
+    """A method that stands where its field does, so that a change to the field reaches its callers."""
+    method = replace(
+        field, kind=Kind.METHOD, name=name, flags=field.flags & Flag.STATIC, visibility=Visibility.PUBLIC,
+        signature=f"{name}({field.name if parameters else ''})", type=result, value=NONE, parameters=parameters,
+    )  # fmt: skip
+    walker.definitions.append(method)
+    walker.bind_method(name, len(walker.definitions) - 1)
+
+
+def _builder(walker: Walker, at: Node, fields: list[Definition]) -> None:
+    built = walker.add(Defined(walker.owner))
+    index = walker.implied(Kind.CLASS, at)
+    builder = walker.add(Defined(index))
+    with walker.inside(index, ScopeKind.TYPE) as definition:
+        definition.flags |= Flag.OPEN
+        walker.implied_method("build", [], built)
+        for field in fields:
+            walker.implied_method(field.name, [Parameter(field.name)], builder)
+    walker.implied_method("builder", [], builder, Flag.STATIC)
+    walker.implied_method("toBuilder", [], builder)
+
+
+def _adjust_modifiers(members: list[Definition], on_type: set[str]) -> None:
+    for member in members:
+        if "UtilityClass" in on_type and member.kind in (Kind.FIELD, Kind.METHOD):
+            member.flags |= Flag.STATIC
+        if "FieldDefaults" in on_type and member.kind is Kind.FIELD and member.visibility is Visibility.PACKAGE:
+            # The level is an argument of the annotation. The widest cannot prove anything false.
+            member.visibility = Visibility.PUBLIC

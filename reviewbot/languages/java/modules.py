@@ -1,0 +1,156 @@
+"""Which files make up a Java package, across source roots and build modules."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from posixpath import basename, commonpath, dirname, join, splitext
+from typing import Final
+
+from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+
+_STUBS: Final = f"{PRELUDE}java/"
+_BUILD_FILES: Final = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD.bazel", "BUILD")
+_OTHER_SOURCES: Final = (".kt", ".scala", ".groovy", ".aj", ".aidl", ".avsc", ".proto", ".g4", ".jj", ".jflex")
+"""Files from which a build makes classes that Java code can use."""
+_COMMENT: Final = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PACKAGE_CLAUSE: Final = re.compile(r"^[ \t\ufeff]*package\s+([\w.$\s]+);", re.MULTILINE)
+_ARTIFACT: Final = re.compile(r"<artifactId>\s*([^<\s]+)")
+
+
+class JavaModules(ModuleMap):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._modules: dict[tuple[str, str], Module] = {}
+        self._projects: dict[str, str] = {}
+
+    def resolve(self, importer: str, specifier: str) -> Module:
+        if importer.startswith(PRELUDE):
+            return _outside(specifier)
+        key = self.project(importer), specifier
+        if key not in self._modules:
+            self._modules[key] = self._package(*key)
+        return self._modules[key]
+
+    def surroundings(self, path: str, space: int) -> Sequence[Module]:
+        facts = self.files.facts(path)
+        own = self.resolve(path, facts.package if facts else "")
+        return [own, _outside("java.lang")] if own.files else [_outside("java.lang")]
+
+    def importers(self, path: str) -> Collection[str]:
+        """A file's module is its package, which its own files use unnamed and others by its last word."""
+        package = self._package_of.get(path, "")
+        found = set(self._packages.get(package, ()))
+        if package:
+            words = [self.files.containing(word) for word in package.split(".")[-2:]]
+            found.update(other for other in words[-1] if other in words[0] and other.endswith(".java"))
+        return found
+
+    def child(self, module: Module, name: str) -> Module | None:
+        package, _, project = module.key.partition("@")
+        dotted = f"{package}.{name}" if package else name
+        if module.origin is not Origin.REPOSITORY:
+            return None
+        if dotted in self._packages:
+            return self._package(project, dotted)
+        folder = package.replace(".", "/")
+        if any(f"/{dirname(path)}".endswith(folder) for path in self._unread_sources.get(name, ())):
+            return Module(dotted, Origin.EXTERNAL)
+        return None
+
+    def project(self, path: str) -> str:
+        folder = dirname(path)
+        if folder not in self._projects:
+            is_root = not folder or any(join(folder, name) in self.files.paths for name in _BUILD_FILES)
+            self._projects[folder] = folder if is_root else self.project(folder)
+        return self._projects[folder]
+
+    def shares_package(self, user: str, definer: str) -> bool:
+        first, second = self.files.facts(user), self.files.facts(definer)
+        return first is None or second is None or first.package == second.package
+
+    # ---- Packages
+
+    def _package(self, project: str, package: str) -> Module:
+        paths = self._packages.get(package)
+        if not paths:
+            return _outside(package)
+        by_name = defaultdict(list)
+        for path in paths:
+            by_name[basename(path)].append(path)
+        chosen = [path for name, twins in by_name.items() for path in self._nearest(project, name, twins)]
+        key = package if len(chosen) == len(paths) else f"{package}@{project}"
+        return Module(key, Origin.REPOSITORY, tuple(chosen))
+
+    def _nearest(self, project: str, name: str, twins: list[str]) -> list[str]:
+        """Of classes with one full name, the project's own, else a dependency's, else the closest in the tree."""
+        if len(twins) == 1 or name == "package-info.java":
+            return twins
+        build = " ".join(self.files.read(join(project, name)) or "" for name in _BUILD_FILES)
+        mentioned = set(re.findall(r"[\w.-]+", build))
+
+        def closeness(path: str) -> tuple[bool, bool, int]:
+            other = self.project(path)
+            return other == project, self._artifact(other) in mentioned, len(commonpath([project, other]))
+
+        best = max(map(closeness, twins))
+        return [path for path in twins if closeness(path) == best]
+
+    def _artifact(self, project: str) -> str:
+        """The name by which other build files depend on a project."""
+        pom = self.files.read(join(project, "pom.xml")) or ""
+        match = _ARTIFACT.search(pom.partition("</parent>")[2] or pom)
+        return match[1] if match else basename(project)
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        packages = defaultdict(list)
+        for path, package in self._package_of.items():
+            packages[package].append(path)
+        return dict(packages)
+
+    @cached_property
+    def _package_of(self) -> dict[str, str]:
+        """Folders nearly always spell the package, so one file speaks for its folder where it agrees."""
+        folders = defaultdict(list)
+        for path in sorted(path for path in self.files.sources if path.endswith(".java")):
+            if basename(path) != "module-info.java":
+                folders[dirname(path)].append(path)
+        found: dict[str, str] = {}
+        for folder, paths in folders.items():
+            package = self._clause(paths[0])
+            is_regular = bool(package) and f"/{folder}".endswith("/" + package.replace(".", "/"))
+            found |= {path: package if is_regular else self._clause(path) for path in paths}
+        return found
+
+    def _clause(self, path: str) -> str:
+        text = self.files.read(path) or ""
+        end = 0
+        # Comments are skipped only as far as the clause, since a string further on may look like one.
+        while match := _PACKAGE_CLAUSE.search(text, end):
+            comment = _COMMENT.search(text, end, match.end())
+            if comment is None or comment.start() > match.start():
+                return "".join(match[1].split())
+            end = (_COMMENT.match(text, comment.start()) or comment).end()
+        return ""
+
+    @cached_property
+    def _unread_sources(self) -> dict[str, list[str]]:
+        """By class name, the files in other JVM languages and the Java files that are skipped as generated."""
+        found = defaultdict(list)
+        for path in self.files.paths:
+            if path.endswith(_OTHER_SOURCES) or (".java" in path and path not in self.files.sources):
+                found[splitext(basename(path))[0].partition(".")[0]].append(path)
+        return dict(found)
+
+
+@cache
+def _stub_packages() -> frozenset[str]:
+    return frozenset(path.stem for path in (Path(__file__).parent / "prelude").glob("*.java"))
+
+
+def _outside(package: str) -> Module:
+    if package in _stub_packages():
+        return Module(package, Origin.PRELUDE, (f"{_STUBS}{package}.java",))
+    return Module(package, Origin.EXTERNAL)

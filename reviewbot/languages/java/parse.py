@@ -1,0 +1,39 @@
+"""Parsing, with repairs for valid Java that the grammar does not know."""
+
+import re
+from functools import cache
+from typing import Final
+
+import tree_sitter_java
+from tree_sitter import Language, Parser, Tree
+
+_UNKNOWN_SYNTAX: Final = tuple(
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        # An annotation on the dots of `String @Nullable ... names`.
+        rb"(@[\w.]+)\s*\.\.\.",
+        # `final` in a pattern, and the qualifier in `case Shape.Circle(var radius)`.
+        rb"\bcase\s+(final)\s",
+        rb"\b(?:case|instanceof)\s+((?:\w+\.)+)\w+\(",
+        # The later patterns of `case Circle _, Square _`.
+        rb"\bcase\s+[\w.]+\s+_((?:\s*,\s*[\w.]+\s+_)+)",
+        rb"^(import\s+module\s+[\w.]+;)",
+    )
+)
+
+
+def parse(source: bytes) -> Tree:
+    parser = Parser(_grammar())
+    tree = parser.parse(source)
+    if not tree.root_node.has_error:
+        return tree
+    mended = bytearray(source)
+    for pattern in _UNKNOWN_SYNTAX:
+        for match in pattern.finditer(source):
+            mended[match.start(1) : match.end(1)] = re.sub(rb"[^\n]", b" ", match[1])
+    return tree if mended == source else parser.parse(bytes(mended))
+
+
+@cache
+def _grammar() -> Language:
+    return Language(tree_sitter_java.language())

@@ -1,0 +1,254 @@
+"""Blocks, local variables, control flow and patterns."""
+
+from typing import Final
+
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, Role, ScopeKind, Space, Use
+from reviewbot.languages.java.expressions import value_or_statement
+from reviewbot.languages.java.members import last_name
+from reviewbot.languages.java.types import declared_type, read_modifiers, type_site, with_dimensions
+from reviewbot.languages.java.walker import Handler, Walker, child_of_type, first_part, parts
+
+_CATCH_ALL: Final = frozenset({"Exception", "Throwable"})
+
+
+def _block(walker: Walker, node: Node, _use: Use) -> int:
+    outer, walker.scope = walker.scope, walker.new_scope(ScopeKind.BLOCK)
+    for statement in node.named_children:
+        walker.visit(statement, Use.DISCARDED)
+    walker.scope = outer
+    return NONE
+
+
+def _expression_statement(walker: Walker, node: Node, _use: Use) -> int:
+    scope = walker.scope
+    walker.visit(node.child(0), Use.DISCARDED)
+    walker.scope = scope
+    return NONE
+
+
+def _local_variables(walker: Walker, node: Node, _use: Use) -> int:
+    read_modifiers(walker, node)
+    shared_type = declared_type(walker, node.child_by_field_name("type"))
+    for declarator in node.children_by_field_name("declarator"):
+        _initialise(walker, declarator, with_dimensions(walker, shared_type, declarator))
+    return NONE
+
+
+def _initialise(walker: Walker, declarator: Node, type_: int) -> None:
+    scope = walker.scope
+    value = walker.field(declarator, "value")
+    walker.scope = scope
+    walker.expect(value, type_)
+    walker.declare(declarator.child_by_field_name("name"), type_, value)
+
+
+def _return(walker: Walker, node: Node, _use: Use) -> int:
+    if returned := first_part(node):
+        function = walker.definitions[walker.owner]
+        function.returns.append(walker.visit(returned, Use.RETURNED))
+        walker.expect(function.returns[-1], function.type)
+    return NONE
+
+
+def _throw(walker: Walker, node: Node, _use: Use) -> int:
+    thrown = first_part(node)
+    walker.visit(thrown)
+    if thrown and thrown.type == "object_creation_expression" and (type_ := thrown.child_by_field_name("type")):
+        name, raises = last_name(walker, type_), walker.definitions[walker.owner].raises
+        if name not in raises and name not in walker.catches and "*" not in walker.catches:
+            raises.append(name)
+    return NONE
+
+
+# ---- Branches and loops
+
+
+def _if(walker: Walker, node: Node, _use: Use) -> int:
+    """A pattern's variables hold where the test passed: in the branch or, if the test is negated, after it."""
+    branch: Node | None = node
+    while branch is not None and branch.type == "if_statement":
+        before = walker.scope
+        condition = branch.child_by_field_name("condition")
+        walker.visit(condition)
+        matched = walker.scope
+        negated = matched != before and _matches_when_false(condition)
+        walker.scope = before if negated else matched
+        walker.field(branch, "consequence", Use.DISCARDED)
+        walker.scope = matched if negated else before
+        branch = branch.child_by_field_name("alternative")
+    walker.visit(branch, Use.DISCARDED)
+    return NONE
+
+
+def _matches_when_false(condition: Node | None) -> bool:
+    while condition is not None and condition.type == "parenthesized_expression":
+        condition = first_part(condition)
+    operator = condition.child_by_field_name("operator") if condition else None
+    return operator is not None and operator.type in ("!", "||")
+
+
+def _for(walker: Walker, node: Node, _use: Use) -> int:
+    condition = node.child_by_field_name("condition")
+    with walker.block():
+        for part in node.named_children:
+            walker.visit(part, Use.OTHER if part == condition else Use.DISCARDED)
+    return NONE
+
+
+def _while(walker: Walker, node: Node, _use: Use) -> int:
+    before, condition = walker.scope, node.child_by_field_name("condition")
+    walker.visit(condition)
+    walker.field(node, "body", Use.DISCARDED)
+    if walker.scope != before and not _matches_when_false(condition):
+        walker.scope = before
+    return NONE
+
+
+def _for_each(walker: Walker, node: Node, _use: Use) -> int:
+    iterable = walker.field(node, "value", Use.DEREFERENCED)
+    modifiers = child_of_type(node, "modifiers")
+    walker.visit(modifiers)
+    type_ = with_dimensions(walker, declared_type(walker, node.child_by_field_name("type")), node)
+    element = walker.implicit_call(walker.implicit_call(iterable, "iterator"), "next") if type_ == NONE else NONE
+    with walker.block():
+        walker.declare(node.child_by_field_name("name"), type_, element)
+        walker.field(node, "body", Use.DISCARDED)
+    return NONE
+
+
+def _labelled(walker: Walker, node: Node, _use: Use) -> int:
+    for statement in parts(node)[1:]:
+        walker.visit(statement, Use.DISCARDED)
+    return NONE
+
+
+def _try(walker: Walker, node: Node, _use: Use) -> int:
+    clauses = [part for part in node.named_children if part.type == "catch_clause"]
+    caught = [last_name(walker, type_) for clause in clauses for type_ in _caught_types(clause)]
+    outer = walker.catches
+    walker.catches = (*outer, *caught, *(("*",) if _CATCH_ALL.intersection(caught) else ()))
+    with walker.block():
+        for resource in parts(node.child_by_field_name("resources")):
+            if type_node := resource.child_by_field_name("type"):
+                read_modifiers(walker, resource)
+                _initialise(walker, resource, declared_type(walker, type_node))
+            else:
+                walker.visit(resource)
+        walker.field(node, "body")
+    walker.catches = outer
+    for clause in clauses:
+        with walker.block():
+            type_ = walker.either([walker.visit(type_) for type_ in _caught_types(clause)])
+            if parameter := child_of_type(clause, "catch_formal_parameter"):
+                walker.declare(parameter.child_by_field_name("name"), type_)
+            walker.field(clause, "body")
+    walker.visit(child_of_type(node, "finally_clause"))
+    return NONE
+
+
+def _caught_types(clause: Node) -> list[Node]:
+    parameter = child_of_type(clause, "catch_formal_parameter")
+    return parts(child_of_type(parameter, "catch_type")) if parameter else []
+
+
+# ---- Switches and patterns
+
+
+def _switch(walker: Walker, node: Node, use: Use) -> int:
+    selector = walker.field(node, "condition", Use.DEREFERENCED)
+    outer, walker.yields = walker.yields, []
+    with walker.block():
+        for case in parts(node.child_by_field_name("body")):
+            scope = walker.scope
+            for part in parts(case):
+                if part.type == "switch_label":
+                    _label(walker, part, selector)
+                elif case.type == "switch_rule" and part.type == "expression_statement" and (value := part.child(0)):
+                    walker.yields.append(value_or_statement(walker, value, use))
+                else:
+                    walker.visit(part, Use.DISCARDED)
+            if case.type == "switch_rule":
+                walker.scope = scope
+    values, walker.yields = walker.yields, outer
+    return NONE if use is Use.DISCARDED else walker.either(values)
+
+
+def _label(walker: Walker, node: Node, selector: int) -> None:
+    for part in parts(node):
+        if part.type != "identifier":
+            walker.visit(part)
+        elif walker.text(part) != "default":
+            # A bare name is a constant of the selector's enum or, for a number or string, a constant in scope.
+            if selector != NONE:
+                walker.reference(walker.member(selector, part, Space.VALUE), part)
+            walker.site(Role.REFERENCE, walker.name(part), part).guarded = True
+
+
+def _yield(walker: Walker, node: Node, _use: Use) -> int:
+    value = walker.visit(first_part(node))
+    walker.yields.append(value)
+    return NONE
+
+
+def _instanceof(walker: Walker, node: Node, _use: Use) -> int:
+    if (tested := walker.field(node, "left")) != NONE:
+        walker.facts.tested.append(tested)
+    type_ = walker.field(node, "right")
+    if name := node.child_by_field_name("name"):
+        _pattern_variable(walker, name, type_)
+    walker.field(node, "pattern")
+    return walker.literal("boolean")
+
+
+def _type_pattern(walker: Walker, node: Node, _use: Use) -> int:
+    inner = parts(node)
+    type_ = declared_type(walker, inner[0]) if len(inner) > 1 else NONE
+    if inner and inner[-1].type == "identifier":
+        _pattern_variable(walker, inner[-1], type_)
+    return NONE
+
+
+def _record_pattern(walker: Walker, node: Node, _use: Use) -> int:
+    if type_node := first_part(node):
+        type_site(walker, type_node, Role.REFERENCE)
+    walker.visit(child_of_type(node, "record_pattern_body"))
+    return NONE
+
+
+def _pattern_variable(walker: Walker, name: Node, type_: int) -> None:
+    """Open a scope for the variable. The statement around the pattern knows where it ends, and leaves it."""
+    walker.scope = walker.new_scope(ScopeKind.BLOCK)
+    walker.declare(name, type_)
+
+
+def _nothing(_walker: Walker, _node: Node, _use: Use) -> int:
+    return NONE
+
+
+HANDLERS: Final[dict[str, Handler]] = {
+    "block": _block,
+    "constructor_body": _block,
+    "expression_statement": _expression_statement,
+    "local_variable_declaration": _local_variables,
+    "return_statement": _return,
+    "throw_statement": _throw,
+    "if_statement": _if,
+    "for_statement": _for,
+    "while_statement": _while,
+    "enhanced_for_statement": _for_each,
+    "labeled_statement": _labelled,
+    "try_statement": _try,
+    "try_with_resources_statement": _try,
+    "switch_expression": _switch,
+    "yield_statement": _yield,
+    "instanceof_expression": _instanceof,
+    "type_pattern": _type_pattern,
+    "record_pattern_component": _type_pattern,
+    "record_pattern": _record_pattern,
+    "break_statement": _nothing,
+    "continue_statement": _nothing,
+    "line_comment": _nothing,
+    "block_comment": _nothing,
+}

@@ -1,0 +1,146 @@
+"""The state of one pass over a Java file, and the dispatch from a node to the function that lowers it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from tree_sitter import Node, Tree
+
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Binder,
+    Defined,
+    Definition,
+    InstanceOf,
+    Kind,
+    Member,
+    Parameter,
+    Role,
+    Space,
+    Tuple,
+    Union,
+    Use,
+)
+from reviewbot.languages.builder import Builder
+
+CONSTRUCTOR: Final = "<init>"
+ARRAY: Final = "$array"
+"""The prelude's generic type behind `T[]`."""
+
+Handler = Callable[["Walker", Node, Use], int]
+"""Lowers a node whose value is put to some use, and gives its expression."""
+
+
+class Walker(Builder):
+    def __init__(self, tree: Tree, source: bytes, handlers: Mapping[str, Handler]) -> None:
+        super().__init__(tree, source)
+        self._handlers = handlers
+        self.void = self.add(Tuple([]))
+        self.enclosing_types: list[int] = []
+        self.variables: set[str] = set()
+        """Every variable and field declared so far. Such a name does not begin a package's name."""
+        self.lombok_names: set[str] = set()
+        """What the file imports from Lombok; "*" for a wildcard."""
+        self.annotations: dict[int, tuple[str, ...]] = {}
+        """The names of the annotations on each type, field and constructor, as written."""
+        self.yields: list[int] = []
+        """The values of the innermost switch."""
+
+    def visit(self, node: Node | None, use: Use = Use.OTHER) -> int:
+        if node is None:
+            return NONE
+        if handler := self._handlers.get(node.type):
+            return handler(self, node, use)
+        for child in node.named_children:
+            self.visit(child)
+        return NONE
+
+    def field(self, node: Node, name: str, use: Use = Use.OTHER) -> int:
+        return self.visit(node.child_by_field_name(name), use)
+
+    # ---- Expressions
+
+    def member(self, owner: int, name: Node, space: int) -> int:
+        return self.add(Member(owner, self.text(name), space))
+
+    def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
+        self.site(Role.REFERENCE, expression, at, use)
+        return expression
+
+    def instance(self, type_: int) -> int:
+        return NONE if type_ == NONE else self.add(InstanceOf(type_))
+
+    def either(self, options: list[int]) -> int:
+        if not options or NONE in options:
+            return NONE
+        options = list(dict.fromkeys(options))
+        return options[0] if len(options) == 1 else self.add(Union(options))
+
+    def array_of(self, element: int, dimensions: int = 1) -> int:
+        for _ in range(dimensions):
+            element = self.add(Apply(self.builtin(ARRAY), [element]))
+        return element
+
+    def expect(self, value: int, type_: int) -> None:
+        """Tell the lambdas that `value` may be which interface their place wants."""
+        if value == NONE or type_ == NONE:
+            return
+        expression = self.expressions[value]
+        if type(expression) is Defined:
+            self.definitions[expression.definition].context = self.instance(type_)
+        elif type(expression) is Union:
+            for option in expression.options:
+                self.expect(option, type_)
+
+    # ---- Definitions and bindings
+
+    def declare(self, name: Node | None, type_: int, value: int = NONE) -> None:
+        """A local variable or parameter, which is visible from its name onward."""
+        if name is not None:
+            binding = self.bind(self.text(name), Binder.VARIABLE, value=value if type_ == NONE else NONE)
+            binding.type, binding.start = type_, name.start_byte
+            self.variables.add(binding.name)
+
+    def implied(self, kind: Kind, at: Node) -> int:
+        """An unnamed definition that the compiler supplies. It stands at `at` and spans no text."""
+        index = self.define(kind, None, at)
+        definition = self.definitions[index]
+        definition.body_start = definition.end = definition.start
+        definition.end_line = definition.start_line
+        return index
+
+    def members_of(self, index: int) -> dict[int, Definition]:
+        """The named definitions so far whose parent is this one."""
+        later = enumerate(self.definitions[index + 1 :], index + 1)
+        return {member: definition for member, definition in later if definition.parent == index and definition.name}
+
+    def implied_method(self, name: str, parameters: list[Parameter], result: int, flags: int = 0) -> None:
+        """A method of the current type that has no declaration, and so is no symbol."""
+        owner = self.definitions[self.owner]
+        method = Definition(
+            Kind.METHOD, "", self.owner, owner.line, owner.column, owner.line, owner.line,
+            owner.start, owner.start, owner.start, flags=flags, type=result, parameters=parameters,
+        )  # fmt: skip
+        self.definitions.append(method)
+        self.bind_method(name, len(self.definitions) - 1)
+
+    def bind_method(self, name: str, index: int) -> None:
+        self.bind(name, Binder.DEFINITION, Space.METHOD).definition = index
+
+
+def parts(node: Node | None) -> list[Node]:
+    """A node's named children, less comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_part(node: Node | None) -> Node | None:
+    return found[0] if (found := parts(node)) else None
+
+
+def child_of_type(node: Node, node_type: str) -> Node | None:
+    for child in node.children:
+        if child.type == node_type:
+            return child
+    return None
