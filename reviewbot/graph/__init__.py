@@ -1,0 +1,1 @@
+"""A snapshot as nodes and edges, worked out on demand."""

@@ -1,0 +1,77 @@
+"""The graph of one snapshot. Nothing is stored: each question resolves only the sites that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from reviewbot.facts import MODULE_NAME, Site
+from reviewbot.languages.language import Files
+from reviewbot.resolve.resolution import Resolution
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.source import Def, Source
+
+
+class Usage(NamedTuple):
+    """A site, and what it was found to use."""
+
+    source: Source
+    site: Site
+    resolution: Resolution
+
+    @property
+    def caller(self) -> Def:
+        return self.source.definitions[self.site.owner].symbol
+
+
+Refine = Callable[[Resolver, Source, Site, Resolution], Resolution]
+"""Gives a better answer for a site, from knowledge beyond the source."""
+
+
+class Graph:
+    def __init__(self, files: Files, refine: Refine | None = None) -> None:
+        self.files = files
+        self.resolver = Resolver(files)
+        self._refine = refine
+        self._users: dict[Def, list[Usage]] = {}
+
+    def source(self, path: str) -> Source | None:
+        return self.resolver.source(path)
+
+    def definitions(self, symbol: str) -> list[Def]:
+        """What a symbol's ID names: several for overloads, none if it is unknown."""
+        path, _, qualified = symbol.partition("::")
+        if not (source := self.source(path)):
+            return []
+        if qualified == MODULE_NAME:
+            return source.definitions[:1]
+        return [one for one in source.definitions if one.is_symbol and one.qualified_name == qualified]
+
+    def usage(self, source: Source, site: Site) -> Usage:
+        return self._usage(source, site, self.resolver.resolve(source, site))
+
+    def usages(self, source: Source) -> Iterable[Usage]:
+        """Every site of a file."""
+        resolve = self.resolver.resolve_once
+        return (self._usage(source, site, resolve(source, site)) for site in source.facts.sites)
+
+    def usages_in(self, definition: Def) -> list[Usage]:
+        """The sites that belong to a symbol, those in its lambdas included."""
+        source, data = definition.source, definition.data
+        return [
+            self.usage(source, site)
+            for site in source.facts.sites
+            if data.start_line <= site.line <= data.end_line and source.definitions[site.owner].symbol is definition
+        ]
+
+    def users(self, definition: Def) -> list[Usage]:
+        """Every site that uses a definition or may do so, in order of path and position."""
+        if (found := self._users.get(definition)) is None:
+            usages = (self.usage(source, site) for source, site in self.resolver.search.candidates(definition))
+            found = self._users[definition] = [usage for usage in usages if usage.resolution.uses(definition)]
+        return found
+
+    def _usage(self, source: Source, site: Site, resolution: Resolution) -> Usage:
+        if self._refine:
+            resolution = self._refine(self.resolver, source, site, resolution)
+        return Usage(source, site, resolution)

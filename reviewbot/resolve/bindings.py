@@ -1,0 +1,153 @@
+"""The value of what a name was found to mean."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Name
+from reviewbot.resolve.meaning import Hit, Meaning
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import (
+    NOTHING,
+    NULL,
+    UNKNOWN,
+    Function,
+    Instance,
+    Namespace,
+    Options,
+    Type,
+    Value,
+    Variable,
+    either,
+    is_known,
+    options,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+
+class Bindings:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._memo = resolver.memo
+        self._evaluator = resolver.evaluator
+
+    def value(self, meaning: Meaning) -> Value:
+        if meaning.missing:
+            return UNKNOWN
+        if len(meaning.hits) == 1 and not meaning.values:
+            return self._of_hit(meaning.hits[0])
+        return either([*_joined([self._of_hit(hit) for hit in meaning.hits]), *meaning.values])
+
+    def _of_hit(self, hit: Hit) -> Value:
+        source = hit.source
+        functions: list[Def] = []
+        values: list[Value] = []
+        for binding in hit.bindings:
+            if binding.binder is not Binder.DEFINITION:
+                key = source, id(binding)
+                values.append(self._memo.answer(key, NOTHING, UNKNOWN, self._of_variable, source, binding))
+            elif (definition := source.definitions[binding.definition]).kind in CALLABLES:
+                functions.append(definition)
+            elif not definition.has(Flag.SETTER):
+                values.append(self.defined(definition))
+        value = values[0] if len(values) == 1 else either(values)
+        if hit.arguments:
+            value = substitute(value, dict(hit.arguments))
+        if functions:
+            visible = [function for function in functions if function.has(Flag.OVERLOAD)] or functions
+            return either([Function(tuple(visible), hit.arguments, hit.through), value])
+        if hit.fallback and not all(map(is_known, options(value))):
+            inherited = self._of_hit(hit.fallback)
+            return inherited if is_known(inherited) else value
+        return value
+
+    def defined(self, definition: Def) -> Value:
+        kind = definition.kind
+        if kind in CALLABLES:
+            return Function((definition,))
+        if kind is Kind.PROPERTY:
+            return self._resolver.calls.declared_result(definition)
+        if kind is Kind.OBJECT:
+            return Instance(definition)
+        if kind is Kind.NAMESPACE:
+            return Namespace(definition)
+        if kind is Kind.TYPE_PARAMETER:
+            return Type(Variable(definition))
+        if kind is Kind.VARIANT:
+            return Instance(definition.parent or definition)
+        if kind is Kind.ALIAS:
+            return self._memo.answer(("alias", definition), UNKNOWN, UNKNOWN, self._of_alias, definition)
+        return Type(Instance(definition))
+
+    def _of_alias(self, alias: Def) -> Value:
+        target = self._evaluator.value(alias.source, alias.data.type)
+        if not alias.data.type_parameters and type(target) is Type and not target.alias:
+            return target
+        instance = self._evaluator.instance(alias.source, alias.data.type)
+        return Type(instance, alias if alias.data.type_parameters else None) if is_known(instance) else UNKNOWN
+
+    def _of_variable(self, source: Source, binding: Binding) -> Value:
+        if binding.binder is Binder.NARROWING:
+            return self._narrowed(source, binding)
+        declared = self._declared(source, binding)
+        if declared is None:
+            return self._evaluator.value(source, binding.value)
+        if binding.value == NONE or (binding.type != NONE and is_known(declared) and type(declared) is not Options):
+            return declared
+        if not is_known(declared) and source.rules.checks_types:
+            return declared
+        # An assignment says which of the declared options it is, but a field or a global may be assigned elsewhere.
+        if source.facts.scopes[binding.scope].definition != NONE and binding.definition != NONE and is_known(declared):
+            return declared
+        assigned = self._evaluator.value(source, binding.value)
+        if not is_known(declared):
+            return UNKNOWN if assigned is NULL else assigned
+        if source.rules.checks_types and type(declared) is not Options:
+            return declared
+        return assigned if all(type(option) is Instance for option in options(assigned)) else declared
+
+    def _declared(self, source: Source, binding: Binding) -> Value | None:
+        """Its declared type: its own, or that of the declaration which it assigns to."""
+        if binding.type != NONE:
+            return self._evaluator.instance(source, binding.type)
+        if not source.rules.late_names:
+            return None
+        for other in source.bindings[binding.scope][binding.name]:
+            if other.type != NONE and other.binder is Binder.VARIABLE and other.space & binding.space:
+                return self._evaluator.instance(source, other.type)
+        return None
+
+    def _narrowed(self, source: Source, binding: Binding) -> Value:
+        if binding.type == NONE:
+            return self._evaluator.value(source, binding.value)
+        narrow = self._evaluator.instance(source, binding.type)
+        wanted = {option.type for option in options(narrow) if type(option) is Instance}
+        before = Name(binding.name, binding.scope, binding.start - 1, binding.space)
+        previous = self.value(self._resolver.names.find(source, before, binding.space))
+        lineage_of = self._resolver.hierarchy.lineage_of
+        kept = [
+            option
+            for option in options(previous)
+            if any(ancestor.definition in wanted and not ancestor.delegation for ancestor in lineage_of(option))
+        ]
+        return either(kept) if kept and all(map(is_known, options(previous))) else narrow
+
+
+def _joined(values: list[Value]) -> list[Value]:
+    """Signatures taken from one receiver, or from the files of one module, are one function."""
+    joined: list[Value] = []
+    for value in values:
+        last = joined[-1] if joined else None
+        if (
+            type(value) is Function
+            and type(last) is Function
+            and value.through is not None
+            and value.through == last.through
+        ):
+            joined[-1] = Function(last.definitions + value.definitions, last.arguments + value.arguments, last.through)
+        else:
+            joined.append(value)
+    return joined

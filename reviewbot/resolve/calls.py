@@ -1,0 +1,200 @@
+"""What a call gives back, and what it expects of its arguments."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Call, Defined, Expected, Flag, Kind, Passing, Space
+from reviewbot.resolve.overloads import accepted
+from reviewbot.resolve.signatures import Callee, Signature
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import (
+    EXTERNAL,
+    NOTHING,
+    NULL,
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    Value,
+    Variable,
+    either,
+    holds_repository_type,
+    is_generic,
+    is_known,
+    options,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_ANY_MEMBER = Space.VALUE | Space.METHOD
+
+
+class Calls:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._memo = resolver.memo
+        self._evaluator = resolver.evaluator
+
+    def callees(self, source: Source, call: Call, value: Value) -> list[Callee]:
+        """What a call may reach, given its callee's value."""
+        signatures = self._resolver.signatures
+        if type(value) is Instance and value.type.kind is Kind.ENUM:
+            named = self._evaluator.meaning(source, source.without_type_arguments(call.callee)).definitions
+            return [signatures.of_variant(variant) for variant in named if variant.kind is Kind.VARIANT]
+        return signatures.callees(value, source, fields=call.fields)
+
+    # ---- Results
+
+    def result(self, source: Source, call: Call) -> Value:
+        return self.result_of_calling(source, self._evaluator.value(source, call.callee), call)
+
+    def result_of_calling(self, source: Source, value: Value, call: Call) -> Value:
+        results: list[Value] = []
+        for option in options(value):
+            if type(option) is External:
+                results.append(self._external_result(source, option, call))
+            elif callees := self.callees(source, call, option):
+                results += [self._callee_result(source, call, callee) for callee in callees]
+            else:
+                results.append(NOTHING if option is NOTHING else UNKNOWN)
+        return results[0] if len(results) == 1 else either(results)
+
+    def _external_result(self, source: Source, callee: External, call: Call) -> Value:
+        """Outside code can only hand back the repository's values if it was given some."""
+        given = callee.carries or any(
+            holds_repository_type(self._evaluator.value(source, argument.value)) for argument in call.arguments
+        )
+        if callee.name[:1].isupper() and not source.rules.spreads_results:
+            return External(callee.name, given)
+        return UNKNOWN if given else EXTERNAL
+
+    def _callee_result(self, source: Source, call: Call, callee: Callee) -> Value:
+        made = callee.constructs
+        generics = self._resolver.generics
+        if made is not None and not (type(made) is Instance and not made.arguments and made.type.data.type_parameters):
+            return made
+        chosen = self._resolver.overloads.choose(source, call, callee)
+        if type(made) is Instance:
+            given = self._inferred(source, call, chosen[0]) if chosen else {}
+            return Instance(
+                made.type, tuple((own, given[own]) for own in generics.parameters(made.type) if own in given)
+            )
+        results = [self._signature_result(source, call, signature) for signature in chosen]
+        if len(results) > 1 and not source.rules.dynamic_members:
+            return either(results)
+        return results[0] if results else UNKNOWN
+
+    def _signature_result(self, source: Source, call: Call, signature: Signature) -> Value:
+        function = signature.definition
+        if function.data.decorators and not self._resolver.decorators.keeps_result(function):
+            return UNKNOWN
+        result = self.declared_result(function)
+        if not is_generic(result):
+            return result
+        given = self._inferred(source, call, signature)
+        self._resolver.generics.defaults(self._resolver.generics.parameters(function), given)
+        return substitute(result, given)
+
+    def declared_result(self, function: Def) -> Value:
+        """A function's result as it is declared or else inferred, with its type parameters still in place."""
+        return self._memo.answer(("result", function), NOTHING, UNKNOWN, self._declared_result, function)
+
+    def _declared_result(self, function: Def) -> Value:
+        source, data = function.source, function.data
+        if data.type != NONE:
+            result = self._evaluator.instance(source, data.type)
+        elif function.has(Flag.GENERATOR):
+            return UNKNOWN
+        else:
+            result = either([self._evaluator.value(source, returned) for returned in data.returns] or [NULL])
+            if result is NULL:
+                result = UNKNOWN  # A default that subclasses replace, as a rule.
+        if not function.has(Flag.ASYNC) or function.has(Flag.GENERATOR):
+            return result
+        future = self._resolver.hierarchy.prelude_type(source, source.rules.future_type)
+        if future is None:
+            return result
+        return either(
+            [
+                option
+                if type(option) is Instance and option.type is future
+                else self._resolver.generics.applied(future, [option])
+                for option in options(result)
+            ]
+        )
+
+    def result_of(self, function: Function) -> Value:
+        return substitute(self.declared_result(function.definitions[0]), dict(function.arguments))
+
+    def _inferred(
+        self, source: Source, call: Call, signature: Signature, before: int | None = None
+    ) -> dict[Def, Value]:
+        """Type arguments from the receiver and the arguments. Lambdas count last, and only those `before` an index."""
+        given = dict(signature.arguments)
+        valid = accepted(self._resolver.overloads.bind(source, call, signature))
+        inferred: dict[Def, Value] = {}
+        filled = [(self._is_lambda(source, call, at), at, slot) for at, slot in (valid.filled if valid else ())]
+        for is_lambda, at, slot in sorted(filled):
+            if is_lambda and before is not None and at >= before:
+                continue
+            pattern = self._resolver.signatures.slot_value(signature.slots[slot])
+            if is_generic(pattern) and at != before:
+                pattern = substitute(pattern, given) if signature.definition.kind is Kind.CONSTRUCTOR else pattern
+                actual = self._evaluator.value(source, call.arguments[at].value)
+                self._resolver.generics.unify(pattern, actual, inferred, source)
+        return inferred | {key: value for key, value in given.items() if is_known(value) or key not in inferred}
+
+    def _is_lambda(self, source: Source, call: Call, at: int) -> bool:
+        index = call.arguments[at].value
+        return index != NONE and type(source.expressions[index]) is Defined
+
+    # ---- Expectations
+
+    def expected(self, source: Source, expected: Expected) -> Value:
+        call = source.expressions[expected.call]
+        assert type(call) is Call
+        value = self._evaluator.value(source, call.callee)
+        overloads = self._resolver.overloads
+        for callee in self.callees(source, call, value):
+            for signature in overloads.choose(source, call, callee):
+                valid = accepted(overloads.bind(source, call, signature))
+                slot = dict(valid.filled).get(expected.index) if valid else None
+                if slot is None:
+                    continue
+                wanted = self._resolver.signatures.slot_value(signature.slots[slot])
+                if is_generic(wanted):
+                    given = self._inferred(source, call, signature, before=expected.index)
+                    if type(callee.constructs) is Instance:
+                        given.update(callee.constructs.arguments)
+                    wanted = self._resolver.generics.concrete(substitute(wanted, given))
+                if is_known(wanted):
+                    return wanted
+        return value if value is NOTHING else UNKNOWN
+
+    def as_function(self, value: Value) -> Function | None:
+        """The function that a value stands for: itself, its call signature, or its interface's one abstract method."""
+        if type(value) is Variable:
+            value = self._resolver.generics.bound(value)
+        if type(value) is Function:
+            return value
+        if type(value) is not Instance:
+            return None
+        rules, members = value.type.source.rules, self._resolver.members
+        name = rules.call_member
+        if rules.functional_interfaces and value.type.kind is Kind.INTERFACE:
+            abstract = [m.name for m in members.named(value).values() if m.kind in CALLABLES and m.has(Flag.ABSTRACT)]
+            name = abstract[0] if abstract else ""
+        member = self._resolver.bindings.value(members.find(value, name, _ANY_MEMBER)) if name else UNKNOWN
+        return member if type(member) is Function else None
+
+    def parameter_value(self, function: Function, index: int) -> Value:
+        """What a function's parameter is declared to take, counting from after the receiver."""
+        definition = function.definitions[0]
+        parameters = [one for one in definition.data.parameters if one.passing is not Passing.RECEIVER]
+        if index >= len(parameters) and not (parameters and parameters[-1].passing is Passing.REST):
+            return UNKNOWN
+        parameter = parameters[min(index, len(parameters) - 1)]
+        return substitute(self._evaluator.instance(definition.source, parameter.type), dict(function.arguments))

@@ -1,0 +1,217 @@
+"""Whether a value fits a declared type. A refusal is a proof, so whatever is in doubt is let through."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from msgspec import Struct
+
+from reviewbot.facts import NONE, Flag, Kind, Passing, Space
+from reviewbot.resolve.arguments import Problem
+from reviewbot.resolve.hierarchy import is_open
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
+from reviewbot.resolve.values import (
+    NULL,
+    External,
+    Function,
+    Instance,
+    Options,
+    Sequence,
+    Type,
+    Value,
+    Variable,
+    is_known,
+    options,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_ANY_MEMBER = Space.VALUE | Space.METHOD
+_DEEPEST_LITERAL = 3
+
+ANYTHING: Final = 50
+"""The cost of fitting a type that takes every value. A closer fit costs its distance."""
+PERHAPS: Final = 100
+UNLIKELY: Final = 200
+REFUSED: Final = 300
+
+
+class Match(Struct, frozen=True):
+    cost: int
+    problem: Problem = Problem.WRONG_TYPE
+    names: tuple[str, ...] = ()
+
+
+_PERHAPS, _UNLIKELY, _REFUSED = Match(PERHAPS), Match(UNLIKELY), Match(REFUSED)
+
+
+class Compatibility:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._hierarchy = resolver.hierarchy
+
+    def match(self, expected: Value, actual: Value, asker: Source, *, fresh: bool = False, depth: int = 0) -> Match:
+        """How well `actual` fits. A `fresh` object literal is written at this very place."""
+        if type(expected) is Variable:
+            bound = self._resolver.generics.bound(expected)
+            if not is_known(bound):
+                return Match(ANYTHING)
+            inner = self.match(bound, actual, asker, depth=depth)
+            return inner if expected.parameter.kind is not Kind.TYPE_PARAMETER else Match(min(inner.cost, UNLIKELY))
+        if type(expected) is Instance and expected.type is self._hierarchy.root(asker):
+            exact = type(actual) is Instance and actual.type is expected.type
+            return Match(0 if exact else ANYTHING)
+        actual = self._resolver.generics.concrete(actual)
+        if type(actual) is Options:
+            matches = [self.match(expected, option, asker, depth=depth) for option in actual.options]
+            worst = max(matches, key=lambda match: match.cost)
+            return worst if worst.cost < UNLIKELY or all(m.cost >= UNLIKELY for m in matches) else _PERHAPS
+        if type(expected) is Options:
+            # A property that one option lacks may belong to another, so a union has no surplus properties.
+            matches = [self.match(option, actual, asker, depth=depth) for option in expected.options]
+            return min(matches, key=lambda match: match.cost)
+        if not is_known(expected):
+            return _PERHAPS
+        if not is_known(actual):
+            return _UNLIKELY if actual is NULL and self._is_primitive(expected, asker) else _PERHAPS
+        return self._match_known(expected, actual, asker, fresh, depth)
+
+    def _match_known(self, expected: Value, actual: Value, asker: Source, fresh: bool, depth: int) -> Match:
+        if type(actual) is Function:
+            return self._match_function(expected, actual, asker)
+        if type(expected) is External:
+            return self._match_external(expected, actual, asker)
+        if type(expected) is Instance and type(actual) is Instance:
+            return self._match_instances(expected, actual, asker, fresh, depth)
+        if type(expected) is Instance and type(actual) is External:
+            if actual.name == expected.type.name:
+                return Match(0)
+            nominal = not asker.rules.structural_types and not expected.type.source.in_prelude
+            return _UNLIKELY if nominal or (actual.name and self._is_scalar(expected, asker)) else _PERHAPS
+        if type(expected) is Function and self._is_scalar(actual, asker):
+            return _REFUSED
+        if isinstance(expected, (Function, Type, Sequence)) and type(expected) is type(actual):
+            return Match(1)
+        return _UNLIKELY if self._is_scalar(expected, asker) else _PERHAPS
+
+    def _match_function(self, expected: Value, actual: Function, asker: Source) -> Match:
+        if self._is_scalar(expected, asker):
+            return _REFUSED
+        wanted = self._resolver.calls.as_function(expected)
+        if wanted is None:
+            return _UNLIKELY if type(expected) is Instance and expected.type.kind is Kind.CLASS else _PERHAPS
+        if actual.definitions[0].name or not asker.rules.functional_interfaces:
+            return Match(1)
+        return Match(1) if _arity(wanted.definitions[0]) == _arity(actual.definitions[0]) else _UNLIKELY
+
+    def _match_external(self, expected: External, actual: Value, asker: Source) -> Match:
+        for distance, ancestor in enumerate(self._hierarchy.lineage_of(actual)):
+            if ancestor.external and expected.name and ancestor.external.name == expected.name:
+                return Match(distance)
+        sealed = type(actual) is Instance and (self._is_scalar(actual, asker) or self._all_bases_known(actual))
+        return _UNLIKELY if sealed and not asker.rules.structural_types else _PERHAPS
+
+    def _match_instances(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
+        rules, wanted = asker.rules, expected.type
+        lineage = self._hierarchy.lineage(actual)
+        for distance, ancestor in enumerate(lineage):
+            if ancestor.definition is wanted:
+                return _PERHAPS if ancestor.delegation else Match(min(distance, ANYTHING - 1))
+        if self._is_scalar(actual, asker) and wanted.source.in_prelude:
+            accepting = rules.scalars[actual.type.name]
+            if wanted.name in accepting:
+                return Match(1 + accepting.index(wanted.name))
+            return _REFUSED if wanted.name in rules.scalars else _UNLIKELY
+        if rules.structural_types:
+            return self._match_structure(expected, actual, asker, fresh, depth)
+        if rules.implicit_interfaces and wanted.kind is Kind.INTERFACE:
+            lacking = self.lacking_methods(actual, wanted)
+            if lacking and self._hierarchy.is_closed(actual):
+                return Match(REFUSED, Problem.MISSING_METHOD, lacking)
+            return _PERHAPS if lacking else Match(1)
+        if wanted.kind is Kind.INTERFACE and rules.has_extensions:
+            return _UNLIKELY  # An extension of every type within some bound may implement it.
+        if any(ancestor.definition is None and not ancestor.external for ancestor in lineage):
+            return _PERHAPS
+        return _REFUSED if self._is_certain(expected, asker) and self._is_certain(actual, asker) else _UNLIKELY
+
+    def _is_certain(self, value: Instance, asker: Source) -> bool:
+        """Every conversion to and from it is known."""
+        if self._is_scalar(value, asker):
+            return True
+        definition = value.type
+        if definition.source.in_prelude or definition.kind not in TYPES or not definition.name:
+            return False
+        return not any(ancestor.delegation for ancestor in self._hierarchy.lineage(value))
+
+    def _match_structure(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
+        if self._is_scalar(expected, asker):
+            return _REFUSED if actual.type.kind is Kind.OBJECT else _UNLIKELY
+        if expected.type.source.in_prelude or expected.type.kind is Kind.ENUM:
+            return _UNLIKELY if actual.type.source.in_prelude else _PERHAPS
+        members = self._resolver.members
+        wanted = {name: member for name, member in members.named(expected).items() if _is_instance_member(member)}
+        has = {name: members.find(actual, name, _ANY_MEMBER) for name in wanted}
+        required = [name for name, member in wanted.items() if not member.has(Flag.OPTIONAL)]
+        if lacking := tuple(name for name in required if has[name].missing):
+            return Match(REFUSED, Problem.MISSING_FIELD, lacking)
+        if self._is_scalar(actual, asker) and any(not has[name].hits for name in required):
+            return _UNLIKELY
+        if not fresh or actual.type.kind is not Kind.OBJECT or depth > _DEEPEST_LITERAL:
+            return _PERHAPS
+        written = [name for name in actual.type.members if name.isidentifier()]
+        if wanted and (surplus := tuple(n for n in written if members.find(expected, n, _ANY_MEMBER).missing)):
+            return Match(REFUSED, Problem.UNKNOWN_FIELD, surplus)
+        value = self._resolver.bindings.value
+        for name in written:
+            if name in wanted and wanted[name].kind is Kind.FIELD and wanted[name].data.type != NONE:
+                declared = value(members.find(expected, name, _ANY_MEMBER))
+                inner = self.match(declared, value(has[name]), asker, depth=depth + 1)
+                if inner.cost == REFUSED:
+                    return Match(REFUSED, inner.problem, inner.names or (name,))
+        return Match(1)
+
+    def lacking_methods(self, instance: Instance, interface: Def) -> tuple[str, ...]:
+        """The interface's methods that an instance lacks, or has with another number of parameters."""
+        members = self._resolver.members
+        return tuple(
+            name
+            for name, method in members.named(Instance(interface)).items()
+            if method.kind in CALLABLES
+            and not any(
+                found.kind in CALLABLES and _arity(found) == _arity(method)
+                for found in members.find(instance, name, _ANY_MEMBER).definitions
+            )
+        )
+
+    def _all_bases_known(self, instance: Instance) -> bool:
+        root = self._hierarchy.root(instance.type.source)
+        return not any(is_open(found) for found in self._hierarchy.lineage(instance) if found.definition is not root)
+
+    def _is_scalar(self, value: Value, asker: Source) -> bool:
+        return type(value) is Instance and value.type.source.in_prelude and value.type.name in asker.rules.scalars
+
+    def _is_primitive(self, value: Value, asker: Source) -> bool:
+        """A scalar that does not descend from the root type's namesakes, by the convention of a lower-case name."""
+        return self._is_scalar(value, asker) and type(value) is Instance and value.type.name.islower()
+
+
+def _arity(function: Def) -> int:
+    return sum(parameter.passing is not Passing.RECEIVER for parameter in function.data.parameters)
+
+
+def _is_instance_member(member: Def) -> bool:
+    return not member.has(Flag.STATIC) and member.kind is not Kind.CONSTRUCTOR and not member.source.in_prelude
+
+
+def describe(value: Value) -> str:
+    """A type's name for people, or "" if it has none."""
+    if type(value) is Instance:
+        return value.type.name
+    if type(value) is External:
+        return value.name
+    if type(value) is Variable:
+        return value.parameter.name
+    names = [describe(option) for option in options(value)] if type(value) is Options else []
+    return " | ".join(names) if all(names) else ""

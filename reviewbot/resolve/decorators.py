@@ -1,0 +1,181 @@
+"""Whether a decorator leaves a function's callers facing that function's own signature.
+
+It does if it hands the function back, or wraps it in one that takes anything and passes all of it on unchanged.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Binder, Call, Defined, Flag, InstanceOf, Name, Otherwise, Passing, Role, Spread, Union
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import Function, options
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_RESTS = [Passing.REST, Passing.KEYWORD_REST]
+_DEEPEST = 6
+
+
+class Decorators:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def unreadable(self, definition: Def) -> str | None:
+        """The name of the first decorator that may change what callers must pass."""
+        source = definition.source
+        if source.rules.checks_types:
+            return None  # The compiler holds callers to the declaration, whatever a decorator does.
+        for decorator in definition.data.decorators:
+            key = "decorator", source, decorator
+            if not self._resolver.memo.answer(key, False, False, self._is_transparent, source, decorator, 0):
+                return _spelling(source, decorator) or "a decorator"
+        return None
+
+    def keeps_result(self, function: Def) -> bool:
+        """Most decorators that cannot be read still return what the function does, if it declares that."""
+        return function.data.type != NONE or self.unreadable(function) is None
+
+    def _is_transparent(self, source: Source, decorator: int, depth: int) -> bool:
+        functions = self._functions(source, decorator, depth)
+        return bool(functions) and all(self._passes_on(function, depth) for function in functions)
+
+    def _functions(self, source: Source, index: int, depth: int) -> list[Def]:
+        """The functions that an expression may be, or none if it may be anything else."""
+        if index == NONE or depth > _DEEPEST:
+            return []
+        expression = source.expressions[index]
+        if type(expression) is Call:
+            # A factory is read through its code: its declared result says nothing of what the wrapper does.
+            made = [
+                self._functions(factory.source, returned, depth + 1)
+                for factory in self._functions(source, expression.callee, depth + 1)
+                for returned in factory.data.returns or [NONE]
+                if not self._applies_at_once(factory, returned)
+            ]
+            return [function for some in made for function in some] if all(made) else []
+        values = options(self._resolver.evaluator.value(source, index))
+        if not all(type(value) is Function for value in values):
+            return []
+        found = [one for value in values if type(value) is Function for one in value.definitions]
+        return [implementation for one in found for implementation in _implementations(one)]
+
+    def _applies_at_once(self, factory: Def, returned: int) -> bool:
+        """A decorator that works with and without parentheses has one return for each. This is the bare one's."""
+        return returned != NONE and len(factory.data.returns) > 1 and self._keeps(factory, returned, _DEEPEST - 1)
+
+    def _passes_on(self, decorator: Def, depth: int) -> bool:
+        returns = decorator.data.returns
+        if not _subject(decorator) or not returns or depth > _DEEPEST:
+            return False
+        kept = [self._keeps(decorator, returned, depth) for returned in returns]
+        # The other returns of a decorator with optional parentheses are the decorators that it makes.
+        return any(kept) and all(
+            keeps or self._is_transparent(decorator.source, returned, depth + 1)
+            for keeps, returned in zip(kept, returns, strict=True)
+        )
+
+    def _keeps(self, decorator: Def, index: int, depth: int) -> bool:
+        """Whether an expression inside a decorator takes the same arguments as the decorated function."""
+        source = decorator.source
+        expression = source.expressions[index] if index != NONE and depth <= _DEEPEST else None
+        if type(expression) is Union:
+            return all(self._keeps(decorator, option, depth + 1) for option in expression.options)
+        if type(expression) is Otherwise:
+            return any(self._keeps(decorator, part, depth + 1) for part in (expression.first, expression.second))
+        if type(expression) is Defined:
+            return self._only_forwards(source.definitions[expression.definition], decorator)
+        if type(expression) is Call and expression.arguments:
+            return self._keeps(decorator, expression.arguments[0].value, depth + 1) and self._is_transparent(
+                source, expression.callee, depth + 1
+            )
+        if type(expression) is not Name:
+            return type(expression) is InstanceOf and self._declares_same_type(decorator)
+        meaning = self._resolver.names.find(source, expression, expression.space, narrowed=False)
+        bindings = [binding for hit in meaning.hits if hit.source is source for binding in hit.bindings]
+        return bool(bindings) and all(
+            self._only_forwards(source.definitions[binding.definition], decorator)
+            if binding.binder is Binder.DEFINITION
+            else _is_subject(decorator, binding.name, binding.scope, binding.start)
+            or self._keeps(decorator, binding.value, depth + 1)
+            for binding in bindings
+        )
+
+    def _declares_same_type(self, decorator: Def) -> bool:
+        """`(f: F) -> F` promises the same signature."""
+        taken = next(one for one in decorator.data.parameters if one.passing is not Passing.RECEIVER)
+        spelling = decorator.source.spelling
+        return bool(spelling(taken.type)) and spelling(taken.type) == spelling(decorator.data.type)
+
+    def _only_forwards(self, wrapper: Def, decorator: Def) -> bool:
+        source, parameters = wrapper.source, wrapper.data.parameters
+        if wrapper.kind not in CALLABLES or [one.passing for one in parameters[-2:]] != _RESTS:
+            return False
+        names = [one.name for one in parameters]
+        if any(len(wrapper.members.get(name, ())) > 1 for name in names) or _touches(wrapper, names[-2:]):
+            return False
+        calls = [
+            call
+            for site in source.sites.get(_subject(decorator), ())
+            if site.role is Role.CALL
+            and wrapper in source.definitions[site.owner].outward()
+            and type(call := source.expressions[site.expression]) is Call
+        ] or [
+            call
+            for returned in wrapper.data.returns
+            if returned != NONE
+            and type(call := source.expressions[returned]) is Call
+            and source.spelling(call.callee) == _subject(decorator)
+        ]
+        spreads = [Spread.NO] * (len(names) - 2) + [Spread.POSITIONAL, Spread.KEYWORDS]
+        return (
+            bool(calls)
+            and not wrapper.has(Flag.GENERATOR)
+            and all(
+                [(source.spelling(one.value), one.spread, one.keyword) for one in call.arguments]
+                == [(name, spread, "") for name, spread in zip(names, spreads, strict=True)]
+                for call in calls
+            )
+        )
+
+
+def _implementations(function: Def) -> list[Def]:
+    if not function.has(Flag.OVERLOAD):
+        return [function]
+    namesakes = function.source.symbols[function.name]
+    return [one for one in namesakes if one.parent is function.parent and not one.has(Flag.OVERLOAD)] or [function]
+
+
+def _subject(decorator: Def) -> str:
+    """The parameter that takes the decorated function."""
+    return next((one.name for one in decorator.data.parameters if one.passing is not Passing.RECEIVER), "")
+
+
+def _is_subject(decorator: Def, name: str, scope: int, start: int) -> bool:
+    return name == _subject(decorator) and scope == decorator.data.scope and decorator.members[name][0].start == start
+
+
+def _touches(wrapper: Def, rests: list[str]) -> bool:
+    """Whether the wrapper may add to or take from its keywords, by anything but reading them."""
+    source = wrapper.source
+    for expression in source.expressions:
+        owner = getattr(expression, "owner", getattr(expression, "generic", NONE))
+        name = source.expressions[owner] if owner != NONE else None
+        if (
+            type(name) is Name
+            and name.name == rests[-1]
+            and wrapper.data.start <= name.position < wrapper.data.end
+            and getattr(expression, "name", "") not in _READERS
+        ):
+            return True
+    return False
+
+
+_READERS = frozenset({"get", "items", "keys", "values"})
+
+
+def _spelling(source: Source, index: int) -> str:
+    while index != NONE and type(call := source.expressions[index]) is Call:
+        index = call.callee
+    return source.spelling(index)

@@ -1,0 +1,190 @@
+"""The value of an expression. Values and types share one evaluator, since a type is a value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from reviewbot import facts
+from reviewbot.facts import NONE, Kind, Space
+from reviewbot.resolve.meaning import UNKNOWN_MEANING, Meaning
+from reviewbot.resolve.source import Source
+from reviewbot.resolve.values import (
+    NOTHING,
+    NULL,
+    UNKNOWN,
+    Bases,
+    External,
+    Function,
+    Instance,
+    Sequence,
+    Type,
+    Value,
+    Variable,
+    either,
+    holds_repository_type,
+    instance_of,
+    is_known,
+    options,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+
+class Evaluator:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._memo = resolver.memo
+        self._rules: dict[type, Callable[[Source, Any], Value]] = {
+            facts.Name: self._named,
+            facts.Member: self._named,
+            facts.ModuleRef: self._named,
+            facts.Call: lambda source, call: resolver.calls.result(source, call),
+            facts.Expected: lambda source, expected: resolver.calls.expected(source, expected),
+            facts.Passed: self._passed,
+            facts.Apply: self._apply,
+            facts.Literal: self._literal,
+            facts.Tuple: lambda source, node: Sequence(tuple([self.value(source, item) for item in node.items])),
+            facts.Union: lambda source, node: either([self.value(source, option) for option in node.options]),
+            facts.Otherwise: self._otherwise,
+            facts.Defined: lambda source, node: resolver.bindings.defined(source.definitions[node.definition]),
+            facts.InstanceOf: self._instance_of,
+            facts.TypeOf: self._type_of,
+            facts.This: lambda source, node: Variable(source.definitions[node.definition]),
+            facts.Super: lambda source, node: Bases(source.definitions[node.definition]),
+            facts.Operation: self._operation,
+        }
+
+    def value(self, source: Source, index: int) -> Value:
+        if index == NONE:
+            return UNKNOWN
+        value = source.values.get(index)
+        if value is None:
+            cuts = self._memo.cuts
+            expression = source.expressions[index]
+            value = self._rules[type(expression)](source, expression)
+            if cuts == self._memo.cuts:
+                source.values[index] = value
+        return value
+
+    def instance(self, source: Source, index: int) -> Value:
+        """Some value of the type that an expression names."""
+        value = self.value(source, index)
+        if type(value) is Type and value.alias:
+            generics = self._resolver.generics
+            return substitute(value.of, dict(generics.defaults(generics.parameters(value.alias), {})))
+        return instance_of(value)
+
+    def meaning(self, source: Source, index: int, space: int = 0, *, narrowed: bool = True) -> Meaning:
+        """What an expression names, in its own namespace unless another is given."""
+        if index == NONE:
+            return UNKNOWN_MEANING
+        expression = source.expressions[index]
+        if isinstance(expression, (facts.Name, facts.Member, facts.ModuleRef)):
+            return self._meaning(source, expression, space, narrowed)
+        return Meaning(values=(self.value(source, index),))
+
+    def _meaning(
+        self, source: Source, expression: facts.Name | facts.Member | facts.ModuleRef, space: int, narrowed: bool
+    ) -> Meaning:
+        resolver = self._resolver
+        if isinstance(expression, facts.Name):
+            return resolver.names.find(source, expression, space or expression.space, narrowed=narrowed)
+        if isinstance(expression, facts.ModuleRef):
+            return resolver.modules.imported(source, expression.specifier)
+        owner = self.value(source, expression.owner)
+        if owner is UNKNOWN and (lost := self._lost_module(source, expression.owner)):
+            return lost
+        return resolver.members.find(owner, expression.name, space or expression.space, source)
+
+    def _lost_module(self, source: Source, index: int) -> Meaning | None:
+        """A member of a module that does not exist is missing with it."""
+        expression = source.expressions[index] if index != NONE else None
+        if isinstance(expression, facts.Member):
+            while isinstance(expression, facts.Member) and expression.owner != NONE:
+                expression = source.expressions[expression.owner]
+            if not isinstance(expression, (facts.Name, facts.ModuleRef)):
+                return None
+        elif not isinstance(expression, (facts.Name, facts.ModuleRef)):
+            return None
+        meaning = self.meaning(source, index)
+        missing = meaning.missing
+        return meaning if missing and not missing.type and (missing.is_module or missing.owner) else None
+
+    def _named(self, source: Source, expression: facts.Name | facts.Member | facts.ModuleRef) -> Value:
+        return self._resolver.bindings.value(self._meaning(source, expression, 0, True))
+
+    def _passed(self, source: Source, passed: facts.Passed) -> Value:
+        function = source.definitions[passed.definition]
+        parameters = function.data.parameters
+        if passed.index < len(parameters) and parameters[passed.index].type != NONE:
+            return self.instance(source, parameters[passed.index].type)
+        if function.data.context == NONE:
+            return UNKNOWN
+        calls = self._resolver.calls
+        context = self._memo.answer(("context", function), NOTHING, UNKNOWN, self.value, source, function.data.context)
+        expected = [found for option in options(context) if (found := calls.as_function(option))]
+        if not expected:
+            return context if context is NOTHING or (type(context) is External and not context.carries) else UNKNOWN
+        return either([calls.parameter_value(found, passed.index) for found in expected])
+
+    def _apply(self, source: Source, apply: facts.Apply) -> Value:
+        return either([self._applied(source, generic, apply) for generic in options(self.value(source, apply.generic))])
+
+    def _applied(self, source: Source, generic: Value, apply: facts.Apply) -> Value:
+        generics = self._resolver.generics
+        if not isinstance(generic, (Type, Function, External)):
+            return self._indexed(source, generic, apply)
+        arguments = [self.instance(source, argument) for argument in apply.arguments]
+        if isinstance(generic, External):
+            return External(generic.name, generic.carries or any(map(holds_repository_type, arguments)))
+        if isinstance(generic, Function):
+            given = [pair for one in generic.definitions for pair in generics.applied(one, arguments).arguments]
+            return Function(generic.definitions, (*generic.arguments, *given), generic.through)
+        if generic.alias:
+            known = dict(generics.applied(generic.alias, arguments).arguments)
+            generics.defaults(generics.parameters(generic.alias), known)
+            return Type(substitute(generic.of, known))
+        if type(generic.of) is Instance and not generic.of.arguments:
+            return Type(generics.applied(generic.of.type, arguments))
+        return generic
+
+    def _indexed(self, source: Source, container: Value, apply: facts.Apply) -> Value:
+        if not is_known(container) or not source.rules.index_member:
+            return NOTHING if container is NOTHING else UNKNOWN
+        meaning = self._resolver.members.find(container, source.rules.index_member, Space.VALUE | Space.METHOD, source)
+        call = facts.Call(NONE, [facts.Argument(argument) for argument in apply.arguments])
+        return self._resolver.calls.result_of_calling(source, self._resolver.bindings.value(meaning), call)
+
+    def _literal(self, source: Source, literal: facts.Literal) -> Value:
+        if not literal.type:
+            return NULL
+        definition = self._resolver.hierarchy.prelude_type(source, literal.type)
+        return Instance(definition) if definition else External(literal.type)
+
+    def _otherwise(self, source: Source, otherwise: facts.Otherwise) -> Value:
+        first = self.value(source, otherwise.first)
+        if is_known(first) and type(first) is not External:
+            return first
+        second = self.value(source, otherwise.second)
+        return second if is_known(second) or not is_known(first) else first
+
+    def _instance_of(self, source: Source, node: facts.InstanceOf) -> Value:
+        value = self.value(source, node.type)
+        if type(value) is Instance and value.type.kind is Kind.ENUM:
+            for definition in self.meaning(source, node.type).definitions:
+                if definition.kind is Kind.VARIANT:
+                    return Instance(definition)
+        return self.instance(source, node.type)
+
+    def _type_of(self, source: Source, node: facts.TypeOf) -> Value:
+        value = self.value(source, node.value)
+        return Type(value) if is_known(value) and type(value) is not External else value
+
+    def _operation(self, source: Source, operation: facts.Operation) -> Value:
+        first = self.value(source, operation.operands[0]) if operation.operands else UNKNOWN
+        if first is NOTHING or (type(first) is External and not first.carries):
+            return first
+        return first if type(first) is Instance and first.type.source.in_prelude else UNKNOWN

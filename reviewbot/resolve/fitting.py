@@ -1,0 +1,145 @@
+"""Whether a site is valid: its arguments fit its target, and the target is visible from there."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import Call, Kind, Role, Site, Visibility
+from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid
+from reviewbot.resolve.resolution import Resolution, Status
+from reviewbot.resolve.signatures import Callee
+from reviewbot.resolve.source import CALLABLES, MEMBER_HOLDERS, TYPES, Def, Source
+from reviewbot.resolve.values import UNKNOWN, Function, Instance, Type, Value, is_known, options
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_BEST_FIRST = {Valid: 0, Undecided: 1, Invalid: 2}
+_UNREAD = Undecided("its signature cannot be read")
+
+
+class Fitting:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def fit(self, source: Source, site: Site, resolution: Resolution) -> Fit:
+        """For a guess the answer is `Undecided`, and is otherwise `Invalid` only if every candidate refuses."""
+        call = source.expressions[site.expression]
+        if site.role is not Role.CALL or type(call) is not Call or not resolution.targets:
+            return _UNREAD
+        value = self._resolver.evaluator.value(source, call.callee)
+        callees = self._resolver.calls.callees(source, call, value)
+        if not callees:
+            fit = _together([self.fit_to(source, call, target) for target in resolution.targets])
+            return _doubted(fit, "the receiver's type is not known") if resolution.status is Status.GUESSED else fit
+        fit = _together([self._of_callee(source, call, callee) for callee in callees])
+        return _doubted(fit, resolution.doubt or _doubt_about(value, resolution))
+
+    def fit_to(self, source: Source, call: Call, target: Def) -> Fit:
+        """Whether a call would fit if this were its target, reached through an instance if it is a method."""
+        value: Value
+        if target.kind in CALLABLES:
+            siblings = target.source.symbols.get(target.name, [target])
+            overloads = [one for one in siblings if one.parent is target.parent and one.kind in CALLABLES]
+            value = Function(tuple(overloads), through=UNKNOWN if target.holder else None)
+        elif target.kind in TYPES:
+            value = Type(Instance(target))
+        else:
+            return _UNREAD
+        callees = self._resolver.signatures.callees(value, source, fields=call.fields)
+        return _together([self._of_callee(source, call, callee) for callee in callees])
+
+    def _of_callee(self, source: Source, call: Call, callee: Callee) -> Fit:
+        overloads = self._resolver.overloads
+        chosen = overloads.choose(source, call, callee)
+        fits = [overloads.fit(source, call, signature) for signature in chosen]
+        if not any(type(fit) is not Invalid for fit in fits):
+            fits = [overloads.fit(source, call, signature) for signature in callee.signatures]
+        if not fits:
+            return _UNREAD
+        refusals = [fit for fit in fits if type(fit) is Invalid]
+        fit = _refusal(refusals) if len(refusals) == len(fits) else min(fits, key=lambda fit: _BEST_FIRST[type(fit)])
+        if type(fit) is Invalid and not callee.complete:
+            return Undecided("a base that cannot be read may accept it", fit)
+        return _doubted(fit, self._decoration(callee))
+
+    def _decoration(self, callee: Callee) -> str:
+        decorated = [signature.definition for signature in callee.signatures]
+        if type(callee.constructs) is Instance:
+            decorated.append(callee.constructs.type)
+        name = next(filter(None, map(self._resolver.decorators.unreadable, decorated)), None)
+        return f"the decorator `{name}` may change what it takes" if name else ""
+
+    # ---- Visibility
+
+    def hidden(self, source: Source, site: Site, resolution: Resolution) -> tuple[Def, Visibility] | None:
+        """The definition that the site may not use from where it stands, and the visibility that forbids it."""
+        if resolution.status is not Status.FOUND:
+            return None
+        owner = source.definitions[site.owner]
+        if resolution.gate and not self._reaches(source, *resolution.gate):
+            return resolution.targets[0], resolution.gate[1]
+        for group in (resolution.targets, resolution.through):
+            if group and not any(self._is_visible(owner, definition) for definition in group):
+                return group[0], group[0].data.visibility
+        return None
+
+    def _reaches(self, source: Source, path: str, visibility: Visibility) -> bool:
+        if visibility is Visibility.PROJECT:
+            return source.modules.project(source.path) == source.modules.project(path)
+        return visibility is Visibility.PUBLIC or source.modules.shares_package(source.path, path)
+
+    def _is_visible(self, user: Def, definition: Def) -> bool:
+        visibility = definition.data.visibility
+        if user.source is definition.source and (visibility is not Visibility.PRIVATE or not definition.holder):
+            return True
+        if visibility is Visibility.PRIVATE:
+            outermost = [outer for outer in definition.outward() if outer.kind in MEMBER_HOLDERS][-1:]
+            return bool(outermost) and outermost[0] in user.outward()
+        if visibility is Visibility.PROTECTED and self._inherits(user, definition):
+            return True
+        return self._reaches(user.source, definition.path, visibility)
+
+    def _inherits(self, user: Def, member: Def) -> bool:
+        hierarchy = self._resolver.hierarchy
+        inside = [outer for outer in user.outward() if outer.kind in TYPES]
+        return member.kind is Kind.CONSTRUCTOR or any(
+            ancestor.definition in (None, member.holder)
+            for outer in inside
+            for ancestor in hierarchy.lineage(Instance(outer))
+        )
+
+
+def _refusal(refusals: list[Invalid]) -> Invalid:
+    first = refusals[0]
+    if all((other.problem, other.names) == (first.problem, first.names) for other in refusals):
+        return first
+    return Invalid(first.signature, Problem.NO_OVERLOAD)
+
+
+def _together(fits: list[Fit]) -> Fit:
+    """A call with several possible callees is invalid only if it is so for each."""
+    if len(fits) < 2:
+        return fits[0] if fits else _UNREAD
+    answers = [fit.otherwise if type(fit) is Undecided else fit for fit in fits]
+    if all(type(answer) is Invalid for answer in answers):
+        return next((fit for fit in fits if type(fit) is Undecided), fits[0])
+    if all(type(fit) is Valid for fit in fits):
+        return fits[0]
+    valid = next((answer for answer in answers if type(answer) is Valid), None)
+    return Undecided("only some of what it may call would accept it", valid)
+
+
+def _doubted(fit: Fit, doubt: str) -> Fit:
+    return Undecided(doubt, fit) if doubt and isinstance(fit, (Valid, Invalid)) else fit
+
+
+def _doubt_about(value: Value, resolution: Resolution) -> str:
+    if not all(map(is_known, options(value))):
+        return "it may also be something that cannot be seen"
+    is_plain_function = any(type(option) is Function and option.through is None for option in options(value))
+    if is_plain_function and any(
+        held.kind is Kind.FIELD and not held.source.rules.checks_types for held in resolution.through
+    ):
+        return "a function held in a field may be given the instance"
+    return ""

@@ -1,0 +1,182 @@
+"""The order in which a type's members are searched: itself, its extensions, then its bases."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviewbot.facts import NONE, Flag, Kind, Relation, Space
+from reviewbot.languages.language import Origin
+from reviewbot.resolve.source import TYPES, Def, Source
+from reviewbot.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    External,
+    Instance,
+    Substitution,
+    Type,
+    Value,
+    Variable,
+    options,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+
+class Ancestor(NamedTuple):
+    definition: Def | None
+    """None for a base that cannot be read."""
+    arguments: Substitution = ()
+    delegation: int = 0
+    """How many delegations away it is. What is only delegated to is no supertype."""
+    external: External | None = None
+
+
+Lineage = tuple[Ancestor, ...]
+_UNREADABLE: Lineage = (Ancestor(None),)
+
+
+class Hierarchy:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._memo = resolver.memo
+
+    def lineage(self, instance: Instance) -> Lineage:
+        alone = (Ancestor(instance.type, instance.arguments),)
+        return self._memo.answer(instance, alone, alone + _UNREADABLE, self._lineage, instance)
+
+    def _lineage(self, instance: Instance) -> Lineage:
+        definition = instance.type
+        own = [Ancestor(definition, self._resolver.generics.completed(instance))]
+        own += [self.extended(extension, instance) for extension in self.extensions(definition)]
+        inherited: list[Lineage] = []
+        delegated: list[Ancestor] = []
+        for holder, arguments, _, _ in own:
+            assert holder
+            for base in holder.data.bases:
+                value = substitute(self._base_value(holder, base.type), dict(arguments))
+                if base.relation is Relation.DELEGATES:
+                    delegated += [a._replace(delegation=a.delegation + 1) for a in self.lineage_of(value)]
+                elif value != instance:
+                    inherited.append(self.lineage_of(value))
+        root = self.root(definition.source)
+        merged = [
+            ancestor for ancestor in _linearise(inherited) + delegated if not root or ancestor.definition is not root
+        ]
+        last = [Ancestor(root)] if root and root is not definition else []
+        return (*own, *sorted(merged, key=lambda ancestor: ancestor.delegation), *last)
+
+    def _base_value(self, holder: Def, expression: int) -> Value:
+        """A spread names a value, where every other base names a type."""
+        evaluator = self._resolver.evaluator
+        if holder.kind is Kind.OBJECT and type(value := evaluator.value(holder.source, expression)) is not Type:
+            return value
+        return evaluator.instance(holder.source, expression)
+
+    def lineage_of(self, value: Value) -> Lineage:
+        if type(value) is Variable:
+            value = self._resolver.generics.bound(value)
+        if type(value) is Instance:
+            return self.lineage(value)
+        if type(value) is External:
+            return (Ancestor(None, external=value),)
+        if len(several := options(value)) > 1:
+            # One declaration in several parts, or one base chosen at run time: more members may be seen than exist.
+            return (*[ancestor for option in several for ancestor in self.lineage_of(option)], *_UNREADABLE)
+        return () if value is NOTHING else _UNREADABLE
+
+    def root(self, source: Source) -> Def | None:
+        return self.prelude_type(source, source.rules.root_type)
+
+    def prelude_type(self, source: Source, name: str) -> Def | None:
+        found = self._resolver.names.builtin(source, name, Space.VALUE | Space.TYPE).definitions if name else []
+        return next((definition for definition in found if definition.kind in TYPES), None)
+
+    def supertypes(self, definition: Def) -> list[Def]:
+        """The types that it extends or implements, however far up, nearest first."""
+        return [
+            ancestor.definition
+            for ancestor in self.lineage(Instance(definition))[1:]
+            if ancestor.definition and not ancestor.delegation and ancestor.definition.kind is not Kind.EXTENSION
+        ]
+
+    def is_closed(self, instance: Instance) -> bool:
+        """Whether all of its members are known."""
+        return not any(is_open(ancestor) for ancestor in self.lineage(instance))
+
+    # ---- Extensions
+
+    def extensions(self, definition: Def) -> tuple[Def, ...]:
+        """Its own extensions first, then those that implement something. A prelude's type gets only the prelude's."""
+        if not definition.source.rules.has_extensions or not definition.name or definition.kind is Kind.EXTENSION:
+            return ()
+        return self._memo.answer(("extensions", definition), (), (), self._extensions, definition)
+
+    def _extensions(self, definition: Def) -> tuple[Def, ...]:
+        source = definition.source
+        if source.in_prelude:
+            around = source.modules.surroundings(source.path, Space.TYPE)
+            paths = {path for module in around if module.origin is Origin.PRELUDE for path in module.files}
+            sources = self._resolver.sources({source.path, *paths})
+        else:
+            sources = self._resolver.sources_containing(definition.name, source, source.modules.extenders(source.path))
+        found = [
+            extension
+            for extender in sources
+            for extension in extender.extensions
+            if any(type(target) is Instance and target.type is definition for target in options(self.target(extension)))
+        ]
+        return tuple(sorted(found, key=lambda extension: bool(extension.data.bases)))
+
+    def target(self, extension: Def) -> Value:
+        """The instance that an extension extends."""
+        if extension.data.type == NONE:
+            return UNKNOWN
+        instance = self._resolver.evaluator.instance
+        return self._memo.answer(
+            ("target", extension), NOTHING, UNKNOWN, instance, extension.source, extension.data.type
+        )
+
+    def extended(self, extension: Def, receiver: Value) -> Ancestor:
+        """An extension, with its type parameters as this receiver has them."""
+        given: dict[Def, Value] = {}
+        if extension.data.type_parameters:
+            self._resolver.generics.match_arguments(self.target(extension), receiver, given)
+        return Ancestor(extension, tuple(given.items()))
+
+    def type_of(self, holder: Def) -> Def | None:
+        """The type whose members a type or an extension holds."""
+        if holder.kind is not Kind.EXTENSION:
+            return holder
+        return next((target.type for target in options(self.target(holder)) if type(target) is Instance), None)
+
+
+def is_open(ancestor: Ancestor) -> bool:
+    definition = ancestor.definition
+    if definition is None or definition.has(Flag.OPEN | Flag.DAMAGED):
+        return True
+    return definition.source.in_prelude and not definition.has(Flag.CLOSED) and definition.kind is not Kind.EXTENSION
+
+
+def _linearise(lineages: list[Lineage]) -> list[Ancestor]:
+    """C3: each type before its bases, and bases in their written order. Where no such order exists, the first wins."""
+    if len(lineages) < 2:
+        return list(lineages[0]) if lineages else []
+    pending = [list(reversed(lineage)) for lineage in lineages if lineage]
+    waiting = Counter(ancestor.definition for rest in pending for ancestor in rest[:-1] if ancestor.definition)
+    merged: list[Ancestor] = []
+    seen: set[Def] = set()
+    while pending:
+        rest = next((rest for rest in pending if not (head := rest[-1].definition) or not waiting[head]), pending[0])
+        ancestor = rest.pop()
+        if not rest:
+            pending = [other for other in pending if other]
+        elif following := rest[-1].definition:
+            waiting[following] -= 1
+        if ancestor.definition not in seen:
+            merged.append(ancestor)
+        if ancestor.definition:
+            seen.add(ancestor.definition)
+    return merged

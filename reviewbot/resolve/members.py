@@ -1,0 +1,239 @@
+"""`owner.name`, for every sort of owner."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from collections.abc import Sequence as Items
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Space
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.hierarchy import Ancestor, Lineage, is_open
+from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
+from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Bases,
+    External,
+    Function,
+    Instance,
+    ModuleValue,
+    Namespace,
+    Options,
+    Sequence,
+    Type,
+    Value,
+    Variable,
+    either,
+    options,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_HANDED_ON = Meaning(values=(UNKNOWN,), external=True)
+"""A member from outside whose value may well be the repository's."""
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._hierarchy = resolver.hierarchy
+
+    def find(self, owner: Value, name: str, space: int, asker: Source | None = None) -> Meaning:
+        if isinstance(owner, (Instance, Variable, Type, Bases)):
+            key = owner, name, space
+            return self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._of_typed, owner, name, space)
+        if type(owner) is ModuleValue:
+            return self._resolver.modules.member(owner, name, space)
+        if type(owner) is Namespace:
+            return self._resolver.modules.namespace_member(owner.definition, name, space)
+        if type(owner) is Options:
+            return merge([self.find(option, name, space, asker) for option in owner.options])
+        if type(owner) is External:
+            return _HANDED_ON if owner.carries else outside(name)
+        if type(owner) is Sequence:
+            return self._of_sequence(owner, name, space, asker)
+        if type(owner) is Function and not any(definition.data.decorators for definition in owner.definitions):
+            return _HANDED_ON
+        return NO_MEANING if owner is NOTHING else UNKNOWN_MEANING
+
+    def _of_sequence(self, owner: Sequence, name: str, space: int, asker: Source | None) -> Meaning:
+        if name.isdecimal():
+            return Meaning(values=(owner.items[int(name)],)) if int(name) < len(owner.items) else UNKNOWN_MEANING
+        instance = self.as_tuple(owner, asker) if asker else None
+        return self.find(instance, name, space) if instance else _HANDED_ON
+
+    def as_tuple(self, sequence: Sequence, asker: Source) -> Instance | None:
+        tuple_type = self._hierarchy.prelude_type(asker, asker.rules.tuple_type)
+        return self._resolver.generics.applied(tuple_type, [either(sequence.items)]) if tuple_type else None
+
+    def _of_typed(self, owner: Instance | Variable | Type | Bases, name: str, space: int) -> Meaning:
+        if type(owner) is Bases:
+            receiver = Variable(owner.type)
+            lineage = self._hierarchy.lineage_of(receiver)[1:]
+            return self._search(lineage, owner.type, receiver, receiver, name, space)
+        subject = owner.of if type(owner) is Type else owner
+        if type(subject) is Options:
+            return merge([self.find(Type(option), name, space) for option in subject.options])
+        concrete = self._resolver.generics.bound(subject) if type(subject) is Variable else subject
+        meanings = []
+        for option in options(concrete):
+            if type(option) is Instance:
+                lineage = self._lineage_from(subject, option)
+                meanings.append(self._search(lineage, option.type, subject, owner, name, space))
+            else:
+                meanings.append(self._in_own_extension(subject, owner, name, space) or self.find(option, name, space))
+        return merge(meanings)
+
+    def _lineage_from(self, subject: Value, instance: Instance) -> Lineage:
+        """Inside an extension its own members are in sight, even where the type is not the repository's."""
+        lineage = self._hierarchy.lineage(instance)
+        inside = subject.parameter if type(subject) is Variable else None
+        if inside and inside.kind is Kind.EXTENSION and all(ancestor.definition is not inside for ancestor in lineage):
+            return (*lineage, *self._hierarchy.lineage(Instance(inside)))
+        return lineage
+
+    def _in_own_extension(self, subject: Value, owner: Value, name: str, space: int) -> Meaning | None:
+        if type(subject) is not Variable or subject.parameter.kind is not Kind.EXTENSION:
+            return None
+        hits = list(self._hits(self._hierarchy.lineage(Instance(subject.parameter)), subject, owner, name, space))
+        return Meaning((hits[0][1],)) if hits else None
+
+    def _search(self, lineage: Lineage, of: Def, receiver: Value, through: Value, name: str, space: int) -> Meaning:
+        hits = self._hits(lineage, receiver, through, name, space)
+        first = next(hits, None)
+        if first is None:
+            return self._from_foreign_extensions(lineage, of, receiver, through, name, space) or _absent(
+                lineage, of, name
+            )
+        position, hit = first
+        if imports := [binding for binding in hit.bindings if binding.binder is Binder.IMPORT]:
+            return self._resolver.modules.follow(hit.source, imports, space)
+        doubt = ""
+        if of.source.rules.dynamic_members and any(ancestor.definition is None for ancestor in lineage[:position]):
+            doubt = f"a base of `{of.name}` that cannot be read may also define it"
+        return Meaning(self._with_relatives(hit, lineage, position, hits), doubt=doubt)
+
+    def _hits(
+        self, lineage: Lineage, receiver: Value, through: Value, name: str, space: int
+    ) -> Iterator[tuple[int, Hit]]:
+        for position, (holder, arguments, delegation, _) in enumerate(lineage):
+            if holder and (bindings := own_members(holder, name, space)):
+                this = Instance(holder, arguments) if delegation and holder.kind is not Kind.EXTENSION else receiver
+                if holder.kind is Kind.EXTENSION and delegation:
+                    yield position, Hit(holder.source, bindings, arguments, through)
+                else:
+                    yield position, Hit(holder.source, bindings, (*arguments, (holder, this)), through)
+
+    def _with_relatives(
+        self, hit: Hit, lineage: Lineage, position: int, later: Iterator[tuple[int, Hit]]
+    ) -> tuple[Hit, ...]:
+        """The first hit, with the inherited overloads, sibling extensions or declared type that belong with it."""
+        rules, found = hit.source.rules, lineage[position]
+        assert found.definition
+        if all(binding.binder is Binder.VARIABLE and binding.type == NONE for binding in hit.bindings):
+            typed = (other for _, other in later if any(_says_type(binding) for binding in other.bindings))
+            return (replace(hit, fallback=next(typed, None)),)
+        if rules.overloading is Overloading.MOST_SPECIFIC and _is_callable(hit):
+            return (hit, *[other for _, other in later if _is_callable(other)])
+        if found.definition.kind is Kind.EXTENSION:
+            return (hit, *[other for at, other in later if _are_sibling_extensions(found, lineage[at])])
+        return (hit,)
+
+    def _from_foreign_extensions(
+        self, lineage: Lineage, of: Def, receiver: Value, through: Value, name: str, space: int
+    ) -> Meaning | None:
+        """A member that the repository adds to a prelude's type, or to every type within a bound."""
+        if not of.source.rules.has_extensions or not space & Space.METHOD:
+            return None
+        types = {ancestor.definition for ancestor in lineage}
+        for source in self._resolver.sources_containing(name, of.source) if self._extends_anything(of) else ():
+            for extension in source.extensions:
+                if self._applies(extension, types):
+                    own = self._hierarchy.extended(extension, receiver)
+                    extended = self._hierarchy.lineage(Instance(extension, own.arguments))
+                    for _, hit in self._hits(extended, receiver, through, name, space):
+                        if not hit.source.in_prelude:
+                            return Meaning((hit,))
+        return None
+
+    def _extends_anything(self, of: Def) -> bool:
+        return of.source.modules.extenders(of.path) is None
+
+    def _applies(self, extension: Def, types: set[Def | None]) -> bool:
+        target = self._hierarchy.target(extension)
+        if type(target) is Variable:
+            bound = self._resolver.generics.bound(target)
+            return all(type(option) is not Instance or option.type in types for option in options(bound))
+        return type(target) is Instance and target.type.source.in_prelude and target.type in types
+
+    def named(self, instance: Instance, space: int = Space.VALUE | Space.METHOD) -> dict[str, Def]:
+        """Each member's nearest definition, by name. The root type's are left out."""
+        found: dict[str, Def] = {}
+        root = self._hierarchy.root(instance.type.source)
+        for ancestor in self._hierarchy.lineage(instance):
+            holder = ancestor.definition
+            if holder and holder is not root:
+                for name in holder.members:
+                    if definitions := Hit(holder.source, own_members(holder, name, space)).definitions:
+                        found.setdefault(name, definitions[-1])
+        return found
+
+
+def own_members(holder: Def, name: str, space: int) -> Items[Binding]:
+    """Assignments to a field are all possible values. A definition replaces what came before it."""
+    bindings = holder.members.get(name)
+    if not bindings:
+        return ()
+    source = holder.source
+    seen = [
+        binding
+        for binding in in_space(bindings, space)
+        if binding.binder is not Binder.NARROWING and not is_type_parameter(source, binding)
+    ]
+    if len(seen) < 2:
+        return seen
+    defined = [binding for binding in seen if binding.binder is Binder.DEFINITION]
+    if not defined:
+        return seen
+    if any(source.definitions[binding.definition].kind is Kind.PROPERTY for binding in defined):
+        return defined
+    return reaching(source, seen, LAST)
+
+
+def _absent(lineage: Lineage, of: Def, name: str) -> Meaning:
+    unseen = [ancestor for ancestor in lineage if is_open(ancestor)]
+    if of.source.in_prelude:
+        if of.name == of.source.rules.root_type and of.source.rules.dynamic_members:
+            return UNKNOWN_MEANING
+        return _HANDED_ON if of.data.type_parameters else outside(name)
+    if not unseen:
+        return Meaning(missing=Missing(name, of.name, type=of))
+    if all(ancestor.external or _is_plain_stub(ancestor.definition) for ancestor in unseen):
+        return _HANDED_ON
+    return UNKNOWN_MEANING
+
+
+def _is_plain_stub(definition: Def | None) -> bool:
+    return definition is not None and definition.source.in_prelude and not definition.has(Flag.DAMAGED)
+
+
+def _says_type(binding: Binding) -> bool:
+    return binding.type != NONE or binding.value != NONE
+
+
+def _is_callable(hit: Hit) -> bool:
+    return any(definition.kind in CALLABLES for definition in hit.definitions)
+
+
+def _are_sibling_extensions(first: Ancestor, other: Ancestor) -> bool:
+    """Build variants of one method, or implementations of one generic interface for different arguments."""
+    one, two = first.definition, other.definition
+    if not (one and two and two.kind is Kind.EXTENSION and first.delegation == other.delegation):
+        return False
+    return one.name == two.name and bool(one.data.bases) == bool(two.data.bases)

@@ -1,0 +1,154 @@
+"""Modules and their members: imports, re-exports and wildcards, followed to the definition."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from reviewbot.facts import Binder, Binding, Flag, Visibility
+from reviewbot.languages.language import Module, ModuleMap, Origin
+from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
+from reviewbot.resolve.scopes import LAST, in_space, reaching, without_narrowing
+from reviewbot.resolve.source import Def, Source
+from reviewbot.resolve.values import ModuleValue, Namespace, Value, options
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+
+class Modules:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._memo = resolver.memo
+        self._imports: dict[tuple[Source, str], Meaning] = {}
+
+    def imported(self, source: Source, specifier: str) -> Meaning:
+        if (meaning := self._imports.get((source, specifier))) is None:
+            module = source.modules.resolve(source.path, specifier)
+            meaning = self._imports[source, specifier] = self.meaning_of(module, source.modules, specifier)
+        return meaning
+
+    def meaning_of(self, module: Module, modules: ModuleMap, specifier: str) -> Meaning:
+        if module.origin is Origin.MISSING:
+            return Meaning(missing=Missing(specifier, is_module=True))
+        return Meaning(values=(ModuleValue(module, modules),))
+
+    def follow(self, source: Source, bindings: Sequence[Binding], space: int) -> Meaning:
+        """What bindings of one name mean, with the imports among them followed."""
+        if len(bindings) == 1 and bindings[0].binder is not Binder.IMPORT:
+            return Meaning((Hit(source, bindings),))
+        own = [binding for binding in bindings if binding.binder is not Binder.IMPORT]
+        meanings = [Meaning((Hit(source, own),))] if own else []
+        for binding in bindings:
+            if binding.binder is Binder.IMPORT:
+                key = "import", source, binding.value, space
+                meanings.append(
+                    self._memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._import, source, binding.value, space)
+                )
+        return merge(meanings)
+
+    def _import(self, source: Source, expression: int, space: int) -> Meaning:
+        return replace(self._resolver.evaluator.meaning(source, expression, space), imported=True, gate=None)
+
+    # ---- Members
+
+    def member(self, value: ModuleValue, name: str, space: int) -> Meaning:
+        module = value.module
+        meaning = self.bound_member(value, name, space)
+        if meaning.is_found or (meaning.imported and meaning.exists):
+            return meaning
+        if child := value.modules.child(module, name):
+            return self.meaning_of(child, value.modules, f"{module.key}.{name}")
+        if meaning.exists or meaning.missing:
+            return meaning
+        if module.origin is not Origin.REPOSITORY:
+            return outside(name)
+        return Meaning(missing=Missing(name, module.name or module.key))
+
+    def bound_member(self, value: ModuleValue, name: str, space: int) -> Meaning:
+        """What the module's own files say of a name: `NO_MEANING` if they certainly lack it."""
+        key = "member", value.modules, value.module.key, len(value.module.files), name, space
+        return self._memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._bound_member, value.module, name, space)
+
+    def _bound_member(self, module: Module, name: str, space: int) -> Meaning:
+        files = self._resolver.files
+        paths: Sequence[str] = module.files
+        if len(paths) > 2 and module.origin is Origin.REPOSITORY:
+            holders = files.containing(name)
+            paths = [path for path in paths if path in holders or path not in files.sources]
+            files.prefetch(paths)
+        meanings = []
+        for path in paths:
+            if source := self._resolver.source(path):
+                meanings.append(self._in_scope(source.definitions[0], source.facts.exports, name, space))
+            else:
+                meanings.append(UNKNOWN_MEANING)
+        return merge([meaning for meaning in meanings if meaning.is_found] or meanings or [NO_MEANING])
+
+    def namespace_member(self, namespace: Def, name: str, space: int) -> Meaning:
+        key = "namespace", namespace, name, space
+        meaning = self._memo.answer(
+            key, NO_MEANING, UNKNOWN_MEANING, self._in_scope, namespace, namespace.data.scope, name, space
+        )
+        if meaning.exists or meaning.missing:
+            return meaning
+        return outside(name) if namespace.source.in_prelude else Meaning(missing=Missing(name, namespace.name))
+
+    def _in_scope(self, holder: Def, scope: int, name: str, space: int) -> Meaning:
+        source = holder.source
+        reexports = source.rules.reexports_imports
+        bindings = without_narrowing(in_space(source.bindings.get(scope, {}).get(name, ()), space))
+        if not reexports:
+            bindings = [binding for binding in bindings if binding.binder is not Binder.IMPORT]
+        meaning = NO_MEANING
+        if seen := reaching(source, bindings, LAST):
+            meaning = self.follow(source, seen, space)
+            if (visibility := min(binding.visibility for binding in seen)) is not Visibility.PUBLIC:
+                meaning = replace(meaning, gate=(source.path, visibility))
+            if meaning.exists:
+                return meaning
+        if reexports and (starred := self.through_wildcards(source, scope, name, space)).exists:
+            return starred
+        if holder.has(Flag.OPEN | Flag.DAMAGED) and not source.in_prelude:
+            return UNKNOWN_MEANING
+        return meaning if meaning.missing else NO_MEANING
+
+    # ---- Wildcards
+
+    def through_wildcards(self, source: Source, scope: int, name: str, space: int) -> Meaning:
+        """A wildcard from outside the repository, or of something unknown, may supply any name."""
+        possible = NO_MEANING
+        for wildcard in source.wildcards.get(scope, ()):
+            if wildcard.as_package:
+                continue
+            for value in options(self._resolver.evaluator.value(source, wildcard.source)):
+                if not self._is_starred(source, value, name):
+                    continue
+                meaning = self._resolver.members.find(value, name, space)
+                if meaning.is_found:
+                    return replace(meaning, imported=True, gate=None)
+                if meaning.exists:
+                    possible = replace(meaning, imported=False)
+        return possible
+
+    def _is_starred(self, source: Source, value: Value, name: str) -> bool:
+        rules = source.rules
+        if isinstance(value, (ModuleValue, Namespace)) and name == rules.default_export:
+            return False
+        if type(value) is ModuleValue and value.module.files:
+            exporter = self._resolver.source(value.module.files[0]) if rules.star_skips_prefix else None
+            if exporter and exporter.facts.starred is not None:
+                return name in exporter.facts.starred
+        return not (rules.star_skips_prefix and name.startswith(rules.star_skips_prefix))
+
+    def package_named(self, source: Source, name: str) -> Meaning:
+        """The module that an import binds under the module's own name."""
+        for wildcard in source.wildcards.get(0, ()):
+            if wildcard.as_package:
+                specifier = getattr(source.expressions[wildcard.source], "specifier", "")
+                module = source.modules.resolve(source.path, specifier)
+                if module.name == name:
+                    return replace(self.imported(source, specifier), imported=True)
+        return NO_MEANING

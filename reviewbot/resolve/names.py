@@ -1,0 +1,129 @@
+"""Bare names: outward through the scopes, then through the file's surroundings and wildcards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from reviewbot.facts import NONE, Binding, Flag, Name, Scope, ScopeKind
+from reviewbot.languages.language import Origin
+from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, outside
+from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching, without_narrowing
+from reviewbot.resolve.source import Source
+from reviewbot.resolve.values import ModuleValue, Variable
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+
+class Names:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._modules = resolver.modules
+
+    def find(self, source: Source, name: Name, space: int, *, narrowed: bool = True) -> Meaning:
+        """What a name means where it stands. Without `narrowed`, that is the variable and not what is known of it."""
+        if name.scope == NONE:
+            return self.builtin(source, name.name, space)
+        second_best = NO_MEANING
+        for meaning in self._candidates(source, name, space, narrowed):
+            if meaning.is_found or (meaning.imported and meaning.exists):
+                return meaning
+            if not second_best.exists and (meaning.exists or not second_best.missing):
+                second_best = meaning
+        if second_best is not NO_MEANING:
+            return second_best
+        if source.rules.guess_names or source.definitions[0].has(Flag.OPEN | Flag.DAMAGED):
+            return UNKNOWN_MEANING
+        return outside(name.name) if source.in_prelude else Meaning(missing=Missing(name.name))
+
+    def builtin(self, source: Source, name: str, space: int) -> Meaning:
+        key = "builtin", source.modules, name, space
+        return self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._builtin, source, name, space)
+
+    def _builtin(self, source: Source, name: str, space: int) -> Meaning:
+        for module in source.modules.surroundings(source.path, space):
+            if module.origin is Origin.PRELUDE:
+                meaning = self._modules.member(ModuleValue(module, source.modules), name, space)
+                if meaning.is_found:
+                    return meaning
+        return outside(name)
+
+    def _candidates(self, source: Source, name: Name, space: int, narrowed: bool) -> Iterator[Meaning]:
+        """What each place says of the name, nearest first."""
+        rules, scopes, table = source.rules, source.facts.scopes, source.bindings
+        index, deferred, left_body = name.scope, False, False
+        bound_later: Sequence[Binding] = ()
+        while index != NONE:
+            scope = scopes[index]
+            kind = scope.kind
+            bindings: Sequence[Binding] = table[index].get(name.name, ()) if index in table else ()
+            if bindings:
+                bindings = in_space(bindings if narrowed else without_narrowing(bindings), space)
+            if kind is ScopeKind.TYPE and (left_body or not rules.type_body_is_scope):
+                yield from self._in_type(source, scope, bindings, name.name, space)
+            elif bindings:
+                # A function runs after its module has, so it sees the module's last word.
+                position = LAST if deferred and kind is ScopeKind.MODULE else name.position
+                if seen := reaching(source, bindings, position):
+                    yield self._modules.follow(source, seen, space)
+                elif kind is ScopeKind.MODULE or kind is ScopeKind.TYPE:
+                    bound_later = without_narrowing(bindings)
+                elif rules.late_names and (seen := without_narrowing(bindings)):
+                    yield self._modules.follow(source, seen, space)
+            if index and index in source.wildcards:
+                yield self._modules.through_wildcards(source, index, name.name, space)
+            if kind is ScopeKind.MODULE and rules.sealed_namespaces:
+                break
+            deferred = deferred or kind is ScopeKind.FUNCTION
+            left_body = left_body or kind is not ScopeKind.BLOCK
+            index = scope.parent
+        key = "around", source, name.name, space, index <= 0
+        around = self._resolver.memo.answer(
+            key, NO_MEANING, UNKNOWN_MEANING, self._around, source, name.name, space, index <= 0
+        )
+        yield around
+        if bound_later:
+            yield self._modules.follow(source, bound_later, space)
+
+    def _in_type(
+        self, source: Source, scope: Scope, bindings: Sequence[Binding], name: str, space: int
+    ) -> Iterator[Meaning]:
+        if parameters := [binding for binding in bindings if is_type_parameter(source, binding)]:
+            yield Meaning((Hit(source, parameters),))
+        if source.rules.implicit_this and scope.definition != NONE:
+            holder = source.definitions[scope.definition]
+            meaning = self._resolver.members.find(Variable(holder), name, space)
+            if meaning.exists:
+                yield meaning
+            elif bindings and not meaning.missing:
+                # The bases are still being worked out, and one of them names a member.
+                yield Meaning((Hit(source, bindings),))
+
+    def _around(self, source: Source, name: str, space: int, sees_wildcards: bool) -> Meaning:
+        second_best = NO_MEANING
+        for meaning in self._surroundings(source, name, space, sees_wildcards):
+            if meaning.is_found or meaning.imported:
+                return meaning
+            if meaning.exists and not second_best.exists:
+                second_best = meaning
+        return second_best
+
+    def _surroundings(self, source: Source, name: str, space: int, sees_wildcards: bool) -> Iterator[Meaning]:
+        modules = [ModuleValue(module, source.modules) for module in source.modules.surroundings(source.path, space)]
+        yield self._modules.package_named(source, name)
+        for value in modules:
+            if value.module.origin is Origin.REPOSITORY:
+                yield self._modules.bound_member(value, name, space)
+        if sees_wildcards and 0 in source.wildcards:
+            yield self._modules.through_wildcards(source, 0, name, space)
+        for value in modules:
+            if value.module.origin is Origin.PRELUDE:
+                meaning = self._modules.bound_member(value, name, space)
+                # A builtin that is a stub's import of something external still exists.
+                yield replace(meaning, imported=True) if meaning.external else meaning
+        for value in modules:
+            if child := source.modules.child(value.module, name):
+                yield self._modules.meaning_of(child, source.modules, name)

@@ -1,0 +1,176 @@
+"""Whether a call fits a signature, by count, name and type, and which of several signatures it means."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Argument, Call, Defined, Kind, Passing, Spread
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
+from reviewbot.resolve.compatibility import PERHAPS, REFUSED, UNLIKELY, Match, describe
+from reviewbot.resolve.signatures import Callee, Signature
+from reviewbot.resolve.source import Source
+from reviewbot.resolve.values import NULL, UNKNOWN, Instance, Sequence, Value, is_known, substitute
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_AS_FIELDS = {Problem.MISSING_ARGUMENT: Problem.MISSING_FIELD, Problem.UNKNOWN_KEYWORD: Problem.UNKNOWN_FIELD}
+
+
+class Overloads:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def choose(self, source: Source, call: Call, callee: Callee) -> list[Signature]:
+        """The signatures that the call may mean: several if its arguments do not tell, none if none takes it."""
+        if len(callee.signatures) == 1 and callee.complete:
+            return list(callee.signatures)
+        bound = [valid for signature in callee.signatures if (valid := accepted(self.bind(source, call, signature)))]
+        if len(bound) == 1 and callee.complete:
+            return [bound[0].signature]
+        costs = [(valid, [match.cost for match in self._matches(source, call, valid)]) for valid in bound]
+        likely = [pair for pair in costs if max(pair[1], default=0) < UNLIKELY]
+        if not likely and callee.complete:
+            likely = [pair for pair in costs if max(pair[1], default=0) < REFUSED]
+        if source.rules.overloading is Overloading.MOST_SPECIFIC:
+            return self._most_specific(source, call, likely)
+        for position, (_, own) in enumerate(likely):
+            if max(own, default=0) < PERHAPS:
+                return [valid.signature for valid, _ in likely[: position + 1]]
+        return [valid.signature for valid, _ in likely]
+
+    def _most_specific(self, source: Source, call: Call, fitting: list[tuple[Valid, list[int]]]) -> list[Signature]:
+        fixed = [pair for pair in fitting if not _uses_rest(pair[0])]
+        if any(max(costs, default=0) < PERHAPS for _, costs in fixed):
+            fitting = fixed
+        return [
+            valid.signature
+            for valid, costs in fitting
+            if not any(self._beats(source, call, rival, (valid, costs)) for rival in fitting if rival[0] is not valid)
+        ]
+
+    def _beats(self, source: Source, call: Call, one: tuple[Valid, list[int]], other: tuple[Valid, list[int]]) -> bool:
+        """Whether the first is at least as close for every argument, and closer for some."""
+        closer = _uses_rest(other[0]) and not _uses_rest(one[0])
+        pairs = zip(one[0].filled, other[0].filled, one[1], other[1], strict=False)
+        for (at, slot), (_, other_slot), cost, other_cost in pairs:
+            mine, theirs = self.expected(one[0].signature, slot), self.expected(other[0].signature, other_slot)
+            if self._erased(mine) == self._erased(theirs):
+                continue
+            if self._resolver.evaluator.value(source, call.arguments[at].value) is NULL:
+                if self._resolver.compatibility.match(theirs, mine, source).cost >= PERHAPS:
+                    return False
+            elif cost >= PERHAPS or cost > other_cost:
+                return False
+            elif cost == other_cost:
+                continue
+            closer = True
+        return closer
+
+    def without_overridden(self, signatures: list[Signature]) -> tuple[Signature, ...]:
+        """Of signatures with the same parameter types, the first hides those that it inherits."""
+        if len({signature.definition.parent for signature in signatures}) < 2:
+            return tuple(signatures)
+        kept: list[Signature] = []
+        for signature in signatures:
+            holder = signature.definition.parent
+            if not any(one.definition.parent is not holder and self.same_parameters(one, signature) for one in kept):
+                kept.append(signature)
+        return tuple(kept)
+
+    def same_parameters(self, one: Signature, other: Signature) -> bool:
+        """A type that cannot be read is taken to be the same."""
+        if len(one.slots) != len(other.slots):
+            return False
+        for at in range(len(one.slots)):
+            mine, theirs = self._erased(self.expected(one, at)), self._erased(self.expected(other, at))
+            if mine != theirs and is_known(mine) and is_known(theirs):
+                return False
+        return True
+
+    def _erased(self, value: Value) -> Value:
+        value = self._resolver.generics.concrete(value)
+        return Instance(value.type) if type(value) is Instance else value
+
+    def expected(self, signature: Signature, slot: int) -> Value:
+        return substitute(self._resolver.signatures.slot_value(signature.slots[slot]), dict(signature.arguments))
+
+    # ---- One signature
+
+    def fit(self, source: Source, call: Call, signature: Signature) -> Fit:
+        fit = self.bind(source, call, signature)
+        if type(fit) is Invalid and call.fields and any(argument.keyword for argument in call.arguments):
+            return Invalid(signature, _AS_FIELDS.get(fit.problem, fit.problem), fit.names, fit.detail)
+        if type(fit) is not Valid or not (source.rules.checks_types and signature.definition.source.rules.checks_types):
+            return fit
+        for (at, slot), match in zip(fit.filled, self._matches(source, call, fit), strict=True):
+            if match.cost == REFUSED:
+                passed = describe(self._argument(source, call, at))
+                return Invalid(signature, match.problem, match.names or (signature.slots[slot].parameter.name,), passed)
+        return fit
+
+    def bind(self, source: Source, call: Call, signature: Signature) -> Fit:
+        rules, arguments = source.rules, call.arguments
+        may_omit = call.fields and rules.literals_may_omit_fields and all(argument.keyword for argument in arguments)
+        if self._may_spread_results(source, call):
+            passed = self._resolver.evaluator.value(source, arguments[0].value)
+            if type(passed) is Sequence:
+                arguments = [Argument(NONE)] * len(passed.items)
+            elif not is_known(passed) or type(passed) is not Instance:
+                arguments = [Argument(NONE, spread=Spread.POSITIONAL)]
+        fit = bind(signature, arguments, may_omit=may_omit)
+        if arguments is not call.arguments and type(fit) is Valid:
+            return Valid(signature, (), spread=True)
+        if type(fit) is Invalid and self._is_props(source, call) and not signature.slots:
+            return Valid(signature, ())
+        if type(fit) is Invalid and not (
+            rules.checks_argument_count and signature.definition.source.rules.checks_argument_count
+        ):
+            return Valid(signature, tuple((at, at) for at in range(min(len(arguments), len(signature.slots)))))
+        return fit
+
+    def _may_spread_results(self, source: Source, call: Call) -> bool:
+        if not source.rules.spreads_results or len(call.arguments) != 1 or call.fields:
+            return False
+        only = call.arguments[0]
+        return not only.spread and only.value != NONE and type(source.expressions[only.value]) is Call
+
+    def _is_props(self, source: Source, call: Call) -> bool:
+        """An element's props are passed whether or not the component takes them. It alone builds with no keyword."""
+        return call.fields and len(call.arguments) == 1 and self._is_fresh(source, call.arguments[0].value)
+
+    def _is_fresh(self, source: Source, index: int) -> bool:
+        expression = source.expressions[index] if index != NONE else None
+        return type(expression) is Defined and source.definitions[expression.definition].kind is Kind.OBJECT
+
+    def _argument(self, source: Source, call: Call, at: int) -> Value:
+        return self._resolver.evaluator.value(source, call.arguments[at].value) if at < len(call.arguments) else UNKNOWN
+
+    def _matches(self, source: Source, call: Call, valid: Valid) -> list[Match]:
+        match = self._resolver.compatibility.match
+        found = []
+        for at, slot in valid.filled:
+            expected, actual = self.expected(valid.signature, slot), self._argument(source, call, at)
+            result = match(expected, actual, source, fresh=self._is_fresh(source, call.arguments[at].value))
+            if result.cost >= UNLIKELY and _may_be_whole_rest(valid, slot, actual):
+                result = Match(PERHAPS)
+            found.append(result)
+        return found
+
+
+def accepted(fit: Fit) -> Valid | None:
+    """The binding, unless the call is certainly invalid."""
+    answer = fit.otherwise if type(fit) is Undecided else fit
+    return answer if type(answer) is Valid else None
+
+
+def _uses_rest(valid: Valid) -> bool:
+    return any(slot.parameter.passing is Passing.REST for slot in valid.signature.slots)
+
+
+def _may_be_whole_rest(valid: Valid, slot: int, actual: Value) -> bool:
+    """Some languages take an array for the rest parameter with no spread."""
+    if valid.signature.slots[slot].parameter.passing is not Passing.REST:
+        return False
+    return type(actual) is Instance and actual.type.source.in_prelude and bool(actual.type.data.type_parameters)

@@ -1,0 +1,89 @@
+"""Which members replace or implement which. A call goes to the declared target; these are the other candidates."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Flag, Kind, Space, Visibility
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.hierarchy import Lineage
+from reviewbot.resolve.meaning import Hit
+from reviewbot.resolve.members import own_members
+from reviewbot.resolve.source import Def
+from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_OVERRIDING = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.PROPERTY})
+
+
+class Overrides:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._overridden: dict[Def, list[Def]] = {}
+
+    def overridden(self, member: Def) -> list[Def]:
+        """The members of its bases and interfaces that this one stands in for, nearest first. The prelude's too."""
+        if (found := self._overridden.get(member)) is None:
+            found = self._overridden[member] = self._find(member) if _can_override(member) else []
+        return found
+
+    def overriders(self, member: Def) -> list[Def]:
+        """The members that stand in for this one, however far down."""
+        if not member.holder:
+            return []
+        return [
+            one for one in self._resolver.search.named(member.name, member.source) if member in self.overridden(one)
+        ]
+
+    def _find(self, member: Def) -> list[Def]:
+        found = [
+            other
+            for ancestor in self._above(member)
+            if (base := ancestor.definition) and not ancestor.delegation and base.kind is not Kind.EXTENSION
+            for other in Hit(base.source, own_members(base, member.name, Space.VALUE | Space.METHOD)).definitions
+            if other.data.visibility is not Visibility.PRIVATE
+            and not other.has(Flag.SETTER)
+            and self._has_same_parameters(member, other, ancestor.arguments)
+        ]
+        return found + self._implicitly_implemented(member)
+
+    def _above(self, member: Def) -> Lineage:
+        holder = member.holder
+        assert holder
+        hierarchy = self._resolver.hierarchy
+        if holder.kind is not Kind.OBJECT:
+            return hierarchy.lineage(Instance(holder))[1:]
+        if holder.data.context == NONE:
+            return ()
+        return hierarchy.lineage_of(self._resolver.evaluator.value(holder.source, holder.data.context))
+
+    def _implicitly_implemented(self, member: Def) -> list[Def]:
+        holder = member.holder
+        own = self._resolver.hierarchy.type_of(holder) if holder and member.source.rules.implicit_interfaces else None
+        if own is None or own.kind is Kind.INTERFACE:
+            return []
+        return [
+            other
+            for other in self._resolver.search.named(member.name, member.source)
+            if (interface := other.holder)
+            and interface.kind is Kind.INTERFACE
+            and self._has_same_parameters(member, other, ())
+            and not self._resolver.compatibility.lacking_methods(Instance(own), interface)
+        ]
+
+    def _has_same_parameters(self, member: Def, other: Def, arguments: Substitution) -> bool:
+        rules = member.source.rules
+        if rules.overloading is not Overloading.MOST_SPECIFIC and not rules.implicit_interfaces:
+            return True
+        of_function = self._resolver.signatures.of_function
+        mine = of_function(Function((member,), (), UNKNOWN)).signatures[0]
+        theirs = of_function(Function((other,), arguments, UNKNOWN)).signatures[0]
+        return other.kind in _OVERRIDING and self._resolver.overloads.same_parameters(mine, theirs)
+
+
+def _can_override(member: Def) -> bool:
+    if member.kind not in _OVERRIDING or not member.holder or member.name in member.source.rules.constructors:
+        return False
+    return not member.has(Flag.SETTER) and not (member.has(Flag.STATIC) and member.source.rules.implicit_this)

@@ -1,0 +1,87 @@
+"""The answer for one site, and the ladder of evidence from which its confidence comes."""
+
+from enum import Enum, StrEnum, auto
+from typing import Final
+
+from msgspec import Struct
+
+from reviewbot.facts import Visibility
+from reviewbot.languages.language import Module
+from reviewbot.resolve.meaning import Missing
+from reviewbot.resolve.source import Def
+
+CONFIDENT: Final = 0.8
+"""Below this an edge is a guess."""
+
+
+class Status(Enum):
+    FOUND = auto()
+    GUESSED = auto()
+    """The targets are candidates, and none is preferred."""
+    MISSING = auto()
+    EXTERNAL = auto()
+    UNKNOWN = auto()
+    """Also a local variable, which is no symbol."""
+
+
+class Evidence(StrEnum):
+    SAME_FILE = "same-file"
+    IMPORT = "import"
+    SAME_PACKAGE = "same-package"
+    DECLARED_TYPE = "declared-type"
+    SELF = "self"
+    MODULE_ATTRIBUTE = "module-attribute"
+    INFERRED_TYPE = "inferred-type"
+    ONLY_NAME = "only-name"
+    SHARED_NAME = "shared-name"
+    INDEX = "index"
+    """A compiler's index says so."""
+
+
+_CONFIDENCE = {
+    Evidence.INDEX: 1.0,
+    Evidence.SAME_FILE: 0.95,
+    Evidence.IMPORT: 0.9,
+    Evidence.SAME_PACKAGE: 0.9,
+    Evidence.DECLARED_TYPE: 0.85,
+    Evidence.SELF: 0.8,
+    Evidence.MODULE_ATTRIBUTE: 0.8,
+    Evidence.INFERRED_TYPE: 0.8,
+    Evidence.ONLY_NAME: 0.5,
+}
+
+
+class Resolution(Struct, frozen=True):
+    status: Status
+    targets: tuple[Def, ...] = ()
+    """What the site uses: for a construction the constructor, where the repository has one. Several that are found
+    are the options of a union or variants of one definition. An imported module is its files' definition 0."""
+    evidence: Evidence | None = None
+    through: tuple[Def, ...] = ()
+    """What it names on the way: the class that it constructs, a variable that holds the target."""
+    doubt: str = ""
+    """Why a site that is found might still mean something else, so that nothing can be proved of it."""
+    missing: Missing | None = None
+    module: Module | None = None
+    """The module from outside the repository that an import names."""
+    gate: tuple[str, Visibility] | None = None
+
+    @property
+    def confidence(self) -> float:
+        if self.evidence is Evidence.SHARED_NAME:
+            return 1 / len(self.targets)
+        return _CONFIDENCE[self.evidence] if self.evidence else 0.0
+
+    def uses(self, definition: Def) -> bool:
+        return definition in self.targets or definition in self.through
+
+
+UNRESOLVED: Final = Resolution(Status.UNKNOWN)
+OUTSIDE: Final = Resolution(Status.EXTERNAL)
+
+
+def guessed(candidates: tuple[Def, ...], through: tuple[Def, ...] = ()) -> Resolution:
+    if not candidates:
+        return UNRESOLVED
+    evidence = Evidence.ONLY_NAME if len(candidates) == 1 else Evidence.SHARED_NAME
+    return Resolution(Status.GUESSED, candidates, evidence, through)

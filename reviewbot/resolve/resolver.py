@@ -1,0 +1,109 @@
+"""The resolver of one snapshot: its files, and the parts that answer questions about them by asking each other."""
+
+import sys
+from collections.abc import Collection, Iterable
+
+from reviewbot.facts import Site
+from reviewbot.languages.language import Files, ModuleMap
+from reviewbot.resolve.arguments import Fit
+from reviewbot.resolve.bindings import Bindings
+from reviewbot.resolve.calls import Calls
+from reviewbot.resolve.compatibility import Compatibility
+from reviewbot.resolve.decorators import Decorators
+from reviewbot.resolve.evaluator import Evaluator
+from reviewbot.resolve.fitting import Fitting
+from reviewbot.resolve.generics import Generics
+from reviewbot.resolve.hierarchy import Hierarchy
+from reviewbot.resolve.members import Members
+from reviewbot.resolve.memo import Memo
+from reviewbot.resolve.modules import Modules
+from reviewbot.resolve.names import Names
+from reviewbot.resolve.overloads import Overloads
+from reviewbot.resolve.overrides import Overrides
+from reviewbot.resolve.resolution import UNRESOLVED, Resolution
+from reviewbot.resolve.search import Search
+from reviewbot.resolve.signatures import Signatures
+from reviewbot.resolve.sites import Sites
+from reviewbot.resolve.source import Source
+
+_FRAMES_NEEDED = 6000
+"""The memo bounds how deeply questions nest, and each takes a few dozen frames."""
+
+
+class Resolver:
+    """It costs nothing to make: files are read, and answers worked out, on first need."""
+
+    def __init__(self, files: Files) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
+        self.files = files
+        self.memo = Memo()
+        self.evaluator = Evaluator(self)
+        self.modules = Modules(self)
+        self.names = Names(self)
+        self.hierarchy = Hierarchy(self)
+        self.generics = Generics(self)
+        self.members = Members(self)
+        self.bindings = Bindings(self)
+        self.signatures = Signatures(self)
+        self.compatibility = Compatibility(self)
+        self.overloads = Overloads(self)
+        self.calls = Calls(self)
+        self.decorators = Decorators(self)
+        self.sites = Sites(self)
+        self.fitting = Fitting(self)
+        self.search = Search(self)
+        self.overrides = Overrides(self)
+        self.too_deep: set[str] = set()
+        """Files with an expression nested too deeply to resolve."""
+        self._sources: dict[str, Source | None] = {}
+        self._module_maps: dict[str, ModuleMap] = {}
+        self._containing: dict[tuple[str, str], list[Source]] = {}
+        self._resolutions: dict[tuple[Source, int], Resolution] = {}
+
+    def resolve(self, source: Source, site: Site) -> Resolution:
+        key = source, id(site)
+        if (resolution := self._resolutions.get(key)) is None:
+            resolution = self._resolutions[key] = self.resolve_once(source, site)
+        return resolution
+
+    def resolve_once(self, source: Source, site: Site) -> Resolution:
+        """Without keeping the answer, for a pass over every site."""
+        try:
+            return self.sites.resolve(source, site)
+        except RecursionError:
+            self.memo.abandon()
+            self.too_deep.add(source.path)
+            return UNRESOLVED
+
+    def fit(self, source: Source, site: Site) -> Fit:
+        return self.fitting.fit(source, site, self.resolve(source, site))
+
+    def source(self, path: str) -> Source | None:
+        if path not in self._sources:
+            language = self.files.language(path)
+            facts = self.files.facts(path) if language else None
+            if language and facts and language.family not in self._module_maps:
+                self._module_maps[language.family] = language.modules(self.files)
+            found = Source(path, facts, language, self._module_maps[language.family]) if language and facts else None
+            self._sources[path] = found
+        return self._sources[path]
+
+    def sources(self, paths: Iterable[str]) -> list[Source]:
+        """Those that can be read, in order of path."""
+        ordered = sorted(paths)
+        self.files.prefetch(path for path in ordered if path not in self._sources)
+        return [source for path in ordered if (source := self.source(path))]
+
+    def sources_containing(self, word: str, like: Source, within: Collection[str] | None = None) -> list[Source]:
+        """The files of one family that hold a word."""
+        family = like.language.family
+        if within is None and (known := self._containing.get((family, word))) is not None:
+            return known
+        holders = self.files.containing(word.lstrip("#"))
+        paths = holders if within is None else [path for path in within if path in holders]
+        found = self.sources(
+            path for path in paths if (language := self.files.language(path)) and language.family == family
+        )
+        if within is None:
+            self._containing[family, word] = found
+        return found

@@ -1,0 +1,60 @@
+"""Which of one name's bindings in one scope a use can see. There is no control-flow graph, only ranges."""
+
+from collections.abc import Sequence
+
+from reviewbot.facts import END, NONE, Binder, Binding, Flag, Kind
+from reviewbot.resolve.source import Source
+
+LAST = END - 1
+"""The position from which a scope is seen once all of it has run."""
+
+
+def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequence[Binding]:
+    """The bindings whose value a use at this position may get, in source order."""
+    if len(bindings) == 1 and (only := bindings[0]).start <= position < only.until:
+        return bindings
+    seen: list[Binding] = []
+    certain: Binding | None = None
+    for binding in reversed(bindings):
+        if binding.start > position or (binding.binder is Binder.NARROWING and position >= binding.until):
+            continue
+        if certain and (binding.start != certain.start or certain.binder is Binder.NARROWING):
+            break
+        seen.append(binding)
+        if position < binding.until:
+            certain = binding
+    seen.reverse()
+    settled_at = certain.start if certain else 0
+    seen += [later for later in bindings if later.start > position and settled_at <= later.loop <= position]
+    return _with_companions(source, seen, bindings)
+
+
+def _with_companions(source: Source, seen: list[Binding], bindings: Sequence[Binding]) -> list[Binding]:
+    """An implementation does not hide its overloads, nor a setter its getter."""
+    if not any(binding.binder is Binder.DEFINITION for binding in seen):
+        return seen
+    definitions = source.facts.definitions
+    taken = {id(binding) for binding in seen}
+    return [
+        binding
+        for binding in bindings
+        if id(binding) in taken
+        or (
+            binding.definition != NONE
+            and ((data := definitions[binding.definition]).flags & Flag.OVERLOAD or data.kind is Kind.PROPERTY)
+        )
+    ]
+
+
+def in_space(bindings: Sequence[Binding], space: int) -> Sequence[Binding]:
+    if len(bindings) == 1:
+        return bindings if bindings[0].space & space else ()
+    return [binding for binding in bindings if binding.space & space]
+
+
+def without_narrowing(bindings: Sequence[Binding]) -> list[Binding]:
+    return [binding for binding in bindings if binding.binder is not Binder.NARROWING]
+
+
+def is_type_parameter(source: Source, binding: Binding) -> bool:
+    return binding.definition != NONE and source.facts.definitions[binding.definition].kind is Kind.TYPE_PARAMETER

@@ -1,0 +1,162 @@
+"""Where a definition may be used: a word search for each name that it goes by. Whoever asks confirms each hit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Binder, Binding, Kind, ModuleRef, Role, ScopeKind, Site, Space
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
+from reviewbot.resolve.values import Instance
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+Spellings = dict[Source, set[str]]
+
+
+class Search:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._spellings: dict[Def, Spellings] = {}
+        self._subtypes: dict[Def, list[Def]] = {}
+
+    def named(self, name: str, like: Source) -> list[Def]:
+        """The symbols of this name in a file's family."""
+        return [
+            found for source in self._resolver.sources_containing(name, like) for found in source.symbols.get(name, ())
+        ]
+
+    def candidates(self, definition: Def) -> list[tuple[Source, Site]]:
+        """Every site that may use a definition, in order of path and position."""
+        sites: dict[tuple[str, int, int, int], tuple[Source, Site]] = {}
+        for source, site in self._candidates(definition):
+            sites[source.path, site.line, site.column, id(site)] = source, site
+        return [sites[key] for key in sorted(sites, key=lambda key: key[:3])]
+
+    def _candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:
+        if definition.kind is Kind.MODULE:
+            yield from self._imports(definition.source)
+            return
+        yield from _spelled(self.spellings(definition))
+        for constructed in self._constructed_by(definition):
+            yield from _spelled(self.spellings(constructed))
+            for holder in (constructed, *self._resolver.hierarchy.extensions(constructed)):
+                first, last = holder.data.start_line, holder.data.end_line
+                for site in holder.source.facts.sites:
+                    if site.role is Role.CALL and first <= site.line <= last:
+                        yield holder.source, site
+
+    def _constructed_by(self, definition: Def) -> list[Def]:
+        """The types whose construction may use this type or constructor."""
+        is_constructor = definition.kind is Kind.CONSTRUCTOR or definition.name in definition.source.rules.constructors
+        own = definition.holder if is_constructor else definition
+        return [own, *self.subtypes(own)] if own and own.kind in TYPES else []
+
+    def _imports(self, imported: Source) -> Iterator[tuple[Source, Site]]:
+        for source in self._resolver.sources(imported.modules.importers(imported.path)):
+            yield from ((source, site) for site in source.facts.sites if site.role is Role.IMPORT)
+
+    # ---- Spellings
+
+    def spellings(self, definition: Def) -> Spellings:
+        """For each file that may use a definition, the names that it may use. Each alias adds its own name."""
+        if (found := self._spellings.get(definition)) is not None:
+            return found
+        found = {}
+        is_local = any(outer.kind in CALLABLES for outer in definition.outward() if outer is not definition)
+        pending = [(definition.name, definition.source, is_local and not definition.holder)]
+        searched = set()
+        while pending:
+            name, home, stays_home = pending.pop()
+            is_default = name == home.rules.default_export
+            if (key := (name, home if is_default or stays_home else None)) in searched:
+                continue
+            searched.add(key)
+            for source in [home] if stays_home else self._holders(name, home):
+                found.setdefault(source, set()).update((name, "") if is_default else (name,))
+                pending += [
+                    (alias.name, source, _is_local(source, alias)) for alias in self._aliases(source, name, definition)
+                ]
+        self._spellings[definition] = found
+        return found
+
+    def _holders(self, name: str, home: Source) -> list[Source]:
+        if name == home.rules.default_export:
+            return [home, *self._resolver.sources(home.modules.importers(home.path))]
+        return [home, *self._resolver.sources_containing(name, home)]
+
+    def _aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
+        """The bindings in a file that give another name to what is spelled `name`, where that is this definition."""
+        is_default = name == source.rules.default_export
+        for binding in source.facts.bindings:
+            index = binding.value
+            if (
+                binding.binder is Binder.DEFINITION
+                and (alias := source.definitions[binding.definition]).kind is Kind.ALIAS
+            ):
+                index = alias.data.type
+            if index == NONE or (binding.name == name and not is_default):
+                continue
+            index = source.without_type_arguments(index)
+            is_module = is_default and index != NONE and type(source.expressions[index]) is ModuleRef
+            if (is_module or source.spelling(index) == name) and self._leads_to(source, binding, index, definition):
+                yield binding
+
+    def _leads_to(self, source: Source, binding: Binding, index: int, definition: Def) -> bool:
+        resolver = self._resolver
+        spaces = (Space.VALUE | Space.METHOD, Space.TYPE, Space.MACRO) if binding.binder is Binder.IMPORT else (0,)
+        for space in spaces:
+            meaning = resolver.evaluator.meaning(source, index, space, narrowed=False)
+            behind, through = resolver.sites.behind_aliases(source, meaning)
+            reached = (*meaning.definitions, *behind.definitions, *through)
+            if any(one is definition or (one.kind is Kind.ALIAS and definition.kind in TYPES) for one in reached):
+                return True
+        return False
+
+    # ---- Subtypes
+
+    def subtypes(self, definition: Def) -> list[Def]:
+        """The types that extend, implement or embed this one, however far down, nearest first."""
+        found = {definition: None}
+        pending = [definition]
+        for supertype in pending:
+            fresh = [subtype for subtype in self._direct_subtypes(supertype) if subtype not in found]
+            found.update(dict.fromkeys(fresh))
+            pending += fresh
+        return list(found)[1:]
+
+    def _direct_subtypes(self, definition: Def) -> list[Def]:
+        if (found := self._subtypes.get(definition)) is None:
+            hierarchy = self._resolver.hierarchy
+            holders = [
+                holder
+                for source, names in self.spellings(definition).items()
+                for holder in source.definitions
+                if holder.data.bases
+                and holder.kind is not Kind.OBJECT
+                and _names_any(source, (base.type for base in holder.data.bases), names)
+                and any(ancestor.definition is definition for ancestor in hierarchy.lineage(Instance(holder))[1:])
+            ]
+            subtypes = [hierarchy.type_of(holder) for holder in holders]
+            found = list(dict.fromkeys(one for one in subtypes if one and not one.source.in_prelude))
+            self._subtypes[definition] = found
+        return found
+
+
+def _spelled(spellings: Spellings) -> Iterator[tuple[Source, Site]]:
+    for source, names in spellings.items():
+        for name in names:
+            yield from ((source, site) for site in source.sites.get(name, ()))
+
+
+def _names_any(source: Source, expressions: Iterable[int], names: set[str]) -> bool:
+    """An expression that spells no name may mean any."""
+    spelled = (source.spelling(source.without_type_arguments(index)) for index in expressions)
+    return any(not name or name in names for name in spelled)
+
+
+def _is_local(source: Source, binding: Binding) -> bool:
+    if binding.scope == source.facts.exports:
+        return binding.binder is Binder.IMPORT and not source.rules.reexports_imports
+    return binding.scope == 0 or source.facts.scopes[binding.scope].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK)

@@ -1,0 +1,176 @@
+"""What can be called, as lists of parameters: functions, constructors, and constructors made from fields."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from reviewbot.facts import Flag, Kind, Parameter, Passing, Space
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.hierarchy import Lineage, is_open
+from reviewbot.resolve.meaning import Hit
+from reviewbot.resolve.members import own_members
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import (
+    Bases,
+    Function,
+    Instance,
+    ModuleValue,
+    Substitution,
+    Type,
+    Value,
+    Variable,
+    options,
+)
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_ANY_MEMBER = Space.VALUE | Space.METHOD
+
+
+class Slot(NamedTuple):
+    """A parameter, with the file in which its type is written."""
+
+    parameter: Parameter
+    source: Source
+    field: Def | None = None
+
+
+class Signature(Struct, frozen=True):
+    definition: Def
+    """A function or constructor or, where it is made from fields or takes nothing, the type."""
+    slots: tuple[Slot, ...]
+    arguments: Substitution = ()
+
+
+class Callee(Struct, frozen=True):
+    """One thing that a call may reach."""
+
+    signatures: tuple[Signature, ...]
+    """Its overloads. None where they cannot be known."""
+    constructs: Value | None = None
+    complete: bool = True
+    """It has no signatures beyond these."""
+
+
+class Signatures:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._hierarchy = resolver.hierarchy
+
+    def callees(self, value: Value, asker: Source, *, fields: bool = False, depth: int = 0) -> list[Callee]:
+        """What calling a value may reach. Options that cannot be read are left out."""
+        found: list[Callee] = []
+        for option in options(value):
+            if type(option) is Function:
+                found.append(self.of_function(option))
+            elif type(option) is Type:
+                found += [self._of_type(of, asker, fields) for of in options(option.of)]
+            elif type(option) is Bases:
+                lineage = self._hierarchy.lineage_of(Variable(option.type))[1:]
+                found.append(self._constructor(lineage, Variable(option.type), fields=False))
+            elif depth < 2 and (name := _member_for_calling(option, asker)):
+                member = self._resolver.bindings.value(self._resolver.members.find(option, name, _ANY_MEMBER, asker))
+                found += self.callees(member, asker, depth=depth + 1)
+        return found
+
+    def of_function(self, function: Function) -> Callee:
+        signatures = [self._signature(one, function.arguments, function.through) for one in function.definitions]
+        if function.definitions[0].source.rules.overloading is not Overloading.MOST_SPECIFIC:
+            return Callee(tuple(signatures))
+        receiver = function.through.of if type(function.through) is Type else function.through
+        lineage = self._hierarchy.lineage_of(receiver) if receiver else ()
+        root = self._hierarchy.root(function.definitions[0].source)
+        complete = not any(is_open(ancestor) for ancestor in lineage if not root or ancestor.definition is not root)
+        return Callee(self._resolver.overloads.without_overridden(signatures), complete=complete)
+
+    def _signature(self, function: Def, arguments: Substitution, through: Value | None) -> Signature:
+        parameters = function.data.parameters
+        if parameters and parameters[0].passing is Passing.RECEIVER and _fills_receiver(function, through):
+            parameters = parameters[1:]
+        return Signature(function, tuple([Slot(parameter, function.source) for parameter in parameters]), arguments)
+
+    def _of_type(self, of: Value, asker: Source, fields: bool) -> Callee:
+        if asker.rules.calling_type_converts and not fields:
+            return Callee((), of, complete=False)
+        return self._constructor(self._hierarchy.lineage_of(of), of, fields)
+
+    def of_variant(self, variant: Def) -> Callee:
+        slots = self._field_slots(self._hierarchy.lineage(Instance(variant))[:1], every_field=True)
+        return Callee((Signature(variant, slots),), Instance(variant.parent or variant))
+
+    def _constructor(self, lineage: Lineage, constructs: Value, fields: bool) -> Callee:
+        own = lineage[0].definition if lineage else None
+        if own is None:
+            return Callee((), constructs, complete=False)
+        rules, root = own.source.rules, self._hierarchy.root(own.source)
+        inherited = [ancestor for ancestor in lineage if not ancestor.delegation]
+        complete = True
+        for position, ancestor in enumerate(inherited if rules.inherits_constructors else inherited[:1]):
+            holder = ancestor.definition
+            if holder is None:
+                complete = False
+            elif holder is root and own is not root:
+                break
+            elif not fields and (found := _constructors(holder)):
+                arguments = ancestor.arguments if position else ()
+                signatures = [self._signature(one, arguments, constructs) for one in found]
+                return Callee(tuple(signatures), constructs, complete)
+            elif holder.has(Flag.RECORD):
+                rest = tuple(inherited[position:])
+                complete = complete and not any(
+                    a.definition is None for a in rest if rules.inherits_constructors and not fields
+                )
+                signature = Signature(holder, self._field_slots(rest, every_field=False))
+                return Callee((signature,), constructs, complete and not holder.has(Flag.DAMAGED))
+            elif is_open(ancestor):
+                complete = False
+        takes_nothing = complete and bool(rules.constructors) and own.kind is Kind.CLASS and not own.source.in_prelude
+        return Callee((Signature(own, ()),) if takes_nothing else (), constructs, takes_nothing)
+
+    def _field_slots(self, lineage: Lineage, *, every_field: bool) -> tuple[Slot, ...]:
+        """A redeclared field keeps its first place and takes its last form. Keyword-only ones come last."""
+        slots: dict[str, Slot] = {}
+        for ancestor in reversed(lineage):
+            holder = ancestor.definition
+            if holder is None or not (every_field or holder.has(Flag.RECORD)):
+                continue
+            bindings = [binding for name in holder.members for binding in own_members(holder, name, Space.VALUE)]
+            for field in sorted(Hit(holder.source, bindings).definitions, key=lambda field: field.index):
+                if field.kind is Kind.FIELD and (every_field or field.has(Flag.PARAMETER)):
+                    passing = Passing.KEYWORD if field.has(Flag.KEYWORD_ONLY) else Passing.EITHER
+                    default = "" if field.has(Flag.OPTIONAL) else None
+                    slots[field.name] = Slot(
+                        Parameter(field.name, passing, field.data.type, default), field.source, field
+                    )
+        return tuple(sorted(slots.values(), key=lambda slot: slot.parameter.passing))
+
+    def slot_value(self, slot: Slot) -> Value:
+        """Some value of the parameter's declared type, with its type parameters still in place."""
+        return self._resolver.evaluator.instance(slot.source, slot.parameter.type)
+
+
+def _constructors(holder: Def) -> list[Def]:
+    for name in holder.source.rules.constructors:
+        found = [
+            definition
+            for definition in Hit(holder.source, own_members(holder, name, Space.ANY)).definitions
+            if definition.kind in CALLABLES
+        ]
+        if found:
+            return [definition for definition in found if definition.has(Flag.OVERLOAD)] or found
+    return []
+
+
+def _fills_receiver(function: Def, through: Value | None) -> bool:
+    if through is None or (function.has(Flag.STATIC) and not function.has(Flag.CLASS_BOUND)):
+        return False
+    return type(through) is not Type or function.has(Flag.CLASS_BOUND)
+
+
+def _member_for_calling(value: Value, asker: Source) -> str:
+    if type(value) is ModuleValue:
+        return asker.rules.default_export
+    return asker.rules.call_member if isinstance(value, (Instance, Variable)) else ""

@@ -1,0 +1,267 @@
+"""From a site to the definitions that it uses.
+
+A site uses only what it *spells*: a definition's name, or a chain of plain aliases that ends in one. A function that
+merely flows to a place, as a callback does, is used where it is named. That is what lets a word search find every
+user of a symbol.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Binder, Call, Flag, Kind, Member, ModuleRef, Name, Role, Site, Space, Super, This
+from reviewbot.languages.language import Origin
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.meaning import Hit, Meaning, merge
+from reviewbot.resolve.resolution import OUTSIDE, UNRESOLVED, Evidence, Resolution, Status, guessed
+from reviewbot.resolve.signatures import Callee
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
+from reviewbot.resolve.values import Bases, Instance, ModuleValue, Namespace, Type, Value, Variable, options
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+MOST_NAMESAKES_OF_A_REFERENCE = 8
+"""A call on an unknown receiver lists every namesake. A bare read of a name that more share says nothing."""
+_LONGEST_ALIAS_CHAIN = 6
+_CALLED = CALLABLES | TYPES | {Kind.VARIANT}
+
+
+class Sites:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._evaluator = resolver.evaluator
+        self._guesses: dict[tuple[str, str, bool, bool], Resolution] = {}
+
+    def resolve(self, source: Source, site: Site) -> Resolution:
+        subject = source.subject(site)
+        if subject == NONE:
+            return UNRESOLVED
+        meaning = self._evaluator.meaning(source, subject, narrowed=False)
+        if site.role is Role.IMPORT:
+            return self._of_import(source, subject, meaning)
+        if meaning.missing:
+            return self._of_missing(meaning, source.expressions[subject])
+        call = source.expressions[site.expression]
+        if site.role is Role.CALL and type(call) is Call:
+            found = self._of_call(source, subject, call, meaning)
+        else:
+            found = self._found(source, subject, meaning, _read_or_written(meaning.definitions, site.role))
+        if found is UNRESOLVED and meaning.unknown:
+            return self._guess(source, subject, site.role)
+        return OUTSIDE if found is UNRESOLVED and meaning.external else found
+
+    def _found(
+        self, source: Source, subject: int, meaning: Meaning, targets: list[Def], through: tuple[Def, ...] = ()
+    ) -> Resolution:
+        own = tuple(dict.fromkeys(one for one in targets if one.is_symbol and not one.source.in_prelude))
+        through = tuple(one for one in through if one.is_symbol and not one.source.in_prelude and one not in own)
+        if not own and not through:
+            return OUTSIDE if any(target.source.in_prelude for target in targets) else UNRESOLVED
+        if not own:
+            own, through = through, ()
+        evidence = self._evidence(source, subject, meaning, own[0])
+        if evidence is not Evidence.SAME_FILE and not source.rules.proves_breaks and source.rules.guess_names:
+            return guessed(own)
+        return Resolution(Status.FOUND, own, evidence, through, meaning.doubt, gate=meaning.gate)
+
+    def _evidence(self, source: Source, subject: int, meaning: Meaning, target: Def) -> Evidence:
+        expression = source.expressions[subject]
+        if type(expression) is not Member:
+            if meaning.imported or type(expression) is ModuleRef:
+                return Evidence.IMPORT
+            if type(expression) is not Name or (target.source is not source and target.holder):
+                return Evidence.SELF
+            return Evidence.SAME_FILE if target.source is source else Evidence.SAME_PACKAGE
+        written = source.expressions[expression.owner] if expression.owner != NONE else None
+        owner = self._evaluator.value(source, expression.owner)
+        if isinstance(owner, (ModuleValue, Namespace)):
+            return Evidence.IMPORT if type(written) is ModuleRef else Evidence.MODULE_ATTRIBUTE
+        if isinstance(written, (This, Super)) or _is_receiver(owner):
+            return Evidence.SELF
+        return Evidence.DECLARED_TYPE if self._is_declared(source, expression.owner) else Evidence.INFERRED_TYPE
+
+    def _is_declared(self, source: Source, index: int) -> bool:
+        """Whether the code itself names this expression's type: as a type, by constructing it, or in a declaration."""
+        expression = source.expressions[index] if index != NONE else None
+        if type(expression) is Call:
+            return type(self._evaluator.value(source, expression.callee)) is Type
+        if type(self._evaluator.value(source, index)) is Type:
+            return True
+        return isinstance(expression, (Name, Member)) and any(
+            binding.type != NONE
+            or (
+                binding.value != NONE
+                and type(hit.source.expressions[binding.value]) is Call
+                and self._is_declared(hit.source, binding.value)
+            )
+            for hit in self._evaluator.meaning(source, index).hits
+            for binding in hit.bindings
+        )
+
+    # ---- Imports
+
+    def _of_import(self, source: Source, subject: int, meaning: Meaning) -> Resolution:
+        if type(source.expressions[subject]) is not ModuleRef:
+            meaning = self._in_any_namespace(source, subject, meaning)
+        if meaning.missing:
+            return Resolution(Status.MISSING, missing=meaning.missing)
+        targets = meaning.definitions
+        for value in meaning.values:
+            if type(value) is ModuleValue and value.module.origin is Origin.REPOSITORY:
+                files = value.module.files
+                # A package of many files is no one file's definition; its members' users are found by name.
+                if len(files) == 1 and (imported := self._resolver.source(files[0])):
+                    targets.append(imported.definitions[0])
+        found = self._found(source, subject, meaning, targets)
+        if found.targets:
+            return found
+        root = subject
+        while type(member := source.expressions[root]) is Member and member.owner != NONE:
+            root = member.owner
+        module = self._evaluator.value(source, root)
+        if type(module) is ModuleValue and module.module.origin is not Origin.REPOSITORY:
+            return Resolution(Status.EXTERNAL, evidence=Evidence.IMPORT, module=module.module)
+        return OUTSIDE if meaning.external else found
+
+    def _in_any_namespace(self, source: Source, subject: int, own: Meaning) -> Meaning:
+        """An import takes its name in every namespace."""
+        return own if own.is_found else self._evaluator.meaning(source, subject, Space.ANY & ~Space.INJECTED)
+
+    # ---- Calls
+
+    def _of_call(self, source: Source, subject: int, call: Call, meaning: Meaning) -> Resolution:
+        named, through = self.behind_aliases(source, meaning)
+        definitions = named.definitions
+        value = self._evaluator.value(source, call.callee)
+        is_spelled = any(definition.kind in _CALLED or definition.kind is Kind.ALIAS for definition in definitions)
+        if not is_spelled and not _is_own_type(value):
+            return self._found(source, subject, meaning, definitions, through)
+        targets: list[Def] = []
+        uncertain = False
+        for callee in self._resolver.calls.callees(source, call, value):
+            chosen, is_guess = self._choose(source, call, callee)
+            targets += chosen
+            uncertain = uncertain or is_guess
+        spelled = [definition for definition in definitions if definition.kind not in CALLABLES]
+        if is_spelled:
+            targets = [one for one in targets if one in definitions or one.kind not in CALLABLES or spelled]
+        found = self._found(source, subject, meaning, targets or definitions, (*through, *spelled))
+        return guessed(found.targets, found.through) if uncertain and found.targets else found
+
+    def _choose(self, source: Source, call: Call, callee: Callee) -> tuple[list[Def], bool]:
+        """The definitions that a call of this callee means, and whether that is a guess."""
+        every = [signature.definition for signature in callee.signatures]
+        chosen = [signature.definition for signature in self._resolver.overloads.choose(source, call, callee)]
+        made = self._resolver.generics.concrete(callee.constructs) if callee.constructs else None
+        if type(made) is Instance and all(definition.source.in_prelude for definition in chosen or every):
+            return [made.type], False
+        if not chosen:
+            return every, source.rules.overloading is Overloading.MOST_SPECIFIC and not callee.complete
+        if all(definition.has(Flag.OVERLOAD) for definition in chosen):
+            return chosen[:1], False
+        return chosen, len(chosen) > 1 and not any(definition.has(Flag.CONDITIONAL) for definition in chosen)
+
+    def behind_aliases(self, source: Source, meaning: Meaning, depth: int = 0) -> tuple[Meaning, tuple[Def, ...]]:
+        """What a called name stands for, past variables that only hold another name, and those variables."""
+        default = source.rules.default_export
+        if default and (modules := [value for value in meaning.values if type(value) is ModuleValue]):
+            meaning = merge([self._resolver.modules.member(module, default, Space.VALUE) for module in modules])
+        if depth > _LONGEST_ALIAS_CHAIN or not meaning.hits or not all(map(_is_alias, meaning.hits)):
+            return meaning, ()
+        further, through = [], list(meaning.definitions)
+        for hit in meaning.hits:
+            for binding in hit.bindings:
+                named = hit.source.without_type_arguments(binding.value)
+                next_meaning = self._evaluator.meaning(hit.source, named, narrowed=False)
+                behind, passed = self.behind_aliases(hit.source, next_meaning, depth + 1)
+                further.append(behind)
+                through += passed
+        behind = merge(further)
+        if any(definition.kind in _CALLED for definition in behind.definitions):
+            return behind, tuple(through)
+        return meaning, ()
+
+    # ---- What is not found
+
+    def _of_missing(self, meaning: Meaning, expression: object) -> Resolution:
+        missing = meaning.missing
+        assert missing
+        if missing.type and missing.type.source.rules.dynamic_members and type(expression) is Member:
+            members = self._resolver.members
+            supplied = [
+                definition
+                for subtype in self._resolver.search.subtypes(missing.type)
+                for definition in members.find(Instance(subtype), missing.name, expression.space).definitions[:1]
+                if not definition.source.in_prelude
+            ]
+            if supplied:
+                return guessed(tuple(dict.fromkeys(supplied)))
+        return Resolution(Status.MISSING, missing=missing)
+
+    def _guess(self, source: Source, subject: int, role: Role) -> Resolution:
+        """Every symbol of the site's name. Nothing is known of its receiver, so none is preferred."""
+        expression = source.expressions[subject]
+        is_bare = type(expression) is Name
+        if not isinstance(expression, (Name, Member)) or (is_bare and not source.rules.guess_names):
+            return UNRESOLVED
+        key = source.language.family, expression.name, role is Role.CALL, is_bare
+        if (guess := self._guesses.get(key)) is None:
+            guess = self._guesses[key] = guessed(self._namesakes(source, expression.name, role is Role.CALL, is_bare))
+        return guess
+
+    def _namesakes(self, source: Source, name: str, is_called: bool, is_bare: bool) -> tuple[Def, ...]:
+        rules = source.rules
+        found = [
+            definition
+            for definition in self._resolver.search.named(name, source)
+            if definition.holder or ((rules.dynamic_members or rules.guess_names) and _is_global(definition))
+        ]
+        if is_called:
+            found = [definition for definition in found if definition.kind in _CALLED] or found
+        elif not is_bare:
+            found = [definition for definition in found if definition.holder] or found
+        if rules.overloading is not Overloading.MOST_SPECIFIC:
+            found = list(
+                {definition.id: definition for definition in found if not definition.has(Flag.SETTER)}.values()
+            )
+        return tuple(found) if is_called or len(found) <= MOST_NAMESAKES_OF_A_REFERENCE else ()
+
+
+def _read_or_written(definitions: list[Def], role: Role) -> list[Def]:
+    """A write goes to a property's setter, and a read to its getter."""
+    if len(definitions) < 2:
+        return definitions
+    fitting = [one for one in definitions if one.has(Flag.SETTER) == (role is Role.WRITE)] or definitions
+    return [one for one in fitting if not one.has(Flag.OVERLOAD)] or fitting[:1]
+
+
+def _is_alias(hit: Hit) -> bool:
+    source = hit.source
+    return (
+        not source.rules.checks_types
+        and all(
+            binding.binder is Binder.VARIABLE and source.spelling(source.without_type_arguments(binding.value))
+            for binding in hit.bindings
+        )
+    ) or all(
+        binding.binder is Binder.VARIABLE
+        and binding.definition == binding.type == NONE
+        and source.spelling(binding.value)
+        for binding in hit.bindings
+    )
+
+
+def _is_receiver(value: Value) -> bool:
+    subject = value.of if type(value) is Type else value
+    return type(subject) is Bases or (type(subject) is Variable and subject.parameter.kind is not Kind.TYPE_PARAMETER)
+
+
+def _is_own_type(value: Value) -> bool:
+    """`cls()`, `Self {}`, `super()`: the type is not spelled, but the site lies inside it."""
+    return any(isinstance(option, (Type, Bases)) and _is_receiver(option) for option in options(value))
+
+
+def _is_global(definition: Def) -> bool:
+    parent = definition.parent
+    return parent is not None and parent.kind in (Kind.MODULE, Kind.NAMESPACE)

@@ -1,0 +1,156 @@
+"""A file's facts at a path in one snapshot, with the tables that look-ups need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Binding, Call, Definition, FileFacts, Kind, Member, Name, Role, Site, Wildcard
+from reviewbot.languages.language import PRELUDE, Language, ModuleMap
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.values import Value
+
+CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.MACRO})
+TYPES = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})
+MEMBER_HOLDERS = TYPES | {Kind.EXTENSION, Kind.OBJECT, Kind.VARIANT}
+_NOT_SYMBOLS = frozenset({Kind.EXTENSION, Kind.TYPE_PARAMETER, Kind.OBJECT})
+
+
+class Source:
+    def __init__(self, path: str, facts: FileFacts, language: Language, modules: ModuleMap) -> None:
+        self.path = path
+        self.facts = facts
+        self.language = language
+        self.rules = language.rules
+        self.modules = modules
+        self.expressions = facts.expressions
+        self.in_prelude = path.startswith(PRELUDE)
+        self.definitions = [Def(self, index, data) for index, data in enumerate(facts.definitions)]
+        self.values: dict[int, Value] = {}
+        """The expressions evaluated so far."""
+
+    def __repr__(self) -> str:
+        return f"Source({self.path})"
+
+    @cached_property
+    def bindings(self) -> dict[int, dict[str, list[Binding]]]:
+        """By scope, then by name, in order of their start."""
+        table: dict[int, dict[str, list[Binding]]] = {}
+        for binding in sorted(self.facts.bindings, key=lambda binding: binding.start):
+            table.setdefault(binding.scope, {}).setdefault(binding.name, []).append(binding)
+        return table
+
+    @cached_property
+    def wildcards(self) -> dict[int, list[Wildcard]]:
+        """By scope, the latest first."""
+        table: dict[int, list[Wildcard]] = {}
+        for wildcard in reversed(self.facts.wildcards):
+            table.setdefault(wildcard.scope, []).append(wildcard)
+        return table
+
+    @cached_property
+    def symbols(self) -> dict[str, list[Def]]:
+        """By their own name."""
+        table: dict[str, list[Def]] = {}
+        for definition in self.definitions[1:]:
+            if definition.is_symbol:
+                table.setdefault(definition.name, []).append(definition)
+        return table
+
+    @cached_property
+    def extensions(self) -> list[Def]:
+        return [definition for definition in self.definitions if definition.kind is Kind.EXTENSION]
+
+    @cached_property
+    def sites(self) -> dict[str, list[Site]]:
+        """By the name that they spell."""
+        table: dict[str, list[Site]] = {}
+        for site in self.facts.sites:
+            table.setdefault(self.spelling(self.subject(site)), []).append(site)
+        return table
+
+    def subject(self, site: Site) -> int:
+        """The expression that names what a site is about: a call's callee, less any type arguments."""
+        index = site.expression
+        if site.role is Role.CALL and type(call := self.expressions[index]) is Call:
+            index = call.callee
+        return self.without_type_arguments(index)
+
+    def without_type_arguments(self, index: int) -> int:
+        while index != NONE and (generic := getattr(self.expressions[index], "generic", None)) is not None:
+            index = generic
+        return index
+
+    def spelling(self, index: int) -> str:
+        """The last name that an expression spells, or "" if it is no `Name` or `Member`."""
+        expression = self.expressions[index] if index != NONE else None
+        return expression.name if isinstance(expression, (Name, Member)) else ""
+
+
+class Def:
+    """A definition in one snapshot. There is one object for each, so identity is equality."""
+
+    __slots__ = ("_qualified_name", "data", "index", "kind", "name", "source")
+
+    def __init__(self, source: Source, index: int, data: Definition) -> None:
+        self.source = source
+        self.index = index
+        self.data = data
+        self.kind = data.kind
+        self.name = data.name
+        self._qualified_name = ""
+
+    def __repr__(self) -> str:
+        return f"Def({self.id}:{self.data.line})"
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def id(self) -> str:
+        """Overloads, and a getter and its setter, share one."""
+        return f"{self.source.path}::{self.qualified_name}"
+
+    @property
+    def qualified_name(self) -> str:
+        if not self._qualified_name:
+            names = [outer.name for outer in self.outward() if outer.name and outer.index]
+            self._qualified_name = ".".join(reversed(names)) or self.source.definitions[0].name
+        return self._qualified_name
+
+    @property
+    def parent(self) -> Def | None:
+        return None if self.data.parent == NONE else self.source.definitions[self.data.parent]
+
+    @property
+    def holder(self) -> Def | None:
+        """The type, extension or object of which this is a member."""
+        parent = self.parent
+        return parent if parent and parent.kind in MEMBER_HOLDERS else None
+
+    @property
+    def is_symbol(self) -> bool:
+        return bool(self.name) and self.kind not in _NOT_SYMBOLS
+
+    @property
+    def symbol(self) -> Def:
+        """The nearest symbol that is or holds this. Code outside any belongs to the module."""
+        return next(outer for outer in self.outward() if outer.is_symbol)
+
+    @property
+    def members(self) -> dict[str, list[Binding]]:
+        """What its own scope binds."""
+        return self.source.bindings.get(self.data.scope, {})
+
+    def has(self, flags: int) -> bool:
+        return bool(self.data.flags & flags)
+
+    def outward(self) -> Iterator[Def]:
+        """Itself, then each definition around it."""
+        definition: Def | None = self
+        while definition:
+            yield definition
+            definition = definition.parent

@@ -1,0 +1,56 @@
+"""A snapshot held in memory and parsed in this process, for tests of the resolver and the languages."""
+
+import re
+from functools import cache
+from textwrap import dedent
+
+from reviewbot.languages.fingerprints import fingerprints
+from reviewbot.languages.language import PRELUDE
+from reviewbot.languages.registry import language_named, language_of
+
+
+def split_files(text):
+    """Many files in one string, each after a line `#- path`."""
+    _, *parts = re.split(r"^#- (.+)\n", dedent(text), flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+@cache
+def _parsed(language, text):
+    source = text.encode()
+    tree = language.parse(source)
+    return tree, source, language.extract(tree, source)
+
+
+class MemoryFiles:
+    """Implements `Files`."""
+
+    def __init__(self, texts):
+        self._texts = dict(texts)
+        self.paths = self._texts.keys()
+        self.sources = dict.fromkeys(path for path in sorted(texts) if language_of(path)).keys()
+
+    def read(self, path):
+        if not path.startswith(PRELUDE):
+            return self._texts.get(path)
+        family, _, name = path.removeprefix(PRELUDE).partition("/")
+        file = language_named(family).prelude / name
+        return file.read_text(encoding="utf-8") if file.is_file() else None
+
+    def language(self, path):
+        return language_of(path)
+
+    def facts(self, path):
+        text, language = self.read(path), self.language(path)
+        return _parsed(language, text)[2] if text is not None and language else None
+
+    def fingerprints(self, path):
+        language = self.language(path)
+        return fingerprints(*_parsed(language, self.read(path)), language.layout) if self.facts(path) else ()
+
+    def prefetch(self, paths, **_):
+        pass
+
+    def containing(self, word):
+        pattern = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
+        return [path for path in self.sources if pattern.search(self._texts[path])]
