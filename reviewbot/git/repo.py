@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Final
 
 from reviewbot.errors import GitError
 from reviewbot.git.command import CommandError, run_git
 from reviewbot.git.objects import Objects
 from reviewbot.git.snapshot import Snapshot, commit_snapshot, working_snapshot
 
+OLDEST_GIT: Final = (2, 29)
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 
 
@@ -40,7 +43,7 @@ class Repository:
             raise _cannot_open(folder, error) from None
         algorithm, inside, git_dir, common_dir, way_up = answers[:5]
         if algorithm not in ("sha1", "sha256"):
-            raise GitError("This git is too old.", "Install git 2.29 or later.")
+            raise GitError("This git is too old.", "Install git {}.{} or later.".format(*OLDEST_GIT))
         root = (folder / way_up).resolve() if inside == "true" else None
         return cls(root, Path(git_dir), (folder / common_dir).resolve(), algorithm)
 
@@ -69,6 +72,9 @@ class Repository:
 
     def read(self, commit: str, path: str) -> bytes | None:
         """One file of a commit, without listing the others."""
+        path = posixpath.normpath(path)
+        if path.partition("/")[0] in ("", ".", ".."):
+            return None
         self.objects.note_absent(commit)
         entry = self.run("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", path).split(maxsplit=3)
         data = self.objects.read(entry[2].decode()) if entry and entry[0].startswith(b"100") else None
