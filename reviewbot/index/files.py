@@ -15,7 +15,7 @@ from reviewbot.index.parses import Parses, Source
 from reviewbot.index.pool import Progress
 from reviewbot.index.skipping import GENERATED, Skipping
 from reviewbot.index.store import Store
-from reviewbot.index.words import WordIndex
+from reviewbot.index.words import CASELESS, WordIndex
 from reviewbot.languages.language import PRELUDE, Language
 from reviewbot.languages.registry import PACKAGES, Registry, language_named
 from reviewbot.text import decode
@@ -82,12 +82,9 @@ class SnapshotFiles:
     def paths(self) -> Collection[str]:
         return self.snapshot.blobs.keys()
 
-    @cached_property
+    @property
     def sources(self) -> Collection[str]:
-        dialect_of = self._index.registry.dialect_of
-        return dict.fromkeys(
-            path for path in sorted(self.snapshot.blobs) if dialect_of(path) and not self._is_foreign(path)
-        ).keys()
+        return self._dialects.keys()
 
     def read(self, path: str) -> str | None:
         if path.startswith(PRELUDE):
@@ -153,12 +150,19 @@ class SnapshotFiles:
         return parsed
 
     @cached_property
+    def _dialects(self) -> dict[str, str]:
+        dialect_of = self._index.registry.dialect_of
+        paths = sorted(self.snapshot.blobs)
+        return {path: dialect for path in paths if (dialect := dialect_of(path)) and not self._is_foreign(path)}
+
+    @cached_property
     def _searchable(self) -> dict[str, list[str]]:
         """The paths of each blob that a search may return."""
         holders: dict[str, list[str]] = {}
-        for path in self.sources:
+        for path, dialect in self._dialects.items():
             if not self._skipped(path):
-                holders.setdefault(self.snapshot.blobs[path], []).append(path)
+                blob = self.snapshot.blobs[path] + (CASELESS if self._index.registry.ignores_case(dialect) else "")
+                holders.setdefault(blob, []).append(path)
         words = self._index.words
         words.cover(holders)
         for blob in words.generated & holders.keys():

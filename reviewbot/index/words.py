@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from string import ascii_lowercase, ascii_uppercase, digits
+from typing import Final
 
 from reviewbot.git.objects import Objects, Unread
 from reviewbot.index.skipping import GENERATED, looks_generated
@@ -14,6 +15,8 @@ _SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(by
 _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
 _BYTES_PER_TRANSACTION = 4 << 20
+CASELESS: Final = "~"
+"""After a blob's ID, it names the same blob with its words in lower case too, for a language that ignores case."""
 
 
 class WordIndex:
@@ -65,13 +68,17 @@ class WordIndex:
 
     def _add(self, blobs: set[str]) -> None:
         rows, size = [], 0
-        for blob, data in self._objects.read_many(blobs):
+        for blob, data in self._objects.read_many(name.removesuffix(CASELESS) for name in blobs):
+            names = blobs.intersection((blob, blob + CASELESS))
             if isinstance(data, Unread):
-                self.unread[blob] = data
+                self.unread |= dict.fromkeys(names, data)
                 continue
             source = normalise(data) or b""
-            rows.append(BlobWords(blob, GENERATED if looks_generated(source) else "", _words(source)))
-            size += len(rows[-1].words)
+            remark = GENERATED if looks_generated(source) else ""
+            for name in names:
+                words = _words(source if name == blob else source + b" " + source.decode().lower().encode())
+                rows.append(BlobWords(name, remark, words))
+                size += len(words)
             if size > _BYTES_PER_TRANSACTION:
                 self._store.add_words(rows)
                 rows, size = [], 0
