@@ -20,7 +20,7 @@ _SCHEMA = f"""
     CREATE TABLE entries (kind TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, UNIQUE (kind, key));
     CREATE TABLE blobs (number INTEGER PRIMARY KEY, blob TEXT NOT NULL UNIQUE, remark TEXT NOT NULL);
     CREATE VIRTUAL TABLE words USING fts5(
-        words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_${CAPITALS.decode()}'"
+        text, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_${CAPITALS.decode()}'"
     );
 """
 _Result = TypeVar("_Result")
@@ -76,7 +76,7 @@ class Store:
             for blob, remark, words in rows:
                 added = connection.execute("INSERT OR IGNORE INTO blobs (blob, remark) VALUES (?, ?)", (blob, remark))
                 if added.rowcount:
-                    connection.execute("INSERT INTO words (rowid, words) VALUES (?, ?)", (added.lastrowid, words))
+                    connection.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (added.lastrowid, words))
 
         if rows:
             self._write(insert)
