@@ -1,0 +1,179 @@
+"""Calls and constructions, with those that load a module or declare a test."""
+
+import re
+
+from tree_sitter import Node
+
+from reviewbot.facts import (
+    NONE,
+    Argument,
+    Call,
+    Expected,
+    Flag,
+    Kind,
+    Member,
+    Role,
+    Spread,
+    Super,
+    TypeOf,
+    Use,
+)
+from reviewbot.languages.typescript import commonjs
+from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
+from reviewbot.languages.typescript.types import with_type_arguments
+from reviewbot.languages.typescript.walker import Handler, Walker, children, first_child
+
+_TEST = re.compile(
+    rb"(?:describe|suite|it|test|specify|Deno\.test)"
+    rb"(?:\.(?:describe|only|skip|concurrent|serial|sequential|fails|failing|each|for|runIf|skipIf))*\s*[(`]"
+)
+_MOCKS = frozenset({"jest.mock", "jest.doMock", "vi.mock", "vi.doMock"})
+_SPIES = frozenset({"jest.spyOn", "vi.spyOn", "sinon.stub", "sinon.spy"})
+_SPECIAL_CALLEES = tuple(name.encode() for name in (*commonjs.LOADERS, *commonjs.ASYNC_LOADERS, *_MOCKS))
+
+
+def _call(walker: Walker, node: Node, use: Use) -> int:
+    function = node.child_by_field_name("function") or node.child_by_field_name("constructor")
+    if function is None:
+        return NONE
+    # The grammar reads `await f<T>(x)` as a call of `await f`.
+    if function.type == "await_expression" and (awaited := first_child(function)):
+        return walker.awaited(_call_of(walker, node, awaited, Use.AWAITED))
+    if function.type == "unary_expression" and (operand := function.child_by_field_name("argument")):
+        _call_of(walker, node, operand, Use.OTHER)
+        return NONE
+    return _call_of(walker, node, function, use)
+
+
+def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
+    if walker.source.startswith(_SPECIAL_CALLEES, function.start_byte) and (module := _load(walker, node, function)):
+        return module
+    callee, at = callee_of(walker, function)
+    written = node.child_by_field_name("arguments")
+    if written is not None and walker.source.startswith(b"?.", function.end_byte):
+        walker.facts.tested.append(callee)
+    parts = children(written)
+    outer, walker.in_argument = walker.in_argument, True
+    if written is not None and written.type == "template_string":
+        substitutions = [part for part in parts if part.type == "template_substitution"]
+        arguments = [Argument(NONE), *(Argument(walker.visit(part)) for part in substitutions)]
+    elif (
+        len(parts) > 1
+        and parts[0].type in ("string", "template_string")
+        and _TEST.match(walker.source, node.start_byte)
+    ):
+        arguments = [_test_argument(walker, part, parts[0]) for part in parts]
+    else:
+        arguments = [_argument(walker, part) for part in parts]
+    walker.in_argument = outer
+    generic = with_type_arguments(walker, callee, node)
+    call = walker.calls[node.end_byte] = call_site(walker, generic, arguments, at, parts, use)
+    return _reflect(walker, function, callee, parts, arguments) or call
+
+
+def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
+    """What is called, with no site of its own, and where its name stands."""
+    while function.type in ("non_null_expression", "parenthesized_expression") and (inner := first_child(function)):
+        function = inner
+    if function.type == "identifier":
+        return walker.name(function), function
+    if function.type == "super":
+        return walker.add(Super(walker.enclosing_class)) if walker.enclosing_class != NONE else NONE, function
+    if function.type == "member_expression" and (name := function.child_by_field_name("property")):
+        return walker.add(Member(member_owner(walker, function), walker.text(name))), name
+    index = function.child_by_field_name("index")
+    if index is not None and index.type == "string":
+        return walker.add(Member(member_owner(walker, function), walker.text(index)[1:-1])), index
+    return walker.visit(function, Use.DEREFERENCED), function.children[-1] if function.child_count else function
+
+
+def member_owner(walker: Walker, access: Node) -> int:
+    """What stands before a dot or a bracket."""
+    owner = access.child_by_field_name("object")
+    if access.child_by_field_name("optional_chain"):
+        return walker.test(owner)
+    return walker.visit(owner, Use.DEREFERENCED)
+
+
+def call_site(
+    walker: Walker,
+    callee: int,
+    arguments: list[Argument],
+    at: Node,
+    parts: list[Node],
+    use: Use = Use.OTHER,
+    *,
+    is_element: bool = False,
+) -> int:
+    if callee == NONE:
+        return NONE
+    call = walker.add(Call(callee, arguments, is_element))
+    for index, argument in enumerate(arguments):
+        if argument.value in walker.parts:
+            walker.expect(argument.value, walker.add(Expected(call, index)))
+    site = walker.site(Role.CALL, call, at, use)
+    # Brackets are how TypeScript reaches what is private or undeclared.
+    if at.type == "string" or (walker.unchecked_lines and _has_unchecked_part(walker, parts)):
+        site.guarded = True
+    return call
+
+
+def _has_unchecked_part(walker: Walker, arguments: list[Node]) -> bool:
+    """Whether a directive to the compiler excuses an argument, or a property of one."""
+    properties = [part for argument in arguments if argument.type == "object" for part in argument.named_children]
+    return any(part.start_point[0] + 1 in walker.unchecked_lines for part in (*arguments, *properties))
+
+
+def _argument(walker: Walker, node: Node) -> Argument:
+    if node.type == "spread_element":
+        return Argument(walker.visit(first_child(node), Use.DEREFERENCED), spread=Spread.POSITIONAL)
+    return Argument(walker.visit(node))
+
+
+def _test_argument(walker: Walker, node: Node, title: Node) -> Argument:
+    """The callback of a test or a suite is a symbol, named by the title that a runner selects it by."""
+    name = " ".join(walker.text(title)[1:-1].split())
+    if node.type not in FUNCTION_VALUES or not name or "${" in name:
+        return _argument(walker, node)
+    index = define_function(walker, Kind.FUNCTION, title, node)
+    definition = walker.definitions[index]
+    definition.name = name
+    definition.flags |= Flag.TEST
+    definition.start_line = definition.line
+    return Argument(function_value(walker, index))
+
+
+def _load(walker: Walker, node: Node, function: Node) -> int | None:
+    """The result of a call that loads a module, or None for any other call."""
+    name = walker.text(function) if function.type != "call_expression" else ""
+    specifier = commonjs.specifier_argument(walker, node)
+    if name in _MOCKS and specifier:
+        commonjs.load(walker, specifier, optional=True)
+    if name not in commonjs.LOADERS and name not in commonjs.ASYNC_LOADERS:
+        return None
+    if specifier is None:
+        walker.visit(node.child_by_field_name("arguments"))
+        return NONE
+    if name in commonjs.LOADERS:
+        walker.export_scope()
+        return commonjs.load(walker, specifier)
+    is_handled = walker.source.startswith(b".catch", node.end_byte)
+    module = commonjs.load(walker, specifier, optional=is_handled and not walker.typed)
+    if (parent := node.parent) and parent.type == "await_expression":
+        return module
+    return walker.instance(walker.generic("Promise", walker.add(TypeOf(module))))
+
+
+def _reflect(walker: Walker, function: Node, callee: int, parts: list[Node], arguments: list[Argument]) -> int | None:
+    """A spy refers to the member that it names, and binding only a receiver gives the same function back."""
+    if callee == NONE or type(member := walker.expressions[callee]) is not Member:
+        return None
+    if member.name == "bind" and len(arguments) == 1 and parts[0].type in ("this", "null"):
+        return member.owner
+    is_spy = member.name in ("spyOn", "stub", "spy") and walker.text(function) in _SPIES
+    if is_spy and len(parts) > 1 and parts[1].type == "string":
+        walker.reference(walker.add(Member(arguments[0].value, walker.text(parts[1])[1:-1])), parts[1])
+    return None
+
+
+CALLS: dict[str, Handler] = {"call_expression": _call, "new_expression": _call}

@@ -1,0 +1,88 @@
+"""The facts of one TypeScript or JavaScript file."""
+
+import re
+
+from tree_sitter import Tree
+
+from reviewbot.facts import Call, FileFacts, Flag, Kind, Member, Name, Role
+from reviewbot.languages.typescript import jsdoc
+from reviewbot.languages.typescript.calls import CALLS
+from reviewbot.languages.typescript.commonjs import finish_commonjs
+from reviewbot.languages.typescript.declarations import DECLARATIONS, define_assigned_fields, merge_declarations
+from reviewbot.languages.typescript.expressions import EXPRESSIONS
+from reviewbot.languages.typescript.functions import function_type
+from reviewbot.languages.typescript.imports import IMPORTS
+from reviewbot.languages.typescript.members import object_type
+from reviewbot.languages.typescript.objects import OBJECTS
+from reviewbot.languages.typescript.statements import STATEMENTS
+from reviewbot.languages.typescript.types import TYPES
+from reviewbot.languages.typescript.variables import VARIABLES, settle_assignments
+from reviewbot.languages.typescript.walker import Walker
+
+_HANDLERS = CALLS | DECLARATIONS | EXPRESSIONS | IMPORTS | OBJECTS | STATEMENTS | VARIABLES
+_TYPES = TYPES | {"object_type": object_type, "function_type": function_type, "constructor_type": function_type}
+# A directive applies to the next line that is neither blank nor a comment.
+_DIRECTIVE = re.compile(rb"(?://|/\*)[/*\s]{0,9}@ts-(?:ignore|expect-error)[^\n]*\n(?:[ \t]*(?://[^\n]*)?\n)*")
+_UNCHECKED_FILE = re.compile(rb"^//+[ \t]*@ts-nocheck", re.MULTILINE)
+
+
+def extract(tree: Tree, source: bytes, *, typed: bool) -> FileFacts:
+    walker = Walker(tree, source, typed, _HANDLERS, _TYPES)
+    walker.unchecked_lines = _unchecked_lines(source)
+    if walker.has_jsdoc:
+        jsdoc.bind_imported_types(walker)
+    walker.visit(walker.root)
+    settle_assignments(walker)
+    define_assigned_fields(walker)
+    merge_declarations(walker)
+    finish_commonjs(walker)
+    _guard_unchecked_sites(walker)
+    if not typed:
+        _guard_probed_sites(walker)
+    if not walker.facts.exports:
+        _open_globals(walker)
+    return walker.finish()
+
+
+def _unchecked_lines(source: bytes) -> set[int]:
+    lines, line, position = set(), 1, 0
+    for match in _DIRECTIVE.finditer(source) if b"@ts-" in source else ():
+        line += source.count(b"\n", position, match.end())
+        position = match.end()
+        lines.add(line)
+    return lines
+
+
+def _guard_unchecked_sites(walker: Walker) -> None:
+    if not walker.typed or b"@ts-" not in walker.source:
+        return
+    whole_file = _UNCHECKED_FILE.search(walker.source)
+    for site in walker.facts.sites:
+        if site.line in walker.unchecked_lines or (whole_file and site.role is not Role.IMPORT):
+            site.guarded = True
+
+
+def _guard_probed_sites(walker: Walker) -> None:
+    """JavaScript that asks whether a member exists, as in `if (api.close) api.close()`, copes without it."""
+
+    def spelling(index: int) -> tuple[str, str] | None:
+        expression = walker.expressions[index]
+        if type(expression) is Call:
+            expression = walker.expressions[expression.callee]
+        if type(expression) is not Member:
+            return None
+        owner = walker.expressions[expression.owner] if expression.owner >= 0 else None
+        return owner.name if isinstance(owner, Name | Member) else "", expression.name
+
+    probed = {spelling(index) for index in walker.facts.tested if type(walker.expressions[index]) is Member}
+    for site in walker.facts.sites if probed else ():
+        if site.expression >= 0 and spelling(site.expression) in probed:
+            site.guarded = True
+
+
+def _open_globals(walker: Walker) -> None:
+    """A script's interfaces and namespaces merge with those of the same name anywhere, libraries included."""
+    for definition in walker.definitions:
+        is_interface = definition.kind is Kind.INTERFACE and definition.signature.startswith("interface")
+        if definition.parent == 0 and (is_interface or definition.kind is Kind.NAMESPACE):
+            definition.flags |= Flag.OPEN

@@ -1,0 +1,146 @@
+"""How TypeScript and JavaScript files find each other."""
+
+import posixpath
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.typescript.manifests import Manifests, folders_above, is_inside, is_manifest, join, mapping
+from reviewbot.languages.typescript.specifiers import PLAIN_SUFFIXES, TYPED_SUFFIXES, Specifiers, Unresolved
+from reviewbot.languages.typescript.walker import THIS_MODULE
+
+_SUFFIXES = (*TYPED_SUFFIXES, *PLAIN_SUFFIXES)
+_GLOBALS = Module("globalThis", Origin.PRELUDE, (f"{PRELUDE}typescript/globals.ts",))
+_STUBS = {"react": "react.ts", "preact/compat": "react.ts", "preact/hooks": "react.ts"}
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:__tests__|__mocks__|tests?|specs?|e2e)/|[./_-](?:test|spec|test-d|cy|e2e)\.[cm]?[jt]sx?$"
+)
+_SPECIFIER = re.compile(
+    r"""(?:\bfrom|\bimport|\b(?:import|require|\w+Actual|mock|doMock)\s*(?:<.*>)?\()\s*["'`]([^"'`\n]*)"""
+)
+_MODULE_SYNTAX = re.compile(r"^(?:import|export)\b", re.MULTILINE)
+_GLOBAL_BLOCK = re.compile(r"\bdeclare\s+global\b")
+_MODULE_WORDS = ("import", "export", "require", "exports")
+
+
+def is_test_file(path: str) -> bool:
+    return bool(_TEST_FILE.search(f"/{path}"))
+
+
+class TypeScriptModules(ModuleMap):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._manifests = Manifests(files)
+        self._specifiers = Specifiers(files, self._manifests)
+        self._modules: dict[tuple[str, str], Module] = {}
+        self._imported: dict[str, set[str]] = {}
+        self._surroundings: dict[tuple[str, bool], list[Module]] = {}
+
+    def resolve(self, importer: str, specifier: str) -> Module:
+        if specifier == THIS_MODULE:
+            return Module(importer, Origin.PRELUDE if importer.startswith(PRELUDE) else Origin.REPOSITORY, (importer,))
+        if importer.startswith(PRELUDE):
+            return Module(specifier, Origin.EXTERNAL)
+        if (module := self._modules.get((importer, specifier))) is None:
+            module = self._modules[importer, specifier] = self._module(importer, specifier)
+        return module
+
+    def _module(self, importer: str, specifier: str) -> Module:
+        target = self._specifiers.resolve(importer, specifier)
+        if target is Unresolved.MISSING:
+            return Module(specifier, Origin.MISSING)
+        if isinstance(target, str):
+            is_read = target.endswith(_SUFFIXES) and target in self.files.sources
+            return Module(target, Origin.REPOSITORY, (target,)) if is_read else Module(target, Origin.EXTERNAL)
+        if specifier in _STUBS:
+            return Module(specifier, Origin.PRELUDE, (f"{PRELUDE}typescript/{_STUBS[specifier]}",))
+        return Module(specifier.removeprefix("node:"), Origin.EXTERNAL)
+
+    # ---- Globals
+
+    def surroundings(self, path: str, space: int) -> Sequence[Module]:
+        """Ambient declarations reach the packages below their own. Only scripts see a script of plain JavaScript."""
+        if path.startswith(PRELUDE):
+            return [_GLOBALS]
+        project, is_script = self.project(path), path in self._scripts
+        if (found := self._surroundings.get((project, is_script))) is None:
+            ambient = [file for file in self._ambient if is_inside(path, self.project(file))]
+            scripts = [
+                file
+                for file in self._scripts
+                if (is_script or file.endswith(TYPED_SUFFIXES)) and self.project(file) == project
+            ]
+            files = tuple(dict.fromkeys(file for file in (*ambient, *scripts) if not _is_runnable_test(file)))
+            own = [Module(f"<globals {project} {is_script}>", Origin.REPOSITORY, files)] if files else []
+            found = self._surroundings[project, is_script] = [*own, _GLOBALS]
+        return found
+
+    @cached_property
+    def _scripts(self) -> dict[str, None]:
+        """The files with no import or export, whose top-level names are global."""
+        modules = [self.files.containing(word) for word in _MODULE_WORDS]
+        return dict.fromkeys(
+            path
+            for path in self.files.sources
+            if path.endswith((".js", ".jsx", ".ts", ".tsx")) and not any(path in found for found in modules)
+        )
+
+    @cached_property
+    def _ambient(self) -> list[str]:
+        declaring = self.files.containing("declare")
+        texts = {
+            path: self.files.read(path) or ""
+            for path in self.files.sources
+            if path.endswith(".d.ts") and path in declaring
+        }
+        return [
+            *(path for path in self._scripts if path.endswith(".d.ts")),
+            *(path for path, text in texts.items() if _GLOBAL_BLOCK.search(text) or not _MODULE_SYNTAX.search(text)),
+        ]
+
+    # ---- Importers
+
+    def importers(self, path: str) -> Collection[str]:
+        """The files that spell a word by which this one can be named, and whose specifiers do lead to it."""
+        candidates = {found for word in self._spellings(path) for found in self.files.containing(word)}
+        folder, name = posixpath.split(path)
+        packages = self._manifests.package_folders(path)[:1]
+        # `.` and `..` name a folder's index, or its package's entry, without a word.
+        for root in [folder, *packages] if name.startswith("index.") else packages:
+            if self._specifiers.resolve(join(root, name), ".") == path:
+                candidates.update(source for source in self.files.sources if is_inside(source, root))
+        return [found for found in sorted(candidates) if found.endswith(_SUFFIXES) and path in self._imports_of(found)]
+
+    def _spellings(self, path: str) -> set[str]:
+        folder, name = posixpath.split(path)
+        stem = name.lstrip(".").partition(".")[0]
+        words = {stem, posixpath.basename(folder)} if stem == "index" else {stem}
+        for package in self._manifests.package_folders(path):
+            manifest = self._manifests.package(package)
+            words |= {posixpath.basename(package), str(manifest.get("name", ""))}
+            words |= {key.partition("*")[0] for key in mapping(manifest.get("imports"))}
+        for config in self._manifests.all_configs():
+            for alias, targets in config.aliases().items():
+                if any(path.startswith(posixpath.dirname(target.partition("*")[0])) for target in targets):
+                    words.add(alias.partition("*")[0])
+        return {word for word in words if re.search(r"\w", word)}
+
+    def _imports_of(self, path: str) -> set[str]:
+        if path not in self._imported:
+            specifiers = set(_SPECIFIER.findall(self.files.read(path) or ""))
+            self._imported[path] = {file for each in specifiers for file in self.resolve(path, each).files}
+        return self._imported[path]
+
+    def project(self, path: str) -> str:
+        paths = self.files.paths
+        markers = ("package.json", "tsconfig.json", "jsconfig.json")
+        return next((f for f in folders_above(path) if any(join(f, marker) in paths for marker in markers)), "")
+
+    def configures(self, path: str) -> bool:
+        return is_manifest(path)
+
+
+def _is_runnable_test(path: str) -> bool:
+    """A runner gives each test a scope of its own."""
+    return is_test_file(path) and not path.endswith(".d.ts")

@@ -1,0 +1,89 @@
+"""What a condition tells of a local variable's type, over the code that it guards."""
+
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
+from reviewbot.languages.typescript.walker import Walker, children, first_child, unwrapped
+
+_EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+_ASSERTIONS = ("assert", "invariant")
+
+
+def narrow(walker: Walker, condition: Node | None, holds: bool, start: int, until: int) -> None:
+    """Between two positions, a condition that has been visited is known to be true, or to be false."""
+    for name, value in _knowledge(walker, condition, holds).items():
+        binding = walker.bind(name, Binder.NARROWING, value=value)
+        binding.start, binding.until = start, until
+
+
+def narrow_after_assertion(walker: Walker, call: Node) -> None:
+    """`assert(condition)`, `invariant(condition)` and `assertIsUser(value)` hold for the rest of their block."""
+    callee = call.child_by_field_name("function")
+    if callee is not None and callee.type != "call_expression" and walker.text(callee).startswith(_ASSERTIONS):
+        argument = first_child(call.child_by_field_name("arguments"))
+        is_guard = argument is not None and argument.type == "identifier"
+        narrow(walker, call if is_guard else argument, True, call.end_byte, walker.block_end)
+
+
+def leaves(statement: Node | None) -> bool:
+    """Whether control never reaches the statement's end."""
+    while statement is not None and statement.type == "statement_block":
+        inner = children(statement)
+        statement = inner[-1] if inner else None
+    return statement is not None and statement.type in _EXITS
+
+
+def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str, int]:
+    condition = unwrapped(condition)
+    if condition is None:
+        return {}
+    if condition.type == "call_expression":
+        return _guard(walker, condition) if holds else {}
+    operator = condition.child_by_field_name("operator")
+    match operator.type if operator else "":
+        case "!":
+            return _knowledge(walker, condition.child_by_field_name("argument"), not holds)
+        case "instanceof" if holds:
+            return _instance_test(walker, condition)
+        case "&&" | "||" as symbol:
+            known = [_knowledge(walker, operand, holds) for operand in _chain(condition, symbol)]
+            if holds == (symbol == "&&"):
+                return {name: value for each in known for name, value in each.items()}
+            shared = [name for name in known[0] if all(name in each for each in known)]
+            return {name: walker.either([each[name] for each in known]) for name in shared}
+    return {}
+
+
+def _chain(node: Node, symbol: str) -> list[Node | None]:
+    operands = []
+    left: Node | None = node
+    while left is not None and (operator := left.child_by_field_name("operator")) and operator.type == symbol:
+        operands.append(left.child_by_field_name("right"))
+        left = left.child_by_field_name("left")
+    return [left, *reversed(operands)]
+
+
+def _is_local(walker: Walker, node: Node) -> bool:
+    return node.type == "identifier" and walker.text(node) in walker.local_names
+
+
+def _instance_test(walker: Walker, test: Node) -> dict[str, int]:
+    subject, class_ = test.child_by_field_name("left"), test.child_by_field_name("right")
+    if subject is None or class_ is None or not _is_local(walker, subject):
+        return {}
+    first, *rest = walker.text(class_).split(".")
+    type_ = walker.add(Name(first, walker.scope, class_.start_byte, Space.VALUE))
+    for name in rest:
+        type_ = walker.add(Member(type_, name))
+    return {walker.text(subject): walker.instance(type_)}
+
+
+def _guard(walker: Walker, call: Node) -> dict[str, int]:
+    """Any call may be of a type guard. If it is not, the variable stays what it was."""
+    result = walker.calls.get(call.end_byte, NONE)
+    subject, member = first_child(call.child_by_field_name("arguments")), "__narrowed"
+    if subject is None and (callee := call.child_by_field_name("function")):
+        subject, member = callee.child_by_field_name("object"), "__narrowedReceiver"
+    if result == NONE or subject is None or not walker.typed or not _is_local(walker, subject):
+        return {}
+    return {walker.text(subject): walker.add(Otherwise(walker.member(result, member), walker.name(subject)))}

@@ -1,0 +1,114 @@
+"""Parsing, with repairs for the valid code that the grammars reject. A repair keeps every byte in its place."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from tree_sitter import Language, Node, Parser, Tree
+
+_TYPE_STAR = re.compile(rb"\bexport\s+(type)\s*\*")
+_VARIANCE = re.compile(rb"[<,]\s*((?:in\s+out|in|out)\s)\s*(?!extends\b|as\b|in\b)[A-Z_]\w*\s*(?:[,>=]|extends\b)")
+_TYPEOF_UNDEFINED = re.compile(rb"\b(typeof) undefined\b")
+_STATIC_ACCESSOR = re.compile(rb"\b(?:static|override|abstract)\s+(accessor)\s+[\w$#]")
+_IMPORT_TYPE = re.compile(
+    rb"""\btypeof\s+(import\(\s*["'][^"'\n]*["']\s*\))|\b(import\(["'][^"'\n]*["']\))(?=\.(?!then|catch|finally))"""
+)
+_ATTRIBUTE = re.compile(rb"""\w=("[^"\n]*&[^"\n]*"|'[^'\n]*&[^'\n]*')""")
+_EXPORT_ATTRIBUTES = re.compile(rb"""\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""")
+# A call signature, or a member whose name begins like an operator, on a line of its own.
+_MEMBER_START = re.compile(
+    rb"^[ \t]+(?=<(?:\s*$|[\w\s,]+(?:>\(|\bextends\b|=[^>]))|in(?:stanceof)?[\d_$]*\w*\??:)", re.M
+)
+_TYPE_END = re.compile(rb"""(?:[\w\])}'"`]|(?<!=)>)[ \t]*(?://.*)?$""")
+
+
+def parse_typescript(source: bytes) -> Tree:
+    return _mended("typescript", source)
+
+
+def parse_tsx(source: bytes) -> Tree:
+    return _mended("tsx", source)
+
+
+def parse_javascript(source: bytes) -> Tree:
+    """JavaScript with Flow's annotations is mostly valid TSX."""
+    tree = _mended("javascript", source)
+    return min(tree, parse_tsx(source), key=_damage) if tree.root_node.has_error else tree
+
+
+@cache
+def _grammar(name: str) -> Language:
+    if name == "javascript":
+        import tree_sitter_javascript
+
+        return Language(tree_sitter_javascript.language())
+    import tree_sitter_typescript
+
+    grammars = tree_sitter_typescript
+    return Language(grammars.language_tsx() if name == "tsx" else grammars.language_typescript())
+
+
+def _mended(grammar: str, source: bytes) -> Tree:
+    """Each repair is kept only if it leaves no more damage than there was."""
+    parser = Parser(_grammar(grammar))
+    tree = parser.parse(source)
+    for repair in _REPAIRS:
+        if not tree.root_node.has_error:
+            break
+        repaired = bytearray(source)
+        for position, replacement in repair(source, tree):
+            repaired[position : position + len(replacement)] = replacement
+        if repaired != source and _damage(other := parser.parse(bytes(repaired))) <= _damage(tree):
+            source, tree = bytes(repaired), other
+    return tree
+
+
+def _errors(tree: Tree) -> Iterator[Node]:
+    pending = [tree.root_node]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            yield node
+        else:
+            pending += [child for child in node.children if child.has_error]
+
+
+def _damage(tree: Tree) -> int:
+    return sum(1 + error.end_byte - error.start_byte for error in _errors(tree))
+
+
+Edits = Iterator[tuple[int, bytes]]
+
+
+def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:
+    for pattern in (_TYPE_STAR, _VARIANCE, _TYPEOF_UNDEFINED, _STATIC_ACCESSOR, _EXPORT_ATTRIBUTES):
+        for match in pattern.finditer(source):
+            yield match.start(1), re.sub(rb"\S", b" ", match[1])
+    for match in _IMPORT_TYPE.finditer(source):
+        group = match.lastindex or 1
+        if b"\n" not in match[group]:
+            yield match.start(group), b"_" * len(match[group])
+    for match in _ATTRIBUTE.finditer(source):
+        yield match.start(1), match[1].replace(b"&", b"+")
+    for match in re.finditer(b"\0", source):
+        yield match.start(), b" "
+
+
+def _separate_members(source: bytes, tree: Tree) -> Edits:
+    """The grammar sees no end of a member before a line that starts with `<` or `in`."""
+    for match in _MEMBER_START.finditer(source):
+        earlier = source[max(0, match.start() - 4000) : match.start()].splitlines()
+        code = (line for line in map(bytes.strip, reversed(earlier)) if line and not line.startswith((b"/", b"*")))
+        if _TYPE_END.search(next(code, b"").partition(b" //")[0]):
+            yield match.end() - 1, b";"
+
+
+def _hide_ampersands(source: bytes, tree: Tree) -> Edits:
+    """The grammar takes every `&` in JSX text for the start of an entity."""
+    for error in _errors(tree):
+        if error.parent is not None and error.parent.type in ("jsx_element", "string"):
+            start = max(0, error.start_byte - 1)
+            yield start, source[start : error.end_byte].replace(b"&", b"+")
+
+
+_REPAIRS: tuple[Callable[[bytes, Tree], Edits], ...] = (_hide_unknown_syntax, _separate_members, _hide_ampersands)

@@ -1,0 +1,127 @@
+"""Blocks and control flow."""
+
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, ScopeKind, Use
+from reviewbot.languages.typescript.functions import record_return
+from reviewbot.languages.typescript.narrowing import leaves, narrow, narrow_after_assertion
+from reviewbot.languages.typescript.patterns import bind_pattern, destructure
+from reviewbot.languages.typescript.variables import assign
+from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker, first_child
+
+
+def _block(walker: Walker, node: Node, use: Use) -> int:
+    outer = walker.scope, walker.block_end
+    walker.scope, walker.block_end = walker.new_scope(ScopeKind.BLOCK), node.end_byte
+    for statement in node.named_children:
+        walker.visit(statement)
+    walker.scope, walker.block_end = outer
+    return NONE
+
+
+def _case(walker: Walker, node: Node, use: Use) -> int:
+    """The cases of a switch share a scope, but what one of them learns ends with it."""
+    outer, walker.block_end = walker.block_end, node.end_byte
+    for part in node.named_children:
+        walker.visit(part)
+    walker.block_end = outer
+    return NONE
+
+
+def _expression(walker: Walker, node: Node, use: Use) -> int:
+    expression = first_child(node)
+    walker.visit(expression, Use.DISCARDED)
+    if expression is not None and expression.type == "call_expression":
+        narrow_after_assertion(walker, expression)
+    return NONE
+
+
+def _if(walker: Walker, node: Node, use: Use) -> int:
+    branch: Node | None = node
+    all_left = True
+    while branch is not None and branch.type == "if_statement":
+        condition, consequence = branch.child_by_field_name("condition"), branch.child_by_field_name("consequence")
+        alternative = first_child(branch.child_by_field_name("alternative"))
+        walker.test(condition)
+        if consequence is not None:
+            narrow(walker, condition, True, *consequence.byte_range)
+            walker.visit(consequence)
+            if all_left and leaves(alternative):
+                narrow(walker, condition, True, branch.end_byte, walker.block_end)
+            all_left = all_left and leaves(consequence)
+            if all_left or alternative is not None:
+                narrow(
+                    walker, condition, False, consequence.end_byte, walker.block_end if all_left else branch.end_byte
+                )
+        branch = alternative
+    return walker.visit(branch)
+
+
+def _loop(walker: Walker, node: Node, use: Use) -> int:
+    """`while`, and `for` with three clauses."""
+    condition = node.child_by_field_name("condition")
+    with walker.block():
+        for part in node.named_children:
+            if part == condition:
+                walker.test(part)
+                narrow(walker, part, True, part.end_byte, node.end_byte)
+            else:
+                walker.visit(part)
+    return NONE
+
+
+def _for_each(walker: Walker, node: Node, use: Use) -> int:
+    target, kind = node.child_by_field_name("left"), node.child_by_field_name("kind")
+    keywords = {child.type for child in node.children}
+    source = walker.visit(node.child_by_field_name("right"), Use.DEREFERENCED if "of" in keywords else Use.OTHER)
+    element = walker.member(source, ELEMENT) if "of" in keywords else walker.literal("String")
+    if "await" in keywords:
+        element = walker.awaited(element)
+    with walker.block():
+        if kind is None:
+            destructure(walker, target, element, lambda part, value: assign(walker, part, value, node))
+        else:
+            bind_pattern(walker, target, element)
+        walker.visit(node.child_by_field_name("body"))
+    return NONE
+
+
+def _try(walker: Walker, node: Node, use: Use) -> int:
+    handler, outer = node.child_by_field_name("handler"), walker.catches
+    if handler is not None:
+        walker.catches = ("*",)
+    walker.visit(node.child_by_field_name("body"))
+    walker.catches = outer
+    if handler is not None:
+        with walker.block():
+            bind_pattern(walker, handler.child_by_field_name("parameter"), NONE)
+            walker.visit(handler.child_by_field_name("body"))
+    return walker.visit(node.child_by_field_name("finalizer"))
+
+
+def _throw(walker: Walker, node: Node, use: Use) -> int:
+    thrown = first_child(node)
+    walker.visit(thrown)
+    class_ = thrown.child_by_field_name("constructor") if thrown else None
+    raises = walker.definitions[walker.function].raises
+    if class_ and not walker.catches and (name := walker.text(class_).rpartition(".")[2]) not in raises:
+        raises.append(name)
+    return NONE
+
+
+def _return(walker: Walker, node: Node, use: Use) -> int:
+    record_return(walker, first_child(node))
+    return NONE
+
+
+STATEMENTS: dict[str, Handler] = {
+    **dict.fromkeys(("statement_block", "switch_body"), _block),
+    **dict.fromkeys(("switch_case", "switch_default"), _case),
+    **dict.fromkeys(("for_statement", "while_statement"), _loop),
+    "expression_statement": _expression,
+    "if_statement": _if,
+    "for_in_statement": _for_each,
+    "try_statement": _try,
+    "throw_statement": _throw,
+    "return_statement": _return,
+}

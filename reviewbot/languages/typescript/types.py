@@ -1,0 +1,328 @@
+"""Type annotations, lowered to expressions. What cannot be expressed is the unknown type."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Base,
+    Binder,
+    Call,
+    Defined,
+    Flag,
+    Kind,
+    Member,
+    ModuleRef,
+    Name,
+    Otherwise,
+    Relation,
+    Role,
+    ScopeKind,
+    Space,
+    Tuple,
+    TypeOf,
+)
+from reviewbot.languages.typescript.walker import (
+    ELEMENT,
+    INDEXED,
+    NAMESPACE,
+    TypeHandler,
+    Walker,
+    children,
+    first_child,
+    unwrapped,
+)
+
+_PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean", "true": "Boolean", "false": "Boolean"}
+_EMPTY = {"void", "null", "undefined", "never"}
+_WIDE_TYPES = ("Record", "Function", "Object", "Array", "ReadonlyArray", "Map", "Set", "Promise", "NonNullable")
+
+
+def declare_type_parameters(walker: Walker, owner: int, node: Node) -> None:
+    """Bind a declaration's type parameters in the current scope, which must be its own."""
+    for parameter in children(node.child_by_field_name("type_parameters")):
+        if name := parameter.child_by_field_name("name"):
+            index = walker.define(Kind.TYPE_PARAMETER, name, parameter)
+            walker.bind_definition(index, Space.TYPE)
+            definition = walker.definitions[index]
+            definition.type = walker.type(parameter.child_by_field_name("constraint"))
+            definition.value = walker.type(parameter.child_by_field_name("value"))
+            walker.definitions[owner].type_parameters.append(walker.name(name, Space.TYPE))
+
+
+def type_name(walker: Walker, node: Node, role: Role = Role.REFERENCE, space: int = Space.TYPE) -> int:
+    """A plain or dotted name in a type's place."""
+    if node.type in ("identifier", "type_identifier", "call_expression"):
+        return _imported_module(walker, node) or _located(walker, role, walker.name(node, space), node)
+    parts = children(node)
+    if len(parts) != 2:
+        return walker.unknown_type
+    owner = type_name(walker, parts[0], space=NAMESPACE)
+    return _located(walker, role, walker.add(Member(owner, walker.text(parts[1]), space)), parts[1])
+
+
+def base_type(walker: Walker, node: Node) -> int:
+    """What a class implements or an interface extends."""
+    if node.type == "generic_type":
+        return _generic(walker, node, Role.INHERIT)
+    if node.type in ("type_identifier", "nested_type_identifier"):
+        return type_name(walker, node, Role.INHERIT)
+    return walker.type(node)
+
+
+def with_type_arguments(walker: Walker, generic: int, node: Node) -> int:
+    arguments = node.child_by_field_name("type_arguments")
+    if arguments is None:
+        return generic
+    types = [walker.type(argument) for argument in children(arguments)]
+    return NONE if generic == NONE else walker.add(Apply(generic, types))
+
+
+def _located(walker: Walker, role: Role, expression: int, at: Node) -> int:
+    walker.site(role, expression, at)
+    return expression
+
+
+def _imported_module(walker: Walker, node: Node) -> int | None:
+    """`import("a")`, which the parser may have been shown as a name."""
+    if not walker.source.startswith(b"import(", node.start_byte):
+        return None
+    specifier = walker.text(node)[len("import(") : -1].strip()[1:-1]
+    return _located(walker, Role.IMPORT, walker.add(ModuleRef(specifier)), node)
+
+
+def _inner(walker: Walker, node: Node) -> int:
+    inner = first_child(node)
+    return walker.type(inner) if inner else walker.unknown_type
+
+
+def _keyword(walker: Walker, node: Node) -> int:
+    text = walker.text(node)
+    if text in _EMPTY:
+        return walker.literal()
+    return walker.builtin(_PRIMITIVES[text]) if text in _PRIMITIVES else walker.unknown_type
+
+
+def _literal(walker: Walker, node: Node) -> int:
+    """A literal type is widened, so it never proves a value of the same primitive wrong."""
+    first = walker.source[node.start_byte : node.start_byte + 1]
+    if first in b"'\"`":
+        for part in node.named_children:
+            if part.type == "template_type":
+                walker.type(part)
+        return walker.builtin("String")
+    return _keyword(walker, node) if first.isalpha() else walker.builtin("Number")
+
+
+def _operands(node: Node) -> list[Node]:
+    """The members of a union or an intersection, which nest to the left."""
+    operands, pending = [], [node]
+    while pending:
+        part = pending.pop()
+        if part.type == node.type:
+            pending += reversed(children(part))
+        else:
+            operands.append(part)
+    return operands
+
+
+def _union(walker: Walker, node: Node) -> int:
+    return walker.either([walker.type(option) for option in _operands(node)])
+
+
+def _intersection(walker: Walker, node: Node) -> int:
+    # `string & {}` and `string & Brand` are strings.
+    operands = _operands(node)
+    types = [walker.type(operand) for operand in operands]
+    for operand, type_ in zip(operands, types, strict=True):
+        if operand.type == "predefined_type" and walker.text(operand) in _PRIMITIVES:
+            return type_
+    return _combined(walker, node, [Base(type_) for type_ in types])
+
+
+def _combined(walker: Walker, node: Node, bases: list[Base], flags: int = 0, dropped: tuple[str, ...] = ()) -> int:
+    """An unnamed interface with the members of its bases, of which the dropped ones are no longer required."""
+    index = walker.define(Kind.INTERFACE, None, node)
+    with walker.inside(index, ScopeKind.TYPE) as definition:
+        definition.bases = bases
+        definition.flags |= flags
+        for name in dropped:
+            field = walker.define(Kind.FIELD, None, node)
+            walker.definitions[field].flags |= Flag.OPTIONAL
+            walker.bind(name, Binder.VARIABLE).definition = field
+    return walker.add(Defined(index))
+
+
+def _generic(walker: Walker, node: Node, role: Role = Role.REFERENCE) -> int:
+    name = node.child_by_field_name("name")
+    if name is None:
+        return walker.unknown_type
+    utility = _UTILITIES.get(walker.text(name))
+    if utility and (arguments := children(node.child_by_field_name("type_arguments"))):
+        walker.reference(walker.name(name, Space.TYPE), name)
+        return utility(walker, node, [walker.type(argument) for argument in arguments])
+    return with_type_arguments(walker, type_name(walker, name, role), node)
+
+
+def _loosened(walker: Walker, node: Node, arguments: list[int]) -> int:
+    """The members of a type, none of them known to be required."""
+    return _combined(walker, node, [Base(arguments[0], Relation.DELEGATES)])
+
+
+def _omit(walker: Walker, node: Node, arguments: list[int]) -> int:
+    keys = children(node.child_by_field_name("type_arguments"))[-1]
+    texts = [walker.text(key) for key in (_operands(keys) if keys.type == "union_type" else [keys])]
+    if not all(text.startswith(("'", '"')) for text in texts):
+        return _loosened(walker, node, arguments)
+    return _combined(walker, node, [Base(arguments[0])], dropped=tuple(text[1:-1] for text in texts))
+
+
+def _result(walker: Walker, node: Node, arguments: list[int]) -> int:
+    function = walker.instance(arguments[0])
+    return walker.unknown_type if function == NONE else walker.add(TypeOf(walker.add(Call(function))))
+
+
+_UTILITIES: dict[str, Callable[[Walker, Node, list[int]], int]] = {
+    "Partial": _loosened,
+    "Pick": _loosened,
+    "Omit": _omit,
+    "ReturnType": _result,
+    "InstanceType": _result,
+    "Awaited": lambda walker, _, types: walker.add(TypeOf(walker.awaited(walker.instance(types[0])))),
+    "__Otherwise": lambda walker, _, types: walker.add(
+        TypeOf(walker.add(Otherwise(walker.instance(types[0]), walker.instance(types[-1]))))
+    ),
+}
+
+
+def mapped_type(walker: Walker, node: Node, signature: Node, clause: Node) -> int:
+    """`{[K in Keys]: Value}`. One that copies another type's members shows them; any other is a record."""
+    name, keys = clause.child_by_field_name("name"), clause.child_by_field_name("type")
+    annotation = signature.child_by_field_name("type")
+    with walker.block():
+        if name:
+            walker.bind(walker.text(name), Binder.IMPORT, Space.TYPE, value=NONE)
+        walker.type(clause.child_by_field_name("alias"))
+        walker.type(annotation)
+        source, value = first_child(keys), first_child(annotation)
+        if name and keys and source and value and keys.type == "index_type_query":
+            copied = walker.type(source)
+            if walker.text(value) == f"{walker.text(source)}[{walker.text(name)}]":
+                return _combined(walker, node, [Base(copied, Relation.DELEGATES)], Flag.OPEN)
+        else:
+            walker.type(keys)
+    return walker.unknown_type
+
+
+def _tuple(walker: Walker, node: Node) -> int:
+    parts = children(node)
+    items = [walker.type(part.child_by_field_name("type") if "parameter" in part.type else part) for part in parts]
+    if any(walker.source.startswith(b"...", part.start_byte) for part in parts):
+        return walker.generic("Array", walker.unknown_type)
+    return walker.add(Tuple(items))
+
+
+def _query(walker: Walker, node: Node) -> int:
+    """`typeof value`."""
+    operand = first_child(node)
+    if operand is None:
+        return walker.unknown_type
+    return walker.add(TypeOf(_imported_module(walker, operand) or walker.visit(operand)))
+
+
+def _lookup(walker: Walker, node: Node) -> int:
+    """`Type["member"]` and `Type[number]`."""
+    parts = children(node)
+    if len(parts) != 2:
+        return walker.unknown_type
+    owner, key = walker.instance(walker.type(parts[0])), walker.text(parts[1])
+    if key.startswith(("'", '"')) and parts[1].type == "literal_type":
+        value = walker.reference(walker.member(owner, key[1:-1]), parts[1])
+    elif key.isdigit():
+        value = walker.item(owner, key)
+    else:
+        walker.type(parts[1])
+        value = (
+            walker.member(owner, {"number": ELEMENT, "string": INDEXED}[key]) if key in ("number", "string") else NONE
+        )
+    return walker.add(TypeOf(value))
+
+
+def _conditional(walker: Walker, node: Node) -> int:
+    """A conditional type is known only where all of its branches but one are `never`."""
+    outcomes = []
+    branch: Node | None = node
+    with walker.block():
+        while branch is not None and branch.type == "conditional_type":
+            walker.type(branch.child_by_field_name("left"))
+            walker.type(branch.child_by_field_name("right"))
+            outcomes.append(walker.type(branch.child_by_field_name("consequence")))
+            branch = branch.child_by_field_name("alternative")
+        outcomes.append(walker.type(branch))
+    possible = set(outcomes) - {walker.literal(), NONE}
+    if len(possible) != 1:
+        return walker.unknown_type
+    # What a branch leaves of a bare type parameter depends on the condition.
+    outcome = possible.pop()
+    return walker.unknown_type if type(walker.expressions[outcome]) is Name else outcome
+
+
+def _infer(walker: Walker, node: Node) -> int:
+    if name := first_child(node):
+        walker.bind(walker.text(name), Binder.IMPORT, Space.TYPE, value=NONE)
+    return walker.unknown_type
+
+
+def _predicate(walker: Walker, node: Node) -> int:
+    """`value is Type`: a boolean that carries the type to which it narrows its first argument or its receiver."""
+    name, target = node.child_by_field_name("name"), unwrapped(node.child_by_field_name("type"))
+    narrowed = walker.type(target)
+    # Such a guard only picks among what the value was already known to be.
+    is_wide = not target or target.type in ("predefined_type", "array_type") or _head(walker, target) in _WIDE_TYPES
+    if name is None or is_wide:
+        return walker.builtin("Boolean")
+    if name.type == "this":
+        return walker.generic("__ReceiverGuard", narrowed)
+    parameters = walker.definitions[walker.owner].parameters
+    if parameters and parameters[0].name == walker.text(name):
+        return walker.generic("__Guard", narrowed)
+    return walker.builtin("Boolean")
+
+
+def _head(walker: Walker, node: Node) -> str:
+    return walker.text(node).partition("<")[0]
+
+
+def _asserts(walker: Walker, node: Node) -> int:
+    inner = first_child(node)
+    return walker.type(inner) if inner and inner.type == "type_predicate" else walker.literal()
+
+
+TYPES: dict[str, TypeHandler] = {
+    **dict.fromkeys(("type_identifier", "nested_type_identifier", "member_expression"), type_name),
+    **dict.fromkeys(
+        (
+            "type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation",
+            "type_predicate_annotation", "asserts_annotation", "parenthesized_type", "readonly_type", "optional_type",
+            "constraint", "default_type", "flow_maybe_type",
+        ),
+        _inner,
+    ),
+    "predefined_type": _keyword,
+    "literal_type": _literal,
+    "template_literal_type": _literal,
+    "generic_type": _generic,
+    "array_type": lambda walker, node: walker.generic("Array", _inner(walker, node)),
+    "tuple_type": _tuple,
+    "union_type": _union,
+    "intersection_type": _intersection,
+    "this_type": lambda walker, _: walker.add(TypeOf(walker.this)),
+    "type_query": _query,
+    "lookup_type": _lookup,
+    "conditional_type": _conditional,
+    "infer_type": _infer,
+    "type_predicate": _predicate,
+    "asserts": _asserts,
+}  # fmt: skip

@@ -1,0 +1,193 @@
+"""Declaring variables and assigning to them."""
+
+from tree_sitter import Node
+
+from reviewbot.facts import (
+    NONE,
+    Binder,
+    Defined,
+    Flag,
+    Kind,
+    Literal,
+    Member,
+    Role,
+    Space,
+    This,
+    TypeOf,
+    Use,
+)
+from reviewbot.languages.typescript import commonjs, jsdoc
+from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_class
+from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
+from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, destructure
+from reviewbot.languages.typescript.walker import EVERY_SPACE, Handler, Walker, children, unwrapped
+
+
+def _declaration(walker: Walker, node: Node, use: Use) -> int:
+    scope = walker.function_scope if node.type == "variable_declaration" else walker.scope
+    is_constant = walker.source.startswith(b"const", node.start_byte)
+    for declarator in children(node):
+        if name := declarator.child_by_field_name("name"):
+            declare(walker, name, declarator, declarator.child_by_field_name("value"), scope, is_constant)
+    return NONE
+
+
+def declare(walker: Walker, name: Node, node: Node, value: Node | None, scope: int, is_constant: bool) -> None:
+    """Declare a name or a pattern in a scope, as the function, class, import or variable that its value makes it."""
+    annotation, inner = node.child_by_field_name("type"), unwrapped(value)
+    is_name = name.type not in ("object_pattern", "array_pattern")
+    if inner is not None and annotation is None:
+        if is_name and inner.type in FUNCTION_VALUES:
+            walker.bind_definition(define_function(walker, Kind.FUNCTION, name, inner, node)).scope = scope
+            return
+        if is_name and inner.type == "class":
+            walker.bind_definition(define_class(walker, name, inner, node), CLASS_SPACES).scope = scope
+            return
+        if commonjs.is_import(walker, inner):
+            _declare_imports(walker, name, walker.visit(inner), scope)
+            return
+    if scope == walker.scope and walker.at_top:
+        _define_variables(walker, name, node, value, is_constant)
+        return
+    type_, initial = _typed_value(walker, node, value, is_name)
+    if is_name and (earlier := walker.declared.get((scope, walker.text(name)))):
+        earlier.value = walker.either([earlier.value, initial]) if value else earlier.value
+    elif is_name:
+        bind_local(walker, name, initial, scope).type = type_
+    else:
+        bind_pattern(walker, name, initial if type_ == NONE else walker.instance(type_), scope)
+
+
+def _typed_value(walker: Walker, node: Node, value: Node | None, is_name: bool) -> tuple[int, int]:
+    annotation = node.child_by_field_name("type")
+    type_ = walker.type(annotation) if walker.typed or annotation else jsdoc.variable_type(walker, node)
+    if value is None:
+        return type_, walker.literal() if type_ == NONE else NONE
+    initial = walker.visit(value, Use.OTHER if is_name else Use.DEREFERENCED)
+    walker.expect_type(initial, type_)
+    return type_, NONE if type_ == walker.unknown_type else initial
+
+
+def _declare_imports(walker: Walker, pattern: Node, imported: int, scope: int) -> None:
+    def take(name: Node, value: int) -> None:
+        walker.bind(walker.text(name), Binder.IMPORT, EVERY_SPACE, value=value).scope = scope
+
+    destructure(walker, pattern, imported, take)
+
+
+def _define_variables(walker: Walker, pattern: Node, node: Node, value: Node | None, is_constant: bool) -> None:
+    def define(name: Node) -> int:
+        index = walker.define(Kind.VARIABLE, name, node, value)
+        walker.definitions[index].flags |= Flag.CONSTANT if is_constant else 0
+        return index
+
+    def bind(index: int, initial: int) -> None:
+        variable = walker.definitions[index]
+        variable.value = initial
+        walker.declared[walker.scope, variable.name] = walker.bind_definition(index)
+        if walker.scope == 0 and initial != NONE and type(defined := walker.expressions[initial]) is Defined:
+            walker.holders[variable.name] = defined.definition
+
+    if pattern.type in ("object_pattern", "array_pattern"):
+        type_, whole = _typed_value(walker, node, value, False)
+        whole = whole if type_ == NONE else walker.instance(type_)
+        destructure(walker, pattern, whole, lambda name, part: bind(define(name), part))
+        return
+    index = define(pattern)
+    with walker.inside(index) as variable:
+        variable.type, initial = _typed_value(walker, node, value, True)
+    bind(index, initial)
+
+
+def _assignment(walker: Walker, node: Node, use: Use) -> int:
+    target, source = unwrapped(node.child_by_field_name("left")), node.child_by_field_name("right")
+    if target is None or source is None:
+        return NONE
+    if walker.source.startswith(b"using", node.start_byte) and node.start_byte < target.start_byte:
+        declare(walker, target, node, source, walker.scope, True)
+        return NONE
+    if (exported := commonjs.assign_export(walker, node, target, source)) is not None:
+        return exported
+    if not walker.typed and walker.owner == 0 and (attached := _attach(walker, node, target, source)) is not None:
+        return attached
+    value = walker.visit(source)
+    destructure(walker, target, value, lambda part, each: assign(walker, part, each, node))
+    return value
+
+
+def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
+    """Write a value to a name, a member or an element."""
+    written = NONE
+    if target.type in ("identifier", "shorthand_property_identifier_pattern"):
+        written = walker.name(target)
+        walker.site(Role.WRITE, written, target)
+        walker.assignments.append((walker.scope, walker.text(target), value))
+    elif target.type == "member_expression" and (name := target.child_by_field_name("property")):
+        owner = walker.visit(target.child_by_field_name("object"), Use.DEREFERENCED)
+        written = walker.add(Member(owner, walker.text(name)))
+        # In JavaScript, writing a member that is not there creates it.
+        walker.site(Role.WRITE, written, name).guarded |= not walker.typed
+        if not walker.typed and owner != NONE and type(this := walker.expressions[owner]) is This:
+            walker.assigned_fields.append((this.definition, name, jsdoc.variable_type(walker, node), value))
+    else:
+        written = walker.visit(target)
+    if walker.typed:
+        walker.expect(value, written)
+
+
+def _attach(walker: Walker, node: Node, target: Node, source: Node) -> int | None:
+    """`Type.prototype.name = function` and `object.name = function`, at the top of a file, define methods."""
+    name = target.child_by_field_name("property")
+    if name is None or source.type not in FUNCTION_VALUES:
+        return None
+    path = walker.text(target).split(".")[:-1]
+    holder = walker.holders.get(path[0], NONE) if path[1:] in ([], ["prototype"]) else NONE
+    if holder == NONE or walker.definitions[holder].kind is Kind.FUNCTION:
+        walker.visit(target.child_by_field_name("object"), Use.DEREFERENCED)
+        return function_value(walker, define_function(walker, Kind.METHOD, name, source, node))
+    is_class = walker.definitions[holder].kind is Kind.CLASS
+    is_static = is_class and len(path) == 1
+    this = walker.add(This(holder) if is_class else Defined(holder))
+    with walker.inside(holder):
+        index = define_function(
+            walker, Kind.METHOD, name, source, node, walker.add(TypeOf(this)) if is_static else this
+        )
+    walker.definitions[index].flags |= Flag.STATIC if is_static else 0
+    walker.bind_definition(index, Space.VALUE).scope = walker.definitions[holder].scope
+    return function_value(walker, index)
+
+
+def _compound_assignment(walker: Walker, node: Node, use: Use) -> int:
+    target, operator = unwrapped(node.child_by_field_name("left")), node.child_by_field_name("operator")
+    if target is None or operator is None or operator.type not in ("??=", "||=", "&&="):
+        walker.visit(target, Use.DEREFERENCED)
+        walker.visit(node.child_by_field_name("right"))
+        return NONE
+    value = walker.visit(node.child_by_field_name("right"))
+    assign(walker, target, value, node)
+    return value
+
+
+def settle_assignments(walker: Walker) -> None:
+    """A variable holds whatever any assignment gives it, unless TypeScript took its type from its first value."""
+    scopes = walker.facts.scopes
+    assigned: dict[tuple[int, str], list[int]] = {}
+    for scope, name, value in walker.assignments:
+        while scope != NONE and (scope, name) not in walker.declared:
+            scope = scopes[scope].parent
+        if scope != NONE:
+            assigned.setdefault((scope, name), []).append(value)
+    for key, values in assigned.items():
+        binding = walker.declared[key]
+        is_empty = binding.value != NONE and walker.expressions[binding.value] == Literal()
+        if binding.type == NONE and (is_empty or not walker.typed):
+            binding.value = walker.either(values if is_empty else [binding.value, *values])
+            if binding.definition != NONE:
+                walker.definitions[binding.definition].value = binding.value
+
+
+VARIABLES: dict[str, Handler] = {
+    **dict.fromkeys(("lexical_declaration", "variable_declaration", "using_declaration"), _declaration),
+    "assignment_expression": _assignment,
+    "augmented_assignment_expression": _compound_assignment,
+}

@@ -1,0 +1,228 @@
+"""The state of one walk over a file, and the steps that every part of the extractor takes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Final
+
+from tree_sitter import Node, Tree
+
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Binder,
+    Binding,
+    Call,
+    Defined,
+    InstanceOf,
+    Member,
+    Name,
+    Otherwise,
+    Role,
+    Scope,
+    ScopeKind,
+    Space,
+    TypeOf,
+    Union,
+    Use,
+)
+from reviewbot.languages.builder import Builder
+
+NAMESPACE: Final = Space.MACRO
+"""What may stand before the dot of a type's name. TypeScript keeps it apart from values and types."""
+EVERY_SPACE: Final = Space.VALUE | Space.TYPE | NAMESPACE
+DEFAULT: Final = "default"
+THIS_MODULE: Final = "<this>"
+"""The specifier by which a file refers to its own exports."""
+
+# Members through which the prelude describes the language's protocols.
+CALL: Final = "__call"
+ELEMENT: Final = "__element"
+INDEXED: Final = "__indexed"
+AWAITED: Final = "__awaited"
+
+# The steps from an expression to a part that shares its context. Any other step is a member's name.
+SAME: Final = ""
+RESULT: Final = "()"
+
+Handler = Callable[["Walker", Node, Use], int]
+TypeHandler = Callable[["Walker", Node], int]
+
+
+class Walker(Builder):
+    def __init__(
+        self, tree: Tree, source: bytes, typed: bool, handlers: Mapping[str, Handler], types: Mapping[str, TypeHandler]
+    ) -> None:
+        super().__init__(tree, source)
+        self.typed = typed
+        """Whether a compiler checks this file."""
+        self._handlers = handlers
+        self._type_handlers = types
+        self.unknown_type = self.add(TypeOf(NONE))
+        """`any`. Unlike `NONE`, it is declared, so that no value or context stands in for it."""
+        self.this = NONE
+        self.enclosing_class = NONE
+        self.function = 0
+        self.function_scope = 0
+        """Where `var` declares."""
+        self.result_type = NONE
+        self.block_end = len(source)
+        self.in_argument = False
+        self.names_members = False
+        """Whether the properties of object types are symbols here, or only part of a signature."""
+        self.local_names: set[str] = set()
+        self.declared: dict[tuple[int, str], Binding] = {}
+        self.assignments: list[tuple[int, str, int]] = []
+        self.signatures: dict[tuple[int, str, bool], int] = {}
+        """The latest signature without a body, by its scope, its name and whether it is static."""
+        self.assigned_fields: list[tuple[int, Node, int, int]] = []
+        """The class, name, declared type and value of each `this.name = value`."""
+        self.holders: dict[str, int] = {}
+        """The class or object that each top-level name stands for."""
+        self.calls: dict[int, int] = {}
+        """The expression of each call, by where it ends."""
+        self.parts: dict[int, list[tuple[str, int]]] = {}
+        """The expressions that take a context, each with the steps to its parts that do."""
+        self.unchecked_lines: set[int] = set()
+        self.is_commonjs = False
+        self.has_jsdoc = not typed and b"/**" in source
+        self.has_default_props = b"defaultProps" in source
+        self._exported: set[tuple[str, int]] = set()
+
+    def visit(self, node: Node | None, use: Use = Use.OTHER) -> int:
+        """Record a statement or an expression, and give the latter's value."""
+        if node is None:
+            return NONE
+        if handler := self._handlers.get(node.type):
+            return handler(self, node, use)
+        for child in node.named_children:
+            self.visit(child)
+        return NONE
+
+    def type(self, node: Node | None) -> int:
+        if node is None:
+            return NONE
+        if handler := self._type_handlers.get(node.type):
+            return handler(self, node)
+        for child in node.named_children:
+            self.type(child)
+        return self.unknown_type
+
+    def test(self, node: Node | None) -> int:
+        """Visit an expression of which the code asks whether it is there."""
+        value = self.visit(node)
+        if value != NONE:
+            self.facts.tested.append(value)
+        return value
+
+    # ---- Expressions
+
+    def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
+        self.site(Role.REFERENCE, expression, at, use)
+        return expression
+
+    def member(self, owner: int, name: str) -> int:
+        return NONE if owner == NONE else self.add(Member(owner, name))
+
+    def instance(self, type_: int) -> int:
+        return NONE if type_ in (NONE, self.unknown_type) else self.add(InstanceOf(type_))
+
+    def generic(self, name: str, argument: int) -> int:
+        """The prelude's generic type of that name."""
+        return self.add(Apply(self.builtin(name), [argument]))
+
+    def array_of(self, element: int) -> int:
+        return self.instance(self.generic("Array", self.add(TypeOf(element))))
+
+    def awaited(self, value: int) -> int:
+        return NONE if value == NONE else self.add(Otherwise(self.member(value, AWAITED), value))
+
+    def item(self, value: int, index: str) -> int:
+        return NONE if value == NONE else self.add(Otherwise(self.member(value, index), self.member(value, ELEMENT)))
+
+    def either(self, options: list[int]) -> int:
+        options = list(dict.fromkeys(options))
+        if len(options) < 2:
+            return options[0] if options else NONE
+        union = self.add(Union(options))
+        self.pass_context(union, [(SAME, option) for option in options])
+        return union
+
+    def key(self, node: Node) -> str | None:
+        """The name that a property's key spells, or None if it is computed."""
+        if node.type == "computed_property_name":
+            inner = first_child(node)
+            return self.key(inner) if inner and inner.type == "string" else None
+        return self.text(node)[1:-1] if node.type == "string" else self.text(node)
+
+    # ---- Contextual types
+
+    def defined(self, definition: int, parts: list[tuple[str, int]]) -> int:
+        """A function or object where it stands, which takes its types from what that place expects."""
+        value = self.add(Defined(definition))
+        self.parts[value] = [part for part in parts if part[1] in self.parts]
+        return value
+
+    def pass_context(self, value: int, parts: list[tuple[str, int]]) -> None:
+        if parts := [part for part in parts if part[1] in self.parts]:
+            self.parts[value] = parts
+
+    def expect(self, value: int, context: int) -> None:
+        """Tell the functions and objects in a value what its place expects."""
+        if context == NONE or (parts := self.parts.pop(value, None)) is None:
+            return
+        if type(defined := self.expressions[value]) is Defined:
+            self.definitions[defined.definition].context = context
+        for step, part in parts:
+            if step == RESULT:
+                self.expect(part, self.awaited(self.add(Call(context))))
+            else:
+                self.expect(part, self.member(context, step) if step else context)
+
+    def expect_type(self, value: int, type_: int) -> None:
+        if value in self.parts:
+            self.expect(value, self.instance(type_))
+
+    # ---- Scopes
+
+    @property
+    def at_top(self) -> bool:
+        """Whether this is the top of the file or of a namespace, where variables are symbols."""
+        return self.facts.scopes[self.scope].kind is ScopeKind.MODULE
+
+    def export_scope(self) -> int:
+        """The scope of the file's exports. A file that never asks for one is a script, whose names are global."""
+        if not self.facts.exports:
+            self.facts.scopes.append(Scope(ScopeKind.MODULE, NONE, 0))
+            self.facts.exports = len(self.facts.scopes) - 1
+        return self.facts.exports
+
+    def export(self, name: str, value: int, space: int = EVERY_SPACE) -> None:
+        self.bind(name, Binder.IMPORT, space, value=value).scope = self.export_scope()
+
+    def export_name(self, name: str, local: str, space: int) -> None:
+        """Export a top-level name, once, however many overloads or parts declare it."""
+        if (name, space) not in self._exported:
+            self._exported.add((name, space))
+            self.export(name, self.add(Name(local, 0, len(self.source), space)), space)
+
+
+def first_child(node: Node | None) -> Node | None:
+    """The first named child that is no comment."""
+    if node is not None:
+        for child in node.named_children:
+            if not child.is_extra:
+                return child
+    return None
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children that are no comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def unwrapped(node: Node | None) -> Node | None:
+    """An expression or a type without its parentheses."""
+    while node is not None and node.type in ("parenthesized_expression", "parenthesized_type"):
+        node = first_child(node)
+    return node
