@@ -1,0 +1,77 @@
+"""Rust: an `impl` is an extension of its type, a trait is an interface, and macros are read but never expanded."""
+
+from pathlib import Path
+
+from tree_sitter import Node, Parser, Tree
+
+from reviewbot.languages.language import Language, Layout
+from reviewbot.languages.rules import Overloading, Rules
+from reviewbot.languages.rust.attributes import INERT, attribute_name
+from reviewbot.languages.rust.expressions import FLOAT, INTEGER
+from reviewbot.languages.rust.extract import extract
+from reviewbot.languages.rust.modules import RustModules
+from reviewbot.languages.rust.nodes import COMMENTS
+from reviewbot.languages.rust.tokens import GRAMMAR
+from reviewbot.languages.rust.type_syntax import FUTURE
+
+_INTEGERS = ("i32", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize")
+_FLOATS = ("f64", "f32")
+
+RULES = Rules(
+    sealed_namespaces=True,
+    root_type="__Any",
+    future_type=FUTURE,
+    has_extensions=True,
+    overloading=Overloading.FIRST_FIT,
+    checks_types=True,
+    await_needs_future=True,
+    scalars={
+        **dict.fromkeys((*_INTEGERS, *_FLOATS, "bool", "char", "str"), ()),
+        INTEGER: _INTEGERS,
+        FLOAT: _FLOATS,
+        "String": ("str",),
+    },
+)
+
+
+def _parse(source: bytes) -> Tree:
+    return Parser(GRAMMAR).parse(source)
+
+
+def _is_test_file(path: str) -> bool:
+    *folders, name = path.split("/")
+    is_named = name in ("test.rs", "tests.rs") or name.endswith(("_test.rs", "_tests.rs"))
+    return is_named or "tests" in folders or "benches" in folders
+
+
+def _canonical(node: Node) -> bytes | None:
+    """Lints and hints say nothing, and rustfmt sorts the names in a `use` list."""
+    if node.type in ("attribute_item", "inner_attribute_item"):
+        return b"" if attribute_name(node)[0] in INERT else None
+    if node.type == "use_list":
+        return b",".join(sorted(_spelling(child) for child in node.named_children if child.type not in COMMENTS))
+    return None
+
+
+def _spelling(node: Node) -> bytes:
+    if node.type == "use_list":
+        return b"{%s}" % _canonical(node)
+    if not node.child_count:
+        return node.text or b""
+    return b" ".join(_spelling(child) for child in node.children if child.type not in COMMENTS)
+
+
+LANGUAGES = {
+    "rust": Language(
+        name="rust",
+        family="rust",
+        rules=RULES,
+        parse=_parse,
+        extract=extract,
+        modules=RustModules,
+        is_test_file=_is_test_file,
+        # rustfmt adds and drops the braces around a closure's body and a match arm's.
+        layout=Layout(frozenset({","}), frozenset({"parenthesized_expression", "block"}), _canonical),
+        prelude=Path(__file__).parent / "prelude",
+    )
+}

@@ -1,0 +1,99 @@
+"""What the attributes before an item say about it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from reviewbot.facts import Flag
+from reviewbot.languages.rust.nodes import COMMENTS, first_named
+
+INERT = frozenset({"allow", "cold", "deny", "doc", "expect", "forbid", "inline", "must_use", "rustfmt", "warn"})
+"""Attributes that change nothing that a program does."""
+_KEEP_THE_ITEM = INERT | {
+    "allow_internal_unstable", "async_recursion", "async_trait", "automatically_derived", "cfg", "cfg_attr", "clippy",
+    "coverage", "default", "deprecated", "derive", "diagnostic", "export_name", "ignore", "instrument", "link",
+    "link_name", "link_section", "macro_export", "macro_use", "no_mangle", "non_exhaustive", "path", "repr", "serde",
+    "should_panic", "stable", "target_feature", "tracing", "track_caller", "unsafe", "unstable", "used",
+}  # fmt: skip
+_TESTS = frozenset({"test", "bench", "rstest", "test_case", "quickcheck", "proptest", "wasm_bindgen_test"})
+_PLAIN_DERIVES = frozenset({
+    "Clone", "Copy", "Debug", "Default", "Deserialize", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd", "Serialize",
+})  # fmt: skip
+"""Derives whose members the prelude's root type has."""
+
+_NAME = re.compile(r"#!?\s*\[\s*(?:::)?([\w:]*)")
+_DERIVE = re.compile(r"\bderive\s*\(([^)]*)\)")
+_PATH = re.compile(r'\bpath\s*=\s*r?#*"([^"]*)"')
+_LAST_SEGMENT = re.compile(r"(\w+)\s*(?:,|$)")
+
+
+@dataclass(slots=True)
+class Attributes:
+    first: Node | None = None
+    flags: int = 0
+    macros: list[Node] = field(default_factory=list)
+    """The paths of attribute macros, which may rewrite the item."""
+    paths: list[str] = field(default_factory=list)
+    """Each `path = "..."`, with "" among them where all are conditional."""
+    derives: list[str] = field(default_factory=list)
+    macro_use: bool = False
+    macro_export: bool = False
+
+
+NO_ATTRIBUTES = Attributes()
+
+
+def with_attributes(nodes: Iterable[Node]) -> Iterator[tuple[Node, Attributes]]:
+    """Each node with the attributes before it, which the grammar makes its siblings."""
+    attributes = NO_ATTRIBUTES
+    for node in nodes:
+        kind = node.type
+        if kind == "attribute_item":
+            if attributes is NO_ATTRIBUTES:
+                attributes = Attributes(node)
+            _read(node, attributes)
+        elif kind not in COMMENTS:
+            yield node, attributes
+            attributes = NO_ATTRIBUTES
+
+
+def attribute_name(node: Node) -> list[str]:
+    """The segments of the path that an attribute starts with."""
+    match = _NAME.match((node.text or b"")[:200].decode(errors="replace"))
+    return match[1].split("::") if match else [""]
+
+
+def _read(node: Node, attributes: Attributes) -> None:
+    segments = attribute_name(node)
+    name = segments[0]
+    if name in INERT:
+        return
+    if name in ("derive", "cfg_attr", "path"):
+        _read_arguments(name, (node.text or b"").decode(errors="replace"), attributes)
+    elif name == "cfg":
+        attributes.flags |= Flag.CONDITIONAL
+    elif name == "macro_use":
+        attributes.macro_use = True
+    elif name == "macro_export":
+        attributes.macro_export = True
+    elif segments[-1] in _TESTS:
+        attributes.flags |= Flag.TEST
+    elif segments == ["reviewbot", "closed"]:
+        attributes.flags |= Flag.CLOSED
+    elif name not in _KEEP_THE_ITEM and (inner := first_named(node)) and (path := first_named(inner)):
+        attributes.macros.append(path)
+
+
+def _read_arguments(name: str, text: str, attributes: Attributes) -> None:
+    for derived in _DERIVE.findall(text):
+        attributes.derives += _LAST_SEGMENT.findall(derived.strip())
+    if not _PLAIN_DERIVES.issuperset(attributes.derives):
+        attributes.flags |= Flag.OPEN
+    if name == "path":
+        attributes.paths = _PATH.findall(text)
+    elif name == "cfg_attr":
+        attributes.macro_use |= "macro_use" in text
+        if paths := _PATH.findall(text):
+            attributes.paths = [*(attributes.paths or [""]), *paths]

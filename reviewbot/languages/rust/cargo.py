@@ -1,0 +1,151 @@
+"""Reads Cargo manifests as data: which files are crates' roots, and which crates each package can name."""
+
+import posixpath
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from reviewbot.languages.language import Files
+
+MANIFEST = "Cargo.toml"
+_DEPENDENCY_TABLES = (
+    "dependencies",
+    "dev-dependencies",
+    "dev_dependencies",
+    "build-dependencies",
+    "build_dependencies",
+)
+_TARGET_TABLES = ("bin", "test", "example", "bench")
+_TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
+
+
+@dataclass(frozen=True, eq=False)
+class Package:
+    folder: str
+    manifest: dict[str, Any]
+    """Empty if it cannot be read."""
+
+    @property
+    def name(self) -> str:
+        return _text(self.manifest, "package", "name")
+
+    @property
+    def crate_name(self) -> str:
+        return (_text(self.manifest, "lib", "name") or self.name).replace("-", "_")
+
+    @property
+    def is_2015(self) -> bool:
+        """A package that names no edition is of the first. One that inherits its edition is taken to be newer."""
+        return bool(self.name) and _table(self.manifest, "package").get("edition", "2015") == "2015"
+
+    @property
+    def library(self) -> str:
+        return join(self.folder, _text(self.manifest, "lib", "path") or "src/lib.rs")
+
+    @cached_property
+    def roots(self) -> list[str]:
+        """The files that start a crate by name or by a target's `path`, whether or not they exist."""
+        targets = [target for table in _TARGET_TABLES for target in _list(self.manifest.get(table))]
+        paths = ["src/main.rs", _text(self.manifest, "package", "build") or "build.rs"]
+        paths += [path for target in targets if (path := _text(target, "path"))]
+        return [self.library, *(join(self.folder, path) for path in paths)]
+
+    def is_root(self, path: str) -> bool:
+        folder, name = posixpath.split(path.removeprefix(f"{self.folder}/"))
+        is_discovered = folder in _TARGET_FOLDERS or (
+            name == "main.rs" and posixpath.dirname(folder) in _TARGET_FOLDERS
+        )
+        return (is_discovered and name != "mod.rs") or path in self.roots
+
+    @cached_property
+    def dependencies(self) -> dict[str, Any]:
+        holders = [self.manifest, *_table(self.manifest, "target").values()]
+        return {
+            key: entry
+            for holder in holders
+            for table in _DEPENDENCY_TABLES
+            for key, entry in _table(holder, table).items()
+        }
+
+
+class Packages:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._at: dict[str, Package | None] = {}
+        self._crates: dict[Package, dict[str, Package | None]] = {}
+
+    def holding(self, path: str) -> Package | None:
+        return next(self._around(posixpath.dirname(path)), None)
+
+    def at(self, folder: str) -> Package | None:
+        if folder not in self._at:
+            path = join(folder, MANIFEST)
+            self._at[folder] = Package(folder, self._read(path)) if path in self._files.paths else None
+        return self._at[folder]
+
+    def crates(self, package: Package) -> dict[str, Package | None]:
+        """The crates that a package's code can name, each with its package if that is in the repository."""
+        if package not in self._crates:
+            crates = self._crates[package] = {}
+            for key, entry in package.dependencies.items():
+                found, is_renamed = self._dependency(package, key, entry)
+                crates[found.crate_name if found and not is_renamed else key.replace("-", "_")] = found
+            if package.library in self._files.paths:
+                crates.setdefault(package.crate_name, package)
+        return self._crates[package]
+
+    def _dependency(self, package: Package, key: str, entry: Any) -> tuple[Package | None, bool]:
+        folder = package.folder
+        if _table(entry).get("workspace") and (workspace := self._workspace(package)):
+            folder, entry = workspace.folder, _table(workspace.manifest, "workspace", "dependencies").get(key)
+        is_renamed = bool(_text(entry, "package"))
+        if not _text(entry, "path"):
+            workspace = self._workspace(package) or package
+            patches = [
+                _table(source).get(_text(entry, "package") or key)
+                for source in _table(workspace.manifest, "patch").values()
+            ]
+            folder, entry = workspace.folder, next((patch for patch in patches if _text(patch, "path")), None)
+        path = _text(entry, "path")
+        return self.at(join(folder, path)) if path else None, is_renamed
+
+    def _workspace(self, package: Package) -> Package | None:
+        if pointer := _text(package.manifest, "package", "workspace"):
+            return self.at(join(package.folder, pointer))
+        return next((outer for outer in self._around(package.folder) if "workspace" in outer.manifest), None)
+
+    def _around(self, folder: str) -> Iterator[Package]:
+        while True:
+            if package := self.at(folder):
+                yield package
+            if not folder.strip("/"):
+                return
+            folder = posixpath.dirname(folder)
+
+    def _read(self, path: str) -> dict[str, Any]:
+        try:
+            return tomllib.loads((self._files.read(path) or "").removeprefix("\ufeff"))
+        except (tomllib.TOMLDecodeError, RecursionError):
+            return {}
+
+
+def join(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts).replace("\\", "/"))
+    return "" if path == "." else path
+
+
+def _table(value: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: Any, *keys: str) -> str:
+    text = _table(value, *keys[:-1]).get(keys[-1])
+    return text if isinstance(text, str) else ""
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []

@@ -1,0 +1,284 @@
+"""Lowers expressions that hold no statements: paths, calls, operators and literals."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+
+from tree_sitter import Node
+
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Argument,
+    Defined,
+    Flag,
+    Literal,
+    Member,
+    Operation,
+    Otherwise,
+    Role,
+    Space,
+    Spread,
+    Tuple,
+    TypeOf,
+    Union,
+    Use,
+)
+from reviewbot.languages.rust.attributes import with_attributes
+from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_named
+from reviewbot.languages.rust.patterns import Patterns
+from reviewbot.languages.rust.type_syntax import type_arguments
+
+INTEGER = "__Integer"
+FLOAT = "__Float"
+_SUFFIX = re.compile(r"(?:[iu](?:8|16|32|64|128|size)|^[\d_.eE+-]+(f32|f64))$")
+_POSTFIX = frozenset({"call_expression", "field_expression", "try_expression", "await_expression", "index_expression"})
+_BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
+_PATHS = frozenset({"identifier", "scoped_identifier", "generic_function"})
+
+
+class Expressions(Patterns, ABC):
+    receiver = NONE
+    """What `self` means here."""
+
+    @abstractmethod
+    def expression(self, node: Node | None, use: Use = Use.OTHER) -> int:
+        """Lower any expression, recording its sites."""
+
+    def expressions_in(self, node: Node) -> list[int]:
+        return [self.expression(child) for child, _ in with_attributes(node.named_children)]
+
+    def _value_path(self, node: Node, use: Use) -> int:
+        value, name = self.path(node, Space.VALUE)
+        if value == self.self_type:
+            return self.instance(value)
+        if value != NONE:
+            self.site(Role.REFERENCE, value, name, use)
+        return self.applied(value, node) if node.type == "generic_function" else value
+
+    def _self(self, node: Node, use: Use) -> int:
+        return self.receiver
+
+    # ---- Calls, fields, `?`, `.await` and indexing
+
+    def _postfix(self, node: Node, use: Use) -> int:
+        """A whole chain such as `a.b()?.c`, in a loop, since builders make them long."""
+        links: list[tuple[Node, Node | None, Use]] = []
+        operand: Node | None = node
+        value = NONE
+        while operand is not None and (kind := operand.type) in _POSTFIX:
+            inner, method = first_child(operand), None
+            if kind == "call_expression" and inner is not None:
+                if (method := _method(inner)) is not None:
+                    inner = first_child(method)
+                elif inner.type in _PATHS:
+                    value = self._call_path(operand, inner, use)
+                    break
+            links.append((operand, method, use))
+            operand, use = inner, Use.AWAITED if kind == "await_expression" else Use.DEREFERENCED
+        else:
+            value = self.expression(operand, use)
+        for link, method, use in reversed(links):
+            value = self._call_method(link, method, value, use) if method else self._link(link, value, use)
+        return value
+
+    def _link(self, node: Node, operand: int, use: Use) -> int:
+        match node.type:
+            case "field_expression":
+                return self._field(node, operand, Role.REFERENCE, use)
+            case "try_expression":
+                return self.member(operand, "__value")
+            case "await_expression":
+                return self.first_known([self.implicit_call(operand, "__output"), operand])
+            case "index_expression":
+                index = last_named(node)
+                self.expression(index)
+                sliced = index is not None and index.type == "range_expression"
+                return self.implicit_call(operand, "__range" if sliced else "index")
+        return self.call(operand, self._arguments(node))
+
+    def _field(self, node: Node, owner: int, role: Role, use: Use) -> int:
+        name = node.child_by_field_name("field")
+        if name is None or (field := self.member(owner, self.text(name))) == NONE:
+            return NONE
+        self.site(role, field, name, use)
+        return field
+
+    def _call_path(self, node: Node, path: Node, use: Use) -> int:
+        callee, name = self.path(path, Space.VALUE)
+        if path.type == "generic_function":
+            callee = self.applied(callee, path)
+        return self._call_site(callee, node, name, use)
+
+    def _call_method(self, node: Node, method: Node, receiver: int, use: Use) -> int:
+        name, function = method.child_by_field_name("field") or method, first_child(node) or method
+        text = self.text(name)
+        callee = self.add(Member(receiver, text, Space.METHOD))
+        if function.type != "generic_function":
+            return self._call_site(callee, node, name, use)
+        if text == "collect" and (targets := type_arguments(function)):
+            self._call_site(callee, node, name, use)
+            return self.instance(self.collection(targets[0], self.element(receiver)))
+        return self._call_site(self.applied(callee, function), node, name, use)
+
+    def _call_site(self, callee: int, node: Node, name: Node, use: Use) -> int:
+        call = self.call(callee, self._arguments(node))
+        if callee != NONE:
+            self.site(Role.CALL, call, name, use)
+        return call
+
+    def _arguments(self, call: Node) -> list[Argument]:
+        listed = call.child_by_field_name("arguments")
+        return [
+            Argument(
+                self.expression(child), "", Spread.POSITIONAL if attributes.flags & Flag.CONDITIONAL else Spread.NO
+            )
+            for child, attributes in with_attributes(listed.named_children if listed else ())
+        ]
+
+    def collection(self, target: Node, item: int) -> int:
+        """The type that `collect` makes of such items, with each `_` in it filled in."""
+        if self.text(target) == "_":
+            return NONE if item == NONE else self.add(TypeOf(item))
+        arguments = type_arguments(target)
+        if not arguments or "_" not in self.text(target) or target.type != "generic_type":
+            return self.type(target)
+        generic, name = self.path(target, Space.TYPE)
+        parts = [item]
+        if self.text(name) in ("Option", "Result"):
+            parts = [self.member(item, "__value"), self.member(item, "__error")]
+        elif self.text(name).endswith("Map"):
+            parts = [self.member(item, "0"), self.member(item, "1")]
+        parts += [NONE] * len(arguments)
+        filled = [self.collection(argument, part) for argument, part in zip(arguments, parts, strict=False)]
+        return self.add(Apply(self.refer(generic, name), filled))
+
+    def _struct(self, node: Node, use: Use) -> int:
+        path, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if path is None or body is None:
+            return NONE
+        struct, name = self.path(path, Space.TYPE)
+        struct = self.applied(struct, path)
+        built = self.instance(struct)
+        arguments = [self._initializer(child, built) for child in body.named_children if child.type not in COMMENTS]
+        call = self.call(struct, arguments, fields=True)
+        if struct != NONE:
+            self.site(Role.CALL, call, name, use)
+        return call
+
+    def _initializer(self, node: Node, built: int) -> Argument:
+        last = last_named(node)
+        name = last if node.type == "shorthand_field_initializer" else node.child_by_field_name("field")
+        value = self.expression(node.child_by_field_name("value") or last)
+        if name is None:
+            return Argument(value, "", Spread.KEYWORDS)
+        self.refer(self.member(built, self.text(name)), name, Role.WRITE)
+        return Argument(value, self.text(name))
+
+    # ---- Operators
+
+    def _binary(self, node: Node, use: Use) -> int:
+        chain = [node]
+        while (left := chain[-1].child_by_field_name("left")) is not None and left.type == "binary_expression":
+            chain.append(left)
+        value = self.expression(left, Use.DEREFERENCED)
+        for link in reversed(chain):
+            right = self.expression(link.child_by_field_name("right"), Use.DEREFERENCED)
+            operator = link.child_by_field_name("operator")
+            sign = operator.type if operator else ""
+            if sign in _BOOLEAN_OPERATORS:
+                value = self.literal("bool")
+            elif link is chain[-1] or (sign in ("*", "/") and link is node):
+                value = self._arithmetic(value, sign, right)
+        return value
+
+    def _arithmetic(self, left: int, sign: str, right: int) -> int:
+        """The result has the left operand's type, but `scale * vector` has the right one's."""
+        if sign in ("<<", ">>") or self._is_literal(right):
+            return self.add(Operation([left]))
+        if self._is_literal(left):
+            return self.add(Operation([right]))
+        operands = [left, right] if sign in ("*", "/") else [left]
+        return self.add(Union([self.add(Operation([operand])) for operand in operands]))
+
+    def _is_literal(self, value: int) -> bool:
+        return value != NONE and type(self.expressions[value]) is Literal
+
+    def _unary(self, node: Node, use: Use) -> int:
+        operand = self.expression(last_named(node), Use.DEREFERENCED)
+        return operand if self.source[node.start_byte] == ord("*") else self.add(Operation([operand]))
+
+    def _reference(self, node: Node, use: Use) -> int:
+        return self.expression(node.child_by_field_name("value"))
+
+    def _parenthesized(self, node: Node, use: Use) -> int:
+        return self.expression(next((child for child, _ in with_attributes(node.named_children)), None), use)
+
+    def _cast(self, node: Node, use: Use) -> int:
+        self.expression(node.child_by_field_name("value"))
+        return self.instance(self.type(node.child_by_field_name("type")))
+
+    def _assignment(self, node: Node, use: Use) -> int:
+        """A variable keeps its type, so an assignment binds nothing."""
+        target = node.child_by_field_name("left")
+        if target is not None and target.type == "field_expression":
+            self._field(target, self.expression(first_child(target), Use.DEREFERENCED), Role.WRITE, Use.OTHER)
+        elif target is not None and target.type in _PATHS:
+            self.refer(*self.path(target, Space.VALUE), Role.WRITE)
+        else:
+            self.expression(target)
+        self.expression(node.child_by_field_name("right"))
+        return self.unit
+
+    def _range(self, node: Node, use: Use) -> int:
+        return self.container("__range", self.expressions_in(node))
+
+    # ---- Literals
+
+    def _tuple_literal(self, node: Node, use: Use) -> int:
+        return self.add(Tuple(self.expressions_in(node)))
+
+    def _array_literal(self, node: Node, use: Use) -> int:
+        items = self.expressions_in(node)
+        return self.container("__slice", items[:1] if node.child_by_field_name("length") else items)
+
+    def container(self, maker: str, items: list[int]) -> int:
+        """What the prelude's function of that name makes of these items, which all have one type."""
+        return self.call(self.builtin(maker), [Argument(self.first_known(items))])
+
+    def _number(self, node: Node, use: Use) -> int:
+        if suffix := _SUFFIX.search(self.text(node)):
+            return self.literal(suffix[1] or suffix[0])
+        return self.literal(INTEGER if node.type == "integer_literal" else FLOAT)
+
+    def _string(self, node: Node, use: Use) -> int:
+        prefix = self.source[node.start_byte]
+        if node.type == "char_literal":
+            return self.literal("u8" if prefix == ord("b") else "char")
+        if prefix == ord("b"):
+            return self.instance(self.slice_of(self.builtin("u8")))
+        return NONE if prefix == ord("c") else self.literal("str")
+
+    def _boolean(self, node: Node, use: Use) -> int:
+        return self.literal("bool")
+
+    # ---- Shared
+
+    def first_known(self, options: list[int]) -> int:
+        """One of several values that the compiler gives the same type. A few tries are enough to learn it."""
+        result = NONE
+        for option in reversed([option for option in options if option != NONE][:3]):
+            result = option if result == NONE else self.add(Otherwise(option, result))
+        return result
+
+    def expect(self, value: int, of_type: int) -> None:
+        """Let a closure take its parameters' types from the type that its place declares."""
+        if NONE not in (value, of_type) and type(closure := self.expressions[value]) is Defined:
+            self.definitions[closure.definition].context = self.instance(of_type)
+
+
+def _method(function: Node) -> Node | None:
+    """The `a.b` of a callee `a.b` or `a.b::<T>`."""
+    inner = first_child(function) if function.type == "generic_function" else function
+    return inner if inner is not None and inner.type == "field_expression" else None

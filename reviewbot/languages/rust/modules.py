@@ -1,0 +1,196 @@
+"""How Rust files find each other: through `mod` lines within a crate, and through Cargo's manifests between crates."""
+
+import posixpath
+from collections.abc import Collection, Sequence
+
+from reviewbot.facts import Binder, ModuleRef, Space
+from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.rust import specifiers
+from reviewbot.languages.rust.cargo import MANIFEST, Packages
+from reviewbot.languages.rust.specifiers import Declaration
+from reviewbot.languages.rust.tree import ModuleTree, module_name
+
+_GLOBALS = Module("std::prelude", Origin.PRELUDE, (f"{PRELUDE}rust/globals.rs",))
+_STD = Module("std", Origin.PRELUDE, (f"{PRELUDE}rust/std.rs",))
+_STANDARD_CRATES = {
+    "std": _STD,
+    "core": _STD,
+    "alloc": _STD,
+    "proc_macro": Module("proc_macro", Origin.EXTERNAL),
+    "test": Module("test", Origin.EXTERNAL),
+}
+_FOREIGN_MACROS = Module("macros of other crates", Origin.EXTERNAL)
+_CRATES_OF = "crates of "
+"""With a file's path, the key of the module whose members are the crates that the file can name."""
+
+
+class RustModules(ModuleMap):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._packages = Packages(files)
+        self._tree = ModuleTree(files, self._packages)
+        self._exporters: dict[str, Module] = {}
+        self._macro_files: dict[str, tuple[str, ...]] = {}
+
+    def resolve(self, importer: str, specifier: str) -> Module:
+        if importer.startswith(PRELUDE):
+            return self._crates_module(importer) if specifier == specifiers.ROOT else _GLOBALS
+        if specifier == specifiers.SELF:
+            return _file_module(importer)
+        if specifier == specifiers.ROOT and not self._is_2015(importer):
+            return self._crates_module(importer)
+        if specifier in (specifiers.CRATE, specifiers.ROOT):
+            root = self._tree.root(importer)
+            return _file_module(root) if root else Module(specifiers.CRATE, Origin.EXTERNAL)
+        if specifier.removeprefix(specifiers.MACRO_USE).startswith(specifiers.EXTERN):
+            name = specifier.partition(specifiers.EXTERN)[2]
+            return self._crate(importer, name) or Module(name, Origin.EXTERNAL)
+        if declaration := Declaration.parse(specifier):
+            if target := self._tree.target(importer, declaration):
+                return _file_module(target)
+            return Module(self._tree.candidates(importer, declaration)[0], Origin.MISSING)
+        return self._above(importer, specifier.count(specifiers.SUPER))
+
+    def surroundings(self, path: str, space: int) -> Sequence[Module]:
+        if path.startswith(PRELUDE):
+            return [self._crates_module(path), _GLOBALS]
+        if space == Space.MACRO:
+            return self._macro_modules(path)
+        return [self._crates_module(path), _GLOBALS] if space & Space.TYPE else [_GLOBALS]
+
+    def child(self, module: Module, name: str) -> Module | None:
+        if module.key.startswith(_CRATES_OF):
+            path = module.key.removeprefix(_CRATES_OF)
+            return _STANDARD_CRATES.get(name) if path.startswith(PRELUDE) else self._crate_in_reach(path, name)
+        if module is _FOREIGN_MACROS:
+            return Module("std", Origin.EXTERNAL)
+        if name in ("std", "core") and module.origin is Origin.REPOSITORY and self._is_2015(module.key):
+            return _STD
+        return None
+
+    def supplier(self, module: Module, space: int) -> Module | None:
+        is_crate = (
+            module.origin is Origin.REPOSITORY and module.files == (module.key,) and self._tree.is_root(module.key)
+        )
+        return self._exported_macros(module.key) if is_crate and space & Space.MACRO else None
+
+    def importers(self, path: str) -> Collection[str]:
+        words = {module_name(path), *(declaration.name for _, declaration in self._tree.parents(path))}
+        if self._tree.is_root(path):
+            package = self._packages.holding(path)
+            words |= {"crate", package.crate_name} if package and package.crate_name else {"crate"}
+        found = {other for word in words for other in self.files.containing(word)}
+        below = posixpath.dirname(path)
+        found.update(other for other in self.files.containing("super") if other.startswith(below))
+        return {path, *(other for other in found if other.endswith(".rs"))}
+
+    def project(self, path: str) -> str:
+        package = self._packages.holding(self._tree.root(path) or path)
+        return package.folder if package else ""
+
+    def shares_package(self, user: str, definer: str) -> bool:
+        """A private item is seen in its module and in all modules below it."""
+        seen, pending = set(), [user]
+        while pending:
+            path = pending.pop()
+            parents = self._tree.parents(path)
+            if path == definer or not (parents or self._tree.is_root(path)):
+                return True
+            seen.add(path)
+            pending += [parent for parent, _ in parents if parent not in seen]
+        return False
+
+    def configures(self, path: str) -> bool:
+        return posixpath.basename(path) == MANIFEST
+
+    def _above(self, path: str, steps: int) -> Module:
+        for _ in range(steps):
+            parents = self._tree.parents(path)
+            if not parents:
+                return Module(specifiers.SUPER, Origin.EXTERNAL)
+            path, declaration = parents[0]
+            steps -= 1 + len(declaration.folders)
+            if steps <= 0:
+                break
+        # A step that ends in an inline module ends in something that is no file.
+        return _file_module(path) if steps == 0 else Module(specifiers.SUPER, Origin.EXTERNAL)
+
+    # ---- Other crates
+
+    def _is_2015(self, path: str) -> bool:
+        package = self._packages.holding(path)
+        return package is not None and package.is_2015
+
+    def _crates_module(self, path: str) -> Module:
+        return Module(_CRATES_OF + path, Origin.REPOSITORY, name=path)
+
+    def _crate_in_reach(self, path: str, name: str) -> Module | None:
+        if not name.islower():
+            return None
+        if crate := self._crate(path, name):
+            return crate
+        root = self._tree.root(path)
+        if root and (specifier := self._extern_crates(root).get(name)):
+            return self.resolve(root, specifier)
+        package = self._packages.holding(root or path)
+        return None if package and package.name else Module(name, Origin.EXTERNAL)
+
+    def _crate(self, path: str, name: str) -> Module | None:
+        package = self._packages.holding(self._tree.root(path) or path)
+        crates = self._packages.crates(package) if package else {}
+        if name not in crates:
+            return _STANDARD_CRATES.get(name)
+        found = crates[name]
+        if found is None or found.library not in self.files.paths:
+            return Module(name, Origin.EXTERNAL)
+        return _file_module(found.library)
+
+    def _extern_crates(self, root: str) -> dict[str, str]:
+        """An `extern crate a as b` in the root makes `b` a name in every module."""
+        facts = self.files.facts(root)
+        return {
+            binding.name: value.specifier
+            for binding in (facts.bindings if facts else ())
+            if facts and binding.binder is Binder.IMPORT and binding.scope == 0 and binding.value >= 0
+            if type(value := facts.expressions[binding.value]) is ModuleRef and not Declaration.parse(value.specifier)
+        }
+
+    # ---- Macros
+
+    def _macro_modules(self, path: str) -> list[Module]:
+        modules = [_file_module(source) for source in self._macro_sources(path)]
+        root = self._tree.root(path)
+        if root is None:
+            return [*modules, _GLOBALS, _FOREIGN_MACROS]
+        is_closed = True
+        for specifier in self._extern_crates(root).values():
+            if specifier.startswith(specifiers.MACRO_USE):
+                is_closed = False
+                modules += [self._exported_macros(library) for library in self.resolve(root, specifier).files]
+        return [*modules, self._exported_macros(root), _GLOBALS, *(() if is_closed else (_FOREIGN_MACROS,))]
+
+    def _exported_macros(self, root: str) -> Module:
+        """The files with a `#[macro_export]`, which puts a macro at its crate's root wherever it is defined."""
+        if root not in self._exporters:
+            folder = posixpath.dirname(root)
+            near = [path for path in self.files.containing("macro_export") if path.startswith(folder)]
+            paths = sorted(path for path in near if path.endswith(".rs") and self._tree.root(path) == root)
+            self._exporters[root] = Module(f"macros of {root}", Origin.REPOSITORY, tuple(paths))
+        return self._exporters[root]
+
+    def _macro_sources(self, path: str) -> list[str]:
+        """The files whose macros are in scope with no import: those above, and the `#[macro_use]` modules in them."""
+        sources = [source for ancestor in self._tree.ancestors(path) for source in self._macros_through(ancestor)]
+        return [source for source in dict.fromkeys(sources) if source != path]
+
+    def _macros_through(self, path: str) -> tuple[str, ...]:
+        if path not in self._macro_files:
+            self._macro_files[path] = ()
+            used = [declaration for declaration in self._tree.declarations(path) if declaration.macro_use]
+            targets = [target for declaration in used if (target := self._tree.target(path, declaration))]
+            self._macro_files[path] = (path, *(source for target in targets for source in self._macros_through(target)))
+        return self._macro_files[path]
+
+
+def _file_module(path: str) -> Module:
+    return Module(path, Origin.REPOSITORY, (path,))

@@ -1,0 +1,101 @@
+"""Binds the names in a pattern to the parts of the value that it matches."""
+
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, Binder, InstanceOf, Space
+from reviewbot.languages.rust.nodes import COMMENTS
+from reviewbot.languages.rust.type_syntax import Types
+
+_PAYLOADS = {"Some": "__value", "Ok": "__value", "Err": "__error"}
+"""The prelude's members that hold these variants' payloads, with the matched value's type arguments."""
+_WRAPPERS = frozenset({"ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern"})
+_PUNCTUATION = COMMENTS | {"(", ")", ",", "attribute_item"}
+
+
+class Patterns(Types):
+    def pattern(self, node: Node | None, value: int, start: int, declared: int = NONE) -> None:
+        """Bind a pattern's names in the current scope, from `start` on. `declared` is the whole pattern's type."""
+        if node is None:
+            return
+        if declared != NONE:
+            if node.type == "identifier":
+                self._variable(node, value, start, declared)
+                return
+            value = self.add(InstanceOf(declared))
+        pending = [(node, value)]
+        while pending:
+            node, value = pending.pop()
+            kind = node.type
+            if kind in ("identifier", "shorthand_field_identifier"):
+                # Only a look-up tells a new variable from a constant or a variant. The naming lints settle it.
+                if kind == "identifier" and self.text(node)[:1].isupper():
+                    self.refer(*self.path(node, Space.VALUE))
+                else:
+                    self._variable(node, value, start)
+            elif kind in _WRAPPERS or kind == "range_pattern":
+                pending += [(child, value) for child in node.named_children]
+            elif kind == "scoped_identifier":
+                self.refer(*self.path(node, Space.VALUE))
+            else:
+                pending += self._parts(node, value)
+
+    def _variable(self, name: Node, value: int, start: int, declared: int = NONE) -> None:
+        binding = self.bind(self.text(name), Binder.VARIABLE, value=value)
+        binding.start, binding.type = start, declared
+
+    def _parts(self, node: Node, value: int) -> list[tuple[Node, int]]:
+        match node.type:
+            case "tuple_pattern":
+                return self._by_position(positions(node), value)
+            case "tuple_struct_pattern":
+                return self._payload(node, value)
+            case "struct_pattern":
+                return self._fields(node)
+            case "slice_pattern":
+                element = self.element(value)
+                return [(child, value if self.text(child).endswith("..") else element) for child in node.named_children]
+            case "macro_invocation" | "token_tree":
+                return [(child, NONE) for child in node.named_children if child != node.child_by_field_name("macro")]
+        return []
+
+    def _by_position(self, parts: list[Node], value: int) -> list[tuple[Node, int]]:
+        if len(parts) == 1 and parts[0].next_sibling is not None and parts[0].next_sibling.type == ")":
+            return [(parts[0], value)]
+        return self._numbered(parts, value)
+
+    def _numbered(self, parts: list[Node], value: int) -> list[tuple[Node, int]]:
+        numbered = []
+        for index, part in enumerate(parts):
+            if part.type == "remaining_field_pattern":
+                value = NONE
+            elif part.is_named:
+                numbered.append((part, self.member(value, str(index))))
+        return numbered
+
+    def _payload(self, node: Node, value: int) -> list[tuple[Node, int]]:
+        path, *parts = positions(node)
+        variant = self.refer(*self.path(path, Space.VALUE))
+        if path.type == "identifier" and (payload := _PAYLOADS.get(self.text(path))):
+            return [(part, self.member(value, payload)) for part in parts]
+        return self._numbered(parts, self.instance(variant))
+
+    def _fields(self, node: Node) -> list[tuple[Node, int]]:
+        path = node.child_by_field_name("type")
+        owner = self.instance(self.named_type(path)) if path else NONE
+        return [
+            (field.child_by_field_name("pattern") or name, self.refer(self.member(owner, self.text(name)), name))
+            for field in node.named_children
+            if field.type == "field_pattern" and (name := field.child_by_field_name("name"))
+        ]
+
+    def instance(self, of_type: int) -> int:
+        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
+
+    def element(self, iterable: int) -> int:
+        """What a `for` loop over the value yields."""
+        return self.implicit_call(iterable, "__element")
+
+
+def positions(node: Node) -> list[Node]:
+    """What stands between a pattern's commas, `_` included, after its path if it has one."""
+    return [child for child in node.children if child.type not in _PUNCTUATION]

@@ -1,0 +1,233 @@
+"""Lowers blocks, control flow and closures, and dispatches every expression."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from reviewbot.facts import NONE, Apply, Call, Defined, Kind, Member, Parameter, Passed, Passing, ScopeKind, TypeOf, Use
+from reviewbot.languages.rust.attributes import NO_ATTRIBUTES, Attributes, with_attributes
+from reviewbot.languages.rust.expressions import Expressions
+from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_child, last_named
+from reviewbot.languages.rust.patterns import positions
+from reviewbot.languages.rust.type_syntax import FUTURE
+
+_VAGUE = (b"None", b"Err(", b"Vec::new(", b"vec![]", b"Default::")
+"""Values that say little about the type of the branches beside them."""
+
+
+class Statements(Expressions):
+    @abstractmethod
+    def item(self, node: Node, attributes: Attributes = NO_ATTRIBUTES) -> bool:
+        """Lower the node if it is an item, and say whether it was."""
+
+    @abstractmethod
+    def macro(self, node: Node, use: Use) -> int:
+        """Lower a macro's invocation as an expression or a statement."""
+
+    def expression(self, node: Node | None, use: Use = Use.OTHER) -> int:
+        if node is None:
+            return NONE
+        if lower := self._EXPRESSIONS.get(node.type):
+            return lower(self, node, use)
+        if not self.item(node):
+            self.expressions_in(node)
+        return NONE
+
+    def _block(self, node: Node, use: Use) -> int:
+        children = node.named_children
+        if len(children) == 1 and children[0].type in self._EXPRESSIONS:
+            return self.expression(children[0], use)
+        with self.block():
+            return self.statements(children, use)
+
+    def statements(self, nodes: list[Node], use: Use) -> int:
+        """Lower a block's contents in the current scope, and give its value."""
+        value = NONE
+        last = next((node for node in reversed(nodes) if node.type not in COMMENTS), None)
+        for node, attributes in with_attributes(nodes):
+            kind, value = node.type, NONE
+            if kind == "let_declaration":
+                self._let(node)
+            elif kind == "expression_statement":
+                if node is last and node.child_count == 1:
+                    value = self.expression(first_child(node), use)
+                else:
+                    self.expression(first_child(node), Use.DISCARDED)
+            elif kind in self._EXPRESSIONS or not self.item(node, attributes):
+                value = self.expression(node, use if node is last else Use.DISCARDED)
+        return value
+
+    def _let(self, node: Node) -> None:
+        pattern, written = node.child_by_field_name("pattern"), node.child_by_field_name("type")
+        unpacks = pattern is not None and pattern.type in ("tuple_pattern", "tuple_struct_pattern", "struct_pattern")
+        value = self.expression(node.child_by_field_name("value"), Use.DEREFERENCED if unpacks else Use.OTHER)
+        if pattern is not None and pattern.type == "tuple_pattern":
+            self._count_results(value, positions(pattern))
+        declared = self.collection(written, self._collected_item(value)) if written else NONE
+        self.expect(value, declared)
+        self.expression(node.child_by_field_name("alternative"), Use.DISCARDED)
+        self.pattern(pattern, value, node.end_byte, declared)
+
+    def _count_results(self, value: int, parts: list[Node]) -> None:
+        sites = self.facts.sites
+        is_fixed = len(parts) > 1 and all(part.type != "remaining_field_pattern" for part in parts)
+        if is_fixed and sites and sites[-1].expression == value:
+            sites[-1].results = len(parts)
+
+    def _collected_item(self, value: int) -> int:
+        """The item of the iterator, where the value is a call of `collect`."""
+        call = self.expressions[value] if value != NONE else None
+        callee = self.expressions[call.callee] if type(call) is Call and call.callee != NONE else None
+        return self.element(callee.owner) if type(callee) is Member and callee.name == "collect" else NONE
+
+    # ---- Control flow
+
+    def _if(self, node: Node, use: Use) -> int:
+        branches: list[tuple[Node | None, int]] = []
+        branch: Node | None = node
+        while branch is not None and branch.type == "if_expression":
+            body = branch.child_by_field_name("consequence")
+            with self.block():
+                self.expression(branch.child_by_field_name("condition"), Use.DEREFERENCED)
+                branches.append((body, self.expression(body, use)))
+            otherwise = branch.child_by_field_name("alternative")
+            branch = last_child(otherwise) if otherwise else None
+        branches.append((branch, self.expression(branch, use)))
+        return self._joined(branches)
+
+    def _let_condition(self, node: Node, use: Use) -> int:
+        value = self.expression(node.child_by_field_name("value"), Use.DEREFERENCED)
+        self.pattern(node.child_by_field_name("pattern"), value, node.end_byte)
+        return NONE
+
+    def _match(self, node: Node, use: Use) -> int:
+        matched = self.expression(node.child_by_field_name("value"))
+        arms = node.child_by_field_name("body")
+        branches = []
+        for arm in arms.named_children if arms else ():
+            pattern, body = arm.child_by_field_name("pattern"), arm.child_by_field_name("value")
+            if pattern is None:
+                continue
+            with self.block():
+                self.pattern(first_child(pattern), matched, pattern.start_byte)
+                self.expression(pattern.child_by_field_name("condition"))
+                branches.append((body, self.expression(body, use)))
+        return self._joined(branches)
+
+    def _joined(self, branches: list[tuple[Node | None, int]]) -> int:
+        def is_vague(branch: tuple[Node | None, int]) -> bool:
+            start = branch[0].start_byte if branch[0] else 0
+            return self.source[start : start + 64].lstrip(b"{ \t\n").startswith(_VAGUE)
+
+        return self.first_known([value for _, value in sorted(branches, key=is_vague)])
+
+    def _for(self, node: Node, use: Use) -> int:
+        iterable, body = node.child_by_field_name("value"), node.child_by_field_name("body")
+        element = self.element(self.expression(iterable, Use.DEREFERENCED))
+        with self.block():
+            self.pattern(node.child_by_field_name("pattern"), element, node.start_byte)
+            self.expression(body, Use.DISCARDED)
+        return NONE
+
+    def _loop(self, node: Node, use: Use) -> int:
+        with self.block():
+            self.expression(node.child_by_field_name("condition"), Use.DEREFERENCED)
+            self.expression(node.child_by_field_name("body"), Use.DISCARDED)
+        return NONE
+
+    def _return(self, node: Node, use: Use) -> int:
+        if node.named_child_count:
+            value = self.expression(last_named(node), Use.RETURNED)
+            self.definitions[self.owner].returns.append(value)
+        return NONE
+
+    def _marked_block(self, node: Node, use: Use) -> int:
+        return self.expression(last_child(node), use)
+
+    def _async_block(self, node: Node, use: Use) -> int:
+        return self._future_of(self._marked_block(node, Use.OTHER))
+
+    def _future_of(self, value: int) -> int:
+        return self.instance(
+            self.add(Apply(self.builtin(FUTURE), [NONE if value == NONE else self.add(TypeOf(value))]))
+        )
+
+    def _closure(self, node: Node, use: Use) -> int:
+        body, listed = node.child_by_field_name("body"), node.child_by_field_name("parameters")
+        index = self.define(Kind.FUNCTION, None, node, body)
+        parameters = [child for child in listed.children if child.type not in _NOT_PARAMETERS] if listed else []
+        with self.inside(index, ScopeKind.FUNCTION) as closure:
+            for position, parameter in enumerate(parameters):
+                is_typed = parameter.type == "parameter"
+                declared = self.type(parameter.child_by_field_name("type")) if is_typed else NONE
+                pattern = parameter.child_by_field_name("pattern") if is_typed else parameter
+                closure.parameters.append(Parameter(self.parameter_name(pattern), Passing.POSITIONAL, declared))
+                self.pattern(pattern, self.add(Passed(index, position)), 0, declared)
+            closure.type = self.type(node.child_by_field_name("return_type"))
+            result = self.first_known([self.expression(body, Use.RETURNED), *closure.returns])
+            is_async = self.source.startswith(b"async", node.start_byte)
+            closure.returns = [self._future_of(result) if is_async else result]
+        return self.add(Defined(index))
+
+    def parameter_name(self, pattern: Node | None) -> str:
+        return " ".join(self.text(pattern).split()) if pattern else "_"
+
+    def _macro(self, node: Node, use: Use) -> int:
+        return self.macro(node, use)
+
+    def _nothing(self, node: Node, use: Use) -> int:
+        return NONE
+
+    _EXPRESSIONS: ClassVar[dict[str, Callable[[Statements, Node, Use], int]]] = {
+        "identifier": Expressions._value_path,
+        "scoped_identifier": Expressions._value_path,
+        "generic_function": Expressions._value_path,
+        "self": Expressions._self,
+        "call_expression": Expressions._postfix,
+        "field_expression": Expressions._postfix,
+        "try_expression": Expressions._postfix,
+        "await_expression": Expressions._postfix,
+        "index_expression": Expressions._postfix,
+        "struct_expression": Expressions._struct,
+        "binary_expression": Expressions._binary,
+        "unary_expression": Expressions._unary,
+        "reference_expression": Expressions._reference,
+        "parenthesized_expression": Expressions._parenthesized,
+        "type_cast_expression": Expressions._cast,
+        "assignment_expression": Expressions._assignment,
+        "compound_assignment_expr": Expressions._assignment,
+        "range_expression": Expressions._range,
+        "tuple_expression": Expressions._tuple_literal,
+        "unit_expression": Expressions._tuple_literal,
+        "array_expression": Expressions._array_literal,
+        "integer_literal": Expressions._number,
+        "float_literal": Expressions._number,
+        "string_literal": Expressions._string,
+        "raw_string_literal": Expressions._string,
+        "char_literal": Expressions._string,
+        "boolean_literal": Expressions._boolean,
+        "block": _block,
+        "unsafe_block": _marked_block,
+        "const_block": _marked_block,
+        "async_block": _async_block,
+        "if_expression": _if,
+        "let_condition": _let_condition,
+        "match_expression": _match,
+        "for_expression": _for,
+        "while_expression": _loop,
+        "loop_expression": _loop,
+        "return_expression": _return,
+        "closure_expression": _closure,
+        "macro_invocation": _macro,
+        "label": _nothing,
+        "lifetime": _nothing,
+        "inner_attribute_item": _nothing,
+        "token_tree": _nothing,
+    }
+
+
+_NOT_PARAMETERS = COMMENTS | {"|", ",", "attribute_item"}
