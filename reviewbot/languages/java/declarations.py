@@ -14,6 +14,8 @@ from reviewbot.facts import (
     Definition,
     Flag,
     Kind,
+    Member,
+    ModuleRef,
     Parameter,
     Relation,
     Role,
@@ -85,6 +87,9 @@ def _bases(walker: Walker, node: Node, type_: Definition) -> None:
         type_.bases.append(Base(walker.add(Apply(walker.builtin("Enum"), [walker.add(Defined(walker.owner))]))))
     elif node.type == "record_declaration":
         type_.bases.append(Base(walker.builtin("Record")))
+    elif node.type == "annotation_type_declaration":
+        package = walker.add(ModuleRef("java.lang.annotation"))
+        type_.bases.append(Base(walker.add(Member(package, "Annotation", Space.TYPE))))
     for clause in node.named_children:
         if clause.type == "superclass":
             type_.bases += [Base(type_site(walker, base, Role.INHERIT)) for base in parts(clause)]
@@ -174,10 +179,12 @@ def _record_body(walker: Walker, node: Node, name: Node) -> None:
     walker.visit(body)
     members = walker.members_of(record).values()
     methods = {member.name: member for member in members if member.kind is Kind.METHOD and not member.parameters}
-    for part, component_name, parameter in components:
+    for position, (part, component_name, parameter) in enumerate(components):
         if component_name is None:
             continue
-        walker.bind(parameter.name, Binder.VARIABLE).type = held_type(walker, parameter)
+        # A record pattern reads the fields by position.
+        for spelling in (parameter.name, str(position)):
+            walker.bind(spelling, Binder.VARIABLE).type = held_type(walker, parameter)
         if written := methods.get(parameter.name):
             # On an accessor, `@Override` refers to the component and needs no base.
             written.flags &= ~Flag.OVERRIDE

@@ -23,6 +23,7 @@ from reviewbot.facts import (
 from reviewbot.languages.java.declarations import anonymous_class
 from reviewbot.languages.java.members import lower_arguments, read_parameters
 from reviewbot.languages.java.names import package, package_length, segments
+from reviewbot.languages.java.targets import expect, pass_element_type
 from reviewbot.languages.java.types import count_dimensions, intersection, named_type, without_arguments
 from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type, first_part, parts
 
@@ -124,7 +125,7 @@ def _assignment(walker: Walker, node: Node, _use: Use) -> int:
     right = node.child_by_field_name("right")
     value = walker.visit(right)
     if right is not None and right.type == "lambda_expression" and target != NONE:
-        walker.expect(value, walker.add(TypeOf(target)))
+        expect(walker, value, walker.add(TypeOf(target)))
     return target
 
 
@@ -149,7 +150,10 @@ def _call(walker: Walker, node: Node, receiver: int | None, use: Use) -> int:
     callee = walker.name(name, Space.METHOD) if receiver is None else walker.member(receiver, name, Space.METHOD)
     if type_arguments := node.child_by_field_name("type_arguments"):
         callee = walker.add(Apply(callee, [walker.visit(argument) for argument in parts(type_arguments)]))
-    call = walker.call(callee, lower_arguments(walker, node))
+    arguments = lower_arguments(walker, node)
+    if arguments and receiver is not None:
+        pass_element_type(walker, receiver, walker.text(name), arguments)
+    call = walker.call(callee, arguments)
     site = walker.site(Role.CALL, call, name, use)
     if use is not Use.DISCARDED:
         site.results = 1
@@ -235,7 +239,7 @@ def _parenthesized(walker: Walker, node: Node, use: Use) -> int:
 
 def _cast(walker: Walker, node: Node, _use: Use) -> int:
     type_ = intersection(walker, [part for part in node.children_by_field_name("type") if part.is_named])
-    walker.expect(walker.field(node, "value"), type_)
+    expect(walker, walker.field(node, "value"), type_)
     return walker.instance(type_)
 
 

@@ -19,6 +19,7 @@ from reviewbot.facts import (
     Use,
     Visibility,
 )
+from reviewbot.languages.java.targets import expect
 from reviewbot.languages.java.types import (
     Modifiers,
     declared_type,
@@ -155,7 +156,7 @@ def _fields(walker: Walker, node: Node, _use: Use) -> int:
             shared_type = walker.field(node, "type") if shared_type == NONE else shared_type
             field.type = with_dimensions(walker, shared_type, declarator)
             field.value = walker.visit(value)
-            walker.expect(field.value, field.type)
+            expect(walker, field.value, field.type)
         field.signature = f"{signature_text(walker, node, declarators[0].start_byte)} {field.name}"
         field.visibility = modifiers.visibility
         field.flags |= Flag.STATIC | Flag.CONSTANT if owner.kind is Kind.INTERFACE else modifiers.flags

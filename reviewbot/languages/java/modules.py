@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from posixpath import basename, commonpath, dirname, join, splitext
+from posixpath import basename, commonpath, dirname, join
 from typing import Final
 
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
@@ -16,6 +16,14 @@ _OTHER_SOURCES: Final = (".kt", ".scala", ".groovy", ".aj", ".aidl", ".avsc", ".
 """Files from which a build makes classes that Java code can use."""
 _COMMENT: Final = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PACKAGE_CLAUSE: Final = re.compile(r"^[ \t\ufeff]*package\s+([\w.$\s]+);", re.MULTILINE)
+_SHARED_PREFIX: Final = re.compile(
+    r"""(?: org\.apache\.commons | com\.fasterxml\.jackson | (?:com|io)\.github\.\w+
+        | org\.(?:apache|codehaus|eclipse|glassfish|jboss|jetbrains|openjdk|springframework)
+        | com\.(?:alibaba|android|facebook|google|ibm|microsoft|netflix|oracle|squareup|sun)
+        | com | org | net | edu | gov | dev | [a-z]{2} | javax? | jakarta | jdk | sun | androidx? )\.""",
+    re.VERBOSE,
+)
+"""Beginnings that unrelated libraries have in common."""
 _ARTIFACT: Final = re.compile(r"<artifactId>\s*([^<\s]+)")
 
 
@@ -54,8 +62,7 @@ class JavaModules(ModuleMap):
             return None
         if dotted in self._packages:
             return self._package(project, dotted)
-        folder = package.replace(".", "/")
-        if any(f"/{dirname(path)}".endswith(folder) for path in self._unread_sources.get(name, ())):
+        if any(self._may_define(path, name) for path in self._unread_in(package)):
             return Module(dotted, Origin.EXTERNAL)
         return None
 
@@ -75,13 +82,21 @@ class JavaModules(ModuleMap):
     def _package(self, project: str, package: str) -> Module:
         paths = self._packages.get(package)
         if not paths:
-            return _outside(package)
+            return Module(package, Origin.MISSING) if self._is_lost(package) else _outside(package)
         by_name = defaultdict(list)
         for path in paths:
             by_name[basename(path)].append(path)
         chosen = [path for name, twins in by_name.items() for path in self._nearest(project, name, twins)]
         key = package if len(chosen) == len(paths) else f"{package}@{project}"
         return Module(key, Origin.REPOSITORY, tuple(chosen))
+
+    def _is_lost(self, package: str) -> bool:
+        """A package with no files is a library's, unless it lies in the repository's own namespace."""
+        return _namespace(package) in self._namespaces and not self._unread_in(package)
+
+    @cached_property
+    def _namespaces(self) -> set[str]:
+        return {_namespace(package) for package in self._packages} - {""}
 
     def _nearest(self, project: str, name: str, twins: list[str]) -> list[str]:
         """Of classes with one full name, the project's own, else a dependency's, else the closest in the tree."""
@@ -135,14 +150,34 @@ class JavaModules(ModuleMap):
             end = (_COMMENT.match(text, comment.start()) or comment).end()
         return ""
 
+    # ---- Classes that are not read
+
+    def _unread_in(self, package: str) -> list[str]:
+        suffix = "/" + package.replace(".", "/")
+        paths = self._unread_sources.get(package.rpartition(".")[2], ())
+        return [path for path in paths if f"/{dirname(path)}".endswith(suffix)]
+
+    def _may_define(self, path: str, name: str) -> bool:
+        if basename(path).partition(".")[0] == name:
+            return True
+        declaration = rf"\b(?:class|interface|object|trait|enum|record|message)\s+{re.escape(name)}\b"
+        return not name.islower() and re.search(declaration, self.files.read(path) or "") is not None
+
     @cached_property
     def _unread_sources(self) -> dict[str, list[str]]:
-        """By class name, the files in other JVM languages and the Java files that are skipped as generated."""
+        """By their folder's name: other JVM languages, templates, and Java that is skipped as generated."""
         found = defaultdict(list)
         for path in self.files.paths:
             if path.endswith(_OTHER_SOURCES) or (".java" in path and path not in self.files.sources):
-                found[splitext(basename(path))[0].partition(".")[0]].append(path)
+                found[basename(dirname(path))].append(path)
         return dict(found)
+
+
+def _namespace(package: str) -> str:
+    """The part of a package's name that belongs to one project or its owner."""
+    shared = _SHARED_PREFIX.match(package + ".")
+    end = package.find(".", shared.end() if shared else 0)
+    return package if end < 0 else package[:end]
 
 
 @cache

@@ -4,9 +4,10 @@ from typing import Final
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Role, ScopeKind, Space, Use
+from reviewbot.facts import NONE, Member, Role, ScopeKind, Space, Use
 from reviewbot.languages.java.expressions import value_or_statement
 from reviewbot.languages.java.members import last_name
+from reviewbot.languages.java.targets import expect
 from reviewbot.languages.java.types import declared_type, read_modifiers, type_site, with_dimensions
 from reviewbot.languages.java.walker import Handler, Walker, child_of_type, first_part, parts
 
@@ -40,7 +41,7 @@ def _initialise(walker: Walker, declarator: Node, type_: int) -> None:
     scope = walker.scope
     value = walker.field(declarator, "value")
     walker.scope = scope
-    walker.expect(value, type_)
+    expect(walker, value, type_)
     walker.declare(declarator.child_by_field_name("name"), type_, value)
 
 
@@ -48,7 +49,7 @@ def _return(walker: Walker, node: Node, _use: Use) -> int:
     if returned := first_part(node):
         function = walker.definitions[walker.owner]
         function.returns.append(walker.visit(returned, Use.RETURNED))
-        walker.expect(function.returns[-1], function.type)
+        expect(walker, function.returns[-1], function.type)
     return NONE
 
 
@@ -202,25 +203,29 @@ def _instanceof(walker: Walker, node: Node, _use: Use) -> int:
     return walker.literal("boolean")
 
 
-def _type_pattern(walker: Walker, node: Node, _use: Use) -> int:
+def _type_pattern(walker: Walker, node: Node, _use: Use, matched: int = NONE) -> int:
     inner = parts(node)
     type_ = declared_type(walker, inner[0]) if len(inner) > 1 else NONE
     if inner and inner[-1].type == "identifier":
-        _pattern_variable(walker, inner[-1], type_)
+        _pattern_variable(walker, inner[-1], type_, matched)
     return NONE
 
 
 def _record_pattern(walker: Walker, node: Node, _use: Use) -> int:
-    if type_node := first_part(node):
-        type_site(walker, type_node, Role.REFERENCE)
-    walker.visit(child_of_type(node, "record_pattern_body"))
+    type_node = first_part(node)
+    record = walker.instance(type_site(walker, type_node, Role.REFERENCE)) if type_node else NONE
+    for position, component in enumerate(parts(child_of_type(node, "record_pattern_body"))):
+        if component.type == "record_pattern_component":
+            _type_pattern(walker, component, Use.OTHER, walker.add(Member(record, str(position))))
+        else:
+            walker.visit(component)
     return NONE
 
 
-def _pattern_variable(walker: Walker, name: Node, type_: int) -> None:
+def _pattern_variable(walker: Walker, name: Node, type_: int, value: int = NONE) -> None:
     """Open a scope for the variable. The statement around the pattern knows where it ends, and leaves it."""
     walker.scope = walker.new_scope(ScopeKind.BLOCK)
-    walker.declare(name, type_)
+    walker.declare(name, type_, value)
 
 
 def _nothing(_walker: Walker, _node: Node, _use: Use) -> int:
@@ -245,7 +250,6 @@ HANDLERS: Final[dict[str, Handler]] = {
     "yield_statement": _yield,
     "instanceof_expression": _instanceof,
     "type_pattern": _type_pattern,
-    "record_pattern_component": _type_pattern,
     "record_pattern": _record_pattern,
     "break_statement": _nothing,
     "continue_statement": _nothing,

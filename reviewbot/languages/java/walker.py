@@ -11,7 +11,6 @@ from reviewbot.facts import (
     NONE,
     Apply,
     Binder,
-    Defined,
     Definition,
     InstanceOf,
     Kind,
@@ -82,17 +81,6 @@ class Walker(Builder):
         for _ in range(dimensions):
             element = self.add(Apply(self.builtin(ARRAY), [element]))
         return element
-
-    def expect(self, value: int, type_: int) -> None:
-        """Tell the lambdas that `value` may be which interface their place wants."""
-        if value == NONE or type_ == NONE:
-            return
-        expression = self.expressions[value]
-        if type(expression) is Defined:
-            self.definitions[expression.definition].context = self.instance(type_)
-        elif type(expression) is Union:
-            for option in expression.options:
-                self.expect(option, type_)
 
     # ---- Definitions and bindings
 

@@ -6,11 +6,11 @@ package java.io;
 public interface DataInput {}
 public interface DataOutput {}
 
-@$Complete public class IOException extends Exception { public IOException(Object... details) {} }
-public class EOFException extends IOException {}
-public class FileNotFoundException extends IOException {}
+@$Complete public class IOException extends Exception {}
+@$Complete public class EOFException extends IOException {}
+@$Complete public class FileNotFoundException extends IOException {}
 public class UnsupportedEncodingException extends IOException {}
-public class UncheckedIOException extends RuntimeException { public IOException getCause(); }
+@$Complete public class UncheckedIOException extends RuntimeException { public IOException getCause(); }
 
 public class File implements Comparable<File>, Serializable {
     public File getParentFile();

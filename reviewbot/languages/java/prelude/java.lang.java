@@ -58,13 +58,13 @@ public class $operators {
 
 // ---- Values
 
-public abstract class Number implements Serializable {
+@$Complete public abstract class Number implements Serializable {
     public byte byteValue();
     public short shortValue();
-    public int intValue();
-    public long longValue();
-    public float floatValue();
-    public double doubleValue();
+    public abstract int intValue();
+    public abstract long longValue();
+    public abstract float floatValue();
+    public abstract double doubleValue();
 }
 public class Boolean implements Comparable<Boolean>, Serializable {
     public static Boolean TRUE, FALSE;
@@ -116,10 +116,15 @@ public class Double extends Number implements Comparable<Double> {
 }
 public class Void {}
 
-public interface CharSequence {
+@$Complete public interface CharSequence {
     int length();
     char charAt(int index);
     CharSequence subSequence(int start, int end);
+    default boolean isEmpty() {}
+    default IntStream chars() {}
+    default IntStream codePoints() {}
+    default void getChars(int from, int to, char[] target, int at) {}
+    static int compare(CharSequence first, CharSequence second) {}
 }
 public class String implements CharSequence, Comparable<String>, Serializable {
     public static String valueOf(Object... value);
@@ -153,7 +158,11 @@ public class String implements CharSequence, Comparable<String>, Serializable {
     public boolean matches(String pattern);
     public boolean equalsIgnoreCase(String other);
 }
-public interface Appendable {}
+@$Complete public interface Appendable {
+    Appendable append(char value);
+    Appendable append(CharSequence text);
+    Appendable append(CharSequence text, int from, int to);
+}
 public interface Readable {}
 public class StringBuilder implements CharSequence, Appendable, Comparable<StringBuilder>, Serializable {
     public StringBuilder append(Object... value);
@@ -187,7 +196,6 @@ public class StringBuffer implements CharSequence, Appendable, Comparable<String
 }
 
 @$Complete public class Throwable implements Serializable {
-    public Throwable(Object... details) {}
     public String getMessage();
     public String getLocalizedMessage();
     public Throwable getCause();
@@ -201,23 +209,19 @@ public class StringBuffer implements CharSequence, Appendable, Comparable<String
     public void printStackTrace(PrintStream out);
     public void printStackTrace(PrintWriter out);
 }
-@$Complete public class Error extends Throwable { public Error(Object... details) {} }
-@$Complete public class Exception extends Throwable { public Exception(Object... details) {} }
-@$Complete public class RuntimeException extends Exception { public RuntimeException(Object... details) {} }
-@$Complete public class IllegalArgumentException extends RuntimeException {
-    public IllegalArgumentException(Object... details) {}
-}
-@$Complete public class IllegalStateException extends RuntimeException {
-    public IllegalStateException(Object... details) {}
-}
-public class AssertionError extends Error {}
-public class ArithmeticException extends RuntimeException {}
+@$Complete public class Error extends Throwable {}
+@$Complete public class Exception extends Throwable {}
+@$Complete public class RuntimeException extends Exception {}
+@$Complete public class IllegalArgumentException extends RuntimeException {}
+@$Complete public class IllegalStateException extends RuntimeException {}
+@$Complete public class AssertionError extends Error {}
+@$Complete public class ArithmeticException extends RuntimeException {}
 public class ClassCastException extends RuntimeException {}
-public class IndexOutOfBoundsException extends RuntimeException {}
-public class NullPointerException extends RuntimeException {}
+@$Complete public class IndexOutOfBoundsException extends RuntimeException {}
+@$Complete public class NullPointerException extends RuntimeException {}
 public class NumberFormatException extends IllegalArgumentException {}
-public class SecurityException extends RuntimeException {}
-public class UnsupportedOperationException extends RuntimeException {}
+@$Complete public class SecurityException extends RuntimeException {}
+@$Complete public class UnsupportedOperationException extends RuntimeException {}
 public class InterruptedException extends Exception {}
 public class CloneNotSupportedException extends Exception {}
 public class ReflectiveOperationException extends Exception {}
@@ -276,6 +280,7 @@ public class System {
     public static String getProperty(String... key);
 }
 public class Math {
+    public static double E, PI;
     public static int min(int a, int b);
     public static long min(long a, long b);
     public static float min(float a, float b);

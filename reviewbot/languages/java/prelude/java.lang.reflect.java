@@ -11,7 +11,10 @@ public interface WildcardType extends Type {
     Type[] getUpperBounds();
     Type[] getLowerBounds();
 }
-public interface TypeVariable<D> extends Type, AnnotatedElement { Type[] getBounds(); }
+public interface TypeVariable<D> extends Type, AnnotatedElement {
+    Type[] getBounds();
+    String getName();
+}
 
 public interface AnnotatedElement {
     default <A> A getAnnotation(Class<A> type) {}

@@ -43,4 +43,4 @@ public class ArrayBlockingQueue<E> extends AbstractQueue<E> implements BlockingQ
 public class LinkedBlockingQueue<E> extends AbstractQueue<E> implements BlockingQueue<E>, Serializable {}
 public enum TimeUnit { NANOSECONDS, MICROSECONDS, MILLISECONDS, SECONDS, MINUTES, HOURS, DAYS }
 public class ExecutionException extends Exception {}
-public class TimeoutException extends Exception {}
+@$Complete public class TimeoutException extends Exception {}

@@ -15,12 +15,20 @@ public interface Enumeration<E> { E nextElement(); }
 public interface Spliterator<T> {}
 public interface RandomAccess {}
 @$Complete public interface EventListener {}
-public interface Comparator<T> {
+@$Complete public interface Comparator<T> {
     int compare(T first, T second);
     default Comparator<T> reversed() {}
+    default Comparator<T> thenComparing(Comparator<T> order) {}
     default <U> Comparator<T> thenComparing(Function<T, U> key) {}
+    default <U> Comparator<T> thenComparing(Function<T, U> key, Comparator<U> order) {}
+    default Comparator<T> thenComparingInt(ToIntFunction<T> key) {}
+    default Comparator<T> thenComparingLong(ToLongFunction<T> key) {}
+    default Comparator<T> thenComparingDouble(ToDoubleFunction<T> key) {}
     static <V, U> Comparator<V> comparing(Function<V, U> key) {}
+    static <V, U> Comparator<V> comparing(Function<V, U> key, Comparator<U> order) {}
     static <V> Comparator<V> comparingInt(ToIntFunction<V> key) {}
+    static <V> Comparator<V> comparingLong(ToLongFunction<V> key) {}
+    static <V> Comparator<V> comparingDouble(ToDoubleFunction<V> key) {}
 }
 
 // ---- Collections
@@ -230,6 +238,7 @@ public class Date implements Comparable<Date>, Cloneable, Serializable { public 
 public abstract class Calendar implements Comparable<Calendar>, Cloneable, Serializable {
     public static Calendar getInstance(Object... place);
     public Date getTime();
+    public int get(int field);
 }
 public class GregorianCalendar extends Calendar {}
 public abstract class TimeZone implements Cloneable, Serializable {
@@ -244,4 +253,4 @@ public class UUID implements Comparable<UUID>, Serializable {
     public static UUID randomUUID();
     public static UUID fromString(String text);
 }
-public class NoSuchElementException extends RuntimeException {}
+@$Complete public class NoSuchElementException extends RuntimeException {}

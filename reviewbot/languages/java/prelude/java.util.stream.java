@@ -66,5 +66,10 @@ public class Collectors {
     public static <T, K> Collector<T, ?, Map<K, List<T>>> groupingBy(Function<T, K> key);
     public static <T, K, A, D> Collector<T, ?, Map<K, D>> groupingBy(Function<T, K> key, Collector<T, A, D> then);
     public static <T> Collector<T, ?, Map<Boolean, List<T>>> partitioningBy(Predicate<T> test);
+    public static <T, U, A, R> Collector<T, ?, R> mapping(Function<T, U> change, Collector<U, A, R> then);
+    public static <T> Collector<T, ?, Integer> summingInt(ToIntFunction<T> amount);
+    public static <T> Collector<T, ?, Long> summingLong(ToLongFunction<T> amount);
+    public static <T> Collector<T, ?, Double> summingDouble(ToDoubleFunction<T> amount);
+    public static <T, K, U> Collector<T, ?, Map<K, U>> toUnmodifiableMap(Function<T, K> key, Function<T, U> value);
     public static <T, K, U> Collector<T, ?, Map<K, U>> toMap(Function<T, K> key, Function<T, U> value, Object... more);
 }

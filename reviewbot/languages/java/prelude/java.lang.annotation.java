@@ -1,0 +1,3 @@
+package java.lang.annotation;
+
+@$Complete public interface Annotation { Class<? extends Annotation> annotationType(); }
