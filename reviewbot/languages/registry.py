@@ -74,6 +74,10 @@ class Registry:
         """Everything, beyond a file's bytes and our own source, on which its facts depend."""
         return dialect if dialect in PACKAGES else self._added(dialect).identity
 
+    def ignores_case(self, dialect: str) -> bool:
+        """Whether its facts hold names in lower case, however they are written."""
+        return dialect == "sql"
+
     def entries(self) -> Iterator[Entry]:
         """Every language, each with only the suffixes that it really gets."""
         built_in = {

@@ -143,12 +143,23 @@ class ExpressionLowering(TypeLowering):
     # ---- Calls
 
     def _call(self, node: Node, use: Use, results: int) -> int:
+        """A long chain `a().b().c()` nests to the left, so it is a loop."""
+        later: list[tuple[Node, Node]] = []
         function = node.child_by_field_name("function")
+        while function and function.type == "selector_expression":
+            operand, field = function.child_by_field_name("operand"), function.child_by_field_name("field")
+            if not operand or not field or operand.type != "call_expression":
+                break
+            later.append((node, field))
+            node, function = operand, operand.child_by_field_name("function")
         callee, name = self._callee(function)
+        if function and function.type == "identifier" and self.text(function) == "panic":
+            self.definitions[self.owner].raises = ["panic"]
         if type_arguments := node.child_by_field_name("type_arguments"):
             callee = self.instantiate(callee, type_arguments)
-        if name and function and function.type == "identifier" and self.text(name) == "panic":
-            self.definitions[self.owner].raises = ["panic"]
+        for following, field in reversed(later):
+            owner = self._finish_call(callee, name, parts(node.child_by_field_name("arguments")), Use.DEREFERENCED, 1)
+            node, callee, name = following, self.add(Member(owner, self.text(field))), field
         return self._finish_call(callee, name, parts(node.child_by_field_name("arguments")), use, results)
 
     def _conversion(self, node: Node, use: Use, results: int) -> int:
@@ -171,6 +182,11 @@ class ExpressionLowering(TypeLowering):
             node = first_part(node) or node
         if node.type in ("type_identifier", "qualified_type"):
             return self._selector(node, Use.OTHER, 1)
+        if node.type == "generic_type" and (generic := node.child_by_field_name("type")):
+            arguments = [self._type_or_value(each) for each in parts(node.child_by_field_name("type_arguments"))]
+            return self.add(Apply(self._type_or_value(generic), arguments))
+        if node.type in ("pointer_type", "parenthesized_type") and (inner := first_part(node)):
+            return self._type_or_value(inner)
         return self.type(node)
 
     def _finish_call(self, callee: int, name: Node | None, given: list[Node], use: Use, results: int) -> int:
@@ -235,14 +251,12 @@ class ExpressionLowering(TypeLowering):
             if at and at != body:
                 self.site(Role.REFERENCE, self._without_arguments(of_type), at)
             return self.instance(of_type)
-        if written and written.type == "struct_type":
-            instance = self.instance(of_type)
-            self._field_values(elements, instance)
-            return instance
-        call = self.add(Call(of_type, self._field_values(elements, self.instance(of_type)), fields=True))
-        if at:
-            self.site(Role.CALL, call, at)
-        return call
+        instance = self.instance(of_type)
+        is_unnamed = written is not None and written.type == "struct_type"
+        arguments = self._field_values(elements, NONE if is_unnamed and self.in_function else instance)
+        if at and not is_unnamed:
+            self.site(Role.CALL, self.add(Call(of_type, arguments, fields=True)), at)
+        return instance
 
     def _without_arguments(self, of_type: int) -> int:
         applied = self.expressions[of_type] if of_type != NONE else None
@@ -278,7 +292,7 @@ class ExpressionLowering(TypeLowering):
         for element in elements:
             key, value = _key_and_value(element)
             field = self.text(key) if key else ""
-            if key:
+            if key and instance != NONE:
                 self.site(Role.WRITE, self.add(Member(instance, field)), key)
             arguments.append(Argument(self.expression(value), field))
         return arguments

@@ -35,6 +35,8 @@ def _canonical(node: Node) -> bytes | None:
             return (node.text or b"").lower().replace(b"_", b"")
         case "interface_type" if all(child.is_extra for child in node.named_children):
             return b"any"
+        case "argument_list" | "parameter_list" if all(child.is_extra for child in node.named_children):
+            return b"()"  # With parentheses ignored, nothing else would tell `f()` from `f`.
         case "type_identifier":
             return node.text
     return None

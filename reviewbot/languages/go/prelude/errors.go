@@ -1,3 +1,4 @@
 package errors
 
 func AsType[E any](error) (E, bool)
+func New(string) error
