@@ -1,0 +1,17 @@
+name: reviewbot
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, ready_for_review, labeled, unlabeled, edited]
+  merge_group:
+  push:
+    branches: [main] # warms the cache
+permissions:
+  contents: read
+  pull-requests: write
+  checks: write
+concurrency: reviewbot-${{ github.ref }}
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: OWNER/reviewbot@v0.1.0

@@ -1,0 +1,83 @@
+"""`reviewbot pr`."""
+
+import os
+import re
+import subprocess
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+
+from reviewbot.cli import console, options
+from reviewbot.config import load_settings
+from reviewbot.errors import ReviewbotError
+from reviewbot.github.errors import HeadMovedError
+from reviewbot.github.host import Host
+
+_REPOSITORY = r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?[/#])[\w.-]+)"
+_SHORT_FORM = re.compile(rf"{_REPOSITORY}#(?P<number>\d{{1,10}})", re.ASCII)
+_ADDRESS = re.compile(rf"(?P<server>https?://[^/@]+)/{_REPOSITORY}/pull/(?P<number>\d{{1,10}})(?:[/?#].*)?", re.ASCII)
+
+
+@click.command("pr")
+@click.argument("pull_request", metavar="OWNER/REPO#NUMBER")
+@click.option("--post", is_flag=True, help="Also post the review, as the token's owner.")
+@options.output_format(*console.REVIEW_FORMATS)
+@options.show_all
+@options.review_settings
+def command(pull_request: str, post: bool, output_format: str, show_all: bool, **flags: Any) -> None:
+    """Review a pull request on GitHub, named in short or by its address. No clone is needed.
+
+    The token is GITHUB_TOKEN, GH_TOKEN or that of the `gh` command. For an Enterprise Server, set GITHUB_SERVER_URL.
+    Exit status: 0 done, 1 done and --fail-on was met, 2 could not review or post.
+    """
+    from reviewbot.github.client import Client
+    from reviewbot.github.fetch import open_bare
+    from reviewbot.github.pulls import read_pull
+    from reviewbot.github.reviewer import examine, publish
+
+    host = Host.from_environment(os.environ)
+    repository, number = _parse(pull_request, host)
+    client = Client(host, _token(host), patience=70)
+    if post and not client.token:
+        raise ReviewbotError("Posting needs a token.", "Set GITHUB_TOKEN, or run: gh auth login")
+    pull = read_pull(client, repository, number)
+    folder = load_settings().cache_folder / "pulls" / str(urlsplit(host.server_url).hostname) / f"{pull.repository}.git"
+    with open_bare(folder) as repo:
+        outcome = examine(client, repo, pull, load=partial(load_settings, **flags), on_request=True)
+    assert outcome.review
+    console.show_review(outcome.review, output_format, show_all=show_all)
+    if post:
+        publish(client, outcome)
+        # A person's token is always refused a check run, so only the comments decide.
+        if outcome.stale or "comments" in outcome.refusals:
+            raise outcome.refusals.get("comments") or HeadMovedError()
+        console.notice(f"The comments on {host.repository_url(pull.repository)}/pull/{number} are up to date.")
+    if outcome.failed:
+        raise SystemExit(1)
+
+
+def _parse(text: str, host: Host) -> tuple[str, int]:
+    match = _SHORT_FORM.fullmatch(text.strip()) or _ADDRESS.fullmatch(text.strip())
+    if match is None:
+        raise ReviewbotError(
+            "That does not name a pull request.", "Write it as OWNER/REPO#NUMBER, or give its address."
+        )
+    # The token belongs to the configured host, and a pasted address must not send it to another.
+    if (server := match.groupdict().get("server")) and server.lower() != host.server_url.lower():
+        raise ReviewbotError(
+            f"{server} is not the configured GitHub, which is {host.server_url}.",
+            "If it is your Enterprise Server, set GITHUB_SERVER_URL to it, and GITHUB_TOKEN to a token of its own.",
+        )
+    return match["repository"], int(match["number"])
+
+
+def _token(host: Host) -> str | None:
+    if token := (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip():
+        return token
+    asked = ["gh", "auth", "token", "--hostname", urlsplit(host.server_url).netloc]
+    try:
+        return subprocess.run(asked, capture_output=True, text=True, timeout=10, check=True).stdout.strip() or None
+    except (OSError, subprocess.SubprocessError):
+        return None

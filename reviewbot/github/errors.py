@@ -1,0 +1,30 @@
+"""The ways in which talking to GitHub fails, by what the caller can do about each."""
+
+from reviewbot.errors import ReviewbotError
+
+
+class GitHubError(ReviewbotError):
+    """GitHub refused a request, and would refuse it again."""
+
+    def __init__(self, cause: str, remedy: str, status: int | None = None) -> None:
+        super().__init__(cause, remedy)
+        self.status = status
+
+
+class NotAllowedError(GitHubError):
+    """The token may not do this (403), or the thing is gone or hidden from the token (404)."""
+
+
+class PassingError(GitHubError):
+    """A fault that may pass: a rate limit, a 5xx, a lost connection. A write may have taken effect all the same."""
+
+    def __init__(self, cause: str, retry_after: float | None = None) -> None:
+        super().__init__(cause, "Run the review again later; it will not repeat what it has posted.")
+        self.retry_after = retry_after
+
+
+class HeadMovedError(GitHubError):
+    """The pull request is no longer the one that was reviewed."""
+
+    def __init__(self) -> None:
+        super().__init__("The pull request changed while it was being reviewed.", "Review its newest commit.")

@@ -1,0 +1,43 @@
+"""Where GitHub is: github.com, an Enterprise Server, or a data-residency site."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from reviewbot.errors import ConfigError
+
+
+@dataclass(frozen=True)
+class Host:
+    server_url: str
+    api_url: str
+    graphql_url: str
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Host":
+        """From the variables that the Actions runner sets. The server's or the API's address implies the rest."""
+        server, api, graphql = (_url(environment, f"GITHUB_{name}_URL") for name in ("SERVER", "API", "GRAPHQL"))
+        server = server or (_server_of(api) if api else "https://github.com")
+        api = api or _api_of(server)
+        return cls(server, api, graphql or api.removesuffix("/v3") + "/graphql")
+
+    def repository_url(self, repository: str) -> str:
+        return f"{self.server_url}/{repository}"
+
+
+def _url(environment: Mapping[str, str], variable: str) -> str:
+    url = environment.get(variable, "").strip().rstrip("/")
+    if url and not (url.startswith(("https://", "http://")) and "@" not in url):
+        raise ConfigError(
+            f"{variable} is not a plain web address.", "Give it as https://github.example.com, with no credentials."
+        )
+    return url
+
+
+def _api_of(server_url: str) -> str:
+    host = urlsplit(server_url).netloc
+    return f"https://api.{host}" if host == "github.com" or host.endswith(".ghe.com") else f"{server_url}/api/v3"
+
+
+def _server_of(api_url: str) -> str:
+    return api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://", 1)

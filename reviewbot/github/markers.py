@@ -1,0 +1,42 @@
+"""The hidden first line by which a later run knows a comment. Lines and commits move, so neither can identify it."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from reviewbot.render.select import Impact
+
+FORMAT_VERSION = 1
+
+_MARKER = re.compile(rf"<!-- reviewbot:v{FORMAT_VERSION} (?P<kind>[a-z]+)(?: (?P<value>[0-9a-f]+))? -->")
+
+
+@dataclass(frozen=True)
+class Marker:
+    kind: str
+    """`symbol`, `fixed`, `review` or `summary`."""
+    value: str = ""
+    """A symbol's key; on the summary, the head on which GitHub refused the inline comments."""
+
+    def stamp(self, body: str) -> str:
+        """GitHub trims a body, so it is trimmed here too and compares equal when read back."""
+        return f"<!-- reviewbot:v{FORMAT_VERSION} {f'{self.kind} {self.value}'.strip()} -->\n{body}".strip()
+
+
+def read_marker(body: str) -> Marker | None:
+    """Only a first line counts: a marker further down was quoted, or is the repository's text."""
+    match = _MARKER.match(body)
+    return Marker(match["kind"], match["value"] or "") if match else None
+
+
+def key_of(impact: Impact) -> str:
+    """A hash of the symbol's ID in the base, which holds while later pushes rename, move or remove it."""
+    change = impact.change
+    if change and change.old_symbol:
+        identity = change.old_symbol
+    elif change and "added" in change.kinds:
+        # A new symbol may take the ID of one that was renamed.
+        identity = f"+{impact.symbol}"
+    else:
+        identity = impact.symbol
+    return hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()[:20]

@@ -1,0 +1,136 @@
+"""Review one pull request and publish the result. The Action, `reviewbot pr` and the server all come through here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from reviewbot.config import Settings, load_settings
+from reviewbot.git.repo import Repository
+from reviewbot.github.checks import Check, check_of, has_check, publish_check
+from reviewbot.github.client import Client
+from reviewbot.github.comments import publish_comments
+from reviewbot.github.errors import HeadMovedError, NotAllowedError
+from reviewbot.github.fetch import fetch_commits
+from reviewbot.github.plan import Limits
+from reviewbot.github.pulls import PullRequest, commits_of, read_pull, require_unmoved
+from reviewbot.render.links import Links
+from reviewbot.render.outcome import fails
+from reviewbot.review.model import Review
+
+LoadSettings = Callable[[Callable[[str], bytes | None]], Settings]
+"""Gives the settings from a reader of the base branch's files: `load_settings`, with any flags bound."""
+
+
+@dataclass
+class Outcome:
+    pull: PullRequest
+    settings: Settings | None = None
+    review: Review | None = None
+    skipped: str | None = None
+    """Why there is no review, to follow "Skipped: "."""
+    stale: bool = False
+    """The pull request changed during the review, so publishing stopped."""
+    refusals: dict[str, NotAllowedError] = field(default_factory=dict)
+    """What the token was not allowed to publish: "comments", "check", or both."""
+
+    @property
+    def failed(self) -> bool:
+        """Whether the review meets `fail-on`."""
+        return bool(self.review and self.settings and fails(self.review, self.settings.fail_on))
+
+
+def review_pull_request(
+    client: Client,
+    repo: Repository,
+    repository: str,
+    number: int,
+    *,
+    load: LoadSettings = load_settings,
+    on_request: bool = False,
+    shallow: bool = True,
+) -> Outcome:
+    """Read a pull request afresh, review its head and make its comments and check run true. Safe to repeat.
+
+    `repo` is a bare repository to fetch into. A PassingError is worth another try later; other errors are not.
+    """
+    pull = read_pull(client, repository, number)
+    outcome = examine(client, repo, pull, load=load, on_request=on_request, shallow=shallow)
+    publish(client, outcome)
+    return outcome
+
+
+def examine(
+    client: Client,
+    repo: Repository,
+    pull: PullRequest,
+    *,
+    load: LoadSettings = load_settings,
+    on_request: bool = False,
+    shallow: bool = True,
+) -> Outcome:
+    """Review without writing to GitHub. `on_request`: a person asked, so a draft or a label is no reason to skip."""
+    from reviewbot import pipeline
+
+    if pull.state != "open" and not on_request:
+        return Outcome(pull, skipped="the pull request is closed")
+    commits = commits_of(client, pull)
+    wanted = {"base": commits.base_tip, "merge-base": commits.merge_base, "head": commits.head}
+    refs = {f"pull/{pull.number}/{name}": commit for name, commit in wanted.items()}
+    fetch_commits(repo, client, pull.repository, refs, shallow=shallow)
+    # A pull request must not set the rules by which it is judged.
+    settings = load(partial(repo.read, commits.base_tip))
+    if not on_request and (reason := _reason_to_skip(pull, settings)):
+        return Outcome(pull, settings, skipped=reason)
+    review = pipeline.review(repo, commits.base_tip, commits.head, settings, merge_base=commits.merge_base)
+    return Outcome(pull, settings, review)
+
+
+def publish(client: Client, outcome: Outcome, *, with_check: bool = True) -> None:
+    """Write the comments and the check run. What stands in the way of either is noted in the outcome."""
+    steps = {"comments": _publish_comments} | ({"check": _publish_check} if with_check else {})
+    for name, step in steps.items():
+        try:
+            step(client, outcome)
+        except NotAllowedError as error:
+            outcome.refusals[name] = error
+        except HeadMovedError:
+            outcome.stale = True
+            return
+
+
+def _reason_to_skip(pull: PullRequest, settings: Settings) -> str | None:
+    if pull.has_label(settings.skip_label):
+        return "the pull request has the label that skips reviews"
+    if pull.draft and not settings.review_drafts:
+        return "the pull request is a draft"
+    return None
+
+
+def _publish_comments(client: Client, outcome: Outcome) -> None:
+    if outcome.review and (settings := outcome.settings):
+        limits = Limits(
+            settings.max_comments, 0 if settings.inline_only_breaks else settings.max_comments_without_break
+        )
+        publish_comments(client, outcome.pull, outcome.review, limits, publish_ingested=settings.quote_ingested)
+
+
+def _publish_check(client: Client, outcome: Outcome) -> None:
+    if check := _check_for(client, outcome):
+        pull = outcome.pull
+        require_unmoved(client, pull)
+        publish_check(client, pull.repository, pull.head.sha, check, pull.number)
+
+
+def _check_for(client: Client, outcome: Outcome) -> Check | None:
+    pull, settings = outcome.pull, outcome.settings
+    if settings is None:
+        return None
+    if outcome.review:
+        links = Links(client.host.repository_url(pull.repository), pull.head.sha)
+        return check_of(outcome.review, links, failed=outcome.failed, publish_ingested=settings.quote_ingested)
+    # The label must lift an earlier failure, and answer a rule that requires the check.
+    if pull.has_label(settings.skip_label) and (
+        settings.fail_on != "never" or has_check(client, pull.repository, pull.head.sha)
+    ):
+        return Check("skipped", "Skipped", f"Skipped: {outcome.skipped}.")
+    return None

@@ -1,0 +1,11 @@
+"""The smallest repository in which a pull request breaks a caller: `charge` gains a parameter that job.py:5 omits."""
+
+JOB = "from pay import charge\n\n\ndef settle(card):\n    return charge(card)\n"
+FIXED_JOB = JOB.replace("charge(card)", 'charge(card, "EUR")')
+SHOP = {"pay.py": "def charge(card):\n    return card\n", "job.py": JOB}
+BREAKING = {"pay.py": "def charge(card, currency):\n    return card\n"}
+
+
+def counts(pull):
+    """How many reviews, inline comments and conversation comments a fake pull request has."""
+    return len(pull.reviews), len(pull.review_comments), len(pull.issue_comments)
