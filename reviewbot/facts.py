@@ -381,6 +381,8 @@ class Binding(_Record):
     """The start of the outermost loop around an assignment, from where a later pass sees it."""
     visibility: Visibility = Visibility.PUBLIC
     """Of a re-export. A definition has its own."""
+    excludes: bool = False
+    """Of a narrowing: the variable is known not to have `type`."""
 
 
 class Wildcard(_Record):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from reviewbot.facts import MODULE_NAME, Site
 from reviewbot.languages.language import Files
 from reviewbot.resolve.resolution import Resolution
-from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.resolver import Refine, Resolver
 from reviewbot.resolve.source import Def, Source
 
 
@@ -24,15 +24,10 @@ class Usage(NamedTuple):
         return self.source.definitions[self.site.owner].symbol
 
 
-Refine = Callable[[Resolver, Source, Site, Resolution], Resolution]
-"""Gives a better answer for a site, from knowledge beyond the source."""
-
-
 class Graph:
     def __init__(self, files: Files, refine: Refine | None = None) -> None:
         self.files = files
-        self.resolver = Resolver(files)
-        self._refine = refine
+        self.resolver = Resolver(files, refine)
         self._users: dict[Def, list[Usage]] = {}
 
     def source(self, path: str) -> Source | None:
@@ -48,12 +43,12 @@ class Graph:
         return [one for one in source.definitions if one.is_symbol and one.qualified_name == qualified]
 
     def usage(self, source: Source, site: Site) -> Usage:
-        return self._usage(source, site, self.resolver.resolve(source, site))
+        return Usage(source, site, self.resolver.resolve(source, site))
 
     def usages(self, source: Source) -> Iterable[Usage]:
         """Every site of a file."""
         resolve = self.resolver.resolve_once
-        return (self._usage(source, site, resolve(source, site)) for site in source.facts.sites)
+        return (Usage(source, site, resolve(source, site)) for site in source.facts.sites)
 
     def usages_in(self, definition: Def) -> list[Usage]:
         """The sites that belong to a symbol, those in its lambdas included."""
@@ -70,8 +65,3 @@ class Graph:
             usages = (self.usage(source, site) for source, site in self.resolver.search.candidates(definition))
             found = self._users[definition] = [usage for usage in usages if usage.resolution.uses(definition)]
         return found
-
-    def _usage(self, source: Source, site: Site, resolution: Resolution) -> Usage:
-        if self._refine:
-            resolution = self._refine(self.resolver, source, site, resolution)
-        return Usage(source, site, resolution)

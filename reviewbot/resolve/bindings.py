@@ -133,6 +133,8 @@ class Bindings:
             for option in options(previous)
             if any(ancestor.definition in wanted and not ancestor.delegation for ancestor in lineage_of(option))
         ]
+        if binding.excludes:
+            return either([option for option in options(previous) if option not in kept] or [previous])
         return either(kept) if kept and all(map(is_known, options(previous))) else narrow
 
 

@@ -1,7 +1,7 @@
 """The resolver of one snapshot: its files, and the parts that answer questions about them by asking each other."""
 
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from reviewbot.facts import Site
 from reviewbot.languages.language import Files, ModuleMap
@@ -20,7 +20,7 @@ from reviewbot.resolve.modules import Modules
 from reviewbot.resolve.names import Names
 from reviewbot.resolve.overloads import Overloads
 from reviewbot.resolve.overrides import Overrides
-from reviewbot.resolve.resolution import UNRESOLVED, Resolution
+from reviewbot.resolve.resolution import UNRESOLVED, Resolution, Status
 from reviewbot.resolve.search import Search
 from reviewbot.resolve.signatures import Signatures
 from reviewbot.resolve.sites import Sites
@@ -28,12 +28,14 @@ from reviewbot.resolve.source import Source
 
 _FRAMES_NEEDED = 6000
 """The memo bounds how deeply questions nest, and each takes a few dozen frames."""
+Refine = Callable[["Resolver", Source, Site], Resolution | None]
+"""Knowledge from beyond the source, asked where the source gives only a guess or nothing."""
 
 
 class Resolver:
     """It costs nothing to make: files are read, and answers worked out, on first need."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, refine: Refine | None = None) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
         self.files = files
         self.memo = Memo()
@@ -55,6 +57,7 @@ class Resolver:
         self.overrides = Overrides(self)
         self.too_deep: set[str] = set()
         """Files with an expression nested too deeply to resolve."""
+        self._refine = refine
         self._sources: dict[str, Source | None] = {}
         self._module_maps: dict[str, ModuleMap] = {}
         self._containing: dict[tuple[str, str], list[Source]] = {}
@@ -69,11 +72,14 @@ class Resolver:
     def resolve_once(self, source: Source, site: Site) -> Resolution:
         """Without keeping the answer, for a pass over every site."""
         try:
-            return self.sites.resolve(source, site)
+            resolution = self.sites.resolve(source, site)
         except RecursionError:
             self.memo.abandon()
             self.too_deep.add(source.path)
             return UNRESOLVED
+        if self._refine and resolution.status in (Status.GUESSED, Status.UNKNOWN):
+            return self._refine(self, source, site) or resolution
+        return resolution
 
     def fit(self, source: Source, site: Site) -> Fit:
         return self.fitting.fit(source, site, self.resolve(source, site))

@@ -156,6 +156,8 @@ class Sites:
         made = self._resolver.generics.concrete(callee.constructs) if callee.constructs else None
         if type(made) is Instance and all(definition.source.in_prelude for definition in chosen or every):
             return [made.type], False
+        if all(one.has(Flag.CONDITIONAL) and not one.has(Flag.OVERLOAD) for one in every):
+            return every, False
         if not chosen:
             return every, source.rules.overloading is Overloading.MOST_SPECIFIC and not callee.complete
         if all(definition.has(Flag.OVERLOAD) for definition in chosen):
