@@ -1,0 +1,1 @@
+"""The order of findings, and of search results. Nothing here alters a verdict."""
