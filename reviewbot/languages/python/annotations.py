@@ -67,9 +67,9 @@ def special_form(state: State, node: Node | None) -> str:
     if module:
         # Projects often import these through a compatibility module of their own.
         return name if module in _FORM_MODULES or ("typing" in module or "compat" in module) else ""
-    if name in ("type", "tuple", "object") or "typing" in state.starred_modules:
-        return name if state.is_builtin(name) else ""
-    return ""
+    if name in ("type", "tuple", "object"):
+        return "" if name in state.frame.variables else name
+    return name if "typing" in state.starred_modules and state.is_builtin(name) else ""
 
 
 def is_special_form(state: State, node: Node) -> bool:

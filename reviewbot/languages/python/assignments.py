@@ -29,8 +29,12 @@ from reviewbot.languages.python.annotations import (
     special_form,
 )
 from reviewbot.languages.python.imports import list_exports
+from reviewbot.languages.python.parsing import field_id
 from reviewbot.languages.python.records import describe_field
 from reviewbot.languages.python.state import (
+    DEREFERENCED,
+    FUNCTION,
+    VARIABLE,
     FieldWrite,
     Lowering,
     State,
@@ -41,6 +45,7 @@ from reviewbot.languages.python.state import (
     unwrapped,
 )
 
+_LEFT, _RIGHT, _TYPE = map(field_id, ("left", "right", "type"))
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
 _WRAPPED = frozenset({"as_pattern_target", "parenthesized_expression"})
 _STARRED = frozenset({"list_splat_pattern", "list_splat"})
@@ -50,11 +55,11 @@ _TYPE_UNION = re.compile(r"[\w.\s|\[\],\"'()]+")
 
 
 def _assignment(state: State, node: Node, use: Use) -> int:
-    target, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    target, right = node.child_by_field_id(_LEFT), node.child_by_field_id(_RIGHT)
     if target is None:
         return state.value(right)
-    annotation = node.child_by_field_name("type")
-    if target.type == "identifier" and state.frame.kind is not ScopeKind.FUNCTION:
+    annotation = node.child_by_field_id(_TYPE)
+    if target.type == "identifier" and state.frame.kind is not FUNCTION:
         return _define(state, node, target, annotation, right)
     declared = lower_annotation(state, annotation)
     if target.type in _SEQUENCES:
@@ -81,7 +86,7 @@ def _hides_value(state: State, annotation: Node | None, declared: int) -> bool:
 
 
 def _unpacked(state: State, target: Node, right: Node | None) -> int:
-    value = state.value(right, Use.DEREFERENCED)
+    value = state.value(right, DEREFERENCED)
     items, sites = parts(target), state.facts.sites
     if sites and sites[-1].expression == value and len(items) > 1 and not any(item.type in _STARRED for item in items):
         sites[-1].results = len(items)
@@ -122,14 +127,16 @@ def _bind_variable(state: State, target: Node, value: int, start: int, declared:
     name, frame = state.text(target), state.frame
     if name in frame.shared:
         state.mark(Role.WRITE, state.name(target), target)
-    binding = state.bind_name(name, Binder.VARIABLE, start, value)
+    binding = state.bind_name(name, VARIABLE, start, value)
     binding.type = declared
     if frame.members:
         _forget_members(state, target)
+    if frame.kind is FUNCTION:
+        return
     if frame.kind is ScopeKind.BLOCK:
         frame.variables.add(name)
-    elif frame.kind is not ScopeKind.FUNCTION and assignment is not None:
-        binding.definition = _new_variable(state, target, assignment, assignment.child_by_field_name("right"))
+    elif assignment is not None:
+        binding.definition = _new_variable(state, target, assignment, assignment.child_by_field_id(_RIGHT))
         state.definitions[binding.definition].value = value
 
 
@@ -143,7 +150,7 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     owner, name = target.child_by_field_name("object"), target.child_by_field_name("attribute")
     if name is None:
         return
-    member = state.add(Member(state.value(owner, Use.DEREFERENCED), state.text(name)))
+    member = state.add(Member(state.value(owner, DEREFERENCED), state.text(name)))
     state.mark(Role.WRITE, member, name)
     if (holder := state.receiver_class(owner)) is not None and holder.body is not None:
         holder.body.writes.append(FieldWrite(target, name, declared, value))
@@ -175,9 +182,9 @@ def _write_item(state: State, target: Node) -> None:
 
 
 def _augmented(state: State, node: Node, use: Use) -> int:
-    target, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-    state.value(target, Use.DEREFERENCED)
-    state.value(right, Use.DEREFERENCED)
+    target, right = node.child_by_field_id(_LEFT), node.child_by_field_id(_RIGHT)
+    state.value(target, DEREFERENCED)
+    state.value(right, DEREFERENCED)
     if target is not None and state.frame is state.module and state.text(target) == "__all__":
         list_exports(state, right)
     return NONE
@@ -202,7 +209,7 @@ def _define(state: State, node: Node, target: Node, annotation: Node | None, rig
             describe_field(state, state.frame.body, index, annotation, right)
     state.owner = outer
     if definition.kind in (Kind.VARIABLE, Kind.FIELD):
-        binding = state.bind_name(name, Binder.VARIABLE, node.end_byte, definition.value)
+        binding = state.bind_name(name, VARIABLE, node.end_byte, definition.value)
         binding.type = definition.type
     else:
         binding = state.bind_name(name, Binder.DEFINITION, node.end_byte)
@@ -264,7 +271,7 @@ def _define_type_by_call(state: State, definition: Definition, call: Node) -> bo
 
 
 def _type_statement(state: State, node: Node) -> None:
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    left, right = node.child_by_field_id(_LEFT), node.child_by_field_id(_RIGHT)
     if left is None:
         return
     left = unwrapped(left)
@@ -291,7 +298,7 @@ def _share(state: State, node: Node) -> None:
             around = []
             frame = state.frame.outer
             while frame is not None:
-                if frame.kind is ScopeKind.FUNCTION:
+                if frame.kind is FUNCTION:
                     around.append(frame)
                 frame = frame.outer
             holder = next((frame for frame in around if name in frame.bindings), around[0] if around else state.frame)

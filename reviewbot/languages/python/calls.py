@@ -25,13 +25,30 @@ from reviewbot.languages.python import testing
 from reviewbot.languages.python.annotations import lower_annotation, special_form
 from reviewbot.languages.python.imports import list_exports
 from reviewbot.languages.python.narrowing import apply_narrowing
-from reviewbot.languages.python.state import FieldWrite, Narrowing, State, first_part, parts, split_arguments
+from reviewbot.languages.python.parsing import field_id
+from reviewbot.languages.python.state import (
+    CALL,
+    DEREFERENCED,
+    OTHER,
+    FieldWrite,
+    Narrowing,
+    State,
+    first_part,
+    parts,
+    split_arguments,
+)
 
+_FUNCTION, _ARGUMENTS, _OBJECT = map(field_id, ("function", "arguments", "object"))
+_ATTRIBUTE, _NAME, _VALUE = map(field_id, ("attribute", "name", "value"))
+# The grammar reads `*a.b()` as `(*a).b()`.
+_MAY_HIDE_STAR = frozenset(
+    {"call", "attribute", "subscript", "binary_operator", "boolean_operator", "conditional_expression"}
+)
 _SPREADS = {"list_splat": Spread.POSITIONAL, "dictionary_splat": Spread.KEYWORDS}
 
 
 def lower_call(state: State, node: Node, use: Use) -> int:
-    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    function, listed = node.child_by_field_id(_FUNCTION), node.child_by_field_id(_ARGUMENTS)
     if function is None or listed is None:
         state.run(node)
         return NONE
@@ -41,19 +58,19 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         if name in _BUILT_IN and state.is_builtin(name):
             return _BUILT_IN[name](state, node, listed)
         callee = state.add(Name(name, state.scope, function.start_byte))
-    elif kind == "attribute" and (attribute := function.child_by_field_name("attribute")) is not None:
+    elif kind == "attribute" and (attribute := function.child_by_field_id(_ATTRIBUTE)) is not None:
         name, at = state.text(attribute), attribute
-        owner = state.value(function.child_by_field_name("object"), Use.DEREFERENCED)
+        owner = state.value(function.child_by_field_id(_OBJECT), DEREFERENCED)
         callee = state.add(TypeOf(owner) if name == "__class__" else Member(owner, name))
     else:
-        callee, at = state.value(function, Use.OTHER), listed
+        callee, at = state.value(function), listed
     if name == "cast" and special_form(state, function):
         return _cast(state, listed)
     arguments = _arguments(state, listed)
     if name in _NOTED:
         _NOTED[name](state, node, arguments)
     call = state.call(callee, arguments)
-    site = state.mark(Role.CALL, call, at, use)
+    site = state.mark(CALL, call, at, use)
     if name in state.frame.probed:
         site.guarded = True
     return call
@@ -66,20 +83,23 @@ def _arguments(state: State, listed: Node) -> list[Argument]:
     for node in listed.named_children:
         kind = node.type
         if kind == "keyword_argument":
-            if (keyword := node.child_by_field_name("name")) is not None:
-                arguments.append(Argument(state.value(node.child_by_field_name("value")), state.text(keyword)))
+            if (keyword := node.child_by_field_id(_NAME)) is not None:
+                arguments.append(Argument(state.value(node.child_by_field_id(_VALUE)), state.text(keyword)))
         elif kind in _SPREADS:
-            arguments.append(Argument(state.value(first_part(node), Use.DEREFERENCED), "", _SPREADS[kind]))
+            arguments.append(Argument(state.value(first_part(node), DEREFERENCED), "", _SPREADS[kind]))
+        elif lowering := state.lowerings.get(kind):
+            arguments.append(Argument(lowering(state, node, OTHER)))
+            if kind in _MAY_HIDE_STAR and state.source.startswith(b"*", node.start_byte):
+                arguments[-1].spread = Spread.POSITIONAL
         elif not node.is_extra:
-            is_spread = state.source.startswith(b"*", node.start_byte)
-            arguments.append(Argument(state.value(node), "", Spread.POSITIONAL if is_spread else Spread.NO))
+            arguments.append(Argument(state.value(node)))
     return arguments
 
 
 def _cast(state: State, listed: Node) -> int:
     target, *values = parts(listed) or [listed]
     declared = lower_annotation(state, target) if values else NONE
-    given = [state.value(one.child_by_field_name("value") if one.type == "keyword_argument" else one) for one in values]
+    given = [state.value(one.child_by_field_id(_VALUE) if one.type == "keyword_argument" else one) for one in values]
     return NONE if declared == NONE else state.add(Otherwise(state.add(InstanceOf(declared)), given[0]))
 
 
@@ -149,7 +169,7 @@ def _setattr(state: State, node: Node, listed: Node) -> int:
 
 def _note_setattr(state: State, node: Node, arguments: list[Argument]) -> None:
     """A class that sets attributes by computed names may have any, and so may a module."""
-    nodes, _ = split_arguments(state, node.child_by_field_name("arguments"))
+    nodes, _ = split_arguments(state, node.child_by_field_id(_ARGUMENTS))
     if not nodes:
         return
     holder = state.receiver_class(nodes[0]) if len(nodes) > 2 else state.enclosing_class()
@@ -219,18 +239,18 @@ def _note_new(state: State, node: Node, arguments: list[Argument]) -> None:
 
 def _note_extension(state: State, node: Node, arguments: list[Argument]) -> None:
     """`__all__.extend(...)`, `self.__dict__.update(...)` and their like."""
-    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-    owner = None if function is None else function.child_by_field_name("object")
+    function, listed = node.child_by_field_id(_FUNCTION), node.child_by_field_id(_ARGUMENTS)
+    owner = None if function is None else function.child_by_field_id(_OBJECT)
     if owner is None or listed is None or not state.source.endswith(b"__", 0, owner.end_byte):
         return
     if state.text(owner) == "__all__":
         list_exports(state, listed if state.text(node).startswith("__all__.append") else first_part(listed))
-    elif (holder := state.receiver_class(owner.child_by_field_name("object"))) is not None:
+    elif (holder := state.receiver_class(owner.child_by_field_id(_OBJECT))) is not None:
         state.definitions[holder.definition].flags |= Flag.OPEN
 
 
 def _note_assertion(state: State, node: Node, arguments: list[Argument]) -> None:
-    nodes, _ = split_arguments(state, node.child_by_field_name("arguments"))
+    nodes, _ = split_arguments(state, node.child_by_field_id(_ARGUMENTS))
     if len(nodes) > 1 and (checked := _checked_type(state, arguments[1].value)) != NONE:
         apply_narrowing(state, Narrowing(nodes[0], checked), node.end_byte, state.frame.until)
 

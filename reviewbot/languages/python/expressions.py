@@ -11,7 +11,6 @@ from reviewbot.facts import (
     Name,
     Operation,
     Otherwise,
-    Role,
     ScopeKind,
     Tuple,
     TypeOf,
@@ -20,8 +19,10 @@ from reviewbot.facts import (
 from reviewbot.languages.python.annotations import is_special_form, lower_annotation
 from reviewbot.languages.python.assignments import bind_target
 from reviewbot.languages.python.narrowing import condition, narrow, note_type_comparison
-from reviewbot.languages.python.state import Frame, Lowering, State, first_part, parts
+from reviewbot.languages.python.parsing import field_id
+from reviewbot.languages.python.state import DEREFERENCED, OTHER, REFERENCE, Frame, Lowering, State, first_part, parts
 
+_OBJECT, _ATTRIBUTE, _KEY, _VALUE = map(field_id, ("object", "attribute", "key", "value"))
 _COMPREHENSION_TYPES = {
     "list_comprehension": "list",
     "set_comprehension": "set",
@@ -37,20 +38,21 @@ def _identifier(state: State, node: Node, use: Use) -> int:
     index = len(expressions)
     expressions.append(Name(name, state.scope, start))
     if name not in state.frame.variables:
-        state.mark(Role.REFERENCE, index, node, use)
+        state.mark(REFERENCE, index, node, use)
     return index
 
 
 def _attribute(state: State, node: Node, use: Use) -> int:
-    owner = state.value(node.child_by_field_name("object"), Use.DEREFERENCED)
-    attribute = node.child_by_field_name("attribute")
+    owner = state.value(node.child_by_field_id(_OBJECT), DEREFERENCED)
+    attribute = node.child_by_field_id(_ATTRIBUTE)
     if attribute is None:
         return NONE
     name = state.text(attribute)
     if name == "__class__":
         return NONE if owner == NONE else state.add(TypeOf(owner))
-    member = state.add(Member(owner, name))
-    site = state.mark(Role.REFERENCE, member, attribute, use)
+    member = len(state.expressions)
+    state.expressions.append(Member(owner, name))
+    site = state.mark(REFERENCE, member, attribute, use)
     frame = state.frame
     if name in frame.probed:
         site.guarded = True
@@ -67,7 +69,7 @@ def _subscript(state: State, node: Node, use: Use) -> int:
         return NONE
     if is_special_form(state, base):
         return lower_annotation(state, node)
-    owner = state.value(base, Use.DEREFERENCED)
+    owner = state.value(base, DEREFERENCED)
     arguments = [state.value(index) for index in indexes]
     if owner == NONE:
         return NONE
@@ -86,7 +88,7 @@ def _inner(state: State, node: Node, use: Use) -> int:
 
 def _spread(state: State, node: Node, use: Use) -> int:
     """What is spread. The grammar reads `*a.b()` as `(*a).b()`, so the place that holds it looks for the star."""
-    return state.value(first_part(node), Use.DEREFERENCED)
+    return state.value(first_part(node), DEREFERENCED)
 
 
 def _await(state: State, node: Node, use: Use) -> int:
@@ -120,13 +122,13 @@ def _left_chain(node: Node) -> list[Node]:
 def _arithmetic(state: State, node: Node, use: Use) -> int:
     nodes = _left_chain(node)
     # Anything at all can be formatted into a string.
-    use = Use.OTHER if nodes and nodes[0].type in ("string", "concatenated_string") else Use.DEREFERENCED
+    use = OTHER if nodes and nodes[0].type in ("string", "concatenated_string") else DEREFERENCED
     operands = [state.value(operand, use) for operand in nodes]
     return state.add(Operation(operands)) if operands and operands[0] != NONE else NONE
 
 
 def _unary(state: State, node: Node, use: Use) -> int:
-    operand = state.value(node.child_by_field_name("argument"), Use.DEREFERENCED)
+    operand = state.value(node.child_by_field_name("argument"), DEREFERENCED)
     return NONE if operand == NONE else state.add(Operation([operand]))
 
 
@@ -213,7 +215,7 @@ def _concatenated(state: State, node: Node, use: Use) -> int:
 def _items(state: State, nodes: list[Node]) -> list[int]:
     source = state.source
     return [
-        state.element(state.value(item)) if source[item.start_byte : item.start_byte + 1] == b"*" else state.value(item)
+        state.element(state.value(item)) if source.startswith(b"*", item.start_byte) else state.value(item)
         for item in nodes
     ]
 
@@ -221,7 +223,7 @@ def _items(state: State, nodes: list[Node]) -> list[int]:
 def _tuple(state: State, node: Node, use: Use) -> int:
     nodes = parts(node)
     items = _items(state, nodes)
-    if not nodes or any(state.source[item.start_byte : item.start_byte + 1] == b"*" for item in nodes):
+    if not nodes or any(state.source.startswith(b"*", item.start_byte) for item in nodes):
         return state.container("tuple", state.union(items))
     return state.add(Tuple(items))
 
@@ -234,8 +236,8 @@ def _dictionary(state: State, node: Node, use: Use) -> int:
     keys, values = [], []
     for item in parts(node):
         if item.type == "pair":
-            keys.append(state.value(item.child_by_field_name("key")))
-            values.append(state.value(item.child_by_field_name("value")))
+            keys.append(state.value(item.child_by_field_id(_KEY)))
+            values.append(state.value(item.child_by_field_id(_VALUE)))
         else:
             state.value(item)
             keys.append(NONE)
@@ -253,7 +255,7 @@ def _comprehension(state: State, node: Node, use: Use) -> int:
     for clause in clauses:
         if clause.type == "for_in_clause":
             # The first iterable is evaluated outside.
-            iterables = [state.value(right, Use.DEREFERENCED) for right in clause.children_by_field_name("right")]
+            iterables = [state.value(right, DEREFERENCED) for right in clause.children_by_field_name("right")]
             state.scope, state.frame = scope, frame
             item = state.element(state.union(iterables), is_async=clause.children[0].type == "async")
             bind_target(state, clause.child_by_field_name("left"), item, node.start_byte)
@@ -281,6 +283,13 @@ def _named(state: State, node: Node, use: Use) -> int:
     return value
 
 
+def _aliased(state: State, node: Node, use: Use) -> int:
+    """The grammar gives the `as` of `with a if b else c as d` to `c` alone."""
+    value = state.value(first_part(node))
+    bind_target(state, node.child_by_field_name("alias"), NONE, node.end_byte)
+    return value
+
+
 LOWERINGS: dict[str, Lowering] = {
     "identifier": _identifier,
     "attribute": _attribute,
@@ -298,6 +307,7 @@ LOWERINGS: dict[str, Lowering] = {
     "comparison_operator": _comparison,
     "conditional_expression": _conditional,
     "named_expression": _named,
+    "as_pattern": _aliased,
     "string": _string,
     "concatenated_string": _concatenated,
     "integer": _constant("int"),
@@ -306,7 +316,6 @@ LOWERINGS: dict[str, Lowering] = {
     "false": _constant("bool"),
     "none": _constant(""),
     "ellipsis": _nothing,
-    "comment": _nothing,
     "tuple": _tuple,
     "expression_list": _tuple,
     "list": _collection,

@@ -1,11 +1,15 @@
 """From a Python syntax tree to facts."""
 
+import re
+
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import FileFacts, Flag
+from reviewbot.facts import FileFacts, Flag, Role
 from reviewbot.languages.python import assignments, calls, classes, expressions, flow, functions, imports, patterns
 from reviewbot.languages.python.decorators import read_decorators
 from reviewbot.languages.python.state import Lowering, State, Statement
+
+_IGNORED_ERROR = re.compile(rb"# *type: *ignore\[[\w, -]*?(attr-defined|name-defined|call-arg|call-overload)")
 
 
 def extract(tree: Tree, source: bytes) -> FileFacts:
@@ -15,10 +19,22 @@ def extract(tree: Tree, source: bytes) -> FileFacts:
         state.definitions[0].flags |= Flag.OPEN
     imports.settle_exports(state)
     facts = state.finish()
+    if b": ignore[" in source or b":ignore[" in source:
+        _guard_ignored_lines(facts, source)
     if state.too_deep:
         facts.errors = sorted({*facts.errors, *state.too_deep})
         state.definitions[0].flags |= Flag.DAMAGED
     return facts
+
+
+def _guard_ignored_lines(facts: FileFacts, source: bytes) -> None:
+    """A type checker's `ignore` for a missing name or a wrong call says that the author knows better."""
+    lines, line, position = set(), 1, 0
+    for match in _IGNORED_ERROR.finditer(source):
+        line, position = line + source.count(b"\n", position, match.start()), match.start()
+        lines.add((line, match[1].startswith(b"call")))
+    for site in facts.sites:
+        site.guarded |= (site.line, False) in lines or (site.role is Role.CALL and (site.line, True) in lines)
 
 
 def _definition(state: State, whole: Node) -> None:

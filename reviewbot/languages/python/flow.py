@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, InstanceOf, Role, ScopeKind, Tuple, Use
 from reviewbot.languages.python.assignments import bind_target
-from reviewbot.languages.python.narrowing import condition, exits, last_statement, narrow
-from reviewbot.languages.python.state import State, Statement, first_part, parts, split_arguments, unwrapped
+from reviewbot.languages.python.narrowing import condition, exits, last_statement, narrow, narrow_unless_replaced
+from reviewbot.languages.python.state import DISCARDED, State, Statement, first_part, parts, split_arguments, unwrapped
 
 _USES = frozenset({Role.CALL, Role.REFERENCE, Role.WRITE})
 _IMPORTS = frozenset({Role.IMPORT})
@@ -24,7 +24,7 @@ _EXPECTING = frozenset({"raises", "assertRaises", "assertRaisesRegex", "assertRa
 
 def _expression_statement(state: State, node: Node) -> None:
     for child in node.named_children:
-        state.value(child, Use.DISCARDED)
+        state.value(child, DISCARDED)
 
 
 def _if(state: State, node: Node) -> None:
@@ -47,6 +47,8 @@ def _if(state: State, node: Node) -> None:
         state.branch(block)
         all_exit = all_exit and exits(state, block)
         narrow(state, test, False, block.end_byte, state.frame.until if all_exit else node.end_byte)
+        if clause is node and not others and not all_exit:
+            narrow_unless_replaced(state, test, block)
 
 
 def _for_type_checkers(state: State, test: Node, block: Node | None, others: list[Node]) -> None:

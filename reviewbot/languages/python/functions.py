@@ -57,6 +57,8 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
         state.bind_name(definition.name, Binder.DEFINITION, definition.end).definition = index
     if decorators.fixture is not None:
         testing.offer_fixture(state, index, decorators.fixture)
+    elif definition.name == "pytest_generate_tests":
+        testing.offer_generated(state)
 
 
 def lower_lambda(state: State, node: Node, use: Use) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname, join
+from types import ModuleType
 
 from reviewbot.facts import Space
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
@@ -14,6 +15,7 @@ from reviewbot.languages.python.projects import CONFIG_FILES, SourceTree, ancest
 PRELUDE_FOLDER = Path(__file__).parent / "prelude"
 _PRELUDE = f"{PRELUDE}python/"
 _STUBS_OF = {"typing_extensions": "typing", "collections.abc": "typing", "mock": "unittest.mock"}
+_MODULE_ATTRIBUTES = frozenset({*vars(ModuleType("")), "__file__", "__path__", "__dict__", "__annotations__"})
 _PLUGIN_LIST = re.compile(r"^pytest_plugins\b[^=\n]*=\s*(\[[^\]]*\]|\([^)]*\)|.*)", re.MULTILINE)
 _SUPPLIES_MODULES = re.compile(r"sys\.modules(?:\[.*\]\s*=[^=]|\.update|\.setdefault)|__path__\s*=|sys\.meta_path")
 _QUOTED_MODULE = re.compile(r"""["']([\w.]+)["']""")
@@ -49,6 +51,8 @@ class PythonModules(ModuleMap):
         if module.origin is not Origin.REPOSITORY:
             inner = _outside(f"{module.key}.{name}")
             return inner if inner.origin is Origin.PRELUDE else None
+        if name in _MODULE_ATTRIBUTES:
+            return Module(name, Origin.EXTERNAL)
         if not module.key.endswith("/"):
             return None
         stem = join(module.key.rstrip("/"), name)
@@ -140,9 +144,13 @@ class PythonModules(ModuleMap):
         for path in paths:  # It grows, since a plugin may name further plugins.
             for listed in _PLUGIN_LIST.findall(self.files.read(path) or ""):
                 for name in _QUOTED_MODULE.findall(listed):
-                    if (plugin := self.resolve(path, name)).origin is Origin.REPOSITORY:
+                    plugins.append(plugin := self.resolve(path, name))
+                    if plugin.origin is Origin.REPOSITORY:
                         paths += [file for file in plugin.files if file not in paths]
-        return [*(Module(path, Origin.REPOSITORY, (path,)) for path in paths), _outside("pytest")]
+        if (own := self._absolute(folder, "_pytest")).origin is Origin.REPOSITORY:
+            paths += sorted(path for path in self.files.containing("fixture") if path.startswith(own.key))
+        unseen = [_outside("_any_fixture")] if any(plugin.origin is not Origin.REPOSITORY for plugin in plugins) else []
+        return [*(Module(path, Origin.REPOSITORY, (path,)) for path in paths), _outside("_fixtures"), *unseen]
 
 
 @cache

@@ -26,6 +26,14 @@ def narrow(state: State, test: Node, outcome: bool, start: int, until: int) -> N
         apply_narrowing(state, narrowing, start, until)
 
 
+def narrow_unless_replaced(state: State, test: Node, block: Node) -> None:
+    """After `if not isinstance(x, T): x = convert(x)`, x is what the block gave it, or what the test showed."""
+    for narrowing in _shown(state, test, False, _DEEPEST_CONDITION):
+        binding = state.frame.bindings.get(state.text(narrowing.subject))
+        if binding is not None and binding.until == block.end_byte and binding.start > block.start_byte:
+            apply_narrowing(state, narrowing, binding.start - 1, state.frame.until)
+
+
 def apply_narrowing(state: State, narrowing: Narrowing, start: int, until: int) -> None:
     subject = unwrapped(narrowing.subject)
     if subject.type == "named_expression":
@@ -33,8 +41,9 @@ def apply_narrowing(state: State, narrowing: Narrowing, start: int, until: int) 
     if subject.type == "identifier":
         name = state.text(subject)
         binding = Binding(name, state.scope, Binder.NARROWING, Space.VALUE, NONE, narrowing.type, NONE, start, until)
+        binding.excludes = narrowing.excludes
         state.facts.bindings.append(binding)
-    elif subject.type == "attribute":
+    elif subject.type == "attribute" and not narrowing.excludes:
         path = state.source[subject.start_byte : subject.end_byte]
         state.frame.members[path] = state.add(InstanceOf(narrowing.type)), start, until
 
@@ -47,7 +56,10 @@ def _shown(state: State, node: Node | None, outcome: bool, depth: int) -> list[N
         return _shown(state, node.child_by_field_name("argument"), not outcome, depth - 1)
     if node.type != "boolean_operator":
         check = state.checks.get(node.id)
-        return [check] if check is not None and outcome != _is_negated(node) else []
+        if check is None or outcome != _is_negated(node):
+            return [check] if check else []
+        # An object that is not exactly of a type may still be of a subtype.
+        return [check._replace(excludes=True)] if node.type == "call" else []
     left = _shown(state, node.child_by_field_name("left"), outcome, depth - 1)
     right = _shown(state, node.child_by_field_name("right"), outcome, depth - 1)
     operator = node.child_by_field_name("operator")
@@ -57,7 +69,7 @@ def _shown(state: State, node: Node | None, outcome: bool, depth: int) -> list[N
         Narrowing(one.subject, state.union([one.type, other.type]))
         for one in left[-1:]
         for other in right[-1:]
-        if state.text(one.subject) == state.text(other.subject)
+        if not (one.excludes or other.excludes) and state.text(one.subject) == state.text(other.subject)
     ]
 
 

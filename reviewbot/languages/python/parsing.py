@@ -1,7 +1,6 @@
 """Parsing, with repairs for valid code that the grammar rejects."""
 
 import re
-from functools import cache
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Range, Tree
@@ -15,13 +14,16 @@ _TOKEN = re.compile(
 )
 
 
-@cache
-def _grammar() -> Language:
-    return Language(tree_sitter_python.language())
+_GRAMMAR = Language(tree_sitter_python.language())
+
+
+def field_id(name: str) -> int:
+    """Finding a child by its field's ID takes a fraction of the time that finding it by name does."""
+    return _GRAMMAR.field_id_for_name(name) or 0
 
 
 def parse(source: bytes) -> Tree:
-    tree = Parser(_grammar()).parse(source)
+    tree = Parser(_GRAMMAR).parse(source)
     if not tree.root_node.has_error:
         return tree
     mended = _parse_mended(source)
@@ -43,7 +45,7 @@ def _parse_mended(source: bytes) -> Tree | None:
         if start < hidden_start:
             ranges.append(Range(point, end_point, start, hidden_start))
         start, point = hidden_end, _advance(source, end_point, hidden_start, hidden_end)
-    return Parser(_grammar(), included_ranges=ranges).parse(source)
+    return Parser(_GRAMMAR, included_ranges=ranges).parse(source)
 
 
 def _advance(source: bytes, point: tuple[int, int], start: int, end: int) -> tuple[int, int]:
@@ -76,7 +78,7 @@ def _spans_to_hide(source: bytes) -> list[tuple[int, int]]:
 
 def parse_quoted(source: bytes, content: Node) -> Node | None:
     """The expression inside a string, in the file's own positions."""
-    tree = Parser(_grammar(), included_ranges=[content.range]).parse(source)
+    tree = Parser(_GRAMMAR, included_ranges=[content.range]).parse(source)
     statement = tree.root_node.named_child(0) if tree.root_node.named_child_count == 1 else None
     if statement is None or statement.type != "expression_statement" or tree.root_node.has_error:
         return None

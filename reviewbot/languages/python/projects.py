@@ -25,6 +25,7 @@ _TOML_ROOTS = (
     "tool.hatch.build.targets.wheel.sources", "tool.pytest.ini_options.pythonpath", "tool.pytest.pythonpath",
     "tool.pyright.extraPaths", "tool.mypy.mypy_path",
 )  # fmt: skip
+_SETUP_PLUGINS = re.compile(r"""pytest11["']\s*:\s*\[([^\]]*)""")
 _SETUP_ROOT = re.compile(r"""package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)""")
 
 
@@ -107,6 +108,8 @@ class SourceTree:
                 config, "tool.poetry.plugins.pytest11"
             ):
                 names += [str(name).partition(":")[0] for name in table.values()] if isinstance(table, dict) else []
+            registered = _SETUP_PLUGINS.findall(self._read(project, "setup.py")) + self._ini(project, "pytest11")
+            names += re.findall(r"=\s*([\w.]+)", " ".join(registered))
             options = _look_up(config, "tool.pytest.ini_options.addopts") + self._ini(project, "addopts")
             names += re.findall(r"(?:^|\s)-p\s*([\w.]+)(?![\w.:])", " ".join(map(str, options)))
         return names

@@ -29,6 +29,10 @@ from reviewbot.facts import (
 from reviewbot.languages.builder import Builder
 
 VALUE_AND_TYPE: Final = Space.VALUE | Space.TYPE
+# Reading a member of an enum is slow in Python 3.11, and these are needed for nearly every node.
+CALL, REFERENCE = Role.CALL, Role.REFERENCE
+OTHER, DEREFERENCED, DISCARDED = Use.OTHER, Use.DEREFERENCED, Use.DISCARDED
+VARIABLE, FUNCTION = Binder.VARIABLE, ScopeKind.FUNCTION
 _MOST_OPTIONS: Final = 12
 _SAME_AS: Final = {"typing_extensions": "typing", "attrs": "attr", "mock": "unittest.mock", "pytest_asyncio": "pytest"}
 
@@ -38,6 +42,7 @@ class Narrowing(NamedTuple):
 
     subject: Node
     type: int
+    excludes: bool = False
 
 
 class WrittenParameter(NamedTuple):
@@ -109,7 +114,7 @@ class State(Builder):
         self, tree: Tree, source: bytes, lowerings: Mapping[str, Lowering], statements: Mapping[str, Statement]
     ) -> None:
         super().__init__(tree, source)
-        self._lowerings = lowerings
+        self.lowerings = lowerings
         self._statements = statements
         self.frame = self.module = Frame(ScopeKind.MODULE, 0, 0)
         self.imported: dict[str, str] = {}
@@ -126,6 +131,8 @@ class State(Builder):
         self.plain_classes: set[str] = set()
         """This file's classes that certainly have no metaclass."""
         self.parametrized: frozenset[str] = frozenset()
+        self.has_unread_marks = False
+        """Some `parametrize` in this file takes names that are computed."""
         self.too_deep: list[int] = []
         self.exports_unknown = False
 
@@ -135,7 +142,7 @@ class State(Builder):
         """Lower an expression and record the sites in it."""
         if node is None:
             return NONE
-        if lowering := self._lowerings.get(node.type):
+        if lowering := self.lowerings.get(node.type):
             return lowering(self, node, use)
         self.run(node)
         return NONE
@@ -180,16 +187,17 @@ class State(Builder):
     def bind_name(self, name: str, binder: Binder, start: int, value: int = NONE) -> Binding:
         """Bind a name as a statement does: from `start` on, and only as one option once its branch has ended."""
         frame = self.frame
-        space = Space.VALUE if binder is Binder.VARIABLE else VALUE_AND_TYPE
+        space = Space.VALUE if binder is VARIABLE else VALUE_AND_TYPE
         binding = Binding(name, frame.scope, binder, space, NONE, NONE, value, start, frame.until, frame.loop)
         self.facts.bindings.append(binding)
         if frame.shared and (holder := frame.shared.get(name)):
             # The function may run at any time, or never.
-            binding.scope, binding.loop = holder.scope, NONE
+            earlier = holder.bindings.get(name)
+            binding.scope, binding.loop = holder.scope, NONE if earlier is None else earlier.start
             binding.start = binding.until = self.definitions[holder.definition].end
             return binding
         frame.bindings[name] = binding
-        if binder is Binder.VARIABLE and frame.kind is ScopeKind.FUNCTION:
+        if binder is VARIABLE and frame.kind is FUNCTION:
             frame.variables.add(name)
         else:
             frame.variables.discard(name)

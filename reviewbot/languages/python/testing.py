@@ -16,10 +16,14 @@ from reviewbot.facts import (
     Member,
     ModuleRef,
     Name,
+    Otherwise,
     Passing,
     Role,
+    Scope,
     ScopeKind,
     Space,
+    Super,
+    This,
 )
 from reviewbot.languages.python.decorators import Decorators
 from reviewbot.languages.python.state import State, WrittenParameter, is_constant, parts, split_arguments
@@ -30,11 +34,12 @@ def note_test(state: State, definition: Definition, decorators: Decorators) -> b
     if decorators.fixture is not None:
         return True
     frame = state.frame
-    is_collected = frame.kind is ScopeKind.MODULE or (frame.body is not None and frame.body.holds_tests)
-    if is_collected and definition.name.startswith("test") and not decorators.is_property:
+    if frame.kind is ScopeKind.FUNCTION or not definition.name.startswith("test") or decorators.is_property:
+        return False
+    # A mixin's tests run only under the name of a subclass.
+    if frame.body is None or frame.body.holds_tests:
         definition.flags |= Flag.TEST
-        return True
-    return False
+    return True
 
 
 def inject(
@@ -45,25 +50,51 @@ def inject(
     values = {}
     for parameter, node in named[decorators.mocks :]:
         if parameter.default is None and parameter.name not in state.parametrized:
-            # A fixture that asks for its own name means the one that it overrides.
-            overrides = decorators.fixture is not None and parameter.name == definition.name
-            scope = state.facts.scopes[state.scope].parent if overrides else state.scope
-            values[parameter.name] = state.add(Call(_fixture(state, parameter.name, node, scope)))
+            overrides = decorators.fixture is not None and parameter.name == _fixture_name(
+                state, definition, decorators.fixture
+            )
+            # A decorator that cannot be read may be a mark that fills the parameter.
+            is_certain = not definition.decorators and not state.has_unread_marks
+            values[parameter.name] = _fixture(state, parameter.name, node, overrides=overrides, is_certain=is_certain)
     return values
 
 
-def _fixture(state: State, name: str, at: Node, scope: int) -> int:
+def _fixture(state: State, name: str, at: Node, *, overrides: bool = False, is_certain: bool = True) -> int:
+    """The value of the fixture of this name. One that asks for its own name means the one that it overrides."""
+    scope, holder = state.scope, state.enclosing_class()
+    if overrides and (scope := state.facts.scopes[scope].parent) == NONE:
+        scope = len(state.facts.scopes)
+        state.facts.scopes.append(Scope(ScopeKind.BLOCK, NONE))
     fixture = state.add(Name(name, scope, END - 1, Space.INJECTED))
-    # A plugin that the repository does not hold may supply any fixture, so a lost one proves nothing.
-    state.mark(Role.REFERENCE, fixture, at)
-    return fixture
+    site = state.mark(Role.REFERENCE, fixture, at)
+    # In a class, a base or a subclass may supply it.
+    site.guarded = not is_certain or holder is not None
+    value = state.add(Call(fixture))
+    if holder is None or not state.definitions[holder.definition].bases:
+        return value
+    owner = state.add(Super(holder.definition) if overrides else This(holder.definition))
+    inherited = state.add(Member(owner, name, Space.INJECTED))
+    state.mark(Role.REFERENCE, inherited, at).guarded = True
+    return state.add(Otherwise(state.add(Call(inherited)), value))
+
+
+def _fixture_name(state: State, definition: Definition, decorator: Node) -> str:
+    _, options = split_arguments(state, decorator.child_by_field_name("arguments"))
+    return state.string(options.get("name")) or definition.name
+
+
+def offer_generated(state: State) -> None:
+    """What `pytest_generate_tests` parametrizes is supplied as a fixture would be."""
+    for name in sorted(state.parametrized):
+        state.facts.bindings.append(Binding(name, state.scope, Binder.VARIABLE, Space.INJECTED))
 
 
 def offer_fixture(state: State, index: int, decorator: Node) -> None:
     definition = state.definitions[index]
-    _, options = split_arguments(state, decorator.child_by_field_name("arguments"))
-    name = state.string(options.get("name")) or definition.name
-    state.facts.bindings.append(Binding(name, state.scope, Binder.DEFINITION, Space.INJECTED, index))
+    name = _fixture_name(state, definition, decorator)
+    state.facts.bindings.append(
+        Binding(name, state.scope, Binder.DEFINITION, Space.INJECTED, index, start=definition.end)
+    )
     # pytest runs a fixture itself, and hands over what it yields or returns.
     definition.flags &= ~(Flag.ASYNC | Flag.GENERATOR)
 
@@ -74,6 +105,7 @@ def _note_parametrize(state: State, node: Node, arguments: list[Argument]) -> No
     if names is None or is_constant(keywords.get("indirect"), "true"):
         return
     listed = set(_names(state, names))
+    state.has_unread_marks |= not listed
     if (indirect := keywords.get("indirect")) is not None:
         listed -= set(_names(state, indirect))
     state.parametrized |= listed
@@ -88,7 +120,7 @@ def _names(state: State, node: Node) -> list[str]:
 def _note_fixture_names(state: State, node: Node, arguments: list[Argument]) -> None:
     for argument in split_arguments(state, node.child_by_field_name("arguments"))[0]:
         if name := state.string(argument):
-            _fixture(state, name, argument, state.scope)
+            _fixture(state, name, argument)
 
 
 def _note_patch(state: State, node: Node, arguments: list[Argument]) -> None:
