@@ -39,6 +39,7 @@ class _Tag(NamedTuple):
     name: Node
     node: Node
     has_receiver: bool
+    owner: Node | None
 
 
 def extract(tree: Tree, source: bytes, query: Query) -> FileFacts:
@@ -54,7 +55,8 @@ def _tags(root: Node, query: Query) -> Iterator[_Tag]:
             if name.start_byte < name.end_byte and name.start_byte not in taken and (capture or "ignore" in captures):
                 taken.add(name.start_byte)
                 if capture:
-                    yield _Tag(capture, name, captures[capture][0], "receiver" in captures)
+                    owner = captures["owner"][0] if "owner" in captures else None
+                    yield _Tag(capture, name, captures[capture][0], "receiver" in captures, owner)
 
 
 def _place(tag: _Tag) -> tuple[int, int, int]:
@@ -95,6 +97,9 @@ class _Extractor(Builder):
         kind = KINDS[tag.capture]
         if self.definitions[self.owner].kind in _TYPES - {Kind.NAMESPACE}:
             kind = {Kind.FUNCTION: Kind.METHOD, Kind.VARIABLE: Kind.FIELD}.get(kind, kind)
+        if tag.owner:
+            self.owner = self.define(Kind.EXTENSION, tag.owner, tag.node, tag.node)
+            self.scope = self.definitions[self.owner].scope = self.new_scope(ScopeKind.TYPE, self.owner)
         self.owner = self.define(kind, tag.name, tag.node, _body(tag.node))
         definition = self.definitions[self.owner]
         definition.name = self._spelling(tag.name)
@@ -120,6 +125,6 @@ class _Extractor(Builder):
         """Nothing here can choose between overloads, so they stay unbound and each becomes a guess."""
         counts = Counter((definition.parent, definition.name) for definition in self.definitions)
         for index, definition in enumerate(self.definitions):
-            if index and counts[definition.parent, definition.name] == 1:
+            if index and definition.kind is not Kind.EXTENSION and counts[definition.parent, definition.name] == 1:
                 self.scope = self.definitions[definition.parent].scope
                 self.bind_definition(index, _SPACES)

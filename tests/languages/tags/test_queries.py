@@ -10,7 +10,7 @@ from tests.support.memory import MemoryFiles
 
 SHOPS = {
     "c": ("struct Cart { int n; };\nstatic int *total(struct Cart *c) {}", "Cart total", "void f() { total(c); }"),
-    "cpp": ("class Cart { int &total() {} };", "Cart Cart.total", "void f() { c->total(); }"),
+    "cpp": ("class SHOP_API Cart final { SHOP_API int &total() {} };", "Cart Cart.total", "void f() { c->total(); }"),
     "cs": ("class Cart { int total() {} }", "Cart Cart.total", "class U { void f() { c?.total(); } }"),
     "kt": ("class Cart {\nfun total() = 1\n}", "Cart Cart.total", "fun f() { c.total() }"),
     "php": ("<?php class Cart { function total() {} }", "Cart Cart.total", "<?php $c->total();"),
@@ -80,8 +80,8 @@ def test_cpp_finds_a_method_defined_apart_and_leaves_the_standard_library_alone(
         #- cart.cpp
         void Cart::sort() {}
         #- use.cpp
-        void a() { cart.sort(); } // -> ?cart.cpp::sort
-        void b() { Cart::sort(); } // -> ?cart.cpp::sort
+        void a() { cart.sort(); } // -> ?cart.cpp::Cart.sort
+        void b() { Cart::sort(); } // -> ?cart.cpp::Cart.sort
         void c() { std::sort(); } // -> nothing
     """)
 

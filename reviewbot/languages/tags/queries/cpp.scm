@@ -11,11 +11,20 @@
 (function_definition
   declarator: [
     (function_declarator
-      declarator: (qualified_identifier
-        name: [(identifier) @name (destructor_name) @name (qualified_identifier name: (identifier) @name)]))
+      declarator: [
+        (qualified_identifier
+          scope: [(namespace_identifier) @owner (template_type name: (_) @owner)]
+          name: [(identifier) (destructor_name) (operator_name)] @name)
+        (qualified_identifier name: (qualified_identifier scope: (_) @owner name: (identifier) @name))
+      ])
     (_
       (function_declarator
-        declarator: (qualified_identifier name: [(identifier) @name (qualified_identifier name: (identifier) @name)])))
+        declarator: [
+          (qualified_identifier
+            scope: [(namespace_identifier) @owner (template_type name: (_) @owner)]
+            name: [(identifier) (operator_name)] @name)
+          (qualified_identifier name: (qualified_identifier scope: (_) @owner name: (identifier) @name))
+        ]))
   ]) @definition.method
 
 ; A member that is only declared still holds the default arguments, and may be pure virtual.
