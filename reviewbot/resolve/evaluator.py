@@ -111,7 +111,9 @@ class Evaluator:
             return None
         meaning = self.meaning(source, index)
         missing = meaning.missing
-        return meaning if missing and not missing.type and (missing.is_module or missing.owner) else None
+        if missing is None or missing.type:
+            return None
+        return meaning if missing.is_module or missing.owner or source.rules.checks_types else None
 
     def _named(self, source: Source, expression: facts.Name | facts.Member | facts.ModuleRef) -> Value:
         return self._resolver.bindings.value(self._meaning(source, expression, 0, True))

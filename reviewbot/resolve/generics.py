@@ -94,6 +94,7 @@ class Generics:
         if type(pattern) is Variable:
             if pattern.parameter.kind is Kind.TYPE_PARAMETER:
                 given.setdefault(pattern.parameter, actual)
+                self.unify(self.bound(pattern), actual, given, asker, depth + 1)
         elif type(pattern) is Options:
             # `T | list[T]` given a list: the option with more structure says more.
             for option in sorted(pattern.options, key=lambda option: type(option) is Variable):
