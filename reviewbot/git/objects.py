@@ -109,7 +109,7 @@ class Objects:
         return data if isinstance(data, Unread) or self.hash(data) == blob else Unread.CHANGED
 
     def _ask(self, blobs: list[str]) -> dict[str, bytes | Unread]:
-        """Answers for at least the first of these. Git ends at a corrupt object, and we end it at a huge one."""
+        """Answers for at least the first of these. Git ends at a corrupt object, and we end it at huge ones."""
         if self._process is None:
             arguments = ["cat-file", "--batch"]
             self._process = start_git(
@@ -118,13 +118,15 @@ class Objects:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         answers: dict[str, bytes | Unread] = {}
-        in_step = False
+        in_step, size = False, 0
         try:
             requests.write("".join(f"{blob}\n" for blob in blobs).encode())
             requests.flush()
             for blob in blobs:
-                answers[blob], in_step = _read_reply(replies)
-                if not in_step:
+                data, in_step = _read_reply(replies)
+                answers[blob] = data
+                size += len(data) if isinstance(data, bytes) else 0
+                if not in_step or size > LARGEST_BLOB:
                     break
         except OSError:
             answers.setdefault(blobs[0], Unread.MISSING)

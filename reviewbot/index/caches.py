@@ -32,8 +32,15 @@ def cache_name(common_dir: Path) -> str:
 
 def repository_prefix(common_dir: Path) -> str:
     label = (common_dir.parent if common_dir.name == ".git" else common_dir).name.removesuffix(".git")
-    place = hashlib.blake2b(os.fsencode(common_dir), digest_size=6).hexdigest()
-    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:40] or '_'}.{place}."
+    return _prefix(label, os.fspath(common_dir))
+
+
+def scratch_folder(root: Path, label: str, identity: str) -> Path:
+    """A folder for anything else that is disposable. It is listed, capped and cleared with the caches."""
+    folder = root / f"{_prefix(label, identity)}{'0' * 16}"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    os.utime(folder)
+    return folder
 
 
 def list_caches(root: Path) -> list[Cache]:
@@ -42,7 +49,7 @@ def list_caches(root: Path) -> list[Cache]:
     for folder, name in _named_folders(root):
         with suppress(OSError):
             if not name["temporary"]:
-                size = sum(file.stat().st_size for file in folder.iterdir())
+                size = sum(file.stat().st_size for file in _files_below(folder))
                 caches.append(Cache(folder, name["label"], size, folder.stat().st_mtime))
     return sorted(caches, key=lambda found: -found.last_used)
 
@@ -74,6 +81,11 @@ def remove(folder: Path) -> bool:
 
 def temporary_name(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.{os.urandom(4).hex()}.tmp")
+
+
+def _prefix(label: str, identity: str) -> str:
+    place = hashlib.blake2b(os.fsencode(identity), digest_size=6).hexdigest()
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', label)[:40] or '_'}.{place}."
 
 
 def _named_folders(root: Path) -> list[tuple[Path, re.Match[str]]]:

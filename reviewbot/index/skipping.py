@@ -104,5 +104,5 @@ def looks_generated(source: bytes) -> bool:
         return True
     size = len(source)
     return (
-        size > 5000 and source.count(b"\n") * 500 < size and source.count(b"(") * 100 > size > source.count(b" ") * 20
+        size > 5000 and source.count(b"\n") * 500 < size and source.count(b"(") * 100 > size > source.count(b" ") * 10
     )

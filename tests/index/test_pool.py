@@ -1,0 +1,105 @@
+import sys
+import zlib
+from contextlib import closing
+
+import pytest
+from msgspec import msgpack
+
+from reviewbot.config import Settings
+from reviewbot.facts import FileFacts
+from reviewbot.index import pool as pool_module
+from reviewbot.index.pool import Pool
+from reviewbot.index.worker import Request
+
+# The real child, with a parser that misbehaves when the source tells it to.
+FAULTS = """
+import os, re, sys
+sys.path[:] = sys.argv[1:]
+from dataclasses import replace
+from reviewbot.index.worker import main
+from reviewbot.languages.python import LANGUAGES
+
+python = LANGUAGES["python"]
+def recurse(): recurse()
+faults = {
+    b"crash": os.abort,
+    b"hang": lambda: re.match("(a+)+b", "a" * 99),
+    b"raise": lambda: [][0],
+    b"recurse": recurse,
+    b"grow": lambda: bytearray(1 << 30),
+    b"print": lambda: os.write(1, b"noise"),
+}
+def parse(source):
+    faults.get(source, int)()
+    return python.parse(source)
+LANGUAGES["python"] = replace(python, parse=parse)
+main()
+"""
+
+
+@pytest.fixture
+def pool(monkeypatch):
+    monkeypatch.setattr(pool_module, "_START", FAULTS)
+    monkeypatch.setattr(pool_module, "_BYTES_PER_WORKER", 1)
+    with closing(Pool(Settings(workers=2, parse_seconds=2, parse_memory_mb=256))) as pool:
+        yield pool
+
+
+def request(source):
+    return Request("python", source.encode(), fingerprints=False)
+
+
+def defined(reply):
+    return msgpack.decode(zlib.decompress(reply.facts), type=FileFacts).definitions[1].name
+
+
+@pytest.mark.parametrize(
+    ("source", "problem"),
+    [
+        ("crash", "it crashes the parser"),
+        ("hang", "parsing it takes more than 2 s"),
+        ("raise", "reviewbot failed to read it (IndexError: list index out of range)"),
+        ("recurse", "nested too deeply"),
+        ("print", ""),
+        pytest.param(
+            "grow",
+            "parsing it takes too much memory",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit"),
+        ),
+    ],
+)
+def test_fault_costs_only_its_own_file(pool, source, problem):
+    assert pool.parse(request(source)).problem == problem
+    assert defined(pool.parse(request("def after(): ..."))) == "after"
+
+
+def test_each_reply_of_a_batch_is_its_own_requests_despite_crashes(pool):
+    sources = {f"f{number}": "crash" if number % 40 == 7 else f"def f{number}(): ..." for number in range(100)}
+    replies = dict(pool.parse_many((key, request(source)) for key, source in sources.items()))
+    assert {key: reply.problem or defined(reply) for key, reply in replies.items()} == {
+        key: "it crashes the parser" if source == "crash" else key for key, source in sources.items()
+    }
+
+
+def test_abandoned_batch_leaves_no_stale_reply(pool):
+    batch = pool.parse_many((str(number), request("def early(): ...")) for number in range(100))
+    next(batch)
+    batch.close()
+    assert defined(dict(pool.parse_many([("late", request("def late(): ..."))]))["late"]) == "late"
+
+
+def test_child_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "msgspec.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", ["", str(tmp_path), *sys.path])
+    with closing(Pool(Settings())) as pool:
+        assert defined(pool.parse(request("def f(): ..."))) == "f"
+
+
+def test_real_parser_survives_or_reports_its_known_traps():
+    indented = "".join(f"{' ' * depth}if x:\n" for depth in range(520)) + " " * 520 + "'text'\n"
+    with closing(Pool(Settings())) as pool:
+        for source in (indented, "x = " + "f(" * 40_000 + ")" * 40_000):
+            reply = pool.parse(request(source))
+            assert reply.facts or reply.problem in ("it crashes the parser", "nested too deeply")
+        assert defined(pool.parse(request("def after(): ..."))) == "after"
