@@ -21,6 +21,7 @@ from reviewbot.index.pool import Pool
 from reviewbot.index.store import Store
 from reviewbot.index.worker import Request
 from reviewbot.languages.registry import PACKAGES, Registry
+from reviewbot.rank.model_files import find_model
 from reviewbot.text import printable
 
 _REINSTALL = "Install reviewbot again, into a new virtual environment."
@@ -98,7 +99,7 @@ class _Doctor:
             return "embeddings are off, so findings are ranked without them"
         if missing := [package for package in ("onnxruntime", "tokenizers") if not find_spec(package)]:
             raise _Advice(f"{missing[0]} is not installed, so findings are ranked without embeddings.", _REINSTALL)
-        if not _has_model(name):
+        if not find_model(name):
             raise _Advice(
                 f"{name} is not on this machine yet.", "The first review that needs it downloads it, if it is online."
             )
@@ -136,11 +137,3 @@ class _Doctor:
         names = ("GITHUB_TOKEN", "GH_TOKEN", "ANTHROPIC_API_KEY", "REVIEWBOT_PRIVATE_KEY_FILE")
         present = [name for name in names if os.environ.get(name)]
         return f"set: {', '.join(present)}" if present else "none is set, and a local review needs none"
-
-
-def _has_model(name: str) -> bool:
-    if os.path.isdir(name):
-        return any(Path(name).rglob("*.onnx"))
-    from huggingface_hub import constants
-
-    return any(Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots").rglob("*.onnx"))

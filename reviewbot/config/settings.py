@@ -69,7 +69,7 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rena
 class Settings(Policy, frozen=True, kw_only=True):
     """The policy, and what only the operator may set: by flag, by variable or in their own file."""
 
-    embedding_model: Annotated[str, Meta(min_length=1, description="A hub name or a folder.")] = (
+    embedding_model: Annotated[str, Meta(min_length=1, description="A hub name, or the path of a folder.")] = (
         "Xenova/all-MiniLM-L6-v2"
     )
     llm_model: Annotated[str, Meta(min_length=1, description="The Claude model to ask.")] = "claude-sonnet-5-6"
