@@ -44,8 +44,8 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
         raise ReviewbotError("Posting needs a token.", "Set GITHUB_TOKEN, or run: gh auth login")
     pull = read_pull(client, repository, number)
     folder = load_settings().cache_folder / "pulls" / str(urlsplit(host.server_url).hostname) / f"{pull.repository}.git"
-    with open_bare(folder) as repo:
-        outcome = examine(client, repo, pull, load=partial(load_settings, **flags), on_request=True)
+    with open_bare(folder) as repo, console.progress_bar() as progress:
+        outcome = examine(client, repo, pull, load=partial(load_settings, **flags), on_request=True, progress=progress)
     assert outcome.review
     console.show_review(outcome.review, output_format, show_all=show_all)
     if post:

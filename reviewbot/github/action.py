@@ -7,19 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.errors import ConfigError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.github import events
 from reviewbot.github.checks import annotations_of, check_of, publish_check
 from reviewbot.github.client import Client
-from reviewbot.github.errors import NotAllowedError, PassingError
+from reviewbot.github.errors import GitHubError
 from reviewbot.github.fetch import fetch_commits, open_bare
 from reviewbot.github.host import Host
 from reviewbot.github.pulls import PullRequest, find_pulls, read_pull
 from reviewbot.github.reviewer import LoadSettings, examine, publish
 from reviewbot.github.runner import MOST_ANNOTATIONS, Runner
 from reviewbot.index import Index
+from reviewbot.rank.model_files import ModelError, get_model
 from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
@@ -90,8 +92,6 @@ class _Job:
         return any(verdicts)
 
     def on_merge_group(self) -> bool:
-        from reviewbot import pipeline
-
         group = events.read_event(self.event_path, events.MergeGroupEvent).merge_group
         settings = self._fetch({"base": group.base_sha, "head": group.head_sha})
         review = pipeline.review(self.repo, group.base_sha, group.head_sha, settings, merge_base=group.base_sha)
@@ -100,7 +100,7 @@ class _Job:
         check = check_of(review, self._links(review), failed=failed, publish_ingested=settings.quote_ingested)
         try:
             publish_check(self.client, self.repository, group.head_sha, check)
-        except (NotAllowedError, PassingError) as error:
+        except GitHubError as error:
             self.runner.alert("notice", f"No check run was made. {error.cause} {_SEE_SUMMARY}")
             self._annotate(review, failed)
         return failed
@@ -109,8 +109,14 @@ class _Job:
         push = events.read_event(self.event_path, events.PushEvent)
         if push.deleted or not push.ref.startswith("refs/heads/"):
             return self._skip("the push is not a commit to a branch")
-        with Index(self.repo, self._fetch({"base": push.after})) as index:
+        settings = self._fetch({"base": push.after})
+        with Index(self.repo, settings) as index:
             index.files(self.repo.snapshot(push.after)).warm()
+        try:
+            if settings.embeddings:
+                get_model(settings.embedding_model)
+        except ModelError as error:
+            self.runner.alert("notice", error.cause)
         self.runner.log(f"The cache now holds {push.after}.")
         self._set_no_review()
         return False
@@ -123,7 +129,7 @@ class _Job:
             self._skip(outcome.skipped or "")
         try:
             publish(self.client, outcome)
-        except PassingError as error:
+        except GitHubError as error:
             self.runner.alert("warning", f"The review was not fully posted. {error.cause} {_SEE_SUMMARY}")
             checked = False
         else:

@@ -43,7 +43,7 @@ class Plan:
 def plan_threads(
     review: Review, threads: list[Thread], limits: Limits, links: Links, place: Callable[[Impact], Place | None]
 ) -> Plan:
-    current = _by_key(impacts(review))
+    current = _by_key([impact for impact in impacts(review) if impact.deserves_comment])
     # Of two threads on one symbol, a person's comes first, and then the older.
     standing = {thread.key: thread for thread in sorted(threads, key=lambda thread: (thread.touched, -thread.id))}
     kept = [thread for thread in threads if thread.touched]
@@ -84,7 +84,7 @@ def _choose(
     room_without_break = limits.without_break - sum(
         thread.key in current and not current[thread.key].breaks for thread in kept
     )
-    wanted = {key for key, impact in current.items() if impact.deserves_comment} - {thread.key for thread in kept}
+    wanted = current.keys() - {thread.key for thread in kept}
     chosen: dict[str, Place | None] = {}
     # Among equals a comment that stands keeps its room, or each shift in the ranking would notify people again.
     for key in sorted(current, key=lambda key: (not current[key].breaks, not current[key].likely, key not in standing)):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from reviewbot import pipeline
 from reviewbot.config import Settings, load_settings
 from reviewbot.git.repo import Repository
 from reviewbot.github.checks import Check, check_of, has_check, publish_check
@@ -13,6 +14,7 @@ from reviewbot.github.errors import HeadMovedError, NotAllowedError
 from reviewbot.github.fetch import fetch_commits
 from reviewbot.github.plan import Limits
 from reviewbot.github.pulls import PullRequest, commits_of, read_pull, require_unmoved
+from reviewbot.index import Progress
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
 from reviewbot.review.model import Review
@@ -67,10 +69,9 @@ def examine(
     load: LoadSettings = load_settings,
     on_request: bool = False,
     shallow: bool = True,
+    progress: Progress | None = None,
 ) -> Outcome:
     """Review without writing to GitHub. `on_request`: a person asked, so a draft or a label is no reason to skip."""
-    from reviewbot import pipeline
-
     if pull.state != "open" and not on_request:
         return Outcome(pull, skipped="the pull request is closed")
     commits = commits_of(client, pull)
@@ -81,7 +82,9 @@ def examine(
     settings = load(partial(repo.read, commits.base_tip))
     if not on_request and (reason := _reason_to_skip(pull, settings)):
         return Outcome(pull, settings, skipped=reason)
-    review = pipeline.review(repo, commits.base_tip, commits.head, settings, merge_base=commits.merge_base)
+    review = pipeline.review(
+        repo, commits.base_tip, commits.head, settings, merge_base=commits.merge_base, progress=progress
+    )
     return Outcome(pull, settings, review)
 
 

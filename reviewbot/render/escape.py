@@ -12,6 +12,7 @@ from itertools import groupby
 _INVISIBLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _PLAIN_WORD = re.compile(r"(?:[^\W_]|[,.;'\"()?!%/+=…-])*:?")
 _AUTOLINK = re.compile(r"gh-\d|www\.|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
+_LONG_BACKTICK_RUN = re.compile("`{17,}")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 
 
@@ -25,7 +26,7 @@ def prose(text: str, limit: int = 400) -> str:
 
 def code(text: str, limit: int = 160) -> str:
     """A code span that `text` cannot close."""
-    text = one_line(text, limit) or " "
+    text = _enclosable(one_line(text, limit)) or " "
     ticks = "`" * (_longest_backtick_run(text) + 1)
     padding = " " if "`" in text else ""
     return f"{ticks}{padding}{text}{padding}{ticks}"
@@ -33,7 +34,7 @@ def code(text: str, limit: int = 160) -> str:
 
 def fence(text: str, language: str = "") -> str:
     """A fenced block that `text` cannot close."""
-    text = "\n".join(_visible(line) for line in text.split("\n"))
+    text = "\n".join(_visible(line) for line in _enclosable(text).split("\n"))
     ticks = "`" * max(3, _longest_backtick_run(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
 
@@ -74,6 +75,11 @@ def _visible(text: str) -> str:
     if text.isprintable():
         return text
     return "".join("\ufffd" if unicodedata.category(letter) in _INVISIBLE_CATEGORIES else letter for letter in text)
+
+
+def _enclosable(text: str) -> str:
+    """GitHub's parser counts backticks only so far, so no delimiter can enclose a very long run of them."""
+    return _LONG_BACKTICK_RUN.sub("`" * 16 + "…", text)
 
 
 def _longest_backtick_run(text: str) -> int:

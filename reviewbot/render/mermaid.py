@@ -7,8 +7,8 @@ from reviewbot.render.select import Impact
 from reviewbot.render.wording import name_of
 from reviewbot.review.model import Finding
 
-MOST_NODES = 20
-MOST_EDGES = 30
+MOST_NODES = 16
+MOST_EDGES = 24
 _MOST_CHANGED_SYMBOLS = 6
 
 # Fill and text are both set, so the nodes read the same in GitHub's light and dark themes.
@@ -68,7 +68,7 @@ def _source(nodes: dict[str, str], edges: dict[tuple[str, str], str]) -> str:
 
 
 def _label(symbol: str) -> str:
-    file_name = symbol.rpartition("::")[0].rpartition("/")[2]
+    file_name = symbol.partition("::")[0].rpartition("/")[2]
     return "<br/>".join(_literal(line) for line in dict.fromkeys([name_of(symbol), file_name]) if line)
 
 

@@ -6,8 +6,8 @@ from reviewbot.review.model import Finding
 
 def name_of(symbol: str) -> str:
     """A symbol's qualified name, or the file's name for code outside any definition."""
-    path, _, name = symbol.rpartition("::")
-    return path.rpartition("/")[2] if name == "<module>" else name
+    path, _, name = symbol.partition("::")
+    return path.rpartition("/")[2] if name == "<module>" else name or path
 
 
 def plural(count: int, noun: str) -> str:

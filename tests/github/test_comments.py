@@ -168,7 +168,7 @@ def test_a_thread_that_a_person_touched_is_marked_fixed_and_reused(pull, post, t
     pull.reply(thread, "On it.") if touch == "reply" else pull.resolve(thread)
     assert post(*BROKEN) == []
     pull.push({"job.py": AFTER})
-    post([change()])
+    post([change()], [finding("affected", in_diff=True)])
     fixed = thread["body"]
     assert f"**Fixed** as of `{pull.head[:10]}`.\n\n~~**`charge` now requires" in fixed
     pull.push({"other.py": "1"})

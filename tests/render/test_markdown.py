@@ -169,6 +169,11 @@ def test_a_huge_review_fits_in_a_comment_and_keeps_its_counts(text):
     assert "5,001 callers break" in markdown.title(made)
 
 
+def test_no_delimiter_is_longer_than_the_80_backticks_that_githubs_parser_counts():
+    text = "@org/team " + "`" * 300
+    assert "`" * 80 not in escape.code(text) + escape.prose(text) + escape.fence(text)
+
+
 def test_the_check_for_live_text_can_fail():
     for text in ["hi @org/team", "see #12", "<img src=x>", "[a](https://evil.example)", "</details>", "\\@you"]:
         assert live_text(text)
