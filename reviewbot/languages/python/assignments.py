@@ -30,7 +30,7 @@ from reviewbot.languages.python.annotations import (
 )
 from reviewbot.languages.python.imports import list_exports
 from reviewbot.languages.python.parsing import field_id
-from reviewbot.languages.python.records import describe_field
+from reviewbot.languages.python.records import define_named_tuple, describe_field, is_named_tuple_call
 from reviewbot.languages.python.state import (
     DEREFERENCED,
     FUNCTION,
@@ -201,7 +201,7 @@ def _define(state: State, node: Node, target: Node, annotation: Node | None, rig
     index = _new_variable(state, target, node, right)
     definition = state.definitions[index]
     outer, state.owner = state.owner, index
-    if right is None or not _define_type(state, definition, annotation, unwrapped(right)):
+    if right is None or not _define_type(state, index, annotation, unwrapped(right)):
         definition.type = lower_annotation(state, annotation)
         value = _expected(state, state.value(right), definition.type)
         definition.value = NONE if _hides_value(state, annotation, definition.type) else value
@@ -229,8 +229,11 @@ def _new_variable(state: State, target: Node, node: Node, right: Node | None) ->
     return index
 
 
-def _define_type(state: State, definition: Definition, annotation: Node | None, right: Node) -> bool:
-    """Make a variable an alias or a type parameter, if it is one."""
+def _define_type(state: State, index: int, annotation: Node | None, right: Node) -> bool:
+    """Make a variable an alias, a type parameter or a named tuple, if it is one."""
+    definition = state.definitions[index]
+    if is_named_tuple_call(state, right):
+        return define_named_tuple(state, index, right)
     if annotation is None and right.type == "call":
         return _define_type_by_call(state, definition, right)
     if annotation is not None:

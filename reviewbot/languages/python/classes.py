@@ -2,7 +2,21 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import END, NONE, Apply, Base, Binder, Binding, Definition, Flag, Kind, Role, ScopeKind, Space
+from reviewbot.facts import (
+    END,
+    NONE,
+    Apply,
+    Base,
+    Binder,
+    Binding,
+    Defined,
+    Definition,
+    Flag,
+    Kind,
+    Role,
+    ScopeKind,
+    Space,
+)
 from reviewbot.languages.python.annotations import (
     declare_type_parameters,
     lower_annotation,
@@ -11,6 +25,7 @@ from reviewbot.languages.python.annotations import (
     special_form,
 )
 from reviewbot.languages.python.decorators import Decorators
+from reviewbot.languages.python.records import define_named_tuple, is_named_tuple_call
 from reviewbot.languages.python.state import ClassBody, FieldWrite, Frame, State, is_constant, split_arguments
 
 _ENUMS = frozenset({"enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag", "enum.ReprEnum"})
@@ -80,6 +95,10 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
 
 
 def _base(state: State, node: Node, generic: Node | None, type_arguments: list[Node]) -> int:
+    if is_named_tuple_call(state, node) and define_named_tuple(
+        state, index := state.define(Kind.CLASS, None, node), node
+    ):
+        return state.add(Defined(index))
     sites = state.facts.sites
     base = state.value(generic)
     if sites and sites[-1].expression == base and sites[-1].role is Role.REFERENCE:

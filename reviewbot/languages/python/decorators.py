@@ -22,6 +22,9 @@ _FLAGS: Final = {
 _WITHOUT_EFFECT: Final = (
     "typing.", "pytest.mark.", "pytest.hook", "unittest.skip", "unittest.expectedFailure", "functools.total_ordering",
     "enum.unique", "enum.verify", "warnings.deprecated", "atexit.register", "zope.interface.implementer",
+    "zope.interface.provider", "zope.interface.declarations.", "django.db.transaction.atomic", "django.test.override_",
+    "django.test.utils.override_", "django.views.decorators.", "django.dispatch.receiver", "tenacity.retry",
+    "backoff.on_", "torch.no_grad", "torch.inference_mode", "cachetools.cached",
 )  # fmt: skip
 _RECORDS: Final = {
     "dataclasses.dataclass": "dataclass",
@@ -29,6 +32,13 @@ _RECORDS: Final = {
     **dict.fromkeys(("attr.define", "attr.frozen", "attr.mutable", "attr.dataclass"), "attr"),
     **dict.fromkeys(("attr.s", "attr.attrs", "attr.attributes"), "attr.ib"),
 }
+# These keep the parameters and change the result.
+_DRIVERS: Final = (
+    "twisted.internet.defer.inlineCallbacks",
+    "tornado.gen.coroutine",
+    "asyncio.coroutine",
+    "types.coroutine",
+)
 _MANAGERS: Final = {
     "contextlib.contextmanager": "__ContextManager",
     "contextlib.asynccontextmanager": "__AsyncContextManager",
@@ -45,6 +55,7 @@ class Decorators:
     is_property: bool = False
     manager: str = ""
     """The prelude's type of the context manager that a generator is turned into."""
+    hides_result: bool = False
     fixture: Node | None = None
     record: str = ""
     record_options: Node | None = None
@@ -86,6 +97,8 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
         decorators.fixture = node
     elif origin in _MANAGERS:
         decorators.manager = _MANAGERS[origin]
+    elif origin in _DRIVERS:
+        decorators.hides_result = True
     elif origin in _RECORDS:
         decorators.record = _RECORDS[origin]
         decorators.record_options = node.child_by_field_name("arguments")

@@ -46,7 +46,7 @@ def _if(state: State, node: Node) -> None:
         narrow(state, test, True, block.start_byte, block.end_byte)
         state.branch(block)
         all_exit = all_exit and exits(state, block)
-        narrow(state, test, False, block.end_byte, state.frame.until if all_exit else node.end_byte)
+        narrow(state, test, False, block.end_byte + 1, state.frame.until if all_exit else node.end_byte)
         if clause is node and not others and not all_exit:
             narrow_unless_replaced(state, test, block)
 

@@ -6,7 +6,9 @@ from reviewbot.facts import (
     END,
     NONE,
     Apply,
+    Argument,
     Binder,
+    Call,
     Defined,
     Definition,
     Flag,
@@ -40,6 +42,7 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
     outer = state.owner, state.catches, state.tolerated, state.type_parameters
     state.owner = index
     definition.decorators = decorators.lower(state)
+    definition.value = _decorated(state, index)
     written = _signature(state, index, node)
     is_injected = testing.note_test(state, definition, decorators)
     injected = testing.inject(state, definition, written, decorators) if is_injected else {}
@@ -75,6 +78,15 @@ def lower_lambda(state: State, node: Node, use: Use) -> int:
     state.leave(frame)
     state.owner, state.catches = outer
     return state.add(Defined(index))
+
+
+def _decorated(state: State, index: int) -> int:
+    """What the decorators put in a function's place, such as a command or a task with members of its own."""
+    decorators = state.definitions[index].decorators
+    value = state.add(Defined(index)) if decorators else NONE
+    for decorator in reversed(decorators):
+        value = state.add(Call(decorator, [Argument(value)]))
+    return value
 
 
 def _classify(state: State, definition: Definition, node: Node, decorators: Decorators) -> None:
@@ -182,6 +194,9 @@ def _names_other_type(state: State, annotation: int) -> bool:
 def _settle_result(
     state: State, definition: Definition, frame: Frame, body: Node | None, decorators: Decorators
 ) -> None:
+    if decorators.hides_result:
+        definition.type, definition.returns = NONE, [NONE]
+        return
     if not frame.yields:
         if definition.returns and _may_fall_through(state, body):
             definition.returns.append(state.literal())

@@ -132,6 +132,8 @@ class PythonModules(ModuleMap):
                 break
             parent = module
         is_supplied = any(_SUPPLIES_MODULES.search(self.files.read(path) or "") for path in parent.files)
+        # Other distributions may add to a namespace package.
+        is_supplied = is_supplied or (not parent.files and self._tree.depends_on(stem.removeprefix(root)))
         return Module(specifier, Origin.EXTERNAL if is_supplied or self._tree.may_be_built(stem) else Origin.MISSING)
 
     # ---- Fixtures

@@ -31,7 +31,10 @@ def narrow_unless_replaced(state: State, test: Node, block: Node) -> None:
     for narrowing in _shown(state, test, False, _DEEPEST_CONDITION):
         binding = state.frame.bindings.get(state.text(narrowing.subject))
         if binding is not None and binding.until == block.end_byte and binding.start > block.start_byte:
-            apply_narrowing(state, narrowing, binding.start - 1, state.frame.until)
+            # The block's own narrowing must hide an exclusion, and must not hide a type.
+            apply_narrowing(
+                state, narrowing, test.end_byte if narrowing.excludes else binding.start - 1, state.frame.until
+            )
 
 
 def apply_narrowing(state: State, narrowing: Narrowing, start: int, until: int) -> None:

@@ -99,6 +99,16 @@ class SourceTree:
             return True
         return any(self._ignores(folder, stem) for folder in ancestors(dirname(stem)))
 
+    def depends_on(self, module_path: str) -> bool:
+        """Whether some project requires a distribution that is named after this module, as `a-b` is after `a/b`."""
+        name = "[-_.]".join(map(re.escape, re.findall(r"[^/_]+", module_path)))
+        return re.search(rf"(?im)(?:^\s*|[\"']){name}(?![\w/])", self._requirements) is not None
+
+    @cached_property
+    def _requirements(self) -> str:
+        names = (*_PROJECT_FILES, "requirements.txt")
+        return "\n".join(self._read(folder, name) for folder in {"", *self.projects} for name in names)
+
     def pytest_plugins(self, folder: str) -> list[str]:
         """The modules that the projects around a folder register with pytest."""
         names = []

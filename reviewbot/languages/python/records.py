@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, Binding, Definition, Flag, Kind, Space
-from reviewbot.languages.python.annotations import outermost, special_form
-from reviewbot.languages.python.state import ClassBody, State, is_constant, split_arguments
+from reviewbot.facts import NONE, Base, Binder, Binding, Definition, Flag, Kind, Member, ModuleRef, ScopeKind, Space
+from reviewbot.languages.python.annotations import lower_annotation, outermost, special_form
+from reviewbot.languages.python.state import ClassBody, State, is_constant, parts, split_arguments
 
 _FIELD_MAKERS = frozenset({"dataclasses.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr", "pydantic.Field"})
+_TUPLE_MAKERS = ("collections.namedtuple", "typing.NamedTuple")
 _DEFAULTS = ("default", "default_factory", "factory")
 
 
@@ -61,3 +62,47 @@ def _describe_made_field(state: State, body: ClassBody, definition: Definition, 
         definition.flags |= Flag.OPTIONAL
     if is_constant(keywords.get("kw_only"), "true") or (body.keyword_only and "kw_only" not in keywords):
         definition.flags |= Flag.KEYWORD_ONLY
+
+
+def is_named_tuple_call(state: State, node: Node) -> bool:
+    return node.type == "call" and state.origin(node.child_by_field_name("function")) in _TUPLE_MAKERS
+
+
+def define_named_tuple(state: State, index: int, call: Node) -> bool:
+    """Make a definition the class that `namedtuple("P", "x y")` or `NamedTuple("P", [("x", int)])` builds."""
+    positional, keywords = split_arguments(state, call.child_by_field_name("arguments"))
+    listed = positional[1] if len(positional) > 1 else keywords.get("field_names")
+    defaults = keywords.get("defaults")
+    fields = [] if listed is None else _listed_fields(state, listed)
+    if not fields or "rename" in keywords or (defaults is not None and defaults.type not in ("list", "tuple")):
+        return False
+    definition = state.definitions[index]
+    definition.kind, definition.scope = Kind.CLASS, state.new_scope(ScopeKind.TYPE, index)
+    definition.flags |= Flag.RECORD
+    definition.bases = [Base(state.add(Member(state.add(ModuleRef("typing")), "NamedTuple")))]
+    # The call is the class's signature, and its fields have no text of their own.
+    definition.body_start = definition.end
+    definition.signature = state.one_line(definition.start, definition.end)
+    required = len(fields) - (0 if defaults is None else len(parts(defaults)))
+    for position, (name, at, annotation) in enumerate(fields):
+        member = state.define(Kind.FIELD, at, at)
+        field = state.definitions[member]
+        field.name, field.signature, field.parent, field.type = name, name, index, lower_annotation(state, annotation)
+        field.body_start = field.end = field.start
+        field.flags = Flag.PARAMETER | (Flag.OPTIONAL if position >= required else 0)
+        state.facts.bindings.append(Binding(name, definition.scope, Binder.VARIABLE, Space.VALUE, member, field.type))
+        state.facts.bindings.append(Binding(str(position), definition.scope, Binder.VARIABLE, type=field.type))
+    return True
+
+
+def _listed_fields(state: State, listed: Node) -> list[tuple[str, Node, Node | None]]:
+    """Each field's name, the string that holds it and its type. None at all if any is computed."""
+    if listed.type not in ("list", "tuple"):
+        return [(name, listed, None) for name in (state.string(listed) or "").replace(",", " ").split()]
+    fields = []
+    for item in parts(listed):
+        at, *annotation = (item.type == "tuple" and parts(item)) or [item]
+        if not (name := state.string(at)):
+            return []
+        fields.append((name, at, annotation[0] if annotation else None))
+    return fields

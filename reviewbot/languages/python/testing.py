@@ -47,14 +47,13 @@ def inject(
 ) -> dict[str, int]:
     """Refer to the fixture that each parameter names, and give its value."""
     named = [each for each in written if each.parameter.passing in (Passing.EITHER, Passing.KEYWORD)]
+    # An unknown mark may fill a parameter, and a fixture's are looked up from whichever test asks for it.
+    is_certain = not definition.decorators and not state.has_unread_marks and decorators.fixture is None
+    own_name = _fixture_name(state, definition, decorators.fixture) if decorators.fixture else ""
     values = {}
     for parameter, node in named[decorators.mocks :]:
         if parameter.default is None and parameter.name not in state.parametrized:
-            overrides = decorators.fixture is not None and parameter.name == _fixture_name(
-                state, definition, decorators.fixture
-            )
-            # A decorator that cannot be read may be a mark that fills the parameter.
-            is_certain = not definition.decorators and not state.has_unread_marks
+            overrides = parameter.name == own_name
             values[parameter.name] = _fixture(state, parameter.name, node, overrides=overrides, is_certain=is_certain)
     return values
 
@@ -92,9 +91,10 @@ def offer_generated(state: State) -> None:
 def offer_fixture(state: State, index: int, decorator: Node) -> None:
     definition = state.definitions[index]
     name = _fixture_name(state, definition, decorator)
-    state.facts.bindings.append(
-        Binding(name, state.scope, Binder.DEFINITION, Space.INJECTED, index, start=definition.end)
-    )
+    binding = Binding(name, state.scope, Binder.DEFINITION, Space.INJECTED, index, start=definition.end)
+    if name != definition.name:
+        binding.binder, binding.value = Binder.VARIABLE, state.add(Name(definition.name, state.scope, definition.end))
+    state.facts.bindings.append(binding)
     # pytest runs a fixture itself, and hands over what it yields or returns.
     definition.flags &= ~(Flag.ASYNC | Flag.GENERATOR)
 
