@@ -47,7 +47,7 @@ def without_hashes(lock: str) -> str:
 
 def install(installer: str, source: str, environment: Path, pins: Path) -> Path:
     """Each installer's environment is made once, and keeps the dependencies for the next source."""
-    python = environment / "bin" / "python"
+    python = str(environment / "bin" / "python")
     if installer == "pip":
         tool = [sys.executable, "-m", "pip", "--python", python, "--quiet", "--disable-pip-version-check"]
         add, remove = [*tool, "install", "--no-compile"], [*tool, "uninstall", "--yes"]
@@ -64,7 +64,7 @@ def install(installer: str, source: str, environment: Path, pins: Path) -> Path:
 def review(command: Path, repository: Path, cache: Path) -> int:
     options = ["--base", "main", "--format", "json", "--no-embeddings"]
     report = json.loads(run(command, "local", *options, cwd=repository, REVIEWBOT_CACHE_DIR=str(cache)))
-    breaks = sum(finding["verdict"] == "breaks" for finding in report["findings"])
+    breaks = sum(1 for finding in report["findings"] if finding["verdict"] == "breaks")
     if not breaks:
         sys.exit(f"{command} found no break in the demo. Its gaps: {report['gaps']}")
     return breaks

@@ -92,7 +92,7 @@ def _hunks(old: list[str], new: list[str], offset: int) -> list[Hunk]:
 
     from difflib import unified_diff
 
-    from unidiff import PatchSet
+    from unidiff.patch import PatchSet
 
     patch = PatchSet(unified_diff([f"{line}\n" for line in old], [f"{line}\n" for line in new], "a/f", "b/f", n=0))
     return [
@@ -138,7 +138,8 @@ def _similar_renames(base: Snapshot, head: Snapshot, deleted: list[str], added: 
                 pairs.append((-similarity, path.rpartition("/")[2] != other.rpartition("/")[2], path, other))
     renamed: dict[str, str] = {}
     for _, _, path, other in sorted(pairs):
-        if path not in renamed and old.pop(other, None):
+        if path not in renamed and other in old:
+            del old[other]
             renamed[path] = other
     return renamed
 

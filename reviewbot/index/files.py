@@ -13,7 +13,7 @@ from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import caches
 from reviewbot.index.parses import Parses, Source
 from reviewbot.index.pool import Progress
-from reviewbot.index.skipping import GENERATED, Skipping
+from reviewbot.index.skipping import BUILT, GENERATED, GENERATED_NAMES, Skipping
 from reviewbot.index.store import Store
 from reviewbot.index.words import CASELESS, WordIndex
 from reviewbot.languages.language import PRELUDE, Language
@@ -48,7 +48,7 @@ class Index:
         """A stub is parsed and cached as any other blob is."""
         if path not in self._preludes:
             file, dialect = _prelude_file(path), self.registry.dialect_of(path)
-            found = file and dialect and Source(self.repo.objects.add(file.read_bytes()), dialect, even_generated=True)
+            found = file and dialect and Source(self.repo.objects.add(file.read_bytes()), dialect, even_built=True)
             self._preludes[path] = found or None
         return self._preludes[path]
 
@@ -67,7 +67,7 @@ class Index:
 
 
 class SnapshotFiles:
-    """Implements `Files`. A skipped file stays in `paths`, and has no facts; a generated one is also in `sources`."""
+    """Implements `Files`. A skipped file stays in `paths`, and has no facts."""
 
     def __init__(self, index: Index, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -123,7 +123,7 @@ class SnapshotFiles:
         for path, source in wanted.items():
             problem = parses.problems.get(source) if source else None
             self._facts[path] = parses.facts[source] if source and not problem else None
-            if problem and problem != GENERATED:
+            if problem and problem != BUILT:
                 self.problems[path] = problem
 
     def containing(self, word: str) -> Collection[str]:
@@ -133,11 +133,20 @@ class SnapshotFiles:
             found = self._containing[word] = dict.fromkeys(sorted(paths)).keys()
         return found
 
+    def is_generated(self, path: str) -> bool:
+        """Such a file has facts, so that its names resolve, but its own sites and changes are not reviewed."""
+        dialect = self._index.registry.dialect_of(path)
+        if not dialect or path not in self.snapshot.blobs or self._index.settings.includes(path):
+            return False
+        return path.endswith(GENERATED_NAMES) or self._index.words.origin(self._indexed_as(path, dialect)) == GENERATED
+
     def why_unread(self, path: str) -> str | None:
-        """Why a file in a language that we read has no facts, in the words of a gap. None if it has them."""
-        if path not in self.snapshot.blobs or not self._index.registry.dialect_of(path) or self.facts(path):
+        """Why a change to a file in a language that we read cannot be reviewed, in the words of a gap."""
+        if path not in self.snapshot.blobs or not self._index.registry.dialect_of(path):
             return None
-        return self.problems.get(path) or self._skipped(path) or GENERATED
+        if reason := self._skipped(path) or (GENERATED if self.is_generated(path) else ""):
+            return reason
+        return None if self.facts(path) else self.problems.get(path, BUILT)
 
     def warm(self) -> int:
         """Cache every source's words and facts. Gives the number of blobs that had to be parsed."""
@@ -153,23 +162,25 @@ class SnapshotFiles:
     def _dialects(self) -> dict[str, str]:
         dialect_of = self._index.registry.dialect_of
         paths = sorted(self.snapshot.blobs)
-        return {path: dialect for path in paths if (dialect := dialect_of(path)) and not self._is_foreign(path)}
+        return {path: dialect for path in paths if (dialect := dialect_of(path)) and not self._skipped(path)}
 
     @cached_property
     def _searchable(self) -> dict[str, list[str]]:
         """The paths of each blob that a search may return."""
         holders: dict[str, list[str]] = {}
         for path, dialect in self._dialects.items():
-            if not self._skipped(path):
-                blob = self.snapshot.blobs[path] + (CASELESS if self._index.registry.ignores_case(dialect) else "")
-                holders.setdefault(blob, []).append(path)
+            holders.setdefault(self._indexed_as(path, dialect), []).append(path)
         words = self._index.words
         words.cover(holders)
-        for blob in words.generated & holders.keys():
-            holders[blob] = [path for path in holders[blob] if self._index.settings.includes(path)]
         for blob in words.unread.keys() & holders.keys():
             self.problems |= dict.fromkeys(holders.pop(blob), words.unread[blob].value)
+        for blob, paths in holders.items():
+            if words.origin(blob) == BUILT:
+                holders[blob] = [path for path in paths if self._index.settings.includes(path)]
         return holders
+
+    def _indexed_as(self, path: str, dialect: str) -> str:
+        return self.snapshot.blobs[path] + (CASELESS if self._index.registry.ignores_case(dialect) else "")
 
     def _source(self, path: str) -> Source | None:
         if path.startswith(PRELUDE):
@@ -185,11 +196,6 @@ class SnapshotFiles:
             return _EXCLUDED
         reason = self._skipping.reason(path)
         return "" if reason and settings.includes(path) else reason
-
-    def _is_foreign(self, path: str) -> bool:
-        """A generated file among a project's own is still a member of its package, so it counts as a source."""
-        reason = self._skipped(path)
-        return bool(reason) and (reason != GENERATED or bool(self._skipping.folder_reason(path)))
 
 
 def _prelude_file(path: str) -> Path | None:

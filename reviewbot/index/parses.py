@@ -14,7 +14,7 @@ from reviewbot.config import Settings
 from reviewbot.facts import FileFacts, Fingerprint
 from reviewbot.git.objects import Objects, Unread
 from reviewbot.index.pool import Pool, Progress
-from reviewbot.index.skipping import GENERATED, looks_generated
+from reviewbot.index.skipping import BUILT, origin
 from reviewbot.index.store import Store
 from reviewbot.index.worker import Reply, Request
 from reviewbot.languages.registry import Registry
@@ -29,7 +29,7 @@ class Source(NamedTuple):
 
     blob: str
     dialect: str
-    even_generated: bool = False
+    even_built: bool = False
 
 
 class Parses:
@@ -114,8 +114,8 @@ class Parses:
             return data.value
         if (text := normalise(data)) is None:
             return "binary"
-        if not source.even_generated and looks_generated(text):
-            return GENERATED
+        if not source.even_built and origin(text) == BUILT:
+            return BUILT
         return f"larger than {self._largest:,} bytes" if len(text) > self._largest else text
 
     def _save(self, replies: dict[str, Reply]) -> None:
@@ -127,7 +127,7 @@ class Parses:
 
     def _key(self, source: Source) -> str:
         """It holds all that decides whether a blob is parsed, so that a warm cache answers as an empty one does."""
-        return source.blob + _digest(self._registry.identity(source.dialect), source.even_generated, self._largest)
+        return source.blob + _digest(self._registry.identity(source.dialect), source.even_built, self._largest)
 
     def _unpack(self, kind: str, packed: bytes) -> Any:
         try:

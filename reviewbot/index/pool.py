@@ -52,8 +52,9 @@ class Pool:
                 yield _take(done)
                 pending -= 1
         finally:
-            for child in self._children if pending else ():
-                child.interrupt()
+            if pending:
+                for child in self._children:
+                    child.interrupt()
             for _ in threads:
                 waiting.put(None)
             for thread in threads:

@@ -1,4 +1,4 @@
-"""Tells vendored and generated code from a project's own.
+"""Tells vendored, built and generated code from a project's own.
 
 Reading foreign code costs only time, and skipping a project's own code hides callers. So a folder's name is enough
 only where nobody uses it for anything else; `vendor` and `build` need more evidence.
@@ -10,7 +10,10 @@ from functools import cached_property
 from typing import Final
 
 VENDORED: Final = "vendored code"
+BUILT: Final = "build output"
 GENERATED: Final = "generated code"
+"""Unlike the other two it is parsed, because a project's own code uses what it declares."""
+GENERATED_NAMES: Final = ("_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go")
 
 _ALWAYS_VENDORED = frozenset(
     {"node_modules", "bower_components", "jspm_packages", ".yarn", "site-packages", "_vendor", ".venv", ".tox", ".nox"}
@@ -28,7 +31,7 @@ _BUILD_OUTPUTS = {
     "target": ("Cargo.toml", "pom.xml"),
 }
 """Folders that a build fills, where one of its manifests stands beside them."""
-_GENERATED_NAMES = (".min.js", ".min.mjs", "-min.js", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go", ".pnp.cjs")
+_BUILT_NAMES = (".min.js", ".min.mjs", "-min.js", ".pnp.cjs")
 
 _HEADER_BYTES = 4000
 _LEADING_COMMENTS = re.compile(rb"(?:\s++|(?:#|//|--)[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?-->)*+", re.DOTALL)
@@ -51,9 +54,6 @@ class Skipping:
 
     def reason(self, path: str) -> str:
         """Why a file is skipped for its name or place, or "" if it is not."""
-        return self.folder_reason(path) or (GENERATED if path.endswith(_GENERATED_NAMES) else "")
-
-    def folder_reason(self, path: str) -> str:
         folder = path.rpartition("/")[0]
         unjudged = []
         while folder not in self._folders:
@@ -62,7 +62,7 @@ class Skipping:
         reason = self._folders[folder]
         for folder in reversed(unjudged):
             reason = self._folders[folder] = reason or self._judge(folder)
-        return reason
+        return reason or (BUILT if path.endswith(_BUILT_NAMES) else "")
 
     def _judge(self, folder: str) -> str:
         name = folder.rpartition("/")[2]
@@ -72,7 +72,7 @@ class Skipping:
             return VENDORED
         for output, manifests in _BUILD_OUTPUTS.items():
             if f"/{folder}".endswith(f"/{output}") and self._is_output(folder.removesuffix(output), output, manifests):
-                return GENERATED
+                return BUILT
         return ""
 
     def _holds_foreign_code(self, folder: str) -> bool:
@@ -97,12 +97,17 @@ class Skipping:
         ]
 
 
-def looks_generated(source: bytes) -> bool:
-    """By a mark in its opening comments, a source map, or lines as long as a minifier writes."""
+def origin(source: bytes) -> str:
+    """`BUILT`, `GENERATED`, or "" for a text that a person wrote."""
+    if _SOURCE_MAP.search(source[-300:]) or _is_minified(source):
+        return BUILT
     header = _LEADING_COMMENTS.match(source, 0, _HEADER_BYTES)
-    if (header and _GENERATED_MARK.search(header[0])) or _SOURCE_MAP.search(source[-300:]):
-        return True
+    return GENERATED if header and _GENERATED_MARK.search(header[0]) else ""
+
+
+def _is_minified(source: bytes) -> bool:
+    """Very long lines, dense with calls and short of spaces. A long string or table of data lacks the calls."""
     size = len(source)
-    return (
-        size > 5000 and source.count(b"\n") * 500 < size and source.count(b"(") * 100 > size > source.count(b" ") * 10
-    )
+    if size < 5000 or source.count(b"\n") * 500 > size:
+        return False
+    return source.count(b" ") * 10 < size < source.count(b"(") * 100

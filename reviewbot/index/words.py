@@ -6,7 +6,7 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Final
 
 from reviewbot.git.objects import Objects, Unread
-from reviewbot.index.skipping import GENERATED, looks_generated
+from reviewbot.index.skipping import origin
 from reviewbot.index.store import CAPITALS, BlobWords, Store
 from reviewbot.text import normalise
 
@@ -21,8 +21,6 @@ CASELESS: Final = "~"
 
 class WordIndex:
     def __init__(self, store: Store, objects: Objects) -> None:
-        self.generated: set[str] = set()
-        """The covered blobs that look generated."""
         self.unread: dict[str, Unread] = {}
         """The covered blobs that no search can find."""
         self._store = store
@@ -31,6 +29,7 @@ class WordIndex:
         self._generation = store.generation
         self._blobs: dict[int, str] = {}
         self._stored: set[str] = set()
+        self._origins: dict[str, str] = {}
 
     def cover(self, blobs: Collection[str]) -> None:
         """Make these blobs searchable. Only those that the cache has never seen are read."""
@@ -46,6 +45,13 @@ class WordIndex:
                 return [blob for number in numbers if (blob := self._blobs.get(number))]
             self._catch_up()
         return list(self._covered)
+
+    def origin(self, blob: str) -> str:
+        """What `skipping.origin` says of a blob. A covered one is not read again."""
+        if blob not in self._origins:
+            data = self._objects.read(blob.removesuffix(CASELESS))
+            self._origins[blob] = "" if isinstance(data, Unread) else origin(normalise(data) or b"")
+        return self._origins[blob]
 
     def _catch_up(self) -> None:
         """It starts again whenever the store was replaced on the way."""
@@ -63,8 +69,7 @@ class WordIndex:
         for number, blob, remark in self._store.indexed_blobs(after=next(reversed(self._blobs), 0)):
             self._blobs[number] = blob
             self._stored.add(blob)
-            if remark == GENERATED:
-                self.generated.add(blob)
+            self._origins[blob] = remark
 
     def _add(self, blobs: set[str]) -> None:
         rows, size = [], 0
@@ -74,7 +79,7 @@ class WordIndex:
                 self.unread |= dict.fromkeys(names, data)
                 continue
             source = normalise(data) or b""
-            remark = GENERATED if looks_generated(source) else ""
+            remark = origin(source)
             for name in names:
                 words = _words(source if name == blob else source + b" " + source.decode().lower().encode())
                 rows.append(BlobWords(name, remark, words))

@@ -133,25 +133,38 @@ def test_binary_file_with_a_source_suffix(files_of):
     assert files.why_unread("video.ts") == "binary"
 
 
+BUNDLE = "use()\n//# sourceMappingURL=bundle.js.map\n"
+
+
 def test_skipped_files_stay_in_paths_without_facts_or_problems(files_of):
     skipped = {
         "node_modules/x/a.js": "vendored code",
-        "api_pb2.py": "generated code",
-        "client.py": "generated code",
+        "a.min.js": "build output",
+        "bundle.js": "build output",
         "old/a.py": "excluded by the settings",
     }
-    texts = dict.fromkeys([*skipped, "own.py"], "use()\n") | {"client.py": "# @generated\nuse()\n"}
+    texts = dict.fromkeys([*skipped, "own.py"], "use()\n") | {"bundle.js": BUNDLE}
     files = files_of(texts, exclude=("old/",))
     assert set(files.paths) == set(texts)
-    assert set(files.sources) == {"own.py", "api_pb2.py", "client.py"}
-    assert list(files.containing("use")) == ["own.py"]
+    assert list(files.containing("use")) == list(filter(files.facts, texts)) == ["own.py"]
     assert {path: files.why_unread(path) for path in texts} == skipped | {"own.py": None}
     assert not files.problems
 
 
-def test_include_overrules_skipping_and_leaves_no_trace_in_the_cache(files_of):
-    texts = {"node_modules/a.py": "use()\n", "client.py": "# @generated\nuse()\n"}
-    files = files_of(texts, include=("*.py",))
-    assert set(files.containing("use")) == set(texts)
+@pytest.mark.parametrize("searched_first", [False, True])
+def test_generated_files_have_facts_but_are_not_reviewed(files_of, searched_first):
+    texts = {"api_pb2.py": "use()\n", "client.py": "# @generated\nuse()\n", "own.py": "use()\n"}
+    files = files_of(texts)
+    if searched_first:
+        assert list(files.containing("use")) == list(texts)
+    assert [files.is_generated(path) for path in texts] == [True, True, False]
+    assert [files.why_unread(path) for path in texts] == ["generated code", "generated code", None]
     assert all(map(files.facts, texts))
-    assert not any(map(files_of({}).facts, texts))
+
+
+def test_include_overrules_skipping_and_leaves_no_trace_in_the_cache(files_of):
+    texts = {"node_modules/a.js": "use()\n", "bundle.js": BUNDLE, "client.js": "// @generated\nuse()\n"}
+    files = files_of(texts, include=("*.js",))
+    assert set(files.containing("use")) == set(texts)
+    assert not any(map(files.why_unread, texts))
+    assert all(map(files_of({}).why_unread, texts))
