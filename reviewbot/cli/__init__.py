@@ -99,3 +99,5 @@ def main() -> None:
         traceback.print_exc()
         click.echo("error: This is a bug in reviewbot. Please report it, with the text above.", err=True)
         raise SystemExit(COULD_NOT_RUN) from None
+    finally:
+        gc.freeze()  # Otherwise Python walks and frees the whole graph on its way out.

@@ -27,6 +27,8 @@ class Repository:
         """The git folder that all linked worktrees share."""
         self._folder = root or git_dir
         self.objects = Objects(self._folder, common_dir, algorithm)
+        self._commits: set[str] = set()
+        """IDs known to name a commit. Unlike a branch's name, they need no second look."""
         self._snapshots: weakref.WeakValueDictionary[str, Snapshot] = weakref.WeakValueDictionary()
         weakref.finalize(self, self.objects.close)
 
@@ -63,11 +65,9 @@ class Repository:
             if self.root is None:
                 raise GitError(f"{self.git_dir} has no working tree.", "Name a commit or branch, with --head or --ref.")
             return working_snapshot(self.root, self.objects)
-        snapshot = self._snapshots.get(ref)
-        if snapshot is None:
-            commit = self.resolve(ref)
-            snapshot = self._snapshots.get(commit) or commit_snapshot(self._folder, self.objects, commit)
-            self._snapshots[commit] = snapshot
+        commit = self.resolve(ref)
+        snapshot = self._snapshots.get(commit) or commit_snapshot(self._folder, self.objects, commit)
+        self._snapshots[commit] = snapshot
         return snapshot
 
     def read(self, commit: str, path: str) -> bytes | None:
@@ -88,20 +88,22 @@ class Repository:
 
     def find(self, ref: str) -> str | None:
         """The commit that a ref names, if this repository has it."""
+        if ref in self._commits:
+            return ref
         if not ref or ref.startswith(("-", "^")) or "\0" in ref:
             return None
         try:
             answer = self.run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}", env={"GIT_NO_LAZY_FETCH": "1"})
         except CommandError:
             return None
-        return answer.decode().strip()
+        return self._remembered(answer)
 
     def merge_base(self, one: str, other: str) -> str:
         first, second = self.resolve(one), self.resolve(other)
         if first == second:
             return first
         try:
-            return self.run("merge-base", first, second).decode().strip()
+            return self._remembered(self.run("merge-base", first, second))
         except CommandError as error:
             if error.stderr:
                 raise
@@ -146,6 +148,11 @@ class Repository:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _remembered(self, answer: bytes) -> str:
+        commit = answer.decode().strip()
+        self._commits.add(commit)
+        return commit
 
     def _ask(self, *arguments: str) -> str:
         """The answer to a question that git may answer by failing."""

@@ -65,7 +65,7 @@ def test_saved_form_does_not_alter_facts_or_fingerprints(files_of):
 
 def test_prelude_is_read_like_any_file_but_nothing_beside_it(files_of):
     files = files_of({})
-    stub = next(language_named("python").prelude.glob("*.py*"))
+    stub = max(language_named("python").prelude.glob("*.py*"), key=lambda file: file.stat().st_size)
     assert files.facts(f"{PRELUDE}python/{stub.name}").definitions[1:]
     assert files.facts(f"{PRELUDE}python/../__init__.py") is files.facts(f"{PRELUDE}python/absent.py") is None
 
