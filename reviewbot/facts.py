@@ -318,6 +318,7 @@ class Definition(_Record):
     type: int = NONE
     """A variable's declared type, a function's declared result, an alias's or an extension's target."""
     value: int = NONE
+    """A variable's value, a type parameter's default, or the call of a function's decorators."""
     type_parameters: list[int] = []
     """Expressions that name its `TYPE_PARAMETER`s, in order."""
     bases: list[Base] = []

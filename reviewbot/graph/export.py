@@ -55,7 +55,7 @@ def edges_of(graph: Graph, source: Source) -> Iterator[Edge]:
         yield _structure_edge(graph, definitions[0])
         for definition in definitions:
             yield from override_edges(graph, definition)
-    for usage in graph.usages(source):
+    for usage in () if graph.files.is_generated(source.path) else graph.usages(source):
         if usage.resolution.evidence:
             yield from usage_edges(usage)
 

@@ -38,6 +38,9 @@ class Files(Protocol):
     def facts(self, path: str) -> FileFacts | None:
         """None for a file that is absent, skipped or unreadable. One blob gives one object in every snapshot."""
 
+    def is_generated(self, path: str) -> bool:
+        """Its definitions can be used, but its own sites are nobody's to mend."""
+
     def fingerprints(self, path: str) -> Sequence[Fingerprint]:
         """One for each of the file's definitions."""
 

@@ -58,9 +58,20 @@ class Members:
             return _HANDED_ON if owner.carries else outside(name)
         if type(owner) is Sequence:
             return self._of_sequence(owner, name, space, asker)
-        if type(owner) is Function and not any(definition.data.decorators for definition in owner.definitions):
-            return _HANDED_ON
+        if type(owner) is Function:
+            return self._of_function(owner.definitions[-1], name, space, asker)
         return NO_MEANING if owner is NOTHING else UNKNOWN_MEANING
+
+    def _of_function(self, function: Def, name: str, space: int, asker: Source | None) -> Meaning:
+        """A decorator may have put an object in the function's place."""
+        if not function.data.decorators:
+            return _HANDED_ON
+        evaluate = self._resolver.evaluator.value
+        key = "decorated", function
+        replaced = self._resolver.memo.answer(key, NOTHING, UNKNOWN, evaluate, function.source, function.data.value)
+        if all(type(option) is Instance and not option.type.source.in_prelude for option in options(replaced)):
+            return self.find(replaced, name, space, asker)
+        return UNKNOWN_MEANING
 
     def _of_sequence(self, owner: Sequence, name: str, space: int, asker: Source | None) -> Meaning:
         if name.isdecimal():

@@ -77,7 +77,7 @@ class Modules:
         paths: Sequence[str] = module.files
         if len(paths) > 2 and module.origin is Origin.REPOSITORY:
             holders = files.containing(name)
-            paths = [path for path in paths if path in holders or path not in files.sources]
+            paths = [path for path in paths if path in holders]
             files.prefetch(paths)
         meanings = []
         for path in paths:

@@ -105,7 +105,7 @@ class Names:
     def _around(self, source: Source, name: str, space: int, sees_wildcards: bool) -> Meaning:
         second_best = NO_MEANING
         for meaning in self._surroundings(source, name, space, sees_wildcards):
-            if meaning.is_found or meaning.imported:
+            if meaning.is_found or (meaning.imported and meaning.exists):
                 return meaning
             if meaning.exists and not second_best.exists:
                 second_best = meaning

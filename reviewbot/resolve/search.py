@@ -31,7 +31,8 @@ class Search:
         """Every site that may use a definition, in order of path and position."""
         sites: dict[tuple[str, int, int, int], tuple[Source, Site]] = {}
         for source, site in self._candidates(definition):
-            sites[source.path, site.line, site.column, id(site)] = source, site
+            if not self._resolver.files.is_generated(source.path):
+                sites[source.path, site.line, site.column, id(site)] = source, site
         return [sites[key] for key in sorted(sites, key=lambda key: key[:3])]
 
     def _candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:

@@ -44,6 +44,9 @@ class MemoryFiles:
         text, language = self.read(path), self.language(path)
         return _parsed(language, text)[2] if text is not None and language else None
 
+    def is_generated(self, path):
+        return False
+
     def fingerprints(self, path):
         language = self.language(path)
         return fingerprints(*_parsed(language, self.read(path)), language.layout) if self.facts(path) else ()
