@@ -38,8 +38,8 @@ def load_settings(
     policy = _policy(_folder_reader(repository) if isinstance(repository, Path) else repository, config)
     narrowing = {key: False for key in _NARROWED_ONLY if policy.pop(key, None) is False}
     given = {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
-    layers = _user_file(environ) | policy | _variables(environ) | _checked(given, Settings, "An option", strict=False)
-    return msgspec.convert(layers | narrowing, Settings, strict=False)
+    layers = _user_file(environ) | policy | _variables(environ) | _checked(given, Settings, "An option")
+    return msgspec.convert(layers | narrowing, Settings)
 
 
 def user_file_path(environ: Mapping[str, str] = os.environ) -> Path:
@@ -80,7 +80,7 @@ def _variables(environ: Mapping[str, str]) -> dict[str, Any]:
     for field in _OPERATOR_FIELDS:
         variable = f"REVIEWBOT_{field.upper()}"
         if value := environ.get(variable):
-            values |= _checked({field.replace("_", "-"): value}, Settings, variable, strict=False)
+            values |= _checked({field.replace("_", "-"): value}, Settings, variable)
     return values
 
 
@@ -106,16 +106,17 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
     if (text := decode(data)) is None:
         raise ConfigError(f"{name} is not text.", "Save it as UTF-8.")
     try:
-        return tomllib.loads(text)
+        # Text pasted from a web page has no-break spaces, which TOML refuses and no editor shows.
+        return tomllib.loads(text.replace("\u00a0", " "))
     except ValueError as error:
         raise ConfigError(f"{name} is not valid TOML: {error}.", 'Write settings as: fail-on = "breaks"') from None
     except RecursionError:
         raise ConfigError(f"{name} is nested too deeply.", "No setting needs more than a list of tables.") from None
 
 
-def _checked(table: object, kind: type[Policy], source: str, *, strict: bool = True) -> dict[str, Any]:
+def _checked(table: object, kind: type[Policy], source: str) -> dict[str, Any]:
     if table == {}:
         return {}
     from reviewbot.config.validation import check
 
-    return check(table, kind, source, strict=strict)
+    return check(table, kind, source)

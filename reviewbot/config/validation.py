@@ -15,8 +15,8 @@ _PATTERN_KEYS = ("exclude", "include", "ignore-paths")
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
-def check(table: object, kind: type[Policy], source: str, *, strict: bool) -> dict[str, Any]:
-    """The table with its keys in their usual spelling. Unless `strict`, values may be text, as in a variable."""
+def check(table: object, kind: type[Policy], source: str) -> dict[str, Any]:
+    """The table with its keys in their usual spelling. A number or a switch may be given as text."""
     if not isinstance(table, dict):
         raise ConfigError(f"{source}: `reviewbot` must be a table.", "Put the settings under [tool.reviewbot].")
     _check_version(table.get("version"), source)
@@ -27,7 +27,7 @@ def check(table: object, kind: type[Policy], source: str, *, strict: bool) -> di
             raise _unknown_key(written, key, kind, source)
         if key in checked:
             raise ConfigError(f"{source}: `{key}` is set twice.", f"Remove `{written}`.")
-        checked[key] = _checked_value(key, value, kind, source, strict)
+        checked[key] = _checked_value(key, value, source)
     return checked
 
 
@@ -38,13 +38,13 @@ def _check_version(version: object, source: str) -> None:
         )
 
 
-def _checked_value(key: str, value: Any, kind: type[Policy], source: str, strict: bool) -> Any:
+def _checked_value(key: str, value: Any, source: str) -> Any:
     if key == "fail-on" and isinstance(value, str):
         value = value.lower().replace("_", "-")
-    if not strict and isinstance(value, str) and isinstance(_type_of(key), inspect.BoolType):
+    if isinstance(value, str) and isinstance(_type_of(key), inspect.BoolType):
         value = _SWITCHES.get(value.lower(), value)
     try:
-        msgspec.convert({key: value}, kind, strict=strict)
+        value = getattr(msgspec.convert({key: value}, Settings, strict=False), key.replace("-", "_"))
     except msgspec.ValidationError as error:
         raise _bad_value(key, value, str(error), source) from None
     for pattern in value if key in _PATTERN_KEYS else ():

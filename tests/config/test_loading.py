@@ -69,6 +69,7 @@ def test_flags_win_over_variables_over_policy_over_the_users_file(monkeypatch):
 @pytest.mark.parametrize("key", ["llm", "embeddings"])
 def test_repository_can_forbid_but_not_allow(key):
     assert not getattr(load(f"{key} = false", **{key: True}), key)
+    assert not getattr(load(f'{key} = "Off"', **{key: True}), key)
     assert not getattr(load(f"{key} = true", **{key: False}), key)
     assert not getattr(load(f"{key} = true"), key)
     assert getattr(load("", **{key: True}), key)
@@ -87,7 +88,7 @@ def test_repository_cannot_set_what_is_the_operators(key):
         ("hops = 4", "a whole number from 1 to 3"),
         ('hops = "two"', "a whole number from 1 to 3"),
         ("hops = 2024-01-01", "a whole number from 1 to 3"),
-        ('review-drafts = "yes"', "true or false"),
+        ('review-drafts = "maybe"', "true or false"),
         ('exclude = "docs/"', "a list of strings"),
         ('exclude = ["a\\\\"]', "bad pattern"),
         ('[[languages]]\ngrammar = "../lib.so"\nsuffixes = [".x"]\nquery = ""', "languages[0].grammar"),
@@ -111,7 +112,7 @@ def test_bad_variable_is_named(monkeypatch):
     assert refusal("").startswith('REVIEWBOT_WORKERS: `workers` cannot be "many"')
 
 
-CLEAN = 'fail-on = "likely-breaks"\nignore-paths = ["café/"]\n'
+CLEAN = 'hops = 3\nfail-on = "likely-breaks"\nignore-paths = ["café/"]\n'
 
 
 @pytest.mark.parametrize(
@@ -120,11 +121,17 @@ CLEAN = 'fail-on = "likely-breaks"\nignore-paths = ["café/"]\n'
         codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
+        CLEAN.replace(" = 3", '\u00a0= "3"').encode(),
         CLEAN.replace("fail-on", "FAIL_ON").replace("likely-breaks", "Likely_Breaks").encode(),
     ],
 )
 def test_file_as_people_save_it_gives_the_clean_result(data):
     assert load(data) == load(CLEAN) != load("")
+
+
+def test_added_language():
+    (language,) = load('[[languages]]\ngrammar = "lua"\nsuffixes = [".lua"]\nquery = "(x) @name"').languages
+    assert (language.grammar, language.suffixes) == ("lua", (".lua",))
 
 
 def test_paths_match_as_in_gitignore():
