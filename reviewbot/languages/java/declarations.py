@@ -22,6 +22,8 @@ from reviewbot.facts import (
     ScopeKind,
     Space,
     Super,
+    This,
+    TypeOf,
     Use,
     Visibility,
 )
@@ -145,6 +147,7 @@ def _enum_constant(walker: Walker, node: Node, _use: Use) -> int:
     if name is None:
         return NONE
     enum = walker.definitions[walker.owner]
+    own_type = walker.add(TypeOf(walker.add(This(walker.owner))))
     enum_type = walker.add(Defined(walker.owner))
     index = walker.define(Kind.VARIANT, name, node, node.child_by_field_name("arguments") or body)
     walker.bind_definition(index)
@@ -153,7 +156,7 @@ def _enum_constant(walker: Walker, node: Node, _use: Use) -> int:
         constant.flags |= Flag.STATIC | Flag.CONSTANT
         arguments = lower_arguments(walker, node)
         if body is None:
-            walker.site(Role.CALL, walker.call(enum_type, arguments), name)
+            walker.site(Role.CALL, walker.call(own_type, arguments), name)
         else:
             enum.flags |= Flag.ABSTRACT
             anonymous_class(walker, enum_type, name, arguments, body)

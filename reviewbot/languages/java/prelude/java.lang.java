@@ -165,13 +165,21 @@ public class String implements CharSequence, Comparable<String>, Serializable {
 }
 public interface Readable {}
 public class StringBuilder implements CharSequence, Appendable, Comparable<StringBuilder>, Serializable {
-    public StringBuilder append(Object... value);
+    public StringBuilder append(Object value);
+    public StringBuilder append(char value);
+    public StringBuilder append(CharSequence text);
+    public StringBuilder append(CharSequence text, int from, int to);
+    public StringBuilder append(char[] text, int from, int count);
     public StringBuilder insert(Object... value);
     public StringBuilder reverse();
     public String substring(int... bounds);
 }
 public class StringBuffer implements CharSequence, Appendable, Comparable<StringBuffer>, Serializable {
-    public StringBuffer append(Object... value);
+    public StringBuffer append(Object value);
+    public StringBuffer append(char value);
+    public StringBuffer append(CharSequence text);
+    public StringBuffer append(CharSequence text, int from, int to);
+    public StringBuffer append(char[] text, int from, int count);
 }
 
 // ---- Common bases

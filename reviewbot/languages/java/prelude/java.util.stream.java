@@ -71,5 +71,7 @@ public class Collectors {
     public static <T> Collector<T, ?, Long> summingLong(ToLongFunction<T> amount);
     public static <T> Collector<T, ?, Double> summingDouble(ToDoubleFunction<T> amount);
     public static <T, K, U> Collector<T, ?, Map<K, U>> toUnmodifiableMap(Function<T, K> key, Function<T, U> value);
-    public static <T, K, U> Collector<T, ?, Map<K, U>> toMap(Function<T, K> key, Function<T, U> value, Object... more);
+    public static <T, K, U> Collector<T, ?, Map<K, U>> toMap(Function<T, K> key, Function<T, U> value);
+    public static <T, K, U> Collector<T, ?, Map<K, U>> toMap(
+        Function<T, K> key, Function<T, U> value, BinaryOperator<U> combine, Object... map);
 }
