@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -30,6 +30,13 @@ class Files(Protocol):
     def sources(self) -> Collection[str]:
         """The paths in a language that we read, less vendored and ignored ones, with quick membership."""
 
+    @property
+    def problems(self) -> Mapping[str, str]:
+        """The files that were wanted and could not be read, and why."""
+
+    def why_unread(self, path: str) -> str | None:
+        """Why a change to a file in a language that we read cannot be reviewed. None if it can."""
+
     def read(self, path: str) -> str | None:
         """The file's text with LF line ends, or None if it is absent, binary or too large."""
 
@@ -44,7 +51,7 @@ class Files(Protocol):
     def fingerprints(self, path: str) -> Sequence[Fingerprint]:
         """One for each of the file's definitions."""
 
-    def prefetch(self, paths: Iterable[str]) -> None:
+    def prefetch(self, paths: Iterable[str], *, fingerprints: bool = False) -> None:
         """Make these files' facts ready together, which is quicker than one by one."""
 
     def containing(self, word: str) -> Collection[str]:

@@ -36,6 +36,10 @@ class Rules:
     """The prelude's type from which every class descends."""
     tuple_type: str = ""
     """The prelude's generic type that gives a tuple its members."""
+    array_type: str = ""
+    """The prelude's generic type whose element counts in a signature, and which may stand for a rest parameter."""
+    stubs_state_bases: bool = False
+    """Wherever one of the prelude's types descends from another, the stubs say so."""
     future_type: str = ""
     """The prelude's generic type in which an async function's result arrives."""
     call_member: str = ""
@@ -53,6 +57,9 @@ class Rules:
     """A lambda implements an interface that has one abstract method."""
     dynamic_members: bool = False
     """Any code can attach a member to an object, and a subclass may supply what its base uses."""
+
+    absent_members_are_null: bool = False
+    """Reading a member that does not exist gives null, so only using the value fails."""
 
     # ---- Calls
     overloading: Overloading = Overloading.FIRST_FIT
@@ -73,6 +80,8 @@ class Rules:
     first. Only a scalar or a type of the repository can be proved the wrong type for a parameter."""
 
     # ---- Proofs
+    null_name: str = "null"
+    """What the language calls null, in reasons."""
     proves_breaks: bool = True
     abstract_fails_on_construction: bool = False
     """A type that lacks an abstract member fails where it is constructed, not where it is declared."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Name
+from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.meaning import Hit, Meaning
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import (
@@ -147,9 +148,15 @@ def _joined(values: list[Value]) -> list[Value]:
             type(value) is Function
             and type(last) is Function
             and value.through is not None
-            and value.through == last.through
+            and (value.through == last.through or _overload_each_other(value, last))
         ):
             joined[-1] = Function(last.definitions + value.definitions, last.arguments + value.arguments, last.through)
         else:
             joined.append(value)
     return joined
+
+
+def _overload_each_other(one: Function, other: Function) -> bool:
+    """Static methods of one name that are imported from several types."""
+    overloading = one.definitions[0].source.rules.overloading
+    return overloading is Overloading.MOST_SPECIFIC and type(one.through) is type(other.through) is Type

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from reviewbot.facts import NONE, Call, Defined, Expected, Flag, Kind, Passing, Space
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.signatures import Callee, Signature
-from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import (
     EXTERNAL,
     NOTHING,
@@ -144,8 +144,17 @@ class Calls:
             if is_generic(pattern) and at != before:
                 pattern = substitute(pattern, given) if signature.definition.kind is Kind.CONSTRUCTOR else pattern
                 actual = self._evaluator.value(source, call.arguments[at].value)
+                if signature.slots[slot].parameter.passing is Passing.REST and len(call.arguments) == slot + 1:
+                    actual = self._spread(actual, pattern, source)
                 self._resolver.generics.unify(pattern, actual, inferred, source)
         return inferred | {key: value for key, value in given.items() if is_known(value) or key not in inferred}
+
+    def _spread(self, actual: Value, pattern: Value, source: Source) -> Value:
+        """An array of objects that is passed for a whole rest parameter supplies its elements."""
+        compatibility = self._resolver.compatibility
+        element = compatibility.element(actual)
+        is_spread = element and not compatibility.is_primitive(element, source) and not compatibility.element(pattern)
+        return element if element and is_spread else actual
 
     def _is_lambda(self, source: Source, call: Call, at: int) -> bool:
         index = call.arguments[at].value
@@ -182,13 +191,25 @@ class Calls:
             return value
         if type(value) is not Instance:
             return None
-        rules, members = value.type.source.rules, self._resolver.members
-        name = rules.call_member
+        rules = value.type.source.rules
         if rules.functional_interfaces and value.type.kind is Kind.INTERFACE:
-            abstract = [m.name for m in members.named(value).values() if m.kind in CALLABLES and m.has(Flag.ABSTRACT)]
-            name = abstract[0] if abstract else ""
-        member = self._resolver.bindings.value(members.find(value, name, _ANY_MEMBER)) if name else UNKNOWN
+            return next(iter(self.abstract_methods(value)), None)
+        member = self._member(value, rules.call_member) if rules.call_member else UNKNOWN
         return member if type(member) is Function else None
+
+    def abstract_methods(self, interface: Instance) -> list[Function]:
+        """What a lambda would have to implement. The root type's methods need no implementation."""
+        root = self._resolver.hierarchy.root(interface.type.source)
+        return [
+            Function((signature.definition,), member.arguments, member.through)
+            for name in self._resolver.members.named(interface, Space.METHOD)
+            if type(member := self._member(interface, name)) is Function and not (root and name in root.members)
+            for signature in self._resolver.signatures.of_function(member).signatures
+            if signature.definition.has(Flag.ABSTRACT)
+        ]
+
+    def _member(self, owner: Instance, name: str) -> Value:
+        return self._resolver.bindings.value(self._resolver.members.find(owner, name, _ANY_MEMBER))
 
     def parameter_value(self, function: Function, index: int) -> Value:
         """What a function's parameter is declared to take, counting from after the receiver."""

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from reviewbot.facts import NONE, Flag, Kind, Passing, Space
 from reviewbot.resolve.arguments import Problem
-from reviewbot.resolve.hierarchy import is_open
+from reviewbot.resolve.hierarchy import Ancestor, is_open
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import (
     NULL,
+    UNKNOWN,
     External,
     Function,
     Instance,
@@ -74,7 +75,7 @@ class Compatibility:
         if not is_known(expected):
             return _PERHAPS
         if not is_known(actual):
-            return _UNLIKELY if actual is NULL and self._is_primitive(expected, asker) else _PERHAPS
+            return _UNLIKELY if actual is NULL and self.is_primitive(expected, asker) else _PERHAPS
         return self._match_known(expected, actual, asker, fresh, depth)
 
     def _match_known(self, expected: Value, actual: Value, asker: Source, fresh: bool, depth: int) -> Match:
@@ -88,7 +89,10 @@ class Compatibility:
             if actual.name == expected.type.name:
                 return Match(0)
             nominal = not asker.rules.structural_types and not expected.type.source.in_prelude
-            return _UNLIKELY if nominal or (actual.name and self._is_scalar(expected, asker)) else _PERHAPS
+            # A name in lower case or in capitals is a field's or a constant's, and says nothing of its type.
+            names_type = actual.name[:1].isupper() and not actual.name.isupper()
+            is_final = self._is_scalar(expected, asker) or self.element(expected)
+            return _UNLIKELY if nominal or (names_type and is_final) else _PERHAPS
         if type(expected) is Function and self._is_scalar(actual, asker):
             return _REFUSED
         if isinstance(expected, (Function, Type, Sequence)) and type(expected) is type(actual):
@@ -103,7 +107,23 @@ class Compatibility:
             return _UNLIKELY if type(expected) is Instance and expected.type.kind is Kind.CLASS else _PERHAPS
         if actual.definitions[0].name or not asker.rules.functional_interfaces:
             return Match(1)
-        return Match(1) if _arity(wanted.definitions[0]) == _arity(actual.definitions[0]) else _UNLIKELY
+        if _arity(wanted.definitions[0]) != _arity(actual.definitions[0]):
+            return _REFUSED if self._is_functional(expected) else _UNLIKELY
+        wants_value = self._resolver.calls.result_of(wanted) != Sequence(())
+        return Match(1 if wants_value == self._gives_value(actual.definitions[0]) else 2)
+
+    def _is_functional(self, interface: Value) -> bool:
+        """It certainly has one abstract method."""
+        if type(interface) is not Instance or not self._hierarchy.is_closed(interface):
+            return False
+        return len(self._resolver.calls.abstract_methods(interface)) == 1
+
+    def _gives_value(self, function: Def) -> bool:
+        """A lambda with parameters is not looked into, since their types depend on the very choice being made."""
+        returns = function.data.returns
+        return bool(returns) and (
+            bool(_arity(function)) or self._resolver.calls.declared_result(function) != Sequence(())
+        )
 
     def _match_external(self, expected: External, actual: Value, asker: Source) -> Match:
         for distance, ancestor in enumerate(self._hierarchy.lineage_of(actual)):
@@ -117,12 +137,14 @@ class Compatibility:
         lineage = self._hierarchy.lineage(actual)
         for distance, ancestor in enumerate(lineage):
             if ancestor.definition is wanted:
+                if rules.stubs_state_bases and (refusal := self._match_arguments(expected, ancestor, asker)):
+                    return refusal
                 return _PERHAPS if ancestor.delegation else Match(min(distance, ANYTHING - 1))
         if self._is_scalar(actual, asker) and wanted.source.in_prelude:
             accepting = rules.scalars[actual.type.name]
             if wanted.name in accepting:
                 return Match(1 + accepting.index(wanted.name))
-            return _REFUSED if wanted.name in rules.scalars else _UNLIKELY
+            return _REFUSED if wanted.name in rules.scalars or rules.stubs_state_bases else _UNLIKELY
         if rules.structural_types:
             return self._match_structure(expected, actual, asker, fresh, depth)
         if rules.implicit_interfaces and wanted.kind is Kind.INTERFACE:
@@ -134,14 +156,48 @@ class Compatibility:
             return _UNLIKELY  # An extension of every type within some bound may implement it.
         if any(ancestor.definition is None and not ancestor.external for ancestor in lineage):
             return _PERHAPS
+        if wanted.source.in_prelude and not self._is_scalar(expected, asker) and any(one.external for one in lineage):
+            return _PERHAPS
         return _REFUSED if self._is_certain(expected, asker) and self._is_certain(actual, asker) else _UNLIKELY
+
+    def _match_arguments(self, expected: Instance, actual: Ancestor, asker: Source) -> Match | None:
+        """How type arguments fit, where that is worse than their types do. Either may have been a wildcard's bound."""
+        held = dict(actual.arguments)
+        for parameter, wanted in expected.arguments:
+            given = held.get(parameter, UNKNOWN)
+            if self.element(expected):
+                if given != wanted and (self.is_primitive(given, asker) or self.is_primitive(wanted, asker)):
+                    return _UNLIKELY if is_known(given) and is_known(wanted) else _PERHAPS
+                if (inner := self.match(wanted, given, asker)).cost >= PERHAPS:
+                    return inner
+            elif self._are_unrelated_classes(wanted, given, asker):
+                return _REFUSED
+        return None
+
+    def _are_unrelated_classes(self, one: Value, other: Value, asker: Source) -> bool:
+        if not all(type(value) is Instance and value.type.kind is not Kind.INTERFACE for value in (one, other)):
+            return False
+        return self.match(one, other, asker).cost == self.match(other, one, asker).cost == REFUSED
+
+    def array_of(self, element: Value, asker: Source) -> Value:
+        array = self._hierarchy.prelude_type(asker, asker.rules.array_type)
+        return self._resolver.generics.applied(array, [element]) if array else UNKNOWN
+
+    def element(self, value: Value) -> Value | None:
+        """What an array holds, or None for anything else."""
+        if type(value) is not Instance or value.type.name != value.type.source.rules.array_type or not value.type.name:
+            return None
+        return value.arguments[0][1] if value.arguments else UNKNOWN
 
     def _is_certain(self, value: Instance, asker: Source) -> bool:
         """Every conversion to and from it is known."""
         if self._is_scalar(value, asker):
             return True
         definition = value.type
-        if definition.source.in_prelude or definition.kind not in TYPES or not definition.name:
+        if definition.source.in_prelude:
+            # The root is also what a type argument falls back on where inference fails.
+            return asker.rules.stubs_state_bases and definition is not self._hierarchy.root(asker)
+        if definition.kind not in TYPES or not definition.name:
             return False
         return not any(ancestor.delegation for ancestor in self._hierarchy.lineage(value))
 
@@ -192,7 +248,7 @@ class Compatibility:
     def _is_scalar(self, value: Value, asker: Source) -> bool:
         return type(value) is Instance and value.type.source.in_prelude and value.type.name in asker.rules.scalars
 
-    def _is_primitive(self, value: Value, asker: Source) -> bool:
+    def is_primitive(self, value: Value, asker: Source) -> bool:
         """A scalar that does not descend from the root type's namesakes, by the convention of a lower-case name."""
         return self._is_scalar(value, asker) and type(value) is Instance and value.type.name.islower()
 
@@ -208,7 +264,14 @@ def _is_instance_member(member: Def) -> bool:
 def describe(value: Value) -> str:
     """A type's name for people, or "" if it has none."""
     if type(value) is Instance:
-        return value.type.name
+        rules, held = value.type.source.rules, [describe(argument) for _, argument in value.arguments]
+        if rules.array_type and value.type.name == rules.array_type:
+            return f"{''.join(held)}[]"
+        return (
+            f"{value.type.name}<{', '.join(held)}>"
+            if rules.stubs_state_bases and held and all(held)
+            else value.type.name
+        )
     if type(value) is External:
         return value.name
     if type(value) is Variable:

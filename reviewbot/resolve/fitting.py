@@ -139,7 +139,8 @@ def _doubt_about(value: Value, resolution: Resolution) -> str:
         return "it may also be something that cannot be seen"
     is_plain_function = any(type(option) is Function and option.through is None for option in options(value))
     if is_plain_function and any(
-        held.kind is Kind.FIELD and not held.source.rules.checks_types for held in resolution.through
+        held.kind is Kind.FIELD and not held.source.rules.checks_types
+        for held in (*resolution.through, *resolution.targets)
     ):
         return "a function held in a field may be given the instance"
     return ""

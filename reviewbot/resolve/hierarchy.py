@@ -155,9 +155,11 @@ class Hierarchy:
 
 def is_open(ancestor: Ancestor) -> bool:
     definition = ancestor.definition
-    if definition is None or definition.has(Flag.OPEN | Flag.DAMAGED):
+    if definition is None:
         return True
-    return definition.source.in_prelude and not definition.has(Flag.CLOSED) and definition.kind is not Kind.EXTENSION
+    if definition.source.in_prelude and definition.kind is not Kind.EXTENSION:
+        return not definition.has(Flag.CLOSED)
+    return definition.has(Flag.OPEN | Flag.DAMAGED)
 
 
 def _linearise(lineages: list[Lineage]) -> list[Ancestor]:

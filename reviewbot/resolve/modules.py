@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from reviewbot.facts import Binder, Binding, Flag, Visibility
+from reviewbot.facts import Binder, Binding, Flag, Space, Visibility
 from reviewbot.languages.language import Module, ModuleMap, Origin
+from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.scopes import LAST, in_space, reaching, without_narrowing
 from reviewbot.resolve.source import Def, Source
@@ -120,6 +121,7 @@ class Modules:
     def through_wildcards(self, source: Source, scope: int, name: str, space: int) -> Meaning:
         """A wildcard from outside the repository, or of something unknown, may supply any name."""
         possible = NO_MEANING
+        overloads: list[Meaning] = []
         for wildcard in source.wildcards.get(scope, ()):
             if wildcard.as_package:
                 continue
@@ -127,11 +129,13 @@ class Modules:
                 if not self._is_starred(source, value, name):
                     continue
                 meaning = self._resolver.members.find(value, name, space)
-                if meaning.is_found:
+                if meaning.is_found and space == Space.METHOD and source.rules.overloading is Overloading.MOST_SPECIFIC:
+                    overloads.append(meaning)
+                elif meaning.is_found:
                     return replace(meaning, imported=True, gate=None)
-                if meaning.exists:
+                elif meaning.exists:
                     possible = replace(meaning, imported=False)
-        return possible
+        return replace(merge(overloads), imported=True) if overloads else possible
 
     def _is_starred(self, source: Source, value: Value, name: str) -> bool:
         rules = source.rules

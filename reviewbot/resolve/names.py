@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from reviewbot.facts import NONE, Binding, Flag, Name, Scope, ScopeKind
+from reviewbot.facts import NONE, Binding, Flag, Name, Scope, ScopeKind, Visibility
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, outside
 from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching, without_narrowing
@@ -56,6 +56,7 @@ class Names:
         rules, scopes, table = source.rules, source.facts.scopes, source.bindings
         index, deferred, left_body = name.scope, False, False
         bound_later: Sequence[Binding] = ()
+        uninherited: list[Meaning] = []
         while index != NONE:
             scope = scopes[index]
             kind = scope.kind
@@ -63,7 +64,7 @@ class Names:
             if bindings:
                 bindings = in_space(bindings if narrowed else without_narrowing(bindings), space)
             if kind is ScopeKind.TYPE and (left_body or not rules.type_body_is_scope):
-                yield from self._in_type(source, scope, bindings, name.name, space)
+                yield from self._in_type(source, scope, bindings, name.name, space, uninherited)
             elif bindings:
                 # A function runs after its module has, so it sees the module's last word.
                 position = LAST if deferred and kind is ScopeKind.MODULE else name.position
@@ -85,18 +86,29 @@ class Names:
             key, NO_MEANING, UNKNOWN_MEANING, self._around, source, name.name, space, index <= 0
         )
         yield around
+        yield from uninherited
         if bound_later:
             yield self._modules.follow(source, bound_later, space)
 
     def _in_type(
-        self, source: Source, scope: Scope, bindings: Sequence[Binding], name: str, space: int
+        self,
+        source: Source,
+        scope: Scope,
+        bindings: Sequence[Binding],
+        name: str,
+        space: int,
+        uninherited: list[Meaning],
     ) -> Iterator[Meaning]:
         if parameters := [binding for binding in bindings if is_type_parameter(source, binding)]:
             yield Meaning((Hit(source, parameters),))
         if source.rules.implicit_this and scope.definition != NONE:
             holder = source.definitions[scope.definition]
             meaning = self._resolver.members.find(Variable(holder), name, space)
-            if meaning.exists:
+            found = meaning.definitions
+            if found and all(one.data.visibility is Visibility.PRIVATE and one.holder is not holder for one in found):
+                # A base's private member is not inherited, so it is meant only if nothing further out has the name.
+                uninherited.append(meaning)
+            elif meaning.exists:
                 yield meaning
             elif bindings and not meaning.missing:
                 # The bases are still being worked out, and one of them names a member.

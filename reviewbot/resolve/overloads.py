@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Argument, Call, Defined, Kind, Passing, Spread
+from reviewbot.facts import NONE, Argument, Call, Defined, Kind, Passing, Spread, Visibility
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
 from reviewbot.resolve.compatibility import PERHAPS, REFUSED, UNLIKELY, Match, describe
 from reviewbot.resolve.signatures import Callee, Signature
-from reviewbot.resolve.source import Source
-from reviewbot.resolve.values import NULL, UNKNOWN, Instance, Sequence, Value, is_known, substitute
+from reviewbot.resolve.source import Def, Source
+from reviewbot.resolve.specificity import most_specific
+from reviewbot.resolve.values import UNKNOWN, Instance, Sequence, Value, is_known, substitute
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -27,6 +28,8 @@ class Overloads:
         if len(callee.signatures) == 1 and callee.complete:
             return list(callee.signatures)
         bound = [valid for signature in callee.signatures if (valid := accepted(self.bind(source, call, signature)))]
+        if source.rules.overloading is Overloading.MOST_SPECIFIC and len(bound) > 1:
+            bound = self._in_reach(source, call, bound)
         if len(bound) == 1 and callee.complete:
             return [bound[0].signature]
         costs = [(valid, [match.cost for match in self._matches(source, call, valid)]) for valid in bound]
@@ -34,39 +37,19 @@ class Overloads:
         if not likely and callee.complete:
             likely = [pair for pair in costs if max(pair[1], default=0) < REFUSED]
         if source.rules.overloading is Overloading.MOST_SPECIFIC:
-            return self._most_specific(source, call, likely)
+            return most_specific(self._resolver, source, call, likely)
         for position, (_, own) in enumerate(likely):
             if max(own, default=0) < PERHAPS:
                 return [valid.signature for valid, _ in likely[: position + 1]]
         return [valid.signature for valid, _ in likely]
 
-    def _most_specific(self, source: Source, call: Call, fitting: list[tuple[Valid, list[int]]]) -> list[Signature]:
-        fixed = [pair for pair in fitting if not _uses_rest(pair[0])]
-        if any(max(costs, default=0) < PERHAPS for _, costs in fixed):
-            fitting = fixed
-        return [
-            valid.signature
-            for valid, costs in fitting
-            if not any(self._beats(source, call, rival, (valid, costs)) for rival in fitting if rival[0] is not valid)
-        ]
-
-    def _beats(self, source: Source, call: Call, one: tuple[Valid, list[int]], other: tuple[Valid, list[int]]) -> bool:
-        """Whether the first is at least as close for every argument, and closer for some."""
-        closer = _uses_rest(other[0]) and not _uses_rest(one[0])
-        pairs = zip(one[0].filled, other[0].filled, one[1], other[1], strict=False)
-        for (at, slot), (_, other_slot), cost, other_cost in pairs:
-            mine, theirs = self.expected(one[0].signature, slot), self.expected(other[0].signature, other_slot)
-            if self._erased(mine) == self._erased(theirs):
-                continue
-            if self._resolver.evaluator.value(source, call.arguments[at].value) is NULL:
-                if self._resolver.compatibility.match(theirs, mine, source).cost >= PERHAPS:
-                    return False
-            elif cost >= PERHAPS or cost > other_cost:
-                return False
-            elif cost == other_cost:
-                continue
-            closer = True
-        return closer
+    def _in_reach(self, source: Source, call: Call, bound: list[Valid]) -> list[Valid]:
+        """An overload that the caller may not use is no rival, unless no other takes the call."""
+        reached = [valid for valid in bound if _may_reach(source, valid.signature.definition)]
+        if len(reached) == len(bound):
+            return bound
+        costs = (max((match.cost for match in self._matches(source, call, valid)), default=0) for valid in reached)
+        return reached if any(cost < UNLIKELY for cost in costs) else bound
 
     def without_overridden(self, signatures: list[Signature]) -> tuple[Signature, ...]:
         """Of signatures with the same parameter types, the first hides those that it inherits."""
@@ -83,14 +66,26 @@ class Overloads:
         """A type that cannot be read is taken to be the same."""
         if len(one.slots) != len(other.slots):
             return False
+        element = self._resolver.compatibility.element
         for at in range(len(one.slots)):
-            mine, theirs = self._erased(self.expected(one, at)), self._erased(self.expected(other, at))
+            mine, theirs = self.erased(self._declared(one, at)), self.erased(self._declared(other, at))
+            while (inner := element(mine)) and (other_inner := element(theirs)):
+                mine, theirs = inner, other_inner
             if mine != theirs and is_known(mine) and is_known(theirs):
                 return False
         return True
 
-    def _erased(self, value: Value) -> Value:
+    def _declared(self, signature: Signature, slot: int) -> Value:
+        """A parameter's type as its function sees it, which for a rest parameter may be an array."""
+        expected, source = self.expected(signature, slot), signature.definition.source
+        if source.rules.array_type and signature.slots[slot].parameter.passing is Passing.REST:
+            return self._resolver.compatibility.array_of(expected, source)
+        return expected
+
+    def erased(self, value: Value) -> Value:
         value = self._resolver.generics.concrete(value)
+        if type(value) is Instance and (element := self._resolver.compatibility.element(value)):
+            return self._resolver.generics.applied(value.type, [self.erased(element)])
         return Instance(value.type) if type(value) is Instance else value
 
     def expected(self, signature: Signature, slot: int) -> Value:
@@ -153,8 +148,9 @@ class Overloads:
         for at, slot in valid.filled:
             expected, actual = self.expected(valid.signature, slot), self._argument(source, call, at)
             result = match(expected, actual, source, fresh=self._is_fresh(source, call.arguments[at].value))
-            if result.cost >= UNLIKELY and _may_be_whole_rest(valid, slot, actual):
-                result = Match(PERHAPS)
+            if result.cost >= PERHAPS and source.rules.array_type and len(call.arguments) == len(valid.signature.slots):
+                whole = match(self._declared(valid.signature, slot), actual, source)
+                result = min(result, whole, key=lambda one: one.cost)
             found.append(result)
         return found
 
@@ -165,12 +161,8 @@ def accepted(fit: Fit) -> Valid | None:
     return answer if type(answer) is Valid else None
 
 
-def _uses_rest(valid: Valid) -> bool:
-    return any(slot.parameter.passing is Passing.REST for slot in valid.signature.slots)
-
-
-def _may_be_whole_rest(valid: Valid, slot: int, actual: Value) -> bool:
-    """Some languages take an array for the rest parameter with no spread."""
-    if valid.signature.slots[slot].parameter.passing is not Passing.REST:
-        return False
-    return type(actual) is Instance and actual.type.source.in_prelude and bool(actual.type.data.type_parameters)
+def _may_reach(source: Source, function: Def) -> bool:
+    visibility = function.data.visibility
+    if function.source is source or visibility < Visibility.PACKAGE:
+        return True
+    return visibility is Visibility.PACKAGE and source.modules.shares_package(source.path, function.path)

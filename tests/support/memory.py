@@ -27,6 +27,7 @@ class MemoryFiles:
 
     def __init__(self, texts):
         self._texts = dict(texts)
+        self.problems = {}
         self.paths = self._texts.keys()
         self.sources = dict.fromkeys(path for path in sorted(texts) if language_of(path)).keys()
 
@@ -43,6 +44,9 @@ class MemoryFiles:
     def facts(self, path):
         text, language = self.read(path), self.language(path)
         return _parsed(language, text)[2] if text is not None and language else None
+
+    def why_unread(self, path):
+        return None
 
     def is_generated(self, path):
         return False
