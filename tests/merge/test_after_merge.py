@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from tests.support.repos import run_reviewbot
+
+FILLER = "".join(f"\n\ndef filler_{number}():\n    return {number}\n" for number in range(4))
+RATES = "def postage(grams):\n    return grams\n"
+NEW_RATES = "def postage(grams, zone):\n    return grams * zone\n"
+CALLER = "from rates import postage\n\n\ndef label():\n    return postage(900)\n"
+
+
+def diverge(repo, fork, head, main):
+    repo.commit(fork)
+    repo.branch("topic")
+    head_commit = repo.commit(head)
+    repo.switch("main")
+    tip = repo.commit(main)
+    repo.switch("topic")
+    return head_commit, tip
+
+
+def review(repo, *arguments):
+    result = run_reviewbot("local", "--repo", repo.path, "--base", "main", "--format", "json", *arguments)
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def breaks(report):
+    return [
+        (finding["path"], finding["line"], finding["after_merge"], finding["commit"])
+        for finding in report["findings"]
+        if finding["verdict"] == "breaks"
+    ]
+
+
+@pytest.mark.parametrize("arguments", [("--head", "topic"), ()], ids=["commit", "working tree"])
+def test_a_caller_that_landed_on_the_base_branch(repo, arguments):
+    _, tip = diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
+    objects = repo.git("count-objects")
+    assert breaks(review(repo, *arguments)) == [("parcels.py", 5, True, tip)]
+    assert repo.git("count-objects") == objects
+
+
+def test_a_new_call_to_what_the_base_branch_has_changed(repo):
+    head, _ = diverge(repo, {"rates.py": RATES}, {"parcels.py": CALLER}, {"rates.py": NEW_RATES})
+    assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, True, head)]
+
+
+def test_a_caller_that_fits_both_forms_is_quiet(repo):
+    optional = RATES.replace("grams)", "grams, zone=1)")
+    diverge(repo, {"rates.py": RATES}, {"rates.py": optional}, {"parcels.py": CALLER})
+    assert breaks(review(repo, "--head", "topic")) == []
+
+
+def test_a_file_that_both_sides_edited_gives_the_line_of_the_side_that_wrote_the_site(repo):
+    padded = "import os\nimport sys\n\n\n" + NEW_RATES + FILLER
+    later = RATES + FILLER + "\n\ndef stamp():\n    return postage(20)\n"
+    _, tip = diverge(repo, {"rates.py": RATES + FILLER}, {"rates.py": padded}, {"rates.py": later})
+    assert breaks(review(repo, "--head", "topic")) == [("rates.py", later.count("\n"), True, tip)]
+
+
+def test_an_edit_on_the_base_branch_follows_a_file_that_the_head_renamed(repo):
+    head = {"rates.py": None, "tariff.py": RATES + FILLER, "parcels.py": CALLER.replace("rates", "tariff")}
+    commit, _ = diverge(repo, {"rates.py": RATES + FILLER}, head, {"rates.py": NEW_RATES + FILLER})
+    assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, True, commit)]
+
+
+def test_a_break_that_needs_no_merge_is_reported_once(repo):
+    fork = {"rates.py": RATES, "parcels.py": CALLER}
+    head, _ = diverge(repo, fork, {"rates.py": NEW_RATES}, {"parcels.py": CALLER + "    # weighed\n" + FILLER})
+    assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, False, head)]
+
+
+def test_what_the_base_branch_broke_by_itself_is_not_blamed_on_the_head(repo):
+    fork = {"rates.py": RATES, "parcels.py": CALLER + FILLER}
+    head = {"parcels.py": CALLER + FILLER.replace("return 3", "return 33")}
+    diverge(repo, fork, head, {"rates.py": NEW_RATES})
+    assert breaks(review(repo, "--head", "topic")) == []
+
+
+@pytest.mark.parametrize("on_main", [RATES.replace("grams)", "grams, rush=False)"), None], ids=["edited", "deleted"])
+def test_a_conflict_is_a_gap_and_proves_nothing(repo, on_main):
+    diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"rates.py": on_main, "parcels.py": CALLER})
+    report = review(repo, "--head", "topic")
+    assert breaks(report) == []
+    assert [gap["path"] for gap in report["gaps"] if "conflicts" in gap["reason"]] == ["rates.py"]
