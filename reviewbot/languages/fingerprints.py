@@ -102,7 +102,7 @@ class _Tokens:
                 if not text:
                     continue
                 # With quotes ignored, only the node's type tells the string "a" from the name a.
-                text = b"%s %s" % (kind.encode(), text)
+                text = b"%s %s" % (kind.encode() if canonical is None else b"", text)
             self.starts.append(start)
             self.texts.append(text)
             self.joins.append(join)

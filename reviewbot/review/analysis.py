@@ -1,0 +1,168 @@
+"""From two snapshots to what changed between them, and who depended on it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from reviewbot.config import Settings
+from reviewbot.facts import Flag, Kind
+from reviewbot.git.diff import FileChange
+from reviewbot.graph.graph import Graph
+from reviewbot.resolve.source import TYPES, Def
+from reviewbot.review import behaviour, changes, gaps, impact, inheritance, proofs, reliance
+from reviewbot.review.claims import Claim
+from reviewbot.review.comparison import Comparison
+from reviewbot.review.edits import Edit, outermost_function
+from reviewbot.review.model import Change, Finding, Gap, Marker
+from reviewbot.review.rules import Behaviour
+from reviewbot.review.spelling import label
+from reviewbot.review.suppression import Suppression
+from reviewbot.review.suspects import suspects
+
+_LONGEST_CODE = 300
+_MOST_CANDIDATES = 20
+
+
+@dataclass
+class Analysis:
+    changes: list[Change]
+    findings: list[Finding]
+    """The gravest first, and otherwise by place. They are not yet ranked."""
+    gaps: list[Gap]
+    markers: list[Marker]
+    changed_definitions: dict[str, list[Def]]
+    """For each change that the head still holds, its definitions there."""
+
+
+def analyse(
+    base: Graph, head: Graph, changed: list[FileChange], settings: Settings, *, within: Collection[str] | None = None
+) -> Analysis:
+    """With `within`, only the first hop is followed, and only into those files of the head."""
+    skipped, limit_gaps = _beyond_limit(head, changed, settings.max_changed_files)
+    comparison = Comparison(base, head, changed, skipped)
+    comparison.gaps += limit_gaps
+    edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
+    shifts = {edit: behaviour.shifts(comparison, edit) for edit in edits}
+    claims = list(_proofs(comparison, edits, within))
+    claims += [claim for edit in edits for claim in reliance.claims(comparison, edit, shifts[edit])]
+    claims = _gravest(claim for claim in claims if within is None or claim.caller.path in within)
+    if within is None:
+        travelling = [claim for claim in claims if _travels(claim)]
+        claims = _gravest([*claims, *impact.further_hops(comparison, travelling, settings.hops)])
+    claims = _within_budget(comparison, claims, settings.max_callers)
+
+    suppression = Suppression(comparison, settings)
+    described = changes.describe(comparison, shifts, {claim.edit for claim in claims})
+    return Analysis(
+        changes=described,
+        findings=[_finding(comparison, claim, suppression) for claim in claims],
+        gaps=sorted({*comparison.gaps, *gaps.unread(comparison, settings)}, key=lambda gap: (gap.path, gap.reason)),
+        markers=suppression.markers,
+        changed_definitions=_definitions(comparison, described),
+    )
+
+
+def _definitions(comparison: Comparison, described: list[Change]) -> dict[str, list[Def]]:
+    symbols = {change.symbol for change in described}
+    definitions: dict[str, list[Def]] = {}
+    for edit in comparison.edits.all:
+        if edit.after and edit.symbol in symbols and not edit.configures:
+            definitions.setdefault(edit.symbol, []).append(edit.after)
+    return definitions
+
+
+def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bool:
+    """A member matters also where its type is built or extended under another name, so it is always followed."""
+    if edit.definition.kind is Kind.MODULE or (
+        edit.alters_use and (edit.definition.holder or edit.definition.kind in TYPES)
+    ):
+        return True
+    if any(
+        one and path in comparison.head.files.containing(one.name)
+        for one in (edit.before, edit.after)
+        for path in paths
+    ):
+        return True
+    if not edit.before or not edit.alters_use:
+        return False
+    names = {name for found in comparison.base.resolver.search.spellings(edit.before).values() for name in found}
+    return names != {edit.before.name}
+
+
+def _beyond_limit(head: Graph, changed: list[FileChange], most: int) -> tuple[list[FileChange], list[Gap]]:
+    """Files that existed before come first, since only they can have had callers."""
+    sources = [change for change in changed if head.files.language(change.path)] if len(changed) > most else []
+    if not (skipped := sorted(sources, key=lambda change: not change.old_path)[most:]):
+        return [], []
+    reason = f"it and {len(skipped) - 1:,} more were not compared: the change has over {most:,} source files"
+    return skipped, [Gap(skipped[0].path, reason)]
+
+
+def _proofs(comparison: Comparison, edits: list[Edit], within: Collection[str] | None) -> Iterator[Claim]:
+    """A site is blamed on the first edit that explains it. A file as a whole is the last resort."""
+    explained = set()
+    for edit in sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use)):
+        places = {(source, id(site)): site for source, site in suspects(comparison, edit)}
+        for key, site in places.items():
+            source = key[0]
+            if key in explained or (within is not None and source.path not in within):
+                continue
+            if claim := proofs.judge(comparison, comparison.head.usage(source, site), edit):
+                explained.add(key)
+                yield claim
+        yield from inheritance.claims(comparison, edit)
+
+
+def _travels(claim: Claim) -> bool:
+    """A new signature stops at the caller. New behaviour becomes the caller's own."""
+    return "body" in claim.edit.kinds or isinstance(claim.rule, Behaviour)
+
+
+def _gravest(claims: Iterable[Claim]) -> list[Claim]:
+    """One claim for each changed symbol and line."""
+    kept: dict[tuple[str, str, int], Claim] = {}
+    for claim in claims:
+        key = claim.edit.symbol, claim.caller.path, claim.line
+        if key not in kept or claim.gravity > kept[key].gravity:
+            kept[key] = claim
+    by_place = [kept[key] for key in sorted(kept)]
+    return sorted(by_place, key=lambda claim: claim.gravity, reverse=True)
+
+
+def _within_budget(comparison: Comparison, claims: list[Claim], most: int) -> list[Claim]:
+    counts: Counter[Edit] = Counter()
+    kept = []
+    for claim in claims:
+        counts[claim.edit] += 1
+        if counts[claim.edit] <= most:
+            kept.append(claim)
+    for edit, count in counts.items():
+        if count > most:
+            reason = f"only the gravest {most:,} of {count:,} sites that reach {label(edit.definition)} are listed"
+            comparison.gaps.append(Gap(edit.definition.path, reason))
+    return kept
+
+
+def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> Finding:
+    caller, pairing = claim.caller, comparison.pairing
+    edit = comparison.edits.of(outermost_function(caller))
+    is_edited = bool(edit and caller.index and (edit.alters_code or not edit.before))
+    return Finding(
+        verdict=claim.verdict,
+        changed=claim.edit.symbol,
+        caller=caller.id,
+        path=caller.path,
+        line=claim.line,
+        hops=claim.hops,
+        confidence=round(claim.confidence, 3),
+        likely_breaks=claim.likely,
+        suppressed=suppression.covers(claim),
+        reason=claim.reason,
+        rule=claim.rule.value if claim.rule else None,
+        code=pairing.head.line(caller.path, claim.line)[:_LONGEST_CODE],
+        caller_lines=changes.lines_of(caller),
+        chain=[one.id for one in claim.chain],
+        candidates=list(dict.fromkeys(one.id for one in claim.candidates[:_MOST_CANDIDATES])),
+        in_diff=is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added),
+        in_test=caller.source.language.is_test_file(caller.path) or any(one.has(Flag.TEST) for one in caller.outward()),
+    )

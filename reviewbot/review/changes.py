@@ -1,0 +1,160 @@
+"""The edits as a reader is told of them: one change for each symbol, with a summary and a line to stand on."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from reviewbot.facts import NONE, Flag, Kind, Parameter, Passing
+from reviewbot.resolve.source import TYPES, Def
+from reviewbot.review.behaviour import Shift
+from reviewbot.review.comparison import Comparison
+from reviewbot.review.edits import FUNCTIONS, Edit
+from reviewbot.review.faults import is_async
+from reviewbot.review.model import Anchor, Change, ChangeKind, Lines
+from reviewbot.review.pairing import Side
+from reviewbot.review.spelling import label, quoted, spell
+
+_KINDS: tuple[ChangeKind, ...] = ("added", "removed", "renamed", "moved", "signature", "body")
+_MOST_PHRASES = 3
+_COMMENT_STARTS = ("#", "//", "/*", "* ", "*/", "--", '"""')
+
+
+def describe(comparison: Comparison, shifts: Mapping[Edit, list[Shift]], blamed: set[Edit]) -> list[Change]:
+    by_symbol: defaultdict[str, list[Edit]] = defaultdict(list)
+    for edit in comparison.edits.all:
+        if not edit.implied or edit in blamed:
+            by_symbol[edit.symbol].append(edit)
+    return [_change(comparison, edits, shifts) for edits in by_symbol.values()]
+
+
+def _change(comparison: Comparison, edits: list[Edit], shifts: Mapping[Edit, list[Shift]]) -> Change:
+    """Overloads share a symbol, so that one of them coming or going changes its signature."""
+    edit = max(edits, key=lambda edit: (edit.before is not None, edit.alters_use))
+    before, after = edit.before, edit.after
+    kinds = {kind for one in edits for kind in one.kinds}
+    phrases = [phrase for one in edits for phrase in _phrases(comparison, one, shifts.get(one, []))]
+    if (
+        kinds & {"added", "removed"}
+        and comparison.base.definitions(edit.symbol)
+        and comparison.head.definitions(edit.symbol)
+    ):
+        kinds = kinds - {"added", "removed"} | {"signature"}
+        phrases = [
+            {"is new": "has a new form", "was removed": "lost one of its forms"}.get(one, one) for one in phrases
+        ]
+    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [_fallback(edit)]
+    return Change(
+        symbol=edit.symbol,
+        kinds=[kind for kind in _KINDS if kind in kinds],
+        symbol_kind=edit.definition.kind.name.lower(),
+        summary=f"{', '.join(phrases[:-1])} and {phrases[-1]}" if phrases[1:] else phrases[0],
+        anchor=_anchor(comparison, edit),
+        old_symbol=before.id if before and after and before.id != after.id else None,
+        old_signature=before.data.signature or None if before else None,
+        new_signature=after.data.signature or None if after else None,
+        old_lines=lines_of(before) if before else None,
+        new_lines=lines_of(after) if after else None,
+    )
+
+
+def lines_of(definition: Def) -> Lines:
+    return definition.data.start_line, definition.data.end_line
+
+
+def _fallback(edit: Edit) -> str:
+    if edit.configures:
+        return "changed what imports mean"
+    if edit.definition.kind is Kind.MODULE:
+        return "changed what it imports or exports" if edit.implied else "changed its top-level code"
+    return "has a new signature" if "signature" in edit.kinds else "has a new body"
+
+
+def _phrases(comparison: Comparison, edit: Edit, shifts: list[Shift]) -> Iterator[str]:
+    before, after = edit.before, edit.after
+    if not before or not after:
+        yield "was removed" if before else "is new"
+        return
+    if "renamed" in edit.kinds:
+        yield f"was renamed from `{before.name}`"
+    if "moved" in edit.kinds:
+        yield f"moved from `{before.path}`" if before.path != after.path else f"moved from {label(before)}"
+    if "signature" in edit.kinds:
+        yield from _declaration(before, after)
+        if before.kind in FUNCTIONS and after.kind in FUNCTIONS:
+            yield from _parameters(before, after)
+    yield from (shift.summary for shift in shifts)
+
+
+def _declaration(before: Def, after: Def) -> Iterator[str]:
+    if before.kind is not after.kind:
+        name = after.kind.name.lower()
+        yield f"is now {'an' if name[0] in 'aeio' else 'a'} {name}"
+    if after.data.visibility > before.data.visibility:
+        yield "is less visible"
+    if is_async(before) and not after.has(Flag.ASYNC):
+        yield "is no longer async"
+    for flag, word in ((Flag.STATIC, "static"), (Flag.ABSTRACT, "abstract"), (Flag.OPTIONAL, "optional")):
+        if before.has(flag) != after.has(flag) and before.kind is after.kind:
+            yield f"is now {word}" if after.has(flag) else f"is no longer {word}"
+    old, new = ([spell(one.source, base.type) for base in one.data.bases] for one in (before, after))
+    if after.kind in TYPES and old != new:
+        gained, lost = [name for name in new if name not in old], [name for name in old if name not in new]
+        yield f"now extends {quoted(gained)}" if gained else f"no longer extends {quoted(lost)}" if lost else ""
+    if after.kind not in FUNCTIONS and spell(before.source, before.data.type) != spell(after.source, after.data.type):
+        yield "has a new type"
+
+
+def _parameters(before: Def, after: Def) -> Iterator[str]:
+    old, new = _by_name(before), _by_name(after)
+    lost, gained = [name for name in old if name not in new], [name for name in new if name not in old]
+    renamed = [(one, other) for one, other in zip(old, new, strict=False) if one in lost and other in gained]
+    if len(lost) == len(gained) == len(renamed) == 1:
+        yield f"now calls `{lost[0]}` `{gained[0]}`"
+        old[gained.pop()] = old.pop(lost.pop())
+    if required := [
+        name for name, one in new.items() if _is_required(one) and not (name in old and _is_required(old[name]))
+    ]:
+        yield f"now requires {quoted(required)}"
+    if lost:
+        yield f"no longer takes {quoted(lost, 'or')}"
+    kept = [(name, old[name], one) for name, one in new.items() if name in old]
+    for passing, how in ((Passing.KEYWORD, "name"), (Passing.POSITIONAL, "position")):
+        if names := [name for name, was, one in kept if one.passing is passing is not was.passing]:
+            yield f"takes {quoted(names)} only by {how}"
+    if optional := [name for name in gained if name not in required]:
+        yield f"now also takes {quoted(optional)}"
+    retyped = [
+        name
+        for name, was, one in kept
+        if NONE not in (was.type, one.type) and spell(before.source, was.type) != spell(after.source, one.type)
+    ]
+    if retyped:
+        yield f"takes another type for {quoted(retyped)}"
+
+
+def _by_name(function: Def) -> dict[str, Parameter]:
+    parameters = [one for one in function.data.parameters if one.passing is not Passing.RECEIVER]
+    return {one.name or f"argument {at}": one for at, one in enumerate(parameters, 1)}
+
+
+def _is_required(parameter: Parameter) -> bool:
+    return parameter.default is None and parameter.passing < Passing.REST
+
+
+def _anchor(comparison: Comparison, edit: Edit) -> Anchor:
+    """The line of its name if that changed, or else its first changed line of code."""
+    pairing, before, after = comparison.pairing, edit.before, edit.after
+    if after and (line := _changed_line(pairing.head, after, pairing.lines(after.path).added)):
+        return Anchor(after.path, line)
+    path = pairing.new_paths.get(before.path) if before else None
+    if before and path and (line := _changed_line(pairing.base, before, pairing.lines(path).removed)):
+        return Anchor(before.path, line, "base")
+    return Anchor(edit.definition.path, edit.definition.data.line, "head" if after else "base")
+
+
+def _changed_line(side: Side, definition: Def, changed: frozenset[int]) -> int | None:
+    data = definition.data
+    if data.line in changed and definition.index:
+        return data.line
+    lines = [line for line in range(data.start_line, data.end_line + 1) if line in changed]
+    texts = ((line, side.line(definition.path, line)) for line in lines)
+    return next((line for line, text in texts if text and not text.startswith(_COMMENT_STARTS)), None)

@@ -1,0 +1,95 @@
+"""What a type owes to its bases, in one snapshot."""
+
+from collections.abc import Iterator
+
+from reviewbot.facts import Flag, Kind, Relation, Space
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.hierarchy import Ancestor
+from reviewbot.resolve.meaning import Hit
+from reviewbot.resolve.members import own_members
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.signatures import Signature
+from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
+
+
+def unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
+    """The abstract members that a type or an extension lacks, and any doubt about that."""
+    lineage = [one for one in resolver.hierarchy.lineage(Instance(holder)) if not one.delegation]
+    if holder.kind is Kind.EXTENSION:
+        lineage = lineage[:2]  # What its interface extends is implemented by other extensions.
+    lacking = [
+        member
+        for ancestor in lineage
+        if ancestor.definition and not ancestor.definition.source.in_prelude
+        for member in members_of(ancestor.definition)
+        if member.has(Flag.ABSTRACT)
+        and not member.has(Flag.OPTIONAL)
+        and not _is_supplied(resolver, member, ancestor, lineage)
+    ]
+    unseen = [one for one in lineage if not one.definition or _is_open(resolver, one.definition)]
+    if lacking and holder.source.rules.abstract_fails_on_construction:
+        # Only what comes before the abstract member in the order of look-up can stand in for it.
+        first = min(at for at, one in enumerate(lineage) if any(one.definition is m.holder for m in lacking))
+        unseen = [one for one in lineage[:first] if one in unseen]
+    return lacking, "a base that cannot be read may supply it" if unseen else ""
+
+
+def members_of(holder: Def, name: str | None = None) -> list[Def]:
+    names = holder.members if name is None else [name]
+    found = [one for each in names for one in Hit(holder.source, own_members(holder, each, Space.ANY)).definitions]
+    return list(dict.fromkeys(found))
+
+
+def implementers(resolver: Resolver, supertype: Def) -> Iterator[Def]:
+    """The types, unnamed ones too, and the extensions that declare a type as their base, however far down."""
+    seen = set()
+    for above in (supertype, *resolver.search.subtypes(supertype)):
+        for source in resolver.search.spellings(above) if above.name else ():
+            for holder in source.definitions:
+                if holder not in seen and _declares(resolver, holder, above):
+                    seen.add(holder)
+                    yield holder
+
+
+def bound_signature(resolver: Resolver, member: Def, arguments: Substitution = ()) -> Signature:
+    """A method's signature as a call on an instance sees it."""
+    return resolver.signatures.of_function(Function((member,), arguments, UNKNOWN)).signatures[0]
+
+
+def _declares(resolver: Resolver, holder: Def, supertype: Def) -> bool:
+    if holder.kind is Kind.OBJECT or all(base.relation is Relation.DELEGATES for base in holder.data.bases):
+        return False
+    bases = (resolver.evaluator.instance(holder.source, base.type) for base in holder.data.bases)
+    return any(type(base) is Instance and base.type is supertype for base in bases)
+
+
+def _is_open(resolver: Resolver, holder: Def) -> bool:
+    if holder.source.in_prelude:
+        is_root = holder is resolver.hierarchy.root(holder.source)
+        return holder.kind is Kind.CLASS and not is_root and not holder.has(Flag.CLOSED)
+    return holder.has(Flag.DAMAGED) or (holder.has(Flag.OPEN) and not holder.source.rules.dynamic_members)
+
+
+def _is_supplied(resolver: Resolver, abstract: Def, declarer: Ancestor, lineage: list[Ancestor]) -> bool:
+    rules = abstract.source.rules
+    for ancestor in lineage:
+        if ancestor is declarer and rules.abstract_fails_on_construction:
+            return False
+        if ancestor.definition is None or ancestor is declarer:
+            continue
+        if ancestor.definition.kind is Kind.INTERFACE and rules.structural_types:
+            continue
+        if abstract.name in ancestor.definition.members and not members_of(ancestor.definition, abstract.name):
+            return True
+        for member in members_of(ancestor.definition, abstract.name):
+            if member.has(Flag.ABSTRACT):
+                continue
+            if rules.overloading is not Overloading.MOST_SPECIFIC:
+                return True
+            if member.kind in CALLABLES and resolver.overloads.same_parameters(
+                bound_signature(resolver, member, ancestor.arguments),
+                bound_signature(resolver, abstract, declarer.arguments),
+            ):
+                return True
+    return False

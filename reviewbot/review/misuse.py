@@ -1,0 +1,245 @@
+"""Sites whose target exists and takes their arguments, but which use it, or its result, as what it is not."""
+
+from collections.abc import Callable, Iterator
+
+from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Passing, Role, Space, Super, Tuple, Use
+from reviewbot.graph.graph import Graph, Usage
+from reviewbot.resolve.arguments import Problem
+from reviewbot.resolve.compatibility import REFUSED, describe
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import NULL, Instance, Sequence, Type, Value, options
+from reviewbot.review.faults import Fault, call_of, is_async
+from reviewbot.review.members import unimplemented
+from reviewbot.review.results import handling, receivers
+from reviewbot.review.rules import Break
+from reviewbot.review.spelling import counted, label, quoted
+
+UNKNOWN_RESULT = "what it returns may still suit that"
+"""The doubt that falls away where the function's body is the same as before."""
+
+_Check = Callable[[Resolver, Usage, Def], Fault | None]
+
+
+def misuses(graph: Graph, usage: Usage) -> Iterator[Fault]:
+    """Each way in which the site misuses every one of its possible targets."""
+    targets = usage.resolution.targets
+    for check in _CHECKS[usage.site.role] if targets else ():
+        faults = [check(graph.resolver, usage, target) for target in targets]
+        if (fault := faults[0]) and all(faults):
+            decorator = next(filter(None, map(graph.resolver.decorators.unreadable, targets)), None)
+            doubt = usage.resolution.doubt or (f"the decorator `{decorator}` may change it" if decorator else "")
+            yield Fault(fault.rule, fault.reason, doubt or fault.doubt, fault.line)
+
+
+def _uses_future_as_value(_: Resolver, usage: Usage, target: Def) -> Fault | None:
+    source, site, _resolution = usage
+    if not is_async(target) or site.use is Use.AWAITED:
+        return None
+    handled = handling(source, site)
+    if not handled.dereferenced or handled.escapes or source.rules.future_members.intersection(handled.members):
+        return None
+    doubt = ""
+    if source.rules.absent_members_are_null and not handled.called:
+        doubt = "reading from a promise gives no error"
+    elif not source.rules.dynamic_members and not source.rules.structural_types:
+        doubt = "an extension may give futures that member" if handled.called else ""
+    return Fault(Break.NOW_ASYNC, f"uses the result without awaiting it, and {label(target)} is now async", doubt)
+
+
+def _awaits_plain_value(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
+    source, site, _ = usage
+    if site.use is not Use.AWAITED or not source.rules.await_needs_future:
+        return None
+    if target.kind not in CALLABLES or target.has(Flag.ASYNC | Flag.GENERATOR) or target.kind is Kind.CONSTRUCTOR:
+        return None
+    results = _results(resolver, target)
+    if any(_has_any(resolver, result, source.rules.future_members) or _is_future(source, result) for result in results):
+        return None
+    is_plain = all(_is_plain(resolver, result) for result in results)
+    reason = f"awaits {label(target)}, which is no longer async"
+    return Fault(Break.NO_LONGER_ASYNC, reason, "" if is_plain else UNKNOWN_RESULT)
+
+
+def _calls_a_value(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
+    if target.kind not in (Kind.PROPERTY, Kind.FIELD, Kind.VARIABLE):
+        return None
+    source, site, _ = usage
+    values = options(resolver.evaluator.value(source, source.subject(site)))
+    if any(resolver.signatures.callees(value, source) or resolver.calls.as_function(value) for value in values):
+        return None
+    is_plain = all(value is not NULL and _is_plain(resolver, value) for value in values)
+    if not is_plain and target.kind is not Kind.PROPERTY:
+        return None
+    reason = f"calls {label(target)}, which is now a {target.kind.name.lower()}"
+    return Fault(Break.NOT_CALLABLE, reason, "" if is_plain else UNKNOWN_RESULT)
+
+
+def _reads_a_method(_: Resolver, usage: Usage, target: Def) -> Fault | None:
+    """A method may be handed on uncalled, so only what is done with it at once is proof."""
+    source, site, _resolution = usage
+    if target.kind is not Kind.METHOD:
+        return None
+    handled = handling(source, site)
+    of_functions = any(name.startswith("__") or name in ("bind", "call", "apply") for name in handled.members)
+    is_proof = site.use is Use.DEREFERENCED and not of_functions
+    if source.rules.absent_members_are_null and not handled.called:
+        is_proof = False
+    reason = f"reads {label(target)} without calling it, and it is now a method"
+    return Fault(Break.NOW_A_METHOD, reason, "" if is_proof else "the method itself may be meant")
+
+
+def _writes_without_setter(_: Resolver, usage: Usage, target: Def) -> Fault | None:
+    is_getter = target.kind is Kind.PROPERTY and not any(
+        other.has(Flag.SETTER) and other.parent is target.parent for other in target.source.symbols[target.name]
+    )
+    rules = usage.source.rules
+    if is_getter and not rules.absent_members_are_null:
+        # A caching property may be assigned to, and is known only by its decorator's name.
+        doubt = "" if rules.checks_types or "cache" not in target.data.signature.lower() else "it may be a cache"
+        return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now read-only", doubt)
+    if target.kind is Kind.VARIABLE and target.has(Flag.CONSTANT) and rules.checks_types:
+        return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now a constant")
+    return None
+
+
+def _lacks_instance(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
+    """Where the receiver is a written parameter, the count of arguments already tells."""
+    source, site, _ = usage
+    member = source.expressions[source.subject(site)]
+    if target.kind is not Kind.METHOD or target.has(Flag.STATIC | Flag.CLASS_BOUND) or type(member) is not Member:
+        return None
+    if source.rules.has_extensions or any(one.passing is Passing.RECEIVER for one in target.data.parameters[:1]):
+        return None
+    if source.rules.late_names or type(resolver.evaluator.value(source, member.owner)) is not Type:
+        return None
+    return Fault(Break.NEEDS_INSTANCE, f"calls {label(target)} on its type, but it is no longer static")
+
+
+def _miscounts_results(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
+    source, site, _ = usage
+    if site.results == NONE or target.kind not in CALLABLES or target.kind is Kind.CONSTRUCTOR:
+        return None
+    declared = target.source.expressions[target.data.type] if target.data.type != NONE else None
+    if type(declared) is Tuple and (source.rules.checks_types or not target.data.returns):
+        counts = {len(declared.items)}
+    elif source.rules.spreads_results:
+        counts = {0 if declared is None else 1}
+    else:
+        results = _results(resolver, target)
+        counts = {len(result.items) if type(result) is Sequence else site.results for result in results}
+    if site.results in counts or is_async(target):
+        return None
+    reason = f"takes {counted(site.results, 'result')} from {label(target)}, which now gives {min(counts) or 'none'}"
+    return Fault(Break.RESULT_COUNT, reason)
+
+
+def _constructs_abstract(resolver: Resolver, usage: Usage, _: Def) -> Fault | None:
+    source, site, _resolution = usage
+    call = call_of(usage)
+    made = resolver.evaluator.value(source, call.callee) if call else None
+    if (
+        type(made) is not Type
+        or type(made.of) is not Instance
+        or type(source.expressions[source.subject(site)]) is Super
+    ):
+        return None
+    own = made.of.type
+    if source.rules.abstract_fails_on_construction:
+        lacking, doubt = unimplemented(resolver, own)
+        reason = f"constructs {label(own)}, which does not implement {quoted(one.name for one in lacking)}"
+        return Fault(Break.UNIMPLEMENTED, reason, doubt) if lacking else None
+    has_body = any(
+        not one.name and one.data.bases and one.data.start_line <= site.line <= one.data.end_line
+        for one in source.definitions
+    )
+    if own.kind is Kind.CLASS and own.has(Flag.ABSTRACT) and not has_body:
+        return Fault(Break.UNIMPLEMENTED, f"constructs {label(own)}, which is now abstract")
+    return None
+
+
+def _gives_wrong_type(resolver: Resolver, usage: Usage, _: Def) -> Fault | None:
+    """The site's value is assigned or returned as a type that refuses it."""
+    source, site, _resolution = usage
+    owner = source.definitions[site.owner]
+    wanted = [binding.type for binding in receivers(source, site.expression)]
+    if site.expression in owner.data.returns and not owner.has(Flag.ASYNC | Flag.GENERATOR):
+        wanted.append(owner.data.type)
+    return next(filter(None, (_mismatch(resolver, source, one, site.expression) for one in wanted)), None)
+
+
+def _types_wrong_literal(resolver: Resolver, usage: Usage, _: Def) -> Fault | None:
+    """The site is the declared type of an object literal, which has no site of its own."""
+    source, site, _resolution = usage
+    if not source.rules.structural_types:
+        return None
+    owner = source.definitions[site.owner]
+    values = [binding.value for binding in source.facts.bindings if binding.type == site.expression]
+    values += owner.data.returns if owner.data.type == site.expression else []
+    for value in values:
+        literal = source.expressions[value] if value != NONE else None
+        if type(literal) is Defined and (fault := _mismatch(resolver, source, site.expression, value, fresh=True)):
+            return Fault(fault.rule, fault.reason, line=source.definitions[literal.definition].data.start_line)
+    return None
+
+
+def _mismatch(resolver: Resolver, source: Source, declared: int, value: int, *, fresh: bool = False) -> Fault | None:
+    if declared == NONE or not source.rules.checks_types:
+        return None
+    expected, actual = resolver.evaluator.instance(source, declared), resolver.evaluator.value(source, value)
+    match = resolver.compatibility.match(expected, actual, source, fresh=fresh)
+    if match.cost != REFUSED:
+        return None
+    given = f"a `{describe(actual)}`" if describe(actual) else "a value"
+    wanted = f"a `{describe(expected)}`" if describe(expected) else "its declared type"
+    lack = {
+        Problem.MISSING_METHOD: f"it lacks the method {quoted(match.names)}",
+        Problem.MISSING_FIELD: f"it lacks {quoted(match.names)}",
+        Problem.UNKNOWN_FIELD: f"that has no {quoted(match.names, 'or')}",
+    }.get(match.problem, "that no longer fits")
+    return Fault(match.problem, f"uses {given} as {wanted}, but {lack}")
+
+
+def _results(resolver: Resolver, function: Def) -> tuple[Value, ...]:
+    """What a function may give. Where types are unchecked, the returned values are the truth."""
+    source, data = function.source, function.data
+    if data.type != NONE and (source.rules.checks_types or not data.returns):
+        return options(resolver.evaluator.instance(source, data.type))
+    if function.has(Flag.GENERATOR):
+        return options(resolver.calls.declared_result(function))
+    returned = [resolver.evaluator.value(source, one) for one in data.returns]
+    return tuple(option for value in returned for option in options(value)) or (NULL,)
+
+
+def _is_plain(resolver: Resolver, value: Value) -> bool:
+    """It has no way to be called or awaited that cannot be seen."""
+    if type(value) is not Instance:
+        return value is NULL or type(value) is Sequence
+    if value.type.source.in_prelude:
+        return value.type.kind is Kind.CLASS and value.type is not resolver.hierarchy.root(value.type.source)
+    return value.type.kind is not Kind.INTERFACE and resolver.hierarchy.is_closed(value)
+
+
+def _has_any(resolver: Resolver, value: Value, names: frozenset[str]) -> bool:
+    return any(resolver.members.find(value, name, Space.VALUE | Space.METHOD).hits for name in names)
+
+
+def _is_future(source: Source, value: Value) -> bool:
+    return type(value) is Instance and value.type.name == source.rules.future_type
+
+
+_CHECKS: dict[Role, list[_Check]] = {
+    Role.CALL: [
+        _calls_a_value,
+        _lacks_instance,
+        _uses_future_as_value,
+        _awaits_plain_value,
+        _miscounts_results,
+        _constructs_abstract,
+        _gives_wrong_type,
+    ],
+    Role.REFERENCE: [_reads_a_method, _gives_wrong_type, _types_wrong_literal],
+    Role.WRITE: [_writes_without_setter],
+    Role.IMPORT: [],
+    Role.INHERIT: [],
+}

@@ -1,0 +1,190 @@
+"""The verdict on one suspect site: it breaks if it was valid against the base and is invalid against the head."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from reviewbot.facts import Flag, Kind, Member, Role, Super
+from reviewbot.graph.graph import Graph, Usage
+from reviewbot.resolve.arguments import Invalid, bind
+from reviewbot.resolve.resolution import CONFIDENT, Status
+from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.review import faults
+from reviewbot.review.claims import Claim, claim_at
+from reviewbot.review.comparison import Comparison
+from reviewbot.review.edits import Edit
+from reviewbot.review.faults import Fault, call_of, verb
+from reviewbot.review.members import bound_signature
+from reviewbot.review.misuse import UNKNOWN_RESULT, misuses
+from reviewbot.review.rules import Behaviour, Break
+from reviewbot.review.spelling import label
+
+_IMPORTED = 0.9
+"""The confidence of a name that was bound to something which is no symbol, such as a package."""
+
+
+def judge(comparison: Comparison, now: Usage, cause: Edit) -> Claim | None:
+    """What has become of a site, if it is more than that its target was edited."""
+    then = comparison.sites.earlier(now.source, now.site)
+    if now.source.rules.proves_breaks:
+        for fault in faults_of(comparison.head, now):
+            if claim := _of_fault(comparison, now, then, fault, cause):
+                return claim
+    return _of_lost_target(comparison, now, then, cause) if then else None
+
+
+def faults_of(graph: Graph, usage: Usage) -> Iterator[Fault]:
+    if fault := faults.of_name(graph, usage):
+        yield fault
+    if call_of(usage) and (fault := faults.of_fit(graph.resolver.fitting.fit(*usage))):
+        yield fault
+    yield from misuses(graph, usage)
+
+
+def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fault, cause: Edit) -> Claim | None:
+    graph, earlier = (comparison.base, then) if then else comparison.sites.replay(now.source, now.site)
+    edit = _blamed(comparison, now, then) or cause
+    if not _was_valid(graph, earlier, fault) and (then or not _suits_old_form(comparison, now, fault, edit)):
+        return None
+    is_guess = now.resolution.status is Status.GUESSED
+    if Status.GUESSED in (now.resolution.status, earlier.resolution.status) and not _concerns(edit, now, earlier):
+        return None
+    if fault.doubt == UNKNOWN_RESULT and edit.before and "body" not in edit.kinds:
+        fault = replace(fault, doubt="")
+    claim = claim_at(now, edit, fault.reason, fault.rule)
+    claim.line = fault.line or claim.line
+    claim.confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
+    if earlier.resolution.status is not Status.GUESSED and not now.resolution.targets:
+        claim.confidence = earlier.resolution.confidence or _IMPORTED
+    if faults.is_guarded(comparison.head, now):
+        claim.reason, claim.rule = f"{fault.reason}, but the code is ready for that to fail", None
+    elif is_guess:
+        claim.reason = f"if it means {label(edit.definition)}, it {fault.reason}"
+        claim.likely = not faults.has_spread(now) and (not fault.doubt or fault.rule not in tuple(Break))
+    elif fault.doubt:
+        claim.reason, claim.likely = f"{fault.reason} (unproven: {fault.doubt})", not faults.has_spread(now)
+    else:
+        claim.breaks = True
+    return claim
+
+
+def _was_valid(graph: Graph, usage: Usage, fault: Fault) -> bool:
+    """A fault that was only suspected before does not excuse another."""
+    source, site, resolution = usage
+    if (
+        resolution.status is Status.UNKNOWN
+        and not graph.resolver.evaluator.meaning(source, source.subject(site)).is_found
+    ):
+        return False
+    return not any(
+        old.rule == fault.rule or not old.doubt or (old.rule not in tuple(Break) and fault.rule not in tuple(Break))
+        for old in faults_of(graph, usage)
+    )
+
+
+def _suits_old_form(comparison: Comparison, now: Usage, fault: Fault, edit: Edit) -> bool:
+    """Whether a new site is written for what its own file had before. A replay cannot tell, as it takes that file."""
+    before, after, call = edit.before, edit.after, call_of(now)
+    if not before or comparison.pairing.new_paths.get(before.path) != now.source.path:
+        return False
+    if missing := now.resolution.missing:
+        holder = before.holder and comparison.base.resolver.hierarchy.type_of(before.holder)
+        return (
+            edit.vacates_name
+            and missing.name == before.name
+            and missing.type is (holder and comparison.pairing.in_head(holder))
+        )
+    if not call or not after or before.kind not in CALLABLES or fault.rule in tuple(Break):
+        return False
+    old, new = bound_signature(comparison.base.resolver, before), bound_signature(comparison.head.resolver, after)
+    return type(bind(new, call.arguments)) is Invalid and type(bind(old, call.arguments)) is not Invalid
+
+
+def _blamed(comparison: Comparison, now: Usage, then: Usage | None) -> Edit | None:
+    """The edit to what the site itself used or uses, which explains a fault better than any that led there."""
+    for usage in filter(None, (then, now)):
+        for definition in (*usage.resolution.targets, *usage.resolution.through):
+            if (edit := comparison.edits.of(definition)) and edit.alters_use and definition.kind is not Kind.MODULE:
+                return edit
+    return None
+
+
+def _concerns(edit: Edit, now: Usage, then: Usage) -> bool:
+    used = {one.id for usage in (now, then) for one in (*usage.resolution.targets, *usage.resolution.through)}
+    return any(one and one.id in used for one in (edit.before, edit.after))
+
+
+def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit) -> Claim | None:
+    """The site no longer leads where it did, though nothing proves it invalid."""
+    old, new = then.resolution, now.resolution
+    if new.missing or not old.targets:
+        return None
+    if old.status is Status.GUESSED:
+        is_gone = cause.before in old.targets and cause.vacates_name and cause.after not in new.targets
+        return _of_lost_guess(comparison, now, then, cause) if is_gone and new.status is not Status.FOUND else None
+    counterparts = [comparison.pairing.in_head(target) for target in old.targets]
+    if any(one and new.uses(one) for one in counterparts) or {one.id for one in old.targets} & {
+        one.id for one in new.targets
+    }:
+        return None
+    edit = _blamed(comparison, now, then) or cause
+    if new.status is not Status.FOUND:
+        return (
+            _of_unseen_target(comparison, now, then, edit) if edit.before in old.targets and edit.vacates_name else None
+        )
+    if now.site.role is Role.IMPORT or (now.source is edit.definition.source and edit.definition.kind is Kind.MODULE):
+        return None
+    reason = f"now reaches {_place(new.targets[0], old.targets[0])} instead of {_place(old.targets[0], new.targets[0])}"
+    return claim_at(now, edit, reason, Behaviour.NEW_TARGET)
+
+
+def _place(definition: Def, other: Def) -> str:
+    return f"`{definition.id}`" if definition.qualified_name == other.qualified_name else label(definition)
+
+
+def _of_lost_guess(comparison: Comparison, now: Usage, then: Usage, edit: Edit) -> Claim | None:
+    assert edit.before
+    if now.resolution.status is Status.EXTERNAL:
+        return None
+    claim = claim_at(now, edit, f"if it means {label(edit.before)}, it {verb(now.site)} something that is gone")
+    claim.confidence = then.resolution.confidence
+    if (
+        not now.resolution.targets
+        and _may_fail(comparison, now, edit.before)
+        and not any(faults_of(comparison.base, then))
+    ):
+        claim.likely, claim.rule = True, Break.MISSING_MEMBER
+    return claim
+
+
+def _of_unseen_target(comparison: Comparison, now: Usage, then: Usage, edit: Edit) -> Claim | None:
+    """Its target is gone from a place whose names are not all known."""
+    gone = edit.before
+    assert gone
+    meaning = comparison.head.resolver.evaluator.meaning(now.source, now.source.subject(now.site))
+    if meaning.is_found or (meaning.imported and now.resolution.status is Status.EXTERNAL):
+        reason = f"now reaches something else in place of {label(gone)}"
+        claim = claim_at(now, edit, reason, Behaviour.NEW_TARGET) if now.site.role is not Role.IMPORT else None
+    else:
+        reason = f"{verb(now.site)} {label(gone)}, which is gone (unproven: code that cannot be read may supply it)"
+        claim = claim_at(now, edit, reason)
+        if not now.resolution.targets and _may_fail(comparison, now, gone):
+            claim.likely, claim.rule = True, Break.MISSING_MEMBER if gone.holder else Break.MISSING_NAME
+    if claim:
+        claim.confidence = then.resolution.confidence
+    return claim
+
+
+def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:
+    """Whether nothing suggests that a removed definition's name still works."""
+    site, source = now.site, gone.source
+    if site.guarded or site.role is Role.WRITE or faults.has_spread(now) or not now.source.rules.proves_breaks:
+        return False
+    calls_its_base = any(
+        type(member := source.expressions[source.subject(other)]) is Member
+        and type(source.expressions[member.owner]) is Super
+        for other in source.sites.get(gone.name, ())
+    )
+    path = comparison.pairing.new_paths.get(source.path)
+    text = comparison.pairing.head.text(path) if path else ""
+    return not (calls_its_base or gone.has(Flag.OVERRIDE) or f'"{gone.name}"' in text or f"'{gone.name}'" in text)

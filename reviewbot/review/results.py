@@ -1,0 +1,96 @@
+"""What a caller does with a call's result: at once, or through the one local variable that holds it."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Role, Site, Use
+from reviewbot.resolve.source import Source
+
+
+class Handling(NamedTuple):
+    members: tuple[str, ...] = ()
+    """The members that are read from it."""
+    dereferenced: bool = False
+    called: bool = False
+    """One of those members is called."""
+    tested: bool = False
+    escapes: bool = False
+    """Its variable is also used in some way that is not understood, perhaps awaited."""
+
+
+def handling(source: Source, site: Site) -> Handling:
+    table = _table(source)
+    direct = site.use is Use.DEREFERENCED
+    reads = [site.expression] if direct else _reads(source, table, site.expression)
+    members = [member for read in reads for member in table.members.get(read, ())]
+    indexed = [read for read in reads if read in table.indexed]
+    tested = any(read in table.tested for read in (site.expression, *reads))
+    return Handling(
+        members=tuple(source.spelling(source.subject(member)) for member in members),
+        dereferenced=direct or bool(members or indexed),
+        called=any(member.role is Role.CALL for member in members),
+        tested=tested,
+        escapes=not direct and any(read not in table.members and read not in indexed for read in reads),
+    )
+
+
+def receivers(source: Source, expression: int) -> list[Binding]:
+    """The variables that are assigned exactly this expression."""
+    return _table(source).holders.get(expression, [])
+
+
+class _Table(NamedTuple):
+    members: dict[int, list[Site]]
+    """For an expression, the sites of its members."""
+    indexed: set[int]
+    tested: set[int]
+    holders: dict[int, list[Binding]]
+    names: dict[str, list[tuple[int, Name]]]
+
+
+@lru_cache(maxsize=4)
+def _table(source: Source) -> _Table:
+    table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list))
+    for site in source.facts.sites:
+        subject = source.subject(site)
+        if subject != NONE and type(member := source.expressions[subject]) is Member:
+            table.members[member.owner].append(site)
+    for index, expression in enumerate(source.expressions):
+        if type(expression) is Name:
+            table.names[expression.name].append((index, expression))
+        elif type(expression) is Apply:
+            table.indexed.add(expression.generic)
+        elif type(expression) is Call and source.spelling(expression.callee) == source.rules.index_member != "":
+            table.indexed.add(getattr(source.expressions[expression.callee], "owner", NONE))
+    for binding in source.facts.bindings:
+        if binding.binder is Binder.VARIABLE:
+            table.holders[binding.value].append(binding)
+    return table
+
+
+def _reads(source: Source, table: _Table, expression: int) -> list[int]:
+    """Where the local variable that holds a value is read, if nothing else is ever assigned to it."""
+    holders = table.holders.get(expression) or [
+        binding
+        for member, first in enumerate(source.expressions if source.rules.spreads_results else ())
+        if type(first) is Member and first.owner == expression and first.name == "0"
+        for binding in table.holders.get(member, ())
+    ]
+    if len(holders) != 1 or (variable := holders[0]).definition != NONE:
+        return []
+    return [
+        index
+        for index, name in table.names.get(variable.name, ())
+        if name.position >= variable.start and _only_binding(source, name) is variable
+    ]
+
+
+def _only_binding(source: Source, name: Name) -> Binding | None:
+    scope = name.scope
+    while scope != NONE:
+        bindings = source.bindings.get(scope, {}).get(name.name, ())
+        if found := [binding for binding in bindings if binding.binder is not Binder.NARROWING]:
+            return found[0] if len(found) == 1 else None
+        scope = source.facts.scopes[scope].parent
+    return None

@@ -1,0 +1,57 @@
+"""Code as text: expressions that can be compared between snapshots, and phrases for people."""
+
+from collections.abc import Iterable
+
+from reviewbot import facts
+from reviewbot.facts import NONE, Kind
+from reviewbot.resolve.source import Def, Source
+
+_DEEPEST = 12
+_MOST_NAMED = 3
+
+
+def spell(source: Source, index: int, depth: int = 0) -> str:
+    """An expression without its positions. Two that are written alike are spelled alike."""
+    if index == NONE or depth > _DEEPEST:
+        return "?"
+
+    def each(indexes: Iterable[int]) -> list[str]:
+        return [spell(source, one, depth + 1) for one in indexes]
+
+    match source.expressions[index]:
+        case facts.Name(name=name) | facts.ModuleRef(specifier=name):
+            return name
+        case facts.Member(owner=owner, name=name):
+            return f"{each([owner])[0]}.{name}"
+        case facts.Call(callee=callee, arguments=arguments):
+            passed = [f"{'*' * one.spread}{one.keyword}={each([one.value])[0]}" for one in arguments]
+            return f"{each([callee])[0]}({','.join(passed)})"
+        case facts.Apply(generic=generic, arguments=items):
+            return f"{each([generic])[0]}[{','.join(each(items))}]"
+        case facts.Tuple(items=items):
+            return f"({','.join(each(items))})"
+        case facts.Union(options=items):
+            return "|".join(each(items))
+        case facts.InstanceOf(type=inner) | facts.TypeOf(value=inner) | facts.Otherwise(first=inner):
+            return each([inner])[0]
+        case facts.Literal(type=name):
+            return f"<{name}>"
+        case other:
+            return type(other).__name__
+
+
+def quoted(names: Iterable[str], conjunction: str = "and") -> str:
+    """Names in a sentence: "`a`, `b` and `c`"."""
+    items = [f"`{name}`" for name in dict.fromkeys(names)]
+    if len(items) > _MOST_NAMED + 1:
+        items[_MOST_NAMED:] = [f"{len(items) - _MOST_NAMED} more"]
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def label(definition: Def) -> str:
+    """A symbol's name in a sentence. Code outside any definition goes by its file."""
+    return f"`{definition.path if definition.kind is Kind.MODULE else definition.qualified_name}`"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
