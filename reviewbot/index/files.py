@@ -71,8 +71,8 @@ class SnapshotFiles:
 
     def __init__(self, index: Index, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.problems: dict[str, str] = {}
-        """The files that were wanted and could not be read, and why. Files skipped on purpose are not among them."""
+        self._problems: dict[str, str] = {}
+        self._unsearchable: dict[str, str] = {}
         self._index = index
         self._skipping = Skipping(snapshot.blobs)
         self._facts: dict[str, FileFacts | None] = {}
@@ -85,6 +85,19 @@ class SnapshotFiles:
     @property
     def sources(self) -> Collection[str]:
         return self._dialects.keys()
+
+    @property
+    def problems(self) -> dict[str, str]:
+        """The files that were wanted and could not be read, and why. Files skipped on purpose are not among them.
+
+        A file that no search can see counts once any of its family is in use: a SQL dump hides no Python caller.
+        """
+        if not self._unsearchable:
+            return self._problems
+        language = self._index.registry.language
+        families = {language(dialect).family for dialect in {source.dialect for source in self._index.parses.facts}}
+        hidden = self._unsearchable.items()
+        return {path: why for path, why in hidden if language(self._dialects[path]).family in families} | self._problems
 
     def read(self, path: str) -> str | None:
         if path.startswith(PRELUDE):
@@ -124,7 +137,7 @@ class SnapshotFiles:
             problem = parses.problems.get(source) if source else None
             self._facts[path] = parses.facts[source] if source and not problem else None
             if problem and problem != BUILT:
-                self.problems[path] = problem
+                self._problems[path] = problem
 
     def containing(self, word: str) -> Collection[str]:
         if (found := self._containing.get(word)) is None:
@@ -146,7 +159,7 @@ class SnapshotFiles:
             return None
         if reason := self._skipped(path) or (GENERATED if self.is_generated(path) else ""):
             return reason
-        return None if self.facts(path) else self.problems.get(path, BUILT)
+        return None if self.facts(path) else self._problems.get(path, BUILT)
 
     def warm(self) -> int:
         """Cache every source's words and facts. Gives the number of blobs that had to be parsed."""
@@ -155,7 +168,8 @@ class SnapshotFiles:
         }
         parsed = self._index.parses.warm(sources.values())
         problems = self._index.parses.problems
-        self.problems |= {path: problems[source] for path, source in sources.items() if source in problems}
+        self._problems |= self._unsearchable
+        self._problems |= {path: problems[source] for path, source in sources.items() if source in problems}
         return parsed
 
     @cached_property
@@ -173,7 +187,7 @@ class SnapshotFiles:
         words = self._index.words
         words.cover(holders)
         for blob in words.unread.keys() & holders.keys():
-            self.problems |= dict.fromkeys(holders.pop(blob), words.unread[blob].value)
+            self._unsearchable |= dict.fromkeys(holders.pop(blob), words.unread[blob].value)
         for blob, paths in holders.items():
             if words.origin(blob) == BUILT:
                 holders[blob] = [path for path in paths if self._index.settings.includes(path)]

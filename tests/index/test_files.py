@@ -120,10 +120,11 @@ def test_file_too_large_to_parse_is_a_problem_only_once_it_is_wanted(files_of):
     assert files.problems == {"big.py": "larger than 100 bytes"}
 
 
-def test_file_that_cannot_be_searched_is_a_problem_at_the_first_search(files_of, monkeypatch):
+def test_file_that_cannot_be_searched_is_a_problem_where_its_language_is_in_use(files_of, monkeypatch):
     monkeypatch.setattr(objects, "LARGEST_BLOB", 100)
-    files = files_of({"huge.py": "use()\n" * 100, "small.py": "use()\n"})
+    files = files_of({"huge.py": "use()\n" * 100, "dump.sql": "use();\n" * 100, "small.py": "use()\n"})
     assert list(files.containing("use")) == ["small.py"]
+    assert files.facts("small.py")
     assert list(files.problems) == ["huge.py"]
 
 
