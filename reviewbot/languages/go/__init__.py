@@ -12,8 +12,10 @@ _NUMBERS = (
     "int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32", "uint64", "uintptr",
     "float32", "float64", "complex64", "complex128",
 )  # fmt: skip
+_UNTYPED_NUMBERS = ("untyped_int", "untyped_float")
 
 RULES = Rules(
+    null_name="nil",
     call_member=CALL_MEMBER,
     index_member="__value",
     reexports_imports=False,
@@ -24,13 +26,16 @@ RULES = Rules(
     checks_types=True,
     spreads_results=True,
     literals_may_omit_fields=True,
-    # Only a constant with no type converts by itself. `2.0` is a valid `int`, so every number takes a float.
+    # Only a constant with no type converts by itself, and `2.0` is a valid `int`. After `x := 1` the variable is known
+    # only as that constant, so the untyped forms also accept the typed ones.
     scalars={
-        **dict.fromkeys((*_NUMBERS, "string", "bool"), ()),
+        **dict.fromkeys(_NUMBERS, _UNTYPED_NUMBERS),
+        "bool": ("untyped_bool",),
+        "string": ("untyped_string",),
         "untyped_bool": ("bool",),
         "untyped_string": ("string",),
-        "untyped_int": _NUMBERS,
-        "untyped_float": _NUMBERS,
+        "untyped_int": _NUMBERS + _UNTYPED_NUMBERS,
+        "untyped_float": _NUMBERS + _UNTYPED_NUMBERS,
     },
 )
 

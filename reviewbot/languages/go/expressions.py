@@ -9,6 +9,7 @@ from reviewbot.facts import (
     NONE,
     Apply,
     Argument,
+    Binder,
     Call,
     Defined,
     InstanceOf,
@@ -42,6 +43,8 @@ class ExpressionLowering(TypeLowering):
         super().__init__(tree, source)
         self.collections: set[str] = set()
         """The file's named maps, slices and arrays, in whose literals a key is a value and not a field."""
+        self._constructions: dict[int, int] = {}
+        """For a struct literal's value, the expression of its site."""
         self._expressions: dict[str, Callable[[Node, Use, int], int]] = {
             "binary_expression": self._binary,
             "call_expression": self._call,
@@ -71,12 +74,22 @@ class ExpressionLowering(TypeLowering):
         constant = _CONSTANTS.get(kind)
         return self.literal(constant) if constant else NONE
 
-    def assigned(self, node: Node) -> None:
+    def assigned(self, node: Node, value: int = NONE) -> None:
         if node.type not in ("identifier", "selector_expression"):
             self.expression(node)
         elif self.text(node) != "_":
             target, name = self._callee(node)
-            self.site(Role.WRITE, target, name or node)
+            self._write(target, name or node, value)
+
+    def must_fit(self, value: int, declared: int) -> None:
+        """Record `var _ T = value`, which is what Go checks wherever a value is stored or returned."""
+        if value != NONE and declared != NONE:
+            self.bind("_", Binder.VARIABLE, value=self._constructions.get(value, value)).type = declared
+
+    def _write(self, target: int, at: Node, value: int) -> None:
+        self.site(Role.WRITE, target, at)
+        if value != NONE:
+            self.must_fit(value, self.add(TypeOf(target)))
 
     def instance(self, of_type: int) -> int:
         return NONE if of_type == NONE else self.add(InstanceOf(of_type))
@@ -220,6 +233,8 @@ class ExpressionLowering(TypeLowering):
                 name = node.child_by_field_name("name")
             case "parenthesized_expression":
                 return self._callee(first_part(node))
+            case "unary_expression" if self.source.startswith(b"*", node.start_byte):
+                return self._callee(first_part(node))
             case "index_expression":
                 generic, name = self._callee(node.child_by_field_name("operand"))
                 return self.add(Apply(generic, [self.expression(node.child_by_field_name("index"))])), name
@@ -255,7 +270,8 @@ class ExpressionLowering(TypeLowering):
         is_unnamed = written is not None and written.type == "struct_type"
         arguments = self._field_values(elements, NONE if is_unnamed and self.in_function else instance)
         if at and not is_unnamed:
-            self.site(Role.CALL, self.add(Call(of_type, arguments, fields=True)), at)
+            call = self._constructions[instance] = self.add(Call(of_type, arguments, fields=True))
+            self.site(Role.CALL, call, at)
         return instance
 
     def _without_arguments(self, of_type: int) -> int:
@@ -279,7 +295,9 @@ class ExpressionLowering(TypeLowering):
         for element in elements:
             for side, node in zip(("key", "value"), _key_and_value(element), strict=True):
                 if node is None or node.type != "literal_value":
-                    self.expression(node)
+                    value = self.expression(node)
+                    if side == "value" and isinstance(shape, Apply) and value in self._constructions:
+                        self.must_fit(value, shape.arguments[-1])
                 elif written and isinstance(shape, Apply):
                     inner = written.child_by_field_name(side if written.type == "map_type" else "element")
                     self._literal_value(node, shape.arguments[0 if side == "key" else -1], inner, node)
@@ -288,13 +306,15 @@ class ExpressionLowering(TypeLowering):
                     self._literal_value(node, self.add(TypeOf(item)), None, node)
 
     def _field_values(self, elements: list[Node], instance: int) -> list[Argument]:
+        """The values that go by position. One with a key is a write to its field, so a fault shows on its own line."""
         arguments = []
         for element in elements:
-            key, value = _key_and_value(element)
-            field = self.text(key) if key else ""
-            if key and instance != NONE:
-                self.site(Role.WRITE, self.add(Member(instance, field)), key)
-            arguments.append(Argument(self.expression(value), field))
+            key, written = _key_and_value(element)
+            value = self.expression(written)
+            if key is None:
+                arguments.append(Argument(value))
+            elif instance != NONE:
+                self._write(self.add(Member(instance, self.text(key))), key, value)
         return arguments
 
 

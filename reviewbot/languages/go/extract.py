@@ -168,6 +168,7 @@ class _Extractor(StatementLowering):
         for position, (index, value) in enumerate(zip(variables, values, strict=True)):
             variable = self.definitions[index]
             variable.type, variable.value = declared, value
+            self.must_fit(value, declared)
             if repeated and position < len(repeated):
                 model = self.definitions[repeated[position]]
                 variable.type, variable.value = model.type, model.value

@@ -119,6 +119,7 @@ class StatementLowering(ExpressionLowering):
         values = self.values(parts(node.child_by_field_name("value")), len(names))
         for name, value in zip(names, values, strict=True):
             self.variable(self.text(name), node.end_byte, declared=declared, value=value if declared == NONE else NONE)
+            self.must_fit(value, declared)
 
     def _assignment(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -134,17 +135,23 @@ class StatementLowering(ExpressionLowering):
             for target, value in zip(targets, values, strict=False):
                 self.variable(self.text(target), node.end_byte, value=value)
         else:
-            for target in targets:
-                self.assigned(target)
+            is_plain = operator is not None and operator.type == "="
+            for target, value in zip(targets, values, strict=False):
+                self.assigned(target, value if is_plain else NONE)
 
     def _return(self, node: Node) -> None:
         function = self.definitions[self.owner]
         given = parts(first_part(node))
         declared = self.expressions[function.type] if function.type != NONE else None
-        results = len(declared.items) if isinstance(declared, Tuple) and len(given) == 1 else 1
+        types = declared.items if isinstance(declared, Tuple) else [function.type]
+        results = len(types) if len(given) == 1 else 1
         values = [
             self.literal() if each.type == "nil" else self.expression(each, Use.RETURNED, results) for each in given
         ]
+        if len(values) == len(types):
+            for each, value, result in zip(given, values, types, strict=True):
+                if each.type != "nil":
+                    self.must_fit(value, result)
         if values:
             function.returns.append(values[0] if len(values) == 1 else self.add(Tuple(values)))
 
