@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from reviewbot.config import load_settings
 from reviewbot.errors import ReviewbotError
 from reviewbot.github.errors import HeadMovedError
 from reviewbot.github.host import Host
+from reviewbot.index.caches import scratch_folder
 
 _REPOSITORY = r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?[/#])[\w.-]+)"
 _SHORT_FORM = re.compile(rf"{_REPOSITORY}#(?P<number>\d{{1,10}})", re.ASCII)
@@ -43,8 +45,7 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
     if post and not client.token:
         raise ReviewbotError("Posting needs a token.", "Set GITHUB_TOKEN, or run: gh auth login")
     pull = read_pull(client, repository, number)
-    folder = load_settings().cache_folder / "pulls" / str(urlsplit(host.server_url).hostname) / f"{pull.repository}.git"
-    with open_bare(folder) as repo, console.progress_bar() as progress:
+    with open_bare(_objects_folder(host, pull.repository)) as repo, console.progress_bar() as progress:
         outcome = examine(client, repo, pull, load=partial(load_settings, **flags), on_request=True, progress=progress)
     assert outcome.review
     console.show_review(outcome.review, output_format, show_all=show_all)
@@ -71,6 +72,17 @@ def _parse(text: str, host: Host) -> tuple[str, int]:
             "If it is your Enterprise Server, set GITHUB_SERVER_URL to it, and GITHUB_TOKEN to a token of its own.",
         )
     return match["repository"], int(match["number"])
+
+
+def _objects_folder(host: Host, repository: str) -> Path:
+    """In the cache, so that the next pull request fetches only what is new."""
+    cache = load_settings().cache_folder
+    try:
+        folder = scratch_folder(cache, label=f"{repository}-clone", identity=host.repository_url(repository))
+    except OSError as error:
+        cause = f"The cache in {cache} cannot be written: {error.strerror}."
+        raise ReviewbotError(cause, "Set REVIEWBOT_CACHE_DIR to a folder of yours.") from None
+    return folder / f"{repository.partition('/')[2]}.git"
 
 
 def _token(host: Host) -> str | None:

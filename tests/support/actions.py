@@ -109,7 +109,7 @@ class Job:
                 given = {name: _expand(value, context) for name, value in step["with"].items()}
                 outputs = STAND_INS[step["uses"].partition("@")[0]](given, cache)
             else:
-                done = self._shell(step, context)
+                done = self.shell(step, context)
                 status, log, outputs = status or done.returncode, log + done.stdout, self._take_outputs()
             context["steps"][step.get("id")] = {"outputs": outputs}
         self.steps = context["steps"]
@@ -117,7 +117,7 @@ class Job:
             status, log, {name: _expand(spec["value"], context) for name, spec in action["outputs"].items()}
         )
 
-    def _shell(self, step, context):
+    def shell(self, step, context):
         assert step["shell"] == "bash"
         assert "${{" not in step["run"], "A value pasted into a script can inject commands."
         variables = {name: _expand(value, context) for name, value in step.get("env", {}).items()}

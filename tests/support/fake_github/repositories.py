@@ -47,6 +47,14 @@ class FakeRepository:
             self.pulls[pull.number] = pull
         return pull
 
+    def replay(self, commit):
+        """A commit of the source's history as a pull request. `main` goes back to its parent."""
+        self.git("update-ref", "refs/heads/main", f"{commit}^")
+        pull = FakePull(self, len(self.pulls) + 1, "main", None, False)
+        pull.move_to(self.git("rev-parse", commit))
+        self.pulls[pull.number] = pull
+        return pull
+
     @contextmanager
     def at(self, commit):
         with self.github.lock:

@@ -1,0 +1,65 @@
+"""action.yml's own steps as the runner would run them, and the linters on every workflow."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support import actions
+from tests.support.actions import PROJECT, Job
+from tests.support.shop import BREAKING, SHOP, counts
+
+WORKFLOWS = [*PROJECT.glob(".github/workflows/*.yml"), *PROJECT.glob("examples/*.yml")]
+TRAP = 'raise SystemExit("The pull request\'s code ran.")\n'
+
+
+def restore_with_our_packages(given, cache):
+    """A hit for the environment, which borrows the tests' own packages instead of installing them."""
+    if "environment" not in given["key"]:
+        return actions.restore(given, cache)
+    venv.create(given["path"], symlinks=True)
+    packages = sysconfig.get_path("purelib", vars={"base": given["path"]})
+    Path(packages, "tests.pth").write_text(sysconfig.get_path("purelib"))
+    return {"cache-hit": "true"}
+
+
+@pytest.mark.parametrize("environment", ["restored", "installed"])
+def test_a_push_warms_the_caches_and_a_pull_request_is_reviewed_from_them(github, tmp_path, monkeypatch, environment):
+    if environment == "restored":
+        monkeypatch.setitem(actions.STAND_INS, "actions/cache/restore", restore_with_our_packages)
+    elif not os.environ.get("REVIEWBOT_TEST_INSTALL"):
+        pytest.skip("It downloads the locked packages: set REVIEWBOT_TEST_INSTALL=1.")
+    shop, cache = github.create_repository("acme/shop", SHOP), tmp_path / "actions-cache"
+    pushed = Job(github, shop, "push", {"ref": "refs/heads/main", "after": shop.tip()}).run_action(cache)
+    assert (pushed.status, pushed.outputs["reviewed"], github.writes) == (0, "false", []), pushed.log
+    saved = sorted(cache.iterdir())
+    [graph] = cache.glob("reviewbot-graph-*/graph/*")
+
+    pull = shop.open_pull(BREAKING | dict.fromkeys(["json.py", "sysconfig.py", "reviewbot/__init__.py"], TRAP))
+    job = Job.for_pull(pull)
+    result = job.run_action(cache, **{"fail-on": "breaks"})
+    assert (result.status, result.outputs["breaks"], counts(pull)) == (1, "1", (1, 1, 1)), result.log
+    assert Path(result.outputs["report"]).is_file()
+    assert Path(result.outputs["sarif"]).is_file()
+    assert [job.steps[name]["outputs"]["cache-hit"] for name in ("environment", "graph")] == ["true", "true"]
+    assert [used.name for used in job.temp.glob("reviewbot/cache/graph/*")] == [graph.name]
+    assert sorted(cache.iterdir()) == saved
+    assert subprocess.check_output(["git", "-C", job.workspace, "status", "--porcelain", "--ignored"]) == b""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["actionlint"], ["zizmor", "--offline", "--strict-collection", "--config", ".github/zizmor.yml", "action.yml"]],
+    ids=lambda command: command[0],
+)
+def test_the_linters_pass_every_workflow(command):
+    program = shutil.which(command[0]) or shutil.which(command[0], path=Path(sys.executable).parent)
+    if program is None:
+        pytest.skip(f"{command[0]} is not installed.")
+    done = subprocess.run([program, *command[1:], *WORKFLOWS], cwd=PROJECT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
