@@ -9,6 +9,7 @@ from reviewbot.languages.rules import Rules
 
 RULES = Rules(
     late_names=True,
+    null_name="None",
     type_body_is_scope=True,
     star_skips_prefix="_",
     root_type="object",

@@ -88,8 +88,12 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
     decorators.flags |= _FLAGS.get(origin, 0)
     if name.lower().endswith("property") or name in ("reify", "cached_attribute", "lazy_attribute"):
         decorators.is_property = True
+        if origin not in ("property", "abc.abstractproperty"):
+            decorators.flags |= Flag.OPEN  # A caching property may be assigned to without a setter.
         if name.lower().endswith(("classproperty", "class_property")):
             decorators.flags |= Flag.CLASS_BOUND
+    elif name.lower().endswith(("classmethod", "classonlymethod")) and origin not in _FLAGS:
+        decorators.flags |= Flag.CLASS_BOUND
     elif owner and name in ("setter", "deleter", "getter") and not is_call:
         decorators.is_property = True
         decorators.flags |= 0 if name == "getter" else Flag.SETTER

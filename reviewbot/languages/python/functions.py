@@ -1,5 +1,7 @@
 """Functions, methods and lambdas."""
 
+import re
+
 from tree_sitter import Node
 
 from reviewbot.facts import (
@@ -30,6 +32,7 @@ from reviewbot.languages.python.state import Frame, State, WrittenParameter, fir
 
 _CONSTRUCTORS = ("__init__", "__new__")
 _IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
+_ASYNC_ITERATOR = re.compile(r"->\W*(?:\w+\.)*Async(?:Iter|Generator)")
 _REST = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 
 
@@ -198,6 +201,8 @@ def _settle_result(
         definition.type, definition.returns = NONE, [NONE]
         return
     if not frame.yields:
+        if definition.flags & Flag.ASYNC and not definition.returns and _ASYNC_ITERATOR.search(definition.signature):
+            definition.flags |= Flag.GENERATOR  # It declares one for subclasses to write.
         if definition.returns and _may_fall_through(state, body):
             definition.returns.append(state.literal())
         return

@@ -29,6 +29,8 @@ def is_test_file(path: str) -> bool:
 
 
 class PythonModules(ModuleMap):
+    earlier: Files | None = None
+
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._resolved: dict[tuple[str, str], Module] = {}
@@ -37,6 +39,15 @@ class PythonModules(ModuleMap):
     @cached_property
     def _tree(self) -> SourceTree:
         return SourceTree(self.files)
+
+    @cached_property
+    def _earlier_tree(self) -> SourceTree | None:
+        return SourceTree(self.earlier) if self.earlier else None
+
+    @cached_property
+    def _removed_names(self) -> set[str]:
+        removed = [path for path in self.earlier.paths if path not in self.files.paths] if self.earlier else []
+        return {name for path in removed if path.endswith(".py") for name in path[:-3].split("/")}
 
     def resolve(self, importer: str, specifier: str) -> Module:
         if importer.startswith(PRELUDE):
@@ -105,7 +116,16 @@ class PythonModules(ModuleMap):
         for root in roots:
             if module := self._at(join(root, specifier.replace(".", "/"))):
                 return module
-        return self._absent(roots[0], specifier, specifier) if roots else _outside(specifier)
+        if roots:
+            return self._absent(roots[0], specifier, specifier)
+        return Module(specifier, Origin.MISSING) if self._has_vanished(top, folder) else _outside(specifier)
+
+    def _has_vanished(self, name: str, folder: str) -> bool:
+        """A top-level module that is nowhere is a dependency, unless the repository held it and none replaces it."""
+        if name not in self._removed_names or name in sys.stdlib_module_names or self._earlier_tree is None:
+            return False
+        roots = self._earlier_tree.roots_offering(name, folder)
+        return bool(roots) and not (self._tree.may_be_built(join(roots[0], name)) or self._tree.may_supply(name))
 
     def _at(self, stem: str) -> Module | None:
         """The module at a path without its suffix. A package wins over a file, and a file over a bare folder."""

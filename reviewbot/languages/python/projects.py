@@ -26,6 +26,9 @@ _TOML_ROOTS = (
     "tool.pyright.extraPaths", "tool.mypy.mypy_path",
 )  # fmt: skip
 _SETUP_PLUGINS = re.compile(r"""pytest11["']\s*:\s*\[([^\]]*)""")
+_LISTS_DEPENDENCIES = re.compile(
+    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|\.gitmodules|environment\.ya?ml)$|requirements.*\.(?:txt|in)$"
+)
 _SETUP_ROOT = re.compile(r"""package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)""")
 
 
@@ -104,10 +107,17 @@ class SourceTree:
         name = "[-_.]".join(map(re.escape, re.findall(r"[^/_]+", module_path)))
         return re.search(rf"(?im)(?:^\s*|[\"']){name}(?![\w/])", self._requirements) is not None
 
+    def may_supply(self, name: str) -> bool:
+        """Whether a dependency, a submodule or a folder put on the path might hold a top-level module of this name."""
+        if any(not self.is_package(folder) for folder in self._holders.get(name, ())):
+            return True
+        pattern = "[-_.]".join(map(re.escape, name.strip("_").split("_")))
+        return re.search(pattern, self._requirements, re.IGNORECASE) is not None
+
     @cached_property
     def _requirements(self) -> str:
-        names = (*_PROJECT_FILES, "requirements.txt")
-        return "\n".join(self._read(folder, name) for folder in {"", *self.projects} for name in names)
+        paths = [path for path in self._files.paths if _LISTS_DEPENDENCIES.search(path)]
+        return "\n".join(self._files.read(path) or "" for path in paths)
 
     def pytest_plugins(self, folder: str) -> list[str]:
         """The modules that the projects around a folder register with pytest."""
