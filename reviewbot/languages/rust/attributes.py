@@ -22,6 +22,11 @@ _PLAIN_DERIVES = frozenset({
     "Clone", "Copy", "Debug", "Default", "Deserialize", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd", "Serialize",
 })  # fmt: skip
 """Derives whose members the prelude's root type has."""
+_MEMBER_DERIVES = _PLAIN_DERIVES | {
+    "Arbitrary", "Args", "AsRefStr", "Component", "Deref", "DerefMut", "Diagnostic", "Display", "EnumString", "Error",
+    "From", "Into", "IntoStaticStr", "JsonSchema", "Parser", "Pod", "Resource", "Subcommand", "ValueEnum", "Zeroable",
+}  # fmt: skip
+"""Derives that are known to define no item beside their type, as a builder or an enum of kinds would be."""
 
 _NAME = re.compile(r"#!?\s*\[\s*(?:::)?([\w:]*)")
 _DERIVE = re.compile(r"\bderive\s*\(([^)]*)\)")
@@ -40,6 +45,12 @@ class Attributes:
     derives: list[str] = field(default_factory=list)
     macro_use: bool = False
     macro_export: bool = False
+    starts_runtime: bool = False
+    """`#[tokio::main]` and its like turn an `async fn` into a plain one."""
+
+    @property
+    def may_define_names(self) -> bool:
+        return not _MEMBER_DERIVES.issuperset(self.derives)
 
 
 NO_ATTRIBUTES = Attributes()
@@ -80,6 +91,8 @@ def _read(node: Node, attributes: Attributes) -> None:
         attributes.macro_export = True
     elif segments[-1] in _TESTS:
         attributes.flags |= Flag.TEST
+    elif segments[-1] == "main":
+        attributes.starts_runtime = True
     elif segments == ["reviewbot", "closed"]:
         attributes.flags |= Flag.CLOSED
     elif name not in _KEEP_THE_ITEM and (inner := first_named(node)) and (path := first_named(inner)):

@@ -65,6 +65,8 @@ class _Extractor(Imports):
         index = self.define(kind, None if name is None or name.type == "metavariable" else name, node, body)
         definition = self.definitions[index]
         definition.flags |= attributes.flags | self.inherited_flags
+        if attributes.may_define_names:
+            self.definitions[self.owner].flags |= Flag.OPEN
         if attributes.first is not None:
             definition.start, definition.start_line = attributes.first.start_byte, attributes.first.start_point[0] + 1
         if self.owner in self._trait_impls and kind is not Kind.EXTENSION:
@@ -108,7 +110,7 @@ class _Extractor(Imports):
                 function.decorators.append(NONE)
             self._parameters(function, node, self.declare_generics(node))
             function.type = self.result_type(node)
-            if _is_async(node):
+            if _is_async(node) and not attributes.starts_runtime:
                 function.flags |= Flag.ASYNC
             if is_member and not (function.parameters and function.parameters[0].passing is Passing.RECEIVER):
                 function.flags |= Flag.STATIC
@@ -208,6 +210,11 @@ class _Extractor(Imports):
             variant.flags &= ~Flag.OPEN
             self._fields_of(payload, 0)
             self.expression(value)
+        if self.definitions[self.owner].type_parameters:
+            # Read through the enum's value, a payload keeps that value's type arguments.
+            for field in self.definitions[index + 1 :]:
+                if field.parent == index and field.kind is Kind.FIELD:
+                    self.bind(f"{variant.name}.{field.name}", Binder.VARIABLE).type = field.type
 
     def _fields_of(self, body: Node | None, flags: int) -> None:
         self.definitions[self.owner].flags |= Flag.RECORD

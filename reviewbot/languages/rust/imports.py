@@ -143,19 +143,31 @@ class Imports(Macros):
 
     def _settle_heads(self, bindings: dict[tuple[int, str], list[Binding]]) -> None:
         """A `use` path starts with a name in scope if there is one, else with a crate, or at the root in 2015."""
-        starred = {wildcard.scope for wildcard in self.facts.wildcards}
-        root = self.add(ModuleRef(specifiers.ROOT))
+        unbound: dict[int, Name] = {}
         for index in self._heads:
             name = self.expressions[index]
             assert type(name) is Name
+            for scope in self._scopes_in_module(name.scope):
+                if any(one.space & name.space and one.value != index for one in bindings.get((scope, name.name), ())):
+                    name.scope = scope
+                    break
+            else:
+                unbound[index] = name
+        # A glob may bring the head of another path. Asking only globs with a settled head leaves no cycle.
+        settled = [wildcard for wildcard in self.facts.wildcards if self._head_of(wildcard.source) not in unbound]
+        root = self.add(ModuleRef(specifiers.ROOT))
+        for index, name in unbound.items():
             scopes = self._scopes_in_module(name.scope)
-            named = [binding for scope in scopes for binding in bindings.get((scope, name.name), ())]
-            if any(binding.space & name.space and binding.value != index for binding in named):
-                continue
-            outside = Member(root, name.name, name.space)
+            self.expressions[index] = outside = Member(root, name.name, name.space)
+            globbed = [self.member(glob.source, name.name, name.space) for glob in settled if glob.scope in scopes]
             is_open = self.definitions[self.facts.scopes[scopes[-1]].definition].flags & Flag.OPEN
-            may_be_unseen = (is_open or not starred.isdisjoint(scopes)) and not named and name.space == Space.TYPE
-            self.expressions[index] = Otherwise(self.add(outside), self.add(name)) if may_be_unseen else outside
+            if name.space == Space.TYPE and (globbed or is_open):
+                self.expressions[index] = Otherwise(self.add(outside), self.first_known(globbed))
+
+    def _head_of(self, path: int) -> int:
+        while type(member := self.expressions[path]) is Member and member.owner != NONE:
+            path = member.owner
+        return path
 
     def _scopes_in_module(self, scope: int) -> list[int]:
         scopes = [scope]

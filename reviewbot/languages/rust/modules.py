@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from reviewbot.facts import Binder, ModuleRef, Space
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
 from reviewbot.languages.rust import specifiers
-from reviewbot.languages.rust.cargo import MANIFEST, Packages
+from reviewbot.languages.rust.cargo import MANIFEST, Package, Packages
 from reviewbot.languages.rust.specifiers import Declaration
 from reviewbot.languages.rust.tree import ModuleTree, module_name
 
@@ -85,8 +85,18 @@ class RustModules(ModuleMap):
         return {path, *(other for other in found if other.endswith(".rs"))}
 
     def project(self, path: str) -> str:
-        package = self._packages.holding(self._tree.root(path) or path)
-        return package.folder if package else ""
+        """The library, or else the package: its programs and tests often load the same files, so they count as one."""
+        root = self._tree.root(path)
+        package = self._packages.holding(root or path)
+        if package is None:
+            return ""
+        return package.library if root in (None, package.library) and self._stands_alone(package) else package.folder
+
+    def _stands_alone(self, package: Package) -> bool:
+        """Whether the package has a library from which no program of its own takes files."""
+        library, *others = package.roots
+        loaded = [self._tree.target(root, one) for root in others for one in self._tree.declarations(root)]
+        return library in self.files.paths and all(self._tree.root(path) != library for path in loaded if path)
 
     def shares_package(self, user: str, definer: str) -> bool:
         """A private item is seen in its module and in all modules below it."""

@@ -1,8 +1,10 @@
 """Binds the names in a pattern to the parts of the value that it matches."""
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, InstanceOf, Space
+from reviewbot.facts import NONE, Binder, InstanceOf, Otherwise, Space
 from reviewbot.languages.rust.nodes import COMMENTS
 from reviewbot.languages.rust.type_syntax import Types
 
@@ -50,7 +52,7 @@ class Patterns(Types):
             case "tuple_struct_pattern":
                 return self._payload(node, value)
             case "struct_pattern":
-                return self._fields(node)
+                return self._fields(node, value)
             case "slice_pattern":
                 element = self.element(value)
                 return [(child, value if self.text(child).endswith("..") else element) for child in node.named_children]
@@ -61,15 +63,15 @@ class Patterns(Types):
     def _by_position(self, parts: list[Node], value: int) -> list[tuple[Node, int]]:
         if len(parts) == 1 and parts[0].next_sibling is not None and parts[0].next_sibling.type == ")":
             return [(parts[0], value)]
-        return self._numbered(parts, value)
+        return self._numbered(parts, lambda index: self.member(value, index))
 
-    def _numbered(self, parts: list[Node], value: int) -> list[tuple[Node, int]]:
-        numbered = []
+    def _numbered(self, parts: list[Node], part_at: Callable[[str], int]) -> list[tuple[Node, int]]:
+        numbered, is_counted = [], True
         for index, part in enumerate(parts):
             if part.type == "remaining_field_pattern":
-                value = NONE
+                is_counted = False
             elif part.is_named:
-                numbered.append((part, self.member(value, str(index))))
+                numbered.append((part, part_at(str(index)) if is_counted else NONE))
         return numbered
 
     def _payload(self, node: Node, value: int) -> list[tuple[Node, int]]:
@@ -77,16 +79,23 @@ class Patterns(Types):
         variant = self.refer(*self.path(path, Space.VALUE))
         if path.type == "identifier" and (payload := _PAYLOADS.get(self.text(path))):
             return [(part, self.member(value, payload)) for part in parts]
-        return self._numbered(parts, self.instance(variant))
+        owner, name = self.instance(variant), self.last_name(path)
+        return self._numbered(parts, lambda index: self._payload_field(value, name, self.member(owner, index), index))
 
-    def _fields(self, node: Node) -> list[tuple[Node, int]]:
+    def _payload_field(self, value: int, variant: str, declared: int, field: str) -> int:
+        """A generic enum has the member `Variant.field`. Else the field's declaration says all that is known."""
+        return declared if value == NONE else self.add(Otherwise(self.member(value, f"{variant}.{field}"), declared))
+
+    def _fields(self, node: Node, value: int) -> list[tuple[Node, int]]:
         path = node.child_by_field_name("type")
         owner = self.instance(self.named_type(path)) if path else NONE
-        return [
-            (field.child_by_field_name("pattern") or name, self.refer(self.member(owner, self.text(name)), name))
-            for field in node.named_children
-            if field.type == "field_pattern" and (name := field.child_by_field_name("name"))
-        ]
+        parts = []
+        for field in node.named_children:
+            if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
+                declared = self.refer(self.member(owner, self.text(name)), name)
+                part = self._payload_field(value, self.last_name(path), declared, self.text(name))
+                parts.append((field.child_by_field_name("pattern") or name, part))
+        return parts
 
     def instance(self, of_type: int) -> int:
         return NONE if of_type == NONE else self.add(InstanceOf(of_type))
