@@ -69,6 +69,8 @@ class Rules:
     """A compiler refuses an argument of the wrong type, a missing member or name, and a wrong use of a result."""
     structural_types: bool = False
     """A value fits any type whose members it has, and a fresh object literal may have no others."""
+    exact_function_types: bool = False
+    """A function fits a function type only with as many parameters and as many results."""
     spreads_results: bool = False
     """A lone argument with several results passes them all."""
     calling_type_converts: bool = False

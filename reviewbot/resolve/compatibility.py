@@ -105,6 +105,11 @@ class Compatibility:
         wanted = self._resolver.calls.as_function(expected)
         if wanted is None:
             return _UNLIKELY if type(expected) is Instance and expected.type.kind is Kind.CLASS else _PERHAPS
+        if asker.rules.exact_function_types and type(actual.through) is not Type:
+            shapes = {(_arity(one), one.result_count) for one in actual.definitions}
+            return (
+                Match(1) if (_arity(wanted.definitions[0]), wanted.definitions[0].result_count) in shapes else _REFUSED
+            )
         if actual.definitions[0].name or not asker.rules.functional_interfaces:
             return Match(1)
         if _arity(wanted.definitions[0]) != _arity(actual.definitions[0]):
@@ -236,7 +241,7 @@ class Compatibility:
             for name, method in members.named(Instance(interface)).items()
             if method.kind in CALLABLES
             and not any(
-                found.kind in CALLABLES and _arity(found) == _arity(method)
+                found.kind in CALLABLES and (_arity(found), found.result_count) == (_arity(method), method.result_count)
                 for found in members.find(instance, name, _ANY_MEMBER).definitions
             )
         )

@@ -112,7 +112,7 @@ class Overloads:
             passed = self._resolver.evaluator.value(source, arguments[0].value)
             if type(passed) is Sequence:
                 arguments = [Argument(NONE)] * len(passed.items)
-            elif not is_known(passed) or type(passed) is not Instance:
+            elif type(passed) is not Instance and not self._is_one_result(source, arguments[0].value):
                 arguments = [Argument(NONE, spread=Spread.POSITIONAL)]
         fit = bind(signature, arguments, may_omit=may_omit)
         if arguments is not call.arguments and type(fit) is Valid:
@@ -124,6 +124,13 @@ class Overloads:
         ):
             return Valid(signature, tuple((at, at) for at in range(min(len(arguments), len(signature.slots)))))
         return fit
+
+    def _is_one_result(self, source: Source, index: int) -> bool:
+        """Whether a call declares one result, even of a type that is not known."""
+        call = source.expressions[index]
+        assert type(call) is Call
+        callees = self._resolver.calls.callees(source, call, self._resolver.evaluator.value(source, call.callee))
+        return {one.definition.result_count for callee in callees for one in callee.signatures} == {1}
 
     def _may_spread_results(self, source: Source, call: Call) -> bool:
         if not source.rules.spreads_results or len(call.arguments) != 1 or call.fields:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Binding, Call, Definition, FileFacts, Kind, Member, Name, Role, Site, Wildcard
+from reviewbot.facts import NONE, Binding, Call, Definition, FileFacts, Kind, Member, Name, Role, Site, Tuple, Wildcard
 from reviewbot.languages.language import PRELUDE, Language, ModuleMap
 
 if TYPE_CHECKING:
@@ -144,6 +144,12 @@ class Def:
     def members(self) -> dict[str, list[Binding]]:
         """What its own scope binds."""
         return self.source.bindings.get(self.data.scope, {})
+
+    @property
+    def result_count(self) -> int:
+        """How many results a function declares, where several are a tuple."""
+        declared = self.source.expressions[self.data.type] if self.data.type != NONE else None
+        return len(declared.items) if type(declared) is Tuple else 1
 
     def has(self, flags: int) -> bool:
         return bool(self.data.flags & flags)
