@@ -80,6 +80,9 @@ class Module(NamedTuple):
 class ModuleMap(ABC):
     """How one family's files find each other in one snapshot. It should do its work lazily."""
 
+    earlier: Files | None = None
+    """In a review's head, the base. What only the repository supplied there is missing, not external, once it goes."""
+
     def __init__(self, files: Files) -> None:
         self.files = files
 
@@ -100,6 +103,10 @@ class ModuleMap(ABC):
 
     def child(self, module: Module, name: str) -> Module | None:
         """The submodule that is a member of a module without a binding for it."""
+        return None
+
+    def supplier(self, module: Module, space: int) -> Module | None:
+        """Further files whose names in one namespace are members of a module, as a crate's exported macros are."""
         return None
 
     def extenders(self, path: str) -> Collection[str] | None:

@@ -67,6 +67,8 @@ class Rules:
     """Too few or too many arguments are an error. It must hold for both the caller's file and the callee's."""
     checks_types: bool = False
     """A compiler refuses an argument of the wrong type, a missing member or name, and a wrong use of a result."""
+    decorators_rewrite: bool = False
+    """A decorator can change the declaration that the compiler holds callers to, as an attribute macro can."""
     structural_types: bool = False
     """A value fits any type whose members it has, and a fresh object literal may have no others."""
     exact_function_types: bool = False

@@ -13,7 +13,7 @@ from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.hierarchy import Ancestor, Lineage, is_open
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching
-from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import (
     NOTHING,
     UNKNOWN,
@@ -219,6 +219,20 @@ def own_members(holder: Def, name: str, space: int) -> Items[Binding]:
 
 def _absent(lineage: Lineage, of: Def, name: str) -> Meaning:
     unseen = [ancestor for ancestor in lineage if is_open(ancestor)]
+    # A closed pointer, such as `Box`, lacks what its target lacks.
+    target = next(
+        (
+            one.definition
+            for one in lineage
+            if one.delegation
+            and one.definition
+            and one.definition.kind in TYPES
+            and not one.definition.source.in_prelude
+        ),
+        None,
+    )
+    if of.source.in_prelude and of.has(Flag.CLOSED) and target:
+        of = target
     if of.source.in_prelude:
         if of.name == of.source.rules.root_type and of.source.rules.dynamic_members:
             return UNKNOWN_MEANING

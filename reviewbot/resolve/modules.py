@@ -60,6 +60,10 @@ class Modules:
         meaning = self.bound_member(value, name, space)
         if meaning.is_found or (meaning.imported and meaning.exists):
             return meaning
+        if supplier := value.modules.supplier(module, space):
+            supplied = self.bound_member(ModuleValue(supplier, value.modules), name, space & Space.MACRO)
+            if supplied.is_found:
+                return supplied
         if child := value.modules.child(module, name):
             return self.meaning_of(child, value.modules, f"{module.key}.{name}")
         if meaning.exists or meaning.missing:
@@ -120,7 +124,7 @@ class Modules:
 
     def through_wildcards(self, source: Source, scope: int, name: str, space: int) -> Meaning:
         """A wildcard from outside the repository, or of something unknown, may supply any name."""
-        possible = NO_MEANING
+        possible = hidden = NO_MEANING
         overloads: list[Meaning] = []
         for wildcard in source.wildcards.get(scope, ()):
             if wildcard.as_package:
@@ -131,11 +135,13 @@ class Modules:
                 meaning = self._resolver.members.find(value, name, space)
                 if meaning.is_found and space == Space.METHOD and source.rules.overloading is Overloading.MOST_SPECIFIC:
                     overloads.append(meaning)
+                elif meaning.is_found and _is_private_to_another(source, meaning):
+                    hidden = replace(meaning, imported=True)
                 elif meaning.is_found:
                     return replace(meaning, imported=True, gate=None)
                 elif meaning.exists:
                     possible = replace(meaning, imported=False)
-        return replace(merge(overloads), imported=True) if overloads else possible
+        return replace(merge(overloads), imported=True) if overloads else possible if possible.exists else hidden
 
     def _is_starred(self, source: Source, value: Value, name: str) -> bool:
         rules = source.rules
@@ -156,3 +162,14 @@ class Modules:
                 if module.name == name:
                     return replace(self.imported(source, specifier), imported=True)
         return NO_MEANING
+
+
+def _is_private_to_another(source: Source, meaning: Meaning) -> bool:
+    """A wildcard passes over such a name, so it counts only where no other wildcard may supply one."""
+    if meaning.gate:
+        path, visibility = meaning.gate
+        return visibility is Visibility.PACKAGE and not source.modules.shares_package(source.path, path)
+    return bool(meaning.definitions) and all(
+        one.data.visibility is Visibility.PACKAGE and not source.modules.shares_package(source.path, one.path)
+        for one in meaning.definitions
+    )

@@ -38,6 +38,8 @@ class Resolver:
     def __init__(self, files: Files, refine: Refine | None = None) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
         self.files = files
+        self.earlier: Files | None = None
+        """The snapshot that this one is compared with. Set it before the first question."""
         self.memo = Memo()
         self.evaluator = Evaluator(self)
         self.modules = Modules(self)
@@ -84,12 +86,17 @@ class Resolver:
     def fit(self, source: Source, site: Site) -> Fit:
         return self.fitting.fit(source, site, self.resolve(source, site))
 
+    @property
+    def paths_read(self) -> Collection[str]:
+        return self._sources.keys()
+
     def source(self, path: str) -> Source | None:
         if path not in self._sources:
             language = self.files.language(path)
             facts = self.files.facts(path) if language else None
             if language and facts and language.family not in self._module_maps:
                 self._module_maps[language.family] = language.modules(self.files)
+                self._module_maps[language.family].earlier = self.earlier
             found = Source(path, facts, language, self._module_maps[language.family]) if language and facts else None
             self._sources[path] = found
         return self._sources[path]
