@@ -5,20 +5,27 @@ An empty diff should cost next to nothing, and most reviews need only some stage
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from reviewbot.config import Settings
-from reviewbot.git.diff import FileChange, changed_files
+from reviewbot.git.diff import changed_files
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.review.model import Review
+from reviewbot.review.model import ReachingTest, Review
 
 if TYPE_CHECKING:
     from reviewbot.graph.graph import Graph
     from reviewbot.index import Index, Progress
     from reviewbot.rank.embeddings import Embedder, VectorCache
+    from reviewbot.resolve.source import Def
     from reviewbot.scip.overlay import ScipOverlay
+
+_MOST_FILES_READ_FOR_TESTS = 30
+"""Beyond those that the review itself has read."""
 
 
 def review(
@@ -36,79 +43,118 @@ def review(
     Give `merge_base` where the history is too shallow to find it, and `vectors` to keep embeddings somewhere other
     than in the repository's cache.
     """
-    tip = repo.resolve(base or repo.default_branch())
-    fork = merge_base or repo.merge_base(base or tip, head or "HEAD")
-    before, after = repo.snapshot(fork), repo.snapshot(head)
-    changed = changed_files(before, after)
-    result = Review(base=fork, head=after.commit)
-    if changed:
-        from reviewbot.index import Index
+    with _Stages(repo, base, head, settings, merge_base, progress) as stages:
+        if stages.changed:
+            stages.analyse(settings.hops)
+            stages.rank(vectors)
+            stages.merge_with_tip()
+            stages.find_tests(_MOST_FILES_READ_FOR_TESTS)
+    return stages.result
 
-        with Index(repo, settings, progress) as index:
-            stages = _Stages(index, before, after, changed, result)
-            stages.analyse()
-            stages.rank(vectors or index.store)
-            if tip != fork:
-                stages.merge_with(repo.snapshot(tip))
-            result.notices += index.notices
-    return result
+
+def tests(
+    repo: Repository, base: str | None, head: str | None, settings: Settings, *, progress: Progress | None = None
+) -> Review:
+    """Only the changes and the tests that reach them, however far away those are."""
+    with _Stages(repo, base, head, settings, None, progress) as stages:
+        if stages.changed:
+            stages.analyse(hops=1)
+            stages.find_tests(None)
+    return stages.result
 
 
 class _Stages:
     """Each stage adds its part to the result."""
 
-    def __init__(self, index: Index, base: Snapshot, head: Snapshot, changed: list[FileChange], result: Review) -> None:
-        self._index = index
-        self._settings = index.settings
-        self._base, self._head = base, head
-        self._changed = changed
-        self._result = result
+    def __init__(
+        self,
+        repo: Repository,
+        base: str | None,
+        head: str | None,
+        settings: Settings,
+        merge_base: str | None,
+        progress: Progress | None,
+    ) -> None:
+        self._repo, self._settings, self._progress = repo, settings, progress
+        base = base or repo.default_branch()
+        self._tip = repo.resolve(base)
+        fork = merge_base or repo.merge_base(base, head or "HEAD")
+        self._base, self._head = repo.snapshot(fork), repo.snapshot(head)
+        self.changed = changed_files(self._base, self._head)
+        self.result = Review(base=fork, head=self._head.commit)
         self._graphs: dict[Snapshot, Graph] = {}
-        self._scip = self._read_scip() if self._settings.scip else None
+        self._definitions: dict[str, list[Def]] = {}
 
-    def analyse(self) -> None:
+    def __enter__(self) -> _Stages:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self.changed:
+            self._index.close()
+            self.result.notices += self._index.notices
+
+    def analyse(self, hops: int) -> None:
         from reviewbot.review.analysis import analyse
 
-        analysis = analyse(self._graph(self._base), self._graph(self._head), self._changed, self._settings)
-        result = self._result
+        settings = replace(self._settings, hops=hops)
+        analysis = analyse(self._graph(self._base), self._graph(self._head), self.changed, settings)
+        result = self.result
         result.changes, result.findings = analysis.changes, analysis.findings
         result.gaps, result.markers = analysis.gaps, analysis.markers
+        self._definitions = analysis.changed_definitions
         for finding in result.findings:
             finding.commit = result.head
 
-    def rank(self, vectors: VectorCache) -> None:
-        result = self._result
+    def rank(self, vectors: VectorCache | None) -> None:
+        result = self.result
         if not result.findings:
             return
         from reviewbot.rank.documents import Documents
         from reviewbot.rank.model_files import ModelError
         from reviewbot.rank.score import rank
 
-        documents = Documents(self._graph(self._base).files, self._graph(self._head).files, self._changed)
+        documents = Documents(self._graph(self._base).files, self._graph(self._head).files, self.changed)
         try:
             result.findings = rank(result.findings, result.changes, documents, lambda: self._embedder(vectors))
         except ModelError as error:
             result.notices.append(f"Callers are ranked by BM25 alone. {error.cause} {error.remedy}")
             result.findings = rank(result.findings, result.changes, documents, lambda: None)
 
-    def merge_with(self, tip: Snapshot) -> None:
+    def merge_with_tip(self) -> None:
+        if self._tip == self._base.commit:
+            return
         from reviewbot.merge.findings import after_merge
         from reviewbot.merge.snapshot import Side
 
-        result = self._result
-        head = Side(self._head, self._changed)
-        found = after_merge(self._index.repo, self._base, head, tip, self._graph, self._settings)
-        result.findings = found.added_to(result.findings)
-        result.gaps += found.gaps
+        head, tip = Side(self._head, self.changed), self._repo.snapshot(self._tip)
+        found = after_merge(self._repo, self._base, head, tip, self._graph, self._settings)
+        self.result.findings = found.added_to(self.result.findings)
+        self.result.gaps += found.gaps
 
-    def _embedder(self, vectors: VectorCache) -> Embedder | None:
+    def find_tests(self, most_files: int | None) -> None:
+        from reviewbot.reach.runners import commands
+        from reviewbot.reach.walk import reach
+
+        result, graph = self.result, self._graph(self._head)
+        # What is gone has no definition to start from, but the callers that it leaves behind do.
+        seeds = {change.symbol: list(self._definitions.get(change.symbol, ())) for change in result.changes}
+        for finding in result.findings:
+            if finding.verdict == "breaks" and finding.commit == result.head:
+                seeds.setdefault(finding.changed, []).extend(graph.definitions(finding.caller))
+        found = reach(graph, seeds, most_files, graph.resolver.paths_read)
+        pairs = (ReachingTest(test.id, changed) for test, symbols in found.tests.items() for changed in symbols)
+        result.tests = list(dict.fromkeys(pairs))
+        result.test_commands = commands(found.tests, graph.files)
+        result.tests_complete = found.complete
+
+    def _embedder(self, vectors: VectorCache | None) -> Embedder | None:
         if not self._settings.embeddings:
-            self._result.notices.append("Callers are ranked by BM25 alone, since embeddings are off.")
+            self.result.notices.append("Callers are ranked by BM25 alone, since embeddings are off.")
             return None
         from reviewbot.rank.embeddings import Embedder
         from reviewbot.rank.model_files import get_model
 
-        return Embedder(get_model(self._settings.embedding_model), vectors)
+        return Embedder(get_model(self._settings.embedding_model), vectors or self._index.store)
 
     def _graph(self, snapshot: Snapshot) -> Graph:
         from reviewbot.graph.graph import Graph
@@ -117,9 +163,18 @@ class _Stages:
             self._graphs[snapshot] = Graph(self._index.files(snapshot), self._scip)
         return self._graphs[snapshot]
 
-    def _read_scip(self) -> ScipOverlay:
+    @cached_property
+    def _index(self) -> Index:
+        from reviewbot.index import Index
+
+        return Index(self._repo, self._settings, self._progress)
+
+    @cached_property
+    def _scip(self) -> ScipOverlay | None:
+        if not self._settings.scip:
+            return None
         from reviewbot.scip.overlay import ScipOverlay
 
         overlay = ScipOverlay(Path(self._settings.scip), self._index.files(self._head))
-        self._result.notices += overlay.notices
+        self.result.notices += overlay.notices
         return overlay

@@ -125,6 +125,8 @@ class Review(Struct, kw_only=True):
     """Complete, and in rank order."""
     tests: list[ReachingTest] = []
     test_commands: list[str] = []
+    tests_complete: bool = True
+    """False if the search for tests was cut short, so that `reviewbot tests` may find more."""
     mentions: list[Mention] = []
     gaps: list[Gap] = []
     markers: list[Marker] = []

@@ -1,0 +1,1 @@
+"""The tests from which a path leads to a change, and the commands that run them."""

@@ -1,0 +1,122 @@
+"""Walks inward from changed symbols until it arrives at tests.
+
+A test left out costs more than one run in vain, so the walk is generous: it follows guessed edges among a few
+namesakes, and takes a method that only a framework calls to be reached by whoever uses its type.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from reviewbot.facts import Flag, Kind, Role
+from reviewbot.graph.graph import Graph, Usage
+from reviewbot.resolve.source import CALLABLES, TYPES, Def
+from reviewbot.review.dispatch import dispatching
+
+_LEAST_CONFIDENCE = 0.2
+_MOST_CHANGES_FOR_A_TEST = 5
+
+
+class Reach(NamedTuple):
+    tests: dict[Def, list[str]]
+    """Each test, nearest first, with the changed symbols that it reaches."""
+    complete: bool
+    """False if the budget ended the walk."""
+
+
+def reach(graph: Graph, seeds: Mapping[str, Iterable[Def]], most_files: int | None, read: Iterable[str] = ()) -> Reach:
+    """`seeds` holds the definitions to start from, by changed symbol. Files already `read` cost nothing."""
+    starts = {changed: list(definitions) for changed, definitions in seeds.items()}
+    walk = _Walk(graph, most_files, read)
+    level = [definition for definitions in starts.values() for definition in definitions]
+    while level:
+        level = walk.follow(level)
+    tests: dict[Def, list[str]] = {one: [] for one in walk.inward if one.has(Flag.TEST)}
+    for changed, definitions in starts.items():
+        for test in walk.closure(definitions) & tests.keys():
+            if len(tests[test]) < _MOST_CHANGES_FOR_A_TEST:
+                tests[test].append(changed)
+    return Reach(tests, walk.complete)
+
+
+class _Walk:
+    def __init__(self, graph: Graph, most_files: int | None, read: Iterable[str]) -> None:
+        self._graph = graph
+        self._read = set(read)
+        self._budget = None if most_files is None else most_files + len(self._read)
+        self.inward: dict[Def, list[Def]] = {}
+        self.complete = True
+
+    def follow(self, level: list[Def]) -> list[Def]:
+        """Find what leads to each of these, the cheapest first, and give the next level."""
+        fresh = [one for one in dict.fromkeys(level) if one not in self.inward]
+        self.inward.update({one: [] for one in fresh})
+        holders = {one: self._holders(one) for one in fresh if not one.has(Flag.TEST)}
+        affordable = [one for one in sorted(holders, key=lambda one: len(holders[one])) if self._pay(holders[one])]
+        self._graph.files.prefetch(sorted({path for one in affordable for path in holders[one]}))
+        for one in affordable:
+            self.inward[one] = list(dict.fromkeys(self._leading_to(one)))
+        return [caller for one in fresh for caller in self.inward[one]]
+
+    def closure(self, starts: list[Def]) -> set[Def]:
+        seen, pending = set(starts), list(starts)
+        while pending:
+            fresh = [one for one in self.inward[pending.pop()] if one not in seen]
+            seen.update(fresh)
+            pending += fresh
+        return seen
+
+    def _holders(self, definition: Def) -> set[str]:
+        if definition.kind is Kind.MODULE or _enclosing_function(definition):
+            return set()
+        named = definition.holder if definition.kind is Kind.CONSTRUCTOR and definition.holder else definition
+        return set(self._graph.files.containing(named.name))
+
+    def _pay(self, paths: set[str]) -> bool:
+        if self._budget is not None and len(self._read) + len(paths - self._read) > self._budget:
+            self.complete = False
+            return False
+        self._read |= paths
+        return True
+
+    def _leading_to(self, definition: Def) -> Iterator[Def]:
+        if definition.kind is Kind.MODULE:
+            yield from _tests_within(definition)
+            return
+        if enclosing := _enclosing_function(definition):
+            yield enclosing
+            return
+        graph, holder = self._graph, definition.holder
+        own_type = graph.resolver.hierarchy.type_of(holder) if holder and holder.name else None
+        if definition.kind is Kind.CONSTRUCTOR and own_type:
+            yield own_type
+            return
+        usages = [*graph.users(definition), *(usage for usage, _ in dispatching(graph, definition))]
+        running = [usage for usage in usages if _runs(usage, definition)]
+        yield from (usage.caller for usage in running)
+        if definition.kind in TYPES:
+            yield from _tests_within(definition)
+        elif definition.kind in CALLABLES and not any(usage.resolution.confidence > 0.5 for usage in running):
+            if own_type and not own_type.source.in_prelude:
+                yield own_type
+            elif (parent := definition.parent) and not running:
+                yield from _tests_within(parent.symbol) if parent.symbol.index == 0 else [parent.symbol]
+
+
+def _runs(usage: Usage, definition: Def) -> bool:
+    """A type that is only named in an annotation runs nothing, though one that is handed to something may."""
+    role = usage.site.role
+    if usage.resolution.confidence < _LEAST_CONFIDENCE or role in (Role.IMPORT, Role.WRITE):
+        return False
+    if role is Role.REFERENCE and definition.kind in TYPES:
+        data = usage.caller.data
+        position = getattr(usage.source.expressions[usage.site.expression], "position", data.end)
+        return usage.caller.kind not in CALLABLES or position >= data.body_start
+    return True
+
+
+def _enclosing_function(definition: Def) -> Def | None:
+    return next((outer for outer in list(definition.outward())[1:] if outer.kind in CALLABLES and outer.name), None)
+
+
+def _tests_within(holder: Def) -> list[Def]:
+    return [one for one in holder.source.definitions if one.has(Flag.TEST) and holder in one.outward()]

@@ -1,0 +1,136 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.repos import run_reviewbot
+
+
+def reached(repo, files, path, old, new, command="tests"):
+    repo.commit(files)
+    repo.write({path: files[path].replace(old, new)})
+    result = run_reviewbot(command, "--repo", repo.path, "--base", "main", "--format", "json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def names(report):
+    return {test["symbol"].partition("::")[2] for test in report["tests"]}
+
+
+PYTHON = {
+    "conftest.py": """
+        import pytest
+        from shop import Till
+
+        @pytest.fixture
+        def till():
+            return Till()
+    """,
+    "shop.py": """
+        def tax(amount):
+            return amount // 10
+
+        def gross(amount):
+            return amount + tax(amount)
+
+        class Till:
+            def ring(self, amount):
+                return gross(amount)
+
+            def __len__(self):
+                return 0
+
+        def label(till: Till):
+            return "till"
+    """,
+    "test_shop.py": """
+        import shop
+
+        def test_direct():
+            assert shop.tax(0) == 0
+
+        class TestTill:
+            def test_three_hops_away(self, till):
+                assert till.ring(0) == 0
+
+        def test_size(till):
+            assert len(till) == 0
+
+        def test_unrelated():
+            assert shop.label(None)
+    """,
+}
+
+
+@pytest.mark.parametrize("command", ["local", "tests"])
+def test_the_command_runs_exactly_the_tests_that_reach_the_change(repo, command):
+    report = reached(repo, PYTHON, "shop.py", "// 10", "// 5", command)
+    assert names(report) == {"test_direct", "TestTill.test_three_hops_away"}
+    assert {test["changed"] for test in report["tests"]} == {"shop.py::tax"}
+    (line,) = report["test_commands"]
+    done = subprocess.run([sys.executable, "-m", *shlex.split(line)], cwd=repo.path, capture_output=True, text=True)
+    assert "2 passed in" in done.stdout
+
+
+def test_a_method_that_only_the_language_calls_is_reached_by_whoever_makes_its_type(repo):
+    assert names(reached(repo, PYTHON, "shop.py", "return 0", "return 1")) == {
+        "test_size",
+        "TestTill.test_three_hops_away",
+    }
+
+
+def test_a_removed_function_is_reached_through_the_callers_that_it_breaks(repo):
+    assert names(reached(repo, PYTHON, "shop.py", "def label(till: Till)", "def tag(size, more)")) == {"test_unrelated"}
+
+
+def test_no_path_is_not_called_untested(repo):
+    repo.commit({"shop.py": "def tax():\n    return 1\n"})
+    repo.write({"shop.py": "def tax():\n    return 2\n"})
+    result = run_reviewbot("tests", "--repo", repo.path)
+    assert (result.stdout, result.stderr) == ("", "note: No path was found from a test to the change.\n")
+
+
+def test_a_hostile_path_stays_one_operand(repo):
+    files = {"shop.py": PYTHON["shop.py"], "-p/test_$(x) y.py": "import shop\ndef test_it(): shop.tax(1)\n"}
+    (line,) = reached(repo, files, "shop.py", "// 10", "// 5")["test_commands"]
+    assert line == "pytest './-p/test_$(x) y.py'"
+
+
+SCRIPT = {
+    "web/tax.ts": "export const tax = () => 1;\n",
+    "web/tax.test.ts": 'import { tax } from "./tax";\ndescribe("tax", () => { it("is one", () => { tax(); }); });\n',
+    "web/other.test.ts": 'it("is apart", () => {});\n',
+}
+JAVA = {
+    "core/src/main/java/shop/Tax.java": "package shop;\nclass Tax { static int of() { return 1; } }\n",
+    "core/src/test/java/shop/TaxTest.java": """
+        package shop;
+        import org.junit.Test;
+        public class TaxTest { @Test public void one() { Tax.of(); } @Test public void apart() {} }
+    """,
+}
+RUNNERS = {
+    "(cd ./web && npx vitest run tax.test.ts)": SCRIPT | {"web/package.json": '{"devDependencies": {"vitest": "3"}}'},
+    "npx jest --runTestsByPath web/tax.test.ts": SCRIPT | {"package.json": '{"devDependencies": {"jest": "29"}}'},
+    "go test ./tax -run '^(TestOf)$'": {
+        "tax/tax.go": "package tax\nfunc Of() int { return 1 }\n",
+        "tax/tax_test.go": 'package tax\nimport "testing"\nfunc TestOf(t *testing.T) { Of() }\n',
+        "go.mod": "module example.com/shop\n",
+    },
+    "cargo test -- is_one": {
+        "src/lib.rs": "fn tax() -> u8 { 1 }\n#[cfg(test)]\nmod tests { #[test] fn is_one() { super::tax(); } }\n",
+        "Cargo.toml": '[package]\nname = "shop"\n',
+    },
+    "mvn test -pl ./core -am -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=shop.TaxTest#one'": JAVA
+    | {"pom.xml": "<project/>", "core/pom.xml": "<project/>"},
+    "./gradlew -p ./core test --tests shop.TaxTest.one": JAVA | {"gradlew": "", "core/build.gradle": ""},
+}
+
+
+@pytest.mark.parametrize("expected", RUNNERS)
+def test_each_runner_gets_its_own_command(repo, expected):
+    files = RUNNERS[expected]
+    assert reached(repo, files, next(iter(files)), "1", "2")["test_commands"] == [expected]
