@@ -24,6 +24,7 @@ RULES = Rules(
     implicit_interfaces=True,
     inherits_constructors=False,
     checks_types=True,
+    exact_function_types=True,
     spreads_results=True,
     literals_may_omit_fields=True,
     # Only a constant with no type converts by itself, and `2.0` is a valid `int`. After `x := 1` the variable is known
