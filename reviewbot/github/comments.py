@@ -44,6 +44,7 @@ class _User(Struct):
 class _Comment(Struct):
     id: int
     body: str = ""
+    path: str = ""
     user: _User | None = None
     in_reply_to_id: int | None = None
 
@@ -95,7 +96,10 @@ class _Reconciliation:
         if not own:
             return []
         touched = {comment.in_reply_to_id for comment in comments} | set(self._resolved())
-        return [Thread(comment.id, marker.value, comment.body, comment.id in touched) for comment, marker in own]
+        return [
+            Thread(comment.id, marker.value, comment.path, comment.body, comment.id in touched)
+            for comment, marker in own
+        ]
 
     def _own_marker(self, comment: _Comment, *kinds: str) -> Marker | None:
         marker = read_marker(comment.body)

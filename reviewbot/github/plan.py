@@ -7,7 +7,7 @@ from reviewbot.github.anchors import Place
 from reviewbot.github.markers import Marker, key_of, read_marker
 from reviewbot.render import comment
 from reviewbot.render.escape import code
-from reviewbot.render.links import Links
+from reviewbot.render.links import Links, url_path
 from reviewbot.render.select import Impact, impacts
 from reviewbot.review.model import Review
 
@@ -26,6 +26,7 @@ class Thread:
 
     id: int
     key: str
+    path: str
     body: str
     touched: bool
     """A person replied to it or resolved it, so it is never deleted."""
@@ -108,13 +109,15 @@ def _settled(thread: Thread, review: Review) -> str:
     if read_marker(thread.body) == marker:
         return thread.body
     headline = "".join(thread.body.split("\n")[1:2]).strip()
-    return marker.stamp(f"{_outcome(thread.key, review)} as of {code((review.head or '')[:10])}.\n\n~~{headline}~~")
+    return marker.stamp(f"{_outcome(thread, review)} as of {code((review.head or '')[:10])}.\n\n~~{headline}~~")
 
 
-def _outcome(key: str, review: Review) -> str:
+def _outcome(thread: Thread, review: Review) -> str:
     """A finding also leaves when it is suppressed or when its file cannot be read, and neither is a fix."""
     accepted = {finding.changed for finding in review.findings if finding.suppressed and finding.verdict == "breaks"}
     changes = {change.symbol: change for change in review.changes}
-    if any(key_of(Impact(symbol, changes.get(symbol))) == key for symbol in accepted):
+    if any(key_of(Impact(symbol, changes.get(symbol))) == thread.key for symbol in accepted):
         return "**Accepted**: the break is suppressed"
-    return "**No longer found**, though the summary lists files that were not seen," if review.gaps else "**Fixed**"
+    if any(gap.path == thread.path or f"/{url_path(gap.path)}#L" in thread.body for gap in review.gaps):
+        return "**No longer found**, though a file that it concerns was not fully seen,"
+    return "**Fixed**"

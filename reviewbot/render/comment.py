@@ -14,6 +14,7 @@ MOST_BYTES = 60_000
 _SNIPPETS = 3
 _OPEN_ROWS = 5
 _CANDIDATES = 3
+_MORE_LINES = 4
 
 
 def render(impact: Impact, links: Links) -> str:
@@ -43,24 +44,27 @@ def sections(impact: Impact, links: Links, rows: int) -> list[str]:
 
 
 def unproven_sections(impact: Impact, links: Links, rows: int) -> list[str]:
-    # Callers that the author has not seen come before those in the diff.
-    affected = sorted(impact.affected, key=lambda finding: finding.in_diff)
+    unseen = [finding for finding in impact.affected if not finding.in_diff]
+    edited = _by_caller([finding for finding in impact.affected if finding.in_diff])
+    title = "Affected callers that this change edits"
     return [
         *listing("**Likely to break**, but not proven", impact.likely, links, rows),
-        *listing("**Affected callers**, most related first", affected, links, rows),
+        *listing("**Affected callers**, most related first", unseen, links, rows),
         *listing("**Ambiguous edges**: that these reach the change is a guess", impact.ambiguous, links, rows),
+        *([_folded_table(title, edited, links, rows)] if edited else []),
     ]
 
 
-def listing(title: str, findings: list[Finding], links: Links, rows: int, shown: int = _OPEN_ROWS) -> list[str]:
-    """A titled table of the first findings, with the others folded below it."""
+def listing(
+    title: str, findings: list[Finding], links: Links, rows: int, *, shown: int = _OPEN_ROWS, name_changed: bool = False
+) -> list[str]:
+    """A titled table of the first findings, with the others folded below it. `name_changed`: they mix symbols."""
     if not findings:
         return []
-    shown = min(shown, rows)
-    blocks = [title, _table(findings[:shown], links)]
-    if len(findings) > shown:
-        hidden = [_table(findings[shown:rows], links)] if rows > shown else []
-        blocks.append(folded(f"{len(findings) - shown:,} more", "\n\n".join(hidden + left_out(len(findings), rows))))
+    groups, shown = _by_caller(findings), min(shown, rows)
+    blocks = [title, _table(groups[:shown], links, name_changed)]
+    if len(groups) > shown:
+        blocks.append(_folded_table(f"{len(groups) - shown:,} more", groups[shown:], links, rows - shown, name_changed))
     return blocks
 
 
@@ -77,12 +81,34 @@ def _snippet(finding: Finding, links: Links) -> str:
     return f"{links.place(finding.path, finding.line)} in {sentence}{source}"
 
 
-def _table(findings: list[Finding], links: Links) -> str:
-    rows = [
-        [_caller(finding), links.place(finding.path, finding.line, finding.commit), _why(finding)]
-        for finding in findings
-    ]
-    return table(["Caller", "Where", "Why"], rows)
+def _by_caller(findings: list[Finding]) -> list[list[Finding]]:
+    """The sites of which the same would be said share a row."""
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        said = (finding.reason, tuple(finding.chain), tuple(finding.candidates), repr(finding.opinion))
+        groups.setdefault((finding.changed, finding.caller, finding.commit, said), []).append(finding)
+    return list(groups.values())
+
+
+def _folded_table(title: str, groups: list[list[Finding]], links: Links, rows: int, name_changed: bool = False) -> str:
+    listed = [_table(groups[:rows], links, name_changed)] if rows else []
+    return folded(title, "\n\n".join(listed + left_out(len(groups), rows)))
+
+
+def _table(groups: list[list[Finding]], links: Links, name_changed: bool) -> str:
+    """Neither a name nor a path can wrap, so they share a column and leave the width to the reason."""
+    rows = []
+    for sites in groups:
+        subject = f"{code(name_of(sites[0].changed))}: " if name_changed else ""
+        rows.append([f"{_caller(sites[0])}<br>{_places(sites, links)}", subject + _why(sites[0])])
+    return table(["Caller", "Why"], rows)
+
+
+def _places(sites: list[Finding], links: Links) -> str:
+    path, commit = sites[0].path, sites[0].commit
+    first, *others = sorted({site.line for site in sites})
+    places = [links.place(path, first, commit), *(links.line(path, line, commit) for line in others[:_MORE_LINES])]
+    return ", ".join(places) + (f" and {len(others) - _MORE_LINES:,} more" if len(others) > _MORE_LINES else "")
 
 
 def _caller(finding: Finding) -> str:

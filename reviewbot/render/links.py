@@ -16,9 +16,14 @@ class Links:
 
     def place(self, path: str, line: int, commit: str | None = None) -> str:
         """`path:line`, linked if it can be. A long path keeps its end."""
-        shown = path if len(path) <= 60 else "…" + path[-59:]
+        shown = path if len(path) <= 50 else "…" + path[-49:]
         url = self.permalink(path, line, commit)
         return f"[{code(f'{shown}:{line}')}]({url})" if url else code(f"{path}:{line}", 300)
+
+    def line(self, path: str, line: int, commit: str | None = None) -> str:
+        """A further line of a file that was just named."""
+        url = self.permalink(path, line, commit)
+        return f"[{line}]({url})" if url else str(line)
 
     def permalink(self, path: str, line: int, commit: str | None = None) -> str | None:
         commit = commit or self.head
@@ -26,5 +31,9 @@ class Links:
             return None
         # GitHub shows a document rendered, with no lines to point at, unless asked for its source.
         query = "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
-        url = f"{self.repository_url}/blob/{commit}/{quote(path, errors='surrogateescape')}{query}#L{line}"
+        url = f"{self.repository_url}/blob/{commit}/{url_path(path)}{query}#L{line}"
         return url if len(url) <= _LONGEST_URL else None
+
+
+def url_path(path: str) -> str:
+    return quote(path, errors="surrogateescape")

@@ -20,15 +20,21 @@ def render(
     """The review within the size of a comment. The symbols in `inline` have comments of their own with the details."""
     links = links or Links()
     found = impacts(review)
+    breaks, mixed = overall(review).breaks, sum(bool(impact.breaks) for impact in found) > 1
     without_comment = [impact for impact in found if impact.symbol not in inline]
 
     def write(rows: int) -> str:
         blocks = [
             f"### reviewbot: {title(review)}",
             *_symbols(found, review, links, rows),
-            *comment.listing("**Broken callers**", overall(review).breaks, links, rows, _OPEN_ROWS),
+            *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
             *_details(without_comment, links, rows),
             *_tests(review, rows),
+            *(
+                []
+                if review.tests_complete
+                else ["The search for tests was cut short: `reviewbot tests` may find more."]
+            ),
             *_mentions(review.mentions, links, rows, publish_ingested),
             *_accepted(review, links, rows),
             *_bullets("Not seen", [f"{code(gap.path)}: {prose(gap.reason)}" for gap in review.gaps], rows),
@@ -52,7 +58,7 @@ def title(review: Review) -> str:
 def _symbols(found: list[Impact], review: Review, links: Links, rows: int) -> list[str]:
     if not found:
         return []
-    header = ["Changed symbol", "Change", "Break", "Affected", "Uncertain"]
+    header = ["Changed symbol", "Change", "Callers"]
     lines = [_symbol_row(impact, review, links) for impact in found[:rows]]
     blocks = [table(header, lines[:_OPEN_ROWS])]
     rest = comment.left_out(len(found), rows)
@@ -67,8 +73,14 @@ def _symbol_row(impact: Impact, review: Review, links: Links) -> list[str]:
     if impact.change:
         anchor = impact.change.anchor
         name += "<br>" + links.place(anchor.path, anchor.line, review.base if anchor.side == "base" else None)
-    counts = [count_callers(group) for group in (impact.breaks, impact.affected, impact.likely + impact.ambiguous)]
-    return [name, prose(what_changed(impact)), *(f"{count:,}" if count else "" for count in counts)]
+    kinds = {
+        "**{:,} broken**": impact.breaks,
+        "{:,} likely broken": impact.likely,
+        "{:,} affected": impact.affected,
+        "{:,} ambiguous": impact.ambiguous,
+    }
+    counts = [kind.format(count_callers(findings)) for kind, findings in kinds.items() if findings]
+    return [name, prose(what_changed(impact)), "<br>".join(counts).replace(" ", "&nbsp;")]
 
 
 def _details(without_comment: list[Impact], links: Links, rows: int) -> list[str]:

@@ -42,9 +42,15 @@ def picture(impacts: list[Impact]) -> tuple[str, int]:
 
 def _in_turn(impacts: list[Impact]) -> list[tuple[str, Finding]]:
     """Breaks first. The symbols take turns, so that one hub does not fill the picture."""
-    columns = [[(impact.symbol, finding) for finding in impact.findings] for impact in impacts]
+    columns = [[(impact.symbol, finding) for finding in _worth_drawing(impact)] for impact in impacts]
     turns = [pair for row in zip_longest(*columns) for pair in row if pair]
     return sorted(turns, key=lambda pair: (pair[1].verdict != "breaks", not pair[1].likely_breaks))
+
+
+def _worth_drawing(impact: Impact) -> list[Finding]:
+    """Edited callers that still fit would tangle the picture, so they are drawn only where there are no others."""
+    others = [finding for finding in impact.affected + impact.ambiguous if not finding.in_diff]
+    return [*impact.breaks, *impact.likely, *others] or impact.findings
 
 
 def _arrow(finding: Finding) -> str:

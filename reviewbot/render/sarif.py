@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections import Counter
 from typing import Any
-from urllib.parse import quote
 
 from reviewbot.render.escape import one_line
+from reviewbot.render.links import url_path
 from reviewbot.render.select import Impact, is_in_head
 from reviewbot.render.wording import explain, name_of
 from reviewbot.review.model import Change, Finding, Mention, Review
@@ -97,7 +97,7 @@ def _with_fingerprints(results: list[Json]) -> list[Json]:
 
 
 def _location(path: str, line: int) -> Json:
-    artifact = {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    artifact = {"uri": url_path(path), "uriBaseId": "%SRCROOT%"}
     return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line}}}
 
 

@@ -183,9 +183,13 @@ def test_a_thread_that_a_person_touched_is_marked_fixed_and_reused(pull, post, t
 
 @pytest.mark.parametrize(
     ("later", "word"),
-    [({"findings": [finding(suppressed=True)]}, "Accepted"), ({"gaps": [Gap("job.py", "syntax error")]}, "No longer")],
+    [
+        ({"findings": [finding(suppressed=True)]}, "Accepted"),
+        ({"gaps": [Gap("job.py", "syntax error")]}, "No longer"),
+        ({"gaps": [Gap("unrelated.py", "syntax error")]}, "Fixed"),
+    ],
 )
-def test_a_finding_that_left_without_a_fix_is_not_called_fixed(pull, post, later, word):
+def test_a_finding_is_called_fixed_only_if_it_was_neither_suppressed_nor_hidden(pull, post, later, word):
     post(*BROKEN)
     pull.resolve(pull.review_comments[0])
     pull.push({"job.py": AFTER})

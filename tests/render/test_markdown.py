@@ -44,6 +44,23 @@ def test_five_affected_callers_are_open_and_the_rest_folded():
     assert re.findall(r"`f(\d)`", folded) == list("567")
 
 
+def test_a_callers_sites_share_a_row_unless_their_reasons_differ():
+    text = comment_on(*(finding("affected", line=line) for line in (9, 4)), finding("affected", line=7, reason="other"))
+    assert f"| `settle`<br>[`job.py:4`]({BLOB}/job.py#L4), [9]({BLOB}/job.py#L9) | passes no `currency` |" in text
+    assert f"| `settle`<br>[`job.py:7`]({BLOB}/job.py#L7) | other |" in text
+
+
+def test_callers_that_the_change_edits_are_folded_unless_they_break():
+    findings = [finding(verdict, caller=verdict, in_diff=True) for verdict in ("affected", "breaks")]
+    shown, folded = comment_on(*findings).split("<details>")
+    assert ("`breaks`" in shown, "`affected`" in shown, "`affected`" in folded) == (True, False, True)
+
+
+def test_the_summary_says_which_symbol_breaks_each_caller():
+    text = markdown.render(review([change(), change("refund")], [finding(), finding(changed="pay.py::refund")]))
+    assert re.findall(r"\| `(\w+)`: passes no", text) == ["charge", "refund"]
+
+
 def test_a_break_after_the_merge_links_to_the_commit_that_holds_it():
     text = comment_on(finding(after_merge=True, commit="c" * 40))
     assert "1 caller breaks after the merge" in text
@@ -65,6 +82,7 @@ def test_the_summary_shows_every_part_of_a_review():
             tests=[ReachingTest("test_job.py::test_settle", "pay.py::charge")],
             test_commands=["pytest test_job.py::test_settle"],
             mentions=[Mention(path="docs/pay.md", line=31, changed="pay.py::charge", stale=True, text="charge(card)")],
+            tests_complete=False,
             gaps=[Gap("draft.py", "syntax error at line 1")],
             markers=[Marker("job.py", 9)],
             notices=["Ranked without the model."],
@@ -79,6 +97,7 @@ def test_the_summary_shows_every_part_of_a_review():
         "`draft.py`: syntax error at line 1",
         "**Suppressed:** 1 finding, with 1 break.",
         f"[`job.py:9`]({BLOB}/job.py#L9)",
+        "`reviewbot tests` may find more",
         "```mermaid",
         "Ranked without the model.",
     ]:

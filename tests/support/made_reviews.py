@@ -39,7 +39,9 @@ def review_full_of(text, **fields):
     said = {"reason": f"{text} and `{text}`{text}", "code": text, "path": text, "caller": text, "changed": symbol}
     opinion = Opinion(model=text, relies=True, why=text, line=3, candidate=text)
     findings = [
-        finding(verdict, line=line, chain=[f"{text}::via{text}"], candidates=[f"b{symbol}"], opinion=opinion, **said)
+        finding(
+            verdict, line=line, chain=[f"{text}::via{line}{text}"], candidates=[f"b{symbol}"], opinion=opinion, **said
+        )
         for verdict in ("breaks", "affected", "ambiguous")
         for line in range(1, 8)
     ]

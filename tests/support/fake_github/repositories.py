@@ -28,6 +28,7 @@ class FakeRepository:
             self.git("reset", "--quiet", "--hard", "FETCH_HEAD")
         else:
             self.work.commit(files, "Start")
+        self.git("switch", "--quiet", "--detach")
 
     def tip(self, branch="main"):
         return self.git("rev-parse", f"refs/heads/{branch}")
@@ -60,7 +61,6 @@ class FakeRepository:
         with self.github.lock:
             self.git("switch", "--quiet", "--detach", commit)
             yield
-            self.git("switch", "--quiet", "--detach")
 
     def has_commit(self, sha):
         asked = ["git", "-C", self.work.path, "cat-file", "-e", f"{sha}^{{commit}}"]
