@@ -27,7 +27,13 @@ TYPESCRIPT_RULES = Rules(
     scalars={"String": (), "Number": (), "Boolean": ()},
     future_members=frozenset({"then", "catch", "finally"}),
 )
-JAVASCRIPT_RULES = replace(TYPESCRIPT_RULES, checks_argument_count=False, checks_types=False, dynamic_members=True)
+JAVASCRIPT_RULES = replace(
+    TYPESCRIPT_RULES,
+    checks_argument_count=False,
+    checks_types=False,
+    dynamic_members=True,
+    absent_members_are_null=True,
+)
 
 
 def _dialect(name: str, parse: Callable[[bytes], Tree], rules: Rules) -> Language:

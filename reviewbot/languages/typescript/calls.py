@@ -67,7 +67,7 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
         arguments = [_argument(walker, part) for part in parts]
     walker.in_argument = outer
     generic = with_type_arguments(walker, callee, node)
-    call = walker.calls[node.end_byte] = call_site(walker, generic, arguments, at, parts, use)
+    call = walker.values[node.end_byte] = call_site(walker, generic, arguments, at, parts, use)
     return _reflect(walker, function, callee, parts, arguments) or call
 
 

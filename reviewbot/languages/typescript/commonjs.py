@@ -54,6 +54,14 @@ def load(walker: Walker, specifier: Node, *, optional: bool = False) -> int:
     return module
 
 
+def is_shadowed(walker: Walker) -> bool:
+    """Whether `exports` is a function's own variable here."""
+    scope = walker.scope
+    while scope > 0 and (scope, "exports") not in walker.declared:
+        scope = walker.facts.scopes[scope].parent
+    return scope > 0
+
+
 def exports_object(walker: Walker, use: Use) -> int:
     """`exports` or `module.exports`, read. Once it is handed on, other code may add to it."""
     walker.is_commonjs = True
@@ -72,7 +80,7 @@ def assign_export(walker: Walker, node: Node, target: Node, source: Node) -> int
         return _export_whole(walker, node, source)
     if walker.text(target) == "exports":
         return walker.visit(source)
-    if owner is None or walker.text(owner) not in _EXPORTS or "exports" in walker.local_names:
+    if owner is None or walker.text(owner) not in _EXPORTS or (owner.type == "identifier" and is_shadowed(walker)):
         return None
     walker.is_commonjs = True
     name = target.child_by_field_name("property")

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from reviewbot.facts import NONE, Member, ModuleRef, Otherwise, Role, Super, Use
 from reviewbot.languages.typescript.calls import member_owner
-from reviewbot.languages.typescript.commonjs import exports_object
+from reviewbot.languages.typescript.commonjs import exports_object, is_shadowed
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, anonymous_function
-from reviewbot.languages.typescript.narrowing import narrow
+from reviewbot.languages.typescript.narrowing import narrow, narrowed_member
 from reviewbot.languages.typescript.types import with_type_arguments
 from reviewbot.languages.typescript.walker import INDEXED, THIS_MODULE, Handler, Walker, children, first_child
 
@@ -21,7 +21,9 @@ _LITERALS = {
 
 
 def _name(walker: Walker, node: Node, use: Use) -> int:
-    if not walker.typed and walker.text(node) == "exports" and "exports" not in walker.local_names:
+    if walker.source.startswith(b"arguments", node.start_byte) and walker.text(node) == "arguments":
+        return NONE
+    if not walker.typed and walker.text(node) == "exports" and not is_shadowed(walker):
         return exports_object(walker, use)
     return walker.reference(walker.name(node), node, use)
 
@@ -34,11 +36,14 @@ def _member(walker: Walker, node: Node, use: Use) -> int:
     if text == "exports" and walker.text(node) == "module.exports":
         return exports_object(walker, use)
     owner = member_owner(walker, node)
+    if text == "prototype":
+        return walker.instance(owner)
     member = walker.add(Member(owner, text))
     module = walker.expressions[owner] if owner != NONE else None
     is_import = type(module) is ModuleRef and module.specifier != THIS_MODULE
     walker.site(Role.IMPORT if is_import else Role.REFERENCE, member, name, use)
-    return member
+    value = walker.values[node.end_byte] = narrowed_member(walker, node, text) or member
+    return value
 
 
 def _subscript(walker: Walker, node: Node, use: Use) -> int:
@@ -90,7 +95,7 @@ def _cast(walker: Walker, node: Node, use: Use) -> int:
     if written is None or walker.text(written) == "const":
         return walker.visit(operand, use)
     value, type_ = walker.visit(operand), walker.type(written)
-    walker.expect_type(value, type_)
+    walker.expect_type(value, type_, checked=node.type == "satisfies_expression")
     return value if node.type == "satisfies_expression" else walker.instance(type_)
 
 

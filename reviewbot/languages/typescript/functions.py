@@ -86,7 +86,7 @@ def record_return(walker: Walker, node: Node | None) -> None:
     function = walker.definitions[walker.function]
     if value in walker.parts and walker.result_type != NONE:
         expected = walker.instance(walker.result_type)
-        walker.expect(value, walker.awaited(expected))
+        walker.expect(value, walker.awaited(expected), checked=not function.flags & Flag.GENERATOR)
     if walker.function:
         function.returns.append(value)
 

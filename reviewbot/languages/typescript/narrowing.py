@@ -1,4 +1,6 @@
-"""What a condition tells of a local variable's type, over the code that it guards."""
+"""What a condition tells of a variable's or a member's type, over the code that it guards."""
+
+import re
 
 from tree_sitter import Node
 
@@ -6,14 +8,26 @@ from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
 from reviewbot.languages.typescript.walker import Walker, children, first_child, unwrapped
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+_PATH = re.compile(r"[\w$#.]+")
 _ASSERTIONS = ("assert", "invariant")
 
 
 def narrow(walker: Walker, condition: Node | None, holds: bool, start: int, until: int) -> None:
     """Between two positions, a condition that has been visited is known to be true, or to be false."""
     for name, value in _knowledge(walker, condition, holds).items():
-        binding = walker.bind(name, Binder.NARROWING, value=value)
-        binding.start, binding.until = start, until
+        if "." in name:
+            walker.narrowed_members.setdefault(name.rpartition(".")[2], []).append((name, start, until, value))
+        else:
+            binding = walker.bind(name, Binder.NARROWING, value=value)
+            binding.start, binding.until = start, until
+
+
+def narrowed_member(walker: Walker, node: Node, name: str) -> int | None:
+    """What a path such as `this.parent` is known to hold at this place."""
+    for path, start, until, value in reversed(walker.narrowed_members.get(name, ())):
+        if start <= node.start_byte < until and path == walker.text(node):
+            return value
+    return None
 
 
 def narrow_after_assertion(walker: Walker, call: Node) -> None:
@@ -63,13 +77,15 @@ def _chain(node: Node, symbol: str) -> list[Node | None]:
     return [left, *reversed(operands)]
 
 
-def _is_local(walker: Walker, node: Node) -> bool:
-    return node.type == "identifier" and walker.text(node) in walker.local_names
+def _is_narrowable(walker: Walker, node: Node) -> bool:
+    if node.type == "member_expression":
+        return node.end_byte in walker.values and bool(_PATH.fullmatch(walker.text(node)))
+    return node.type == "identifier" and walker.text(node) in walker.variable_names
 
 
 def _instance_test(walker: Walker, test: Node) -> dict[str, int]:
     subject, class_ = test.child_by_field_name("left"), test.child_by_field_name("right")
-    if subject is None or class_ is None or not _is_local(walker, subject):
+    if subject is None or class_ is None or not _is_narrowable(walker, subject):
         return {}
     first, *rest = walker.text(class_).split(".")
     type_ = walker.add(Name(first, walker.scope, class_.start_byte, Space.VALUE))
@@ -80,10 +96,11 @@ def _instance_test(walker: Walker, test: Node) -> dict[str, int]:
 
 def _guard(walker: Walker, call: Node) -> dict[str, int]:
     """Any call may be of a type guard. If it is not, the variable stays what it was."""
-    result = walker.calls.get(call.end_byte, NONE)
+    result = walker.values.get(call.end_byte, NONE)
     subject, member = first_child(call.child_by_field_name("arguments")), "__narrowed"
     if subject is None and (callee := call.child_by_field_name("function")):
         subject, member = callee.child_by_field_name("object"), "__narrowedReceiver"
-    if result == NONE or subject is None or not walker.typed or not _is_local(walker, subject):
+    if result == NONE or subject is None or not walker.typed or not _is_narrowable(walker, subject):
         return {}
-    return {walker.text(subject): walker.add(Otherwise(walker.member(result, member), walker.name(subject)))}
+    before = walker.name(subject) if subject.type == "identifier" else walker.values[subject.end_byte]
+    return {walker.text(subject): walker.add(Otherwise(walker.member(result, member), before))}

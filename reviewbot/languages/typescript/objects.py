@@ -34,7 +34,9 @@ def _object(walker: Walker, node: Node, use: Use) -> int:
     definition.scope = walker.new_scope(ScopeKind.TYPE, index)
     named = not (walker.in_argument and walker.function)
     # A callee may run the methods of its argument on any receiver.
-    this = NONE if walker.in_argument else walker.add(Defined(index))
+    this = NONE
+    if not walker.in_argument:
+        this = walker.receivers[index] = walker.add(Defined(index))
     properties: Properties = []
     outer, walker.owner = walker.owner, index
     for part in node.named_children:

@@ -36,7 +36,7 @@ def bind_local(walker: Walker, name: Node, value: int, scope: int | None = None)
     binding = walker.bind(text, Binder.VARIABLE, value=value)
     if scope is not None:
         binding.scope = scope
-    walker.local_names.add(text)
+    walker.variable_names.add(text)
     walker.declared[binding.scope, text] = binding
     return binding
 

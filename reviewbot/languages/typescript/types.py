@@ -254,13 +254,16 @@ def _conditional(walker: Walker, node: Node) -> int:
     """A conditional type is known only where all of its branches but one are `never`."""
     outcomes = []
     branch: Node | None = node
+    outer = walker.inference_scope
     with walker.block():
+        walker.inference_scope = walker.scope
         while branch is not None and branch.type == "conditional_type":
             walker.type(branch.child_by_field_name("left"))
             walker.type(branch.child_by_field_name("right"))
             outcomes.append(walker.type(branch.child_by_field_name("consequence")))
             branch = branch.child_by_field_name("alternative")
         outcomes.append(walker.type(branch))
+    walker.inference_scope = outer
     possible = set(outcomes) - {walker.literal(), NONE}
     if len(possible) != 1:
         return walker.unknown_type
@@ -271,7 +274,7 @@ def _conditional(walker: Walker, node: Node) -> int:
 
 def _infer(walker: Walker, node: Node) -> int:
     if name := first_child(node):
-        walker.bind(walker.text(name), Binder.IMPORT, Space.TYPE, value=NONE)
+        walker.bind(walker.text(name), Binder.IMPORT, Space.TYPE, value=NONE).scope = walker.inference_scope
     return walker.unknown_type
 
 

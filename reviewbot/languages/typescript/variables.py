@@ -64,8 +64,10 @@ def _typed_value(walker: Walker, node: Node, value: Node | None, is_name: bool) 
     if value is None:
         return type_, walker.literal() if type_ == NONE else NONE
     initial = walker.visit(value, Use.OTHER if is_name else Use.DEREFERENCED)
+    is_literal = initial in walker.parts
     walker.expect_type(initial, type_)
-    return type_, NONE if type_ == walker.unknown_type else initial
+    # A declared type hides a literal's own shape.
+    return type_, NONE if type_ == walker.unknown_type or (type_ != NONE and is_literal) else initial
 
 
 def _declare_imports(walker: Walker, pattern: Node, imported: int, scope: int) -> None:
@@ -84,6 +86,7 @@ def _define_variables(walker: Walker, pattern: Node, node: Node, value: Node | N
     def bind(index: int, initial: int) -> None:
         variable = walker.definitions[index]
         variable.value = initial
+        walker.variable_names.add(variable.name)
         walker.declared[walker.scope, variable.name] = walker.bind_definition(index)
         if walker.scope == 0 and initial != NONE and type(defined := walker.expressions[initial]) is Defined:
             walker.holders[variable.name] = defined.definition
@@ -180,7 +183,9 @@ def settle_assignments(walker: Walker) -> None:
     for key, values in assigned.items():
         binding = walker.declared[key]
         is_empty = binding.value != NONE and walker.expressions[binding.value] == Literal()
-        if binding.type == NONE and (is_empty or not walker.typed):
+        if binding.type != NONE:
+            binding.value = NONE
+        elif is_empty or not walker.typed:
             binding.value = walker.either(values if is_empty else [binding.value, *values])
             if binding.definition != NONE:
                 walker.definitions[binding.definition].value = binding.value

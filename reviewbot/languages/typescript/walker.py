@@ -5,22 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final
 
+from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import (
     NONE,
     Apply,
+    Argument,
     Binder,
     Binding,
     Call,
     Defined,
+    Definition,
     InstanceOf,
+    Kind,
     Member,
     Name,
     Otherwise,
+    Parameter,
     Role,
     Scope,
     ScopeKind,
+    Site,
     Space,
     TypeOf,
     Union,
@@ -70,7 +76,7 @@ class Walker(Builder):
         self.in_argument = False
         self.names_members = False
         """Whether the properties of object types are symbols here, or only part of a signature."""
-        self.local_names: set[str] = set()
+        self.variable_names: set[str] = set()
         self.declared: dict[tuple[int, str], Binding] = {}
         self.assignments: list[tuple[int, str, int]] = []
         self.signatures: dict[tuple[int, str, bool], int] = {}
@@ -79,10 +85,16 @@ class Walker(Builder):
         """The class, name, declared type and value of each `this.name = value`."""
         self.holders: dict[str, int] = {}
         """The class or object that each top-level name stands for."""
-        self.calls: dict[int, int] = {}
-        """The expression of each call, by where it ends."""
+        self.values: dict[int, int] = {}
+        """The expression of each call and member, by where it ends."""
         self.parts: dict[int, list[tuple[str, int]]] = {}
         """The expressions that take a context, each with the steps to its parts that do."""
+        self.receivers: dict[int, int] = {}
+        """What `this` is in each object literal: the type that its place expects, or else the literal."""
+        self.narrowed_members: dict[str, list[tuple[str, int, int, int]]] = {}
+        """By the member's name: the whole path's spelling, a range, and the value there."""
+        self.inference_scope = 0
+        """Where `infer` declares."""
         self.unchecked_lines: set[int] = set()
         self.is_commonjs = False
         self.has_jsdoc = not typed and b"/**" in source
@@ -167,21 +179,35 @@ class Walker(Builder):
         if parts := [part for part in parts if part[1] in self.parts]:
             self.parts[value] = parts
 
-    def expect(self, value: int, context: int) -> None:
-        """Tell the functions and objects in a value what its place expects."""
+    def expect(self, value: int, context: int, *, checked: bool = False) -> None:
+        """Tell the functions and objects in a value what its place expects, and may require of them."""
         if context == NONE or (parts := self.parts.pop(value, None)) is None:
             return
         if type(defined := self.expressions[value]) is Defined:
             self.definitions[defined.definition].context = context
+            if (receiver := self.receivers.get(defined.definition)) is not None:
+                self.expressions[receiver] = Union([context])
+            if checked and self.typed and self.definitions[defined.definition].kind is Kind.OBJECT:
+                self._check(value, self.definitions[defined.definition], context)
         for step, part in parts:
             if step == RESULT:
                 self.expect(part, self.awaited(self.add(Call(context))))
             else:
-                self.expect(part, self.member(context, step) if step else context)
+                self.expect(part, self.member(context, step) if step else context, checked=checked)
 
-    def expect_type(self, value: int, type_: int) -> None:
+    def expect_type(self, value: int, type_: int, *, checked: bool = True) -> None:
         if value in self.parts:
-            self.expect(value, self.instance(type_))
+            self.expect(value, self.instance(type_), checked=checked)
+
+    def _check(self, value: int, literal: Definition, context: int) -> None:
+        """A literal must fit its declared type as an argument must, so it is passed to a function that takes one."""
+        parameter = Parameter("", type=self.add(TypeOf(context)))
+        self.definitions.append(
+            replace(literal, kind=Kind.FUNCTION, flags=0, scope=NONE, bases=[], context=NONE, parameters=[parameter])
+        )
+        call = self.add(Call(self.add(Defined(len(self.definitions) - 1)), [Argument(value)]))
+        guarded = any(literal.line <= line <= literal.end_line for line in self.unchecked_lines)
+        self.facts.sites.append(Site(Role.CALL, call, literal.line, literal.column, self.owner, guarded=guarded))
 
     # ---- Scopes
 
