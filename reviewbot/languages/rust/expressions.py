@@ -11,6 +11,7 @@ from reviewbot.facts import (
     NONE,
     Apply,
     Argument,
+    Call,
     Defined,
     Flag,
     Literal,
@@ -116,11 +117,22 @@ class Expressions(Patterns, ABC):
         text = self.text(name)
         callee = self.add(Member(receiver, text, Space.METHOD))
         if function.type != "generic_function":
-            return self._call_site(callee, node, name, use)
+            call = self._call_site(callee, node, name, use)
+            if text in ("push", "insert") and (collection := self.awaiting_contents(first_child(method))):
+                collection.value = self._filled(collection.value, text, call)
+            return call
         if text == "collect" and (targets := type_arguments(function)):
             self._call_site(callee, node, name, use)
             return self.instance(self.collection(targets[0], self.element(receiver)))
         return self._call_site(self.applied(callee, function), node, name, use)
+
+    def _filled(self, empty: int, method: str, call: int) -> int:
+        """The empty collection, holding what this call puts in. Where the method is another type's, it stays empty."""
+        filling = self.expressions[call]
+        assert type(filling) is Call
+        return self.first_known(
+            [self.add(Call(self.member(empty, f"__after_{method}", Space.METHOD), filling.arguments)), empty]
+        )
 
     def _call_site(self, callee: int, node: Node, name: Node, use: Use) -> int:
         call = self.call(callee, self._arguments(node))
@@ -228,7 +240,9 @@ class Expressions(Patterns, ABC):
             self.refer(*self.path(target, Space.VALUE), Role.WRITE)
         else:
             self.expression(target)
-        self.expression(node.child_by_field_name("right"))
+        value = self.expression(node.child_by_field_name("right"))
+        if variable := self.awaiting_contents(target):
+            variable.value = self.first_known([value, variable.value])
         return self.unit
 
     def _range(self, node: Node, use: Use) -> int:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Binder, InstanceOf, Otherwise, Space
+from reviewbot.facts import NONE, Binder, Binding, InstanceOf, Otherwise, Space
 from reviewbot.languages.rust.nodes import COMMENTS
 from reviewbot.languages.rust.type_syntax import Types
 
@@ -15,6 +15,26 @@ _PUNCTUATION = COMMENTS | {"(", ")", ",", "attribute_item"}
 
 
 class Patterns(Types):
+    def __init__(self, tree: Tree, source: bytes) -> None:
+        super().__init__(tree, source)
+        self._empty: dict[str, tuple[Binding, int]] = {}
+        """Variables that start as `None` or an empty collection, each with the end of its block."""
+
+    def await_contents(self, pattern: Node | None, block: Node) -> None:
+        """Let what is first put into the variable just bound tell its type, as it tells the compiler."""
+        if (
+            pattern is not None
+            and self.facts.bindings
+            and (binding := self.facts.bindings[-1]).name == self.text(pattern)
+        ):
+            self._empty[binding.name] = binding, block.end_byte
+
+    def awaiting_contents(self, variable: Node | None) -> Binding | None:
+        if not self._empty or variable is None or variable.type != "identifier":
+            return None
+        binding, end = self._empty.pop(self.text(variable), (None, 0))
+        return binding if variable.start_byte < end else None
+
     def pattern(self, node: Node | None, value: int, start: int, declared: int = NONE) -> None:
         """Bind a pattern's names in the current scope, from `start` on. `declared` is the whole pattern's type."""
         if node is None:
@@ -44,6 +64,7 @@ class Patterns(Types):
     def _variable(self, name: Node, value: int, start: int, declared: int = NONE) -> None:
         binding = self.bind(self.text(name), Binder.VARIABLE, value=value)
         binding.start, binding.type = start, declared
+        self._empty.pop(binding.name, None)
 
     def _parts(self, node: Node, value: int) -> list[tuple[Node, int]]:
         match node.type:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
@@ -15,6 +16,7 @@ from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_child, la
 from reviewbot.languages.rust.patterns import positions
 from reviewbot.languages.rust.type_syntax import FUTURE
 
+_EMPTY = re.compile(rb"None|vec!\[\]|(?:Vec|HashMap|BTreeMap)::(?:new|default|with_capacity)\(.*\)")
 _VAGUE = (b"None", b"Err(", b"Vec::new(", b"vec![]", b"Default::")
 """Values that say little about the type of the branches beside them."""
 
@@ -71,6 +73,13 @@ class Statements(Expressions):
         self.expect(value, declared)
         self.expression(node.child_by_field_name("alternative"), Use.DISCARDED)
         self.pattern(pattern, value, node.end_byte, declared)
+        initial = node.child_by_field_name("value")
+        if (
+            written is None
+            and initial is not None
+            and _EMPTY.fullmatch(self.source, initial.start_byte, initial.end_byte)
+        ):
+            self.await_contents(pattern, node.parent or node)
 
     def _count_results(self, value: int, parts: list[Node]) -> None:
         sites = self.facts.sites

@@ -202,6 +202,7 @@ pub mod vec {
         pub fn as_slice(&self) -> [T];
         pub fn as_mut_slice(&mut self) -> [T];
         pub fn into_boxed_slice(self) -> Box<[T]>;
+        pub fn __after_push<U>(&self, item: U) -> Vec<U>;
         pub fn pop(&mut self) -> Option<T>;
         pub fn remove(&mut self, at: _) -> T;
         pub fn swap_remove(&mut self, at: _) -> T;
@@ -223,6 +224,8 @@ pub mod collections {
     impl<K, V> IntoIterator<(K, V)> for HashMap<K, V> {}
     impl<K, V> HashMap<K, V> {
         pub fn new() -> HashMap<K, V>;
+        pub fn with_capacity(size: _) -> HashMap<K, V>;
+        pub fn __after_insert<A, B>(&self, key: A, value: B) -> HashMap<A, B>;
         pub fn index(&self, key: _) -> V;
         pub fn get(&self, key: _) -> Option<V>;
         pub fn get_mut(&mut self, key: _) -> Option<V>;
