@@ -41,8 +41,9 @@ schemas: install ## Regenerate docs/schemas from the types
 	$(BIN)/python -m scripts.schemas
 
 $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
-	$(PIP) --require-hashes --requirement $<
-	$(PIP) --no-deps --editable .
+	@echo "Installing $< into $(VENV) ..." >&2
+	@$(PIP) --require-hashes --requirement $<
+	@$(PIP) --no-deps --editable .
 	@touch $@
 
 $(BIN)/uv: | $(BIN)/pip

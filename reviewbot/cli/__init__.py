@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 COMMANDS: Final = {
     "Review": {
         "local": "Review the working tree or a commit against a base branch.",
+        "tests": "Print the commands that run the tests which reach the change.",
         "pr": "Review a pull request on GitHub.",
         "hook": "Review before every push.",
         "action": "Review and comment from a GitHub Actions job.",

@@ -10,7 +10,6 @@ from reviewbot.text import printable
 _BOLD, _DIM, _RED, _YELLOW, _MAGENTA, _CYAN = "1", "2", "1;31", "33", "35", "36"
 _LABEL_WIDTH = len("suppressed")
 _INDENT = " " * (_LABEL_WIDTH + 3)
-_HEADING_WIDTH = len("Tests that reach these changes:  ")
 _SHOWN_BREAKS = 25
 _SHOWN_LIKELY = 10
 _SHOWN_AFFECTED = 5
@@ -79,12 +78,18 @@ class _Page:
         review = self._review
         stale = [f"{mention.path}:{mention.line}" for mention in review.mentions if mention.stale]
         current = [f"{mention.path}:{mention.line}" for mention in review.mentions if not mention.stale]
+        notes = {
+            "Tests that reach these changes:": self._tests(),
+            "Still describes the old form:": self._few(stale),
+            "Also mentioned in:": self._few(current),
+            "New ignore markers:": self._few([f"{marker.path}:{marker.line}" for marker in review.markers]),
+            "Not seen:": self._few([f"{gap.path} ({gap.reason})" for gap in review.gaps]),
+        }
+        width = max((len(heading) for heading, lines in notes.items() if lines), default=0) + 2
         return [
-            *self._note("Tests that reach these changes:", self._tests()),
-            *self._note("Still describes the old form:", stale),
-            *self._note("Also mentioned in:", current),
-            *self._note("New ignore markers:", [f"{marker.path}:{marker.line}" for marker in review.markers]),
-            *self._note("Not seen:", [f"{gap.path} ({gap.reason})" for gap in review.gaps]),
+            (" " * width if index else self._paint(heading, _BOLD) + " " * (width - len(heading))) + line
+            for heading, lines in notes.items()
+            for index, line in enumerate(lines)
         ]
 
     def _heading(self, symbol: str, change: Change | None, summary: str) -> str:
@@ -148,20 +153,20 @@ class _Page:
         return [_INDENT + self._paint(f"Claude: {finding.opinion.why}", _DIM)] if finding.opinion else []
 
     def _tests(self) -> list[str]:
-        commands = self._review.test_commands
-        if commands and (self._show_all or max(map(len, commands)) <= _LONGEST_COMMAND):
-            return commands
-        tests = list(dict.fromkeys(test.symbol for test in self._review.tests))
-        return [f"{plural(len(tests), 'test')} (--all gives the command that runs them)"] if commands else tests
+        items = self._review.test_commands or [test.symbol for test in self._review.tests]
+        if not self._show_all and any(len(item) > _LONGEST_COMMAND for item in items):
+            count = len({test.symbol for test in self._review.tests})
+            bound = "" if self._review.tests_complete else "at least "
+            items = [f"{bound}{plural(count, 'test')}; `reviewbot tests` prints the command"]
+        elif items and not self._review.tests_complete:
+            return [*self._few(items), self._paint("(`reviewbot tests` may find more)", _DIM)]
+        return self._few(items)
 
-    def _note(self, heading: str, items: Sequence[str]) -> list[str]:
+    def _few(self, items: Sequence[str]) -> list[str]:
         items = list(dict.fromkeys(items))
         lines = [self._paint(item) for item in (items if self._show_all else items[:_SHOWN_NOTES])]
-        if hidden := len(items) - len(lines):
-            lines.append(self._paint(f"{hidden:,} more (--all)", _DIM))
-        margins = [self._paint(heading, _BOLD) + " " * (_HEADING_WIDTH - len(heading))]
-        margins += [" " * _HEADING_WIDTH] * len(lines)
-        return [margin + line for margin, line in zip(margins, lines, strict=False)]
+        hidden = len(items) - len(lines)
+        return [*lines, self._paint(f"{hidden:,} more (--all)", _DIM)] if hidden else lines
 
     def _first(self, findings: list[Finding], count: int) -> list[Finding]:
         """A line that says "1 more" saves nothing, so one more than `count` is shown whole."""

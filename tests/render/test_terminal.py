@@ -5,7 +5,7 @@ import pytest
 
 from reviewbot.render.outcome import fails
 from reviewbot.render.terminal import render
-from reviewbot.review.model import Anchor, Change, Finding, Gap, Marker, Mention, Opinion, Review
+from reviewbot.review.model import Anchor, Change, Finding, Gap, Marker, Mention, Opinion, ReachingTest, Review
 
 CHARGE = Change(
     symbol="pay.py::charge",
@@ -86,6 +86,14 @@ def test_no_symbol_with_a_break_is_cut():
     text = render(review(*findings))
     assert all(f"  breaks{n}  " in text for n in range(30))
     assert "20 more symbols" in text
+
+
+def test_cut_search_for_tests_says_so_and_a_long_command_is_not_printed():
+    assert "may find more" in render(review(test_commands=["pytest a"], tests_complete=False))
+    tests = [ReachingTest(f"test_a.py::test_{n}", CHARGE.symbol) for n in range(100)]
+    many = review(tests=tests, test_commands=["pytest " + " ".join(test.symbol for test in tests)])
+    assert render(many).endswith("  100 tests; `reviewbot tests` prints the command\n")
+    assert many.test_commands[0] in render(many, show_all=True)
 
 
 def test_break_on_the_base_branch_names_its_commit():
