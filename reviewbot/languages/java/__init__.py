@@ -7,7 +7,7 @@ from typing import Final
 from reviewbot.languages.java.extract import extract
 from reviewbot.languages.java.modules import JavaModules
 from reviewbot.languages.java.parse import parse
-from reviewbot.languages.java.walker import CONSTRUCTOR
+from reviewbot.languages.java.walker import ARRAY, CONSTRUCTOR
 from reviewbot.languages.language import Language, Layout
 from reviewbot.languages.rules import Overloading, Rules
 
@@ -36,6 +36,8 @@ RULES: Final = Rules(
     implicit_this=True,
     reexports_imports=False,
     root_type="Object",
+    array_type=ARRAY,
+    stubs_state_bases=True,
     constructors=(CONSTRUCTOR,),
     inherits_constructors=False,
     functional_interfaces=True,

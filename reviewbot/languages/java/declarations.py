@@ -75,8 +75,8 @@ def _header(walker: Walker, node: Node, type_: Definition, owner: Definition) ->
     walker.annotations[walker.owner] = modifiers.annotations
     type_.signature = signature_text(walker, node, type_.body_start)
     type_.visibility = modifiers.visibility
-    type_.flags |= Flag.ABSTRACT if type_.kind is Kind.INTERFACE else modifiers.flags & Flag.ABSTRACT
-    if owner.kind is not Kind.MODULE:
+    type_.flags |= modifiers.flags | (Flag.ABSTRACT if type_.kind is Kind.INTERFACE else 0)
+    if owner.kind is not Kind.MODULE and (node.type != "class_declaration" or owner.kind is Kind.INTERFACE):
         type_.flags |= Flag.STATIC
     if node.type == "record_declaration":
         type_.flags |= Flag.RECORD

@@ -9,8 +9,9 @@ from typing import Final
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Defined, Definition, Flag, Kind, Name, Parameter, ScopeKind, Visibility
-from reviewbot.languages.java.walker import Walker
+from reviewbot.facts import NONE, Defined, Definition, Flag, Kind, Name, Parameter, Passing, ScopeKind, Visibility
+from reviewbot.languages.java.members import extends_a_class
+from reviewbot.languages.java.walker import CONSTRUCTOR, Walker
 
 _GENERATING: Final = frozenset({
     "AllArgsConstructor", "Builder", "CommonsLog", "CustomLog", "Data", "Delegate", "EqualsAndHashCode",
@@ -18,6 +19,8 @@ _GENERATING: Final = frozenset({
     "NoArgsConstructor", "RequiredArgsConstructor", "Setter", "Slf4j", "StandardException", "SuperBuilder",
     "UtilityClass", "Value", "With", "WithBy", "Wither", "XSlf4j",
 })  # fmt: skip
+_TAKING_FIELDS: Final = frozenset({"AllArgsConstructor", "RequiredArgsConstructor", "Data", "Value", "Builder"})
+_CONSTRUCTING: Final = _TAKING_FIELDS | {"NoArgsConstructor", "StandardException", "SuperBuilder"}
 _WEAVING: Final = frozenset({"RooJavaBean", "RooJpaActiveRecord", "RooEntity"})
 """AspectJ adds members to the classes that carry these."""
 
@@ -40,6 +43,9 @@ def add_members(walker: Walker, index: int, name: Node) -> None:
         _accessors(walker, field, on_members[member] | (set() if field.flags & Flag.STATIC else on_type), written)
     if "Builder" in on_type and not written & {"builder", f"{type_.name}Builder"}:
         _builder(walker, name, list(fields.values()))
+    on_anything = on_type.union(*on_members.values())
+    if on_anything & _CONSTRUCTING:
+        _constructors(walker, name, members, on_anything)
     _adjust_modifiers(list(members.values()), on_type)
 
 
@@ -75,6 +81,35 @@ def _accessor(walker: Walker, field: Definition, name: str, parameters: list[Par
     )  # fmt: skip
     walker.definitions.append(method)
     walker.bind_method(name, len(walker.definitions) - 1)
+
+
+def _constructors(walker: Walker, at: Node, members: dict[int, Definition], annotations: set[str]) -> None:
+    """A lone generated constructor takes the class's fields. Beside others, it may take anything."""
+    type_ = walker.definitions[walker.owner]
+    wanted = annotations & _CONSTRUCTING
+    wanted = {one for one in wanted if one.endswith("ArgsConstructor")} or wanted
+    is_alone = len(wanted) == 1 and all(member.kind is not Kind.CONSTRUCTOR for member in members.values())
+    is_plain = type_.kind is Kind.CLASS and not extends_a_class(type_) and "FieldDefaults" not in annotations
+    if is_alone and is_plain and wanted <= _TAKING_FIELDS:
+        type_.flags |= Flag.RECORD
+        for index, field in members.items():
+            if field.kind is Kind.FIELD and _is_taken(field, walker.annotations[index], wanted, annotations):
+                field.flags |= Flag.PARAMETER
+    else:
+        index = walker.implied(Kind.CONSTRUCTOR, at)
+        walker.definitions[index].parameters = [Parameter("values", Passing.REST)]
+        walker.bind_method(CONSTRUCTOR, index)
+
+
+def _is_taken(field: Definition, own: tuple[str, ...], wanted: set[str], annotations: set[str]) -> bool:
+    names = {annotation.rpartition(".")[2] for annotation in own}
+    is_final = bool(field.flags & Flag.CONSTANT) or ("Value" in annotations and "NonFinal" not in names)
+    is_initialised = field.body_start < field.end
+    if field.flags & Flag.STATIC or field.name.startswith("$"):
+        return False
+    if wanted & {"RequiredArgsConstructor", "Data"}:
+        return not is_initialised and (is_final or "NonNull" in names)
+    return not (is_final and is_initialised) or "Default" in names
 
 
 def _builder(walker: Walker, at: Node, fields: list[Definition]) -> None:

@@ -44,7 +44,7 @@ def _method(walker: Walker, node: Node, _use: Use) -> int:
     with walker.inside(index, ScopeKind.FUNCTION) as method:
         modifiers = _signature(walker, node, method, owner)
         method.type = with_dimensions(walker, walker.field(node, "type"), node)
-        method.flags |= modifiers.flags & (Flag.STATIC | Flag.ABSTRACT)
+        method.flags |= modifiers.flags
         if body is None and owner.kind is Kind.INTERFACE:
             method.flags |= Flag.ABSTRACT
         if "Override" in modifiers.annotations or "java.lang.Override" in modifiers.annotations:
@@ -155,7 +155,7 @@ def _fields(walker: Walker, node: Node, _use: Use) -> int:
             modifiers = modifiers or read_modifiers(walker, node, default_visibility(owner))
             shared_type = walker.field(node, "type") if shared_type == NONE else shared_type
             field.type = with_dimensions(walker, shared_type, declarator)
-            field.value = walker.visit(value)
+            field.value = walker.assigned(walker.visit(value), field.type)
             expect(walker, field.value, field.type)
         field.signature = f"{signature_text(walker, node, declarators[0].start_byte)} {field.name}"
         field.visibility = modifiers.visibility

@@ -48,7 +48,7 @@ def _initialise(walker: Walker, declarator: Node, type_: int) -> None:
 def _return(walker: Walker, node: Node, _use: Use) -> int:
     if returned := first_part(node):
         function = walker.definitions[walker.owner]
-        function.returns.append(walker.visit(returned, Use.RETURNED))
+        function.returns.append(walker.assigned(walker.visit(returned, Use.RETURNED), function.type))
         expect(walker, function.returns[-1], function.type)
     return NONE
 

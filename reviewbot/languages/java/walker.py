@@ -11,10 +11,12 @@ from reviewbot.facts import (
     NONE,
     Apply,
     Binder,
+    Call,
     Definition,
     InstanceOf,
     Kind,
     Member,
+    Name,
     Parameter,
     Role,
     Space,
@@ -27,6 +29,7 @@ from reviewbot.languages.builder import Builder
 CONSTRUCTOR: Final = "<init>"
 ARRAY: Final = "$array"
 """The prelude's generic type behind `T[]`."""
+_NARROW_TYPES: Final = frozenset({"byte", "short", "char", "Byte", "Short", "Character"})
 
 Handler = Callable[["Walker", Node, Use], int]
 """Lowers a node whose value is put to some use, and gives its expression."""
@@ -82,12 +85,18 @@ class Walker(Builder):
             element = self.add(Apply(self.builtin(ARRAY), [element]))
         return element
 
+    def assigned(self, value: int, type_: int) -> int:
+        """What is known of a value that is stored or returned. An `int` fits a narrower type if it is a constant."""
+        declared = self.expressions[type_] if type_ != NONE else None
+        is_narrow = type(declared) is Name and declared.name in _NARROW_TYPES
+        return NONE if is_narrow and value != NONE and type(self.expressions[value]) is not Call else value
+
     # ---- Definitions and bindings
 
     def declare(self, name: Node | None, type_: int, value: int = NONE) -> None:
         """A local variable or parameter, which is visible from its name onward."""
         if name is not None:
-            binding = self.bind(self.text(name), Binder.VARIABLE, value=value if type_ == NONE else NONE)
+            binding = self.bind(self.text(name), Binder.VARIABLE, value=self.assigned(value, type_))
             binding.type, binding.start = type_, name.start_byte
             self.variables.add(binding.name)
 

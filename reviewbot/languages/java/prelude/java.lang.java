@@ -67,27 +67,32 @@ public class $operators {
     public abstract double doubleValue();
 }
 public class Boolean implements Comparable<Boolean>, Serializable {
+    public static Class<Boolean> TYPE;
     public static Boolean TRUE, FALSE;
     public static Boolean valueOf(Object value);
     public static boolean parseBoolean(String text);
     public boolean booleanValue();
 }
 public class Character implements Comparable<Character>, Serializable {
+    public static Class<Character> TYPE;
     public static char MIN_VALUE, MAX_VALUE;
     public static Character valueOf(char value);
     public char charValue();
 }
 public class Byte extends Number implements Comparable<Byte> {
+    public static Class<Byte> TYPE;
     public static byte MIN_VALUE, MAX_VALUE;
     public static Byte valueOf(Object... value);
     public static byte parseByte(Object... text);
 }
 public class Short extends Number implements Comparable<Short> {
+    public static Class<Short> TYPE;
     public static short MIN_VALUE, MAX_VALUE;
     public static Short valueOf(Object... value);
     public static short parseShort(Object... text);
 }
 public class Integer extends Number implements Comparable<Integer> {
+    public static Class<Integer> TYPE;
     public static int MIN_VALUE, MAX_VALUE;
     public static Integer valueOf(Object... value);
     public static int parseInt(Object... text);
@@ -96,6 +101,7 @@ public class Integer extends Number implements Comparable<Integer> {
     public static String toHexString(int value);
 }
 public class Long extends Number implements Comparable<Long> {
+    public static Class<Long> TYPE;
     public static long MIN_VALUE, MAX_VALUE;
     public static Long valueOf(Object... value);
     public static long parseLong(Object... text);
@@ -103,12 +109,14 @@ public class Long extends Number implements Comparable<Long> {
     public static String toString(long value, int radix);
 }
 public class Float extends Number implements Comparable<Float> {
+    public static Class<Float> TYPE;
     public static float MIN_VALUE, MAX_VALUE, NaN, POSITIVE_INFINITY, NEGATIVE_INFINITY;
     public static Float valueOf(Object value);
     public static float parseFloat(String text);
     public static String toString(float value);
 }
 public class Double extends Number implements Comparable<Double> {
+    public static Class<Double> TYPE;
     public static double MIN_VALUE, MAX_VALUE, NaN, POSITIVE_INFINITY, NEGATIVE_INFINITY;
     public static Double valueOf(Object value);
     public static double parseDouble(String text);
@@ -265,6 +273,7 @@ public class Class<T> implements Type, GenericDeclaration, AnnotatedElement, Ser
     public Field getDeclaredField(String name);
     public Field[] getDeclaredFields();
     public ClassLoader getClassLoader();
+    public Package getPackage();
     public InputStream getResourceAsStream(String name);
     public String getName();
     public String getSimpleName();
@@ -273,7 +282,7 @@ public class Class<T> implements Type, GenericDeclaration, AnnotatedElement, Ser
 }
 public abstract class ClassLoader { public InputStream getResourceAsStream(String name); }
 public class StackTraceElement implements Serializable {}
-public class Thread implements Runnable {}
+public class Thread implements Runnable { public String getName(); }
 public class ThreadLocal<T> {
     public static <S> ThreadLocal<S> withInitial(Supplier<S> supplier);
     public T get();
@@ -326,19 +335,19 @@ public class InstantiationError extends IncompatibleClassChangeError {}
 public class InternalError extends VirtualMachineError {}
 public class LayerInstantiationException extends RuntimeException {}
 public class LinkageError extends Error {}
-public class Module {}
+public class Module implements AnnotatedElement {}
 public class ModuleLayer {}
 public class NegativeArraySizeException extends RuntimeException {}
 public class NoClassDefFoundError extends LinkageError {}
 public class NoSuchFieldError extends IncompatibleClassChangeError {}
 public class NoSuchMethodError extends IncompatibleClassChangeError {}
 public class OutOfMemoryError extends VirtualMachineError {}
-public class Package {}
+public class Package implements AnnotatedElement { public String getName(); }
 public class Process {}
 public class ProcessBuilder {}
-public interface ProcessHandle {}
+public interface ProcessHandle extends Comparable<ProcessHandle> {}
 public class Runtime {}
-public class RuntimePermission {}
+public class RuntimePermission implements Serializable {}
 public class SecurityManager {}
 public class StackOverflowError extends VirtualMachineError {}
 public class StackWalker {}

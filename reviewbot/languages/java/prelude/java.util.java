@@ -239,6 +239,7 @@ public abstract class Calendar implements Comparable<Calendar>, Cloneable, Seria
     public static Calendar getInstance(Object... place);
     public Date getTime();
     public int get(int field);
+    public long getTimeInMillis();
 }
 public class GregorianCalendar extends Calendar {}
 public abstract class TimeZone implements Cloneable, Serializable {
@@ -246,7 +247,7 @@ public abstract class TimeZone implements Cloneable, Serializable {
     public static TimeZone getTimeZone(Object id);
 }
 public class Locale implements Cloneable, Serializable {
-    public static Locale ROOT, ENGLISH, US;
+    public static Locale ROOT, ENGLISH, US, UK, FRANCE, FRENCH, GERMAN, GERMANY, CHINA, JAPAN;
     public static Locale getDefault(Object... category);
 }
 public class UUID implements Comparable<UUID>, Serializable {
