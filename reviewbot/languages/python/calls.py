@@ -10,6 +10,7 @@ from reviewbot.facts import (
     Flag,
     InstanceOf,
     Member,
+    ModuleRef,
     Name,
     Operation,
     Otherwise,
@@ -255,8 +256,15 @@ def _note_assertion(state: State, node: Node, arguments: list[Argument]) -> None
         apply_narrowing(state, Narrowing(nodes[0], checked), node.end_byte, state.frame.until)
 
 
+def _note_import(state: State, node: Node, arguments: list[Argument]) -> None:
+    nodes, _ = split_arguments(state, node.child_by_field_id(_ARGUMENTS))
+    if len(nodes) == 1 and (name := state.string(nodes[0])) and all(map(str.isidentifier, name.split("."))):
+        state.mark(Role.IMPORT, state.add(ModuleRef(name)), nodes[0])
+
+
 _NOTED: dict[str, Callable[[State, Node, list[Argument]], None]] = {
     **testing.NOTED_CALLS,
+    "import_module": _note_import,
     "__new__": _note_new,
     "__setattr__": _note_setattr,
     "append": _note_extension,

@@ -29,8 +29,6 @@ def is_test_file(path: str) -> bool:
 
 
 class PythonModules(ModuleMap):
-    earlier: Files | None = None
-
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._resolved: dict[tuple[str, str], Module] = {}
