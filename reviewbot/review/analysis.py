@@ -38,6 +38,7 @@ def analyse(
     base: Graph, head: Graph, changed: list[FileChange], settings: Settings, *, within: Collection[str] | None = None
 ) -> Analysis:
     """With `within`, only the first hop is followed, and only into those files of the head."""
+    head.resolver.earlier = base.files
     skipped, limit_gaps = _beyond_limit(head, changed, settings.max_changed_files)
     comparison = Comparison(base, head, changed, skipped)
     comparison.gaps += limit_gaps
@@ -45,6 +46,7 @@ def analyse(
     shifts = {edit: behaviour.shifts(comparison, edit) for edit in edits}
     claims = list(_proofs(comparison, edits, within))
     claims += [claim for edit in edits for claim in reliance.claims(comparison, edit, shifts[edit])]
+    claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
     claims = _gravest(claim for claim in claims if within is None or claim.caller.path in within)
     if within is None:
         travelling = [claim for claim in claims if _travels(claim)]

@@ -165,7 +165,7 @@ def _nullable(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift
             return Note("does not use the result")
         return Note(f"passes the result on unchecked, and it can now be `{null}`", Behaviour.MAY_RETURN_NULL)
 
-    null = getattr(after.source.rules, "null_name", "None")
+    null = after.source.rules.null_name
     had_result = before.data.returns and not before.has(Flag.GENERATOR)
     if (
         had_result
@@ -194,7 +194,7 @@ def _is_null(source: Source, index: int) -> bool:
         return all(_is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
     if type(expression) is Literal:
         return not expression.type
-    return source.spelling(index) == getattr(source.rules, "null_name", "None")
+    return source.spelling(index) == source.rules.null_name
 
 
 def _exceptions(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:

@@ -108,7 +108,7 @@ def _parameters(before: Def, after: Def) -> Iterator[str]:
     lost, gained = [name for name in old if name not in new], [name for name in new if name not in old]
     renamed = [(one, other) for one, other in zip(old, new, strict=False) if one in lost and other in gained]
     if len(lost) == len(gained) == len(renamed) == 1:
-        yield f"now calls `{lost[0]}` `{gained[0]}`"
+        yield f"takes `{gained[0]}` in place of `{lost[0]}`"
         old[gained.pop()] = old.pop(lost.pop())
     if required := [
         name for name, one in new.items() if _is_required(one) and not (name in old and _is_required(old[name]))

@@ -68,6 +68,11 @@ class Edits:
         """The edit to a definition of either snapshot."""
         return self._of.get(definition)
 
+    def of_file(self, before: Def) -> Edit | None:
+        """The move or deletion of the whole file that held a definition."""
+        edit = self.of(before.source.definitions[0])
+        return edit if edit and edit.vacates_name else None
+
     def _of_pair(self, before: Def, after: Def) -> Edit | None:
         base, head = self._pairing.base, self._pairing.head
         old, new = base.fingerprint(before), head.fingerprint(after)

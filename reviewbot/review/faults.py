@@ -1,5 +1,7 @@
 """Why a site is invalid in one snapshot. Asked of both snapshots, this is the proof that a change breaks it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from reviewbot.facts import NONE, Call, Flag, Kind, Member, Role, Site, Use
@@ -17,8 +19,8 @@ class Fault(Struct, frozen=True):
     reason: str
     doubt: str = ""
     """The one unknown that keeps it from being a proof."""
-    line: int = 0
-    """Where it shows, if that is not the site's line."""
+    names: tuple[str, ...] = ()
+    """The parameters at fault."""
 
 
 def of_name(graph: Graph, usage: Usage) -> Fault | None:
@@ -67,7 +69,7 @@ def _is_attached(graph: Graph, like: Source, missing: Missing) -> bool:
 def of_fit(fit: Fit) -> Fault | None:
     """The call's arguments do not fit."""
     refusal, doubt = (fit.otherwise, fit.why) if type(fit) is Undecided else (fit, "")
-    return Fault(refusal.problem, _refusal(refusal), doubt) if type(refusal) is Invalid else None
+    return Fault(refusal.problem, _refusal(refusal), doubt, names=refusal.names) if type(refusal) is Invalid else None
 
 
 def _refusal(invalid: Invalid) -> str:
@@ -75,7 +77,7 @@ def _refusal(invalid: Invalid) -> str:
     are, it = ("are", "them") if len(invalid.names) > 1 else ("is", "it")
     match invalid.problem:
         case Problem.MISSING_ARGUMENT | Problem.MISSING_FIELD if all(invalid.names):
-            return f"passes no {quoted(invalid.names, 'or')}, which {are} now required"
+            return now_required(invalid.names)
         case Problem.MISSING_ARGUMENT | Problem.MISSING_FIELD:
             return f"passes {counted(len(invalid.names), 'argument')} too few for {target}"
         case Problem.SURPLUS_ARGUMENT:
@@ -95,6 +97,10 @@ def _refusal(invalid: Invalid) -> str:
             return f"passes a `{invalid.detail}`, which lacks the {names} that {are} now asked for"
         case Problem.NO_OVERLOAD:
             return f"passes arguments that no overload of {target} now takes"
+
+
+def now_required(names: Sequence[str]) -> str:
+    return f"passes no {quoted(names, 'or')}, which {'are' if len(names) > 1 else 'is'} now required"
 
 
 def is_guarded(graph: Graph, usage: Usage) -> bool:

@@ -159,6 +159,8 @@ def _new_mismatch(
         doubt = "" if _has_failing_call(comparison, old[0], override, member) else doubt or _NO_CALL
     if name := head.decorators.unreadable(override) or head.decorators.unreadable(member):
         doubt = doubt or f"the decorator `{name}` may change what it takes"
+    if member.holder and member.holder.has(Flag.OPEN) and not member.source.rules.checks_types:
+        doubt = doubt or f"{label(member.holder)} sets members at run time"
     return Fault(Break.OVERRIDE_LEFT_BEHIND, f"overrides {label(member)}, but {difference.reason}", doubt)
 
 

@@ -9,7 +9,7 @@ from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.signatures import Signature
-from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
 
 
@@ -24,6 +24,7 @@ def unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
         if ancestor.definition and not ancestor.definition.source.in_prelude
         for member in members_of(ancestor.definition)
         if member.has(Flag.ABSTRACT)
+        and member.kind not in TYPES
         and not member.has(Flag.OPTIONAL)
         and not _is_supplied(resolver, member, ancestor, lineage)
     ]

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Passing, Role, Space, Super, Tuple, Use
+from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Passing, Role, Space, Super, Tuple, Use
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.arguments import Problem
 from reviewbot.resolve.compatibility import REFUSED, describe
 from reviewbot.resolve.resolver import Resolver
-from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import NULL, Instance, Sequence, Type, Value, options
-from reviewbot.review.faults import Fault, call_of, is_async
+from reviewbot.review.faults import Fault, call_of, is_async, verb
 from reviewbot.review.members import unimplemented
-from reviewbot.review.results import handling, receivers
+from reviewbot.review.results import handling, receivers, stored
 from reviewbot.review.rules import Break
 from reviewbot.review.spelling import counted, label, quoted
 
@@ -29,7 +29,7 @@ def misuses(graph: Graph, usage: Usage) -> Iterator[Fault]:
         if (fault := faults[0]) and all(faults):
             decorator = next(filter(None, map(graph.resolver.decorators.unreadable, targets)), None)
             doubt = usage.resolution.doubt or (f"the decorator `{decorator}` may change it" if decorator else "")
-            yield Fault(fault.rule, fault.reason, doubt or fault.doubt, fault.line)
+            yield Fault(fault.rule, fault.reason, doubt or fault.doubt)
 
 
 def _uses_future_as_value(_: Resolver, usage: Usage, target: Def) -> Fault | None:
@@ -90,15 +90,14 @@ def _reads_a_method(_: Resolver, usage: Usage, target: Def) -> Fault | None:
 
 
 def _writes_without_setter(_: Resolver, usage: Usage, target: Def) -> Fault | None:
-    is_getter = target.kind is Kind.PROPERTY and not any(
-        other.has(Flag.SETTER) and other.parent is target.parent for other in target.source.symbols[target.name]
-    )
     rules = usage.source.rules
-    if is_getter and not rules.absent_members_are_null:
-        # A caching property may be assigned to, and is known only by its decorator's name.
-        doubt = "" if rules.checks_types or "cache" not in target.data.signature.lower() else "it may be a cache"
-        return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now read-only", doubt)
-    if target.kind is Kind.VARIABLE and target.has(Flag.CONSTANT) and rules.checks_types:
+    if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not rules.absent_members_are_null:
+        siblings = [other for other in target.source.symbols[target.name] if other.parent is target.parent]
+        if not any(other.has(Flag.SETTER) for other in siblings):
+            return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now read-only")
+    initialises = target.holder in usage.source.definitions[usage.site.owner].outward()
+    is_variable = target.kind is Kind.VARIABLE or (target.kind is Kind.FIELD and not initialises)
+    if is_variable and target.has(Flag.CONSTANT) and rules.checks_types:
         return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now a constant")
     return None
 
@@ -106,22 +105,44 @@ def _writes_without_setter(_: Resolver, usage: Usage, target: Def) -> Fault | No
 def _lacks_instance(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
     """Where the receiver is a written parameter, the count of arguments already tells."""
     source, site, _ = usage
-    member = source.expressions[source.subject(site)]
-    if target.kind is not Kind.METHOD or target.has(Flag.STATIC | Flag.CLASS_BOUND) or type(member) is not Member:
+    named = source.expressions[source.subject(site)]
+    kind = Kind.METHOD if site.role is Role.CALL else Kind.FIELD if source.rules.implicit_this else None
+    if target.kind is not kind or target.has(Flag.STATIC | Flag.CLASS_BOUND) or source.rules.late_names:
         return None
     if source.rules.has_extensions or any(one.passing is Passing.RECEIVER for one in target.data.parameters[:1]):
         return None
-    if source.rules.late_names or type(resolver.evaluator.value(source, member.owner)) is not Type:
-        return None
-    return Fault(Break.NEEDS_INSTANCE, f"calls {label(target)} on its type, but it is no longer static")
+    if type(named) is Member and type(resolver.evaluator.value(source, named.owner)) is Type:
+        return Fault(Break.NEEDS_INSTANCE, f"{verb(site)} {label(target)} on its type, but it is no longer static")
+    if type(named) is Name and source.rules.implicit_this and not _has_instance(resolver, usage, target):
+        return Fault(Break.NEEDS_INSTANCE, f"{verb(site)} {label(target)} with no instance, but it is no longer static")
+    return None
+
+
+def _has_instance(resolver: Resolver, usage: Usage, member: Def) -> bool:
+    """Whether a type around the site has the member, with no static code between the two."""
+    for outer in usage.source.definitions[usage.site.owner].outward():
+        if outer.kind in TYPES and member.holder in (outer, *resolver.hierarchy.supertypes(outer)):
+            return True
+        if outer.has(Flag.STATIC):
+            return False
+    return False
+
+
+def _extends_final(_: Resolver, usage: Usage, target: Def) -> Fault | None:
+    is_final = target.kind is Kind.CLASS and target.has(Flag.CONSTANT) and usage.source.rules.implicit_this
+    return Fault(Break.NOW_FINAL, f"extends {label(target)}, which is now final") if is_final else None
 
 
 def _miscounts_results(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
     source, site, _ = usage
-    if site.results == NONE or target.kind not in CALLABLES or target.kind is Kind.CONSTRUCTOR:
+    function, call = target, call_of(usage)
+    if call and site.results != NONE and source.rules.checks_types and target.kind in (Kind.FIELD, Kind.VARIABLE):
+        held = resolver.calls.as_function(resolver.evaluator.value(source, call.callee))
+        function = held.definitions[0] if held else target
+    if site.results == NONE or function.kind not in CALLABLES or function.kind is Kind.CONSTRUCTOR:
         return None
-    declared = target.source.expressions[target.data.type] if target.data.type != NONE else None
-    if type(declared) is Tuple and (source.rules.checks_types or not target.data.returns):
+    declared = function.source.expressions[function.data.type] if function.data.type != NONE else None
+    if type(declared) is Tuple and (source.rules.checks_types or not function.data.returns):
         counts = {len(declared.items)}
     elif source.rules.spreads_results:
         counts = {0 if declared is None else 1}
@@ -168,19 +189,23 @@ def _gives_wrong_type(resolver: Resolver, usage: Usage, _: Def) -> Fault | None:
     return next(filter(None, (_mismatch(resolver, source, one, site.expression) for one in wanted)), None)
 
 
-def _types_wrong_literal(resolver: Resolver, usage: Usage, _: Def) -> Fault | None:
-    """The site is the declared type of an object literal, which has no site of its own."""
+def _stores_wrong_type(resolver: Resolver, usage: Usage, _: Def) -> Fault | None:
+    """What is stored is bound with the type of the place that the site writes to."""
     source, site, _resolution = usage
-    if not source.rules.structural_types:
+    faults = (_mismatch(resolver, source, one.type, one.value) for one in stored(source, site.expression))
+    return next(filter(None, faults), None)
+
+
+def of_literal(graph: Graph, usage: Usage) -> Fault | None:
+    """An object literal with a declared type is lowered to the argument of an unnamed function that takes that type."""
+    source, call = usage.source, call_of(usage)
+    callee = source.expressions[call.callee] if call and call.callee != NONE else None
+    if not call or type(callee) is not Defined or len(call.arguments) != 1 or not source.rules.structural_types:
         return None
-    owner = source.definitions[site.owner]
-    values = [binding.value for binding in source.facts.bindings if binding.type == site.expression]
-    values += owner.data.returns if owner.data.type == site.expression else []
-    for value in values:
-        literal = source.expressions[value] if value != NONE else None
-        if type(literal) is Defined and (fault := _mismatch(resolver, source, site.expression, value, fresh=True)):
-            return Fault(fault.rule, fault.reason, line=source.definitions[literal.definition].data.start_line)
-    return None
+    parameters = source.definitions[callee.definition].data.parameters
+    if [parameter.name for parameter in parameters] != [""]:
+        return None
+    return _mismatch(graph.resolver, source, parameters[0].type, call.arguments[0].value, fresh=True)
 
 
 def _mismatch(resolver: Resolver, source: Source, declared: int, value: int, *, fresh: bool = False) -> Fault | None:
@@ -238,8 +263,8 @@ _CHECKS: dict[Role, list[_Check]] = {
         _constructs_abstract,
         _gives_wrong_type,
     ],
-    Role.REFERENCE: [_reads_a_method, _gives_wrong_type, _types_wrong_literal],
-    Role.WRITE: [_writes_without_setter],
+    Role.REFERENCE: [_reads_a_method, _lacks_instance, _gives_wrong_type],
+    Role.WRITE: [_stores_wrong_type, _writes_without_setter, _lacks_instance],
     Role.IMPORT: [],
-    Role.INHERIT: [],
+    Role.INHERIT: [_extends_final],
 }

@@ -1,23 +1,27 @@
 """The verdict on one suspect site: it breaks if it was valid against the base and is invalid against the head."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
-from reviewbot.facts import Flag, Kind, Member, Role, Super
+from reviewbot.facts import NONE, Argument, Flag, Kind, Member, Passing, Role, Super
 from reviewbot.graph.graph import Graph, Usage
-from reviewbot.resolve.arguments import Invalid, bind
+from reviewbot.languages.rules import Overloading
+from reviewbot.resolve.arguments import Invalid, Problem, bind
+from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.resolve.values import External
 from reviewbot.review import faults
 from reviewbot.review.claims import Claim, claim_at
 from reviewbot.review.comparison import Comparison
 from reviewbot.review.edits import Edit
-from reviewbot.review.faults import Fault, call_of, verb
+from reviewbot.review.faults import Fault, call_of, has_spread, now_required, verb
 from reviewbot.review.members import bound_signature
-from reviewbot.review.misuse import UNKNOWN_RESULT, misuses
+from reviewbot.review.misuse import UNKNOWN_RESULT, misuses, of_literal
 from reviewbot.review.rules import Behaviour, Break
-from reviewbot.review.spelling import label
+from reviewbot.review.spelling import label, spell
 
 _IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
@@ -27,18 +31,36 @@ def judge(comparison: Comparison, now: Usage, cause: Edit) -> Claim | None:
     """What has become of a site, if it is more than that its target was edited."""
     then = comparison.sites.earlier(now.source, now.site)
     if now.source.rules.proves_breaks:
-        for fault in faults_of(comparison.head, now):
+        for fault in chain(faults_of(comparison.head, now), _of_passed_results(comparison, now, then)):
             if claim := _of_fault(comparison, now, then, fault, cause):
                 return claim
     return _of_lost_target(comparison, now, then, cause) if then else None
 
 
 def faults_of(graph: Graph, usage: Usage) -> Iterator[Fault]:
-    if fault := faults.of_name(graph, usage):
+    if fault := faults.of_name(graph, usage) or of_literal(graph, usage):
         yield fault
     if call_of(usage) and (fault := faults.of_fit(graph.resolver.fitting.fit(*usage))):
         yield fault
     yield from misuses(graph, usage)
+
+
+def _of_passed_results(comparison: Comparison, now: Usage, then: Usage | None) -> Iterator[Fault]:
+    """In `f(g())` an unreadable `g` gives as many results as `f` used to take."""
+    call = call_of(now)
+    if not then or not call or not now.source.rules.spreads_results or has_spread(now) or len(call.arguments) != 1:
+        return
+    if spell(now.source, now.site.expression) != spell(then.source, then.site.expression):
+        return
+    passed = comparison.head.resolver.evaluator.value(now.source, call.arguments[0].value)
+    old, new = (
+        accepted(comparison.base.resolver.fitting.fit(*then)),
+        accepted(comparison.head.resolver.fitting.fit(*now)),
+    )
+    if old and new and new.spread and type(passed) is External and not now.resolution.doubt:
+        parameters = [slot.parameter for slot in old.signature.slots]
+        if all(one.passing is not Passing.REST for one in parameters):
+            yield from filter(None, [faults.of_fit(bind(new.signature, [Argument(NONE)] * len(parameters)))])
 
 
 def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fault, cause: Edit) -> Claim | None:
@@ -49,10 +71,12 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     is_guess = now.resolution.status is Status.GUESSED
     if Status.GUESSED in (now.resolution.status, earlier.resolution.status) and not _concerns(edit, now, earlier):
         return None
-    if fault.doubt == UNKNOWN_RESULT and edit.before and "body" not in edit.kinds:
-        fault = replace(fault, doubt="")
+    if fault.rule is Break.NOW_A_METHOD and not any(one.kind is not Kind.METHOD for one in earlier.resolution.targets):
+        return None
+    if fault.rule is Break.MISSING_MODULE and edit.before:
+        edit = comparison.edits.of_file(edit.before) or edit
+    fault = _in_terms_of(edit, fault)
     claim = claim_at(now, edit, fault.reason, fault.rule)
-    claim.line = fault.line or claim.line
     claim.confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
     if earlier.resolution.status is not Status.GUESSED and not now.resolution.targets:
         claim.confidence = earlier.resolution.confidence or _IMPORTED
@@ -60,12 +84,35 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
         claim.reason, claim.rule = f"{fault.reason}, but the code is ready for that to fail", None
     elif is_guess:
         claim.reason = f"if it means {label(edit.definition)}, it {fault.reason}"
-        claim.likely = not faults.has_spread(now) and (not fault.doubt or fault.rule not in tuple(Break))
+        claim.likely = not has_spread(now) and (not fault.doubt or fault.rule not in tuple(Break))
     elif fault.doubt:
-        claim.reason, claim.likely = f"{fault.reason} (unproven: {fault.doubt})", not faults.has_spread(now)
+        claim.reason, claim.likely = f"{fault.reason} (unproven: {fault.doubt})", not has_spread(now)
     else:
         claim.breaks = True
     return claim
+
+
+def _in_terms_of(edit: Edit, fault: Fault) -> Fault:
+    """What one snapshot cannot tell of a fault."""
+    if not edit.before or not edit.after:
+        return fault
+    if fault.doubt == UNKNOWN_RESULT and "body" not in edit.kinds:
+        return replace(fault, doubt="")
+    old = {parameter.name for parameter in edit.before.data.parameters}
+    new = [
+        one.name
+        for one in edit.after.data.parameters
+        if one.name not in old and one.default is None and one.passing < Passing.KEYWORD
+    ]
+    if (
+        fault.rule is Problem.MISSING_ARGUMENT
+        and len(new) == len(fault.names)
+        and all(new)
+        and old.issuperset(fault.names)
+    ):
+        # The last parameter goes unfilled only because a new one was put before it.
+        return replace(fault, reason=now_required(new))
+    return fault
 
 
 def _was_valid(graph: Graph, usage: Usage, fault: Fault) -> bool:
@@ -123,9 +170,10 @@ def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit
         is_gone = cause.before in old.targets and cause.vacates_name and cause.after not in new.targets
         return _of_lost_guess(comparison, now, then, cause) if is_gone and new.status is not Status.FOUND else None
     counterparts = [comparison.pairing.in_head(target) for target in old.targets]
-    if any(one and new.uses(one) for one in counterparts) or {one.id for one in old.targets} & {
-        one.id for one in new.targets
-    }:
+    # Overloads share an ID, and where each is a method of its own a call can pass from one to another.
+    has_overloads = now.source.rules.overloading is Overloading.MOST_SPECIFIC
+    keeps_id = not has_overloads and {one.id for one in old.targets} & {one.id for one in new.targets}
+    if keeps_id or any(one and new.uses(one) for one in counterparts):
         return None
     edit = _blamed(comparison, now, then) or cause
     if new.status is not Status.FOUND:
@@ -139,6 +187,8 @@ def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit
 
 
 def _place(definition: Def, other: Def) -> str:
+    if definition.id == other.id:
+        return f"`{definition.data.signature}`"
     return f"`{definition.id}`" if definition.qualified_name == other.qualified_name else label(definition)
 
 
@@ -178,7 +228,7 @@ def _of_unseen_target(comparison: Comparison, now: Usage, then: Usage, edit: Edi
 def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:
     """Whether nothing suggests that a removed definition's name still works."""
     site, source = now.site, gone.source
-    if site.guarded or site.role is Role.WRITE or faults.has_spread(now) or not now.source.rules.proves_breaks:
+    if site.guarded or site.role is Role.WRITE or has_spread(now) or not now.source.rules.proves_breaks:
         return False
     calls_its_base = any(
         type(member := source.expressions[source.subject(other)]) is Member

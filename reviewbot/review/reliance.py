@@ -35,10 +35,9 @@ def claims(comparison: Comparison, edit: Edit, shifts: list[Shift]) -> Iterator[
                 claim = _claim(usage, edit, shifts, f"{verb(usage.site)} {label(member)}, which this overrides")
                 claim.chain = (member,)
                 yield claim
-    if after.has(Flag.PARAMETER) and "body" in edit.kinds and after.holder:
+    if after.has(Flag.PARAMETER) and after.holder and not edit.implied and not after.source.rules.checks_types:
         for usage in constructions(comparison, after.holder):
-            if (claim := _claim(usage, edit, shifts, "")).rule:
-                yield claim
+            yield _claim(usage, edit, shifts, f"constructs {label(after.holder)}, of which it is a field")
     if edit.kinds == ["added"] and not edit.implied:
         yield from _of_new_variant(comparison, edit, after)
 

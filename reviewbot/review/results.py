@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Role, Site, Use
+from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Role, Site, TypeOf, Use
 from reviewbot.resolve.source import Source
 
 
@@ -40,6 +40,11 @@ def receivers(source: Source, expression: int) -> list[Binding]:
     return _table(source).holders.get(expression, [])
 
 
+def stored(source: Source, place: int) -> list[Binding]:
+    """The bindings that are declared to have the type of this expression."""
+    return _table(source).typed_like.get(place, [])
+
+
 class _Table(NamedTuple):
     members: dict[int, list[Site]]
     """For an expression, the sites of its members."""
@@ -47,11 +52,12 @@ class _Table(NamedTuple):
     tested: set[int]
     holders: dict[int, list[Binding]]
     names: dict[str, list[tuple[int, Name]]]
+    typed_like: dict[int, list[Binding]]
 
 
 @lru_cache(maxsize=4)
 def _table(source: Source) -> _Table:
-    table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list))
+    table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list), {})
     for site in source.facts.sites:
         subject = source.subject(site)
         if subject != NONE and type(member := source.expressions[subject]) is Member:
@@ -66,6 +72,8 @@ def _table(source: Source) -> _Table:
     for binding in source.facts.bindings:
         if binding.binder is Binder.VARIABLE:
             table.holders[binding.value].append(binding)
+            if binding.type != NONE and type(declared := source.expressions[binding.type]) is TypeOf:
+                table.typed_like.setdefault(declared.value, []).append(binding)
     return table
 
 

@@ -12,6 +12,7 @@ class Break(StrEnum):
     MISSING_MEMBER = "missing-member"
     MISSING_MODULE = "missing-module"
     NOT_VISIBLE = "not-visible"
+    NOW_FINAL = "now-final"
     NOW_ASYNC = "now-async"
     NO_LONGER_ASYNC = "no-longer-async"
     NOT_CALLABLE = "not-callable"

@@ -6,7 +6,7 @@ Nothing here decides anything: each suspect is resolved in both snapshots, so a 
 import re
 from collections.abc import Iterable, Iterator
 
-from reviewbot.facts import NONE, Flag, Kind, Role
+from reviewbot.facts import NONE, Call, Flag, Kind, Role, Use
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.compatibility import describe
 from reviewbot.resolve.resolution import Status
@@ -40,6 +40,12 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         yield from _through_its_type(comparison, edit)
     if before and after and _gives_other_type(comparison, edit, before, after):
         yield from _downstream(comparison, after)
+    if before and after and after.source.rules.checks_types and "signature" in edit.kinds:
+        yield from _downstream(comparison, after) if after.kind in TYPES else _receiving(comparison, after)
+    if after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.has(Flag.TEST):
+        # What it returns may no longer suit those who unpack or await it.
+        users = comparison.head.users(after)
+        yield from _places(one for one in users if one.site.results > 1 or one.site.use is Use.AWAITED)
     if before and after and after.kind in TYPES and "signature" in edit.kinds:
         yield from _through_bases(comparison, before, after)
 
@@ -169,6 +175,15 @@ def _hands_on(usage: Usage, changed: Def) -> bool:
 def _mentions(usage: Usage, declared: int) -> bool:
     name = usage.source.spelling(usage.source.subject(usage.site))
     return usage.site.role is Role.REFERENCE and name in re.split(r"\W+", spell(usage.source, declared))
+
+
+def _receiving(comparison: Comparison, function: Def) -> Iterator[Place]:
+    """The calls that are handed a function, whose type is its signature."""
+    for source, site, _ in comparison.head.users(function) if function.kind in CALLABLES else ():
+        for other in source.facts.sites if site.role is Role.REFERENCE else ():
+            call = source.expressions[other.expression]
+            if type(call) is Call and any(argument.value == site.expression for argument in call.arguments):
+                yield source, other
 
 
 def _through_bases(comparison: Comparison, before: Def, after: Def) -> Iterator[Place]:

@@ -1,0 +1,162 @@
+"""Targets that still take the arguments, but are no longer what their users take them for."""
+
+from tests.support.reviews import check_review
+
+
+def test_now_async():
+    check_review("""
+        #- users.py
+        - def load(): return {}
+        + async def load(): return {}
+        #- page.py
+        import asyncio
+        from users import load
+        def page():
+            load()["name"]              # breaks [now-async]
+            user = load()               # breaks [now-async]
+            user.get("name")
+            load()                      # affected [not-awaited]
+            asyncio.run(load())         # affected
+            load().close()              # affected
+    """)
+
+
+def test_no_longer_async():
+    check_review("""
+        #- users.py
+        async def fetch(): ...
+        - async def load(store): return store.user
+        + def load(store): return store.user
+        - async def save(): return await fetch()
+        + def save(): return fetch()
+        - async def wait(loop): await loop.sleep()
+        + def wait(loop): return loop.sleep()
+        #- page.py
+        from users import load, save, wait
+        async def page():
+            await load(1)               # breaks [no-longer-async]
+            await save()                # affected
+            await wait(1)               # likely [no-longer-async]
+    """)
+
+
+def test_awaiting_a_plain_value_is_no_error_in_typescript():
+    check_review("""
+        #- users.ts
+        - export async function load() { return 1; }
+        + export function load() { return 1; }
+        #- page.ts
+        import { load } from "./users";
+        await load();                   // affected
+    """)
+
+
+def test_not_callable():
+    check_review("""
+        #- shape.py
+        def helper(): ...
+        class Shape:
+        +     @property
+            def area(self): return self.size
+        -     def draw(self): ...
+        +     @property
+        +     def draw(self): return helper
+        #- page.py
+        from shape import Shape
+        Shape().area()                  # breaks [not-callable]: now a property
+        Shape().draw()                  # affected
+    """)
+
+
+def test_now_a_method():
+    check_review("""
+        #- shape.py
+        class Shape:
+        -     @property
+            def area(self): return 1
+        #- page.py
+        from shape import Shape
+        Shape().area * 2                # breaks [now-a-method]
+        print(Shape().area)             # likely [now-a-method]
+        #- fixed.py
+        from shape import Shape
+        - Shape().area * 2
+        + Shape().area() * 2            # affected
+    """)
+
+
+def test_read_only():
+    check_review("""
+        #- shape.py
+        from functools import cached_property
+        class Shape:
+        -     area = 0
+        -     edge = 0
+        +     @property
+        +     def area(self): return 1
+        +     @cached_property
+        +     def edge(self): return 1
+        #- page.py
+        from shape import Shape
+        Shape().area = 2                # breaks [read-only]
+        Shape().edge = 2                # affected
+    """)
+
+
+def test_needs_instance():
+    check_review("""
+        #- Clock.java
+        class Clock {
+        -     static int now() { return 0; }
+        +     int now() { return 0; }
+        }
+        #- Job.java
+        class Job {
+            void run(Clock clock) {
+                Clock.now();            // breaks [needs-instance]
+                clock.now();            // affected
+            }
+        }
+    """)
+
+
+def test_result_count():
+    check_review("""
+        #- span.py
+        - def span(): return 1, 2
+        + def span(): return 1, 2, 3
+        #- page.py
+        from span import span
+        first, last = span()            # breaks [result-count]: takes 2 results from `span`, which now gives 3
+        first, *rest = span()           # affected
+        both = span()                   # affected
+    """)
+
+
+def test_a_result_that_is_gone_cannot_be_assigned():
+    check_review("""
+        #- Clock.java
+        class Clock {
+        -     static int tick() { return 0; }
+        +     static void tick() {}
+        }
+        #- Job.java
+        class Job {
+            void run() {
+                int count = Clock.tick();   // breaks [result-count]
+                Clock.tick();               // affected
+            }
+        }
+    """)
+
+
+def test_a_result_of_another_type_cannot_be_assigned():
+    check_review("""
+        #- clock.ts
+        - export function now(): number { return 0; }
+        + export function now(): string { return ""; }
+        #- job.ts
+        import { now } from "./clock";
+        const at: number = now();       // breaks [wrong-type]
+        const shown = now();            // affected [result-type-changed]
+    """)

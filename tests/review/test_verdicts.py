@@ -1,0 +1,218 @@
+"""Who is blamed, how surely, and how far a change is followed."""
+
+from reviewbot.review import impact
+from tests.support.reviews import analyse_texts, check_review
+
+
+def test_a_new_site_that_is_written_for_the_old_form_breaks():
+    check_review("""
+        #- pay.py
+        - def charge(card): ...
+        + def charge(card, currency): ...
+        - def refund(): ...
+        + def again():
+        +     charge(1)             # breaks [missing-argument]
+        +     refund()              # breaks [missing-name]
+        +     charge()              # affected
+        #- job.py
+        + import pay
+        + pay.charge(1)             # breaks [missing-argument]
+        + pay.refund()              # breaks [missing-name]
+        + pay.charge()              # affected
+        + pay.never_existed()       # nothing
+    """)
+
+
+def test_a_caller_that_moved_to_another_file_is_still_the_same_caller():
+    check_review("""
+        #- pay.py
+        - def charge(card): ...
+        + def charge(card, currency): ...
+        #- old.py -> new.py
+        from pay import charge
+        def settle():
+            charge(1)               # breaks
+            charge()                # affected
+    """)
+
+
+def test_a_guess_is_likely_to_break_only_if_no_candidate_accepts_it():
+    analysis = check_review("""
+        #- pay.py
+        class Gateway:
+        -     def charge(self, card): ...
+        +     def charge(self, card, currency): ...
+        -     def refund(self, card): ...
+        +     def refund(self, card, currency): ...
+        class Voucher:
+            def refund(self, card): ...
+        #- job.py
+        def run(gateway, rest):
+            gateway.charge(1)       # likely [missing-argument]: if it means `Gateway.charge`
+            gateway.charge(*rest)   # ambiguous
+            gateway.refund(1)       # ambiguous
+            try:
+                gateway.charge(1)   # ambiguous
+            except TypeError:
+                pass
+    """)
+    assert {finding.verdict for finding in analysis.findings} == {"ambiguous"}
+    refund = next(finding for finding in analysis.findings if finding.line == 4)
+    assert (refund.candidates, refund.confidence) == (["pay.py::Voucher.refund"], 0.5)
+
+
+def test_a_guess_at_a_removed_method():
+    check_review("""
+        #- pay.py
+        class Gateway:
+            pass
+        -     def charge(self, card): ...
+        -     def refund(self, card): ...
+        class Voucher:
+            def refund(self, card): ...
+        #- job.py
+        def run(gateway):
+            gateway.charge(1)       # likely [missing-member]
+            gateway.charge()        # ambiguous
+            gateway.refund(1)       # ambiguous
+    """)
+
+
+def test_a_decorator_that_cannot_be_read_leaves_a_break_unproven():
+    analysis = check_review("""
+        #- pay.py
+        from vendor import inject
+        @inject
+        - def charge(card): ...
+        + def charge(card, currency): ...
+        #- job.py
+        from pay import charge
+        charge(1)                   # likely: the decorator `inject`
+    """)
+    assert [finding.verdict for finding in analysis.findings] == ["affected"]
+
+
+_CHAIN = """
+    #- core.py
+    def rate():
+    -     return 1
+    +     return 2
+    #- layers.py
+    from core import rate           # nothing
+    def price():
+        return rate()               # affected
+    def total():
+        return price()              # {}
+    def report():
+        return total()              # {}
+"""
+
+
+def test_new_behaviour_is_followed_for_as_many_hops_as_are_asked_for():
+    check_review(_CHAIN.format("nothing", "nothing"), hops=1)
+    check_review(_CHAIN.format("affected", "nothing"))
+    last = check_review(_CHAIN.format("affected", "affected"), hops=3).findings[-1]
+    assert (last.hops, last.chain) == (3, ["layers.py::total", "layers.py::price"])
+
+
+def test_a_new_signature_stops_at_its_callers():
+    check_review("""
+        #- core.py
+        - def rate(): ...
+        + def rate(day=None): ...
+        def price():
+            return rate()           # affected
+        def total():
+            return price()          # nothing
+    """)
+
+
+def test_a_chain_is_as_sure_as_its_weakest_edge_and_ends_at_a_cycle():
+    analysis = check_review(
+        """
+        #- core.py
+        class Rates:
+            def rate(self):
+        -         return total()
+        +         return total() + 1
+            def price(self):
+                return self.rate()          # affected
+        def total():
+            return Rates().price()          # affected
+        """,
+        hops=3,
+    )
+    assert [(finding.hops, finding.confidence) for finding in analysis.findings] == [(1, 0.8), (2, 0.8)]
+
+
+def test_an_override_is_reached_through_its_base_but_not_through_a_sibling():
+    check_review("""
+        #- job.py
+        class Job:
+            def run(self): ...
+        class Backup(Job):
+            def run(self):
+        -         return 1
+        +         return 2
+        class Cleanup(Job):
+            def again(self):
+                super().run()       # nothing
+        def start(job: Job, cleanup: Cleanup):
+            job.run()               # affected: calls `Job.run`, which this overrides
+            cleanup.run()           # nothing
+    """)
+
+
+def test_a_change_inside_a_nested_function_is_one_to_the_function_around_it():
+    analysis = check_review("""
+        #- core.py
+        def outer():
+            def inner():
+        -         return 1
+        +         return 2
+            return inner
+        outer()                     # affected
+    """)
+    assert [change.symbol for change in analysis.changes] == ["core.py::outer"]
+
+
+def test_a_hub_is_not_followed_and_that_is_a_gap():
+    callers = "".join(f"def caller_{at}(): price()\n" for at in range(impact.HUB_CALLERS + 1))
+    base = {"core.py": "def rate(): return 1\n", "use.py": f"from core import rate\ndef price(): rate()\n{callers}"}
+    analysis = analyse_texts(base, base | {"core.py": "def rate(): return 2\n"})
+    assert [finding.caller for finding in analysis.findings] == ["use.py::price"]
+    assert [(gap.path, "`price`" in gap.reason) for gap in analysis.gaps] == [("core.py", True)]
+
+
+def test_the_limit_on_callers_keeps_the_broken_one():
+    base = {"core.py": "def rate(day=1): ...\n", "use.py": "from core import rate\n" + "rate(1)\n" * 9 + "rate()\n"}
+    analysis = analyse_texts(base, base | {"core.py": "def rate(day): ...\n"}, max_callers=2)
+    assert [(finding.verdict, finding.line) for finding in analysis.findings] == [("breaks", 11), ("affected", 2)]
+    assert "2 of 10" in analysis.gaps[0].reason
+
+
+def test_files_past_the_limit_are_a_gap():
+    base = {f"m{at}.py": "def rate(): return 1\n" for at in range(4)}
+    analysis = analyse_texts(base, dict.fromkeys(base, "def rate(): return 2\n"), max_changed_files=3)
+    assert len(analysis.changes) == 3
+    assert [gap.path for gap in analysis.gaps] == ["m3.py"]
+
+
+def test_a_half_typed_file_is_a_gap_and_removes_nothing():
+    analysis = check_review("""
+        #- core.py
+        - def rate(day):
+        + def rate(day:
+            return [day for day in
+        -         ()]
+        #- use.py
+        from core import rate
+        rate(1)
+    """)
+    assert not any("removed" in change.kinds for change in analysis.changes)
+    assert [(gap.path, gap.reason[:12]) for gap in analysis.gaps] == [("core.py", "syntax error")]
+
+
+def test_a_changed_program_that_cannot_be_read_is_a_gap_and_data_is_not():
+    analysis = analyse_texts({}, {"app.ex": "defmodule App do\nend\n", "data.csv": "1,2\n", "zig": "text\n"})
+    assert [gap.path for gap in analysis.gaps] == ["app.ex"]
