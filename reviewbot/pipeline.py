@@ -49,6 +49,7 @@ def review(
             stages.rank(vectors)
             stages.merge_with_tip()
             stages.find_tests(_MOST_FILES_READ_FOR_TESTS)
+            stages.ask_claude()
     return stages.result
 
 
@@ -146,6 +147,13 @@ class _Stages:
         result.tests = list(dict.fromkeys(pairs))
         result.test_commands = commands(found.tests, graph.files)
         result.tests_complete = found.complete
+
+    def ask_claude(self) -> None:
+        if self._settings.llm:
+            from reviewbot.judge.opinions import add_opinions
+
+            base, head = self._graph(self._base).files, self._graph(self._head).files
+            add_opinions(self.result, base, head, self._settings, self._index.store)
 
     def _embedder(self, vectors: VectorCache | None) -> Embedder | None:
         if not self._settings.embeddings:

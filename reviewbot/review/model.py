@@ -47,6 +47,21 @@ class Opinion(Struct, kw_only=True):
     candidate: str | None = None
 
 
+class TokenUsage(Struct, kw_only=True):
+    """What Claude's opinion cost in one review."""
+
+    model: str
+    requests: int = 0
+    cached_answers: int = 0
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.cached_input_tokens + self.output_tokens
+
+
 class Finding(Struct, kw_only=True):
     """One site that depends on one changed symbol."""
 
@@ -130,5 +145,6 @@ class Review(Struct, kw_only=True):
     mentions: list[Mention] = []
     gaps: list[Gap] = []
     markers: list[Marker] = []
+    llm_usage: TokenUsage | None = None
     notices: list[str] = []
     """How the review itself ran, such as ranking without the embedding model."""
