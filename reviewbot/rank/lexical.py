@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from rank_bm25 import BM25Okapi
 
@@ -12,11 +14,13 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 
 def terms(text: str) -> list[str]:
     """Each word in lower case and, since an exact match says more, each compound identifier whole as well."""
-    found: list[str] = []
-    for identifier in _IDENTIFIER.findall(text):
-        words = _WORD.findall(identifier)
-        found += words if len(words) < 2 else [*words, identifier]
-    return [term.lower() for term in found]
+    return list(chain.from_iterable(map(_split, _IDENTIFIER.findall(text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _split(identifier: str) -> tuple[str, ...]:
+    words = _WORD.findall(identifier)
+    return tuple(word.lower() for word in (words if len(words) < 2 else [*words, identifier]))
 
 
 class Lexicon(BM25Okapi):  # type: ignore[misc]
