@@ -92,6 +92,8 @@ class Literal(_Expression, tag=4):
     """An instance of the prelude's type of that name. With no name it is null, as a value and as a type."""
 
     type: str = ""
+    constant: str = ""
+    """How the value is written, in one spelling, where the language has types of a single value."""
 
 
 class Tuple(_Expression, tag=5):

@@ -49,6 +49,10 @@ class Calls:
     # ---- Results
 
     def result(self, source: Source, call: Call) -> Value:
+        """Remembered even where it rests on a cycle. Each overload asks again, so nested calls would multiply."""
+        return self._memo.answer((source, id(call)), NOTHING, UNKNOWN, self._result, source, call)
+
+    def _result(self, source: Source, call: Call) -> Value:
         return self.result_of_calling(source, self._evaluator.value(source, call.callee), call)
 
     def result_of_calling(self, source: Source, value: Value, call: Call) -> Value:

@@ -139,6 +139,8 @@ class Compatibility:
 
     def _match_instances(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
         rules, wanted = asker.rules, expected.type
+        if expected.constant and actual.type is wanted and actual.constant != expected.constant:
+            return _REFUSED if actual.constant else _PERHAPS
         lineage = self._hierarchy.lineage(actual)
         for distance, ancestor in enumerate(lineage):
             if ancestor.definition is wanted:
@@ -212,9 +214,8 @@ class Compatibility:
         if expected.type.source.in_prelude or expected.type.kind is Kind.ENUM:
             return _UNLIKELY if actual.type.source.in_prelude else _PERHAPS
         members = self._resolver.members
-        wanted = {name: member for name, member in members.named(expected).items() if _is_instance_member(member)}
-        has = {name: members.find(actual, name, _ANY_MEMBER) for name in wanted}
-        required = [name for name, member in wanted.items() if not member.has(Flag.OPTIONAL)]
+        wanted, required = self._resolver.memo.answer(("shape", expected), ({}, []), ({}, []), self._shape, expected)
+        has = {name: members.find(actual, name, _ANY_MEMBER) for name in required}
         if lacking := tuple(name for name in required if has[name].missing):
             return Match(REFUSED, Problem.MISSING_FIELD, lacking)
         if self._is_scalar(actual, asker) and any(not has[name].hits for name in required):
@@ -228,10 +229,17 @@ class Compatibility:
         for name in written:
             if name in wanted and wanted[name].kind is Kind.FIELD and wanted[name].data.type != NONE:
                 declared = value(members.find(expected, name, _ANY_MEMBER))
-                inner = self.match(declared, value(has[name]), asker, depth=depth + 1)
+                inner = self.match(declared, value(members.find(actual, name, _ANY_MEMBER)), asker, depth=depth + 1)
                 if inner.cost == REFUSED:
                     return Match(REFUSED, inner.problem, inner.names or (name,))
         return Match(1)
+
+    def _shape(self, expected: Instance) -> tuple[dict[str, Def], list[str]]:
+        """A type's members, and those that a value must have. What it only delegates to is not required."""
+        named = self._resolver.members.named(expected)
+        wanted = {name: member for name, member in named.items() if _is_instance_member(member)}
+        own = {ancestor.definition for ancestor in self._hierarchy.lineage(expected) if not ancestor.delegation}
+        return wanted, [name for name, one in wanted.items() if one.parent in own and not one.has(Flag.OPTIONAL)]
 
     def lacking_methods(self, instance: Instance, interface: Def) -> tuple[str, ...]:
         """The interface's methods that an instance lacks, or has with another number of parameters."""
@@ -268,6 +276,8 @@ def _is_instance_member(member: Def) -> bool:
 
 def describe(value: Value) -> str:
     """A type's name for people, or "" if it has none."""
+    if type(value) is Instance and value.constant:
+        return value.constant
     if type(value) is Instance:
         rules, held = value.type.source.rules, [describe(argument) for _, argument in value.arguments]
         if rules.array_type and value.type.name == rules.array_type:

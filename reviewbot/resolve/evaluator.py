@@ -164,7 +164,7 @@ class Evaluator:
         if not literal.type:
             return NULL
         definition = self._resolver.hierarchy.prelude_type(source, literal.type)
-        return Instance(definition) if definition else External(literal.type)
+        return Instance(definition, (), literal.constant) if definition else External(literal.type)
 
     def _otherwise(self, source: Source, otherwise: facts.Otherwise) -> Value:
         first = self.value(source, otherwise.first)

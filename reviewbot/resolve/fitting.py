@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import Call, Kind, Role, Site, Visibility
+from reviewbot.facts import NONE, Call, Defined, Kind, Role, Site, Visibility
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid
 from reviewbot.resolve.resolution import Resolution, Status
 from reviewbot.resolve.signatures import Callee
@@ -25,7 +25,9 @@ class Fitting:
     def fit(self, source: Source, site: Site, resolution: Resolution) -> Fit:
         """For a guess the answer is `Undecided`, and is otherwise `Invalid` only if every candidate refuses."""
         call = source.expressions[site.expression]
-        if site.role is not Role.CALL or type(call) is not Call or not resolution.targets:
+        if site.role is not Role.CALL or type(call) is not Call or call.callee == NONE:
+            return _UNREAD
+        if not resolution.targets and type(source.expressions[call.callee]) is not Defined:
             return _UNREAD
         value = self._resolver.evaluator.value(source, call.callee)
         callees = self._resolver.calls.callees(source, call, value)
@@ -103,7 +105,7 @@ class Fitting:
     def _inherits(self, user: Def, member: Def) -> bool:
         hierarchy = self._resolver.hierarchy
         inside = [outer for outer in user.outward() if outer.kind in TYPES]
-        return member.kind is Kind.CONSTRUCTOR or any(
+        return any(
             ancestor.definition in (None, member.holder)
             for outer in inside
             for ancestor in hierarchy.lineage(Instance(outer))

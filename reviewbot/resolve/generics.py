@@ -23,6 +23,7 @@ from reviewbot.resolve.values import (
     is_known,
     options,
     substitute,
+    widened,
 )
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class Generics:
             return
         if type(pattern) is Variable:
             if pattern.parameter.kind is Kind.TYPE_PARAMETER:
-                given.setdefault(pattern.parameter, actual)
+                given.setdefault(pattern.parameter, widened(actual))
                 self.unify(self.bound(pattern), actual, given, asker, depth + 1)
         elif type(pattern) is Options:
             # `T | list[T]` given a list: the option with more structure says more.

@@ -57,7 +57,8 @@ class Hierarchy:
             assert holder
             for base in holder.data.bases:
                 value = substitute(self._base_value(holder, base.type), dict(arguments))
-                if base.relation is Relation.DELEGATES:
+                # An intersection with a union has the members of only one of its options.
+                if base.relation is Relation.DELEGATES or (not holder.name and len(options(value)) > 1):
                     delegated += [a._replace(delegation=a.delegation + 1) for a in self.lineage_of(value)]
                 elif value != instance:
                     inherited.append(self.lineage_of(value))

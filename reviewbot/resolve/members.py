@@ -55,6 +55,11 @@ class Members:
         if type(owner) is Options:
             return merge([self.find(option, name, space, asker) for option in owner.options])
         if type(owner) is External:
+            if asker and asker.rules.has_extensions and space == Space.METHOD:
+                key = "extended", owner.name, name, asker.modules
+                work = self._of_extended_external
+                if (added := self._resolver.memo.answer(key, NO_MEANING, NO_MEANING, work, owner, name, asker)).exists:
+                    return added
             return _HANDED_ON if owner.carries else outside(name)
         if type(owner) is Sequence:
             return self._of_sequence(owner, name, space, asker)
@@ -72,6 +77,30 @@ class Members:
         if all(type(option) is Instance and not option.type.source.in_prelude for option in options(replaced)):
             return self.find(replaced, name, space, asker)
         return UNKNOWN_MEANING
+
+    def _of_extended_external(self, owner: External, name: str, asker: Source) -> Meaning:
+        """A method of the repository's interface that is implemented for a type from outside.
+
+        Such types are known by name alone, so under another name or none the method is only a guess.
+        """
+        meaning, receiver = NO_MEANING, External(owner.name)
+        for method in self._resolver.search.named(name, asker):
+            interface = method.holder
+            if interface is None or interface.kind is not Kind.INTERFACE:
+                continue
+            for source in self._resolver.sources_containing(interface.name, asker):
+                for extension in source.extensions:
+                    target = self._hierarchy.target(extension)
+                    if not isinstance(target, (External, Variable)):
+                        continue
+                    lineage = self._hierarchy.lineage(Instance(extension))
+                    if all(ancestor.definition is not interface for ancestor in lineage):
+                        continue
+                    if type(target) is External and owner.name and target.name == owner.name:
+                        for _, hit in self._hits(lineage, receiver, receiver, name, Space.METHOD):
+                            return Meaning((hit,))
+                    meaning = UNKNOWN_MEANING
+        return meaning
 
     def _of_sequence(self, owner: Sequence, name: str, space: int, asker: Source | None) -> Meaning:
         if name.isdecimal():

@@ -89,6 +89,16 @@ class Overloads:
         return Instance(value.type) if type(value) is Instance else value
 
     def expected(self, signature: Signature, slot: int) -> Value:
+        key = (
+            "slot",
+            signature.definition,
+            signature.slots[slot].parameter.type,
+            signature.slots[slot].source,
+            signature.arguments,
+        )
+        return self._resolver.memo.answer(key, UNKNOWN, UNKNOWN, self._expected, signature, slot)
+
+    def _expected(self, signature: Signature, slot: int) -> Value:
         return substitute(self._resolver.signatures.slot_value(signature.slots[slot]), dict(signature.arguments))
 
     # ---- One signature
@@ -117,8 +127,8 @@ class Overloads:
         fit = bind(signature, arguments, may_omit=may_omit)
         if arguments is not call.arguments and type(fit) is Valid:
             return Valid(signature, (), spread=True)
-        if type(fit) is Invalid and self._is_props(source, call) and not signature.slots:
-            return Valid(signature, ())
+        if type(fit) is Invalid and self._is_props(source, call):
+            return Valid(signature, ((0, 0),) if signature.slots else ())
         if type(fit) is Invalid and not (
             rules.checks_argument_count and signature.definition.source.rules.checks_argument_count
         ):

@@ -155,7 +155,8 @@ class Sites:
         chosen = [signature.definition for signature in self._resolver.overloads.choose(source, call, callee)]
         made = self._resolver.generics.concrete(callee.constructs) if callee.constructs else None
         if type(made) is Instance and all(definition.source.in_prelude for definition in chosen or every):
-            return [made.type], False
+            is_super = type(self._evaluator.value(source, call.callee)) is Bases
+            return chosen if is_super else [made.type], False
         if all(one.has(Flag.CONDITIONAL) and not one.has(Flag.OVERLOAD) for one in every):
             return every, False
         if not chosen:

@@ -7,6 +7,7 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
+from reviewbot.facts import Kind
 from reviewbot.languages.language import Module, ModuleMap
 from reviewbot.resolve.source import Def
 
@@ -39,6 +40,8 @@ class External(_Value, frozen=True):
 class Instance(_Value, frozen=True):
     type: Def
     arguments: Substitution = ()
+    constant: str = ""
+    """The one value of a scalar that it is."""
 
 
 class Variable(_Value, frozen=True):
@@ -106,8 +109,19 @@ def either(values: Iterable[Value]) -> Value:
     if len(distinct) > 1:
         distinct.pop(NULL, None)
     if len(distinct) > _MOST_OPTIONS:
+        distinct = dict.fromkeys(map(widened, distinct))
+    if len(distinct) > _MOST_OPTIONS:
         return UNKNOWN
     return Options(tuple(distinct)) if len(distinct) > 1 else next(iter(distinct), NOTHING)
+
+
+def widened(value: Value) -> Value:
+    """Any value of a constant's type."""
+    if type(value) is Options:
+        return either(map(widened, value.options))
+    if type(value) is Sequence:
+        return Sequence(tuple(map(widened, value.items)))
+    return Instance(value.type) if type(value) is Instance and value.constant else value
 
 
 def options(value: Value) -> tuple[Value, ...]:
@@ -136,7 +150,7 @@ def substitute(value: Value, given: Mapping[Def, Value], depth: int = 0) -> Valu
     if type(value) is Variable:
         found = given.get(value.parameter, value)
         return UNKNOWN if depth and depth + _nesting(found) > _DEEPEST_TYPE else found
-    if type(value) is Instance:
+    if type(value) is Instance and not value.constant:
         arguments = _substitute_all(value.arguments, given, depth)
         return Instance(value.type, arguments if value.type.name else _close_over(value.type, arguments, given))
     if type(value) is Function:
@@ -160,8 +174,14 @@ def _close_over(definition: Def, arguments: Substitution, given: Mapping[Def, Va
     if definition.name:
         return arguments
     taken = {parameter for parameter, _ in arguments}
+    near = [pair for pair in given.items() if pair[0].source is definition.source and pair[0] not in taken]
+    around = set(definition.outward()) if near else set()
     return arguments + tuple(
-        [pair for pair in given.items() if pair[0] not in taken and _nesting(pair[1]) < _DEEPEST_TYPE]
+        [
+            (key, value)
+            for key, value in near
+            if (key.parent if key.kind is Kind.TYPE_PARAMETER else key) in around and _nesting(value) < _DEEPEST_TYPE
+        ]
     )
 
 

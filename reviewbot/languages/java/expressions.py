@@ -28,6 +28,8 @@ from reviewbot.languages.java.types import count_dimensions, intersection, named
 from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type, first_part, parts
 
 _QUALIFIER: Final = Space.VALUE | Space.TYPE
+_NEVER_CONSTANT: Final = frozenset({"method_invocation", "object_creation_expression", "lambda_expression"})
+"""An `int` fits a narrower variable if it is a constant, so only the types of these values are held against it."""
 _BOXES: Final = {
     "boolean": "Boolean", "byte": "Byte", "char": "Character", "short": "Short", "int": "Integer", "long": "Long",
     "float": "Float", "double": "Double", "void": "Void",
@@ -120,12 +122,14 @@ def _written(walker: Walker, node: Node | None) -> int:
 
 
 def _assignment(walker: Walker, node: Node, _use: Use) -> int:
-    # A variable keeps its declared type, so an assignment binds nothing.
     target = _written(walker, node.child_by_field_name("left"))
-    right = node.child_by_field_name("right")
+    operator, right = node.child_by_field_name("operator"), node.child_by_field_name("right")
     value = walker.visit(right)
-    if right is not None and right.type == "lambda_expression" and target != NONE:
-        expect(walker, value, walker.add(TypeOf(target)))
+    if target != NONE and operator and operator.type == "=" and right and right.type in _NEVER_CONSTANT:
+        # A variable keeps its declared type, so this binds no name. It says which type the value must have.
+        stored = walker.bind("=", Binder.VARIABLE, value=value)
+        stored.type = walker.add(TypeOf(target))
+        expect(walker, value, stored.type)
     return target
 
 

@@ -24,6 +24,7 @@ RULES = Rules(
     has_extensions=True,
     overloading=Overloading.FIRST_FIT,
     checks_types=True,
+    decorators_rewrite=True,
     null_name="None",
     await_needs_future=True,
     scalars={

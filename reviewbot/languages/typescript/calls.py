@@ -127,7 +127,7 @@ def _has_unchecked_part(walker: Walker, arguments: list[Node]) -> bool:
 def _argument(walker: Walker, node: Node) -> Argument:
     if node.type == "spread_element":
         return Argument(walker.visit(first_child(node), Use.DEREFERENCED), spread=Spread.POSITIONAL)
-    return Argument(walker.visit(node))
+    return Argument(walker.passed(node))
 
 
 def _test_argument(walker: Walker, node: Node, title: Node) -> Argument:

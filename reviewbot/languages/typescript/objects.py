@@ -73,7 +73,7 @@ def _property(walker: Walker, key: Node, node: Node, this: int, named: bool) -> 
         binding = walker.bind(name, Binder.DEFINITION)
         binding.definition, value = method, function_value(walker, method)
     else:
-        value = walker.visit(source)
+        value = walker.passed(source) if walker.in_argument else walker.visit(source)
         is_alias = source.type in ("identifier", "shorthand_property_identifier") and not walker.in_argument
         binding = walker.bind(name, Binder.IMPORT if is_alias else Binder.VARIABLE, value=value)
     binding.scope = holder.scope
@@ -133,7 +133,7 @@ def _props(walker: Walker, node: Node, attributes: list[Node], content: list[Nod
             spreads.append(walker.visit(first_child(parts[0])) if parts else NONE)
         elif parts:
             name = walker.text(parts[0])
-            value = walker.visit(parts[1]) if len(parts) > 1 else walker.literal("Boolean")
+            value = walker.passed(parts[1]) if len(parts) > 1 else walker.literal("Boolean")
             (tolerated if name in _FRAMEWORK_PROPS or "-" in name or ":" in name else written).append((name, value))
     if values := [walker.visit(part) for part in content if not _is_blank(walker, part)]:
         tolerated.append(("children", values[0] if len(values) == 1 else NONE))

@@ -106,7 +106,8 @@ def _keyword(walker: Walker, node: Node) -> int:
 
 
 def _literal(walker: Walker, node: Node) -> int:
-    """A literal type is widened, so it never proves a value of the same primitive wrong."""
+    if constant := walker.constant(first_child(node)):
+        return walker.add(TypeOf(constant))
     first = walker.source[node.start_byte : node.start_byte + 1]
     if first in b"'\"`":
         for part in node.named_children:

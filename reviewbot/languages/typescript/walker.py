@@ -19,6 +19,7 @@ from reviewbot.facts import (
     Definition,
     InstanceOf,
     Kind,
+    Literal,
     Member,
     Name,
     Otherwise,
@@ -50,6 +51,9 @@ AWAITED: Final = "__awaited"
 # The steps from an expression to a part that shares its context. Any other step is a member's name.
 SAME: Final = ""
 RESULT: Final = "()"
+
+_CONSTANTS = {"string": "String", "number": "Number", "true": "Boolean", "false": "Boolean"}
+_LONGEST_CONSTANT = 60 if len(Literal.__struct_fields__) > 1 else 0
 
 Handler = Callable[["Walker", Node, Use], int]
 TypeHandler = Callable[["Walker", Node], int]
@@ -120,6 +124,10 @@ class Walker(Builder):
             self.type(child)
         return self.unknown_type
 
+    def passed(self, node: Node | None) -> int:
+        """Visit an argument or a property's value, where a literal keeps its exact type."""
+        return self.constant(node) or self.visit(node)
+
     def test(self, node: Node | None) -> int:
         """Visit an expression of which the code asks whether it is there."""
         value = self.visit(node)
@@ -159,6 +167,16 @@ class Walker(Builder):
         union = self.add(Union(options))
         self.pass_context(union, [(SAME, option) for option in options])
         return union
+
+    def constant(self, node: Node | None) -> int | None:
+        """A literal as the one value that it is, for comparing with literal types. None for any other node."""
+        if node is None or not self.typed or (type_ := _CONSTANTS.get(node.type)) is None:
+            return None
+        text = self.text(node)
+        spelling = f"'{text[1:-1]}'" if node.type == "string" else text
+        # One value can be written in several ways with escapes, exponents or another base.
+        is_plain = "\\" not in text and len(text) <= _LONGEST_CONSTANT and (node.type != "number" or text.isdecimal())
+        return self.add(Literal(type_, spelling)) if is_plain else None
 
     def key(self, node: Node) -> str | None:
         """The name that a property's key spells, or None if it is computed."""

@@ -220,6 +220,17 @@ def test_a_value_from_outside_gets_no_guess():
     )
 
 
+def test_the_common_helpers_of_lo_carry_types():
+    check_body(
+        """
+        carts := lo.Map([]Bill{}, func(Bill, int) *Cart { return nil })
+        first, _ := lo.Find(lo.Filter(carts, nil), nil)
+        first.Total() // -> CART
+        """,
+        imports='import "github.com/samber/lo"',
+    )
+
+
 def test_a_value_from_an_outside_generic_is_guessed():
     check_body(
         "first := lo.Must(Cart{}, nil)\nfirst.Total() // -> ?CART, ?BILL", imports='import "github.com/samber/lo"'

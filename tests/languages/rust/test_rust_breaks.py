@@ -220,6 +220,22 @@ def test_results_and_async():
     """)
 
 
+def test_an_unknown_attribute_macro_leaves_a_doubt():
+    check_review("""
+        #- src/lib.rs
+        #[inject]
+        - fn unknown() {}
+        + fn unknown(pool: u8) {}
+        #[tracing::instrument]
+        - fn known() {}
+        + fn known(pool: u8) {}
+        fn run() {
+            unknown();      // likely
+            known();        // breaks
+        }
+    """)
+
+
 def test_one_build_variant_that_still_fits_is_enough():
     check_review("""
         #- src/lib.rs
