@@ -5,7 +5,7 @@ from collections.abc import Callable
 from reviewbot.render.escape import code, fence, folded, one_line, prose, table
 from reviewbot.render.links import Links
 from reviewbot.render.select import Impact
-from reviewbot.render.wording import name_of, tally, what_changed
+from reviewbot.render.wording import name_of, tally, view_of, what_changed
 from reviewbot.review.model import Finding, Opinion
 
 MOST_BYTES = 60_000
@@ -143,9 +143,7 @@ def _candidates(finding: Finding) -> str:
 
 
 def _opinion(opinion: Opinion) -> str:
-    view = "relies on what changed" if opinion.relies else "does not rely on what changed"
-    if opinion.line:
-        view += f" (line {opinion.line})"
+    view = view_of(opinion)
     if opinion.candidate:
         view += f", and means {code(opinion.candidate)}"
     return f"**Claude's opinion** ({code(opinion.model, 40)}): it {view}. {prose(opinion.why)}"

@@ -6,12 +6,14 @@ from reviewbot.render import comment
 from reviewbot.render.escape import code, fence, folded, prose, table
 from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
-from reviewbot.render.select import Impact, impacts, overall
-from reviewbot.render.wording import count_callers, name_of, plural, tally, what_changed
+from reviewbot.render.select import Impact, for_github, impacts, overall
+from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
 from reviewbot.review.model import Mention, Review
 
 _OPEN_ROWS = 10
 _LONGEST_COMMAND = 2_000
+_NAMES_A_LINE = 3
+_RUN_NOTES = "\n<br><sub>"
 
 
 def render(
@@ -30,12 +32,7 @@ def render(
             *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
             *_details(without_comment, links, rows),
             *_tests(review, rows),
-            *(
-                []
-                if review.tests_complete
-                else ["The search for tests was cut short: `reviewbot tests` may find more."]
-            ),
-            *_mentions(review.mentions, links, rows, publish_ingested),
+            *_mentions(review, links, rows, publish_ingested),
             *_accepted(review, links, rows),
             *_bullets("Not seen", [f"{code(gap.path)}: {prose(gap.reason)}" for gap in review.gaps], rows),
             *_picture(found),
@@ -44,6 +41,12 @@ def render(
         return "\n\n".join(blocks) + "\n"
 
     return comment.fit(write)
+
+
+def without_run_notes(text: str) -> str:
+    """What two reviews of one head share. Notices tell how a run went, such as what Claude cost, and so differ."""
+    before, notes, rest = text.strip().rpartition(_RUN_NOTES)
+    return before if notes and "\n" not in rest else text.strip()
 
 
 def title(review: Review) -> str:
@@ -97,6 +100,11 @@ def _details(without_comment: list[Impact], links: Links, rows: int) -> list[str
 
 
 def _tests(review: Review, rows: int) -> list[str]:
+    cut = [] if review.tests_complete else ["The search for tests was cut short: `reviewbot tests` may find more."]
+    return _tests_found(review, rows) + cut
+
+
+def _tests_found(review: Review, rows: int) -> list[str]:
     tests = list(dict.fromkeys(test.symbol for test in review.tests))
     if not tests and not review.test_commands:
         return []
@@ -113,23 +121,28 @@ def _tests(review: Review, rows: int) -> list[str]:
     ]
 
 
-def _mentions(mentions: list[Mention], links: Links, rows: int, publish_ingested: bool) -> list[str]:
-    public = [mention for mention in mentions if publish_ingested or not mention.ingested]
-    stale = [_mention(mention, links) for mention in public if mention.stale]
-    current = [_mention(mention, links) for mention in public if not mention.stale]
-    blocks = _bullets("Still describes the old form", stale, rows)
+def _mentions(review: Review, links: Links, rows: int, publish_ingested: bool) -> list[str]:
+    public = for_github(review, publish_ingested=publish_ingested).mentions
+    stale = _lines([mention for mention in public if mention.stale], links)
+    outside = _lines([mention for mention in public if not mention.stale and mention.ingested], links)
+    current = _lines([mention for mention in public if not mention.stale and not mention.ingested], links)
+    blocks = _bullets("Still describes the old form", stale, rows) + _bullets("In ingested documents", outside, rows)
     if current:
-        blocks.append(folded(f"{plural(len(current), 'mention')} in documents", _list(current, rows)))
-    if withheld := len(mentions) - len(public):
+        blocks.append(folded(f"{plural(len(current), 'mention')} in the docs", _list(current, rows)))
+    if withheld := len(review.mentions) - len(public):
         blocks.append(f"Not shown: {plural(withheld, 'mention')} in ingested documents, which may be private.")
     return blocks
 
 
-def _mention(mention: Mention, links: Links) -> str:
+def _lines(mentions: list[Mention], links: Links) -> list[str]:
+    return [_line(mention, names, links) for mention, names in by_line(mentions)]
+
+
+def _line(mention: Mention, names: list[str], links: Links) -> str:
     # An ingested document is not in the repository, so no permalink leads to it.
     place = (Links() if mention.ingested else links).place(mention.path, mention.line)
     quotation = f": {code(mention.text, 120)}" if mention.text else ""
-    return f"{place} on {code(name_of(mention.changed))}{quotation}"
+    return f"{place} on {', '.join(map(code, names[:_NAMES_A_LINE]))}{quotation}"
 
 
 def _accepted(review: Review, links: Links, rows: int) -> list[str]:
@@ -154,7 +167,8 @@ def _picture(found: list[Impact]) -> list[str]:
 def _footer(review: Review, rows: int) -> str:
     head = code(review.head[:10]) if review.head else "the working tree"
     scope = f"{plural(len(review.changes), 'symbol')} changed between {code(review.base[:10])} and {head}."
-    return "<sub>" + " ".join([scope, *(prose(notice) for notice in review.notices[:rows])]) + "</sub>"
+    notes = " ".join(prose(notice) for notice in review.notices[:rows])
+    return f"<sub>{scope}</sub>" + (f"{_RUN_NOTES}{notes}</sub>" if notes else "")
 
 
 def _bullets(heading: str, items: list[str], rows: int) -> list[str]:

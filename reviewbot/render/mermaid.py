@@ -44,7 +44,7 @@ def _in_turn(impacts: list[Impact]) -> list[tuple[str, Finding]]:
     """Breaks first. The symbols take turns, so that one hub does not fill the picture."""
     columns = [[(impact.symbol, finding) for finding in _worth_drawing(impact)] for impact in impacts]
     turns = [pair for row in zip_longest(*columns) for pair in row if pair]
-    return sorted(turns, key=lambda pair: (pair[1].verdict != "breaks", not pair[1].likely_breaks))
+    return sorted(turns, key=lambda pair: (pair[1].verdict != "breaks", not pair[1].likely_breaks, pair[1].in_test))
 
 
 def _worth_drawing(impact: Impact) -> list[Finding]:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from reviewbot.review.model import Change, Finding, Review
 
 
 @dataclass
 class Impact:
-    """One changed symbol with the findings that nobody suppressed, each list in rank order."""
+    """One changed symbol with the findings that nobody suppressed, each list in rank order but with tests last."""
 
     symbol: str
     change: Change | None
@@ -26,6 +28,12 @@ class Impact:
         """The author has already seen the callers that the change edits, so those matter only if they break."""
         return bool(self.breaks or self.likely) or any(not finding.in_diff for finding in self.findings)
 
+    @property
+    def weight(self) -> tuple[bool, bool, bool, bool]:
+        """Sorts the gravest first, and among equals a symbol that only tests depend on last."""
+        gravest = self.breaks or self.likely or [finding for finding in self.findings if not finding.in_diff]
+        return not self.breaks, not self.likely, not gravest, all(finding.in_test for finding in gravest)
+
     def add(self, finding: Finding) -> None:
         if finding.verdict == "breaks":
             self.breaks.append(finding)
@@ -38,40 +46,46 @@ class Impact:
 
 
 def impacts(review: Review) -> list[Impact]:
-    """The symbols that have findings: those that break a caller, then those that likely do, then by best finding."""
+    """The symbols that have findings, by weight and then by best finding."""
     changes = {change.old_symbol: change for change in review.changes if change.old_symbol}
     # Overloads share an ID, and the first stands for them all.
     changes |= {change.symbol: change for change in reversed(review.changes)}
     by_symbol: dict[str, Impact] = {}
-    for finding in review.findings:
-        if not finding.suppressed:
-            change = changes.get(finding.changed)
-            symbol = change.symbol if change else finding.changed
-            by_symbol.setdefault(symbol, Impact(symbol, change)).add(finding)
-    return sorted(
-        by_symbol.values(), key=lambda impact: (not impact.breaks, not impact.likely, not impact.deserves_comment)
-    )
+    for finding in _shown(review):
+        change = changes.get(finding.changed)
+        symbol = change.symbol if change else finding.changed
+        by_symbol.setdefault(symbol, Impact(symbol, change)).add(finding)
+    return sorted(by_symbol.values(), key=lambda impact: impact.weight)
 
 
 def overall(review: Review) -> Impact:
     """The findings of every symbol together."""
     total = Impact("", None)
-    for finding in review.findings:
-        if not finding.suppressed:
-            total.add(finding)
+    for finding in _shown(review):
+        total.add(finding)
     return total
 
 
 def has_news(review: Review) -> bool:
-    """Whether the review is worth a comment. An accepted break and a blind spot both are."""
+    """Whether the review is worth a comment. An accepted break, a blind spot and outside knowledge all are."""
     return (
         overall(review).deserves_comment
         or any(finding.suppressed and finding.verdict == "breaks" for finding in review.findings)
-        or any(mention.stale for mention in review.mentions)
+        or any(mention.stale or mention.ingested for mention in review.mentions)
         or bool(review.markers or review.gaps)
     )
+
+
+def for_github(review: Review, *, publish_ingested: bool) -> Review:
+    """An ingested document may be private, so it reaches GitHub only where the operator allows that."""
+    return replace(review, mentions=[one for one in review.mentions if publish_ingested or not one.ingested])
 
 
 def is_in_head(finding: Finding, review: Review) -> bool:
     """A break after the merge may lie on the base branch, where the head's lines mean nothing."""
     return not finding.after_merge or finding.commit == review.head
+
+
+def _shown(review: Review) -> list[Finding]:
+    """Every list is cut somewhere, and a symbol's many tests must not take the rows of the product's code."""
+    return sorted((finding for finding in review.findings if not finding.suppressed), key=lambda one: one.in_test)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from reviewbot.render.select import Impact, impacts, overall
-from reviewbot.render.wording import count_callers, name_of, plural, what_changed
-from reviewbot.review.model import Change, Finding, Review
+from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed
+from reviewbot.review.model import Change, Finding, Mention, Review
 from reviewbot.text import printable
 
 _BOLD, _DIM, _RED, _YELLOW, _MAGENTA, _CYAN = "1", "2", "1;31", "33", "35", "36"
@@ -20,6 +20,7 @@ _SHOWN_NOTES = 5
 _SHOWN_CANDIDATES = 2
 _WIDEST_PLACE = 70
 _LONGEST_CODE = 110
+_LONGEST_QUOTATION = 70
 _LONGEST_COMMAND = 600
 
 
@@ -76,12 +77,12 @@ class _Page:
 
     def notes(self) -> list[str]:
         review = self._review
-        stale = [f"{mention.path}:{mention.line}" for mention in review.mentions if mention.stale]
-        current = [f"{mention.path}:{mention.line}" for mention in review.mentions if not mention.stale]
+        current = [mention for mention in review.mentions if not mention.stale]
         notes = {
             "Tests that reach these changes:": self._tests(),
-            "Still describes the old form:": self._few(stale),
-            "Also mentioned in:": self._few(current),
+            "Still describes the old form:": self._mentions([mention for mention in review.mentions if mention.stale]),
+            "In ingested documents:": self._mentions([mention for mention in current if mention.ingested]),
+            "Also mentioned in:": self._mentions([mention for mention in current if not mention.ingested]),
             "New ignore markers:": self._few([f"{marker.path}:{marker.line}" for marker in review.markers]),
             "Not seen:": self._few([f"{gap.path} ({gap.reason})" for gap in review.gaps]),
         }
@@ -150,7 +151,17 @@ class _Page:
         return "; ".join(filter(None, parts))
 
     def _opinion(self, finding: Finding) -> list[str]:
-        return [_INDENT + self._paint(f"Claude: {finding.opinion.why}", _DIM)] if finding.opinion else []
+        if not (opinion := finding.opinion):
+            return []
+        meant = f", and means {opinion.candidate}" if opinion.candidate else ""
+        return [_INDENT + self._paint(f"Claude's opinion: it {view_of(opinion)}{meant}. {opinion.why}", _DIM)]
+
+    def _mentions(self, mentions: list[Mention]) -> list[str]:
+        lines = []
+        for mention, names in by_line(mentions):
+            quotation = f": {_shortened(mention.text.strip(), _LONGEST_QUOTATION)}" if mention.text else ""
+            lines.append(f"{mention.path}:{mention.line}  {', '.join(names)}{quotation}")
+        return self._few(lines)
 
     def _tests(self) -> list[str]:
         items = self._review.test_commands or [test.symbol for test in self._review.tests]

@@ -1,7 +1,7 @@
 """Sentences that comments, annotations and SARIF share. They are plain text, with code between backticks."""
 
 from reviewbot.render.select import Impact
-from reviewbot.review.model import Finding
+from reviewbot.review.model import Finding, Mention, Opinion
 
 
 def name_of(symbol: str) -> str:
@@ -40,6 +40,21 @@ def tally(impact: Impact) -> list[str]:
     if impact.ambiguous:
         parts.append(plural(len(impact.ambiguous), "ambiguous edge"))
     return parts
+
+
+def by_line(mentions: list[Mention]) -> list[tuple[Mention, list[str]]]:
+    """Each line of a document once, with the names of the changed symbols that it speaks of."""
+    lines: dict[tuple[str, int], tuple[Mention, list[str]]] = {}
+    for mention in mentions:
+        _, names = lines.setdefault((mention.path, mention.line), (mention, []))
+        if (name := name_of(mention.changed)) not in names:
+            names.append(name)
+    return list(lines.values())
+
+
+def view_of(opinion: Opinion) -> str:
+    view = "relies on what changed" if opinion.relies else "does not rely on what changed"
+    return f"{view} (line {opinion.line})" if opinion.line else view
 
 
 def explain(finding: Finding, impact: Impact) -> str:

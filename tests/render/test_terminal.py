@@ -54,7 +54,7 @@ def test_layout():
         1 finding suppressed (--all)
 
         Tests that reach these changes:  pytest tests/test_job.py
-        Still describes the old form:    docs/pay.md:31
+        Still describes the old form:    docs/pay.md:31  charge
         Not seen:                        draft.py (syntax error at line 1)
                                          big.py (binary)
         """)
