@@ -99,7 +99,9 @@ runs:
       uses: actions/cache/restore@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
       with:
         path: ${{ runner.temp }}/reviewbot/cache
-        key: ${{ steps.keys.outputs.graph }}${{ github.event.pull_request.base.sha || github.sha }}
+        key: >-
+          ${{ steps.keys.outputs.graph }}${{ inputs.anthropic-api-key != '' && github.event.pull_request.head.sha
+          || github.event.pull_request.base.sha || github.sha }}
         restore-keys: ${{ steps.keys.outputs.graph }}
 
     - id: review
@@ -122,12 +124,14 @@ runs:
         # -I keeps the pull request's own files, such as a json.py, from being imported.
         "$python" -I -c 'from reviewbot.cli import main; main()' action
 
-    # What a pull request saves serves only that pull request, so it saves only if it found nothing.
+    # What a pull request saves serves only that pull request, so it saves only if it found nothing, or to keep
+    # Claude's answers: asked again on the same head, Claude would cost tokens and reword the comments.
     - if: >-
         !cancelled() && inputs.cache == 'true' && steps.review.outputs.reviewed != ''
         && steps.graph.outputs.cache-hit != 'true'
         && (github.event_name == 'push' || (github.event_name == 'pull_request'
-        && steps.review.outputs.reviewed == 'true' && steps.graph.outputs.cache-matched-key == ''))
+        && steps.review.outputs.reviewed == 'true'
+        && (steps.graph.outputs.cache-matched-key == '' || inputs.anthropic-api-key != '')))
       uses: actions/cache/save@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
       with:
         path: ${{ runner.temp }}/reviewbot/cache

@@ -12,13 +12,13 @@ from reviewbot.config import Settings
 from reviewbot.errors import ConfigError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.github import events
-from reviewbot.github.checks import annotations_of, check_of, publish_check
+from reviewbot.github.checks import Check, annotations_of, check_of, publish_check
 from reviewbot.github.client import Client
 from reviewbot.github.errors import GitHubError
 from reviewbot.github.fetch import fetch_commits, open_bare
 from reviewbot.github.host import Host
 from reviewbot.github.pulls import PullRequest, find_pulls, read_pull
-from reviewbot.github.reviewer import LoadSettings, examine, publish
+from reviewbot.github.reviewer import SKIPPED_BY_LABEL, LoadSettings, examine, publish
 from reviewbot.github.runner import MOST_ANNOTATIONS, Runner
 from reviewbot.index import Index
 from reviewbot.rank.model_files import ModelError, get_model
@@ -26,7 +26,7 @@ from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
-from reviewbot.render.select import overall
+from reviewbot.render.select import for_github, overall
 from reviewbot.review.model import Review
 
 _COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
@@ -94,14 +94,16 @@ class _Job:
     def on_merge_group(self) -> bool:
         group = events.read_event(self.event_path, events.MergeGroupEvent).merge_group
         settings = self._fetch({"base": group.base_sha, "head": group.head_sha})
+        # A break that the label accepted must not keep the pull request out of the queue.
+        number = group.pull_number
+        if number and read_pull(self.client, self.repository, number).has_label(settings.skip_label):
+            self._publish_check(group.head_sha, Check.skipped(SKIPPED_BY_LABEL))
+            return self._skip(SKIPPED_BY_LABEL)
         review = pipeline.review(self.repo, group.base_sha, group.head_sha, settings, merge_base=group.base_sha)
         failed = fails(review, settings.fail_on)
         self._report(review, settings)
         check = check_of(review, self._links(review), failed=failed, publish_ingested=settings.quote_ingested)
-        try:
-            publish_check(self.client, self.repository, group.head_sha, check)
-        except GitHubError as error:
-            self.runner.alert("notice", f"No check run was made. {error.cause} {_SEE_SUMMARY}")
+        if not self._publish_check(group.head_sha, check):
             self._annotate(review, failed)
         return failed
 
@@ -130,7 +132,7 @@ class _Job:
         try:
             publish(self.client, outcome)
         except GitHubError as error:
-            self.runner.alert("warning", f"The review was not fully posted. {error.cause} {_SEE_SUMMARY}")
+            self.runner.alert("warning", f"The review was not fully posted. {error} {_SEE_SUMMARY}")
             checked = False
         else:
             checked = "check" not in outcome.refusals
@@ -143,6 +145,14 @@ class _Job:
             self._annotate(outcome.review, outcome.failed)
         return outcome.failed
 
+    def _publish_check(self, head: str, check: Check) -> bool:
+        try:
+            publish_check(self.client, self.repository, head, check)
+        except GitHubError as error:
+            self.runner.alert("notice", f"No check run was made. {error.cause} {_SEE_SUMMARY}")
+            return False
+        return True
+
     def _fetch(self, commits: dict[str, str]) -> Settings:
         """Fetch the commits, and give the settings of the one called `base`."""
         fetch_commits(self.repo, self.client, self.repository, commits)
@@ -151,13 +161,16 @@ class _Job:
     def _report(self, review: Review, settings: Settings) -> None:
         """Leave the review with the job before posting it, so that no fault of GitHub's can lose it."""
         reports = {"report": self.folder / "review.json", "sarif": self.folder / "review.sarif"}
-        reports["report"].write_text(json.render(review), encoding="utf-8")
+        # Workflows print these files and upload them as artifacts.
+        public = for_github(review, publish_ingested=settings.quote_ingested)
+        reports["report"].write_text(json.render(public), encoding="utf-8")
         reports["sarif"].write_text(sarif.render(review), encoding="utf-8")
         total = overall(review)
         counts = map(len, (total.breaks, total.likely, total.affected, total.ambiguous))
         self.runner.set_outputs({"reviewed": "true", **dict(zip(_COUNTS, counts, strict=True)), **reports})
         self.runner.summarise(markdown.render(review, self._links(review), publish_ingested=settings.quote_ingested))
-        self.runner.log(markdown.title(review))
+        for line in [markdown.title(review), *review.notices]:
+            self.runner.log(line)
 
     def _annotate(self, review: Review, failed: bool) -> None:
         # One place is kept for a warning about the run itself.

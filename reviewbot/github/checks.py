@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import msgspec
@@ -38,6 +38,10 @@ class Check:
     """Markdown, escaped already."""
     annotations: tuple[Annotation, ...] = ()
 
+    @classmethod
+    def skipped(cls, reason: str) -> "Check":
+        return cls("skipped", "Skipped", f"Skipped: {reason}.")
+
 
 class _Output(Struct):
     annotations_count: int = 0
@@ -55,7 +59,7 @@ def check_of(review: Review, links: Links, *, failed: bool, publish_ingested: bo
     annotations = annotations_of(review)
     summary = markdown.render(review, links, publish_ingested=publish_ingested)
     if len(annotations) > MOST_ANNOTATIONS:
-        summary += f"\nThe first {MOST_ANNOTATIONS} of {len(annotations):,} breaks are annotated.\n"
+        summary = f"The first {MOST_ANNOTATIONS} of {len(annotations):,} breaks are annotated.\n\n{summary}"
     return Check(
         conclusion="failure" if failed else "neutral" if overall(review).breaks else "success",
         title=markdown.title(review),
@@ -80,7 +84,8 @@ def annotations_of(review: Review) -> list[Annotation]:
 
 def publish_check(client: Client, repository: str, head: str, check: Check, pull_number: int | None = None) -> None:
     """Make `check` the commit's newest check run of ours, unless it is already."""
-    digest = hashlib.sha256(repr(check).encode()).hexdigest()[:20]
+    content = replace(check, summary=markdown.without_run_notes(check.summary))
+    digest = hashlib.sha256(repr(content).encode()).hexdigest()[:20]
     external_id = f"reviewbot:v1:{pull_number or 0}:{digest}"
     client.persist(lambda: _attempt(client, repository, head, check, external_id))
 

@@ -12,12 +12,12 @@ from msgspec import Struct
 from reviewbot.github.anchors import Diff, DiffFile, Place
 from reviewbot.github.client import Client
 from reviewbot.github.errors import GitHubError, NotAllowedError, PassingError
-from reviewbot.github.markers import Marker, read_marker
+from reviewbot.github.markers import FORMAT_VERSION, Marker, read_marker, version_of
 from reviewbot.github.plan import Limits, Plan, Thread, plan_threads
 from reviewbot.github.pulls import PullRequest, require_unmoved
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
-from reviewbot.render.select import Impact, has_news
+from reviewbot.render.select import Impact, for_github, has_news
 from reviewbot.review.model import Review
 
 # A submitted review can never be deleted, so its body says nothing that a push could make untrue.
@@ -102,10 +102,17 @@ class _Reconciliation:
         ]
 
     def _own_marker(self, comment: _Comment, *kinds: str) -> Marker | None:
+        version = version_of(comment.body)
+        if not (version and not comment.in_reply_to_id and comment.user and self.client.wrote(comment.user.login)):
+            return None
+        if version > FORMAT_VERSION:
+            # Passing over comments that cannot be read would post each of them again.
+            raise GitHubError(
+                f"A newer reviewbot has commented here, in format {version}; this one reads format {FORMAT_VERSION}.",
+                "Upgrade reviewbot, or delete those comments.",
+            )
         marker = read_marker(comment.body)
-        if marker and marker.kind in kinds and not comment.in_reply_to_id and comment.user:
-            return marker if self.client.wrote(comment.user.login) else None
-        return None
+        return marker if marker and marker.kind in kinds else None
 
     def _resolved(self) -> Iterator[int]:
         """The first comment of each resolved thread. Only GraphQL tells."""
@@ -145,13 +152,15 @@ class _Reconciliation:
     def _update_summary(self, summaries: list[_Comment], inline: set[str]) -> None:
         text = markdown.render(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)
         body = Marker("summary", self.pull.head.sha if self.refused else "").stamp(text)
-        if [old.body for old in summaries] == [body] or not (summaries or has_news(self.review)):
+        is_true = [markdown.without_run_notes(old.body) == markdown.without_run_notes(body) for old in summaries]
+        is_news = has_news(for_github(self.review, publish_ingested=self.publish_ingested))
+        if is_true == [True] or not (summaries or is_news):
             return
         require_unmoved(self.client, self.pull)
         if not summaries:
             self.client.write("POST", self._conversation, {"body": body})
             return
-        if summaries[0].body != body:
+        if not is_true[0]:
             self._change("PATCH", f"issues/comments/{summaries[0].id}", {"body": body})
         # Two runs at once can each have posted one.
         for twin in summaries[1:]:

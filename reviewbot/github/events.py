@@ -1,5 +1,6 @@
 """The few fields of an event that the Action reads. An event is a hint: the pull request itself is read afresh."""
 
+import re
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,6 +43,13 @@ class WorkflowRunEvent(Struct):
 class _Group(Struct):
     base_sha: Sha
     head_sha: Sha
+    head_ref: str = ""
+
+    @property
+    def pull_number(self) -> int | None:
+        """The pull request that the group adds to its base. Only the queue's branch names it."""
+        match = re.search(r"/pr-(\d{1,10})-[0-9a-f]+\Z", self.head_ref)
+        return int(match[1]) if match else None
 
 
 class MergeGroupEvent(Struct):

@@ -8,6 +8,7 @@ from reviewbot.render.select import Impact
 
 FORMAT_VERSION = 1
 
+_VERSION = re.compile(r"<!-- reviewbot:v(\d{1,9}) ")
 _MARKER = re.compile(rf"<!-- reviewbot:v{FORMAT_VERSION} (?P<kind>[a-z]+)(?: (?P<value>[0-9a-f]+))? -->")
 
 
@@ -27,6 +28,12 @@ def read_marker(body: str) -> Marker | None:
     """Only a first line counts: a marker further down was quoted, or is the repository's text."""
     match = _MARKER.match(body)
     return Marker(match["kind"], match["value"] or "") if match else None
+
+
+def version_of(body: str) -> int | None:
+    """Every format, past or future, starts its marker in this way."""
+    match = _VERSION.match(body)
+    return int(match[1]) if match else None
 
 
 def key_of(impact: Impact) -> str:

@@ -88,7 +88,7 @@ def _choose(
     wanted = current.keys() - {thread.key for thread in kept}
     chosen: dict[str, Place | None] = {}
     # Among equals a comment that stands keeps its room, or each shift in the ranking would notify people again.
-    for key in sorted(current, key=lambda key: (not current[key].breaks, not current[key].likely, key not in standing)):
+    for key in sorted(current, key=lambda key: (current[key].weight, key not in standing)):
         impact = current[key]
         if key not in wanted or len(chosen) >= room or (not impact.breaks and room_without_break <= 0):
             continue

@@ -19,6 +19,8 @@ from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
 from reviewbot.review.model import Review
 
+SKIPPED_BY_LABEL = "the pull request has the label that skips reviews"
+
 LoadSettings = Callable[[Callable[[str], bytes | None]], Settings]
 """Gives the settings from a reader of the base branch's files: `load_settings`, with any flags bound."""
 
@@ -103,7 +105,7 @@ def publish(client: Client, outcome: Outcome, *, with_check: bool = True) -> Non
 
 def _reason_to_skip(pull: PullRequest, settings: Settings) -> str | None:
     if pull.has_label(settings.skip_label):
-        return "the pull request has the label that skips reviews"
+        return SKIPPED_BY_LABEL
     if pull.draft and not settings.review_drafts:
         return "the pull request is a draft"
     return None
@@ -135,5 +137,5 @@ def _check_for(client: Client, outcome: Outcome) -> Check | None:
     if pull.has_label(settings.skip_label) and (
         settings.fail_on != "never" or has_check(client, pull.repository, pull.head.sha)
     ):
-        return Check("skipped", "Skipped", f"Skipped: {outcome.skipped}.")
+        return Check.skipped(SKIPPED_BY_LABEL)
     return None
