@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -43,7 +43,7 @@ def review(
     Give `merge_base` where the history is too shallow to find it, and `vectors` to keep embeddings somewhere other
     than in the repository's cache.
     """
-    with _Stages(repo, base, head, settings, merge_base, progress) as stages:
+    with _Stages(repo, _sides(repo, base, head, merge_base), settings, progress) as stages:
         if stages.changed:
             stages.analyse(settings.hops)
             stages.rank(vectors)
@@ -57,32 +57,43 @@ def tests(
     repo: Repository, base: str | None, head: str | None, settings: Settings, *, progress: Progress | None = None
 ) -> Review:
     """Only the changes and the tests that reach them, however far away those are."""
-    with _Stages(repo, base, head, settings, None, progress) as stages:
+    with _Stages(repo, _sides(repo, base, head, None), settings, progress) as stages:
         if stages.changed:
             stages.analyse(hops=1)
             stages.find_tests(None)
     return stages.result
 
 
+def callers(repo: Repository, base: Snapshot, head: Snapshot, settings: Settings) -> Review:
+    """Only the changes and their ranked findings, for a head that no commit need hold."""
+    with _Stages(repo, _Sides(base, head, base.commit), settings, None) as stages:
+        if stages.changed:
+            stages.analyse(settings.hops)
+            stages.rank(None)
+    return stages.result
+
+
+class _Sides(NamedTuple):
+    fork: Snapshot
+    head: Snapshot
+    tip: str | None
+    """The commit at which the base branch now stands."""
+
+
+def _sides(repo: Repository, base: str | None, head: str | None, merge_base: str | None) -> _Sides:
+    base = base or repo.default_branch()
+    tip = repo.resolve(base)
+    return _Sides(repo.snapshot(merge_base or repo.merge_base(base, head or "HEAD")), repo.snapshot(head), tip)
+
+
 class _Stages:
     """Each stage adds its part to the result."""
 
-    def __init__(
-        self,
-        repo: Repository,
-        base: str | None,
-        head: str | None,
-        settings: Settings,
-        merge_base: str | None,
-        progress: Progress | None,
-    ) -> None:
+    def __init__(self, repo: Repository, sides: _Sides, settings: Settings, progress: Progress | None) -> None:
         self._repo, self._settings, self._progress = repo, settings, progress
-        base = base or repo.default_branch()
-        self._tip = repo.resolve(base)
-        fork = merge_base or repo.merge_base(base, head or "HEAD")
-        self._base, self._head = repo.snapshot(fork), repo.snapshot(head)
+        self._base, self._head, self._tip = sides
         self.changed = changed_files(self._base, self._head)
-        self.result = Review(base=fork, head=self._head.commit)
+        self.result = Review(base=self._base.commit or "", head=self._head.commit)
         self._graphs: dict[Snapshot, Graph] = {}
         self._definitions: dict[str, list[Def]] = {}
 

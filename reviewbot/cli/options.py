@@ -27,6 +27,9 @@ ref = click.option("--ref", metavar="REF", help="A branch, tag or commit. Defaul
 base = click.option("--base", metavar="REF", help="What the change will be merged into. Default: the default branch.")
 head = click.option("--head", metavar="REF", help="The change. Default: the working tree, with untracked files.")
 show_all = click.option("--all", "show_all", is_flag=True, help="In text, show everything instead of the first few.")
+hops = click.option("--hops", type=click.IntRange(1, 3), help="How far to follow callers of callers. Default: 2.")
+embeddings = click.option("--embeddings/--no-embeddings", default=None, help="Rank with the model. Default: on.")
+config = click.option("--config", metavar="PATH", help="The repository's config file. Default: .reviewbot.toml.")
 
 
 def output_format(*formats: str) -> Callable[[_Command], _Command]:
@@ -43,15 +46,15 @@ def review_settings(command: _Command) -> _Command:
             type=click.Choice(get_args(FailOn), case_sensitive=False),
             help="Exit with 1 on such a finding, or a graver one. Default: never.",
         ),
-        click.option("--hops", type=click.IntRange(1, 3), help="How far to follow callers of callers. Default: 2."),
-        click.option("--embeddings/--no-embeddings", default=None, help="Rank with the embedding model. Default: on."),
+        hops,
+        embeddings,
         click.option("--llm/--no-llm", default=None, help="Send code to Claude for a second opinion. Default: off."),
         click.option(
             "--scip",
             type=click.Path(exists=True, dir_okay=False),
             help="A SCIP index of the head, which overrules guessed edges.",
         ),
-        click.option("--config", metavar="PATH", help="The repository's config file. Default: .reviewbot.toml."),
+        config,
     ]
     for flag in reversed(flags):
         command = flag(command)

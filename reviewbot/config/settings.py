@@ -76,6 +76,7 @@ class Settings(Policy, frozen=True, kw_only=True):
     llm_token_budget: Annotated[_Positive, Meta(description="The most tokens that one review spends.")] = 50_000
     llm_seconds: Annotated[_Positive, Meta(description="The longest that one review waits for Claude.")] = 60
     quote_ingested: Annotated[bool, Meta(description="Whether ingested documents may be quoted on GitHub.")] = False
+    transcriber: Annotated[str, Meta(description="The command that prints an audio file's transcript.")] = ""
     max_file_bytes: Annotated[_Positive, Meta(description="The largest file that is parsed.")] = 2_000_000
     max_changed_files: Annotated[_Positive, Meta(description="The most changed sources that are reviewed.")] = 5_000
     max_callers: Annotated[_Positive, Meta(description="The most sites listed for one changed symbol.")] = 20_000

@@ -20,9 +20,9 @@ You help to review a change to one symbol of a code base. The user's message is 
 and some sites that use it, each with numbered lines of its caller.
 
 For each site, say whether that caller relies on what the diff changes. It relies on it if the caller's own result or \
-effect would differ, in a way that its author may not expect. Give the reason in one sentence about the caller, and the \
-number of the one line, among those shown for that site, that shows it best. If the lines do not let you tell, say so \
-and answer false.
+effect would differ, in a way that its author may not expect. Give the reason in one sentence about the caller, and \
+the number of the one line, among those shown for that site, that shows it best. If the lines do not let you tell, say \
+so and answer false.
 
 Where a site lists candidates, it is not known which of them it calls. Name the one that the code most plausibly \
 means, exactly as it is listed, or null if you cannot tell. Otherwise the candidate is null.

@@ -7,7 +7,7 @@ namesakes, and takes a method that only a framework calls to be reached by whoev
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from reviewbot.facts import Flag, Kind, Role
+from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.review.dispatch import dispatching
@@ -108,10 +108,17 @@ def _runs(usage: Usage, definition: Def) -> bool:
     if usage.resolution.confidence < _LEAST_CONFIDENCE or role in (Role.IMPORT, Role.WRITE):
         return False
     if role is Role.REFERENCE and definition.kind in TYPES:
-        data = usage.caller.data
-        position = getattr(usage.source.expressions[usage.site.expression], "position", data.end)
-        return usage.caller.kind not in CALLABLES or position >= data.body_start
+        return usage.caller.kind not in CALLABLES or _is_in_body(usage)
     return True
+
+
+def _is_in_body(usage: Usage) -> bool:
+    """An annotation that is evaluated late stands, for look-ups, after the end of the file."""
+    expressions, data = usage.source.expressions, usage.caller.data
+    root = expressions[usage.site.expression]
+    while type(root) is Member and root.owner != NONE:
+        root = expressions[root.owner]
+    return type(root) is not Name or data.body_start <= root.position <= data.end
 
 
 def _enclosing_function(definition: Def) -> Def | None:

@@ -49,7 +49,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        server.requests.append((self.path, self.headers["x-api-key"], request))
+        server.requests.append((self.path, self.headers["authorization"].removeprefix("Bearer "), request))
         server.may_answer.wait(30)
         message = {
             "id": "msg_1", "type": "message", "role": "assistant", "model": request["model"],
