@@ -1,0 +1,91 @@
+"""Nodes and edges worked out on demand, for questions that need only a few files."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.graph.export import nodes_of, override_edges, symbol_node, usage_edges
+from reviewbot.graph.graph import Graph
+from reviewbot.graph.model import MODULE_PREFIX, Edge, EdgeType, ModuleNode, Node, SymbolNode
+from reviewbot.resolve.source import Def
+from reviewbot.text import normalise
+
+
+class LiveGraph:
+    """It has the edges that come from sites, and overrides. `StoredGraph` answers the same questions."""
+
+    def __init__(self, graph: Graph, snapshot: Snapshot) -> None:
+        self._graph = graph
+        self._snapshot = snapshot
+
+    @property
+    def gaps(self) -> dict[str, str]:
+        return dict.fromkeys(self._graph.resolver.too_deep, "nested too deeply")
+
+    def node(self, node_id: str) -> Node | None:
+        if definitions := self._graph.definitions(node_id):
+            return symbol_node(definitions)
+        if node_id.startswith(MODULE_PREFIX):
+            return ModuleNode(node_id, node_id.removeprefix(MODULE_PREFIX))
+        return next(self._nodes_in([node_id]), None)
+
+    def symbols_in(self, path: str) -> list[SymbolNode]:
+        return self._symbols_in([path])
+
+    def symbols_named(self, name: str) -> list[SymbolNode]:
+        files = self._graph.files
+        paths = {*files.containing(name.lstrip("#")), *files.containing(name.lower())}
+        sources = self._graph.resolver.sources(paths)
+        ids = dict.fromkeys(found.id for source in sources for found in source.symbols.get(name, ()))
+        return [symbol_node(self._graph.definitions(symbol)) for symbol in ids]
+
+    def symbols_holding(self, fragment: str) -> list[SymbolNode]:
+        """Those whose name holds this text, in any letter case. Only files that hold it are parsed."""
+        fragment, paths = fragment.lower(), self._graph.files.sources
+        if fragment and fragment.isascii():
+            needle = fragment.encode()
+            texts = self._snapshot.read_many(paths)
+            paths = [path for path, data in texts if needle in (normalise(data) or b"").lower()]
+        return [symbol for symbol in self._symbols_in(paths) if fragment in symbol.name.lower()]
+
+    def into(self, node_id: str, types: Collection[EdgeType], least: float = 0.0) -> Iterable[Edge]:
+        graph, edges = self._graph, list[Edge]()
+        for definition in graph.definitions(node_id):
+            if set(types) != {"OVERRIDES"}:
+                edges += (edge for usage in graph.users(definition) for edge in usage_edges(usage))
+            if "OVERRIDES" in types:
+                overriders = graph.resolver.overrides.overriders(definition)
+                edges += (edge for one in overriders for edge in override_edges(graph, one))
+        return _chosen((edge for edge in edges if edge.target == node_id), types, least)
+
+    def out_of(self, node_id: str, types: Collection[EdgeType], least: float = 0.0) -> Iterable[Edge]:
+        definitions = self._graph.definitions(node_id)
+        return _chosen((edge for one in definitions for edge in self._edges_from(one, types)), types, least)
+
+    def _edges_from(self, definition: Def, types: Collection[EdgeType]) -> Iterator[Edge]:
+        graph = self._graph
+        yield from override_edges(graph, definition)
+        if set(types) != {"OVERRIDES"} and not graph.files.is_generated(definition.path):
+            source = definition.source
+            # A site can lie outside its owner's lines, as a type in a comment does.
+            own = (site for site in source.facts.sites if source.definitions[site.owner].symbol is definition)
+            for usage in (graph.usage(source, site) for site in own):
+                if usage.resolution.evidence:
+                    yield from usage_edges(usage)
+
+    def _symbols_in(self, paths: Iterable[str]) -> list[SymbolNode]:
+        return [node for node in self._nodes_in(paths) if isinstance(node, SymbolNode)]
+
+    def _nodes_in(self, paths: Iterable[str]) -> Iterator[Node]:
+        blobs = self._snapshot.blobs
+        for source in self._graph.resolver.sources(path for path in paths if path in blobs):
+            yield from nodes_of(source, blobs[source.path])
+
+
+def edge_order(edge: Edge) -> tuple[float, str, int, int, str, str, str, int]:
+    return (
+        -edge.confidence, edge.path, edge.line, edge.column, edge.type, edge.source, edge.target, edge.target_line or 0
+    )  # fmt: skip
+
+
+def _chosen(edges: Iterable[Edge], types: Collection[EdgeType], least: float) -> list[Edge]:
+    return sorted({edge for edge in edges if edge.type in types and edge.confidence >= least}, key=edge_order)

@@ -1,0 +1,174 @@
+"""From what a person or an agent writes to the node that they mean."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from reviewbot.facts import MODULE_NAME
+from reviewbot.graph.model import Node, SymbolNode
+from reviewbot.queries.answers import QueryError
+from reviewbot.queries.workspace import View
+
+_POSITION = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9})(?::(?P<column>\d{1,9}))?:?")
+_SEPARATOR = re.compile(r"::|(?<=\w)#|[./]")
+_CANDIDATES_SHOWN = 20
+_LONGEST_NAME = 1000
+
+
+class AmbiguousNameError(QueryError):
+    def __init__(self, text: str, candidates: list[SymbolNode]) -> None:
+        lines = [f"  {one.id}  ({one.kind}, line {one.start_line})" for one in candidates[:_CANDIDATES_SHOWN]]
+        if len(candidates) > _CANDIDATES_SHOWN:
+            lines.append(f"  and {len(candidates) - _CANDIDATES_SHOWN:,} more")
+        super().__init__("\n".join([f"`{text}` names {len(candidates):,} symbols:", *lines]), "Give one of these IDs.")
+        self.candidates = candidates
+
+
+class UnknownNameError(QueryError):
+    def __init__(self, cause: str, near: list[str], otherwise: str) -> None:
+        super().__init__(cause, "\n  ".join(["Did you mean:", *near]) if near else otherwise)
+        self.near = near
+
+
+def symbol_named(view: View, text: str) -> SymbolNode:
+    """The one symbol that an ID, the end of a dotted name, or a position names."""
+    found = symbols_named(view, text)
+    if len(found) > 1:
+        raise AmbiguousNameError(text, found)
+    if not found:
+        raise UnknownNameError(f"No symbol is named `{text}`.", near_symbols(view, text), "Try `find` or `search`.")
+    return found[0]
+
+
+def node_named(view: View, text: str) -> Node:
+    """A symbol, a file or an outside module."""
+    return view.links.node(checked(text)) or view.links.node(_inside(view, text)) or symbol_named(view, text)
+
+
+def symbols_named(view: View, text: str) -> list[SymbolNode]:
+    text = checked(text).removesuffix("()")
+    if isinstance(exact := view.links.node(text), SymbolNode):
+        return [exact]
+    if position := _POSITION.fullmatch(text):
+        return _at(view, *position_named(view, position[0]))
+    place, _, qualified = text.partition("::")
+    if qualified and (paths := _paths_ending(view, place)):
+        within = [symbol for path in paths for symbol in view.links.symbols_in(path)]
+        exactly = [symbol for symbol in within if symbol.qualified_name == qualified]
+        return exactly or _preferred(one for one in within if one.qualified_name.endswith(f".{qualified}"))
+    *outer, name = _SEPARATOR.split(text)
+    named = view.links.symbols_named(name) if name else []
+    # A package's re-export leaves out the inner modules, so the steps of a dotted name need not be adjacent.
+    found = _preferred(one for one in named if _steps(one)[-len(outer) - 1 : -1] == outer or not outer)
+    found = found or _preferred(one for one in named if _in_order(outer, _steps(one)[:-1]))
+    return found or (_inherited(view, outer, name) if outer and named else [])
+
+
+def near_symbols(view: View, text: str) -> list[str]:
+    name = _SEPARATOR.split(text.strip())[-1].lower()
+    by_name: dict[str, list[SymbolNode]] = {}
+    for symbol in view.links.symbols_holding(""):
+        if symbol.name != MODULE_NAME:
+            by_name.setdefault(symbol.name.lower(), []).append(symbol)
+    near = get_close_matches(name, by_name, n=5, cutoff=0.7)
+    return [symbol.id for one in near for symbol in in_reading_order(view, by_name[one])[:3]][:5]
+
+
+def in_reading_order(view: View, symbols: Iterable[SymbolNode]) -> list[SymbolNode]:
+    """Code before tests and documents."""
+    return sorted(symbols, key=lambda one: (one.kind == "section", is_test(view, one.path), one.path, one.start_line))
+
+
+def is_test(view: View, path: str) -> bool:
+    language = view.files.language(path)
+    return language is not None and language.is_test_file(path)
+
+
+def file_named(view: View, text: str) -> str:
+    """A file of the snapshot, by its path or the end of it. Nothing else on the disk can be named."""
+    paths = _paths_ending(view, checked(text))
+    if len(paths) > 1:
+        listed = "\n  ".join(paths[:_CANDIDATES_SHOWN])
+        raise QueryError(f"`{text}` ends the paths of {len(paths):,} files:\n  {listed}", "Give the whole path.")
+    if not paths:
+        names = {posixpath.basename(path).lower() for path in view.snapshot.blobs}
+        close = get_close_matches(posixpath.basename(text).lower(), names, n=3, cutoff=0.8)
+        near = [path for one in close for path in view.snapshot.blobs if posixpath.basename(path).lower() == one]
+        raise UnknownNameError(f"The repository has no file `{text}`.", near[:5], "Give a path from its top.")
+    return paths[0]
+
+
+def position_named(view: View, text: str) -> tuple[str, int, int | None]:
+    """`path:line` or `path:line:column`, both from 1."""
+    if not (match := _POSITION.fullmatch(checked(text))):
+        raise QueryError(f"`{text}` is not a position.", "Write PATH:LINE or PATH:LINE:COLUMN.")
+    path, line = file_named(view, match["path"]), int(match["line"])
+    if not 0 < line <= len(view.lines(path)):
+        raise QueryError(f"{path} has no line {line}.", f"Give one from 1 to {len(view.lines(path))}.")
+    return path, line, int(match["column"]) if match["column"] else None
+
+
+def innermost(symbols: Iterable[SymbolNode], line: int) -> SymbolNode | None:
+    around = [symbol for symbol in symbols if symbol.start_line <= line <= symbol.end_line]
+    return min(around, key=lambda one: (one.name == MODULE_NAME, one.end_line - one.start_line), default=None)
+
+
+def checked(text: str) -> str:
+    text = text.strip().encode(errors="replace").decode()
+    if not text or len(text) > _LONGEST_NAME or "\0" in text:
+        raise QueryError("The text is empty, too long or holds a zero byte.", f"Give 1 to {_LONGEST_NAME} characters.")
+    return text
+
+
+def _at(view: View, path: str, line: int, column: int | None) -> list[SymbolNode]:
+    """With a column, what the name there means. Without, the symbol around the line."""
+    if column is None:
+        return list(filter(None, [innermost(view.links.symbols_in(path), line)]))
+    from reviewbot.queries.positions import meanings_at
+
+    nodes = dict.fromkeys(meant.node for meant in meanings_at(view, path, line, column))
+    return [node for node in nodes if isinstance(node, SymbolNode)]
+
+
+def _inherited(view: View, outer: list[str], name: str) -> list[SymbolNode]:
+    """`Sub.method`, where a base defines the method."""
+    for holder in symbols_named(view, ".".join(outer)) if all(outer) else ():
+        for definition in view.graph.definitions(holder.id):
+            for base in view.graph.resolver.hierarchy.supertypes(definition):
+                member = None if base.source.in_prelude else view.links.node(f"{base.id}.{name}")
+                if isinstance(member, SymbolNode):
+                    return [member]
+    return []
+
+
+def _preferred(symbols: Iterable[SymbolNode]) -> list[SymbolNode]:
+    """A heading yields to code of the same name, and a constructor to the type that it is named after."""
+    found = sorted(symbols, key=lambda symbol: symbol.id)
+    ids = {symbol.id for symbol in found}
+    code = [one for one in found if one.kind != "section" and one.id.removesuffix(f".{one.name}") not in ids - {one.id}]
+    return code or found
+
+
+def _steps(symbol: SymbolNode) -> list[str]:
+    return [*posixpath.splitext(symbol.path)[0].split("/"), *symbol.qualified_name.split(".")]
+
+
+def _in_order(wanted: list[str], steps: list[str]) -> bool:
+    remaining = iter(steps)
+    return all(step in remaining for step in wanted)
+
+
+def _paths_ending(view: View, text: str) -> list[str]:
+    path, paths = _inside(view, text), view.snapshot.blobs
+    if path in paths:
+        return [path]
+    return sorted(one for one in paths if one.endswith(f"/{path}"))
+
+
+def _inside(view: View, text: str) -> str:
+    root = view.workspace.repo.root
+    if root and Path(text).is_relative_to(root):
+        return Path(text).relative_to(root).as_posix()
+    return posixpath.normpath(text.replace("\\", "/"))

@@ -1,0 +1,111 @@
+"""Questions about definitions: by name, by file, and what one says of itself."""
+
+import re
+from fnmatch import fnmatchcase
+from inspect import cleandoc
+from typing import Final
+
+from reviewbot.facts import MODULE_NAME
+from reviewbot.graph.model import SymbolNode
+from reviewbot.queries.answers import LIMIT, Hover, QueryError, Symbols
+from reviewbot.queries.naming import checked, file_named, in_reading_order, near_symbols, symbol_named, symbols_named
+from reviewbot.queries.workspace import View
+from reviewbot.resolve.source import TYPES, Def
+
+OUTLINE_LIMIT: Final = 200
+SOURCE_LINES: Final = 200
+_LONGEST_DOCUMENTATION = 4000
+_LONGEST_LINE = 400
+_DOCSTRING = re.compile(r'''[\s:]*(?:#.*\s+)*[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')
+_COMMENT = re.compile(r"\s*(?://[/!]?|#(?![\[\w]):?|--|/\*+|\*/|\*(?=\s|$)) ?(.*?)\s*(?:\*/)?\s*")
+_ATTRIBUTE = re.compile(r"\s*(?:#\[|@)")
+
+
+def find(view: View, name: str, *, kind: str | None = None, under: str | None = None, limit: int = LIMIT) -> Symbols:
+    """Exact matches, then names that begin with the text, then those that hold it. `*` and `?` make it a pattern."""
+    name = checked(name)
+    last = re.split(r"::|\.", name)[-1].lower()
+    if "*" in name or "?" in name:
+        holding = view.links.symbols_holding(max(re.split(r"[*?]|\[.*?\]", last), key=len))
+        field = "id" if "::" in name else "qualified_name" if "." in name else "name"
+        groups = [[one for one in holding if fnmatchcase(getattr(one, field).lower(), name.lower())]]
+    else:
+        holding = [one for one in view.links.symbols_holding(last) if name.lower() in one.id.lower()]
+        groups = [
+            symbols_named(view, name),
+            [one for one in holding if one.name.lower() == last],
+            [one for one in holding if one.name.lower().startswith(last)],
+            holding,
+        ]
+    found = [
+        symbol
+        for symbol in dict.fromkeys(one for group in groups for one in in_reading_order(view, group))
+        if (symbol.kind == kind if kind else symbol.name != MODULE_NAME) and is_under(symbol.path, under)
+    ]
+    answer = _listed(found, limit)
+    if not any(groups) and (near := near_symbols(view, name)):
+        answer.notices.append(f"Nothing matches. Near names: {', '.join(near)}")
+    return view.signed(answer)
+
+
+def outline(view: View, file: str, *, limit: int = OUTLINE_LIMIT) -> Symbols:
+    """In the order of the file. If they are too many, the outer ones are kept."""
+    path = file_named(view, file)
+    symbols = [symbol for symbol in view.links.symbols_in(path) if symbol.name != MODULE_NAME]
+    if not symbols and not view.graph.source(path):
+        reason = view.files.why_unread(path) or "not in a language that reviewbot reads"
+        raise QueryError(f"{path} has no outline: {reason}.", "`reviewbot languages` lists the languages.")
+    answer = _listed(sorted(symbols, key=lambda one: (one.qualified_name.count("."), one.start_line)), limit)
+    answer.symbols.sort(key=lambda one: (one.start_line, -one.end_line))
+    return view.signed(answer)
+
+
+def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, limit: int = SOURCE_LINES) -> Hover:
+    """With `source`, also at most `limit` lines of its text."""
+    node = symbol_named(view, symbol)
+    definitions = view.graph.definitions(node.id)
+    texts = (documentation(view.lines(node.path), one) for one in definitions)
+    answer = Hover(
+        symbol=node,
+        signatures=list(dict.fromkeys(one.data.signature for one in definitions)) or [node.signature],
+        documentation=next(filter(None, texts), "")[:_LONGEST_DOCUMENTATION],
+        bases=list(dict.fromkeys(base.id for one in definitions for base in _bases(view, one))),
+    )
+    if source:
+        first = min(max(node.start_line, from_line), node.end_line)
+        last = min(node.end_line, first + limit - 1)
+        answer.source = "\n".join(line[:_LONGEST_LINE] for line in view.lines(node.path)[first - 1 : last])
+        answer.source_line, answer.truncated = first, last < node.end_line
+    return view.signed(answer)
+
+
+def documentation(lines: list[str], definition: Def) -> str:
+    """The string that opens its body or else the comment just above it."""
+    data = definition.data
+    if data.type == data.value or data.scope != -1:
+        body = "\n".join(lines).encode()[data.body_start : data.end].decode(errors="replace")
+        if docstring := _DOCSTRING.match(body):
+            return cleandoc(docstring[2])
+    comment: list[str] = []
+    for line in reversed(lines[: data.start_line - 1]):
+        if match := _COMMENT.fullmatch(line):
+            comment.append(match[1].removesuffix("*").removeprefix("/") if line.strip() == "*/" else match[1])
+        elif comment or not _ATTRIBUTE.match(line):
+            break
+    return "\n".join(reversed(comment)).strip()
+
+
+def is_under(path: str, under: str | None) -> bool:
+    """`under` is a folder, a file or a pattern."""
+    place = (under or "").removeprefix("./").rstrip("/")
+    return place in ("", ".", path) or path.startswith(f"{place}/") or fnmatchcase(path, place)
+
+
+def _bases(view: View, definition: Def) -> list[Def]:
+    resolver = view.graph.resolver
+    above = resolver.hierarchy.supertypes if definition.kind in TYPES else resolver.overrides.overridden
+    return [base for base in above(definition) if base.is_symbol and not base.source.in_prelude]
+
+
+def _listed(symbols: list[SymbolNode], limit: int) -> Symbols:
+    return Symbols(symbols=symbols[:limit], total=len(symbols), truncated=len(symbols) > limit)

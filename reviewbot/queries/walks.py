@@ -1,0 +1,221 @@
+"""Questions that follow edges: callers, callees, references, a path, and the context of some nodes."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Final, NamedTuple, get_args
+
+from msgspec.structs import asdict
+
+from reviewbot.graph.model import Edge, EdgeType, Node
+from reviewbot.queries.answers import LIMIT, Context, Direction, Link, Links, Path, Reached
+from reviewbot.queries.naming import is_test, node_named, symbol_named
+from reviewbot.queries.workspace import View
+from reviewbot.resolve.resolution import CONFIDENT
+from reviewbot.resolve.source import TYPES
+
+EDGE_TYPES: Final[tuple[EdgeType, ...]] = get_args(EdgeType)
+USES: Final[tuple[EdgeType, ...]] = ("CALLS", "REFERENCES", "IMPORTS", "INHERITS", "OVERRIDES")
+PLAUSIBLE: Final = 0.5
+"""A guess among three or more namesakes is listed, but no walk goes on through it."""
+MOST_VISITED: Final = 2000
+_TYPE_KINDS = frozenset(kind.name.lower() for kind in TYPES)
+_CUT_SHORT = f"The walk was cut short after {MOST_VISITED:,} symbols."
+
+
+class Step(NamedTuple):
+    edge: Edge
+    far_end: str
+    hops: int
+    confidence: float
+    """The least on the way here."""
+
+
+Neighbours = Callable[[str], Iterable[tuple[Edge, str]]]
+
+
+def callers(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 0.0, limit: int = LIMIT) -> Links:
+    """At one hop, `edges` is exactly the export's CALLS edges to the symbol."""
+    subject = symbol_named(view, symbol).id
+    indirect: set[Edge] = set()
+
+    def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
+        others = list(_indirect_calls(view, node, min_confidence))
+        indirect.update(others)
+        return ((edge, edge.source) for edge in chain(view.links.into(node, ["CALLS"], min_confidence), others))
+
+    steps, complete = _all_steps(subject, neighbours, depth)
+    roundabout = [step for step in steps if step.edge in indirect and step.edge.target != subject]
+    direct = [step for step in steps if step.edge not in indirect or step.edge.target == subject]
+    answer = _listed(view, subject, direct, limit)
+    answer.indirect, answer.indirect_total = _links(view, roundabout, limit), len(roundabout)
+    answer.truncated |= len(roundabout) > limit or not complete
+    answer.notices += [] if complete else [_CUT_SHORT]
+    called_at = {(step.edge.path, step.edge.line, step.edge.column) for step in roundabout}
+    named = view.links.into(subject, ["REFERENCES"], PLAUSIBLE)
+    if count := sum((edge.path, edge.line, edge.column) not in called_at for edge in named):
+        answer.notices.append(f"Sites that name it without calling it: {count:,}. `references` lists them.")
+    return view.signed(answer)
+
+
+def callees(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 0.0, limit: int = LIMIT) -> Links:
+    subject = symbol_named(view, symbol).id
+
+    def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
+        return ((edge, edge.target) for edge in view.links.out_of(node, ["CALLS"], min_confidence))
+
+    steps, complete = _all_steps(subject, neighbours, depth)
+    answer = _listed(view, subject, steps, limit)
+    answer.truncated |= not complete
+    answer.notices += [] if complete else [_CUT_SHORT]
+    return view.signed(answer)
+
+
+def references(
+    view: View, symbol: str, *, types: Collection[EdgeType] = (), min_confidence: float = 0.0, limit: int = LIMIT
+) -> Links:
+    """Every use of a symbol: calls, imports, subtypes, overrides and plain references. Mentions only if asked for."""
+    subject = symbol_named(view, symbol).id
+    graph = view.links if set(types) <= set(USES) else view.stored
+    return view.signed(listing(view, subject, graph.into(subject, types or USES, min_confidence), limit))
+
+
+def path(view: View, source: str, target: str, *, max_hops: int = 8, min_confidence: float = PLAUSIBLE) -> Path:
+    """The shortest chain of calls, references and dispatches to overrides. A confident one wins over a shorter guess."""
+    start, goal = symbol_named(view, source).id, symbol_named(view, target).id
+    answer = Path(source=start, target=goal, edges=[], confidence=float(start == goal))
+    for least in dict.fromkeys([max(CONFIDENT, min_confidence), min_confidence]) if start != goal else ():
+        arrivals: dict[str, Step] = {}
+        for step in walk([start], _onward(view, least), max_hops, least):
+            arrivals.setdefault(step.far_end, step)
+            if step.far_end == goal:
+                steps = [step]
+                while steps[-1].hops > 1:
+                    edge = steps[-1].edge
+                    steps.append(arrivals[edge.target if edge.type == "OVERRIDES" else edge.source])
+                answer.edges, answer.confidence = [link(view, one) for one in reversed(steps)], step.confidence
+                return view.signed(answer)
+            if len(arrivals) > 10 * MOST_VISITED:
+                answer.truncated = True
+                answer.notices = [f"The search was cut short after {len(arrivals) - 1:,} symbols."]
+                break
+    return view.signed(answer)
+
+
+def context(
+    view: View,
+    seeds: Sequence[str],
+    *,
+    hops: int = 2,
+    types: Collection[EdgeType] = (),
+    direction: Direction = "both",
+    min_confidence: float = PLAUSIBLE,
+    limit: int = LIMIT,
+) -> Context:
+    """Breadth first, until `limit` nodes are reached. One edge stands for all of its type between two nodes."""
+    graph = view.stored
+    starts = {node.id: node for node in (node_named(view, seed) for seed in seeds)}
+    steps, complete = neighbourhood(view, list(starts), hops, types, direction, min_confidence, limit)
+    reached = {seed: Reached(node=node, hops=0, confidence=1.0) for seed, node in starts.items()}
+    for step in steps:
+        node: Node | None
+        if step.far_end not in reached and (node := graph.node(step.far_end)):
+            reached[step.far_end] = Reached(node=node, hops=step.hops, confidence=step.confidence)
+    edges = [link(None, step) for step in steps]
+    return view.signed(Context(nodes=list(reached.values()), edges=edges, truncated=not complete))
+
+
+def neighbourhood(
+    view: View, seeds: list[str], hops: int, types: Collection[EdgeType], direction: Direction, least: float, most: int
+) -> tuple[list[Step], bool]:
+    """The steps that reach at most so many nodes, and whether those are all."""
+    graph, wanted = view.stored, types or EDGE_TYPES
+
+    def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
+        if direction != "in":
+            yield from ((edge, edge.target) for edge in graph.out_of(node, wanted, least))
+        if direction != "out":
+            yield from ((edge, edge.source) for edge in graph.into(node, wanted, least))
+
+    reached = set(seeds)
+    steps: dict[tuple[str, str, str], Step] = {}
+    for step in walk(seeds, neighbours, hops, least):
+        if step.far_end not in reached and len(reached) >= most:
+            return list(steps.values()), False
+        reached.add(step.far_end)
+        steps.setdefault((step.edge.type, step.edge.source, step.edge.target), step)
+    return list(steps.values()), True
+
+
+def walk(seeds: Iterable[str], neighbours: Neighbours, most_hops: int, passable: float) -> Iterator[Step]:
+    """Each edge of each node, breadth first. The walk goes on only through edges that are `passable`."""
+    frontier = dict.fromkeys(seeds, 1.0)
+    visited = set(frontier)
+    for hops in range(1, most_hops + 1):
+        following: dict[str, float] = {}
+        for node, so_far in sorted(frontier.items(), key=lambda item: -item[1]):
+            for edge, far_end in neighbours(node):
+                confidence = min(so_far, edge.confidence)
+                yield Step(edge, far_end, hops, confidence)
+                if far_end not in visited and edge.confidence >= passable:
+                    following[far_end] = max(confidence, following.get(far_end, 0.0))
+        visited.update(following)
+        frontier = following
+
+
+def listing(view: View, subject: str, edges: Iterable[Edge], limit: int) -> Links:
+    return _listed(view, subject, [Step(edge, edge.source, 1, edge.confidence) for edge in edges], limit)
+
+
+def link(view: View | None, step: Step) -> Link:
+    """With a view, it quotes the line."""
+    edge = step.edge
+    along = {"confidence": step.confidence, "ambiguous": step.confidence < CONFIDENT, "hops": step.hops}
+    return Link(**asdict(edge) | along, code=view.quote(edge.path, edge.line) if view else "")
+
+
+def _all_steps(subject: str, neighbours: Neighbours, depth: int) -> tuple[list[Step], bool]:
+    """The first hop is always complete."""
+    steps: dict[Edge, Step] = {}
+    further: set[str] = set()
+    for step in walk([subject], neighbours, depth, PLAUSIBLE):
+        steps.setdefault(step.edge, step)
+        if step.hops > 1:
+            further.add(step.far_end)
+            if len(further) > MOST_VISITED:
+                return list(steps.values()), False
+    return list(steps.values()), True
+
+
+def _indirect_calls(view: View, symbol: str, least: float) -> Iterator[Edge]:
+    graph = view.links
+    for override in graph.out_of(symbol, ["OVERRIDES"]):
+        yield from graph.into(override.target, ["CALLS"], max(least, CONFIDENT))
+    if getattr(graph.node(symbol), "kind", "") in _TYPE_KINDS:
+        places: dict[str, set[tuple[int, int]]] = {}
+        for named in graph.into(symbol, ["REFERENCES"], least):
+            places.setdefault(named.source, set()).add((named.line, named.column))
+        for user, named_at in places.items():
+            yield from (call for call in graph.out_of(user, ["CALLS"], least) if (call.line, call.column) in named_at)
+
+
+def _onward(view: View, least: float) -> Neighbours:
+    def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
+        edges = sorted(view.links.out_of(node, ["CALLS", "REFERENCES"], least), key=lambda edge: edge.type)
+        yield from ((edge, edge.target) for edge in edges)
+        yield from ((edge, edge.source) for edge in view.links.into(node, ["OVERRIDES"], least))
+
+    return neighbours
+
+
+def _listed(view: View, subject: str, steps: list[Step], limit: int) -> Links:
+    return Links(subject=subject, edges=_links(view, steps, limit), total=len(steps), truncated=len(steps) > limit)
+
+
+def _links(view: View, steps: list[Step], limit: int) -> list[Link]:
+    """Near before far, known before guessed, and code before tests."""
+
+    def order(step: Step) -> tuple[object, ...]:
+        edge = step.edge
+        return step.hops, -min(step.confidence, CONFIDENT), is_test(view, edge.path), edge.path, edge.line, edge.column
+
+    return [link(view, step) for step in sorted(steps, key=order)[:limit]]
