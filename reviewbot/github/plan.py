@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from reviewbot.config import Settings
 from reviewbot.github.anchors import Place
 from reviewbot.github.markers import Marker, key_of, read_marker
 from reviewbot.render import comment
@@ -18,6 +19,10 @@ class Limits:
 
     total: int
     without_break: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Limits":
+        return cls(settings.max_comments, 0 if settings.inline_only_breaks else settings.max_comments_without_break)
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Plan:
 def plan_threads(
     review: Review, threads: list[Thread], limits: Limits, links: Links, place: Callable[[Impact], Place | None]
 ) -> Plan:
-    current = _by_key([impact for impact in impacts(review) if impact.deserves_comment])
+    current = _deserving(review)
     # Of two threads on one symbol, a person's comes first, and then the older.
     standing = {thread.key: thread for thread in sorted(threads, key=lambda thread: (thread.touched, -thread.id))}
     kept = [thread for thread in threads if thread.touched]
@@ -66,10 +71,17 @@ def plan_threads(
     return plan
 
 
-def _by_key(found: list[Impact]) -> dict[str, Impact]:
+def first_comments(review: Review, limits: Limits) -> list[Impact]:
+    """The symbols that a first run would comment on, in order, if GitHub had a place for each."""
+    current = _deserving(review)
+    return [current[key] for key in _choose(current, {}, [], limits, lambda impact: Place("", 1, "RIGHT"))]
+
+
+def _deserving(review: Review) -> dict[str, Impact]:
     by_key: dict[str, Impact] = {}
-    for impact in found:
-        by_key.setdefault(key_of(impact), impact)
+    for impact in impacts(review):
+        if impact.deserves_comment:
+            by_key.setdefault(key_of(impact), impact)
     return by_key
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.github.comments import publish_comments
 from reviewbot.github.errors import GitHubError, HeadMovedError, NotAllowedError, PassingError
-from reviewbot.github.plan import Limits
+from reviewbot.github.plan import Limits, first_comments
 from reviewbot.github.pulls import read_pull
 from reviewbot.review.model import Gap
 from tests.support.fake_github import READ_ONLY, Refusal
@@ -114,6 +114,7 @@ def test_breaks_get_the_room_first_and_the_rest_go_in_the_summary(pull, post, ve
     changes, findings = many(**verdicts)
     post(changes, findings, limits=limits)
     assert commented(pull) == expected
+    assert [impact.findings[0].verdict for impact in first_comments(review(changes, findings), limits)] == expected
     everything = "".join(comment["body"] for comment in pull.review_comments + pull.issue_comments)
     assert all(f"`user{line}`" in everything for line in range(1, len(changes) + 1))
 
@@ -331,3 +332,23 @@ def test_3000_files_and_5000_callers_stay_within_the_limits(github, pull, post):
     assert [comment["path"] for comment in pull.review_comments] == [f"many/{n}.py" for n in range(2_999, 2_989, -1)]
     assert counts(pull) == (1, 10, 1)
     assert len(github.requests) < 50
+
+
+def test_a_newer_format_is_refused_only_in_our_own_comments(github, pull, post):
+    pull.say("<!-- reviewbot:v2 {summary} -->\nPasted.", "stranger")
+    post(*BROKEN)
+    pull.review_comments[0]["body"] = "<!-- reviewbot:v2 {symbol} -->\nFrom the future."
+    before = len(github.writes)
+    with pytest.raises(GitHubError, match="newer reviewbot.*\nUpgrade"):
+        post(*BROKEN)
+    assert len(github.writes) == before
+
+
+def test_a_symbol_that_only_tests_call_gives_up_its_room(pull, post):
+    pull.push({"pay.py": REWRITTEN})
+    changes = [change("tested", 1), change("used", 2)]
+    findings = [finding("affected", "pay.py::tested", in_test=True), finding("affected", "pay.py::used")]
+    post(changes, findings[:1], limits=Limits(10, 1))
+    pull.push({"other.py": "1"})
+    post(changes, findings, limits=Limits(10, 1))
+    assert commented(pull) == ["used"]
