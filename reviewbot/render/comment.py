@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from reviewbot.render.escape import code, fence, folded, one_line, prose, table
-from reviewbot.render.links import Links
-from reviewbot.render.select import Impact
+from reviewbot.render.links import Links, tail
+from reviewbot.render.select import Impact, without_detours
 from reviewbot.render.wording import name_of, tally, view_of, what_changed
 from reviewbot.review.model import Finding, Opinion
 
@@ -13,7 +13,10 @@ MOST_BYTES = 60_000
 
 _SNIPPETS = 3
 _OPEN_ROWS = 5
-_CANDIDATES = 3
+_OPEN_GUESSES = 2
+_LONGEST_CODE = 70
+_CANDIDATES = 2
+_STEPS = 3
 _MORE_LINES = 4
 
 
@@ -35,22 +38,26 @@ def headline(impact: Impact) -> str:
 
 
 def sections(impact: Impact, links: Links, rows: int) -> list[str]:
-    snippets = impact.breaks[: min(rows, _SNIPPETS)]
+    groups, shown = _by_caller(impact.breaks), min(rows, _SNIPPETS)
     return [
-        *(_snippet(finding, links) for finding in snippets),
-        *listing("**Also broken**", impact.breaks[len(snippets) :], links, rows),
+        *(_snippet(sites, links) for sites in groups[:shown]),
+        *listing("**Also broken**", [finding for sites in groups[shown:] for finding in sites], links, rows),
         *unproven_sections(impact, links, rows),
     ]
 
 
 def unproven_sections(impact: Impact, links: Links, rows: int) -> list[str]:
-    unseen = [finding for finding in impact.affected if not finding.in_diff]
-    edited = _by_caller([finding for finding in impact.affected if finding.in_diff])
+    affected = without_detours(impact.affected, impact)
+    unseen = [finding for finding in affected if not finding.in_diff]
+    edited = _by_caller([finding for finding in affected if finding.in_diff])
+    guesses = without_detours(impact.ambiguous, impact)
     title = "Affected callers that this change edits"
     return [
         *listing("**Likely to break**, but not proven", impact.likely, links, rows),
         *listing("**Affected callers**, most related first", unseen, links, rows),
-        *listing("**Ambiguous edges**: that these reach the change is a guess", impact.ambiguous, links, rows),
+        *listing(
+            "**Ambiguous edges**: that these reach the change is a guess", guesses, links, rows, shown=_OPEN_GUESSES
+        ),
         *([_folded_table(title, edited, links, rows)] if edited else []),
     ]
 
@@ -61,7 +68,9 @@ def listing(
     """A titled table of the first findings, with the others folded below it. `name_changed`: they mix symbols."""
     if not findings:
         return []
-    groups, shown = _by_caller(findings), min(shown, rows)
+    groups = _by_caller(findings)
+    # A fold around one row saves no room.
+    shown = min(shown + (len(groups) == shown + 1), rows)
     blocks = [title, _table(groups[:shown], links, name_changed)]
     if len(groups) > shown:
         blocks.append(_folded_table(f"{len(groups) - shown:,} more", groups[shown:], links, rows - shown, name_changed))
@@ -72,8 +81,11 @@ def left_out(total: int, listed: int) -> list[str]:
     return [f"{total - listed:,} more are in the JSON report (`--format json`)."] if total > listed else []
 
 
-def _snippet(finding: Finding, links: Links) -> str:
-    sentence = f"{_caller(finding)}: {_why(finding)}"
+def _snippet(sites: list[Finding], links: Links) -> str:
+    finding = min(sites, key=lambda site: site.line)
+    lines = _further_lines(sites, links)
+    also = f" (also on {'line' if len(lines) == 1 else 'lines'} {', '.join(lines)})" if lines else ""
+    sentence = f"{_caller(finding)}{also}: {_why(finding)}"
     # GitHub turns a permalink into a snippet only where it stands bare in a paragraph of its own.
     if permalink := links.permalink(finding.path, finding.line, finding.commit):
         return f"{sentence}\n\n{permalink}"
@@ -100,15 +112,16 @@ def _table(groups: list[list[Finding]], links: Links, name_changed: bool) -> str
     rows = []
     for sites in groups:
         subject = f"{code(name_of(sites[0].changed))}: " if name_changed else ""
-        rows.append([f"{_caller(sites[0])}<br>{_places(sites, links)}", subject + _why(sites[0])])
+        first = min(sites, key=lambda site: site.line)
+        places = ", ".join([links.place(first.path, first.line, first.commit), *_further_lines(sites, links)])
+        rows.append([f"{_caller(first)}<br>{places}", subject + _why(first, with_code=first.hops == 1)])
     return table(["Caller", "Why"], rows)
 
 
-def _places(sites: list[Finding], links: Links) -> str:
-    path, commit = sites[0].path, sites[0].commit
-    first, *others = sorted({site.line for site in sites})
-    places = [links.place(path, first, commit), *(links.line(path, line, commit) for line in others[:_MORE_LINES])]
-    return ", ".join(places) + (f" and {len(others) - _MORE_LINES:,} more" if len(others) > _MORE_LINES else "")
+def _further_lines(sites: list[Finding], links: Links) -> list[str]:
+    _, *others = sorted({site.line for site in sites})
+    lines = [links.line(sites[0].path, line, sites[0].commit) for line in others[:_MORE_LINES]]
+    return lines + ([f"and {len(others) - _MORE_LINES:,} more"] if len(others) > _MORE_LINES else [])
 
 
 def _caller(finding: Finding) -> str:
@@ -116,17 +129,20 @@ def _caller(finding: Finding) -> str:
     return code(name_of(finding.caller)) + (f" ({', '.join(notes)})" if notes else "")
 
 
-def _why(finding: Finding) -> str:
+def _why(finding: Finding, *, with_code: bool = False) -> str:
     parts = [prose(finding.reason.rstrip("."))]
     if finding.after_merge:
         commit = f" (this line is in {code(finding.commit[:10])})" if finding.commit else ""
         parts.append(f"only **after the merge**{commit}")
     if steps := _not_named_in(finding.reason, finding.chain):
-        parts.append("through " + " → ".join(code(name_of(symbol)) for symbol in steps[:_CANDIDATES]))
+        parts.append("through " + " → ".join(code(name_of(symbol)) for symbol in steps[:_STEPS]))
     if finding.candidates:
         parts.append(_candidates(finding))
-    why = "; ".join(part for part in parts if part)
-    return f"{why}<br>{_opinion(finding.opinion)}" if finding.opinion else why
+    lines = [code(finding.code, _LONGEST_CODE)] if with_code and finding.code else []
+    lines.append("; ".join(part for part in parts if part))
+    if finding.opinion:
+        lines.append(_opinion(finding.opinion))
+    return "<br>".join(lines)
 
 
 def _not_named_in(reason: str, symbols: list[str]) -> list[str]:
@@ -137,13 +153,18 @@ def _candidates(finding: Finding) -> str:
     others = [symbol for symbol in finding.candidates if symbol not in finding.reason]
     if not others:
         return ""
-    site = code(finding.code, 80) if finding.code else "it"
     rest = f" or {len(others) - _CANDIDATES:,} more" if len(others) > _CANDIDATES else ""
-    return f"{site} may instead mean {' or '.join(code(symbol) for symbol in others[:_CANDIDATES])}{rest}"
+    return f"it could also be {' or '.join(map(_candidate, others[:_CANDIDATES]))}{rest}"
+
+
+def _candidate(symbol: str) -> str:
+    """A whole ID cannot wrap, and would push its table off the page."""
+    name = ".".join(name_of(symbol).split(".")[-2:])
+    return f"{code(name)} in {code(tail(symbol.partition('::')[0], 40))}"
 
 
 def _opinion(opinion: Opinion) -> str:
     view = view_of(opinion)
     if opinion.candidate:
-        view += f", and means {code(opinion.candidate)}"
+        view += f", and means {_candidate(opinion.candidate)}"
     return f"**Claude's opinion** ({code(opinion.model, 40)}): it {view}. {prose(opinion.why)}"

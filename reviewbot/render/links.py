@@ -16,7 +16,7 @@ class Links:
 
     def place(self, path: str, line: int, commit: str | None = None) -> str:
         """`path:line`, linked if it can be. A long path keeps its end."""
-        shown = path if len(path) <= 50 else "…" + path[-49:]
+        shown = tail(path, 50)
         url = self.permalink(path, line, commit)
         return f"[{code(f'{shown}:{line}')}]({url})" if url else code(f"{path}:{line}", 300)
 
@@ -33,6 +33,10 @@ class Links:
         query = "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
         url = f"{self.repository_url}/blob/{commit}/{url_path(path)}{query}#L{line}"
         return url if len(url) <= _LONGEST_URL else None
+
+
+def tail(path: str, limit: int) -> str:
+    return path if len(path) <= limit else "…" + path[1 - limit :]
 
 
 def url_path(path: str) -> str:

@@ -6,7 +6,7 @@ from reviewbot.render import comment
 from reviewbot.render.escape import code, fence, folded, prose, table
 from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
-from reviewbot.render.select import Impact, for_github, impacts, overall
+from reviewbot.render.select import Impact, for_github, impacts, overall, without_detours
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
 from reviewbot.review.model import Mention, Review
 
@@ -79,7 +79,7 @@ def _symbol_row(impact: Impact, review: Review, links: Links) -> list[str]:
     kinds = {
         "**{:,} broken**": impact.breaks,
         "{:,} likely broken": impact.likely,
-        "{:,} affected": impact.affected,
+        "{:,} affected": without_detours(impact.affected, impact),
         "{:,} ambiguous": impact.ambiguous,
     }
     counts = [kind.format(count_callers(findings)) for kind, findings in kinds.items() if findings]

@@ -3,13 +3,14 @@
 from itertools import pairwise, zip_longest
 
 from reviewbot.render.escape import one_line
-from reviewbot.render.select import Impact
+from reviewbot.render.select import Impact, without_detours
 from reviewbot.render.wording import name_of
 from reviewbot.review.model import Finding
 
 MOST_NODES = 16
 MOST_EDGES = 24
 _MOST_CHANGED_SYMBOLS = 6
+_MOST_UNBROKEN_CALLERS = 6
 
 # Fill and text are both set, so the nodes read the same in GitHub's light and dark themes.
 _STYLES = {
@@ -49,8 +50,12 @@ def _in_turn(impacts: list[Impact]) -> list[tuple[str, Finding]]:
 
 def _worth_drawing(impact: Impact) -> list[Finding]:
     """Edited callers that still fit would tangle the picture, so they are drawn only where there are no others."""
-    others = [finding for finding in impact.affected + impact.ambiguous if not finding.in_diff]
-    return [*impact.breaks, *impact.likely, *others] or impact.findings
+    unbroken = without_detours(impact.affected + impact.ambiguous, impact)
+    others = [finding for finding in unbroken if not finding.in_diff]
+    if not (impact.breaks or impact.likely or others):
+        others = unbroken
+    callers = list(dict.fromkeys(finding.caller for finding in others))[:_MOST_UNBROKEN_CALLERS]
+    return [*impact.breaks, *impact.likely, *(finding for finding in others if finding.caller in callers)]
 
 
 def _arrow(finding: Finding) -> str:

@@ -66,6 +66,17 @@ def overall(review: Review) -> Impact:
     return total
 
 
+def without_detours(findings: list[Finding], impact: Impact) -> list[Finding]:
+    """One way to the symbol is enough for each caller: its own calls, or else its best way through another."""
+    listed = {finding.caller for finding in impact.findings if finding.hops == 1 and finding.verdict != "ambiguous"}
+    kept = []
+    for finding in findings:
+        if finding.hops == 1 or finding.opinion or finding.caller not in listed:
+            kept.append(finding)
+            listed.add(finding.caller)
+    return kept
+
+
 def has_news(review: Review) -> bool:
     """Whether the review is worth a comment. An accepted break, a blind spot and outside knowledge all are."""
     return (

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewbot.render import comment, escape, markdown, mermaid
+from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
 from reviewbot.render.select import has_news, impacts
 from reviewbot.review.model import Gap, Marker, Mention, Opinion, ReachingTest
@@ -28,7 +28,7 @@ def test_a_comment_gives_the_verdict_then_breaks_then_affected_callers_then_gues
     )
     assert text.startswith("**`charge` now requires `currency`. 1 caller breaks.**")
     assert f"`settle`: passes no `currency`\n\n{BLOB}/job.py#L42\n\n" in text
-    assert "`gateway.charge(card)` may instead mean `old.py::Client.charge`" in text
+    assert "`gateway.charge(card)`<br>passes no `currency`; it could also be `Client.charge` in `old.py`" in text
     order = ["`settle`", "Likely to break", "`probably`", "Affected callers", "`pull`", "Ambiguous edges", "`rebill`"]
     assert sorted(order, key=text.index) == order
 
@@ -44,10 +44,52 @@ def test_five_affected_callers_are_open_and_the_rest_folded():
     assert re.findall(r"`f(\d)`", folded) == list("567")
 
 
+@pytest.mark.parametrize("verdict", ["breaks", "affected", "ambiguous"])
+def test_tests_never_crowd_product_code_out(verdict):
+    tests = [finding(verdict, caller=f"test_{n}", in_test=True) for n in range(200)]
+    made = review([change()], [*tests, finding(verdict, caller="product")])
+    assert "`product`" in comment.render(impacts(made)[0], LINKS).partition("<details>")[0]
+    assert "`product`" in markdown.render(made)
+    assert "product" in mermaid.picture(impacts(made))[0]
+    assert "product" in terminal.render(made)
+
+
+def test_each_line_of_a_document_stands_once_under_its_kind():
+    def mention(path, name, **fields):
+        return Mention(path=path, line=3, changed=f"pay.py::{name}", text="Never retry.", **fields)
+
+    stale = [mention("a.md", name, stale=True) for name in ("charge", "refund")]
+    made = review([change()], mentions=[mention("b.md", "charge"), mention("c.eml", "charge", ingested=True), *stale])
+    assert (
+        "**Still describes the old form**\n\n- `a.md:3` on `charge`, `refund`: `Never retry.`\n\n"
+        "**In ingested documents**\n\n- `c.eml:3` on `charge`: `Never retry.`\n\n"
+        "<details>\n<summary>1 mention in the docs</summary>\n\n- `b.md:3`"
+    ) in markdown.render(made, publish_ingested=True)
+    assert terminal.render(made).splitlines()[-3:] == [
+        "Still describes the old form:  a.md:3  charge, refund: Never retry.",
+        "In ingested documents:         c.eml:3  charge: Never retry.",
+        "Also mentioned in:             b.md:3  charge: Never retry.",
+    ]
+
+
 def test_a_callers_sites_share_a_row_unless_their_reasons_differ():
     text = comment_on(*(finding("affected", line=line) for line in (9, 4)), finding("affected", line=7, reason="other"))
     assert f"| `settle`<br>[`job.py:4`]({BLOB}/job.py#L4), [9]({BLOB}/job.py#L9) | passes no `currency` |" in text
     assert f"| `settle`<br>[`job.py:7`]({BLOB}/job.py#L7) | other |" in text
+
+
+def test_a_caller_that_breaks_in_several_places_is_said_once():
+    text = comment_on(*(finding(line=line) for line in (9, 4, 7)), finding(caller="other", line=20))
+    assert f"`settle` (also on lines [7]({BLOB}/job.py#L7), [9]({BLOB}/job.py#L9)): passes no" in text
+    assert re.findall(r"^https.*#L(\d+)$", text, re.MULTILINE) == ["4", "20"]
+
+
+def test_a_caller_is_listed_by_one_way_to_the_symbol():
+    def through(caller, step):
+        return finding("affected", caller=caller, hops=2, chain=[f"mid.py::{step}"])
+
+    text = comment_on(through("settle", "a"), through("far", "b"), through("far", "c"), finding())
+    assert re.findall(r"through `(\w)`", text) == ["b"]
 
 
 def test_callers_that_the_change_edits_are_folded_unless_they_break():
@@ -75,10 +117,11 @@ def test_an_opinion_is_labelled_as_claudes():
 
 
 def test_the_summary_shows_every_part_of_a_review():
+    far = finding("affected", caller="far", chain=["mid.py::relay"], hops=2)
     text = markdown.render(
         review(
             [change()],
-            [finding(), finding(caller="old", suppressed=True), finding("affected", chain=["mid.py::relay"], hops=2)],
+            [finding(), finding(caller="old", suppressed=True), far],
             tests=[ReachingTest("test_job.py::test_settle", "pay.py::charge")],
             test_commands=["pytest test_job.py::test_settle"],
             mentions=[Mention(path="docs/pay.md", line=31, changed="pay.py::charge", stale=True, text="charge(card)")],
@@ -170,8 +213,8 @@ def test_a_label_in_the_picture_holds_only_letters_and_character_codes(text):
 
 
 def test_the_picture_is_bounded_and_a_hub_does_not_crowd_out_a_break():
-    hub = [finding("affected", "pay.py::hub", f"f{n}") for n in range(500)]
-    source, undrawn = mermaid.picture(impacts(review([change("hub"), change()], [*hub, finding()])))
+    hubs = [finding("affected", f"pay.py::hub{n % 4}", f"f{n}") for n in range(500)]
+    source, undrawn = mermaid.picture(impacts(review([change()], [*hubs, finding()])))
     assert source.count('["') == mermaid.MOST_NODES
     assert 'settle<br/>job.py"]:::broken' in source
     assert undrawn == 501 - source.count("-->") - 1
