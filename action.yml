@@ -85,6 +85,10 @@ runs:
         "$PYTHON" -I -m venv --clear --without-pip "$environment"
         "$PYTHON" -I -m pip --python "$environment" install --quiet --disable-pip-version-check --no-compile \
           --require-hashes --no-deps --only-binary :all: --requirement requirements/action.txt
+        # Compiling every package would slow this job, and compiling none every later one. An import compiles what runs.
+        python="$environment/bin/python"
+        [ -e "$python" ] || python="$environment/Scripts/python.exe"
+        "$python" -I -c 'import click, github, msgspec, numpy, pathspec, requests, unidiff'
 
     # Saved before the review, so that a job which fail-on ends still leaves it for the next.
     - if: inputs.cache == 'true' && steps.environment.outputs.cache-hit != 'true'

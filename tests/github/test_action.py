@@ -93,6 +93,16 @@ def test_a_caller_that_reached_the_base_branch_later_breaks_after_the_merge(shop
     assert f"/blob/{tip}/late.py#L5" in pull.review_comments[0]["body"]
 
 
+def test_a_new_call_to_what_the_base_branch_has_since_changed_breaks_after_the_merge(shop):
+    pull = shop.open_pull({"early.py": JOB})
+    shop.push(BREAKING | {"job.py": FIXED_JOB})
+    assert run(pull).outputs["breaks"] == "1"
+    [comment], [note] = pull.review_comments, pull.check_runs[0]["annotations"]
+    assert (comment["path"], comment["line"], note["path"], note["start_line"]) == ("early.py", 5) * 2
+    assert "changed on the base branch. 1 caller breaks after the merge" in comment["body"]
+    assert f"/blob/{pull.head}/early.py#L5" in comment["body"]
+
+
 def test_the_policy_is_the_base_branchs(shop):
     pull = shop.open_pull(BREAKING | {"rules/bot.toml": 'ignore-paths = ["job.py"]'})
     shop.push({".reviewbot.toml": 'fail-on = "breaks"', "other.toml": "max-comments = 0"})
@@ -180,6 +190,15 @@ def test_a_merge_queue_gets_a_check_run_on_its_own_commit(github, shop):
     assert Job(github, shop, "merge_group", event).run(INPUT_FAIL_ON="breaks").status == 1
     assert [(check["head_sha"], check["conclusion"]) for check in shop.check_runs] == [(merged, "failure")]
     assert len(github.writes) == 1
+
+
+def test_the_label_also_lets_a_pull_request_through_the_merge_queue(github, shop):
+    pull = shop.open_pull(BREAKING)
+    branch = f"refs/heads/gh-readonly-queue/main/pr-{pull.number}-{shop.tip()}"
+    event = {"merge_group": {"base_sha": shop.tip(), "head_sha": pull.test_merge(), "head_ref": branch}}
+    for pull.labels, status in [([], 1), (["skip-reviewbot"], 0)]:
+        assert Job(github, shop, "merge_group", event).run(INPUT_FAIL_ON="breaks").status == status
+    assert [check["conclusion"] for check in shop.check_runs] == ["failure", "skipped"]
 
 
 @pytest.mark.parametrize("permissions", [WRITE, READ_ONLY], ids=["posted", "logged"])

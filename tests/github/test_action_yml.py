@@ -52,6 +52,24 @@ def test_a_push_warms_the_caches_and_a_pull_request_is_reviewed_from_them(github
     assert subprocess.check_output(["git", "-C", job.workspace, "status", "--porcelain", "--ignored"]) == b""
 
 
+def test_with_a_key_each_head_saves_its_cache_so_that_claude_is_asked_once(github, tmp_path, monkeypatch):
+    def shell(job, step, context):
+        outputs = {"keys": "environment=environment\ngraph=graph-\n", "review": "reviewed=true\n"}
+        (job.temp / "output").write_text(outputs.get(step.get("id"), ""))
+        if step.get("id") == "review":
+            (job.temp / "reviewbot/cache").mkdir(parents=True, exist_ok=True)
+        return subprocess.CompletedProcess([], 0, "")
+
+    monkeypatch.setattr(Job, "shell", shell)
+    shop, cache = github.create_repository("acme/shop", SHOP), tmp_path / "actions-cache"
+    for key in ("environment", f"graph-{shop.tip()}"):
+        (cache / key).mkdir(parents=True)
+    pull = shop.open_pull(BREAKING)
+    for key, is_saved in [("", False), ("a-key", True), ("a-key", True)]:
+        Job.for_pull(pull, checkout=False).run_action(cache, **{"anthropic-api-key": key})
+        assert (cache / f"graph-{pull.head}").exists() == is_saved
+
+
 @pytest.mark.parametrize(
     "command",
     [["actionlint"], ["zizmor", "--offline", "--strict-collection", "--config", ".github/zizmor.yml", "action.yml"]],

@@ -339,7 +339,7 @@ def test_a_newer_format_is_refused_only_in_our_own_comments(github, pull, post):
     post(*BROKEN)
     pull.review_comments[0]["body"] = "<!-- reviewbot:v2 {symbol} -->\nFrom the future."
     before = len(github.writes)
-    with pytest.raises(GitHubError, match="newer reviewbot.*\nUpgrade"):
+    with pytest.raises(GitHubError, match=r"newer reviewbot.*\nUpgrade"):
         post(*BROKEN)
     assert len(github.writes) == before
 
