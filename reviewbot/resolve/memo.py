@@ -6,19 +6,28 @@ closes it is kept together with the cycle's members, and is worked out afresh wh
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 _T = TypeVar("_T")
+_Key = TypeVar("_Key", contravariant=True)
 _DEEPEST = 100
 _CLEAR = _DEEPEST + 1
 
 
+class Table(Protocol[_Key, _T]):
+    """Kept answers: look one up and, failing that, work it out and store it. `Resolver.table` makes each."""
+
+    def get(self, key: _Key, /) -> _T | None: ...
+
+    def __setitem__(self, key: _Key, value: _T, /) -> None: ...
+
+
 class Memo:
-    def __init__(self) -> None:
+    def __init__(self, table: Callable[[], Table[Any, Any]] = dict) -> None:
         self.cuts = 0
         """Rises whenever an answer from a cycle is used. Whoever sees it rise must not keep what they worked out."""
-        self._settled: dict[Hashable, Any] = {}
-        self._cyclic: dict[Hashable, tuple[Any, frozenset[Hashable]]] = {}
+        self._settled: Table[Hashable, Any] = table()
+        self._cyclic: Table[Hashable, tuple[Any, frozenset[Hashable]]] = table()
         self._provisional: dict[Hashable, tuple[Any, int]] = {}
         self._active: dict[Hashable, int] = {}
         self._lowest = _CLEAR

@@ -11,6 +11,7 @@ from reviewbot.facts import Binder, Binding, Flag, Space, Visibility
 from reviewbot.languages.language import Module, ModuleMap, Origin
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
+from reviewbot.resolve.memo import Table
 from reviewbot.resolve.scopes import LAST, in_space, reaching, without_narrowing
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import ModuleValue, Namespace, Value, options
@@ -23,7 +24,7 @@ class Modules:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._memo = resolver.memo
-        self._imports: dict[tuple[Source, str], Meaning] = {}
+        self._imports: Table[tuple[Source, str], Meaning] = resolver.table()
 
     def imported(self, source: Source, specifier: str) -> Meaning:
         if (meaning := self._imports.get((source, specifier))) is None:

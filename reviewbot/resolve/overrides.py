@@ -9,6 +9,7 @@ from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.hierarchy import Lineage
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
+from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import Def
 from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
 
@@ -21,7 +22,7 @@ _OVERRIDING = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.PROPERTY})
 class Overrides:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._overridden: dict[Def, list[Def]] = {}
+        self._overridden: Table[Def, list[Def]] = resolver.table()
 
     def overridden(self, member: Def) -> list[Def]:
         """The members of its bases and interfaces that this one stands in for, nearest first. The prelude's too."""

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
-from reviewbot.facts import Site
-from reviewbot.languages.language import Files, ModuleMap
+from reviewbot.facts import FileFacts, Site
+from reviewbot.languages.language import Files, Language, ModuleMap
 from reviewbot.resolve.arguments import Fit
 from reviewbot.resolve.bindings import Bindings
 from reviewbot.resolve.calls import Calls
@@ -15,7 +16,7 @@ from reviewbot.resolve.fitting import Fitting
 from reviewbot.resolve.generics import Generics
 from reviewbot.resolve.hierarchy import Hierarchy
 from reviewbot.resolve.members import Members
-from reviewbot.resolve.memo import Memo
+from reviewbot.resolve.memo import Memo, Table
 from reviewbot.resolve.modules import Modules
 from reviewbot.resolve.names import Names
 from reviewbot.resolve.overloads import Overloads
@@ -40,7 +41,7 @@ class Resolver:
         self.files = files
         self.earlier: Files | None = None
         """The snapshot that this one is compared with. Set it before the first question."""
-        self.memo = Memo()
+        self.memo = Memo(self.table)
         self.evaluator = Evaluator(self)
         self.modules = Modules(self)
         self.names = Names(self)
@@ -94,12 +95,18 @@ class Resolver:
         if path not in self._sources:
             language = self.files.language(path)
             facts = self.files.facts(path) if language else None
-            if language and facts and language.family not in self._module_maps:
-                self._module_maps[language.family] = language.modules(self.files)
-                self._module_maps[language.family].earlier = self.earlier
-            found = Source(path, facts, language, self._module_maps[language.family]) if language and facts else None
-            self._sources[path] = found
+            self._sources[path] = self.new_source(path, facts, language) if language and facts else None
         return self._sources[path]
+
+    def new_source(self, path: str, facts: FileFacts, language: Language) -> Source:
+        if language.family not in self._module_maps:
+            self._module_maps[language.family] = language.modules(self.files)
+            self._module_maps[language.family].earlier = self.earlier
+        return Source(path, facts, language, self._module_maps[language.family])
+
+    def table(self) -> Table[Any, Any]:
+        """Every part keeps its answers in these, so that the stored graph can learn what each answer rests on."""
+        return {}
 
     def sources(self, paths: Iterable[str]) -> list[Source]:
         """Those that can be read, in order of path."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Binder, Binding, Kind, ModuleRef, Role, ScopeKind, Site, Space
+from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import Instance
 
@@ -18,8 +19,8 @@ Spellings = dict[Source, set[str]]
 class Search:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._spellings: dict[Def, Spellings] = {}
-        self._subtypes: dict[Def, list[Def]] = {}
+        self._spellings: Table[Def, Spellings] = resolver.table()
+        self._subtypes: Table[Def, list[Def]] = resolver.table()
 
     def named(self, name: str, like: Source) -> list[Def]:
         """The symbols of this name in a file's family."""

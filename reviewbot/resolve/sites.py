@@ -13,6 +13,7 @@ from reviewbot.facts import NONE, Binder, Call, Flag, Kind, Member, ModuleRef, N
 from reviewbot.languages.language import Origin
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.meaning import Hit, Meaning, merge
+from reviewbot.resolve.memo import Table
 from reviewbot.resolve.resolution import OUTSIDE, UNRESOLVED, Evidence, Resolution, Status, guessed
 from reviewbot.resolve.signatures import Callee
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
@@ -31,7 +32,7 @@ class Sites:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._evaluator = resolver.evaluator
-        self._guesses: dict[tuple[str, str, bool, bool], Resolution] = {}
+        self._guesses: Table[tuple[str, str, bool, bool], Resolution] = resolver.table()
 
     def resolve(self, source: Source, site: Site) -> Resolution:
         subject = source.subject(site)

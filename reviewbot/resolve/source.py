@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Binding, Call, Definition, FileFacts, Kind, Member, Name, Role, Site, Tuple, Wildcard
 from reviewbot.languages.language import PRELUDE, Language, ModuleMap
+from reviewbot.resolve.memo import Table
 
 if TYPE_CHECKING:
     from reviewbot.resolve.values import Value
@@ -28,7 +29,7 @@ class Source:
         self.expressions = facts.expressions
         self.in_prelude = path.startswith(PRELUDE)
         self.definitions = [Def(self, index, data) for index, data in enumerate(facts.definitions)]
-        self.values: dict[int, Value] = {}
+        self.values: Table[int, Value] = {}
         """The expressions evaluated so far."""
 
     def __repr__(self) -> str:
