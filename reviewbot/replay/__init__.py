@@ -1,0 +1,1 @@
+"""Try reviewbot on a repository's own history, before switching it on."""
