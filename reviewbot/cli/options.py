@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 
-from reviewbot.config import FailOn, Settings, load_settings
-
-if TYPE_CHECKING:
-    from reviewbot.git.repo import Repository
+from reviewbot.config import FailOn
+from reviewbot.git.settings import local_settings as local_settings
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -59,11 +57,3 @@ def review_settings(command: _Command) -> _Command:
     for flag in reversed(flags):
         command = flag(command)
     return command
-
-
-def local_settings(repository: Repository, policy_ref: str | None = None, **flags: Any) -> Settings:
-    """The policy is the working tree's. A bare repository's is that of `policy_ref`, or of the default branch."""
-    if repository.root is not None:
-        return load_settings(repository.root, **flags)
-    commit = repository.resolve(policy_ref or repository.default_branch())
-    return load_settings(lambda path: repository.read(commit, path), **flags)

@@ -9,7 +9,7 @@ from itertools import chain
 from rank_bm25 import BM25Okapi
 
 _IDENTIFIER = re.compile(r"\w+")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
 def terms(text: str) -> list[str]:

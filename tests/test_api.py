@@ -1,0 +1,42 @@
+import inspect
+import json
+
+import msgspec
+import pytest
+
+import reviewbot
+from tests.support.repos import run_reviewbot
+
+
+@pytest.fixture
+def changed(repo):
+    repo.commit({"pay.py": "def charge(card): ...\n", "job.py": "from pay import charge\ncharge(1)\n"})
+    repo.write({"pay.py": "def charge(card, currency): ...\n"})
+    return repo
+
+
+def test_it_gives_what_the_command_prints(changed):
+    result = reviewbot.review(changed.path, "main")
+    assert isinstance(result, reviewbot.Review)
+    assert [(one.verdict, one.path, one.line) for one in result.findings] == [("breaks", "job.py", 2)]
+    printed = run_reviewbot("local", "--repo", changed.path, "--base", "main", "--format", "json").stdout
+    assert json.loads(printed) == json.loads(msgspec.json.encode(result))
+
+
+def test_it_is_still_a_function_after_a_review(changed):
+    assert reviewbot.review(str(changed.path)) == reviewbot.review(changed.path)
+
+
+@pytest.mark.parametrize(("options", "named"), [({"base": "nowhere"}, "nowhere"), ({"hops": 9}, "hops")])
+def test_what_a_user_can_mend_raises_one_error(changed, options, named):
+    with pytest.raises(reviewbot.ReviewbotError) as caught:
+        reviewbot.review(changed.path, **options)
+    assert named in caught.value.cause
+    assert caught.value.remedy
+
+
+def test_released_names_and_arguments_stay():
+    released = {"Change", "Finding", "Gap", "Mention", "ReachingTest", "Review", "ReviewbotError", "review"}
+    assert released == {getattr(reviewbot, name).__name__ for name in reviewbot.__all__}
+    assert list(inspect.signature(reviewbot.review).parameters) == ["repo", "base", "head", "hops", "embeddings", "llm"]
+    assert not hasattr(reviewbot, "Anchor")
