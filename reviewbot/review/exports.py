@@ -25,7 +25,7 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         yield from _reconfigured(comparison, edit.definition.source)
         return
     if before and after:
-        names = _rebound_names(comparison, before.source, after.source)
+        names = rebound_names(comparison, before.source, after.source)
         yield from _spelling_any(comparison.head, after.source, names)
         if _imports(before.source) - _imports(after.source):
             yield from _unbound(after.source)
@@ -105,7 +105,7 @@ def _first_name(source: Source, site: Site) -> str:
     return source.spelling(index)
 
 
-def _rebound_names(comparison: Comparison, before: Source, after: Source) -> set[str]:
+def rebound_names(comparison: Comparison, before: Source, after: Source) -> set[str]:
     """The names that a file no longer binds or exports as it did. Its definitions have edits of their own."""
     old, new = _bindings(before), _bindings(after)
     defined = before.symbols.keys() ^ after.symbols.keys()
