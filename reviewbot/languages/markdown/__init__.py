@@ -33,11 +33,16 @@ def extract(tree: Tree, source: bytes) -> FileFacts:
         builder.owner = unfinished[-1][1]
         index = builder.define(Kind.SECTION, content, heading)
         section = definitions[index]
-        section.name = _DECORATION.sub(r"\1", " ".join(section.name.split())).strip()
+        section.name = heading_name(section.name)
         section.signature = f"{'#' * level} {section.name}"
         section.end, section.end_line = max(len(source), section.end), definitions[0].end_line
         unfinished.append((level, index))
     return builder.facts
+
+
+def heading_name(text: str) -> str:
+    """A heading on one line, without its markup."""
+    return _DECORATION.sub(r"\1", " ".join(text.split())).strip()
 
 
 def _headings(node: Node) -> Iterator[tuple[int, Node, Node]]:

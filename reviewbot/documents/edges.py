@@ -1,0 +1,160 @@
+"""Documents as nodes and edges of the graph."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from reviewbot.documents.following import Following
+from reviewbot.documents.library import Library, reader_version
+from reviewbot.documents.model import Citation, Document, Form, Section
+from reviewbot.documents.places import aside_of, dotted
+from reviewbot.facts import Kind
+from reviewbot.graph.model import Edge, EdgeType, FileNode, Node, SymbolNode
+from reviewbot.resolve.source import Def
+
+_LINKS = "links"
+_QUALIFIED = "qualified-name"
+_CONFIDENCE = {Form.ROLE: 0.95, _QUALIFIED: 0.9, Form.SPAN: 0.85, Form.BLOCK: 0.85, Form.PROSE: 0.8}
+_DECODER = msgspec.msgpack.Decoder(list[Edge])
+
+
+class Passage(NamedTuple):
+    """A section's own text, without its subsections."""
+
+    node: SymbolNode
+    text: str
+    digest: str
+    ingested: bool
+
+
+def export(library: Library) -> Iterator[Node | Edge]:
+    """What the graph of the code lacks. Markdown files and their headings are in that already."""
+    for document in library.outlines(library.documents.values()):
+        if not _is_source(library, document):
+            yield _file_node(document)
+            yield from _section_nodes(library, document).values()
+            yield from _structure(library, document)
+        yield from _mentions(library, document)
+    yield from _followed(library)
+
+
+def to_symbol(library: Library, definition: Def) -> list[Edge]:
+    names = dotted(definition.path)[-1:] if definition.kind is Kind.MODULE else (definition.name,)
+    found = [
+        edge
+        for name in names
+        for document, citation in library.citing(name, library.containing(name))
+        for edge in _linked(library, document, citation)
+    ]
+    return [edge for edge in (*found, *_followed(library)) if edge.target == definition.id]
+
+
+def from_node(library: Library, node_id: str) -> list[Edge]:
+    if not (document := library.documents.get(node_id.partition("::")[0])):
+        return []
+    found = [*_mentions(library, document), *(_followed(library) if document.ingested else ())]
+    found += () if _is_source(library, document) else _structure(library, document)
+    return [edge for edge in found if edge.source == node_id]
+
+
+def node(library: Library, node_id: str) -> Node | None:
+    if not (document := library.documents.get(node_id.partition("::")[0])):
+        return None
+    return _file_node(document) if node_id == document.id else _section_nodes(library, document).get(node_id)
+
+
+def passages(library: Library, documents: Iterable[Document] | None = None) -> Iterator[Passage]:
+    for document, outline in library.outlines(library.documents.values() if documents is None else documents).items():
+        lines = library.lines(document.id)
+        for section in outline.sections:
+            if text := "\n".join(lines[section.line - 1 : section.last_own_line]).strip():
+                yield Passage(_section_node(document, section), text, section.digest, document.ingested)
+
+
+def _mentions(library: Library, document: Document) -> Iterator[Edge]:
+    """While the code stays the same, only a section whose digest changed is linked again."""
+    outline, store = library.outline(document), library.index.store
+    prefix = f"{reader_version()}:{library.code_digest}:{'' if document.ingested else aside_of(document.id)}:"
+    stored = store.get(_LINKS, [prefix + section.digest for section in outline.sections])
+    fresh: dict[str, list[Edge]] = {
+        prefix + one.digest: [] for one in outline.sections if prefix + one.digest not in stored
+    }
+    first_with = {section.digest: section for section in reversed(outline.sections)}
+    for citation in outline.citations() if fresh else ():
+        section = outline.section_at(citation.line)
+        if prefix + section.digest in fresh and first_with[section.digest] is section:
+            found = _linked(library, document, citation)
+            fresh[prefix + section.digest] += [
+                replace(one, source="", path="", line=one.line - section.line) for one in found
+            ]
+    packed = {key: msgspec.msgpack.encode(found) for key, found in fresh.items()}
+    store.put(_LINKS, packed)
+    stored |= packed
+    for section in outline.sections:
+        source = _section_id(document, section)
+        for edge in _DECODER.decode(stored[prefix + section.digest]):
+            yield replace(edge, source=source, path=document.id, line=edge.line + section.line)
+
+
+def _linked(library: Library, document: Document, citation: Citation) -> list[Edge]:
+    """An alias is no edge, since a search for the symbol's own name would not find it."""
+    link = library.link(document, citation)
+    targets = {one.id: one for one in reversed(link.targets) if one.name == citation.name or one.kind is Kind.MODULE}
+    return [_edge(library, document, citation, target) for target in targets.values() if link.exact]
+
+
+def _followed(library: Library) -> Iterator[Edge]:
+    for document, citation, target in Following(library, library.graph, library.snapshot.commit).links():
+        yield _edge(library, document, citation, target)
+
+
+def _edge(library: Library, document: Document, citation: Citation, target: Def) -> Edge:
+    source = _section_id(document, library.outline(document).section_at(citation.line))
+    evidence = _QUALIFIED if citation.form is Form.PROSE and citation.qualifiers else citation.form.value
+    return Edge(
+        "MENTIONS", source, target.id, document.id, citation.line, target.data.line,
+        _CONFIDENCE[evidence], False, evidence, citation.column,
+    )  # fmt: skip
+
+
+def _is_source(library: Library, document: Document) -> bool:
+    return document.id in library.graph.files.sources
+
+
+def _file_node(document: Document) -> FileNode:
+    return FileNode(
+        document.id, document.id, "text" if document.markup in ("plain", "spoken") else document.markup, document.digest
+    )
+
+
+def _section_id(document: Document, section: Section) -> str:
+    return f"{document.id}::{section.qualified_name}"
+
+
+def _section_node(document: Document, section: Section) -> SymbolNode:
+    kind = "section" if section.parent >= 0 else "module"
+    return SymbolNode(
+        _section_id(document, section), document.id, section.name, section.qualified_name, kind, section.line,
+        section.end_line, section.name if section.parent >= 0 else "",
+    )  # fmt: skip
+
+
+def _section_nodes(library: Library, document: Document) -> dict[str, SymbolNode]:
+    """Sections with one title under one parent are one node, which spans them all."""
+    nodes: dict[str, SymbolNode] = {}
+    for section in library.outline(document).sections:
+        found = _section_node(document, section)
+        nodes[found.id] = replace(nodes.get(found.id, found), end_line=section.end_line)
+    return nodes
+
+
+def _structure(library: Library, document: Document) -> Iterator[Edge]:
+    sections = library.outline(document).sections
+    for section in reversed({one.qualified_name: one for one in reversed(sections)}.values()):
+        kind: EdgeType = "CONTAINS" if section.parent > 0 else "DEFINES"
+        start = _section_id(document, sections[section.parent]) if section.parent > 0 else document.id
+        yield Edge(
+            kind, start, _section_id(document, section), document.id, section.line, section.line, 1.0, False, "syntax"
+        )

@@ -1,0 +1,161 @@
+"""The documents that go with one snapshot: the repository's own, and those that were ingested. All is on demand."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from reviewbot.documents.model import Citation, Document, Markup, Outline, Text
+from reviewbot.documents.store import Shelf
+from reviewbot.errors import ReviewbotError
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.graph.graph import Graph
+from reviewbot.index import Index
+from reviewbot.index.skipping import Skipping
+
+if TYPE_CHECKING:
+    from reviewbot.documents.linker import Link, Linker
+
+_MARKUPS: dict[str, Markup] = {"md": "markdown", "markdown": "markdown", "mdx": "markdown", "rst": "rst", "rest": "rst"}
+_SUFFIXES = tuple(f".{suffix}" for suffix in (*_MARKUPS, "txt"))
+_NOT_DOCUMENTS = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__|__snapshots__)/|^tests?/.*/")
+_OUTLINE = "outline"
+_DECODER = msgspec.msgpack.Decoder(Outline)
+
+
+class Library:
+    """`address` is the repository's on the web, for a clone that has no remote to say so."""
+
+    def __init__(self, index: Index, graph: Graph, snapshot: Snapshot, address: str | None = None) -> None:
+        self.index, self.graph, self.snapshot = index, graph, snapshot
+        self.problems: dict[str, str] = {}
+        """The documents that were wanted and could not be read, and why."""
+        self.shelf = Shelf(index.settings.data_folder, index.repo, address)
+        self._outlines: dict[Document, Outline] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._linkers: dict[tuple[Graph, str], Linker] = {}
+
+    @cached_property
+    def documents(self) -> dict[str, Document]:
+        return self._own | self._ingested
+
+    @property
+    def version(self) -> str:
+        """It changes whenever something is ingested or removed."""
+        return hashlib.blake2b(repr(sorted(self._ingested.values())).encode(), digest_size=8).hexdigest()
+
+    @cached_property
+    def code_digest(self) -> str:
+        """Of everything but the documents, since a manifest too can change what a name means."""
+        settings = self.index.settings
+        others = sorted(entry for entry in self.snapshot.blobs.items() if entry[0] not in self._own)
+        policy = settings.exclude, settings.include, settings.languages, settings.max_file_bytes
+        return hashlib.blake2b(msgspec.msgpack.encode((others, policy)), digest_size=12).hexdigest()
+
+    def containing(self, word: str) -> list[Document]:
+        """The documents that hold an identifier, and perhaps a few more."""
+        holders = self._searchable
+        found = [one for blob in self.index.words.holding(word) for one in holders.get(blob, ())] if holders else []
+        if self._ingested:
+            found += filter(None, map(self._ingested.get, self.shelf.containing(word)))
+        return sorted(found)
+
+    def citing(self, name: str, documents: Iterable[Document]) -> Iterator[tuple[Document, Citation]]:
+        for document, outline in self.outlines(documents).items():
+            yield from ((document, citation) for citation in outline.citing(name))
+
+    def outline(self, document: Document) -> Outline:
+        return self.outlines((document,))[document]
+
+    def outlines(self, documents: Iterable[Document]) -> dict[Document, Outline]:
+        wanted = list(documents)
+        keys = {one: f"{reader_version()}:{one.markup}:{one.digest}" for one in wanted if one not in self._outlines}
+        stored, fresh = self.index.store.get(_OUTLINE, keys.values()), {}
+        for document, key in keys.items():
+            if key in stored:
+                self._outlines[document] = _DECODER.decode(stored[key])
+                continue
+            from reviewbot.documents.markup import outline
+
+            self._outlines[document] = outline(self._content(document))
+            if document.id not in self.problems:
+                fresh[key] = msgspec.msgpack.encode(self._outlines[document])
+        self.index.store.put(_OUTLINE, fresh)
+        return {document: self._outlines[document] for document in wanted}
+
+    def lines(self, document_id: str) -> list[str]:
+        if document_id not in self._lines:
+            document = self.documents.get(document_id)
+            self._lines[document_id] = self._content(document).text.split("\n") if document else []
+        return self._lines[document_id]
+
+    def line(self, document_id: str, number: int) -> str:
+        return "".join(self.lines(document_id)[number - 1 : number]).strip()
+
+    def link(self, document: Document, citation: Citation, graph: Graph | None = None) -> Link:
+        """What a citation means in this snapshot or, with `graph`, what it would mean in another."""
+        return self.linker(document, graph).link(citation)
+
+    def linker(self, document: Document, graph: Graph | None = None) -> Linker:
+        from reviewbot.documents.linker import Linker
+        from reviewbot.documents.places import aside_of
+
+        key = graph or self.graph, "" if document.ingested else aside_of(document.id)
+        if key not in self._linkers:
+            self._linkers[key] = Linker(*key)
+        return self._linkers[key]
+
+    def _content(self, document: Document) -> Text:
+        if document.ingested:
+            return self.shelf.content(document.name)
+        if (text := self.graph.files.read(document.id)) is None:
+            self.problems[document.id] = "too large, or not text"
+        return Text(document.markup, text or "")
+
+    @cached_property
+    def _own(self) -> dict[str, Document]:
+        """A `.txt` file is reStructuredText below a Sphinx `conf.py`, and otherwise no document."""
+        blobs, settings = self.snapshot.blobs, self.index.settings
+        skipping, found = Skipping(blobs), {}
+        sphinx = tuple(path.removesuffix("conf.py") for path in blobs if path.endswith("/conf.py") and "doc" in path)
+        for path in sorted(path for path in blobs if path[-9:].lower().endswith(_SUFFIXES)):
+            markup = _MARKUPS.get(path.rpartition(".")[2].lower()) or ("rst" if path.startswith(sphinx) else None)
+            if not markup or settings.excludes(path):
+                continue
+            if not (skipping.reason(path) or _NOT_DOCUMENTS.search(path)) or settings.includes(path):
+                found[path] = Document(path, markup, blobs[path])
+        return found
+
+    @cached_property
+    def _ingested(self) -> dict[str, Document]:
+        try:
+            return {entry.document.id: entry.document for entry in self.shelf.entries()}
+        except ReviewbotError:
+            # This may be posted, so it names no file.
+            self.problems["ingested documents"] = "their store cannot be read; `reviewbot ingest --list` says why"
+            return {}
+
+    @cached_property
+    def _searchable(self) -> dict[str, list[Document]]:
+        holders: dict[str, list[Document]] = {}
+        for document in self._own.values():
+            holders.setdefault(document.digest, []).append(document)
+        words = self.index.words
+        words.cover(holders)
+        for blob in words.unread.keys() & holders.keys():
+            self.problems |= {document.id: words.unread[blob].value for document in holders.pop(blob)}
+        return holders
+
+
+@cache
+def reader_version() -> str:
+    """A hash of the code that reads and links documents, so that nothing cached by other code is used."""
+    here = Path(__file__).parent
+    files = [*here.glob("markup/*.py"), *(here / f"{name}.py" for name in ("model", "vocabulary", "linker", "places"))]
+    return hashlib.blake2b(b"".join(file.read_bytes() for file in sorted(files)), digest_size=8).hexdigest()

@@ -1,0 +1,219 @@
+"""Which symbols a citation means in one snapshot. Where several would fit equally well, the link is not exact."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final, NamedTuple
+
+from reviewbot.documents.model import Citation, Form, Sort, Words, Written
+from reviewbot.documents.places import Places, dotted
+from reviewbot.documents.vocabulary import is_common, is_distinctive, words_of
+from reviewbot.facts import Kind, Passing, Space
+from reviewbot.graph.graph import Graph
+from reviewbot.resolve.meaning import Meaning
+from reviewbot.resolve.source import CALLABLES, TYPES, Def
+from reviewbot.resolve.values import Instance, ModuleValue, Type
+from reviewbot.review.edits import is_local
+
+_NAMED_TYPES = TYPES | {Kind.ALIAS}
+_DATA = frozenset({Kind.FIELD, Kind.PROPERTY, Kind.VARIANT})
+_MOST_RELATIVES = 30
+_SPACES = (Space.VALUE | Space.METHOD, Space.TYPE, Space.MACRO)
+
+
+class Link(NamedTuple):
+    targets: tuple[Def, ...] = ()
+    exact: bool = False
+    unseen: bool = False
+    """Something that cannot be read, such as a `__getattr__`, may supply the name."""
+
+
+NO_LINK: Final = Link()
+
+
+class Linker:
+    def __init__(self, graph: Graph, aside: str = "") -> None:
+        self._resolver = graph.resolver
+        self._places = Places(graph, aside)
+        self._paths: dict[tuple[Words, bool], Link] = {}
+        self._named: dict[str, list[Def]] = {}
+
+    def link(self, citation: Citation) -> Link:
+        link = self._by_path(citation)
+        if not link.targets and not link.unseen:
+            link = self._of_a_value(citation) if citation.qualifiers else self._alone(citation)
+        targets = tuple(target for target in link.targets if _fits(citation, target))
+        return link._replace(targets=targets, exact=link.exact and bool(targets))
+
+    def is_parameter(self, name: str) -> bool:
+        """Whether some function takes a parameter of this name, which the name alone may as well mean."""
+        return any(
+            parameter.name == name
+            for source in self._places.sources_with(name)
+            for definition in source.facts.definitions
+            for parameter in definition.parameters
+        )
+
+    # ---- Qualified names
+
+    def _by_path(self, citation: Citation) -> Link:
+        """The type and the module that the text describes are tried first, as in Sphinx."""
+        path = (*citation.qualifiers, citation.name)
+        if "" in path:
+            return NO_LINK
+        if citation.imported:
+            return self._path(path, whole=True)
+        unseen = False
+        for scope in _scopes(citation):
+            link = self._path((*scope, *path), whole=False)
+            if link.targets:
+                return link
+            unseen |= link.unseen and not scope
+        return Link(unseen=unseen)
+
+    def _path(self, path: Words, *, whole: bool) -> Link:
+        if (link := self._paths.get((path, whole))) is None:
+            meanings = list(self._meanings(path, whole)) if path[1:] else []
+            found = [one for meaning in meanings for one in meaning.definitions if _is_citable(one)]
+            found = found or ([] if whole or len(path) != 2 else self._declared(*path))
+            found = found or [self._file(module) for module in self._places.modules(path, whole=whole)]
+            link = self._choose(found)._replace(unseen=not found and any(meaning.exists for meaning in meanings))
+            self._paths[path, whole] = link
+        return link
+
+    def _meanings(self, path: Words, whole: bool) -> Iterator[Meaning]:
+        above, name = path[:-1], path[-1]
+        for module in self._places.modules(above, whole=whole, member=name):
+            file = module.module.key
+            for space in _SPACES:
+                meaning = self._resolver.modules.bound_member(module, name, space)
+                # `app.request` does not mean whatever some `app.py` happens to import.
+                is_stem = file.rpartition("/")[2].startswith(f"{above[-1]}.")
+                if whole or above[1:] or not is_stem or not meaning.imported:
+                    yield meaning
+        if above[1:]:
+            owners: Sequence[Def] = self._path(above, whole=whole).targets
+        elif whole or not above[0].lstrip("_")[:1].isupper() or self._declared(above[0], name):
+            owners = ()
+        else:
+            owners = self._symbols(above[0])
+        for owner in owners:
+            if owner.kind in TYPES:
+                yield from (self._resolver.members.find(Type(Instance(owner)), name, space) for space in _SPACES)
+            elif owner.kind is Kind.NAMESPACE:
+                yield from (self._resolver.modules.namespace_member(owner, name, space) for space in _SPACES)
+
+    def _declared(self, owner: str, name: str) -> list[Def]:
+        """Members written inside a type of that name. It reads far fewer files than looking for the type would."""
+        return [
+            member
+            for source in self._places.sources_with(owner, name)
+            for member in source.symbols.get(name, ())
+            if member.parent and member.parent.name == owner and _is_citable(member)
+        ]
+
+    def _file(self, module: ModuleValue) -> Def:
+        source = self._resolver.source(module.module.key)
+        assert source
+        return source.definitions[0]
+
+    # ---- Names with no path
+
+    def _alone(self, citation: Citation) -> Link:
+        name, form = citation.name, citation.form
+        distinctive = is_distinctive(name)
+        if citation.imported or name.startswith("__") or (is_common(name) and not distinctive):
+            return NO_LINK
+        found = self._symbols(name)
+        if form is Form.BLOCK or (not distinctive and citation.sort != "member"):
+            found = [one for one in found if not one.holder]
+        if not distinctive and form is not Form.ROLE:
+            found = [one for one in found if one.kind in _NAMED_TYPES or (citation.called and one.kind in CALLABLES)]
+        link = self._choose([one for one in found if _fits(citation, one)])
+        if link.exact and not citation.called and link.targets[0].kind not in _NAMED_TYPES and form is not Form.ROLE:
+            return link._replace(exact=link.targets[0].kind not in _DATA and not self.is_parameter(name))
+        return link._replace(exact=link.exact and (distinctive or citation.sort != "member"))
+
+    def _of_a_value(self, citation: Citation) -> Link:
+        """`gateway.charge`: a member of some value, of which only the variable's name may tell the type."""
+        name, qualifiers = citation.name, citation.qualifiers
+        receiver = qualifiers[-1]
+        if name.startswith("__") or receiver[:1].isupper() or not (receiver or is_distinctive(name)):
+            return NO_LINK
+        if "" not in qualifiers and (citation.imported or qualifiers[1:]):
+            holders = self._path(qualifiers, whole=citation.imported).targets
+            if any(one.kind is Kind.MODULE for one in holders) or (citation.imported and not holders):
+                return NO_LINK
+        words = words_of(receiver)
+        if words and (namesakes := self._declared("".join(map(str.capitalize, words)), name)):
+            link = self._choose(namesakes)
+            return link._replace(exact=link.exact and (is_distinctive(name) or not is_common(name)))
+        if not is_distinctive(name):
+            return NO_LINK
+        link = self._choose([one for one in self._symbols(name) if one.holder])
+        owners = {word for one in link.targets if one.holder for word in words_of(one.holder.name)}
+        return link._replace(exact=link.exact and (len(words_of(name)) > 2 or not owners.isdisjoint(words[-1:])))
+
+    def _symbols(self, name: str) -> list[Def]:
+        if name not in self._named:
+            found = (one for source in self._places.sources_with(name) for one in source.symbols.get(name, ()))
+            self._named[name] = [one for one in found if _is_citable(one) and one.kind is not Kind.CONSTRUCTOR]
+        return self._named[name]
+
+    def _choose(self, found: Iterable[Def]) -> Link:
+        """Overloads and stubs are one symbol, and a method speaks for those that override it."""
+        targets = tuple(dict.fromkeys(found))
+        if len(_identities(targets)) > 1 and len(targets) <= _MOST_RELATIVES and all(one.holder for one in targets):
+            overridden = self._resolver.overrides.overridden
+            roots = tuple(one for one in targets if not any(base in targets for base in overridden(one)))
+            targets = roots if len(_identities(roots)) == 1 else targets
+        return Link(targets, len(_identities(targets)) == 1)
+
+
+def _scopes(citation: Citation) -> Iterator[Words]:
+    """A word in a code span is looked for in the module only if it can be nothing but code."""
+    module, owner, name = citation.module, citation.owner, citation.name
+    is_code = citation.form is Form.ROLE or is_distinctive(name) or bool(citation.qualifiers) or name[0].isupper()
+    is_member = citation.form is Form.ROLE or citation.called or is_distinctive(name)
+    if owner and is_member and not citation.qualifiers and citation.sort not in ("function", "module"):
+        yield from dict.fromkeys(((*module, *owner), owner))
+    if module and (is_code or citation.called):
+        yield module
+    if citation.qualifiers or citation.sort == "module":
+        yield ()
+
+
+def _fits(citation: Citation, target: Def) -> bool:
+    if citation.own is not None and not (citation.own and lists_parameters(citation.own, target)):
+        return False
+    if target.kind is Kind.MODULE:
+        is_path = citation.imported or citation.form is Form.ROLE or len(citation.qualifiers) > 1
+        is_whole = dotted(target.path) == (*citation.qualifiers, citation.name)
+        return citation.last and not citation.called and citation.sort in ("", "module") and (is_path or is_whole)
+    return bool(citation.qualifiers) or _is_of_sort(target, citation.sort)
+
+
+def _is_of_sort(target: Def, sort: Sort) -> bool:
+    if sort == "type":
+        return target.kind in _NAMED_TYPES or target.kind is Kind.VARIABLE
+    return sort != "module" and (sort not in ("function", "value") or not target.holder)
+
+
+def lists_parameters(written: Sequence[Written], function: Def) -> bool:
+    """Whether these are the function's parameters, by name and in order."""
+    names = [one.name for one in function.data.parameters if one.passing is not Passing.RECEIVER]
+    listed = [one.words for one in written if one.words[-1:] not in (("self",), ("cls",))]
+    return len(names) == len(listed) and all(name in words for name, words in zip(names, listed, strict=True))
+
+
+def _is_citable(definition: Def) -> bool:
+    return definition.is_symbol and not definition.source.in_prelude and not _is_inside_a_function(definition)
+
+
+def _is_inside_a_function(definition: Def) -> bool:
+    return is_local(definition) and not (definition.kind is Kind.FIELD and definition.holder)
+
+
+def _identities(definitions: Iterable[Def]) -> set[tuple[str, str]]:
+    return {
+        (one.path.rpartition("/")[0] + one.path.rpartition("/")[2].partition(".")[0], one.qualified_name)
+        for one in definitions
+    }

@@ -1,0 +1,226 @@
+"""The lines of documents that speak of what a change touches, and which of them it leaves stale.
+
+A line is stale by the same test as a broken caller: it was right against the base, and is wrong against the head.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from reviewbot.documents.library import Library
+from reviewbot.documents.model import Citation, Document, Form
+from reviewbot.documents.vocabulary import is_about_the_past, is_distinctive, words_of
+from reviewbot.facts import Kind
+from reviewbot.git.diff import FileChange
+from reviewbot.graph.graph import Graph
+from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.review.model import Change, Mention
+
+_LONGEST_TEXT = 300
+_OF_CHANGE = re.compile(
+    r"renam|remov|replac|deprecat|former|previous|instead|no longer|used to|\b(?:was|were|now|old)\b", re.I
+)
+_VACATING = frozenset({"removed", "renamed", "moved"})
+
+
+def find_mentions(library: Library, base: Graph, changes: Sequence[Change], files: list[FileChange]) -> list[Mention]:
+    """The stale ones first. Of the rest there is one for each section, with ingested documents before the others."""
+    finder = _Finder(library, base, files)
+    subjects = [
+        change
+        for change in changes
+        if change.symbol_kind != "section" and change.kinds != ["added"] and library.documents
+    ]
+    for change in subjects:
+        finder.search(change)
+    finder.follow(subjects)
+    return finder.mentions()
+
+
+class _Finder:
+    def __init__(self, library: Library, base: Graph, files: list[FileChange]) -> None:
+        self._library, self._base, self._head, self._files = library, base, library.graph, files
+        self._stale: set[tuple[Document, int, str]] = set()
+        self._current: dict[tuple[Document, int, str], int] = {}
+        """The first line of each section, by the line at which the section starts."""
+        self._old_lines: dict[str, set[str]] = {}
+
+    def search(self, change: Change) -> None:
+        before, after = self._before(change), self._head.definitions(change.symbol)
+        if not before:
+            return
+        if before[0].kind is Kind.MODULE:
+            if not _VACATING.isdisjoint(change.kinds):
+                self._search_module(change, before[0])
+            return
+        if not _VACATING.isdisjoint(change.kinds):
+            self._search_old_name(change, before)
+        if after:
+            self._search_present(change, before, after)
+
+    def follow(self, changes: Sequence[Change]) -> None:
+        if not changes or not any(document.ingested for document in self._library.documents.values()):
+            return
+        from reviewbot.documents.following import Following
+
+        symbols = {change.old_symbol or change.symbol: change for change in changes if change.symbol_kind != "module"}
+        paths = {symbol.partition("::")[0] for symbol in symbols}
+        for document, citation, target in Following(self._library, self._base, self._library.snapshot.commit).links(
+            paths
+        ):
+            if target.id in symbols:
+                self._note(document, citation.line, symbols[target.id])
+
+    def mentions(self) -> list[Mention]:
+        outline = self._library.outline
+        covered = {
+            (document, outline(document).section_at(line).line, symbol) for document, line, symbol in self._stale
+        }
+        current = [(key[0], line, key[2]) for key, line in self._current.items() if key not in covered]
+        current.sort(key=lambda place: (not place[0].ingested, place))
+        return [
+            Mention(
+                path=document.name,
+                line=line,
+                changed=symbol,
+                stale=(document, line, symbol) in self._stale,
+                ingested=document.ingested,
+                text=self._library.line(document.id, line)[:_LONGEST_TEXT],
+            )
+            for document, line, symbol in (*sorted(self._stale), *current)
+        ]
+
+    # ---- Names that are gone
+
+    def _search_old_name(self, change: Change, before: list[Def]) -> None:
+        """The members of a removed type go with it, and have no change of their own."""
+        first = before[0]
+        members = [one for one in first.source.definitions if one.parent is first and one.is_symbol and one.holder]
+        gone = [*before, *(members if "removed" in change.kinds else ())]
+        for name in dict.fromkeys(one.name for one in gone if one is first or is_distinctive(one.name)):
+            for document, citation in self._citing(name):
+                self._judge_name(document, citation, change, gone)
+
+    def _search_module(self, change: Change, module: Def) -> None:
+        from reviewbot.documents.places import dotted
+
+        for name in dotted(module.path)[-1:]:
+            for document, outline in self._library.outlines(self._holding(name)).items():
+                for citation in outline.citations():
+                    # What only leans on a `currentmodule` line is mended with that line.
+                    if name in (citation.name, *citation.qualifiers) and name in self._text(document, citation):
+                        self._judge_name(document, citation, change, module.source.definitions)
+
+    def _judge_name(self, document: Document, citation: Citation, change: Change, gone: Sequence[Def]) -> None:
+        was = self._library.link(document, citation, self._base)
+        if not any(target in gone for target in was.targets):
+            return
+        now = self._library.link(document, citation)
+        is_gone = not now.targets and not now.unseen
+        # A name that could mean several things is still stale once it can mean none.
+        name, linker = citation.name, self._library.linker(document)
+        if is_gone and (was.exact or (is_distinctive(name) and not linker.is_parameter(name))):
+            is_history = citation.past or self._tells_of_change(document, citation, change)
+            self._note(document, citation.line, change, stale=not is_history)
+
+    def _tells_of_change(self, document: Document, citation: Citation, change: Change) -> bool:
+        """The change itself wrote this sentence, or the line gives the new name beside the old."""
+        text, new_name = self._text(document, citation), change.symbol.rpartition("::")[2].rpartition(".")[2]
+        if "renamed" in change.kinds and any(
+            one.line == citation.line for one in self._library.outline(document).citing(new_name)
+        ):
+            return True
+        if document.id not in self._edited or citation.form is Form.BLOCK or citation.declares:
+            return False
+        if document.id not in self._old_lines:
+            old = self._base.files.read(self._edited[document.id] or "") or ""
+            self._old_lines[document.id] = {line.strip() for line in old.split("\n")}
+        return text not in self._old_lines[document.id] and bool(_OF_CHANGE.search(text))
+
+    # ---- Names that remain
+
+    def _search_present(self, change: Change, before: list[Def], after: list[Def]) -> None:
+        """A constructor is written as its type."""
+        first = after[0]
+        is_constructor = first.kind is Kind.CONSTRUCTOR
+        named = first.holder if is_constructor and first.holder else first
+        resigned = "signature" in change.kinds and first.kind in CALLABLES and before[0].kind in CALLABLES
+        is_plain_member = bool(named.holder) and not is_distinctive(named.name) and not resigned
+        owner = named.holder.name if named.holder and is_plain_member else ""
+        for document, citation in self._citing(named.name, owner):
+            if is_constructor and not (citation.called or citation.declares):
+                continue
+            link = self._library.link(document, citation)
+            if link.exact and any(target.id == named.id for target in link.targets):
+                self._note(document, citation.line, change)
+            elif not (resigned and citation.own):
+                continue
+            if resigned:
+                self._judge_signature(document, citation, change, before, after)
+
+    def _judge_signature(
+        self, document: Document, citation: Citation, change: Change, before: list[Def], after: list[Def]
+    ) -> None:
+        from reviewbot.documents import signatures
+
+        if citation.own and not any(
+            one in before for one in self._library.link(document, citation, self._base).targets
+        ):
+            return
+        lines = [line] if (line := signatures.outdated_line(citation, before, after)) else []
+        described = self._description(document, citation)
+        lost = signatures.lost_parameters(before, after)
+        lines += signatures.parameter_lines(self._library.lines(document.id), *described, lost)
+        for line in lines:
+            self._note(document, line, change, stale=not citation.past)
+
+    def _description(self, document: Document, citation: Citation) -> tuple[int, int]:
+        """The lines about what a heading or a directive names. Any other citation speaks only for its own line."""
+        outline = self._library.outline(document)
+        section = outline.section_at(citation.line)
+        if citation.declares and citation.form is Form.ROLE:
+            later = (one.line - 1 for one in outline.citations() if one.declares and one.line > citation.line)
+            return citation.line, min(next(later, section.last_own_line), section.last_own_line)
+        is_heading = section.parent >= 0 and section.line == citation.line
+        return citation.line, section.last_own_line if is_heading else citation.line
+
+    # ---- Searching and noting
+
+    def _before(self, change: Change) -> list[Def]:
+        return self._base.definitions(change.old_symbol or change.symbol)
+
+    def _holding(self, word: str) -> list[Document]:
+        return [one for one in self._library.containing(word) if one.ingested or not is_about_the_past(one.id)]
+
+    def _citing(self, name: str, owner: str = "") -> Iterator[tuple[Document, Citation]]:
+        """With `owner`, only where that type is written too: `get` is on every page, and few mean this one."""
+        documents = self._holding(name)
+        if owner and documents:
+            near = {*self._holding(owner), *self._holding(_as_variable(owner))}
+            documents = [one for one in documents if one in near]
+        for document, citation in self._library.citing(name, documents):
+            around = (*citation.module[-1:], *citation.owner[-1:], *citation.qualifiers[-1:])
+            if not owner or _as_variable(owner) in map(_as_variable, around):
+                yield document, citation
+
+    def _note(self, document: Document, line: int, change: Change, *, stale: bool = False) -> None:
+        """Nobody can mend an ingested document, so it is never stale."""
+        section = self._library.outline(document).section_at(line)
+        if section.past and not document.ingested:
+            return
+        if stale and not document.ingested:
+            self._stale.add((document, line, change.symbol))
+        else:
+            key = document, section.line, change.symbol
+            self._current[key] = min(line, self._current.get(key, line))
+
+    def _text(self, document: Document, citation: Citation) -> str:
+        return self._library.line(document.id, citation.line)
+
+    @cached_property
+    def _edited(self) -> dict[str | None, str | None]:
+        return {change.new_path: change.old_path for change in self._files}
+
+
+def _as_variable(name: str) -> str:
+    return "_".join(words_of(name))

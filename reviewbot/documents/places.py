@@ -1,0 +1,114 @@
+"""The modules that a dotted path in a document may mean. They are found by the paths of their files."""
+
+import re
+import sys
+from functools import cached_property
+
+from reviewbot.documents.model import Words
+from reviewbot.graph.graph import Graph
+from reviewbot.languages.language import Module, Origin
+from reviewbot.resolve.source import Source
+from reviewbot.resolve.values import ModuleValue
+
+_FRONT_DOORS = frozenset({"__init__", "index", "mod", "lib"})
+"""The stems of files that speak for their folder."""
+_ASIDE = re.compile(
+    r"(?:^|/)(?:_?examples?|samples?|demos?)/(?:[^/]+/)?"
+    r"|^(?:docs?|website|bench\w*|tests?|testing|e2e)/|(?:^|/)(?:testdata|fixtures|__fixtures__|__tests__)/"
+)
+_ROOT_NAMES = {
+    "package.json": r'"name"\s*:\s*"([^"]+)"',
+    "Cargo.toml": r'\[package\][^\[]*?\bname\s*=\s*"([^"]+)"',
+    "go.mod": r"(?m)^module \S*?([\w-]+)(?:/v\d+)?$",
+}
+
+
+def aside_of(path: str) -> str:
+    """The folder of the example, benchmark or fixture that a file is part of, or "" for the project's own."""
+    found = _ASIDE.search(path)
+    if not found or "/java/" in path[: found.start() + 1]:
+        return ""
+    return path[: found.end()]
+
+
+def dotted(path: str) -> Words:
+    """How a file's module is written, from the top of the repository."""
+    *folders, name = path.replace("-", "_").split("/")
+    stem = name.partition(".")[0]
+    return (*(folder for folder in folders if folder != "src"), *(() if stem in _FRONT_DOORS else (stem,)))
+
+
+class Places:
+    """Tests and examples define names such as `app` and `User` freely, so only a document among them can mean those."""
+
+    def __init__(self, graph: Graph, aside: str) -> None:
+        self._graph = graph
+        self._files = graph.files
+        self._aside = aside
+        self._near: dict[str, list[str]] = {}
+        self._counted: dict[str, bool] = {}
+
+    def counts(self, path: str) -> bool:
+        if (known := self._counted.get(path)) is None:
+            language, aside = self._files.language(path), aside_of(path)
+            is_code = language is not None and language.family != "markdown" and not language.is_test_file(path)
+            is_near = not aside or (aside == self._aside and not aside.startswith("doc"))
+            known = self._counted[path] = is_code and is_near
+        return known
+
+    def sources_with(self, *words: str) -> list[Source]:
+        first, *others = (self._files.containing(word) for word in words)
+        paths = (path for path in first if all(path in other for other in others) and self.counts(path))
+        return self._graph.resolver.sources(paths)
+
+    def modules(self, path: Words, *, whole: bool, member: str = "") -> list[ModuleValue]:
+        """Those whose path ends so. With `whole`, nothing that is a package may lie above the path's start.
+
+        Where there are many, only those that hold the word `member` are read.
+        """
+        files = [file for file in self._files_near(path[-1]) if self._fits(file, path, whole)]
+        if member and len(files) > 2:
+            holders = self._files.containing(member)
+            files = [file for file in files if file in holders]
+        modules = []
+        for source in self._graph.resolver.sources(files):
+            # Where files say which package they are in, the folder is the module, and otherwise the file.
+            own = self._written(source.path.rpartition("/")[0] + "/lib" if source.facts.package else source.path)
+            is_partial = own != path and not whole and own[-len(path) - 1 :] != (*self._root_name, *path)
+            if own[-len(path) :] == path and not (is_partial and self._is_standard(source, path[0])):
+                module = Module(source.path, Origin.REPOSITORY, (source.path,))
+                modules.append(ModuleValue(module, source.modules))
+        return modules
+
+    def _files_near(self, name: str) -> list[str]:
+        if name not in self._near:
+            spellings = [""] if name in self._root_name else {name, name.replace("_", "-")}
+            self._near[name] = [path for spelling in spellings for path in self._files.sources if spelling in path]
+        return self._near[name]
+
+    def _fits(self, file: str, path: Words, whole: bool) -> bool:
+        own = self._written(file)
+        # A namespace package has no file of its own, so only a compiled language's folder speaks for its files.
+        fits = own[-len(path) :] == path or (own[-len(path) - 1 : -1] == path and file.endswith((".go", ".java")))
+        if not fits or not self.counts(file):
+            return False
+        above = f"/{file}".rpartition(f"/{path[0]}")[0]
+        return not whole or f"{above}/__init__.py"[1:] not in self._files.paths
+
+    def _written(self, file: str) -> Words:
+        own = dotted(file.lstrip("/"))
+        return own if file.endswith((".py", ".pyi")) else (*self._root_name, *own)
+
+    def _is_standard(self, source: Source, name: str) -> bool:
+        """`json.dumps` means the standard library's, even where the repository has a `json` module of its own."""
+        if source.language.family == "python":
+            return name in sys.stdlib_module_names
+        return source.modules.resolve(source.path, name).origin is Origin.PRELUDE
+
+    @cached_property
+    def _root_name(self) -> Words:
+        """What the package at the top of the repository calls itself, since no folder says so."""
+        for manifest, pattern in _ROOT_NAMES.items():
+            if found := re.search(pattern, self._files.read(manifest) or ""):
+                return tuple(re.findall(r"\w+", found[1].replace("-", "_")))
+        return ()

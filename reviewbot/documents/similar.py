@@ -1,0 +1,80 @@
+"""Guessed links: symbols that a section seems to be about, though it names none of them. No review uses them."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from reviewbot.documents import edges
+from reviewbot.documents.library import Library
+from reviewbot.documents.places import Places
+from reviewbot.documents.vocabulary import is_common, words_of
+from reviewbot.graph.model import Edge
+from reviewbot.rank.embeddings import Embedder
+from reviewbot.resolve.source import CALLABLES, TYPES, Def
+from reviewbot.review.edits import is_local
+
+_SHORTLIST = 8
+_MOST_GUESSES = 3
+_LEAST_COSINE = 0.5
+_FEWEST_WORDS = 6
+_CODE_LINES = 30
+
+
+def guesses(library: Library, embedder: Embedder, node_ids: Collection[str] | None = None) -> Iterator[Edge]:
+    """From every section, or from those named. A confidence is half the cosine, so it stays below any exact link's.
+
+    Embedding a whole repository takes minutes, so a section is compared with the few symbols whose names share its
+    rarest words. Vectors are cached by their text: a section that has not changed is not embedded again.
+    """
+    wanted = None if node_ids is None else {one.partition("::")[0] for one in node_ids}
+    documents = [one for one in library.documents.values() if wanted is None or one.id in wanted]
+    names = _Names(library) if documents else None
+    for passage in edges.passages(library, documents):
+        section, words = passage.node, words_of(passage.text)
+        if not names or len(words) < _FEWEST_WORDS or (node_ids is not None and section.id not in node_ids):
+            continue
+        named = {edge.target for edge in edges.from_node(library, section.id)}
+        if not (candidates := [one for one in names.sharing(words) if one.id not in named]):
+            continue
+        vectors = embedder.embed([passage.text, *(_text(library, one) for one in candidates)])
+        scored = sorted(zip(map(float, vectors[1:] @ vectors[0]), candidates, strict=True), key=lambda pair: -pair[0])
+        for cosine, target in scored[:_MOST_GUESSES]:
+            if cosine >= _LEAST_COSINE:
+                yield Edge(
+                    "MENTIONS", section.id, target.id, section.path, section.start_line, target.data.line,
+                    round(cosine / 2, 3), True, "similarity",
+                )  # fmt: skip
+
+
+class _Names:
+    """The project's functions and types, by the words of their names."""
+
+    def __init__(self, library: Library) -> None:
+        graph, places = library.graph, Places(library.graph, "")
+        self._symbols = {
+            one.id: one
+            for source in graph.resolver.sources(filter(places.counts, graph.files.sources))
+            for one in source.definitions
+            if one.is_symbol and one.kind in CALLABLES | TYPES and not is_local(one)
+        }
+        self._holders: defaultdict[str, list[str]] = defaultdict(list)
+        for symbol, definition in self._symbols.items():
+            for stem in _stems(words_of(definition.qualified_name)):
+                self._holders[stem].append(symbol)
+
+    def sharing(self, words: list[str]) -> list[Def]:
+        scores: defaultdict[str, float] = defaultdict(float)
+        for stem, count in _stems(words).items():
+            holders = self._holders.get(stem, [])
+            for symbol in holders:
+                scores[symbol] += (1 + math.log(count)) * math.log(1 + len(self._symbols) / len(holders))
+        return [self._symbols[symbol] for symbol in sorted(scores, key=lambda one: (-scores[one], one))[:_SHORTLIST]]
+
+
+def _stems(words: list[str]) -> Counter[str]:
+    return Counter(word[:4] for word in words if not is_common(word))
+
+
+def _text(library: Library, symbol: Def) -> str:
+    lines = (library.graph.files.read(symbol.path) or "").split("\n")[symbol.data.start_line - 1 : symbol.data.end_line]
+    return " ".join(words_of(" ".join([symbol.qualified_name, *lines[:_CODE_LINES]])))

@@ -1,0 +1,53 @@
+"""Which names can only be code, and which documents and sections speak of the past."""
+
+import re
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+")
+_COMMON = frozenset(
+    """
+    abs add all any append apply array assert bind bool boolean build call cancel catch check clean clear clone close
+    compile config connect context copy count create data date debug decode default delete describe dict dir emit encode
+    enumerate error eval exception exec execute exists exit expect extend fail false fetch file filter find first float
+    flush format from function get group handle handler has hash head help id import index info init input insert int
+    integer is it item items iter join key keys last len length link list load lock log main make map match max merge
+    message method min model module name new next none note null number object ok on open option options parse patch
+    path pop post print process property push put query range read record register remove render replace repr require
+    reset resolve result return reverse round run save select self send set setup sleep slice some sort sorted split
+    start state status stop str string sum super test text then time true tuple type update url use user validate value
+    values view wait warn warning with wrap write zip
+    """.split()  # noqa: SIM905
+)
+_PAST = (
+    r"change[-_ ]?logs?|changes|changesets?|history|news|releases|release[-_ ]?notes?|what'?s[-_ ]?new"
+    r"|breaking[-_ ]changes|upgrad(?:e|ing)(?:[-_ ].*)?|migrating(?:[-_ ].*)?|migration(?:[-_ ](?:guides?|from|to).*)?"
+    r"|deprecations?|.*[-_ ](?:changelog|release[-_ ]?notes)"
+)
+_PAST_PLACE = re.compile(
+    rf"(?:^|/)\.?(?:{_PAST}|changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_docs)(?:[/.]|$)",
+    re.IGNORECASE,
+)
+_PAST_TITLE = re.compile(
+    rf"(?:{_PAST}|(?:version|release) history|(?:new|changes) in v?\d.*|\[?v?\d+\.\d+\.\d+\b.*)", re.I
+)
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def is_distinctive(name: str) -> bool:
+    """Whether no sentence would hold it as a word: `charge_card`, `chargeCard`, `CardGateway`."""
+    return len(_WORD.findall(name)) > 1 and not (name.endswith("s") and name[:-1].isalpha() and name[:-1].isupper())
+
+
+def is_common(name: str) -> bool:
+    """A word that any program or language may have as a name."""
+    return len(name) < 3 or name.lower() in _COMMON or name.startswith("__")
+
+
+def is_about_the_past(path: str) -> bool:
+    return bool(_PAST_PLACE.search(path))
+
+
+def is_title_of_the_past(title: str) -> bool:
+    return bool(_PAST_TITLE.fullmatch(title))
