@@ -15,7 +15,7 @@ from reviewbot.config import Settings
 from reviewbot.git.diff import changed_files
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.review.model import ReachingTest, Review
+from reviewbot.review.model import Gap, ReachingTest, Review
 
 if TYPE_CHECKING:
     from reviewbot.graph.graph import Graph
@@ -37,11 +37,13 @@ def review(
     merge_base: str | None = None,
     progress: Progress | None = None,
     vectors: VectorCache | None = None,
+    address: str | None = None,
 ) -> Review:
     """Review what `head`, or else the working tree, adds since its merge base with `base`.
 
     Give `merge_base` where the history is too shallow to find it, and `vectors` to keep embeddings somewhere other
-    than in the repository's cache.
+    than in the repository's cache. `address`, the repository's on the web, finds its ingested documents from a clone
+    that has no remote.
     """
     with _Stages(repo, _sides(repo, base, head, merge_base), settings, progress) as stages:
         if stages.changed:
@@ -49,6 +51,7 @@ def review(
             stages.rank(vectors)
             stages.merge_with_tip()
             stages.find_tests(_MOST_FILES_READ_FOR_TESTS)
+            stages.find_mentions(address)
             stages.ask_claude()
     return stages.result
 
@@ -158,6 +161,18 @@ class _Stages:
         result.tests = list(dict.fromkeys(pairs))
         result.test_commands = commands(found.tests, graph.files)
         result.tests_complete = found.complete
+
+    def find_mentions(self, address: str | None) -> None:
+        result = self.result
+        if not result.changes:
+            return
+        from reviewbot.documents.library import Library
+        from reviewbot.documents.mentions import find_mentions
+
+        library = Library(self._index, self._graph(self._head), self._head, address)
+        result.mentions = find_mentions(library, self._graph(self._base), result.changes, self.changed)
+        known = {gap.path for gap in result.gaps}
+        result.gaps += [Gap(path, reason) for path, reason in library.problems.items() if path not in known]
 
     def ask_claude(self) -> None:
         if self._settings.llm:
