@@ -1,5 +1,6 @@
 """Documents as nodes and edges of the graph."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from msgspec.structs import replace
 from reviewbot.documents.following import Following
 from reviewbot.documents.library import Library, reader_version
 from reviewbot.documents.model import Citation, Document, Form, Section
-from reviewbot.documents.places import aside_of, dotted
+from reviewbot.documents.places import aside_of, dotted, shapes_paths
+from reviewbot.documents.vocabulary import as_type
 from reviewbot.facts import Kind
 from reviewbot.graph.model import Edge, EdgeType, FileNode, Node, SymbolNode
 from reviewbot.resolve.source import Def
@@ -32,12 +34,35 @@ class Passage(NamedTuple):
 def export(library: Library) -> Iterator[Node | Edge]:
     """What the graph of the code lacks. Markdown files and their headings are in that already."""
     for document in library.outlines(library.documents.values()):
-        if not _is_source(library, document):
-            yield _file_node(document)
-            yield from _section_nodes(library, document).values()
-            yield from _structure(library, document)
+        yield from _own_part(library, document)
         yield from _mentions(library, document)
     yield from _followed(library)
+
+
+def of_document(library: Library, document: Document) -> Iterator[Node | Edge]:
+    """One document's share of the export, linked afresh, for a caller that traces what the links rest on."""
+    yield from _own_part(library, document)
+    for citation in library.outline(document).citations():
+        yield from _linked(library, document, citation)
+    if document.ingested:
+        yield from _followed(library, document)
+
+
+def words(library: Library, document: Document) -> set[str]:
+    """The names that linking it may look up. `gateway.charge` also looks for a `Gateway`."""
+    found = set()
+    for one in library.outline(document).citations():
+        found |= {one.name, *one.qualifiers, *one.module, *one.owner, *map(as_type, one.qualifiers[-1:])}
+    return found - {""}
+
+
+def surroundings(library: Library) -> str:
+    """A digest of what links rest on that none of a document's words names."""
+    blobs = library.snapshot.blobs
+    shaping = [
+        (path, "" if library.graph.files.language(path) else blobs[path]) for path in blobs if shapes_paths(path)
+    ]
+    return hashlib.blake2b(msgspec.msgpack.encode((reader_version(), sorted(shaping))), digest_size=12).hexdigest()
 
 
 def to_symbol(library: Library, definition: Def) -> list[Edge]:
@@ -54,7 +79,7 @@ def to_symbol(library: Library, definition: Def) -> list[Edge]:
 def from_node(library: Library, node_id: str) -> list[Edge]:
     if not (document := library.documents.get(node_id.partition("::")[0])):
         return []
-    found = [*_mentions(library, document), *(_followed(library) if document.ingested else ())]
+    found = [*_mentions(library, document), *(_followed(library, document) if document.ingested else ())]
     found += () if _is_source(library, document) else _structure(library, document)
     return [edge for edge in found if edge.source == node_id]
 
@@ -71,6 +96,13 @@ def passages(library: Library, documents: Iterable[Document] | None = None) -> I
         for section in outline.sections:
             if text := "\n".join(lines[section.line - 1 : section.last_own_line]).strip():
                 yield Passage(_section_node(document, section), text, section.digest, document.ingested)
+
+
+def _own_part(library: Library, document: Document) -> Iterator[Node | Edge]:
+    if not _is_source(library, document):
+        yield _file_node(document)
+        yield from _section_nodes(library, document).values()
+        yield from _structure(library, document)
 
 
 def _mentions(library: Library, document: Document) -> Iterator[Edge]:
@@ -105,8 +137,8 @@ def _linked(library: Library, document: Document, citation: Citation) -> list[Ed
     return [_edge(library, document, citation, target) for target in targets.values() if link.exact]
 
 
-def _followed(library: Library) -> Iterator[Edge]:
-    for document, citation, target in Following(library, library.graph, library.snapshot.commit).links():
+def _followed(library: Library, only: Document | None = None) -> Iterator[Edge]:
+    for document, citation, target in Following(library, library.graph).links(only=only):
         yield _edge(library, document, citation, target)
 
 

@@ -18,14 +18,20 @@ _SUCCESSOR = "successor"
 class Following:
     """A name that the code still has means what it means now. Any other means what became of its first symbol."""
 
-    def __init__(self, library: Library, graph: Graph, commit: str | None) -> None:
-        self._library, self._graph, self._commit = library, graph, commit or "HEAD"
+    def __init__(self, library: Library, graph: Graph) -> None:
+        self._library, self._graph, self._commit = library, graph, library.snapshot.commit or "HEAD"
         self._now: dict[str, list[Def]] = {}
 
-    def links(self, paths: set[str] | None = None) -> Iterator[tuple[Document, Citation, Def]]:
+    def links(
+        self, *, paths: set[str] | None = None, only: Document | None = None
+    ) -> Iterator[tuple[Document, Citation, Def]]:
         """With `paths`, only for symbols that were in those files, or in files that are gone."""
         library, files = self._library, self._graph.files
-        anchors = library.shelf.anchors() if any(one.ingested for one in library.documents.values()) else []
+        anchors = (
+            library.shelf.anchors(only.name if only else None)
+            if any(one.ingested for one in library.documents.values())
+            else []
+        )
         for document_id, anchor in anchors:
             document = library.documents.get(document_id)
             if document and (paths is None or anchor.path in paths or anchor.path not in files.paths):

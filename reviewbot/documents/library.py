@@ -75,19 +75,22 @@ class Library:
 
     def outlines(self, documents: Iterable[Document]) -> dict[Document, Outline]:
         wanted = list(documents)
-        keys = {one: f"{reader_version()}:{one.markup}:{one.digest}" for one in wanted if one not in self._outlines}
-        stored, fresh = self.index.store.get(_OUTLINE, keys.values()), {}
-        for document, key in keys.items():
-            if key in stored:
-                self._outlines[document] = _DECODER.decode(stored[key])
-                continue
+        keys = {one: _key(one) for one in wanted if one not in self._outlines}
+        stored = self.index.store.get(_OUTLINE, keys.values())
+        self._outlines |= {one: _DECODER.decode(stored[key]) for one, key in keys.items() if key in stored}
+        self.take_in((one, self._content(one)) for one, key in keys.items() if key not in stored)
+        return {document: self._outlines[document] for document in wanted}
+
+    def take_in(self, contents: Iterable[tuple[Document, Text]]) -> None:
+        """Make the outlines of these documents, and cache them."""
+        fresh = {}
+        for document, content in contents:
             from reviewbot.documents.markup import outline
 
-            self._outlines[document] = outline(self._content(document))
+            self._outlines[document] = outline(content)
             if document.id not in self.problems:
-                fresh[key] = msgspec.msgpack.encode(self._outlines[document])
+                fresh[_key(document)] = msgspec.msgpack.encode(self._outlines[document])
         self.index.store.put(_OUTLINE, fresh)
-        return {document: self._outlines[document] for document in wanted}
 
     def lines(self, document_id: str) -> list[str]:
         if document_id not in self._lines:
@@ -151,6 +154,10 @@ class Library:
         for blob in words.unread.keys() & holders.keys():
             self.problems |= {document.id: words.unread[blob].value for document in holders.pop(blob)}
         return holders
+
+
+def _key(document: Document) -> str:
+    return f"{reader_version()}:{document.markup}:{document.digest}"
 
 
 @cache

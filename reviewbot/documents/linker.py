@@ -5,10 +5,11 @@ from typing import Final, NamedTuple
 
 from reviewbot.documents.model import Citation, Form, Sort, Words, Written
 from reviewbot.documents.places import Places, dotted
-from reviewbot.documents.vocabulary import is_common, is_distinctive, words_of
+from reviewbot.documents.vocabulary import as_type, is_common, is_distinctive, words_of
 from reviewbot.facts import Kind, Passing, Space
 from reviewbot.graph.graph import Graph
 from reviewbot.resolve.meaning import Meaning
+from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import Instance, ModuleValue, Type
 from reviewbot.review.edits import is_local
@@ -33,7 +34,7 @@ class Linker:
     def __init__(self, graph: Graph, aside: str = "") -> None:
         self._resolver = graph.resolver
         self._places = Places(graph, aside)
-        self._paths: dict[tuple[Words, bool], Link] = {}
+        self._paths: Table[tuple[Words, bool], Link] = graph.resolver.table()
         self._named: dict[str, list[Def]] = {}
 
     def link(self, citation: Citation) -> Link:
@@ -143,7 +144,7 @@ class Linker:
             if any(one.kind is Kind.MODULE for one in holders) or (citation.imported and not holders):
                 return NO_LINK
         words = words_of(receiver)
-        if words and (namesakes := self._declared("".join(map(str.capitalize, words)), name)):
+        if words and (namesakes := self._declared(as_type(receiver), name)):
             link = self._choose(namesakes)
             return link._replace(exact=link.exact and (is_distinctive(name) or not is_common(name)))
         if not is_distinctive(name):

@@ -65,9 +65,7 @@ class _Finder:
 
         symbols = {change.old_symbol or change.symbol: change for change in changes if change.symbol_kind != "module"}
         paths = {symbol.partition("::")[0] for symbol in symbols}
-        for document, citation, target in Following(self._library, self._base, self._library.snapshot.commit).links(
-            paths
-        ):
+        for document, citation, target in Following(self._library, self._base).links(paths=paths):
             if target.id in symbols:
                 self._note(document, citation.line, symbols[target.id])
 

@@ -31,6 +31,11 @@ def aside_of(path: str) -> str:
     return path[: found.end()]
 
 
+def shapes_paths(path: str) -> bool:
+    """Whether a file can change what a dotted path means, though no part of that path names it."""
+    return path in _ROOT_NAMES or path.rpartition("/")[2].partition(".")[0] in _FRONT_DOORS
+
+
 def dotted(path: str) -> Words:
     """How a file's module is written, from the top of the repository."""
     *folders, name = path.replace("-", "_").split("/")
@@ -68,7 +73,7 @@ class Places:
         """
         files = [file for file in self._files_near(path[-1]) if self._fits(file, path, whole)]
         if member and len(files) > 2:
-            holders = self._files.containing(member)
+            holders = self._graph.resolver.files.containing(member)
             files = [file for file in files if file in holders]
         modules = []
         for source in self._graph.resolver.sources(files):

@@ -92,11 +92,11 @@ class Shelf:
         query = f"SELECT name FROM documents WHERE {_OURS} AND number IN (SELECT rowid FROM words WHERE words MATCH ?)"
         return [INGESTED + found for (found,) in self._select(query, phrases)]
 
-    def anchors(self) -> list[tuple[str, Anchor]]:
-        """Each with the ID of its document."""
+    def anchors(self, name: str | None = None) -> list[tuple[str, Anchor]]:
+        """Each with the ID of its document: all, or those of the one that is named."""
         query = f"""SELECT documents.name, anchors.name, line, position, path, qualified_name
-            FROM anchors JOIN documents ON document = number WHERE {_OURS}"""
-        return [(INGESTED + name, Anchor(*row)) for name, *row in self._select(query)]
+            FROM anchors JOIN documents ON document = number WHERE {_OURS} AND ? IN ('', documents.name)"""
+        return [(INGESTED + found, Anchor(*row)) for found, *row in self._select(query, name or "")]
 
     def add(self, entry: Entry, content: Text, anchors: Iterable[Anchor]) -> None:
         """All of it goes in or none, in place of any document of the same name."""

@@ -35,6 +35,11 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
+def as_type(variable: str) -> str:
+    """The name of the type that a variable is named after."""
+    return "".join(map(str.capitalize, words_of(variable)))
+
+
 def is_distinctive(name: str) -> bool:
     """Whether no sentence would hold it as a word: `charge_card`, `chargeCard`, `CardGateway`."""
     return len(_WORD.findall(name)) > 1 and not (name.endswith("s") and name[:-1].isalpha() and name[:-1].isupper())

@@ -7,7 +7,6 @@ from reviewbot.documents.model import Outline, Text
 
 def outline(content: Text) -> Outline:
     draft = Draft(content.text)
-    draft.headings += content.headings
     if content.markup == "markdown":
         from reviewbot.documents.markup.markdown import read_markdown
 
@@ -21,4 +20,5 @@ def outline(content: Text) -> Outline:
             read_inline(draft, *draft.extent(paragraph))
             if content.markup == "spoken":
                 read_spoken(draft, *draft.extent(paragraph))
+    draft.headings = list(content.headings) or draft.headings
     return draft.finish()

@@ -1,0 +1,181 @@
+"""`reviewbot ingest`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+import msgspec
+
+from reviewbot.cli import COULD_NOT_RUN, console, options
+from reviewbot.documents.ingestion import Ingestion, Outcome
+from reviewbot.documents.library import Library
+from reviewbot.documents.readers import FORMATS, Reading, read_file
+from reviewbot.documents.readers.pages import UnreadableError
+from reviewbot.documents.store import Entry, Shelf
+from reviewbot.errors import MissingExtraError, ReviewbotError
+from reviewbot.git.repo import Repository
+from reviewbot.graph.graph import Graph
+from reviewbot.index import Index
+from reviewbot.render.wording import plural
+from reviewbot.text import printable
+
+_ISSUES = re.compile(r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?(?:#|$))[\w.-]+)(?:#(?P<number>\d{1,10}))?", re.ASCII)
+_SHOWN_SYMBOLS = 3
+_Source = tuple[str, str, Callable[[], Reading]]
+"""A document's name, its origin, and how to read it."""
+
+
+@click.command("ingest", epilog=f"Formats: {' '.join(FORMATS)}")
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option("--issues", multiple=True, metavar="OWNER/REPO[#N]", help="Ingest a repository's GitHub issues, or one.")
+@click.option("--transcriber", metavar="COMMAND", help="What prints a recording's transcript. {} stands for the file.")
+@click.option("--list", "action", flag_value="list", help="List what has been ingested.")
+@click.option("--show", "action", flag_value="show", help="Print the named documents' text, with line numbers.")
+@click.option("--remove", "action", flag_value="remove", help="Remove the named documents.")
+@options.repo
+@options.output_format("text", "json")
+def command(
+    files: tuple[str, ...],
+    issues: tuple[str, ...],
+    transcriber: str | None,
+    action: str | None,
+    repo_path: Path,
+    output_format: str,
+) -> None:
+    """Keep outside documents, so that reviews show what they say about the code that changes.
+
+    A folder stands for the files in it. Exit status: 0 done, 2 some file could not be ingested; the others were.
+    """
+    if bool(files or issues) == (action == "list") or (action and issues):
+        raise click.UsageError("Give files or --issues to ingest, names with --show or --remove, or --list alone.")
+    as_json = output_format == "json"
+    with Repository.open(repo_path) as repo:
+        settings = options.local_settings(repo, transcriber=transcriber)
+        if action:
+            shelf = Shelf(settings.data_folder, repo)
+            {"list": _list, "show": _show, "remove": _remove}[action](shelf, _named(shelf, files), as_json)
+            return
+        sources = [_files(files, settings.transcriber), *(_issues(_parse(one)) for one in issues)]
+        snapshot = repo.snapshot(None if repo.root else repo.default_branch())
+        with Index(repo, settings) as index:
+            ingestion = Ingestion(Library(index, Graph(index.files(snapshot)), snapshot))
+            outcomes = [_ingest(ingestion, *source, quiet=as_json) for some in sources for source in some]
+    if as_json:
+        _write_json(outcomes)
+    elif not outcomes:
+        console.notice("There was nothing to ingest.")
+    if any(outcome.status == "failed" for outcome in outcomes):
+        raise SystemExit(COULD_NOT_RUN)
+
+
+def _ingest(ingestion: Ingestion, name: str, origin: str, read: Callable[[], Reading], *, quiet: bool) -> Outcome:
+    try:
+        reading = read()
+    except (UnreadableError, MissingExtraError) as error:
+        click.echo(f"error: {printable(f'{origin}: {error.cause}')}\n{printable(error.remedy)}", err=True)
+        return Outcome(name, "failed", notes=[f"{error.cause} {error.remedy}"])
+    outcome = ingestion.add(name, origin, reading)
+    for note in outcome.notes:
+        console.notice(f"{outcome.name}: {note}")
+    if not quiet:
+        names = [symbol.partition("::")[2] for symbol in outcome.symbols]
+        more = f" and {len(names) - _SHOWN_SYMBOLS:,} more" if len(names) > _SHOWN_SYMBOLS else ""
+        named = "" if outcome.status == "unchanged" else f"  names {', '.join(names[:_SHOWN_SYMBOLS]) or 'no symbol'}"
+        _write([f"{outcome.status:<9}  {outcome.name}{named}{more}"])
+    return outcome
+
+
+def _files(names: Iterable[str], transcriber: str) -> Iterator[_Source]:
+    for name in names:
+        path = Path(name)
+        for file in _below(path) if os.path.isdir(path) else (path,):
+            yield printable(file.name), _origin(file), partial(read_file, file, transcriber)
+
+
+def _below(folder: Path) -> list[Path]:
+    found = [file for file in sorted(folder.rglob("*")) if os.path.isfile(file)]
+    visible = [
+        file for file in found if not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+    ]
+    known = [file for file in visible if file.suffix.lower() in FORMATS or file.name == "mbox"]
+    if unknown := len(visible) - len(known):
+        console.notice(f"{folder}: passed over {plural(unknown, 'file')} with no known suffix.")
+    return known
+
+
+def _origin(file: Path) -> str:
+    return printable(os.path.realpath(file))
+
+
+def _parse(issues: str) -> re.Match[str]:
+    if not (match := _ISSUES.fullmatch(issues.strip())):
+        raise click.UsageError("Write --issues as OWNER/REPO, or as OWNER/REPO#NUMBER.")
+    return match
+
+
+def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
+    from reviewbot.cli.pr import _token
+    from reviewbot.documents.readers.issues import list_issues, read_issue
+    from reviewbot.github.client import Client
+    from reviewbot.github.host import Host
+
+    host, repository = Host.from_environment(os.environ), wanted["repository"]
+    client = Client(host, _token(host), patience=70)
+    for issue in list_issues(client, repository, int(wanted["number"]) if wanted["number"] else None):
+        yield f"{repository}#{issue.number}", issue.html_url, partial(read_issue, client, repository, issue)
+
+
+def _named(shelf: Shelf, names: Sequence[str]) -> list[Entry]:
+    """Each by its name or by the file that it came from, and `OWNER/REPO#` for all of those issues."""
+    entries = shelf.entries()
+    found = [] if names else entries
+    for name in names:
+        matches = [one for one in entries if one.name == name or (name.endswith("#") and one.name.startswith(name))]
+        if not (matches := matches or [one for one in entries if one.origin == _origin(Path(name))]):
+            raise ReviewbotError(f"No document called {name} has been ingested here.", "Run: reviewbot ingest --list")
+        found += matches
+    return list(dict.fromkeys(found))
+
+
+def _list(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
+    if as_json:
+        _write_json(map(_described, entries))
+    elif entries:
+        width = max(len(entry.name) for entry in entries)
+        _write(f"{one.name:<{width}}  {one.format:<10}  {one.added[:10]}  {one.origin}" for one in entries)
+    else:
+        console.notice("Nothing has been ingested for this repository.")
+
+
+def _show(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
+    texts = {entry: shelf.content(entry.name).text for entry in entries}
+    if as_json:
+        _write_json(_described(entry) | {"text": text} for entry, text in texts.items())
+        return
+    for entry, text in texts.items():
+        _write(f"{entry.name}:{at}: {line}".rstrip() for at, line in enumerate(text.split("\n")[:-1], 1))
+
+
+def _remove(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
+    shelf.remove(entry.name for entry in entries)
+    if as_json:
+        _write_json({"name": entry.name, "status": "removed"} for entry in entries)
+    else:
+        _write(f"removed    {entry.name}" for entry in entries)
+
+
+def _described(entry: Entry) -> dict[str, str]:
+    return {"name": entry.name, "format": entry.format, "origin": entry.origin, "added": entry.added}
+
+
+def _write(lines: Iterable[str]) -> None:
+    console.write("".join(f"{printable(line)}\n" for line in lines))
+
+
+def _write_json(documents: Iterable[object]) -> None:
+    console.write(msgspec.json.format(msgspec.json.encode({"schema": 1, "documents": list(documents)})).decode() + "\n")
