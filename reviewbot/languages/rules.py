@@ -30,6 +30,8 @@ class Rules:
     """The export whose name the importer chooses. A wildcard leaves it out, and calling a module calls it."""
     guess_names: bool = False
     """Imports are not understood, so an unbound name may be any symbol of that name."""
+    tests_by_name: bool = False
+    """Only its name marks a test, so it is one only in a test file."""
 
     # ---- Types and members
     root_type: str = ""

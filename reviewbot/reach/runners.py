@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from reviewbot.facts import Flag
 from reviewbot.languages.language import Files
 from reviewbot.resolve.source import TYPES, Def
 
@@ -131,7 +130,7 @@ def _folders_holding(path: str, name: str, files: Files) -> Iterator[str]:
 
 
 def _is_whole_file(tests: list[Def]) -> bool:
-    return len(tests) == sum(one.has(Flag.TEST) for one in tests[0].source.definitions)
+    return len(tests) == sum(one.is_test for one in tests[0].source.definitions)
 
 
 def _relative(folder: str) -> str:

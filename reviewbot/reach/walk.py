@@ -7,10 +7,12 @@ namesakes, and takes a method that only a framework calls to be reached by whoev
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role
+from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role, Super
 from reviewbot.graph.graph import Graph, Usage
+from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.review.dispatch import dispatching
+from reviewbot.review.edits import FUNCTIONS
 
 _LEAST_CONFIDENCE = 0.2
 _MOST_CHANGES_FOR_A_TEST = 5
@@ -30,7 +32,7 @@ def reach(graph: Graph, seeds: Mapping[str, Iterable[Def]], most_files: int | No
     level = [definition for definitions in starts.values() for definition in definitions]
     while level:
         level = walk.follow(level)
-    tests: dict[Def, list[str]] = {one: [] for one in walk.inward if one.has(Flag.TEST)}
+    tests: dict[Def, list[str]] = {one: [] for one in walk.inward if one.is_test}
     for changed, definitions in starts.items():
         for test in walk.closure(definitions) & tests.keys():
             if len(tests[test]) < _MOST_CHANGES_FOR_A_TEST:
@@ -50,7 +52,7 @@ class _Walk:
         """Find what leads to each of these, the cheapest first, and give the next level."""
         fresh = [one for one in dict.fromkeys(level) if one not in self.inward]
         self.inward.update({one: [] for one in fresh})
-        holders = {one: self._holders(one) for one in fresh if not one.has(Flag.TEST)}
+        holders = {one: self._holders(one) for one in fresh if not one.is_test}
         affordable = [one for one in sorted(holders, key=lambda one: len(holders[one])) if self._pay(holders[one])]
         self._graph.files.prefetch(sorted({path for one in affordable for path in holders[one]}))
         for one in affordable:
@@ -95,7 +97,9 @@ class _Walk:
         yield from (usage.caller for usage in running)
         if definition.kind in TYPES:
             yield from _tests_within(definition)
-        elif definition.kind in CALLABLES and not any(usage.resolution.confidence > 0.5 for usage in running):
+        elif definition.kind in FUNCTIONS and (
+            not any(usage.resolution.confidence > 0.5 for usage in running) or _overrides_outside(graph, definition)
+        ):
             if own_type and not own_type.source.in_prelude:
                 yield own_type
             elif (parent := definition.parent) and not running:
@@ -105,11 +109,27 @@ class _Walk:
 def _runs(usage: Usage, definition: Def) -> bool:
     """A type that is only named in an annotation runs nothing, though one that is handed to something may."""
     role = usage.site.role
-    if usage.resolution.confidence < _LEAST_CONFIDENCE or role in (Role.IMPORT, Role.WRITE):
+    if role is Role.IMPORT or (usage.resolution.confidence < _LEAST_CONFIDENCE and not usage.caller.is_test):
         return False
+    if role is Role.WRITE:
+        return definition.kind is Kind.PROPERTY
     if role is Role.REFERENCE and definition.kind in TYPES:
         return usage.caller.kind not in CALLABLES or _is_in_body(usage)
     return True
+
+
+def _overrides_outside(graph: Graph, method: Def) -> bool:
+    """The library that declares it may call it, whoever else does."""
+    source, data = method.source, method.data
+    if method.has(Flag.OVERRIDE):
+        return all(one.source.in_prelude for one in graph.resolver.overrides.overridden(method))
+    return any(
+        data.start_line <= site.line <= data.end_line
+        and type(member := source.expressions[source.subject(site)]) is Member
+        and type(source.expressions[member.owner]) is Super
+        and graph.usage(source, site).resolution.status is not Status.FOUND
+        for site in source.sites.get(method.name, ())
+    )
 
 
 def _is_in_body(usage: Usage) -> bool:
@@ -126,4 +146,4 @@ def _enclosing_function(definition: Def) -> Def | None:
 
 
 def _tests_within(holder: Def) -> list[Def]:
-    return [one for one in holder.source.definitions if one.has(Flag.TEST) and holder in one.outward()]
+    return [one for one in holder.source.definitions if one.is_test and holder in one.outward()]

@@ -73,7 +73,7 @@ class Resolution(Struct, frozen=True):
         return _CONFIDENCE[self.evidence] if self.evidence else 0.0
 
     def uses(self, definition: Def) -> bool:
-        return definition in self.targets or definition in self.through
+        return definition in self.targets or definition in self.through or any(map(definition.implements, self.targets))
 
 
 UNRESOLVED: Final = Resolution(Status.UNKNOWN)

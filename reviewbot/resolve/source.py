@@ -6,7 +6,21 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Binding, Call, Definition, FileFacts, Kind, Member, Name, Role, Site, Tuple, Wildcard
+from reviewbot.facts import (
+    NONE,
+    Binding,
+    Call,
+    Definition,
+    FileFacts,
+    Flag,
+    Kind,
+    Member,
+    Name,
+    Role,
+    Site,
+    Tuple,
+    Wildcard,
+)
 from reviewbot.languages.language import PRELUDE, Language, ModuleMap
 from reviewbot.resolve.memo import Table
 
@@ -135,6 +149,19 @@ class Def:
     @property
     def is_symbol(self) -> bool:
         return bool(self.name) and self.kind not in _NOT_SYMBOLS
+
+    @property
+    def is_test(self) -> bool:
+        source = self.source
+        return self.has(Flag.TEST) and (not source.rules.tests_by_name or source.language.is_test_file(source.path))
+
+    def implements(self, other: Def) -> bool:
+        """Whether this is the code behind an overload, which is only a signature."""
+        return (
+            other.has(Flag.OVERLOAD)
+            and not self.has(Flag.OVERLOAD)
+            and (other.source, other.data.parent, other.name) == (self.source, self.data.parent, self.name)
+        )
 
     @property
     def symbol(self) -> Def:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from reviewbot.config import Settings
-from reviewbot.facts import Flag, Kind
+from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
 from reviewbot.resolve.source import TYPES, Def
@@ -166,5 +166,5 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         chain=[one.id for one in claim.chain],
         candidates=list(dict.fromkeys(one.id for one in claim.candidates[:_MOST_CANDIDATES])),
         in_diff=is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added),
-        in_test=caller.source.language.is_test_file(caller.path) or any(one.has(Flag.TEST) for one in caller.outward()),
+        in_test=caller.source.language.is_test_file(caller.path) or any(one.is_test for one in caller.outward()),
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from reviewbot.config import Settings
-from reviewbot.facts import Flag
 from reviewbot.review.comparison import Comparison
 from reviewbot.review.model import Gap
 
@@ -39,13 +38,7 @@ def unread(comparison: Comparison, settings: Settings) -> Iterator[Gap]:
 def _hidden_callers(comparison: Comparison) -> Iterator[Gap]:
     """An unchanged file's syntax error matters if it calls a changed name with no site to show for it."""
     for edit in comparison.edits.all:
-        if (
-            edit.implied
-            or not edit.before
-            or not edit.before.index
-            or not edit.alters_use
-            or edit.before.has(Flag.TEST)
-        ):
+        if edit.implied or not edit.before or not edit.before.index or not edit.alters_use or edit.before.is_test:
             continue
         name, graph = edit.before.name, comparison.base if edit.vacates_name else comparison.head
         for source in graph.resolver.search.spellings(edit.before if edit.vacates_name else edit.definition):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reviewbot.facts import Flag, Kind, Role
+from reviewbot.facts import Kind, Role
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.resolution import CONFIDENT
 from reviewbot.resolve.source import Def
@@ -67,7 +67,7 @@ class _Walk:
     def link(self, used: _Node, caller: Def, confidence: float) -> None:
         caller = outermost_function(caller)
         is_seed = isinstance(used, Edit) and used.after is caller
-        if caller.kind in _CARRIERS and not caller.has(Flag.TEST) and not is_seed:
+        if caller.kind in _CARRIERS and not caller.is_test and not is_seed:
             self.links[used][caller] = max(confidence, self.links[used].get(caller, 0))
 
     def follow(self, level: list[Def]) -> list[Def]:

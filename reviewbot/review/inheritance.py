@@ -26,7 +26,7 @@ _BY_POSITION = (Passing.POSITIONAL, Passing.EITHER)
 
 
 def claims(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
-    if not edit.alters_use or not edit.definition.source.rules.proves_breaks or edit.definition.has(Flag.TEST):
+    if not edit.alters_use or not edit.definition.source.rules.proves_breaks or edit.definition.is_test:
         return
     overrides = list(_of_overrides(comparison, edit))
     yield from overrides

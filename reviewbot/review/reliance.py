@@ -22,7 +22,7 @@ _MOST_VARIANTS = 60
 
 def claims(comparison: Comparison, edit: Edit, shifts: list[Shift]) -> Iterator[Claim]:
     after = edit.after
-    if not after or after.kind in (Kind.MODULE, Kind.NAMESPACE) or is_local(after) or after.has(Flag.TEST):
+    if not after or after.kind in (Kind.MODULE, Kind.NAMESPACE) or is_local(after) or after.is_test:
         return
     if edit.alters_code:
         for usage in comparison.head.users(after):

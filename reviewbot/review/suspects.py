@@ -35,14 +35,14 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         if before and edit.vacates_name and (function := comparison.pairing.in_head(outermost_function(before))):
             yield from _named(function.source, before.name)
         return
-    if edit.alters_use and not edit.definition.has(Flag.TEST):
+    if edit.alters_use and not edit.definition.is_test:
         yield from _users_then_and_now(comparison, edit)
         yield from _through_its_type(comparison, edit)
     if before and after and _gives_other_type(comparison, edit, before, after):
         yield from _downstream(comparison, after)
     if before and after and after.source.rules.checks_types and "signature" in edit.kinds:
         yield from _downstream(comparison, after) if after.kind in TYPES else _receiving(comparison, after)
-    if after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.has(Flag.TEST):
+    if after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.is_test:
         # What it returns may no longer suit those who unpack or await it.
         users = comparison.head.users(after)
         yield from _places(one for one in users if one.site.results > 1 or one.site.use is Use.AWAITED)
@@ -163,7 +163,7 @@ def _downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
 def _hands_on(usage: Usage, changed: Def) -> bool:
     """Whether the site is part of what gives its caller a type: a signature, a variable's value, an inferred result."""
     caller, site = usage.caller, usage.site
-    if caller.kind not in _HOLDS_VALUE | {Kind.INTERFACE} or site.role is Role.IMPORT or caller.has(Flag.TEST):
+    if caller.kind not in _HOLDS_VALUE | {Kind.INTERFACE} or site.role is Role.IMPORT or caller.is_test:
         return False
     if caller.kind not in FUNCTIONS:
         return changed.kind in TYPES or changed.kind is Kind.ALIAS or site.expression == caller.data.value

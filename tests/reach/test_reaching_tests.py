@@ -134,3 +134,34 @@ RUNNERS = {
 def test_each_runner_gets_its_own_command(repo, expected):
     files = RUNNERS[expected]
     assert reached(repo, files, next(iter(files)), "1", "2")["test_commands"] == [expected]
+
+
+def test_setters_and_overrides_of_a_library_are_reached(repo):
+    files = {
+        "client.py": """
+            import library
+
+            class Client(library.Client):
+                def open(self):
+                    return super().open() + 1
+
+                def reopen(self):
+                    return self.open()
+
+            class Lamp:
+                @property
+                def lit(self): ...
+
+                @lit.setter
+                def lit(self, value):
+                    self.watts = value + 1
+        """,
+        "test_client.py": """
+            from client import Client, Lamp
+
+            def test_get(): Client().get()
+            def test_switch(): Lamp().lit = True
+            def test_nothing(): Lamp()
+        """,
+    }
+    assert names(reached(repo, files, "client.py", "+ 1", "+ 2")) == {"test_get", "test_switch"}

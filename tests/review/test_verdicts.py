@@ -216,3 +216,33 @@ def test_a_half_typed_file_is_a_gap_and_removes_nothing():
 def test_a_changed_program_that_cannot_be_read_is_a_gap_and_data_is_not():
     analysis = analyse_texts({}, {"app.ex": "defmodule App do\nend\n", "data.csv": "1,2\n", "zig": "text\n"})
     assert [gap.path for gap in analysis.gaps] == ["app.ex"]
+
+
+def test_new_code_behind_overloads_reaches_the_callers_of_each():
+    check_review("""
+        #- pay.py
+        from typing import overload
+        @overload
+        def charge(card: int): ...
+        @overload
+        def charge(card: str): ...
+        def charge(card):
+        -     return 1
+        +     return 2
+        #- job.py
+        from pay import charge
+        def one(): charge(1)        # affected
+        def other(): charge("a")    # affected
+        def further(): one()        # affected
+    """)
+
+
+def test_product_code_that_is_named_like_a_test_has_callers():
+    check_review("""
+        #- db.py
+        - def test_connection(): ...
+        + def test_connection(timeout): ...
+        #- job.py
+        import db
+        db.test_connection()        # breaks [missing-argument]
+    """)

@@ -9,6 +9,7 @@ from reviewbot.languages.rules import Rules
 
 RULES = Rules(
     late_names=True,
+    tests_by_name=True,
     null_name="None",
     type_body_is_scope=True,
     star_skips_prefix="_",

@@ -1,0 +1,75 @@
+"""The tests that we name for a function, against those that really run it.
+
+    cd REPO && pytest --cov=src --cov-context=test
+    python benchmarks/tests_reached.py REPO
+
+Every function outside the tests whose body some test runs is taken in turn as the one that changed.
+"""
+
+import argparse
+import sqlite3
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean, median
+
+from reviewbot.config import Settings
+from reviewbot.git.repo import Repository
+from reviewbot.graph.graph import Graph
+from reviewbot.index import Index
+from reviewbot.reach.walk import reach
+from reviewbot.review.edits import FUNCTIONS, is_local
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repo", type=Path)
+    parser.add_argument("--misses", type=int, default=0, help="list the functions with the most tests missed")
+    arguments = parser.parse_args()
+    with Repository.open(arguments.repo) as repo, Index(repo, Settings()) as index:
+        graph = Graph(index.files(repo.snapshot(None)))
+        ran = tests_by_line(repo.root)
+        suite = {one.id for source in graph.resolver.sources(graph.files.sources) for one in tests_of(source)}
+        rows = list(compared(graph, ran, suite))
+    shares = [len(covering & named) / len(covering) for _, covering, named in rows]
+    print(f"{len(rows)} functions, {len(suite)} tests")
+    print(f"covering tests named: mean {fmean(shares):.1%}; all of them for {fmean(s == 1 for s in shares):.1%}")
+    for name, column in (("selected", 2), ("covering", 1)):
+        sizes = [len(row[column]) / len(suite) for row in rows]
+        print(f"suite {name}: mean {fmean(sizes):.1%}, median {median(sizes):.1%}")
+    for function, covering, named in sorted(rows, key=lambda row: len(row[1] & row[2]) / len(row[1]))[
+        : arguments.misses
+    ]:
+        print(function.id, f"{len(covering & named)}/{len(covering)}", min(covering - named, default=""))
+
+
+def tests_of(source):
+    return [one for one in source.definitions if one.is_test]
+
+
+def tests_by_line(root):
+    """From coverage.py's own database. A test's parameters and phases count as one."""
+    query = """select path, context, numbits from line_bits
+               join file on file.id = file_id join context on context.id = context_id where context != ''"""
+    ran = defaultdict(set)
+    for path, context, bits in sqlite3.connect(root / ".coverage").execute(query):
+        file, *names = context.rpartition("|")[0].partition("[")[0].split("::")
+        path = (root / path).relative_to(root).as_posix()
+        for line in range(len(bits) * 8):
+            if bits[line // 8] >> line % 8 & 1:
+                ran[path, line].add(f"{file}::{'.'.join(names)}")
+    return ran
+
+
+def compared(graph, ran, suite):
+    for source in graph.resolver.sources({path for path, _ in ran}):
+        text = graph.files.read(source.path).encode()
+        for one in () if source.language.is_test_file(source.path) else source.definitions:
+            if one.kind in FUNCTIONS and one.is_symbol and not is_local(one):
+                first = max(text.count(b"\n", 0, one.data.body_start) + 1, one.data.line + 1)
+                lines = range(first, one.data.end_line + 1)
+                if covering := {test for line in lines for test in ran.get((source.path, line), ())} & suite:
+                    yield one, covering, {test.id for test in reach(graph, {one.id: [one]}, None).tests}
+
+
+if __name__ == "__main__":
+    main()
