@@ -7,25 +7,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.errors import ConfigError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.github import events
-from reviewbot.github.checks import Check, annotations_of, check_of, publish_check
+from reviewbot.github.checks import Check, annotations_of, publish_check
 from reviewbot.github.client import Client
 from reviewbot.github.errors import GitHubError
 from reviewbot.github.fetch import fetch_commits, open_bare
 from reviewbot.github.host import Host
 from reviewbot.github.pulls import PullRequest, find_pulls, read_pull
-from reviewbot.github.reviewer import SKIPPED_BY_LABEL, LoadSettings, examine, publish
+from reviewbot.github.reviewer import SKIPPED_BY_LABEL, LoadSettings, examine, examine_merge_group, publish, warm
 from reviewbot.github.runner import MOST_ANNOTATIONS, Runner
-from reviewbot.index import Index
-from reviewbot.rank.model_files import ModelError, get_model
 from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
-from reviewbot.render.outcome import fails
 from reviewbot.render.select import for_github, overall
 from reviewbot.review.model import Review
 
@@ -93,32 +89,25 @@ class _Job:
 
     def on_merge_group(self) -> bool:
         group = events.read_event(self.event_path, events.MergeGroupEvent).merge_group
-        settings = self._fetch({"base": group.base_sha, "head": group.head_sha})
-        # A break that the label accepted must not keep the pull request out of the queue.
-        number = group.pull_number
-        if number and read_pull(self.client, self.repository, number).has_label(settings.skip_label):
-            self._publish_check(group.head_sha, Check.skipped(SKIPPED_BY_LABEL))
+        outcome = examine_merge_group(
+            self.client, self.repo, self.repository, group.base_sha, group.head_sha, group.pull_number, load=self.load
+        )
+        if outcome.review is None:
+            self._publish_check(group.head_sha, outcome.check)
             return self._skip(SKIPPED_BY_LABEL)
-        review = pipeline.review(self.repo, group.base_sha, group.head_sha, settings, merge_base=group.base_sha)
-        failed = fails(review, settings.fail_on)
-        self._report(review, settings)
-        check = check_of(review, self._links(review), failed=failed, publish_ingested=settings.quote_ingested)
-        if not self._publish_check(group.head_sha, check):
-            self._annotate(review, failed)
+        failed = outcome.check.conclusion == "failure"
+        self._report(outcome.review, outcome.settings)
+        if not self._publish_check(group.head_sha, outcome.check):
+            self._annotate(outcome.review, failed)
         return failed
 
     def on_push(self) -> bool:
         push = events.read_event(self.event_path, events.PushEvent)
         if push.deleted or not push.ref.startswith("refs/heads/"):
             return self._skip("the push is not a commit to a branch")
-        settings = self._fetch({"base": push.after})
-        with Index(self.repo, settings) as index:
-            index.files(self.repo.snapshot(push.after)).warm()
-        try:
-            if settings.embeddings:
-                get_model(settings.embedding_model)
-        except ModelError as error:
-            self.runner.alert("notice", error.cause)
+        fetch_commits(self.repo, self.client, self.repository, {"base": push.after})
+        for notice in warm(self.repo, push.after, self.load(partial(self.repo.read, push.after))):
+            self.runner.alert("notice", notice)
         self.runner.log(f"The cache now holds {push.after}.")
         self._set_no_review()
         return False
@@ -152,11 +141,6 @@ class _Job:
             self.runner.alert("notice", f"No check run was made. {error.cause} {_SEE_SUMMARY}")
             return False
         return True
-
-    def _fetch(self, commits: dict[str, str]) -> Settings:
-        """Fetch the commits, and give the settings of the one called `base`."""
-        fetch_commits(self.repo, self.client, self.repository, commits)
-        return self.load(partial(self.repo.read, commits["base"]))
 
     def _report(self, review: Review, settings: Settings) -> None:
         """Leave the review with the job before posting it, so that no fault of GitHub's can lose it."""

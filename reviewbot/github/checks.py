@@ -82,10 +82,15 @@ def annotations_of(review: Review) -> list[Annotation]:
     return annotations
 
 
-def publish_check(client: Client, repository: str, head: str, check: Check, pull_number: int | None = None) -> None:
-    """Make `check` the commit's newest check run of ours, unless it is already."""
+def publish_check(
+    client: Client, repository: str, head: str, check: Check, pull_number: int | None = None, occasion: str = ""
+) -> None:
+    """Make `check` the commit's newest check run of ours, unless it is already.
+
+    A new `occasion` gets a new run even for the same verdict: after "Re-run", GitHub waits for one.
+    """
     content = replace(check, summary=markdown.without_run_notes(check.summary))
-    digest = hashlib.sha256(repr(content).encode()).hexdigest()[:20]
+    digest = hashlib.sha256(f"{content!r}{occasion}".encode()).hexdigest()[:20]
     external_id = f"reviewbot:v1:{pull_number or 0}:{digest}"
     client.persist(lambda: _attempt(client, repository, head, check, external_id))
 

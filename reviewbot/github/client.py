@@ -4,11 +4,13 @@ PyGithub resends a POST after a 502, although GitHub may have acted on it. Here 
 whoever writes must look first, which `persist` arranges.
 """
 
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import count
 from typing import Any, TypeVar
+from urllib.parse import parse_qs, urlsplit
 
 import github
 import msgspec
@@ -21,6 +23,7 @@ T = TypeVar("T")
 
 API_VERSION = "2022-11-28"
 _PAGE_SIZE = 100
+_NEXT_LINK = re.compile(r'<([^>]*)>;\s*rel="next"')
 _ATTEMPTS = 4
 _SECONDS_BETWEEN_WRITES = 1.0
 
@@ -29,7 +32,13 @@ class Client:
     """One token's access to one host. `patience` is how many seconds it may spend, in all, waiting out faults."""
 
     def __init__(
-        self, host: Host, token: str | None, *, patience: float = 300, sleep: Callable[[float], None] = time.sleep
+        self,
+        host: Host,
+        token: str | None,
+        *,
+        patience: float = 300,
+        sleep: Callable[[float], None] = time.sleep,
+        is_jwt: bool = False,
     ) -> None:
         if token and not (token.isascii() and token.isprintable()):
             # An HTTP library would quote the token in its own complaint.
@@ -40,7 +49,7 @@ class Client:
         self._sleep = sleep
         self._last_write: float | None = None
         self._requester = github.Github(
-            auth=github.Auth.Token(token) if token else None,
+            auth=(github.Auth.AppAuthToken if is_jwt else github.Auth.Token)(token) if token else None,
             base_url=host.api_url,
             user_agent="reviewbot",
             api_version=API_VERSION,
@@ -54,14 +63,18 @@ class Client:
         _, data = self.persist(lambda: self._send("GET", path, parameters=parameters))
         return _convert(data, shape, path)
 
-    def pages(self, path: str, shape: type[T], *, key: str | None = None, **parameters: str | int) -> Iterator[T]:
+    def pages(
+        self, path: str, shape: type[T], *, key: str | None = None, by_cursor: bool = False, **parameters: str | int
+    ) -> Iterator[T]:
         """The items of a list, read as far as they are consumed. `key` names the list where an object wraps it."""
-        for page in count(1):
-            headers, data = self._page(path, {**parameters, "per_page": _PAGE_SIZE, "page": page})
+        position: dict[str, str | int] = {} if by_cursor else {"page": 1}
+        for following in count(2):
+            headers, data = self._page(path, {**parameters, "per_page": _PAGE_SIZE, **position})
             for item in _convert(_convert(data, dict, path).get(key) if key else data, list, path):
                 yield _convert(item, shape, path)
-            if 'rel="next"' not in headers.get("link", ""):
+            if not (link := _NEXT_LINK.search(headers.get("link", ""))):
                 return
+            position = {"cursor": parse_qs(urlsplit(link[1]).query)["cursor"][0]} if by_cursor else {"page": following}
 
     def query(self, query: str, **variables: str | int | None) -> Any:
         """The data of a GraphQL query, which only reads."""

@@ -41,7 +41,7 @@ class _User(Struct):
     login: str
 
 
-class _Comment(Struct):
+class Comment(Struct):
     id: int
     body: str = ""
     path: str = ""
@@ -86,12 +86,12 @@ class _Reconciliation:
             return lambda impact: None
         return Diff(self.client.pages(f"{self.pull.path}/files", DiffFile), self.pull.head.sha).place
 
-    def _own_summaries(self) -> list[_Comment]:
-        comments = self.client.pages(self._conversation, _Comment)
+    def _own_summaries(self) -> list[Comment]:
+        comments = self.client.pages(self._conversation, Comment)
         return [comment for comment in comments if self._own_marker(comment, "summary")]
 
     def _own_threads(self) -> list[Thread]:
-        comments = list(self.client.pages(f"{self.pull.path}/comments", _Comment))
+        comments = list(self.client.pages(f"{self.pull.path}/comments", Comment))
         own = [(comment, marker) for comment in comments if (marker := self._own_marker(comment, "symbol", "fixed"))]
         if not own:
             return []
@@ -101,7 +101,7 @@ class _Reconciliation:
             for comment, marker in own
         ]
 
-    def _own_marker(self, comment: _Comment, *kinds: str) -> Marker | None:
+    def _own_marker(self, comment: Comment, *kinds: str) -> Marker | None:
         version = version_of(comment.body)
         if not (version and not comment.in_reply_to_id and comment.user and self.client.wrote(comment.user.login)):
             return None
@@ -149,7 +149,7 @@ class _Reconciliation:
             raise
         return True
 
-    def _update_summary(self, summaries: list[_Comment], inline: set[str]) -> None:
+    def _update_summary(self, summaries: list[Comment], inline: set[str]) -> None:
         text = markdown.render(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)
         body = Marker("summary", self.pull.head.sha if self.refused else "").stamp(text)
         is_true = [markdown.without_run_notes(old.body) == markdown.without_run_notes(body) for old in summaries]

@@ -1,6 +1,7 @@
 """Bring commits from GitHub into a bare repository of our own. The token reaches neither disk nor argument list."""
 
 import base64
+import hashlib
 import os
 import shutil
 from collections.abc import Mapping
@@ -14,6 +15,11 @@ from reviewbot.github.errors import NotAllowedError, PassingError
 
 _FETCH_SECONDS = 1_800
 _SIGNS_OF_REFUSAL = ("error: 403", "not found", "Authentication failed", "could not read Username")
+_SIGNS_OF_DAMAGE = (".lock'", "bad object", "corrupt", "did not send all necessary objects", "unresolved deltas")
+
+
+class _NoSuchRefError(GitError):
+    pass
 
 
 def open_bare(folder: Path, *, borrow_from: Path | None = None) -> Repository:
@@ -37,11 +43,20 @@ def fetch_commits(
     Two shallow fetches cannot run in one repository at once, so a mirror that several reviews share takes history too.
     """
     if missing := sorted({commit for commit in commits.values() if not _is_whole(repo, commit)}):
-        url = client.host.repository_url(repository) + ".git"
-        options = ["--quiet", "--no-tags", "--no-recurse-submodules", *(["--depth=1"] if shallow else [])]
-        client.persist(lambda: _fetch(repo, client, [*options, "--", url, *missing]))
+        client.persist(lambda: _fetch(repo, client, repository, missing, shallow=shallow))
     updates = "".join(f"update refs/reviewbot/{name} {commit}\n" for name, commit in commits.items())
     repo.run("update-ref", "--stdin", stdin=updates.encode())
+
+
+def fetch_branch(repo: Repository, client: Client, repository: str, branch: str) -> str | None:
+    """Fetch a branch with its history, and give its tip as it is now. None if there is no such branch."""
+    # A branch `a` and a later `a/b` could not both be files under one folder.
+    ref = f"refs/reviewbot/branch/{hashlib.sha256(branch.encode()).hexdigest()[:20]}"
+    try:
+        client.persist(lambda: _fetch(repo, client, repository, [f"+refs/heads/{branch}:{ref}"], shallow=False))
+    except _NoSuchRefError:
+        return None
+    return repo.resolve(ref)
 
 
 def basic_credentials(token: str) -> str:
@@ -49,7 +64,9 @@ def basic_credentials(token: str) -> str:
     return base64.b64encode(f"x-access-token:{token}".encode()).decode()
 
 
-def _fetch(repo: Repository, client: Client, arguments: list[str]) -> None:
+def _fetch(repo: Repository, client: Client, repository: str, wanted: list[str], *, shallow: bool) -> None:
+    options = ["--quiet", "--no-tags", "--no-recurse-submodules", *(["--depth=1"] if shallow else [])]
+    arguments = [*options, "--", client.host.repository_url(repository) + ".git", *wanted]
     # A pack arrives whole or not at all, where loose objects could leave a commit without its files.
     settings = [("fetch.unpackLimit", "1"), ("gc.autoDetach", "false")]
     if client.token:
@@ -60,8 +77,13 @@ def _fetch(repo: Repository, client: Client, arguments: list[str]) -> None:
         repo.run("fetch", *arguments, env=_as_environment(settings), timeout=_FETCH_SECONDS)
     except CommandError as error:
         cause = f"The commits could not be fetched from {client.host.server_url}: {error.stderr[-300:]}"
+        if "couldn't find remote ref" in error.stderr:
+            raise _NoSuchRefError(cause, "Name a branch that the repository has.") from None
         if any(sign in error.stderr for sign in _SIGNS_OF_REFUSAL):
-            raise NotAllowedError(cause, "Give the token the permission contents=read on this repository.") from None
+            remedy = "Give the token the permission contents=read on this repository."
+            raise NotAllowedError(cause, remedy, 403) from None
+        if any(sign in error.stderr for sign in _SIGNS_OF_DAMAGE):
+            raise GitError(cause, f"Delete {repo.git_dir}, which will be fetched again.") from None
         raise PassingError(cause) from None
 
 

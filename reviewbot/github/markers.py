@@ -15,9 +15,10 @@ _MARKER = re.compile(rf"<!-- reviewbot:v{FORMAT_VERSION} (?P<kind>[a-z]+)(?: (?P
 @dataclass(frozen=True)
 class Marker:
     kind: str
-    """`symbol`, `fixed`, `review` or `summary`."""
+    """`symbol`, `fixed`, `review`, `summary` or `reply`."""
     value: str = ""
-    """A symbol's key; on the summary, the head on which GitHub refused the inline comments."""
+    """A symbol's key; on the summary, the head on which GitHub refused the inline comments; on a reply, the
+    ID of the comment that it answers."""
 
     def stamp(self, body: str) -> str:
         """GitHub trims a body, so it is trimmed here too and compares equal when read back."""

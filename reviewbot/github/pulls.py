@@ -23,6 +23,8 @@ class Repository(Struct):
 
 class Head(Struct):
     sha: Sha
+    repo: Repository | None = None
+    """None once a fork has been deleted."""
 
 
 class Base(Struct):
@@ -49,6 +51,10 @@ class PullRequest(Struct):
     def path(self) -> str:
         return f"/repos/{self.repository}/pulls/{self.number}"
 
+    @property
+    def is_from_fork(self) -> bool:
+        return self.head.repo != self.base.repo
+
     def has_label(self, name: str) -> bool:
         return any(label.name.casefold() == name.casefold() for label in self.labels)
 
@@ -67,6 +73,11 @@ class _Comparison(Struct):
 
 def read_pull(client: Client, repository: str, number: int) -> PullRequest:
     return client.get(f"/repos/{repository}/pulls/{number}", PullRequest)
+
+
+def open_pulls(client: Client, repository: str, base: str | None = None) -> list[PullRequest]:
+    path = f"/repos/{repository}/pulls"
+    return list(client.pages(path, PullRequest, state="open", base=base) if base else client.pages(path, PullRequest))
 
 
 def find_pulls(client: Client, repository: str, head_owner: str, head_branch: str, head: str) -> list[PullRequest]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 from reviewbot import pipeline
 from reviewbot.config import Settings, load_settings
@@ -14,10 +15,14 @@ from reviewbot.github.errors import HeadMovedError, NotAllowedError
 from reviewbot.github.fetch import fetch_commits
 from reviewbot.github.plan import Limits
 from reviewbot.github.pulls import PullRequest, commits_of, read_pull, require_unmoved
-from reviewbot.index import Progress
+from reviewbot.index import Index, Progress
+from reviewbot.rank.model_files import ModelError, get_model
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
 from reviewbot.review.model import Review
+
+if TYPE_CHECKING:
+    from reviewbot.rank.embeddings import VectorCache
 
 SKIPPED_BY_LABEL = "the pull request has the label that skips reviews"
 
@@ -36,11 +41,21 @@ class Outcome:
     """The pull request changed during the review, so publishing stopped."""
     refusals: dict[str, NotAllowedError] = field(default_factory=dict)
     """What the token was not allowed to publish: "comments", "check", or both."""
+    base_tip: str = ""
+    """The commit of the base branch that the review took as its tip."""
 
     @property
     def failed(self) -> bool:
         """Whether the review meets `fail-on`."""
         return bool(self.review and self.settings and fails(self.review, self.settings.fail_on))
+
+
+@dataclass
+class GroupOutcome:
+    settings: Settings
+    check: Check
+    review: Review | None = None
+    """None if the label skips it."""
 
 
 def review_pull_request(
@@ -72,6 +87,7 @@ def examine(
     on_request: bool = False,
     shallow: bool = True,
     progress: Progress | None = None,
+    vectors: "VectorCache | None" = None,
 ) -> Outcome:
     """Review without writing to GitHub. `on_request`: a person asked, so a draft or a label is no reason to skip."""
     if pull.state != "open" and not on_request:
@@ -85,14 +101,59 @@ def examine(
     if not on_request and (reason := _reason_to_skip(pull, settings)):
         return Outcome(pull, settings, skipped=reason)
     review = pipeline.review(
-        repo, commits.base_tip, commits.head, settings, merge_base=commits.merge_base, progress=progress
+        repo,
+        commits.base_tip,
+        commits.head,
+        settings,
+        merge_base=commits.merge_base,
+        progress=progress,
+        vectors=vectors,
     )
-    return Outcome(pull, settings, review)
+    return Outcome(pull, settings, review, base_tip=commits.base_tip)
 
 
-def publish(client: Client, outcome: Outcome, *, with_check: bool = True) -> None:
+def examine_merge_group(
+    client: Client,
+    repo: Repository,
+    repository: str,
+    base: str,
+    head: str,
+    number: int | None,
+    *,
+    load: LoadSettings = load_settings,
+    shallow: bool = True,
+    vectors: "VectorCache | None" = None,
+) -> GroupOutcome:
+    """Review what a merge queue is about to merge, without writing. `number` is the pull request that it adds."""
+    fetch_commits(repo, client, repository, {"base": base, "head": head}, shallow=shallow)
+    settings = load(partial(repo.read, base))
+    # A break that the label accepted must not keep the pull request out of the queue.
+    if number and read_pull(client, repository, number).has_label(settings.skip_label):
+        return GroupOutcome(settings, Check.skipped(SKIPPED_BY_LABEL))
+    review = pipeline.review(repo, base, head, settings, merge_base=base, vectors=vectors)
+    links, failed = Links(client.host.repository_url(repository), head), fails(review, settings.fail_on)
+    return GroupOutcome(
+        settings, check_of(review, links, failed=failed, publish_ingested=settings.quote_ingested), review
+    )
+
+
+def warm(repo: Repository, commit: str, settings: Settings) -> list[str]:
+    """Parse a commit and get the embedding model, so that later reviews need do neither. Gives any notices."""
+    with Index(repo, settings) as index:
+        index.files(repo.snapshot(commit)).warm()
+    try:
+        if settings.embeddings:
+            get_model(settings.embedding_model)
+    except ModelError as error:
+        return [error.cause]
+    return []
+
+
+def publish(client: Client, outcome: Outcome, *, with_check: bool = True, occasion: str = "") -> None:
     """Write the comments and the check run. What stands in the way of either is noted in the outcome."""
-    steps = {"comments": _publish_comments} | ({"check": _publish_check} if with_check else {})
+    steps: dict[str, Callable[[Client, Outcome], None]] = {"comments": _publish_comments}
+    if with_check:
+        steps["check"] = partial(_publish_check, occasion=occasion)
     for name, step in steps.items():
         try:
             step(client, outcome)
@@ -113,17 +174,15 @@ def _reason_to_skip(pull: PullRequest, settings: Settings) -> str | None:
 
 def _publish_comments(client: Client, outcome: Outcome) -> None:
     if outcome.review and (settings := outcome.settings):
-        limits = Limits(
-            settings.max_comments, 0 if settings.inline_only_breaks else settings.max_comments_without_break
-        )
+        limits = Limits.of(settings)
         publish_comments(client, outcome.pull, outcome.review, limits, publish_ingested=settings.quote_ingested)
 
 
-def _publish_check(client: Client, outcome: Outcome) -> None:
+def _publish_check(client: Client, outcome: Outcome, occasion: str) -> None:
     if check := _check_for(client, outcome):
         pull = outcome.pull
         require_unmoved(client, pull)
-        publish_check(client, pull.repository, pull.head.sha, check, pull.number)
+        publish_check(client, pull.repository, pull.head.sha, check, pull.number, occasion)
 
 
 def _check_for(client: Client, outcome: Outcome) -> Check | None:

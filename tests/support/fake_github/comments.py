@@ -58,15 +58,24 @@ def list_review_comments(request, number):
 @routes("POST", "/repos/{repo}/pulls/{number}/comments", needs="pull_requests:write")
 def create_review_comment(request, number):
     pull, sent = pull_of(request, number), request.json
-    _check_body(request, sent.get("body"))
     if "in_reply_to" in sent:
-        _, parent = _find([pull.review_comments], sent["in_reply_to"])
-        if "in_reply_to_id" in parent:
-            raise _invalid("in_reply_to", "is itself a reply")
-        return Response(pull.reply(parent, sent["body"], request.token.login), 201)
+        return _reply(request, pull, sent["in_reply_to"])
+    _check_body(request, sent.get("body"))
     if sent.get("commit_id") not in pull.heads or _misplaced(request, pull.files(sent["commit_id"]), sent):
         raise _invalid("pull_request_review_thread.line", "could not be resolved")
     return Response(_post(pull, sent, request.token.login, sent["commit_id"]), 201)
+
+
+@routes("POST", "/repos/{repo}/pulls/{number}/comments/{id}/replies", needs="pull_requests:write")
+def create_reply(request, number, id):
+    return _reply(request, pull_of(request, number), id)
+
+
+@routes("POST", "/repos/{repo}/{kind}/comments/{id}/reactions", needs="pull_requests:write")
+def create_reaction(request, kind, id):
+    _comment(request, kind, id)
+    request.repository.reactions.add((id, request.json["content"]))
+    return Response({"content": request.json["content"]}, 201)
 
 
 @routes("GET", "/repos/{repo}/issues/{number}/comments", needs="pull_requests:read")
@@ -97,10 +106,22 @@ def delete_comment(request, kind, id):
     return Response(status=204)
 
 
+def _reply(request, pull, id):
+    _check_body(request, request.json.get("body"))
+    _, parent = _find([pull.review_comments], id)
+    if "in_reply_to_id" in parent:
+        raise _invalid("in_reply_to", "is itself a reply")
+    return Response(pull.reply(parent, request.json["body"], request.token.login), 201)
+
+
+def _comment(request, kind, id):
+    pulls = request.repository.pulls.values()
+    return _find([pull.review_comments if kind == "pulls" else pull.issue_comments for pull in pulls], id)
+
+
 def _own_comment(request, kind, id):
     """GitHub lets a token with write access change anyone's comment, so only the product can hold back."""
-    pulls = request.repository.pulls.values()
-    comments, comment = _find([pull.review_comments if kind == "pulls" else pull.issue_comments for pull in pulls], id)
+    comments, comment = _comment(request, kind, id)
     if comment["user"]["login"] != request.token.login:
         request.github.violations.append(f"{request.token.login} changed a comment by {comment['user']['login']}")
     return comments, comment

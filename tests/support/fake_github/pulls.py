@@ -25,10 +25,17 @@ def get_repository(request):
     return request.repository.json()
 
 
+@routes("GET", "/repos/{repo}/collaborators/{login}/permission", needs="metadata:read")
+def get_permission(request, login):
+    role = request.repository.roles.get(login, "none")
+    return {"permission": {"maintain": "write", "triage": "read"}.get(role, role), "role_name": role}
+
+
 @routes("GET", "/repos/{repo}/pulls", needs="pull_requests:read")
 def list_pulls(request):
     state, head = request.query.get("state", "open"), request.query.get("head")
     pulls = [pull.json() for pull in request.repository.pulls.values() if state in ("all", pull.state)]
+    pulls = [pull for pull in pulls if request.query.get("base") in (None, pull["base"]["ref"])]
     return page(request, [pull for pull in pulls if head in (None, pull["head"]["label"])])
 
 

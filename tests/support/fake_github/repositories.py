@@ -18,6 +18,8 @@ class FakeRepository:
         self.id = github.next_id()
         self.pulls = {}
         self.check_runs = []
+        self.roles = {"maintainer": "maintain", "triager": "triage"}
+        self.reactions = set()
         self.work = GitRepo.create(github.folder / name)
         self.git = self.work.git
         self.git("config", "uploadpack.allowFilter", "true")

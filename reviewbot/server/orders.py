@@ -1,0 +1,76 @@
+"""What a worker and its child process say to each other. Neither is stored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from reviewbot.github.host import Host
+from reviewbot.github.pulls import PullRequest
+
+
+class ReviewTask(Struct, tag=True):
+    pull: PullRequest
+    occasion: str = ""
+    """Set when a person asked: the ID of their request."""
+
+
+class CallersTask(Struct, tag=True):
+    pull: PullRequest
+    symbol: str
+
+
+class GroupTask(Struct, tag=True):
+    base: str
+    head: str
+    number: int | None
+
+
+class Candidate(Struct):
+    """A pull request, and the tip of its base at which its review was last known to hold."""
+
+    number: int
+    head: str
+    base_tip: str
+
+
+class PushTask(Struct, tag=True):
+    branch: str
+    candidates: list[Candidate]
+    open_pulls: list[int] | None = None
+    """All of the repository's, on a push to the default branch."""
+
+
+Task = ReviewTask | CallersTask | GroupTask | PushTask
+
+
+class Order(Struct):
+    task: Task
+    host: Host
+    token: str
+    repository: str
+    repository_id: int
+    folder: str
+    may_ask_claude: bool
+    chroma_url: str
+
+
+class Fault(Struct):
+    kind: Literal["passing", "github", "git", "config", "other", "bug"]
+    cause: str
+    remedy: str = ""
+    status: int | None = None
+    retry_after: float | None = None
+
+
+class Report(Struct, kw_only=True):
+    fault: Fault | None = None
+    summary: str = ""
+    skipped: bool = False
+    stale: bool = False
+    skip_label: str = ""
+    base_tip: str = ""
+    touched: list[int] = []
+    reply: str = ""
+    notices: list[str] = []
+    vectors_reused: int = 0
+    vectors_embedded: int = 0
