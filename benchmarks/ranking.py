@@ -25,7 +25,7 @@ from reviewbot.rank.model_files import get_model
 from reviewbot.rank.plain import plain_top
 from reviewbot.rank.score import WEIGHTS, Weights, ordered, worth_embedding
 from reviewbot.rank.signals import add_meaning, measure
-from reviewbot.review.analysis import analyse
+from reviewbot.reviewing.analysis import analyse
 
 history = sys.modules["history"] = ModuleType("history")
 history.__file__ = str(Path(__file__).with_name("yardsticks") / "history")

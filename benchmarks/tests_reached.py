@@ -17,7 +17,7 @@ from reviewbot.git.repo import Repository
 from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
 from reviewbot.reach.walk import reach
-from reviewbot.review.edits import FUNCTIONS, is_local
+from reviewbot.reviewing.edits import FUNCTIONS, is_local
 
 
 def main():

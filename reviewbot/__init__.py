@@ -12,11 +12,9 @@ from typing import TYPE_CHECKING
 from reviewbot.errors import ReviewbotError
 
 if TYPE_CHECKING:
-    from reviewbot.review.model import Change, Finding, Gap, Mention, ReachingTest, Review
+    from reviewbot.reviewing.model import Change, Finding, Gap, Mention, ReachingTest, Review
 
 __all__ = ["Change", "Finding", "Gap", "Mention", "ReachingTest", "Review", "ReviewbotError", "review"]
-
-import_module("reviewbot.review")
 
 
 def review(
@@ -46,4 +44,4 @@ def __getattr__(name: str) -> object:
     """Every command imports this module, and most never need the result's types."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("reviewbot.review.model"), name)
+    return getattr(import_module("reviewbot.reviewing.model"), name)

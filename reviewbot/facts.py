@@ -18,6 +18,8 @@ NONE: Final = -1
 END: Final = 1 << 30
 """A position after every other."""
 MODULE_NAME: Final = "<module>"
+PANIC: Final = "panic!"
+"""Among a function's `raises`, a failure that has no type and that callers are not expected to catch."""
 
 
 class _Record(Struct, array_like=True, gc=False):
@@ -283,6 +285,8 @@ class Parameter(_Record):
     """For a rest parameter, the type of one element."""
     default: str | None = None
     """The default's source text; "" where the parameter is optional without one; None where it is required."""
+    property_defaults: tuple[tuple[str, str], ...] = ()
+    """Where it is taken apart in the signature: the name and the default's source text of each property with one."""
 
 
 class Relation(IntEnum):
@@ -333,6 +337,10 @@ class Definition(_Record):
     """For a lambda or an object literal, the value that its place expects. Untyped parameters take their types."""
     raises: list[str] = []
     """The last name of each exception type that its own body lets out, or that it declares."""
+    failures: list[str] = []
+    """Where errors are results: the last name of each that its own body gives, and "" for any that has no name."""
+    implied_value: str = ""
+    """The value of a constant that takes it from its place in a list."""
 
 
 # ---- Scopes
@@ -433,11 +441,13 @@ class Site(_Record):
     """The innermost definition around it, named or not."""
     use: Use = Use.OTHER
     results: int = NONE
-    """How many results the place takes, where the language fixes that."""
+    """How many results the place takes, where the language fixes that. For a pattern, how many fields it lists."""
     guarded: bool = False
     """The code expects that it may be invalid: `except ImportError`, `raises(TypeError)`, `@ts-expect-error`."""
     catches: tuple[str, ...] = ()
     """The last names of the exception types caught around it within its function; "*" for all."""
+    sees_private: bool = False
+    """Its syntax may name a member of any visibility."""
 
 
 class FileFacts(_Record):
@@ -455,6 +465,8 @@ class FileFacts(_Record):
     """What its package clause says."""
     tested: list[int] = []
     """Expressions that are compared with null, tested for truth, or reached through a null-safe operator."""
+    unhandled: list[int] = []
+    """Expressions whose error is thrown away, or is asserted not to be there."""
     errors: list[int] = []
     """Lines with a syntax error."""
     markers: list[int] = []

@@ -15,7 +15,7 @@ from reviewbot.config import Settings
 from reviewbot.git.diff import changed_files
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.review.model import Gap, ReachingTest, Review
+from reviewbot.reviewing.model import Gap, ReachingTest, Review
 
 if TYPE_CHECKING:
     from reviewbot.graph.graph import Graph
@@ -109,7 +109,7 @@ class _Stages:
             self.result.notices += self._index.notices
 
     def analyse(self, hops: int) -> None:
-        from reviewbot.review.analysis import analyse
+        from reviewbot.reviewing.analysis import analyse
 
         settings = replace(self._settings, hops=hops)
         analysis = analyse(self._graph(self._base), self._graph(self._head), self.changed, settings)

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from reviewbot.config import Policy, Settings
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "schemas"
 TYPES = {"report": Review, "config": Policy, "user-config": Settings}

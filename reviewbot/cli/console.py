@@ -16,7 +16,7 @@ from reviewbot.errors import ReviewbotError
 from reviewbot.text import printable
 
 if TYPE_CHECKING:
-    from reviewbot.review.model import Review
+    from reviewbot.reviewing.model import Review
 
 REVIEW_FORMATS: Final = ("text", "json", "markdown", "sarif")
 _QUIET_SECONDS = 0.5

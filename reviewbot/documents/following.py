@@ -9,7 +9,7 @@ from reviewbot.git.command import CommandError
 from reviewbot.git.diff import changed_files
 from reviewbot.graph.graph import Graph
 from reviewbot.resolve.source import Def
-from reviewbot.review.pairing import Pairing
+from reviewbot.reviewing.pairing import Pairing
 
 _MOST_STEPS = 10
 _SUCCESSOR = "successor"

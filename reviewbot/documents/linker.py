@@ -12,7 +12,7 @@ from reviewbot.resolve.meaning import Meaning
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import Instance, ModuleValue, Type
-from reviewbot.review.edits import is_local
+from reviewbot.reviewing.edits import is_local
 
 _NAMED_TYPES = TYPES | {Kind.ALIAS}
 _DATA = frozenset({Kind.FIELD, Kind.PROPERTY, Kind.VARIANT})

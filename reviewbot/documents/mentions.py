@@ -14,7 +14,7 @@ from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
 from reviewbot.resolve.source import CALLABLES, Def
-from reviewbot.review.model import Change, Mention
+from reviewbot.reviewing.model import Change, Mention
 
 _LONGEST_TEXT = 300
 _OF_CHANGE = re.compile(

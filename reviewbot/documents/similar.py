@@ -11,7 +11,7 @@ from reviewbot.documents.vocabulary import is_common, words_of
 from reviewbot.graph.model import Edge
 from reviewbot.rank.embeddings import Embedder
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
-from reviewbot.review.edits import is_local
+from reviewbot.reviewing.edits import is_local
 
 _SHORTLIST = 8
 _MOST_GUESSES = 3

@@ -23,7 +23,7 @@ from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
 from reviewbot.render.select import for_github, overall
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 _COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
 _SEE_SUMMARY = "The review is in this job's summary and annotations instead."

@@ -9,7 +9,7 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from reviewbot.render.select import Impact
-from reviewbot.review.model import Anchor, Lines, Side
+from reviewbot.reviewing.model import Anchor, Lines, Side
 
 
 class DiffFile(Struct):

@@ -14,7 +14,7 @@ from reviewbot.render.escape import one_line
 from reviewbot.render.links import Links
 from reviewbot.render.select import impacts, is_in_head, overall
 from reviewbot.render.wording import explain, name_of
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 NAME = "reviewbot"
 MOST_ANNOTATIONS = 500

@@ -18,7 +18,7 @@ from reviewbot.github.pulls import PullRequest, require_unmoved
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
 from reviewbot.render.select import Impact, for_github, has_news
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 # A submitted review can never be deleted, so its body says nothing that a push could make untrue.
 _REVIEW_BODY = Marker("review").stamp("Who depends on what this pull request changes. See also reviewbot's summary.")

@@ -10,7 +10,7 @@ from reviewbot.render import comment
 from reviewbot.render.escape import code
 from reviewbot.render.links import Links, url_path
 from reviewbot.render.select import Impact, impacts
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from reviewbot.index import Index, Progress
 from reviewbot.rank.model_files import ModelError, get_model
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 if TYPE_CHECKING:
     from reviewbot.rank.embeddings import VectorCache
@@ -108,6 +108,7 @@ def examine(
         merge_base=commits.merge_base,
         progress=progress,
         vectors=vectors,
+        address=client.host.repository_url(pull.repository),
     )
     return Outcome(pull, settings, review, base_tip=commits.base_tip)
 
@@ -130,8 +131,9 @@ def examine_merge_group(
     # A break that the label accepted must not keep the pull request out of the queue.
     if number and read_pull(client, repository, number).has_label(settings.skip_label):
         return GroupOutcome(settings, Check.skipped(SKIPPED_BY_LABEL))
-    review = pipeline.review(repo, base, head, settings, merge_base=base, vectors=vectors)
-    links, failed = Links(client.host.repository_url(repository), head), fails(review, settings.fail_on)
+    address = client.host.repository_url(repository)
+    review = pipeline.review(repo, base, head, settings, merge_base=base, vectors=vectors, address=address)
+    links, failed = Links(address, head), fails(review, settings.fail_on)
     return GroupOutcome(
         settings, check_of(review, links, failed=failed, publish_ingested=settings.quote_ingested), review
     )

@@ -11,7 +11,7 @@ import msgspec
 from reviewbot.config import Settings
 from reviewbot.errors import MissingExtraError
 from reviewbot.judge.questions import INSTRUCTIONS, SCHEMA, Reply
-from reviewbot.review.model import TokenUsage
+from reviewbot.reviewing.model import TokenUsage
 
 if TYPE_CHECKING:
     from anthropic import Anthropic

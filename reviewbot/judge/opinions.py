@@ -10,7 +10,7 @@ from reviewbot.index.store import Store
 from reviewbot.judge.client import Asking
 from reviewbot.judge.questions import INSTRUCTIONS, Answer, Question, Reply, Site, questions
 from reviewbot.languages.language import Files
-from reviewbot.review.model import Opinion, Review
+from reviewbot.reviewing.model import Opinion, Review
 
 _KIND = "opinion"
 _LONGEST_REASON = 400

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from reviewbot.languages.language import Files
-from reviewbot.review.model import Change, Finding, Lines, Review
+from reviewbot.reviewing.model import Change, Finding, Lines, Review
 
 MOST_SYMBOLS: Final = 8
 MOST_CALLERS: Final = 6

@@ -53,10 +53,14 @@ class Rules:
     inherits_constructors: bool = True
     has_extensions: bool = False
     """Types gain members away from their definition."""
+    has_augmentations: bool = False
+    """An interface inside a namespace that is named for a module adds its members to that module's type of its name."""
     implicit_interfaces: bool = False
     """A type implements every interface whose methods it has."""
     functional_interfaces: bool = False
     """A lambda implements an interface that has one abstract method."""
+    interfaces_need_import: bool = False
+    """An interface gives a type only methods and constants, and only in files that name the interface."""
     dynamic_members: bool = False
     """Any code can attach a member to an object, and a subclass may supply what its base uses."""
 
@@ -84,6 +88,12 @@ class Rules:
     scalars: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The prelude's types of which every conversion is known, each with the other scalars that accept it, closest
     first. Only a scalar or a type of the repository can be proved the wrong type for a parameter."""
+    unconverted: frozenset[str] = frozenset()
+    """The prelude's other types to and from which nothing converts by itself."""
+    untyped: frozenset[str] = frozenset()
+    """The scalars that stand for constants with no type, which convert to any named type that is made of them."""
+    named_types_differ: bool = False
+    """Two named types are different even where one delegates to the other, and type arguments must be the same."""
 
     # ---- Proofs
     null_name: str = "null"
@@ -93,5 +103,7 @@ class Rules:
     """A type that lacks an abstract member fails where it is constructed, not where it is declared."""
     await_needs_future: bool = False
     """Awaiting a plain value is an error."""
+    future_names: frozenset[str] = frozenset()
+    """The names of types that stand for a later result, in which a function that is not async may give its own."""
     future_members: frozenset[str] = frozenset()
     """The members that a future has. Reading any other from one is an error."""

@@ -9,8 +9,8 @@ from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.graph.graph import Graph
 from reviewbot.merge.snapshot import Side, merge
-from reviewbot.review.analysis import analyse
-from reviewbot.review.model import Finding, Gap
+from reviewbot.reviewing.analysis import analyse
+from reviewbot.reviewing.model import Finding, Gap
 
 _CONFLICT = "conflicts with the base branch, so what breaks after the merge could not be seen here"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
 from reviewbot.languages.language import Files
-from reviewbot.review.model import Change, Finding, Lines
+from reviewbot.reviewing.model import Change, Finding, Lines
 
 _WINDOW = 10
 """Lines on each side of a call."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from reviewbot.rank.documents import Documents
 from reviewbot.rank.signals import Candidate, add_meaning, measure
-from reviewbot.review.model import Change, Finding
+from reviewbot.reviewing.model import Change, Finding
 
 if TYPE_CHECKING:
     from reviewbot.rank.embeddings import Embedder

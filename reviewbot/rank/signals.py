@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.rank.documents import Documents
 from reviewbot.rank.lexical import Lexicon, terms
-from reviewbot.review.model import Change, Finding
+from reviewbot.reviewing.model import Change, Finding
 
 if TYPE_CHECKING:
     from reviewbot.rank.embeddings import Embedder

@@ -11,8 +11,8 @@ from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role, Super
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
-from reviewbot.review.dispatch import dispatching
-from reviewbot.review.edits import FUNCTIONS
+from reviewbot.reviewing.dispatch import dispatching
+from reviewbot.reviewing.edits import FUNCTIONS
 
 _LEAST_CONFIDENCE = 0.2
 _MOST_CHANGES_FOR_A_TEST = 5

@@ -6,7 +6,7 @@ from reviewbot.render.escape import code, fence, folded, one_line, prose, table
 from reviewbot.render.links import Links, tail
 from reviewbot.render.select import Impact, without_detours
 from reviewbot.render.wording import name_of, tally, view_of, what_changed
-from reviewbot.review.model import Finding, Opinion
+from reviewbot.reviewing.model import Finding, Opinion
 
 MOST_BYTES = 60_000
 """GitHub refuses 65,536 characters. This leaves room for a marker, whichever way it counts."""

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from reviewbot.review.model import Review
+from reviewbot.reviewing.model import Review
 
 
 def render(review: Review) -> str:

@@ -8,7 +8,7 @@ from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
 from reviewbot.render.select import Impact, for_github, impacts, overall, without_detours
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
-from reviewbot.review.model import Mention, Review
+from reviewbot.reviewing.model import Mention, Review
 
 _OPEN_ROWS = 10
 _LONGEST_COMMAND = 2_000

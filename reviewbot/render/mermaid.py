@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 from reviewbot.render.escape import one_line
 from reviewbot.render.select import Impact, without_detours
 from reviewbot.render.wording import name_of
-from reviewbot.review.model import Finding
+from reviewbot.reviewing.model import Finding
 
 MOST_NODES = 16
 MOST_EDGES = 24

@@ -1,7 +1,7 @@
 """Whether a review fails. The exit status and the check run's conclusion both follow it."""
 
 from reviewbot.config import FailOn
-from reviewbot.review.model import Finding, Review
+from reviewbot.reviewing.model import Finding, Review
 
 
 def fails(review: Review, fail_on: FailOn) -> bool:

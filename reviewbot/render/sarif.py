@@ -9,7 +9,7 @@ from reviewbot.render.escape import one_line
 from reviewbot.render.links import url_path
 from reviewbot.render.select import Impact, is_in_head
 from reviewbot.render.wording import explain, name_of
-from reviewbot.review.model import Change, Finding, Mention, Review
+from reviewbot.reviewing.model import Change, Finding, Mention, Review
 
 MOST_RESULTS = 5_000
 """GitHub keeps no more of a run."""

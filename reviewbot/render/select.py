@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from reviewbot.review.model import Change, Finding, Review
+from reviewbot.reviewing.model import Change, Finding, Review
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reviewbot.render.select import Impact, impacts, overall
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed
-from reviewbot.review.model import Change, Finding, Mention, Review
+from reviewbot.reviewing.model import Change, Finding, Mention, Review
 from reviewbot.text import printable
 
 _BOLD, _DIM, _RED, _YELLOW, _MAGENTA, _CYAN = "1", "2", "1;31", "33", "35", "36"

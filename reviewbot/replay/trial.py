@@ -18,8 +18,8 @@ from reviewbot.index import Index
 from reviewbot.rank.documents import Documents
 from reviewbot.rank.plain import plain_top
 from reviewbot.replay.history import Merge
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import FUNCTIONS, outermost_function
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import FUNCTIONS, outermost_function
 
 _LISTED = 100
 

@@ -123,11 +123,11 @@ class Bindings:
 
     def _narrowed(self, source: Source, binding: Binding) -> Value:
         if binding.type == NONE:
-            return self._evaluator.value(source, binding.value)
+            tested = self._evaluator.value(source, binding.value)
+            return self._overlap(self._before(source, binding), tested) if source.rules.structural_types else tested
         narrow = self._evaluator.instance(source, binding.type)
         wanted = {option.type for option in options(narrow) if type(option) is Instance}
-        before = Name(binding.name, binding.scope, binding.start - 1, binding.space)
-        previous = self.value(self._resolver.names.find(source, before, binding.space))
+        previous = self._before(source, binding)
         lineage_of = self._resolver.hierarchy.lineage_of
         kept = [
             option
@@ -137,6 +137,29 @@ class Bindings:
         if binding.excludes:
             return either([option for option in options(previous) if option not in kept] or [previous])
         return either(kept) if kept and all(map(is_known, options(previous))) else narrow
+
+    def _before(self, source: Source, narrowing: Binding) -> Value:
+        name = Name(narrowing.name, narrowing.scope, narrowing.start - 1, narrowing.space)
+        return self.value(self._resolver.names.find(source, name, narrowing.space))
+
+    def _overlap(self, previous: Value, tested: Value) -> Value:
+        """A value that passed a test of its type has lost none of the members that it had."""
+        if tested == previous:
+            return tested
+        known, found = self._resolver.generics.concrete(previous), []
+        for option in options(tested):
+            if narrower := [one for one in options(previous) if self._descends(one, option)]:
+                found += narrower
+            elif type(known) is Instance and type(option) is Instance and not self._descends(option, known):
+                found += [option, previous]
+            else:
+                found.append(option)
+        return either(found)
+
+    def _descends(self, value: Value, base: Value) -> bool:
+        if type(base) is not Instance or (type(value) is Instance and value.type is base.type and base.arguments):
+            return value == base
+        return any(ancestor.definition is base.type for ancestor in self._resolver.hierarchy.lineage_of(value))
 
 
 def _joined(values: list[Value]) -> list[Value]:

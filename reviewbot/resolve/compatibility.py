@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
@@ -106,16 +107,26 @@ class Compatibility:
         if wanted is None:
             return _UNLIKELY if type(expected) is Instance and expected.type.kind is Kind.CLASS else _PERHAPS
         if asker.rules.exact_function_types and type(actual.through) is not Type:
-            shapes = {(_arity(one), one.result_count) for one in actual.definitions}
-            return (
-                Match(1) if (_arity(wanted.definitions[0]), wanted.definitions[0].result_count) in shapes else _REFUSED
-            )
-        if actual.definitions[0].name or not asker.rules.functional_interfaces:
+            fits = any(self._has_same_shape(one, wanted.definitions[0]) for one in actual.definitions)
+            return Match(1) if fits else _REFUSED
+        if not asker.rules.functional_interfaces:
             return Match(1)
+        if actual.definitions[0].name:
+            fits = self._may_take(actual, _arity(wanted.definitions[0])) or not self._is_functional(expected)
+            return Match(1) if fits else _REFUSED
         if _arity(wanted.definitions[0]) != _arity(actual.definitions[0]):
             return _REFUSED if self._is_functional(expected) else _UNLIKELY
         wants_value = self._resolver.calls.result_of(wanted) != Sequence(())
         return Match(1 if wants_value == self._gives_value(actual.definitions[0]) else 2)
+
+    def _may_take(self, reference: Function, count: int) -> bool:
+        """Whether a named method may be passed so many arguments. Taken from its type, the first is its receiver."""
+        return not self._resolver.signatures.of_function(reference).complete or any(
+            one.source.in_prelude
+            or any(parameter.passing is Passing.REST for parameter in one.data.parameters)
+            or _arity(one) + (type(reference.through) is Type and not one.has(Flag.STATIC)) == count
+            for one in reference.definitions
+        )
 
     def _is_functional(self, interface: Value) -> bool:
         """It certainly has one abstract method."""
@@ -134,13 +145,19 @@ class Compatibility:
         for distance, ancestor in enumerate(self._hierarchy.lineage_of(actual)):
             if ancestor.external and expected.name and ancestor.external.name == expected.name:
                 return Match(distance)
-        sealed = type(actual) is Instance and (self._is_scalar(actual, asker) or self._all_bases_known(actual))
+        sealed = type(actual) is Instance and (
+            self._is_scalar(actual, asker)
+            or self._all_bases_known(actual)
+            or (asker.rules.stubs_state_bases and actual.type.source.in_prelude and actual.type.kind is Kind.CLASS)
+        )
         return _UNLIKELY if sealed and not asker.rules.structural_types else _PERHAPS
 
     def _match_instances(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
         rules, wanted = asker.rules, expected.type
         if expected.constant and actual.type is wanted and actual.constant != expected.constant:
             return _REFUSED if actual.constant else _PERHAPS
+        if rules.named_types_differ and self._are_distinct(expected, actual, asker):
+            return _REFUSED
         lineage = self._hierarchy.lineage(actual)
         for distance, ancestor in enumerate(lineage):
             if ancestor.definition is wanted:
@@ -151,7 +168,9 @@ class Compatibility:
             accepting = rules.scalars[actual.type.name]
             if wanted.name in accepting:
                 return Match(1 + accepting.index(wanted.name))
-            return _REFUSED if wanted.name in rules.scalars or rules.stubs_state_bases else _UNLIKELY
+            if rules.implicit_interfaces and wanted.kind is Kind.INTERFACE and self.lacking_methods(actual, wanted):
+                return _REFUSED
+            return _REFUSED if self._is_certain(expected, asker) else _UNLIKELY
         if rules.structural_types:
             return self._match_structure(expected, actual, asker, fresh, depth)
         if rules.implicit_interfaces and wanted.kind is Kind.INTERFACE:
@@ -161,11 +180,31 @@ class Compatibility:
             return _PERHAPS if lacking else Match(1)
         if wanted.kind is Kind.INTERFACE and rules.has_extensions:
             return _UNLIKELY  # An extension of every type within some bound may implement it.
+        if actual.type.kind is Kind.INTERFACE and rules.has_extensions and not rules.implicit_interfaces:
+            return _UNLIKELY  # It may be the bound of a type that only the place itself determines.
         if any(ancestor.definition is None and not ancestor.external for ancestor in lineage):
             return _PERHAPS
         if wanted.source.in_prelude and not self._is_scalar(expected, asker) and any(one.external for one in lineage):
             return _PERHAPS
         return _REFUSED if self._is_certain(expected, asker) and self._is_certain(actual, asker) else _UNLIKELY
+
+    def _are_distinct(self, one: Value, other: Value, asker: Source) -> bool:
+        """Whether two types that are no interfaces differ in name or, being the prelude's, in a type argument."""
+        if type(one) is not Instance or type(other) is not Instance:
+            return False
+        if one.type.name == other.type.name:
+            given = dict(other.arguments) if one.type.name in asker.rules.unconverted else {}
+            return any(self._are_distinct(wanted, given.get(key, UNKNOWN), asker) for key, wanted in one.arguments)
+        if any(value.type.kind is not Kind.CLASS or not value.type.name for value in (one, other)):
+            return False
+        if self._is_scalar(one, asker) and self._is_scalar(other, asker):
+            return one.type.name not in asker.rules.scalars[other.type.name]
+        # A constant with no type, or a collection with no name, is converted to a named type that is made of it.
+        return all(
+            not value.type.source.in_prelude
+            or (self._is_scalar(value, asker) and value.type.name not in asker.rules.untyped)
+            for value in (one, other)
+        )
 
     def _match_arguments(self, expected: Instance, actual: Ancestor, asker: Source) -> Match | None:
         """How type arguments fit, where that is worse than their types do. Either may have been a wildcard's bound."""
@@ -201,6 +240,8 @@ class Compatibility:
         if self._is_scalar(value, asker):
             return True
         definition = value.type
+        if definition.source.in_prelude and definition.name in asker.rules.unconverted:
+            return True
         if definition.source.in_prelude:
             # The root is also what a type argument falls back on where inference fails.
             return asker.rules.stubs_state_bases and definition is not self._hierarchy.root(asker)
@@ -226,7 +267,16 @@ class Compatibility:
         if wanted and (surplus := tuple(n for n in written if members.find(expected, n, _ANY_MEMBER).missing)):
             return Match(REFUSED, Problem.UNKNOWN_FIELD, surplus)
         value = self._resolver.bindings.value
+        # Where a union is part of the type, a name that several options declare may have the type of any.
+        declared_by = Counter(
+            name
+            for ancestor in self._hierarchy.lineage(expected)
+            if ancestor.delegation and ancestor.definition
+            for name in ancestor.definition.members
+        )
         for name in written:
+            if declared_by[name] > 1:
+                continue
             if name in wanted and wanted[name].kind is Kind.FIELD and wanted[name].data.type != NONE:
                 declared = value(members.find(expected, name, _ANY_MEMBER))
                 inner = self.match(declared, value(members.find(actual, name, _ANY_MEMBER)), asker, depth=depth + 1)
@@ -242,17 +292,29 @@ class Compatibility:
         return wanted, [name for name, one in wanted.items() if one.parent in own and not one.has(Flag.OPTIONAL)]
 
     def lacking_methods(self, instance: Instance, interface: Def) -> tuple[str, ...]:
-        """The interface's methods that an instance lacks, or has with another number of parameters."""
+        """The interface's methods that an instance lacks, or has with other parameters or results."""
         members = self._resolver.members
         return tuple(
             name
             for name, method in members.named(Instance(interface)).items()
             if method.kind in CALLABLES
             and not any(
-                found.kind in CALLABLES and (_arity(found), found.result_count) == (_arity(method), method.result_count)
+                found.kind in CALLABLES and self._has_same_shape(found, method)
                 for found in members.find(instance, name, _ANY_MEMBER).definitions
             )
         )
+
+    def _has_same_shape(self, one: Def, other: Def) -> bool:
+        if (_arity(one), one.result_count) != (_arity(other), other.result_count):
+            return False
+        pairs = zip(self._types_in(one), self._types_in(other), strict=False)
+        return not any(self._are_distinct(mine, theirs, one.source) for mine, theirs in pairs)
+
+    def _types_in(self, function: Def) -> list[Value]:
+        calls = self._resolver.calls
+        result = calls.declared_result(function)
+        taken = [calls.parameter_value(Function((function,)), at) for at in range(_arity(function))]
+        return [*taken, *(result.items if type(result) is Sequence else [result])]
 
     def _all_bases_known(self, instance: Instance) -> bool:
         root = self._hierarchy.root(instance.type.source)
@@ -285,7 +347,7 @@ def describe(value: Value) -> str:
         return (
             f"{value.type.name}<{', '.join(held)}>"
             if rules.stubs_state_bases and held and all(held)
-            else value.type.name
+            else value.type.name.removeprefix("__" if value.type.source.in_prelude else "")
         )
     if type(value) is External:
         return value.name

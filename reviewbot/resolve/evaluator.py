@@ -17,6 +17,7 @@ from reviewbot.resolve.values import (
     External,
     Function,
     Instance,
+    ModuleValue,
     Sequence,
     Type,
     Value,
@@ -72,6 +73,8 @@ class Evaluator:
     def instance(self, source: Source, index: int) -> Value:
         """Some value of the type that an expression names."""
         value = self.value(source, index)
+        if type(value) is ModuleValue and (default := source.rules.default_export):
+            value = self._resolver.bindings.value(self._resolver.modules.member(value, default, Space.VALUE))
         if type(value) is Type and value.alias:
             generics = self._resolver.generics
             return substitute(value.of, dict(generics.defaults(generics.parameters(value.alias), {})))

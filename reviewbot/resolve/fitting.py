@@ -76,7 +76,7 @@ class Fitting:
 
     def hidden(self, source: Source, site: Site, resolution: Resolution) -> tuple[Def, Visibility] | None:
         """The definition that the site may not use from where it stands, and the visibility that forbids it."""
-        if resolution.status is not Status.FOUND:
+        if resolution.status is not Status.FOUND or site.sees_private:
             return None
         owner = source.definitions[site.owner]
         if resolution.gate and not self._reaches(source, *resolution.gate):

@@ -148,8 +148,10 @@ class Members:
         hits = self._hits(lineage, receiver, through, name, space)
         first = next(hits, None)
         if first is None:
-            return self._from_foreign_extensions(lineage, of, receiver, through, name, space) or _absent(
-                lineage, of, name
+            return (
+                self._from_foreign_extensions(lineage, of, receiver, through, name, space)
+                or self._from_augmentations(lineage, of, name, space)
+                or _absent(lineage, of, name)
             )
         position, hit = first
         if imports := [binding for binding in hit.bindings if binding.binder is Binder.IMPORT]:
@@ -202,6 +204,25 @@ class Members:
                             return Meaning((hit,))
         return None
 
+    def _from_augmentations(self, lineage: Lineage, of: Def, name: str, space: int) -> Meaning | None:
+        """A module that seems to be from outside may be the repository itself, under its published name."""
+        if not of.source.rules.has_augmentations or of.source.in_prelude:
+            return None
+        resolver = self._resolver
+        types = {one.name: one for one, *_ in lineage if one and one.name and not one.source.in_prelude}
+        for source in resolver.sources(of.source.modules.extenders(of.path) or ()) if types else ():
+            for part in (part for own in types for part in source.symbols.get(own, ())):
+                if not (around := part.parent) or around.kind is not Kind.NAMESPACE or part is types[part.name]:
+                    continue
+                if bindings := own_members(part, name, space):
+                    module = resolver.bindings.value(resolver.modules.imported(source, around.name))
+                    augmented = self.find(module, part.name, Space.TYPE)
+                    if types[part.name] in augmented.definitions:
+                        return Meaning((Hit(source, bindings),))
+                    if augmented.external:
+                        return UNKNOWN_MEANING
+        return None
+
     def _extends_anything(self, of: Def) -> bool:
         return of.source.modules.extenders(of.path) is None
 
@@ -209,6 +230,8 @@ class Members:
         target = self._hierarchy.target(extension)
         if type(target) is Variable:
             bound = self._resolver.generics.bound(target)
+            if type(bound) is Function:
+                return False
             return all(type(option) is not Instance or option.type in types for option in options(bound))
         return type(target) is Instance and target.type.source.in_prelude and target.type in types
 

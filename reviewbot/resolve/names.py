@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from reviewbot.facts import NONE, Binding, Flag, Name, Scope, ScopeKind, Visibility
+from reviewbot.facts import NONE, Binding, Flag, Name, Scope, ScopeKind, Space, Visibility
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, outside
 from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching, without_narrowing
@@ -16,6 +16,8 @@ from reviewbot.resolve.values import ModuleValue, Variable
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
+
+_IMPORTED = Space.ANY & ~Space.INJECTED
 
 
 class Names:
@@ -31,6 +33,12 @@ class Names:
         for meaning in self._candidates(source, name, space, narrowed):
             if meaning.is_found or (meaning.imported and meaning.exists):
                 return meaning
+            if (
+                meaning.imported
+                and meaning.missing
+                and (space == _IMPORTED or self.find(source, name, _IMPORTED).missing)
+            ):
+                return meaning  # An import of nothing at all still hides a global of its name.
             if not second_best.exists and (meaning.exists or not second_best.missing):
                 second_best = meaning
         if second_best is not NO_MEANING:

@@ -58,7 +58,8 @@ class Resolution(Struct, frozen=True):
     are the options of a union or variants of one definition. An imported module is its files' definition 0."""
     evidence: Evidence | None = None
     through: tuple[Def, ...] = ()
-    """What it names on the way: the class that it constructs, a variable that holds the target."""
+    """What it names on the way: the class that it constructs, a variable that holds the target, the
+    implementation behind an overload."""
     doubt: str = ""
     """Why a site that is found might still mean something else, so that nothing can be proved of it."""
     missing: Missing | None = None

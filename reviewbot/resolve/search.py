@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Binder, Binding, Kind, ModuleRef, Role, ScopeKind, Site, Space
+from reviewbot.facts import Binder, Binding, Kind, Role, ScopeKind, Site, Space
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
-from reviewbot.resolve.values import Instance
+from reviewbot.resolve.values import Instance, ModuleValue
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -46,7 +46,7 @@ class Search:
             for holder in (constructed, *self._resolver.hierarchy.extensions(constructed)):
                 first, last = holder.data.start_line, holder.data.end_line
                 for site in holder.source.facts.sites:
-                    if site.role is Role.CALL and first <= site.line <= last:
+                    if first <= site.line <= last and self._resolver.sites.builds_own_type(holder.source, site):
                         yield holder.source, site
 
     def _constructed_by(self, definition: Def) -> list[Def]:
@@ -56,8 +56,19 @@ class Search:
         return [own, *self.subtypes(own)] if own and own.kind in TYPES else []
 
     def _imports(self, imported: Source) -> Iterator[tuple[Source, Site]]:
-        for source in self._resolver.sources(imported.modules.importers(imported.path)):
+        resolver = self._resolver
+        sources = list(resolver.sources(imported.modules.importers(imported.path)))
+        for source in sources:
             yield from ((source, site) for site in source.facts.sites if site.role is Role.IMPORT)
+            for name in self._exported_as(source, imported):
+                sources += [holder for holder in dict.fromkeys(self._holders(name, source)) if holder not in sources]
+
+    def _exported_as(self, source: Source, imported: Source) -> Iterator[str]:
+        """The names under which a file's list of exports hands on a whole module."""
+        for name, bindings in source.bindings.get(source.facts.exports, {}).items() if source.facts.exports else ():
+            values = self._resolver.modules.follow(source, bindings, Space.VALUE).values
+            if any(type(value) is ModuleValue and imported.path in value.module.files for value in values):
+                yield name
 
     # ---- Spellings
 
@@ -91,18 +102,8 @@ class Search:
     def _aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
         """The bindings in a file that give another name to what is spelled `name`, where that is this definition."""
         is_default = name == source.rules.default_export
-        for binding in source.facts.bindings:
-            index = binding.value
-            if (
-                binding.binder is Binder.DEFINITION
-                and (alias := source.definitions[binding.definition]).kind is Kind.ALIAS
-            ):
-                index = alias.data.type
-            if index == NONE or (binding.name == name and not is_default):
-                continue
-            index = source.without_type_arguments(index)
-            is_module = is_default and index != NONE and type(source.expressions[index]) is ModuleRef
-            if (is_module or source.spelling(index) == name) and self._leads_to(source, binding, index, definition):
+        for binding, index in (*source.aliases.get(name, ()), *(source.aliases.get("", ()) if is_default else ())):
+            if (is_default or binding.name != name) and self._leads_to(source, binding, index, definition):
                 yield binding
 
     def _leads_to(self, source: Source, binding: Binding, index: int, definition: Def) -> bool:
@@ -134,10 +135,8 @@ class Search:
             holders = [
                 holder
                 for source, names in self.spellings(definition).items()
-                for holder in source.definitions
-                if holder.data.bases
-                and holder.kind is not Kind.OBJECT
-                and _names_any(source, (base.type for base in holder.data.bases), names)
+                for holder, bases in source.derived
+                if ("" in bases or not bases.isdisjoint(names))
                 and any(ancestor.definition is definition for ancestor in hierarchy.lineage(Instance(holder))[1:])
             ]
             subtypes = [hierarchy.type_of(holder) for holder in holders]
@@ -150,12 +149,6 @@ def _spelled(spellings: Spellings) -> Iterator[tuple[Source, Site]]:
     for source, names in spellings.items():
         for name in names:
             yield from ((source, site) for site in source.sites.get(name, ()))
-
-
-def _names_any(source: Source, expressions: Iterable[int], names: set[str]) -> bool:
-    """An expression that spells no name may mean any."""
-    spelled = (source.spelling(source.without_type_arguments(index)) for index in expressions)
-    return any(not name or name in names for name in spelled)
 
 
 def _is_local(source: Source, binding: Binding) -> bool:

@@ -114,7 +114,7 @@ class Signatures:
                 complete = False
             elif holder is root and own is not root:
                 break
-            elif not fields and (found := _constructors(holder)):
+            elif (not fields or rules.structural_types) and (found := _constructors(holder)):
                 arguments = ancestor.arguments if position else ()
                 signatures = [self._signature(one, arguments, constructs) for one in found]
                 return Callee(tuple(signatures), constructs, complete)

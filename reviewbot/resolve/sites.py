@@ -131,6 +131,17 @@ class Sites:
 
     # ---- Calls
 
+    def builds_own_type(self, source: Source, site: Site) -> bool:
+        """Whether a site may construct a type without spelling it. Unlike resolving it, this searches for nothing."""
+        call = source.expressions[site.expression]
+        if site.role is not Role.CALL or type(call) is not Call:
+            return False
+        try:
+            return _is_own_type(self._evaluator.value(source, call.callee))
+        except RecursionError:
+            self._resolver.memo.abandon()
+            return True
+
     def _of_call(self, source: Source, subject: int, call: Call, meaning: Meaning) -> Resolution:
         named, through = self.behind_aliases(source, meaning)
         definitions = named.definitions
@@ -147,7 +158,9 @@ class Sites:
         spelled = [definition for definition in definitions if definition.kind not in CALLABLES]
         if is_spelled:
             targets = [one for one in targets if one in definitions or one.kind not in CALLABLES or spelled]
-        found = self._found(source, subject, meaning, targets or definitions, (*through, *spelled))
+        bodies = [one for one in definitions if one.kind in CALLABLES and not one.has(Flag.OVERLOAD)]
+        behind = bodies if any(one.has(Flag.OVERLOAD) for one in targets) else []
+        found = self._found(source, subject, meaning, targets or definitions, (*through, *spelled, *behind))
         return guessed(found.targets, found.through) if uncertain and found.targets else found
 
     def _choose(self, source: Source, call: Call, callee: Callee) -> tuple[list[Def], bool]:
@@ -157,7 +170,7 @@ class Sites:
         made = self._resolver.generics.concrete(callee.constructs) if callee.constructs else None
         if type(made) is Instance and all(definition.source.in_prelude for definition in chosen or every):
             is_super = type(self._evaluator.value(source, call.callee)) is Bases
-            return chosen if is_super else [made.type], False
+            return (chosen or self._implemented_in_place(made.type)) if is_super else [made.type], False
         if all(one.has(Flag.CONDITIONAL) and not one.has(Flag.OVERLOAD) for one in every):
             return every, False
         if not chosen:
@@ -165,6 +178,11 @@ class Sites:
         if all(definition.has(Flag.OVERLOAD) for definition in chosen):
             return chosen[:1], False
         return chosen, len(chosen) > 1 and not any(definition.has(Flag.CONDITIONAL) for definition in chosen)
+
+    def _implemented_in_place(self, own: Def) -> list[Def]:
+        """An unnamed class is made by naming its interface, which has no constructor to stand for it."""
+        bases = [] if own.name else self._resolver.hierarchy.supertypes(own)
+        return [base for base in bases[:1] if base.kind is Kind.INTERFACE]
 
     def behind_aliases(self, source: Source, meaning: Meaning, depth: int = 0) -> tuple[Meaning, tuple[Def, ...]]:
         """What a called name stands for, past variables that only hold another name, and those variables."""

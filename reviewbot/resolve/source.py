@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from reviewbot.facts import (
     NONE,
+    Apply,
+    Binder,
     Binding,
     Call,
     Definition,
@@ -15,6 +17,7 @@ from reviewbot.facts import (
     Flag,
     Kind,
     Member,
+    ModuleRef,
     Name,
     Role,
     Site,
@@ -31,6 +34,7 @@ CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.MACRO}
 TYPES = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM})
 MEMBER_HOLDERS = TYPES | {Kind.EXTENSION, Kind.OBJECT, Kind.VARIANT}
 _NOT_SYMBOLS = frozenset({Kind.EXTENSION, Kind.TYPE_PARAMETER, Kind.OBJECT})
+_SPELLING = frozenset({Name, Member, Apply, ModuleRef})
 
 
 class Source:
@@ -82,9 +86,44 @@ class Source:
     def sites(self) -> dict[str, list[Site]]:
         """By the name that they spell."""
         table: dict[str, list[Site]] = {}
+        expressions, calling = self.expressions, Role.CALL
         for site in self.facts.sites:
-            table.setdefault(self.spelling(self.subject(site)), []).append(site)
+            # This runs for every site of every file that a search touches, so the usual cases take no call.
+            subject = expressions[site.expression]
+            if type(subject) is Call and site.role is calling and subject.callee != NONE:
+                subject = expressions[subject.callee]
+            is_plain = type(subject) is Member or type(subject) is Name
+            name = subject.name if is_plain else self.spelling(self.subject(site))  # type: ignore[union-attr]
+            if name in table:
+                table[name].append(site)
+            else:
+                table[name] = [site]
         return table
+
+    @cached_property
+    def aliases(self) -> dict[str, list[tuple[Binding, int]]]:
+        """The bindings that hold only a name, with the expression that spells it, by that name. A module's is ""."""
+        table: dict[str, list[tuple[Binding, int]]] = {}
+        expressions, definitions = self.expressions, self.facts.definitions
+        defining, alias = Binder.DEFINITION, Kind.ALIAS
+        for binding in self.facts.bindings:
+            index = binding.value
+            if binding.binder is defining and definitions[binding.definition].kind is alias:
+                index = definitions[binding.definition].type
+            if index != NONE and type(expressions[index]) in _SPELLING:
+                index = self.without_type_arguments(index)
+                if (name := self.spelling(index)) or (index != NONE and type(expressions[index]) is ModuleRef):
+                    table.setdefault(name, []).append((binding, index))
+        return table
+
+    @cached_property
+    def derived(self) -> list[tuple[Def, set[str]]]:
+        """The types that have bases, with the names that those spell. One that spells "" may mean any."""
+        return [
+            (one, {self.spelling(self.without_type_arguments(base.type)) for base in one.data.bases})
+            for one in self.definitions
+            if one.data.bases and one.kind is not Kind.OBJECT
+        ]
 
     def subject(self, site: Site) -> int:
         """The expression that names what a site is about: a call's callee, less any type arguments."""
@@ -94,8 +133,8 @@ class Source:
         return self.without_type_arguments(index)
 
     def without_type_arguments(self, index: int) -> int:
-        while index != NONE and (generic := getattr(self.expressions[index], "generic", None)) is not None:
-            index = generic
+        while index != NONE and type(applied := self.expressions[index]) is Apply:
+            index = applied.generic
         return index
 
     def spelling(self, index: int) -> str:

@@ -6,7 +6,7 @@ from reviewbot.github.comments import publish_comments
 from reviewbot.github.errors import GitHubError, HeadMovedError, NotAllowedError, PassingError
 from reviewbot.github.plan import Limits, first_comments
 from reviewbot.github.pulls import read_pull
-from reviewbot.review.model import Gap
+from reviewbot.reviewing.model import Gap
 from tests.support.fake_github import READ_ONLY, Refusal
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 from tests.support.shop import counts

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from reviewbot import pipeline
-from reviewbot.review.model import Mention
+from reviewbot.reviewing.model import Mention
 from tests.judge.test_opinions import FakeClaude
 from tests.support.actions import Job
 from tests.support.repos import run_reviewbot

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
 from reviewbot.render.select import has_news, impacts
-from reviewbot.review.model import Gap, Marker, Mention, Opinion, ReachingTest
+from reviewbot.reviewing.model import Gap, Marker, Mention, Opinion, ReachingTest
 from tests.support.fake_github.markup import MARKDOWN, live_text
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 

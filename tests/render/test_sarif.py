@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft7Validator
 
 from reviewbot.render import sarif
-from reviewbot.review.model import Gap, Mention
+from reviewbot.reviewing.model import Gap, Mention
 from tests.support.fake_github.description import NODE_MODULES
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 

@@ -5,7 +5,7 @@ import pytest
 
 from reviewbot.render.outcome import fails
 from reviewbot.render.terminal import render
-from reviewbot.review.model import Anchor, Change, Finding, Gap, Marker, Mention, Opinion, ReachingTest, Review
+from reviewbot.reviewing.model import Anchor, Change, Finding, Gap, Marker, Mention, Opinion, ReachingTest, Review
 
 CHARGE = Change(
     symbol="pay.py::charge",

@@ -1,6 +1,6 @@
 """Reviews put together by hand, for testing what is done with one."""
 
-from reviewbot.review.model import Anchor, Change, Finding, Gap, Marker, Mention, Opinion, ReachingTest, Review
+from reviewbot.reviewing.model import Anchor, Change, Finding, Gap, Marker, Mention, Opinion, ReachingTest, Review
 
 HOSTILE = [
     "@org/team",

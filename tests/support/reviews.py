@@ -5,7 +5,7 @@ import re
 from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
-from reviewbot.review.analysis import analyse
+from reviewbot.reviewing.analysis import analyse
 from tests.support.memory import MemoryFiles, split_files
 
 _ANSWER = re.compile(

@@ -27,6 +27,9 @@ RULES = Rules(
     exact_function_types=True,
     spreads_results=True,
     literals_may_omit_fields=True,
+    named_types_differ=True,
+    unconverted=frozenset({"__chan", "__map", "__slice"}),
+    untyped=frozenset({*_UNTYPED_NUMBERS, "untyped_bool", "untyped_string"}),
     # Only a constant with no type converts by itself, and `2.0` is a valid `int`. After `x := 1` the variable is known
     # only as that constant, so the untyped forms also accept the typed ones.
     scalars={

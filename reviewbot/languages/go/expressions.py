@@ -7,6 +7,7 @@ from tree_sitter import Node, Tree
 
 from reviewbot.facts import (
     NONE,
+    PANIC,
     Apply,
     Argument,
     Binder,
@@ -143,6 +144,8 @@ class ExpressionLowering(TypeLowering):
             other = self.expression(right)
             if right and right.type == "nil" and value != NONE:
                 self.facts.tested.append(value)
+            elif left and left.type == "nil" and link is chain[-1] and other != NONE:
+                self.facts.tested.append(other)
             value = self._operation(operator.type if operator else "", value, other)
         return value
 
@@ -167,7 +170,7 @@ class ExpressionLowering(TypeLowering):
             node, function = operand, operand.child_by_field_name("function")
         callee, name = self._callee(function)
         if function and function.type == "identifier" and self.text(function) == "panic":
-            self.definitions[self.owner].raises = ["panic"]
+            self.definitions[self.owner].raises = [PANIC]
         if type_arguments := node.child_by_field_name("type_arguments"):
             callee = self.instantiate(callee, type_arguments)
         for following, field in reversed(later):

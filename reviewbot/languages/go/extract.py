@@ -24,6 +24,7 @@ from reviewbot.languages.go.types import TYPE_SPACES, declared_names, first_part
 
 CALL_MEMBER = "__call"
 _TEST_NAME = re.compile(r"(?!TestMain$)(Test|Fuzz|Example)(?![a-z])")
+_IOTA = re.compile(r"\biota\b")
 _GROUPS = frozenset(
     {"ERROR", "import_declaration", "import_spec_list", "type_declaration", "var_declaration", "var_spec_list"}
 )
@@ -151,10 +152,16 @@ class _Extractor(StatementLowering):
     def _constants(self, node: Node) -> None:
         """A constant with no value repeats the type and the values of the one before."""
         previous: list[int] = []
-        for spec in parts(node):
-            constants = self._variables(spec, previous if spec.child_by_field_name("value") is None else None)
-            for index in constants:
-                self.definitions[index].flags |= Flag.CONSTANT
+        written: list[str] = []
+        for iota, spec in enumerate(parts(node)):
+            given = spec.child_by_field_name("value")
+            constants = self._variables(spec, None if given else previous)
+            written = ["".join(self.text(value).split()) for value in parts(given)] or written
+            for index, value in zip(constants, [*written, *[""] * len(constants)], strict=False):
+                constant = self.definitions[index]
+                constant.flags |= Flag.CONSTANT
+                if not given or _IOTA.search(value):
+                    constant.implied_value = _IOTA.sub(str(iota), value)
             previous = constants
 
     def _variables(self, node: Node, repeated: list[int] | None = None) -> list[int]:

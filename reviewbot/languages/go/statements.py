@@ -1,19 +1,25 @@
 """Go's statements as facts. A variable keeps the type that it is declared with, so an assignment binds nothing."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable
 
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Argument, Binder, Call, Expected, Member, Otherwise, ScopeKind, Tuple, Use
+from reviewbot.facts import NONE, Argument, Binder, Call, Expected, Member, Name, Otherwise, ScopeKind, Tuple, Use
 from reviewbot.languages.go.expressions import ExpressionLowering
 from reviewbot.languages.go.types import declared_names, first_part, parts
+
+_NAMED_ERROR = re.compile(r"\b(?:[Ee]rr[A-Z]\w*\b(?!\()|\w+(?:Error|Err)(?=\{)|(?<=\bio\.)EOF\b)")
+"""By convention: a variable such as `ErrGone`, or a literal of a type such as `PathError`."""
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"|`[^`]*`')
 
 
 class StatementLowering(ExpressionLowering):
     def __init__(self, tree: Tree, source: bytes) -> None:
         super().__init__(tree, source)
         self._declared: set[tuple[int, str]] = set()
+        self._locals: set[str] = set()
         self._statements: dict[str, Callable[[Node], None]] = {
             "assignment_statement": self._assignment,
             "block": self._block,
@@ -76,6 +82,7 @@ class StatementLowering(ExpressionLowering):
         """Declare a local variable, unless `:=` only reuses one of the same scope."""
         if name != "_" and (self.scope, name) not in self._declared:
             self._declared.add((self.scope, name))
+            self._locals.add(name)
             binding = self.bind(name, Binder.VARIABLE, value=value)
             binding.type, binding.start = declared, start
 
@@ -125,7 +132,11 @@ class StatementLowering(ExpressionLowering):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         given = [right] if right and right.type != "expression_list" else parts(right)
         targets = parts(left)
-        self._receive(node, left, targets, self.values(given, max(1, len(targets))))
+        values = self.values(given, max(1, len(targets)))
+        if len(given) == 1 and targets and self.text(targets[-1]) == "_" and values[-1] != NONE:
+            last = self.expressions[values[-1]]
+            self.facts.unhandled.append(last.owner if len(targets) > 1 and type(last) is Member else values[-1])
+        self._receive(node, left, targets, values)
 
     def _receive(self, node: Node, left: Node | None, targets: list[Node], values: list[int]) -> None:
         operator = left.next_sibling if left else None
@@ -152,8 +163,18 @@ class StatementLowering(ExpressionLowering):
             for each, value, result in zip(given, values, types, strict=True):
                 if each.type != "nil":
                     self.must_fit(value, result)
+        result = self.expressions[types[-1]] if types and types[-1] != NONE else None
+        if type(result) is Name and result.name == "error" and not (given and given[-1].type == "nil"):
+            self._fails_with(given[-1] if given else None)
         if values:
             function.returns.append(values[0] if len(values) == 1 else self.add(Tuple(values)))
+
+    def _fails_with(self, error: Node | None) -> None:
+        """Of the variables, only a package's can be told apart by callers, and a local may be named like one."""
+        function = self.definitions[self.owner]
+        code = _STRING.sub("", self.text(error)) if error else ""
+        names = [name for name in _NAMED_ERROR.findall(code) if name not in self._locals]
+        function.failures = list(dict.fromkeys([*function.failures, *(names[:1] or [""])]))
 
     # ---- Branches and loops
 

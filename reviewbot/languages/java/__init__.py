@@ -44,6 +44,9 @@ RULES: Final = Rules(
     overloading=Overloading.MOST_SPECIFIC,
     checks_types=True,
     scalars=_SCALARS,
+    future_names=frozenset(
+        {"CompletableFuture", "CompletionStage", "Flux", "Future", "ListenableFuture", "Mono", "Completable", "Uni"}
+    ),
 )
 
 _TEST_PATH: Final = re.compile(

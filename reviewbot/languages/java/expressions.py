@@ -30,6 +30,7 @@ from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_
 _QUALIFIER: Final = Space.VALUE | Space.TYPE
 _NEVER_CONSTANT: Final = frozenset({"method_invocation", "object_creation_expression", "lambda_expression"})
 """An `int` fits a narrower variable if it is a constant, so only the types of these values are held against it."""
+_NULL_TESTS: Final = frozenset({"isNull", "nonNull", "ofNullable", "requireNonNullElse", "requireNonNullElseGet"})
 _BOXES: Final = {
     "boolean": "Boolean", "byte": "Byte", "char": "Character", "short": "Short", "int": "Integer", "long": "Long",
     "float": "Float", "double": "Double", "void": "Void",
@@ -157,6 +158,8 @@ def _call(walker: Walker, node: Node, receiver: int | None, use: Use) -> int:
     arguments = lower_arguments(walker, node)
     if arguments and receiver is not None:
         pass_element_type(walker, receiver, walker.text(name), arguments)
+    if arguments and arguments[0].value != NONE and walker.text(name) in _NULL_TESTS:
+        walker.facts.tested.append(arguments[0].value)
     call = walker.call(callee, arguments)
     site = walker.site(Role.CALL, call, name, use)
     if use is not Use.DISCARDED:

@@ -1,5 +1,6 @@
 """Rust: an `impl` is an extension of its type, a trait is an interface, and macros are read but never expanded."""
 
+import re
 from pathlib import Path
 
 from tree_sitter import Node, Parser, Tree
@@ -16,6 +17,7 @@ from reviewbot.languages.rust.type_syntax import FUTURE
 
 _INTEGERS = ("i32", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize")
 _FLOATS = ("f64", "f32")
+_PRIMITIVE_MACRO = re.compile(rb"\b(?:str|bool|char|[iuf](?:\d+|size))(?=!\s*[(\[{])")
 
 RULES = Rules(
     sealed_namespaces=True,
@@ -27,6 +29,9 @@ RULES = Rules(
     decorators_rewrite=True,
     null_name="None",
     await_needs_future=True,
+    future_names=frozenset({"BoxFuture", "Future", "IntoFuture", "LocalBoxFuture"}),
+    interfaces_need_import=True,
+    unconverted=frozenset({"Option", "Result"}),
     scalars={
         **dict.fromkeys((*_INTEGERS, *_FLOATS, "bool", "char", "str"), ()),
         INTEGER: _INTEGERS,
@@ -37,7 +42,10 @@ RULES = Rules(
 
 
 def _parse(source: bytes) -> Tree:
-    return Parser(GRAMMAR).parse(source)
+    """The grammar rejects a macro that is named like a primitive type, so that is parsed in capitals."""
+    tree = Parser(GRAMMAR).parse(source)
+    mended = _PRIMITIVE_MACRO.sub(lambda name: name[0].upper(), source) if tree.root_node.has_error else source
+    return tree if mended == source else Parser(GRAMMAR).parse(mended)
 
 
 def _is_test_file(path: str) -> bool:

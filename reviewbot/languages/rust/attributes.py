@@ -18,18 +18,20 @@ _KEEP_THE_ITEM = INERT | {
     "should_panic", "stable", "target_feature", "tracing", "track_caller", "unsafe", "unstable", "used",
 }  # fmt: skip
 _TESTS = frozenset({"test", "bench", "rstest", "test_case", "quickcheck", "proptest", "wasm_bindgen_test"})
-_PLAIN_DERIVES = frozenset({
-    "Clone", "Copy", "Debug", "Default", "Deserialize", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd", "Serialize",
+PLAIN_DERIVES = frozenset({
+    "Clone", "Copy", "Debug", "Default", "Deserialize", "Display", "Eq", "Error", "From", "Hash", "Into",
+    "IntoStaticStr", "Ord", "PartialEq", "PartialOrd", "Serialize",
 })  # fmt: skip
-"""Derives whose members the prelude's root type has."""
-_MEMBER_DERIVES = _PLAIN_DERIVES | {
-    "Arbitrary", "Args", "AsRefStr", "Component", "Deref", "DerefMut", "Diagnostic", "Display", "EnumString", "Error",
-    "From", "Into", "IntoStaticStr", "JsonSchema", "Parser", "Pod", "Resource", "Subcommand", "ValueEnum", "Zeroable",
+"""Derives whose members the prelude has."""
+_MEMBER_DERIVES = PLAIN_DERIVES | {
+    "Arbitrary", "Args", "AsRefStr", "Component", "Deref", "DerefMut", "Diagnostic", "EnumString", "JsonSchema",
+    "Parser", "Pod", "Resource", "Subcommand", "ValueEnum", "Zeroable",
 }  # fmt: skip
 """Derives that are known to define no item beside their type, as a builder or an enum of kinds would be."""
 
 _NAME = re.compile(r"#!?\s*\[\s*(?:::)?([\w:]*)")
 _DERIVE = re.compile(r"\bderive\s*\(([^)]*)\)")
+_DERIVE_NAME = re.compile(r"\(\s*(\w+)")
 _PATH = re.compile(r'\bpath\s*=\s*r?#*"([^"]*)"')
 _LAST_SEGMENT = re.compile(r"(\w+)\s*(?:,|$)")
 
@@ -43,6 +45,8 @@ class Attributes:
     paths: list[str] = field(default_factory=list)
     """Each `path = "..."`, with "" among them where all are conditional."""
     derives: list[str] = field(default_factory=list)
+    defines_macro: str | None = None
+    """The function is a procedural macro. A derive has a name of its own, and any other has none."""
     macro_use: bool = False
     macro_export: bool = False
     starts_runtime: bool = False
@@ -85,6 +89,9 @@ def _read(node: Node, attributes: Attributes) -> None:
         _read_arguments(name, (node.text or b"").decode(errors="replace"), attributes)
     elif name == "cfg":
         attributes.flags |= Flag.CONDITIONAL
+    elif name.startswith("proc_macro") and name != "proc_macro_error":
+        derive = _DERIVE_NAME.search((node.text or b"").decode(errors="replace"))
+        attributes.defines_macro = derive[1] if derive else ""
     elif name == "macro_use":
         attributes.macro_use = True
     elif name == "macro_export":
@@ -102,8 +109,6 @@ def _read(node: Node, attributes: Attributes) -> None:
 def _read_arguments(name: str, text: str, attributes: Attributes) -> None:
     for derived in _DERIVE.findall(text):
         attributes.derives += _LAST_SEGMENT.findall(derived.strip())
-    if not _PLAIN_DERIVES.issuperset(attributes.derives):
-        attributes.flags |= Flag.OPEN
     if name == "path":
         attributes.paths = _PATH.findall(text)
     elif name == "cfg_attr":

@@ -28,7 +28,7 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.rust.attributes import with_attributes
 from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_named
-from reviewbot.languages.rust.patterns import Patterns
+from reviewbot.languages.rust.outcomes import Outcomes
 from reviewbot.languages.rust.type_syntax import type_arguments
 
 INTEGER = "__Integer"
@@ -39,7 +39,7 @@ _BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _PATHS = frozenset({"identifier", "scoped_identifier", "generic_function"})
 
 
-class Expressions(Patterns, ABC):
+class Expressions(Outcomes, ABC):
     receiver = NONE
     """What `self` means here."""
 
@@ -89,6 +89,8 @@ class Expressions(Patterns, ABC):
             case "field_expression":
                 return self._field(node, operand, Role.REFERENCE, use)
             case "try_expression":
+                self.checks(operand)
+                self.gives_up()
                 return self.member(operand, "__value")
             case "await_expression":
                 return self.first_known([self.implicit_call(operand, "__output"), operand])
@@ -108,6 +110,8 @@ class Expressions(Patterns, ABC):
 
     def _call_path(self, node: Node, path: Node, use: Use) -> int:
         callee, name = self.path(path, Space.VALUE)
+        if self.text(name) == "Err":
+            self.gives_up(node.child_by_field_name("arguments"))
         if path.type == "generic_function":
             callee = self.applied(callee, path)
         return self._call_site(callee, node, name, use)
@@ -116,6 +120,7 @@ class Expressions(Patterns, ABC):
         name, function = method.child_by_field_name("field") or method, first_child(node) or method
         text = self.text(name)
         callee = self.add(Member(receiver, text, Space.METHOD))
+        self.takes_apart(receiver, text, node)
         if function.type != "generic_function":
             call = self._call_site(callee, node, name, use)
             if text in ("push", "insert") and (collection := self.awaiting_contents(first_child(method))):

@@ -18,6 +18,8 @@ from reviewbot.facts import (
     FileFacts,
     Flag,
     Kind,
+    Name,
+    Otherwise,
     Parameter,
     Passing,
     Relation,
@@ -30,12 +32,13 @@ from reviewbot.facts import (
     Use,
     Visibility,
 )
-from reviewbot.languages.rust.attributes import NO_ATTRIBUTES, Attributes, with_attributes
+from reviewbot.languages.rust.attributes import NO_ATTRIBUTES, PLAIN_DERIVES, Attributes, with_attributes
 from reviewbot.languages.rust.imports import Imports
 from reviewbot.languages.rust.nodes import head
 from reviewbot.languages.rust.type_syntax import ASSOCIATED_ARGUMENTS, ITEM_VALUE, MARKERS
 
 _TYPE_PATHS = ("type_identifier", "scoped_type_identifier", "generic_type")
+_DERIVED_TRAITS = {name: name for name in ("Clone", "Default", "Ord", "PartialOrd")} | {"Error": "__Error"}
 _HOLDERS = (Kind.EXTENSION, Kind.INTERFACE)
 
 
@@ -77,6 +80,9 @@ class _Extractor(Imports):
             definition.decorators = [self.path(path, Space.MACRO)[0] for path in attributes.macros]
         elif attributes.macros and kind is not Kind.FIELD:
             definition.flags |= Flag.OPEN
+        if self.inherited_flags & Flag.OPEN and kind in (Kind.CLASS, Kind.VARIANT):
+            # An unknown macro was given this item, and may give it other fields.
+            definition.decorators = [NONE]
         return index
 
     def _bind(self, index: int, space: int) -> None:
@@ -102,6 +108,11 @@ class _Extractor(Imports):
         body, is_member, in_trait = node.child_by_field_name("body"), self._is_member(), self._in_trait()
         index = self._declare(Kind.METHOD if is_member else Kind.FUNCTION, node, attributes, body)
         self._bind(index, Space.METHOD if is_member else ITEM_VALUE)
+        if attributes.defines_macro is not None:
+            self._bind(index, Space.MACRO)
+        if attributes.defines_macro:
+            itself = self.add(Name(self.definitions[index].name, self.scope, node.end_byte, Space.MACRO))
+            self.bind(attributes.defines_macro, Binder.IMPORT, Space.MACRO, value=itself)
         outer, self.inherited_flags = self.inherited_flags, 0
         with self.inside(index, ScopeKind.FUNCTION) as function:
             if function.flags & Flag.OPEN:
@@ -117,8 +128,7 @@ class _Extractor(Imports):
             if body is None and in_trait:
                 function.flags |= Flag.ABSTRACT
             has_result = function.type != self.unit
-            if (result := self.expression(body, Use.RETURNED if has_result else Use.DISCARDED)) != NONE and has_result:
-                function.returns.append(result)
+            self.expression(body, Use.RETURNED if has_result else Use.DISCARDED)
             for returned in function.returns:
                 self.expect(returned, function.type)
         self.inherited_flags = outer
@@ -186,9 +196,16 @@ class _Extractor(Imports):
 
     def _derive(self, definition: Definition, attributes: Attributes) -> None:
         """The prelude's root type has `clone` too, but a `Deref` target's would be found before it."""
-        definition.bases = [
-            Base(self.builtin(name), Relation.IMPLEMENTS) for name in ("Clone", "Default") if name in attributes.derives
-        ]
+        for name in attributes.derives:
+            if name in _DERIVED_TRAITS:
+                definition.bases.append(Base(self.builtin(_DERIVED_TRAITS[name]), Relation.IMPLEMENTS))
+            elif name not in PLAIN_DERIVES:
+                # The trait of the derive's name, and whatever methods the derive adds beside it.
+                trait = self.add(Name(name, self.scope, definition.start, Space.TYPE))
+                if name == "Parser":
+                    trait = self.add(Otherwise(trait, self.builtin("__Parser")))
+                traits = [NONE] if name == definition.name else [trait, NONE]
+                definition.bases += [Base(one, Relation.IMPLEMENTS) for one in traits]
         if "Deref" in attributes.derives:
             definition.bases.append(Base(NONE, Relation.DELEGATES))
 
@@ -201,6 +218,7 @@ class _Extractor(Imports):
             for child, child_attributes in with_attributes(body.named_children if body else ()):
                 if child.type == "enum_variant":
                     self._variant(child, child_attributes)
+        self._derive(self.definitions[index], attributes)
 
     def _variant(self, node: Node, attributes: Attributes) -> None:
         payload, value = node.child_by_field_name("body"), node.child_by_field_name("value")

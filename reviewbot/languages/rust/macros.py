@@ -69,6 +69,7 @@ class Macros(Statements):
             self.expression(match)
             return self.literal("bool")
         values = self._macro_arguments(text, tree)
+        self.runs_macro(text, tree)
         return NONE if text in self._macros else self._result(text, tree, values)
 
     def _invocation(self, node: Node) -> tuple[Node | None, Node | None]:
@@ -100,8 +101,10 @@ class Macros(Statements):
             return self.expression(node.child_by_field_name("right"))
         if node.type == "string_literal" and macro in _FORMATTING:
             self._constants_in_text(node)
-        # To an unknown macro, a lone name may be one to define, or to paste into a longer one.
-        with self._guarding(node.type in ("identifier", "scoped_identifier") and macro not in _EVALUATING):
+        # To an unknown macro, a name outside any call may be one to define, to paste, or a word of its own syntax.
+        has_call = self.source.find(b"(", node.start_byte + 1, node.end_byte) >= 0
+        is_code = has_call or node.type in ("field_expression", "struct_expression", "closure_expression")
+        with self._guarding(not is_code and macro not in _EVALUATING):
             return self.expression(node)
 
     def _constants_in_text(self, node: Node) -> None:

@@ -51,13 +51,13 @@ class Patterns(Types):
             if kind in ("identifier", "shorthand_field_identifier"):
                 # Only a look-up tells a new variable from a constant or a variant. The naming lints settle it.
                 if kind == "identifier" and self.text(node)[:1].isupper():
-                    self.refer(*self.path(node, Space.VALUE))
+                    self._count_fields(self.refer(*self.path(node, Space.VALUE)), [])
                 else:
                     self._variable(node, value, start)
             elif kind in _WRAPPERS or kind == "range_pattern":
                 pending += [(child, value) for child in node.named_children]
             elif kind == "scoped_identifier":
-                self.refer(*self.path(node, Space.VALUE))
+                self._count_fields(self.refer(*self.path(node, Space.VALUE)), [])
             else:
                 pending += self._parts(node, value)
 
@@ -98,6 +98,7 @@ class Patterns(Types):
     def _payload(self, node: Node, value: int) -> list[tuple[Node, int]]:
         path, *parts = positions(node)
         variant = self.refer(*self.path(path, Space.VALUE))
+        self._count_fields(variant, parts)
         if path.type == "identifier" and (payload := _PAYLOADS.get(self.text(path))):
             return [(part, self.member(value, payload)) for part in parts]
         owner, name = self.instance(variant), self.last_name(path)
@@ -109,14 +110,21 @@ class Patterns(Types):
 
     def _fields(self, node: Node, value: int) -> list[tuple[Node, int]]:
         path = node.child_by_field_name("type")
-        owner = self.instance(self.named_type(path)) if path else NONE
-        parts = []
+        struct = self.named_type(path) if path else NONE
+        self._count_fields(struct, [one for one in node.named_children if one.type.endswith("field_pattern")])
+        owner, parts = self.instance(struct), []
         for field in node.named_children:
             if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
                 declared = self.refer(self.member(owner, self.text(name)), name)
                 part = self._payload_field(value, self.last_name(path), declared, self.text(name))
                 parts.append((field.child_by_field_name("pattern") or name, part))
         return parts
+
+    def _count_fields(self, matched: int, parts: list[Node]) -> None:
+        """With no `..`, a pattern must list every field of the struct or variant whose site was just recorded."""
+        sites = self.facts.sites
+        if sites and sites[-1].expression == matched and not any(self.text(part).endswith("..") for part in parts):
+            sites[-1].results = len(parts)
 
     def instance(self, of_type: int) -> int:
         return NONE if of_type == NONE else self.add(InstanceOf(of_type))

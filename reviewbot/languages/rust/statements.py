@@ -34,7 +34,10 @@ class Statements(Expressions):
         if node is None:
             return NONE
         if lower := self._EXPRESSIONS.get(node.type):
-            return lower(self, node, use)
+            value = lower(self, node, use)
+            if use is Use.RETURNED and node.type not in _NO_RESULT_ITSELF:
+                self.gives(value)
+            return value
         if not self.item(node):
             self.expressions_in(node)
         return NONE
@@ -58,15 +61,26 @@ class Statements(Expressions):
                 if node is last and node.child_count == 1:
                     value = self.expression(first_child(node), use)
                 else:
-                    self.expression(first_child(node), Use.DISCARDED)
+                    self._discard(first_child(node))
             elif kind in self._EXPRESSIONS or not self.item(node, attributes):
                 value = self.expression(node, use if node is last else Use.DISCARDED)
         return value
 
+    def _discard(self, node: Node | None) -> None:
+        value = self.expression(node, Use.DISCARDED)
+        if node is not None and node.type == "await_expression":
+            self.ignores(value)
+
     def _let(self, node: Node) -> None:
         pattern, written = node.child_by_field_name("pattern"), node.child_by_field_name("type")
         unpacks = pattern is not None and pattern.type in ("tuple_pattern", "tuple_struct_pattern", "struct_pattern")
-        value = self.expression(node.child_by_field_name("value"), Use.DEREFERENCED if unpacks else Use.OTHER)
+        is_dropped = pattern is not None and pattern.type == "_" and written is None
+        use = Use.DEREFERENCED if unpacks else Use.DISCARDED if is_dropped else Use.OTHER
+        value = self.expression(node.child_by_field_name("value"), use)
+        if is_dropped:
+            self.ignores(value)
+        elif node.child_by_field_name("alternative"):
+            self.checks(value)
         if pattern is not None and pattern.type == "tuple_pattern":
             self._count_results(value, positions(pattern))
         declared = self.collection(written, self._collected_item(value)) if written else NONE
@@ -110,11 +124,13 @@ class Statements(Expressions):
 
     def _let_condition(self, node: Node, use: Use) -> int:
         value = self.expression(node.child_by_field_name("value"), Use.DEREFERENCED)
+        self.checks(value)
         self.pattern(node.child_by_field_name("pattern"), value, node.end_byte)
         return NONE
 
     def _match(self, node: Node, use: Use) -> int:
         matched = self.expression(node.child_by_field_name("value"))
+        self.checks(matched)
         arms = node.child_by_field_name("body")
         branches = []
         for arm in arms.named_children if arms else ():
@@ -150,15 +166,19 @@ class Statements(Expressions):
 
     def _return(self, node: Node, use: Use) -> int:
         if node.named_child_count:
-            value = self.expression(last_named(node), Use.RETURNED)
-            self.definitions[self.owner].returns.append(value)
+            self.expression(last_named(node), Use.RETURNED)
         return NONE
 
     def _marked_block(self, node: Node, use: Use) -> int:
         return self.expression(last_child(node), use)
 
     def _async_block(self, node: Node, use: Use) -> int:
-        return self._future_of(self._marked_block(node, Use.OTHER))
+        """A `return` or `?` in it leaves the block, not the function."""
+        function = self.definitions[self.owner]
+        outer = list(function.returns), function.failures
+        value = self._marked_block(node, Use.OTHER)
+        function.returns, function.failures = outer
+        return self._future_of(value)
 
     def _future_of(self, value: int) -> int:
         return self.instance(
@@ -239,4 +259,9 @@ class Statements(Expressions):
     }
 
 
+_NO_RESULT_ITSELF = frozenset({
+    "block", "const_block", "if_expression", "loop_expression", "macro_invocation", "match_expression",
+    "parenthesized_expression", "return_expression", "unsafe_block",
+})  # fmt: skip
+"""Their results are those of the expressions inside them, if they end at all."""
 _NOT_PARAMETERS = COMMENTS | {"|", ",", "attribute_item"}

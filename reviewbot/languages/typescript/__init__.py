@@ -22,6 +22,7 @@ TYPESCRIPT_RULES = Rules(
     future_type="Promise",
     call_member=CALL,
     constructors=("constructor",),
+    has_augmentations=True,
     checks_types=True,
     structural_types=True,
     scalars={"String": (), "Number": (), "Boolean": ()},

@@ -16,9 +16,10 @@ from reviewbot.facts import (
     Spread,
     Super,
     TypeOf,
+    Union,
     Use,
 )
-from reviewbot.languages.typescript import commonjs
+from reviewbot.languages.typescript import commonjs, promises
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
 from reviewbot.languages.typescript.types import with_type_arguments
 from reviewbot.languages.typescript.walker import Handler, Walker, children, first_child
@@ -68,7 +69,13 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
     walker.in_argument = outer
     generic = with_type_arguments(walker, callee, node)
     call = walker.values[node.end_byte] = call_site(walker, generic, arguments, at, parts, use)
-    return _reflect(walker, function, callee, parts, arguments) or call
+    if call != NONE:
+        walker.call_sites[node.end_byte] = walker.facts.sites[-1]
+    return (
+        _reflect(walker, function, callee, parts, arguments)
+        or promises.settle(walker, function, callee, parts, arguments)
+        or call
+    )
 
 
 def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
@@ -84,7 +91,10 @@ def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
     index = function.child_by_field_name("index")
     if index is not None and index.type == "string":
         return walker.add(Member(member_owner(walker, function), walker.text(index)[1:-1])), index
-    return walker.visit(function, Use.DEREFERENCED), function.children[-1] if function.child_count else function
+    value = walker.visit(function, Use.DEREFERENCED)
+    if index is not None and value != NONE:
+        value = walker.add(Union([value]))  # What is taken from a container has no name that could be missing.
+    return value, function.children[-1] if function.child_count else function
 
 
 def member_owner(walker: Walker, access: Node) -> int:

@@ -56,10 +56,8 @@ def load(walker: Walker, specifier: Node, *, optional: bool = False) -> int:
 
 def is_shadowed(walker: Walker) -> bool:
     """Whether `exports` is a function's own variable here."""
-    scope = walker.scope
-    while scope > 0 and (scope, "exports") not in walker.declared:
-        scope = walker.facts.scopes[scope].parent
-    return scope > 0
+    variable = walker.declaration("exports", walker.scope)
+    return variable is not None and variable.scope > 0
 
 
 def exports_object(walker: Walker, use: Use) -> int:
@@ -137,8 +135,14 @@ def export_value(walker: Walker, name: str, at: Node | None, node: Node, source:
     definition = walker.definitions[index]
     definition.name = name if at is None or at.type == "string" else definition.name
     definition.signature = walker.one_line(definition.start, definition.body_start).removesuffix(" =>")
-    binding = walker.bind_definition(index, CLASS_SPACES if definition.kind is Kind.CLASS else Space.VALUE)
-    binding.name, binding.scope = name, walker.export_scope()
+    space = CLASS_SPACES if definition.kind is Kind.CLASS else Space.VALUE
+    if definition.name == name:
+        walker.bind_definition(index, space).scope = walker.export_scope()
+    else:
+        # The export is another spelling of its own name, which the rest of the file does not see.
+        with walker.block():
+            walker.bind_definition(index, space)
+            walker.export(name, walker.add(Name(definition.name, walker.scope, node.end_byte, space)), space)
     return definition.value if definition.kind is Kind.VARIABLE else walker.add(Defined(index))
 
 

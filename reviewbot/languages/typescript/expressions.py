@@ -29,9 +29,8 @@ def _name(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _member(walker: Walker, node: Node, use: Use) -> int:
-    name = node.child_by_field_name("property")
-    if name is None:
-        return NONE
+    # Under `typeof` in a type, the grammar's `property` field gives the first name of a chain.
+    name = node.children[-1]
     text = walker.text(name)
     if text == "exports" and walker.text(node) == "module.exports":
         return exports_object(walker, use)
@@ -126,6 +125,8 @@ def _binary(walker: Walker, node: Node, use: Use) -> int:
         operations = list(run)
         for operation in operations:
             right = operation.child_by_field_name("right")
+            if operator == "in" and left is not None and left.type == "string" and right is not None:
+                walker.probed.add((walker.text(right).rpartition(".")[2], walker.text(left)[1:-1]))
             if operator in ("&&", "||") and right is not None:
                 narrow(walker, left, operator == "&&", right.start_byte, operations[-1].end_byte)
             value, left = _operation(walker, operator, value, right), right

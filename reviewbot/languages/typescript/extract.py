@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Tree
 
-from reviewbot.facts import Call, FileFacts, Flag, Kind, Member, Name, Role
+from reviewbot.facts import Call, FileFacts, Flag, Kind, Member, Name, Role, This
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.calls import CALLS
 from reviewbot.languages.typescript.commonjs import finish_commonjs
@@ -37,8 +37,7 @@ def extract(tree: Tree, source: bytes, *, typed: bool) -> FileFacts:
     merge_declarations(walker)
     finish_commonjs(walker)
     _guard_unchecked_sites(walker)
-    if not typed:
-        _guard_probed_sites(walker)
+    _guard_probed_sites(walker)
     if not walker.facts.exports:
         _open_globals(walker)
     return walker.finish()
@@ -63,7 +62,7 @@ def _guard_unchecked_sites(walker: Walker) -> None:
 
 
 def _guard_probed_sites(walker: Walker) -> None:
-    """JavaScript that asks whether a member exists, as in `if (api.close) api.close()`, copes without it."""
+    """Code that asks whether a member exists copes without it: `"close" in api` or, in JavaScript, `if (api.close)`."""
 
     def spelling(index: int) -> tuple[str, str] | None:
         expression = walker.expressions[index]
@@ -72,9 +71,11 @@ def _guard_probed_sites(walker: Walker) -> None:
         if type(expression) is not Member:
             return None
         owner = walker.expressions[expression.owner] if expression.owner >= 0 else None
-        return owner.name if isinstance(owner, Name | Member) else "", expression.name
+        named = owner.name if isinstance(owner, Name | Member) else "this" if type(owner) is This else ""
+        return named, expression.name
 
-    probed = {spelling(index) for index in walker.facts.tested if type(walker.expressions[index]) is Member}
+    tested = () if walker.typed else walker.facts.tested
+    probed = walker.probed | {spelling(index) for index in tested if type(walker.expressions[index]) is Member}
     for site in walker.facts.sites if probed else ():
         if site.expression >= 0 and spelling(site.expression) in probed:
             site.guarded = True

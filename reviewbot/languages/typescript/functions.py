@@ -20,7 +20,7 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.narrowing import leaves
-from reviewbot.languages.typescript.patterns import bind_local, bind_pattern
+from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, property_defaults
 from reviewbot.languages.typescript.types import declare_type_parameters
 from reviewbot.languages.typescript.walker import ELEMENT, RESULT, Walker, children, first_child
 
@@ -125,7 +125,8 @@ def _parameter(walker: Walker, function: int, node: Node) -> None:
         parameter.default = " ".join(walker.text(default).split())
         fallback = walker.visit(default)
         walker.expect_type(fallback, type_)
-        if type_ == NONE and fallback != NONE:
+        # A pattern's type has the pattern's properties, whatever its default lacks.
+        if type_ == NONE and fallback != NONE and not (pattern.type == "object_pattern" and default.type == "object"):
             value = _with_default(walker, parameter, value, fallback)
     elif node.type == "optional_parameter" or (annotation and _accepts_void(walker, annotation)):
         parameter.default = ""
@@ -133,6 +134,8 @@ def _parameter(walker: Walker, function: int, node: Node) -> None:
         # A default before a required parameter applies only to an explicit `undefined`.
         for earlier in definition.parameters:
             earlier.default = None
+    if pattern.type == "object_pattern":
+        parameter.property_defaults = property_defaults(walker, pattern)
     definition.parameters.append(parameter)
     if pattern.type == "identifier":
         bind_local(walker, pattern, value).type = type_

@@ -21,6 +21,12 @@ _SPECIFIER = re.compile(
 )
 _MODULE_SYNTAX = re.compile(r"^(?:import|export)\b", re.MULTILINE)
 _GLOBAL_BLOCK = re.compile(r"\bdeclare\s+global\b")
+_MODULE_BLOCK = re.compile(r"""\bdeclare\s+module\s*["']""")
+_PLATFORM_NAME = re.compile(
+    r"(?:HTML|SVG)\w*(?:Element|Collection|Matrix|Point|Rect)\w*|\w+Event(?:Map|Init)|\w+Decorator|\w+ArrayConstructor"
+    r"|(?:CSS|DOM|GPU|IDB|MIDI|RTC|XR|Canvas|FileSystem|FontFace|Performance|ServiceWorker|Speech|WebGL)[A-Z]\w+"
+    r"|(?:Media(?:Query|Stream|Track|Recorder|Device|Source)|(?:Readable|Writable|Transform)Stream|\w+Observer)\w*"
+)
 _MODULE_WORDS = ("import", "export", "require", "exports")
 
 
@@ -76,6 +82,10 @@ class TypeScriptModules(ModuleMap):
             found = self._surroundings[project, is_script] = [*own, _GLOBALS]
         return found
 
+    def child(self, module: Module, name: str) -> Module | None:
+        """The families of the web platform's globals, which are too many to list."""
+        return Module(name, Origin.EXTERNAL) if module is _GLOBALS and _PLATFORM_NAME.fullmatch(name) else None
+
     @cached_property
     def _scripts(self) -> dict[str, None]:
         """The files with no import or export, whose top-level names are global."""
@@ -98,6 +108,15 @@ class TypeScriptModules(ModuleMap):
             *(path for path in self._scripts if path.endswith(".d.ts")),
             *(path for path, text in texts.items() if _GLOBAL_BLOCK.search(text) or not _MODULE_SYNTAX.search(text)),
         ]
+
+    def extenders(self, path: str) -> Collection[str]:
+        return self._augmenting
+
+    @cached_property
+    def _augmenting(self) -> list[str]:
+        declaring, words = self.files.containing("declare"), self.files.containing("module")
+        typed = sorted(path for path in declaring if path in words and path.endswith(TYPED_SUFFIXES))
+        return [path for path in typed if _MODULE_BLOCK.search(self.files.read(path) or "")]
 
     # ---- Importers
 
@@ -136,6 +155,9 @@ class TypeScriptModules(ModuleMap):
         paths = self.files.paths
         markers = ("package.json", "tsconfig.json", "jsconfig.json")
         return next((f for f in folders_above(path) if any(join(f, marker) in paths for marker in markers)), "")
+
+    def shares_package(self, user: str, definer: str) -> bool:
+        return False
 
     def configures(self, path: str) -> bool:
         return is_manifest(path)

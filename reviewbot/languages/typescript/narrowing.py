@@ -5,16 +5,24 @@ import re
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
-from reviewbot.languages.typescript.walker import Walker, children, first_child, unwrapped
+from reviewbot.languages.typescript.walker import GUARDED_ARGUMENTS, Walker, children, first_child, unwrapped
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _PATH = re.compile(r"[\w$#.]+")
-_ASSERTIONS = ("assert", "invariant")
+_ASSERTS_CONDITION = re.compile(r"assert|invariant", re.IGNORECASE)
+_ASSERTS_TYPE = re.compile(r"assert|invariant|ensure|require|expect[A-Z]|check|validate|verify|must", re.IGNORECASE)
+_LONGEST_ASSERTION = 60
+
+CONDITIONS = frozenset({"call_expression", "binary_expression", "unary_expression"})
 
 
 def narrow(walker: Walker, condition: Node | None, holds: bool, start: int, until: int) -> None:
     """Between two positions, a condition that has been visited is known to be true, or to be false."""
-    for name, value in _knowledge(walker, condition, holds).items():
+    _record(walker, _knowledge(walker, condition, holds), start, until)
+
+
+def _record(walker: Walker, known: dict[str, int], start: int, until: int) -> None:
+    for name, value in known.items():
         if "." in name:
             walker.narrowed_members.setdefault(name.rpartition(".")[2], []).append((name, start, until, value))
         else:
@@ -33,10 +41,14 @@ def narrowed_member(walker: Walker, node: Node, name: str) -> int | None:
 def narrow_after_assertion(walker: Walker, call: Node) -> None:
     """`assert(condition)`, `invariant(condition)` and `assertIsUser(value)` hold for the rest of their block."""
     callee = call.child_by_field_name("function")
-    if callee is not None and callee.type != "call_expression" and walker.text(callee).startswith(_ASSERTIONS):
+    if callee is None or callee.end_byte - callee.start_byte > _LONGEST_ASSERTION:
+        return
+    if _PATH.fullmatch(name := walker.text(callee)) and _ASSERTS_TYPE.search(name):
         argument = first_child(call.child_by_field_name("arguments"))
-        is_guard = argument is not None and argument.type == "identifier"
-        narrow(walker, call if is_guard else argument, True, call.end_byte, walker.block_end)
+        known = _guard(walker, call)
+        if _ASSERTS_CONDITION.search(name):
+            known |= _knowledge(walker, argument, True)
+        _record(walker, known, call.end_byte, walker.block_end)
 
 
 def leaves(statement: Node | None) -> bool:
@@ -51,6 +63,14 @@ def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str,
     condition = unwrapped(condition)
     if condition is None:
         return {}
+    if condition.type == "identifier":
+        # A constant may hold a test. While that is read it holds none, so that `const a = !a` comes to an end.
+        key = id(walker.declaration(walker.text(condition), walker.scope))
+        if (test := walker.conditions.pop(key, None)) is None:
+            return {}
+        known_there = _knowledge(walker, test, holds)
+        walker.conditions[key] = test
+        return known_there
     if condition.type == "call_expression":
         return _guard(walker, condition) if holds else {}
     operator = condition.child_by_field_name("operator")
@@ -97,10 +117,14 @@ def _instance_test(walker: Walker, test: Node) -> dict[str, int]:
 def _guard(walker: Walker, call: Node) -> dict[str, int]:
     """Any call may be of a type guard. If it is not, the variable stays what it was."""
     result = walker.values.get(call.end_byte, NONE)
-    subject, member = first_child(call.child_by_field_name("arguments")), "__narrowed"
-    if subject is None and (callee := call.child_by_field_name("function")):
-        subject, member = callee.child_by_field_name("object"), "__narrowedReceiver"
-    if result == NONE or subject is None or not walker.typed or not _is_narrowable(walker, subject):
+    if result == NONE or not walker.typed:
         return {}
-    before = walker.name(subject) if subject.type == "identifier" else walker.values[subject.end_byte]
-    return {walker.text(subject): walker.add(Otherwise(walker.member(result, member), before))}
+    subjects = dict(zip(GUARDED_ARGUMENTS, children(call.child_by_field_name("arguments")), strict=False))
+    if (callee := call.child_by_field_name("function")) and (receiver := callee.child_by_field_name("object")):
+        subjects["Receiver"] = receiver
+    known = {}
+    for ending, subject in subjects.items():
+        if _is_narrowable(walker, subject):
+            before = walker.name(subject) if subject.type == "identifier" else walker.values[subject.end_byte]
+            known[walker.text(subject)] = walker.add(Otherwise(walker.member(result, f"__narrowed{ending}"), before))
+    return known

@@ -45,6 +45,17 @@ def bind_pattern(walker: Walker, pattern: Node | None, value: int, scope: int | 
     destructure(walker, pattern, value, lambda name, part: bind_local(walker, name, part, scope))
 
 
+def property_defaults(walker: Walker, pattern: Node) -> tuple[tuple[str, str], ...]:
+    """The name and the default's source text of each property that has one: `{a = 1, b: renamed = 2}`."""
+    found = []
+    for part in pattern.named_children:
+        key = part.child_by_field_name("key") or part.child_by_field_name("left")
+        default = (part.child_by_field_name("value") or part).child_by_field_name("right")
+        if key and default and (name := walker.key(key)):
+            found.append((name, " ".join(walker.text(default).split())))
+    return tuple(found)
+
+
 def _property(walker: Walker, part: Node, owner: int, take: Take) -> None:
     key: Node | None
     target: Node | None

@@ -157,7 +157,8 @@ class Specifiers:
                 inner = stem[len(config.output_folder) + 1 :]
                 yield join(join(folder, "src") if config.source_folder is None else config.source_folder, inner)
         parts = stem[len(folder) :].lstrip("/").split("/")
-        if parts[0] in _OUTPUT_FOLDERS and path not in self._paths:
+        is_written = any(spelling in self._paths for spelling in (path, f"{stem}.ts", f"{stem}.tsx"))
+        if parts[0] in _OUTPUT_FOLDERS and not is_written:
             while parts[1:] and parts[0] in _OUTPUT_FOLDERS:
                 parts = parts[1:]
                 yield from (join(join(folder, root), "/".join(parts)) for root in ("src", "source", "lib", ""))

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from reviewbot.facts import NONE, ScopeKind, Use
 from reviewbot.languages.typescript.functions import record_return
-from reviewbot.languages.typescript.narrowing import leaves, narrow, narrow_after_assertion
+from reviewbot.languages.typescript.narrowing import CONDITIONS, leaves, narrow, narrow_after_assertion
 from reviewbot.languages.typescript.patterns import bind_pattern, destructure
 from reviewbot.languages.typescript.variables import assign
 from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker, first_child
@@ -22,8 +22,11 @@ def _block(walker: Walker, node: Node, use: Use) -> int:
 def _case(walker: Walker, node: Node, use: Use) -> int:
     """The cases of a switch share a scope, but what one of them learns ends with it."""
     outer, walker.block_end = walker.block_end, node.end_byte
+    label = node.child_by_field_name("value")
     for part in node.named_children:
         walker.visit(part)
+        if part == label and part.type in CONDITIONS:
+            narrow(walker, part, True, part.end_byte, node.end_byte)  # `switch (true)`
     walker.block_end = outer
     return NONE
 
@@ -102,9 +105,10 @@ def _try(walker: Walker, node: Node, use: Use) -> int:
 def _throw(walker: Walker, node: Node, use: Use) -> int:
     thrown = first_child(node)
     walker.visit(thrown)
-    class_ = thrown.child_by_field_name("constructor") if thrown else None
+    class_ = thrown and (thrown.child_by_field_name("constructor") or thrown.child_by_field_name("function"))
+    name = walker.text(class_).rpartition(".")[2] if class_ else ""
     raises = walker.definitions[walker.function].raises
-    if class_ and not walker.catches and (name := walker.text(class_).rpartition(".")[2]) not in raises:
+    if name[:1].isupper() and name.isidentifier() and not walker.catches and name not in raises:
         raises.append(name)
     return NONE
 

@@ -16,7 +16,6 @@ from reviewbot.facts import (
     Member,
     ModuleRef,
     Name,
-    Otherwise,
     Relation,
     Role,
     ScopeKind,
@@ -26,6 +25,7 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.typescript.walker import (
     ELEMENT,
+    GUARDED_ARGUMENTS,
     INDEXED,
     NAMESPACE,
     TypeHandler,
@@ -61,6 +61,12 @@ def type_name(walker: Walker, node: Node, role: Role = Role.REFERENCE, space: in
         return walker.unknown_type
     owner = type_name(walker, parts[0], space=NAMESPACE)
     return _located(walker, role, walker.add(Member(owner, walker.text(parts[1]), space)), parts[1])
+
+
+def _named_type(walker: Walker, node: Node) -> int:
+    """In a file that sets `defaultProps`, those may supply any of the props that another file requires."""
+    type_ = type_name(walker, node)
+    return _loosened(walker, node, [type_]) if walker.has_default_props and "Props" in walker.text(node) else type_
 
 
 def base_type(walker: Walker, node: Node) -> int:
@@ -192,9 +198,6 @@ _UTILITIES: dict[str, Callable[[Walker, Node, list[int]], int]] = {
     "ReturnType": _result,
     "InstanceType": _result,
     "Awaited": lambda walker, _, types: walker.add(TypeOf(walker.awaited(walker.instance(types[0])))),
-    "__Otherwise": lambda walker, _, types: walker.add(
-        TypeOf(walker.add(Otherwise(walker.instance(types[0]), walker.instance(types[-1]))))
-    ),
 }
 
 
@@ -240,7 +243,8 @@ def _lookup(walker: Walker, node: Node) -> int:
         return walker.unknown_type
     owner, key = walker.instance(walker.type(parts[0])), walker.text(parts[1])
     if key.startswith(("'", '"')) and parts[1].type == "literal_type":
-        value = walker.reference(walker.member(owner, key[1:-1]), parts[1])
+        value = walker.member(owner, key[1:-1])
+        walker.site(Role.REFERENCE, value, parts[1]).sees_private = True
     elif key.isdigit():
         value = walker.item(owner, key)
     else:
@@ -280,7 +284,7 @@ def _infer(walker: Walker, node: Node) -> int:
 
 
 def _predicate(walker: Walker, node: Node) -> int:
-    """`value is Type`: a boolean that carries the type to which it narrows its first argument or its receiver."""
+    """`value is Type`: a boolean that carries the type to which it narrows an argument or its receiver."""
     name, target = node.child_by_field_name("name"), unwrapped(node.child_by_field_name("type"))
     narrowed = walker.type(target)
     # Such a guard only picks among what the value was already known to be.
@@ -288,10 +292,10 @@ def _predicate(walker: Walker, node: Node) -> int:
     if name is None or is_wide:
         return walker.builtin("Boolean")
     if name.type == "this":
-        return walker.generic("__ReceiverGuard", narrowed)
-    parameters = walker.definitions[walker.owner].parameters
-    if parameters and parameters[0].name == walker.text(name):
-        return walker.generic("__Guard", narrowed)
+        return walker.generic("__GuardReceiver", narrowed)
+    for ending, parameter in zip(GUARDED_ARGUMENTS, walker.definitions[walker.owner].parameters, strict=False):
+        if parameter.name == walker.text(name):
+            return walker.generic(f"__Guard{ending}", narrowed)
     return walker.builtin("Boolean")
 
 
@@ -305,7 +309,7 @@ def _asserts(walker: Walker, node: Node) -> int:
 
 
 TYPES: dict[str, TypeHandler] = {
-    **dict.fromkeys(("type_identifier", "nested_type_identifier", "member_expression"), type_name),
+    **dict.fromkeys(("type_identifier", "nested_type_identifier", "member_expression"), _named_type),
     **dict.fromkeys(
         (
             "type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation",

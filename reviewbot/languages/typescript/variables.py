@@ -19,6 +19,7 @@ from reviewbot.facts import (
 from reviewbot.languages.typescript import commonjs, jsdoc
 from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_class
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
+from reviewbot.languages.typescript.narrowing import CONDITIONS
 from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, destructure
 from reviewbot.languages.typescript.walker import EVERY_SPACE, Handler, Walker, children, unwrapped
 
@@ -53,7 +54,10 @@ def declare(walker: Walker, name: Node, node: Node, value: Node | None, scope: i
     if is_name and (earlier := walker.declared.get((scope, walker.text(name)))):
         earlier.value = walker.either([earlier.value, initial]) if value else earlier.value
     elif is_name:
-        bind_local(walker, name, initial, scope).type = type_
+        variable = bind_local(walker, name, initial, scope)
+        variable.type = type_
+        if is_constant and inner is not None and inner.type in CONDITIONS:
+            walker.conditions[id(variable)] = inner
     else:
         bind_pattern(walker, name, initial if type_ == NONE else walker.instance(type_), scope)
 
@@ -173,13 +177,10 @@ def _compound_assignment(walker: Walker, node: Node, use: Use) -> int:
 
 def settle_assignments(walker: Walker) -> None:
     """A variable holds whatever any assignment gives it, unless TypeScript took its type from its first value."""
-    scopes = walker.facts.scopes
     assigned: dict[tuple[int, str], list[int]] = {}
     for scope, name, value in walker.assignments:
-        while scope != NONE and (scope, name) not in walker.declared:
-            scope = scopes[scope].parent
-        if scope != NONE:
-            assigned.setdefault((scope, name), []).append(value)
+        if variable := walker.declaration(name, scope):
+            assigned.setdefault((variable.scope, name), []).append(value)
     for key, values in assigned.items():
         binding = walker.declared[key]
         is_empty = binding.value != NONE and walker.expressions[binding.value] == Literal()

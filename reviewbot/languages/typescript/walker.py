@@ -47,13 +47,15 @@ CALL: Final = "__call"
 ELEMENT: Final = "__element"
 INDEXED: Final = "__indexed"
 AWAITED: Final = "__awaited"
+GUARDED_ARGUMENTS: Final = ("", "Second", "Third")
+"""By the argument that a type guard narrows, the ending of the prelude's `__Guard` and of its `__narrowed`."""
 
 # The steps from an expression to a part that shares its context. Any other step is a member's name.
 SAME: Final = ""
 RESULT: Final = "()"
 
 _CONSTANTS = {"string": "String", "number": "Number", "true": "Boolean", "false": "Boolean"}
-_LONGEST_CONSTANT = 60 if len(Literal.__struct_fields__) > 1 else 0
+_LONGEST_CONSTANT = 60
 
 Handler = Callable[["Walker", Node, Use], int]
 TypeHandler = Callable[["Walker", Node], int]
@@ -91,6 +93,12 @@ class Walker(Builder):
         """The class or object that each top-level name stands for."""
         self.values: dict[int, int] = {}
         """The expression of each call and member, by where it ends."""
+        self.call_sites: dict[int, Site] = {}
+        """The site of each call, by where it ends."""
+        self.conditions: dict[int, Node] = {}
+        """The test that each constant holds, by the identity of its binding."""
+        self.probed: set[tuple[str, str]] = set()
+        """The last name of the owner, and the member, of each `"member" in owner`."""
         self.parts: dict[int, list[tuple[str, int]]] = {}
         """The expressions that take a context, each with the steps to its parts that do."""
         self.receivers: dict[int, int] = {}
@@ -233,6 +241,12 @@ class Walker(Builder):
     def at_top(self) -> bool:
         """Whether this is the top of the file or of a namespace, where variables are symbols."""
         return self.facts.scopes[self.scope].kind is ScopeKind.MODULE
+
+    def declaration(self, name: str, scope: int) -> Binding | None:
+        """The variable that a name means in a scope, among those declared so far."""
+        while scope != NONE and (scope, name) not in self.declared:
+            scope = self.facts.scopes[scope].parent
+        return self.declared.get((scope, name))
 
     def export_scope(self) -> int:
         """The scope of the file's exports. A file that never asks for one is a script, whose names are global."""

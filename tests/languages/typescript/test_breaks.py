@@ -44,7 +44,7 @@ def test_any_overload_will_do_but_not_the_implementation():
         + export function span(a: number, b?: number, c?: number) {}
         #- use.ts
         import { span } from './range'
-        span(1)  // affected
+        span(1)  // nothing
         span(1, 2, 3)  // breaks
     """)
 
@@ -326,7 +326,7 @@ def test_implementers_and_overrides():
         }
         #- use.ts
         import { Base, Port } from './a'
-        class Lacking implements Port {}  // breaks [unimplemented]: `close`
+        class Lacking implements Port {}  // breaks [unimplemented]: `Port.close`
         class Field implements Port { close = () => {} }
         class Marked extends Base {
           override run() {}  // breaks [override-left-behind]

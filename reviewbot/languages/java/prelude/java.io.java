@@ -22,29 +22,75 @@ public class File implements Comparable<File>, Serializable {
     public java.nio.file.Path toPath();
 }
 
-public abstract class InputStream implements Closeable {}
+@$Complete public abstract class InputStream implements Closeable {
+    public int available();
+    public void mark(int a);
+    public boolean markSupported();
+    public static InputStream nullInputStream();
+    public int read();
+    public int read(byte[] a);
+    public int read(byte[] a, int b, int c);
+    public byte[] readAllBytes();
+    public byte[] readNBytes(int a);
+    public int readNBytes(byte[] a, int b, int c);
+    public void reset();
+    public long skip(long a);
+    public void skipNBytes(long a);
+    public long transferTo(OutputStream a);
+}
 public class ByteArrayInputStream extends InputStream {}
 public class FileInputStream extends InputStream {}
-public class FilterInputStream extends InputStream {}
+@$Complete public class FilterInputStream extends InputStream {
+    protected InputStream in;
+}
 public class BufferedInputStream extends FilterInputStream {}
 public class DataInputStream extends FilterInputStream implements DataInput {}
 
-public abstract class OutputStream implements Closeable, Flushable {}
+@$Complete public abstract class OutputStream implements Closeable, Flushable {
+    public static OutputStream nullOutputStream();
+    public void write(byte[] a);
+    public void write(int a);
+    public void write(byte[] a, int b, int c);
+}
 public class ByteArrayOutputStream extends OutputStream { public byte[] toByteArray(); }
 public class FileOutputStream extends OutputStream {}
-public class FilterOutputStream extends OutputStream {}
+@$Complete public class FilterOutputStream extends OutputStream {
+    protected OutputStream out;
+}
 public class BufferedOutputStream extends FilterOutputStream {}
 public class DataOutputStream extends FilterOutputStream implements DataOutput {}
 public class PrintStream extends FilterOutputStream implements Appendable {}
 
-public abstract class Reader implements Readable, Closeable {}
+@$Complete public abstract class Reader implements Readable, Closeable {
+    protected Object lock;
+    public void mark(int a);
+    public boolean markSupported();
+    public static Reader nullReader();
+    public int read();
+    public int read(char[] a);
+    public int read(char[] a, int b, int c);
+    public String readAllAsString();
+    public java.util.List<String> readAllLines();
+    public boolean ready();
+    public void reset();
+    public long skip(long a);
+    public long transferTo(Writer a);
+}
 public class BufferedReader extends Reader { public String readLine(); }
 public class CharArrayReader extends Reader {}
 public class InputStreamReader extends Reader {}
 public class FileReader extends InputStreamReader {}
 public class StringReader extends Reader {}
 
-public abstract class Writer implements Appendable, Closeable, Flushable {}
+@$Complete public abstract class Writer implements Appendable, Closeable, Flushable {
+    protected Object lock;
+    public static Writer nullWriter();
+    public void write(char[] a);
+    public void write(int a);
+    public void write(String a);
+    public void write(char[] a, int b, int c);
+    public void write(String a, int b, int c);
+}
 public class BufferedWriter extends Writer {}
 public class CharArrayWriter extends Writer {}
 public class OutputStreamWriter extends Writer {}

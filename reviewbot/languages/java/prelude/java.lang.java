@@ -171,7 +171,9 @@ public class String implements CharSequence, Comparable<String>, Serializable {
     Appendable append(CharSequence text);
     Appendable append(CharSequence text, int from, int to);
 }
-public interface Readable {}
+@$Complete public interface Readable {
+    int read(java.nio.CharBuffer a);
+}
 public class StringBuilder implements CharSequence, Appendable, Comparable<StringBuilder>, Serializable {
     public StringBuilder append(Object value);
     public StringBuilder append(char value);

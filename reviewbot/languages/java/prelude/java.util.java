@@ -10,10 +10,21 @@ import java.util.stream.*;
     default void remove() {}
     default void forEachRemaining(Consumer<E> action) {}
 }
-public interface ListIterator<E> extends Iterator<E> { E previous(); }
-public interface Enumeration<E> { E nextElement(); }
+@$Complete public interface ListIterator<E> extends Iterator<E> {
+    E previous();
+    void add(E a);
+    boolean hasPrevious();
+    int nextIndex();
+    int previousIndex();
+    void set(E a);
+}
+@$Complete public interface Enumeration<E> {
+    E nextElement();
+    default Iterator<E> asIterator() {}
+    boolean hasMoreElements();
+}
 public interface Spliterator<T> {}
-public interface RandomAccess {}
+@$Complete public interface RandomAccess {}
 @$Complete public interface EventListener {}
 @$Complete public interface Comparator<T> {
     int compare(T first, T second);
@@ -33,24 +44,34 @@ public interface RandomAccess {}
 
 // ---- Collections
 
-public interface Collection<E> extends Iterable<E> {
+@$Complete public interface Collection<E> extends Iterable<E> {
     int size();
     boolean isEmpty();
     boolean contains(Object value);
     boolean add(E value);
     Object[] toArray();
     <A> A[] toArray(A[] array);
+    default <A> A[] toArray(IntFunction<A[]> make) {}
     default boolean removeIf(Predicate<E> test) {}
     default Stream<E> stream() {}
     default Stream<E> parallelStream() {}
+    boolean addAll(Collection<E> a);
+    void clear();
+    boolean containsAll(Collection<?> a);
+    boolean remove(Object a);
+    boolean removeAll(Collection<?> a);
+    boolean retainAll(Collection<?> a);
 }
-public interface SequencedCollection<E> extends Collection<E> {
+@$Complete public interface SequencedCollection<E> extends Collection<E> {
     default E getFirst() {}
     default E getLast() {}
     default E removeFirst() {}
     default E removeLast() {}
+    default void addFirst(E a) {}
+    default void addLast(E a) {}
+    default SequencedCollection<E> reversed() {}
 }
-public interface List<E> extends SequencedCollection<E> {
+@$Complete public interface List<E> extends SequencedCollection<E> {
     static <T> List<T> of(T[] values) {}
     static <T> List<T> of(T... values) {}
     static <T> List<T> copyOf(Collection<T> values) {}
@@ -65,8 +86,11 @@ public interface List<E> extends SequencedCollection<E> {
     default List<E> reversed() {}
     default void sort(Comparator<E> order) {}
     default void replaceAll(UnaryOperator<E> change) {}
+    boolean addAll(int a, Collection<E> b);
+    int lastIndexOf(Object a);
+    ListIterator<E> listIterator();
 }
-public interface Set<E> extends Collection<E> {
+@$Complete public interface Set<E> extends Collection<E> {
     static <T> Set<T> of(T[] values) {}
     static <T> Set<T> of(T... values) {}
     static <T> Set<T> copyOf(Collection<T> values) {}
@@ -81,12 +105,13 @@ public interface NavigableSet<E> extends SortedSet<E> {
     E pollFirst();
     E pollLast();
 }
-public interface Queue<E> extends Collection<E> {
+@$Complete public interface Queue<E> extends Collection<E> {
     E peek();
     E poll();
     E element();
     E remove();
     boolean remove(Object value);
+    boolean offer(E a);
 }
 public interface Deque<E> extends Queue<E>, SequencedCollection<E> {
     E pop();
@@ -97,14 +122,19 @@ public interface Deque<E> extends Queue<E>, SequencedCollection<E> {
     Iterator<E> descendingIterator();
 }
 
-public abstract class AbstractCollection<E> implements Collection<E> {}
-public abstract class AbstractList<E> extends AbstractCollection<E> implements List<E> {}
-public abstract class AbstractSet<E> extends AbstractCollection<E> implements Set<E> {}
+@$Complete public abstract class AbstractCollection<E> implements Collection<E> {}
+@$Complete public abstract class AbstractList<E> extends AbstractCollection<E> implements List<E> {
+    protected int modCount;
+    protected void removeRange(int a, int b);
+}
+@$Complete public abstract class AbstractSet<E> extends AbstractCollection<E> implements Set<E> {}
 public abstract class AbstractQueue<E> extends AbstractCollection<E> implements Queue<E> {}
 public abstract class AbstractSequentialList<E> extends AbstractList<E> {}
-public class ArrayList<E> extends AbstractList<E> implements RandomAccess, Cloneable, Serializable {
+@$Complete public class ArrayList<E> extends AbstractList<E> implements RandomAccess, Cloneable, Serializable {
     public ArrayList(int... capacity) {}
     public ArrayList(Collection<E> values) {}
+    public void ensureCapacity(int a);
+    public void trimToSize();
 }
 public class LinkedList<E> extends AbstractSequentialList<E> implements Deque<E>, Cloneable, Serializable {}
 public class Vector<E> extends AbstractList<E> implements RandomAccess, Cloneable, Serializable {
@@ -116,7 +146,7 @@ public class Stack<E> extends Vector<E> {
 }
 public class ArrayDeque<E> extends AbstractCollection<E> implements Deque<E>, Cloneable, Serializable {}
 public class PriorityQueue<E> extends AbstractQueue<E> implements Serializable {}
-public class HashSet<E> extends AbstractSet<E> implements Cloneable, Serializable {
+@$Complete public class HashSet<E> extends AbstractSet<E> implements Cloneable, Serializable {
     public HashSet(float... capacity) {}
     public HashSet(Collection<E> values) {}
 }
@@ -130,7 +160,7 @@ public abstract class EnumSet<E> extends AbstractSet<E> implements Cloneable, Se
 
 // ---- Maps
 
-public interface Map<K, V> {
+@$Complete public interface Map<K, V> {
     interface Entry<K, V> {
         K getKey();
         V getValue();
@@ -157,6 +187,12 @@ public interface Map<K, V> {
     default V merge(K key, V value, BiFunction<V, V, V> combine) {}
     default void forEach(BiConsumer<K, V> action) {}
     default void replaceAll(BiFunction<K, V, V> change) {}
+    void clear();
+    boolean containsValue(Object a);
+    void putAll(Map<K, V> a);
+    default boolean remove(Object a, Object b) {}
+    default V replace(K a, V b) {}
+    default boolean replace(K a, V b, V c) {}
 }
 public interface SortedMap<K, V> extends Map<K, V> {
     K firstKey();
@@ -168,9 +204,24 @@ public interface NavigableMap<K, V> extends SortedMap<K, V> {
     Map.Entry<K, V> floorEntry(K key);
     Map.Entry<K, V> ceilingEntry(K key);
 }
-public abstract class AbstractMap<K, V> implements Map<K, V> {}
-public class HashMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable {}
-public class LinkedHashMap<K, V> extends HashMap<K, V> {}
+@$Complete public abstract class AbstractMap<K, V> implements Map<K, V> {
+    public static class SimpleEntry<K, V> implements Map.Entry<K, V>, Serializable {}
+    public static class SimpleImmutableEntry<K, V> implements Map.Entry<K, V>, Serializable {}
+}
+@$Complete public class HashMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable {}
+@$Complete public class LinkedHashMap<K, V> extends HashMap<K, V> {
+    protected boolean removeEldestEntry(Map.Entry<K, V> a);
+    public Map.Entry<K, V> firstEntry();
+    public Map.Entry<K, V> lastEntry();
+    public Map.Entry<K, V> pollFirstEntry();
+    public Map.Entry<K, V> pollLastEntry();
+    public V putFirst(K a, V b);
+    public V putLast(K a, V b);
+    public Map<K, V> reversed();
+    public Set<K> sequencedKeySet();
+    public Collection<V> sequencedValues();
+    public Set<Map.Entry<K, V>> sequencedEntrySet();
+}
 public class TreeMap<K, V> extends AbstractMap<K, V> implements NavigableMap<K, V>, Cloneable, Serializable {}
 public class EnumMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable {}
 public class IdentityHashMap<K, V> extends AbstractMap<K, V> implements Cloneable, Serializable {}
@@ -181,7 +232,7 @@ public class Properties extends Hashtable<Object, Object> { public String getPro
 
 // ---- Helpers
 
-public class Optional<T> {
+@$Complete public class Optional<T> {
     public static <V> Optional<V> empty();
     public static <V> Optional<V> of(V value);
     public static <V> Optional<V> ofNullable(V value);
@@ -197,6 +248,8 @@ public class Optional<T> {
     public void ifPresentOrElse(Consumer<T> action, Runnable otherwise);
     public boolean isPresent();
     public Stream<T> stream();
+    public boolean isEmpty();
+    public T orElseThrow();
 }
 public class Objects {
     public static <T> T requireNonNull(T value, Object... message);

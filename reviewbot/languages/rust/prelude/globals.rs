@@ -5,6 +5,17 @@ pub struct bool {} pub struct char {} pub struct f32 {} pub struct f64 {} pub st
 pub struct i8 {} pub struct i16 {} pub struct i32 {} pub struct i64 {} pub struct i128 {} pub struct isize {}
 pub struct u8 {} pub struct u16 {} pub struct u32 {} pub struct u64 {} pub struct u128 {} pub struct usize {}
 
+macro_rules! assert {} macro_rules! assert_eq {} macro_rules! assert_ne {} macro_rules! cfg {}
+macro_rules! cfg_select {} macro_rules! column {} macro_rules! compile_error {} macro_rules! concat {}
+macro_rules! dbg {} macro_rules! debug_assert {} macro_rules! debug_assert_eq {} macro_rules! debug_assert_ne {}
+macro_rules! env {} macro_rules! eprint {} macro_rules! eprintln {} macro_rules! file {} macro_rules! format {}
+macro_rules! format_args {} macro_rules! include {} macro_rules! include_bytes {} macro_rules! include_str {}
+macro_rules! line {} macro_rules! matches {} macro_rules! module_path {} macro_rules! option_env {}
+macro_rules! panic {} macro_rules! print {} macro_rules! println {} macro_rules! stringify {}
+macro_rules! thread_local {} macro_rules! todo {} macro_rules! r#try {} macro_rules! unimplemented {}
+macro_rules! unreachable {} macro_rules! vec {} macro_rules! write {} macro_rules! writeln {}
+macro_rules! is_x86_feature_detected {}
+
 // What a derive or a blanket `impl` can give to any type.
 #[reviewbot::closed]
 pub trait __Any {
@@ -70,6 +81,7 @@ pub trait __Future<T> { type Output = T; fn __output(self) -> T {} }
 pub trait ToOwned {}
 pub trait Fn {} pub trait FnMut {} pub trait FnOnce {}
 pub use std::iter::{Iterator, Iterator as DoubleEndedIterator, Iterator as ExactSizeIterator};
+pub use std::error::Error as __Error;
 pub use std::thread::LocalKey as __LocalKey;
 pub use std::{boxed::Box, slice::Slice as __Slice, string::String, vec::Vec};
 
@@ -113,6 +125,7 @@ pub fn Ok<T>(value: T) -> Result<T, _> {}
 pub fn Err<E>(error: E) -> Result<_, E> {}
 pub const None: Option<_>;
 
+#[reviewbot::closed]
 pub struct Option<T> { pub __value: T }
 impl<T> Option<T> {
     pub fn unwrap(self) -> T;
@@ -156,8 +169,13 @@ impl<T> Option<T> {
     pub fn ok_or_else<E>(self, error: impl Fn() -> E) -> Result<T, E>;
     pub fn iter(&self) -> Iterator<T>;
     pub fn iter_mut(&mut self) -> Iterator<T>;
+    pub fn as_pin_ref(self) -> Option<T>;
+    pub fn as_slice(&self) -> [T];
+    pub fn as_mut_slice(&mut self) -> [T];
+    pub fn unzip(self) -> (_, _);
 }
 
+#[reviewbot::closed]
 pub struct Result<T, E> { pub __value: T, pub __error: E }
 impl<T, E> Result<T, E> {
     pub fn unwrap(self) -> T;
@@ -189,10 +207,22 @@ impl<T, E> Result<T, E> {
     pub fn map_or_else<U>(self, other: impl Fn(E) -> _, change: impl Fn(T) -> U) -> U;
     pub fn and_then<U>(self, change: impl Fn(T) -> Result<U, _>) -> Result<U, E>;
     pub fn transpose(self) -> Option<Result<_, E>>;
+    pub fn flatten(self) -> T;
+    pub fn unwrap_unchecked(self) -> T;
+    pub fn unwrap_err_unchecked(self) -> E;
+    pub fn as_deref_mut(&mut self) -> Result<T, E>;
+    pub fn iter_mut(&mut self) -> Iterator<T>;
     pub fn iter(&self) -> Iterator<T>;
 }
 
+// What `#[derive(Parser)]` gives to a program's arguments.
+pub trait __Parser {
+    fn parse() -> Self {} fn parse_from(arguments: _) -> Self {}
+    fn try_parse() -> Result<Self, _> {} fn try_parse_from(arguments: _) -> Result<Self, _> {}
+}
+
 // Error-handling crates add these, and most programs that use `?` pass their values through them.
+#[reviewbot::closed]
 pub trait __Context<T> {
     fn context(self, why: _) -> Result<T, _> {}
     fn with_context(self, why: _) -> Result<T, _> {}
@@ -202,5 +232,9 @@ pub trait __Context<T> {
 }
 impl<T> IntoIterator<T> for Option<T> {}
 impl<T, E> IntoIterator<T> for Result<T, E> {}
+impl<T> Ord for Option<T> {}
+impl<T, E> Ord for Result<T, E> {}
+impl<T> PartialOrd for Option<T> {}
+impl<T, E> PartialOrd for Result<T, E> {}
 impl<T> __Context<T> for Option<T> {}
 impl<T, E> __Context<T> for Result<T, E> {}

@@ -149,6 +149,15 @@ pub mod iter {
         fn map_while<U>(self, change: impl Fn(T) -> Option<U>) -> Iterator<U> {}
         fn flat_map<U>(self, change: impl Fn(T) -> IntoIterator<U>) -> Iterator<U> {}
         fn flatten(self) -> Iterator<_> {}
+        fn scan<S, U>(self, first: S, step: impl Fn(S, T) -> Option<U>) -> Iterator<U> {}
+        fn sum<S>(self) -> S {} fn product<S>(self) -> S {} fn unzip(self) -> (_, _) {} fn size_hint(&self) -> (_, _) {}
+        fn lt(self, other: _) -> bool {} fn le(self, other: _) -> bool {}
+        fn gt(self, other: _) -> bool {} fn ge(self, other: _) -> bool {}
+        fn is_sorted(self) -> bool {} fn is_sorted_by(self, order: impl Fn(T, T) -> _) -> bool {}
+        fn is_sorted_by_key(self, key: impl Fn(T) -> _) -> bool {}
+        fn nth_back(&mut self, at: _) -> Option<T> {} fn len(&self) -> usize {}
+        fn rfold<U>(self, first: U, add: impl Fn(U, T) -> U) -> U {}
+        fn try_rfold<U, R>(&mut self, first: U, add: impl Fn(U, T) -> R) -> R {}
     }
 }
 

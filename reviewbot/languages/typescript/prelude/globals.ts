@@ -13,8 +13,8 @@ export interface Object { // closed
 
 interface ObjectFunctions {
   assign<T, U>(target: T, source?: U, ...others: any[]): T & U
-  entries<T>(value: T): [string, T[string]][]
-  values<T>(value: T): T[string][]
+  entries<V>(value: Record<string, V> | V[]): [string, V][]
+  values<V>(value: Record<string, V> | V[]): V[]
   keys(value: any): string[]
   freeze<T>(value: T): T
   seal<T>(value: T): T
@@ -33,7 +33,9 @@ export interface __Element {}
 
 // The results of type guards: `value is T` and `this is T`.
 export interface __Guard<T> extends Boolean { __narrowed: T }
-export interface __ReceiverGuard<T> extends Boolean { __narrowedReceiver: T }
+export interface __GuardSecond<T> extends Boolean { __narrowedSecond: T }
+export interface __GuardThird<T> extends Boolean { __narrowedThird: T }
+export interface __GuardReceiver<T> extends Boolean { __narrowedReceiver: T }
 
 export type Readonly<T> = T
 export type Required<T> = T
@@ -48,12 +50,12 @@ export type Record<K, V> = { [key: string]: V }
 export declare class Promise<T> {
   __awaited: T
   constructor(executor: (resolve: (value?: T) => void, reject: (reason?: any) => void) => void)
-  then<R>(next?: (value: T) => R, failed?: any): Promise<Awaited<R>>
+  then<R>(next?: (value: T) => Promise<R> | R, failed?: any): Promise<R>
   catch(failed?: any): Promise<T>
   finally(done?: any): Promise<T>
-  static resolve<V>(value?: V): Promise<Awaited<V>>
-  static all<V>(values: V): Promise<Awaited<V[number]>[]>
-  static race<V>(values: V): Promise<Awaited<V[number]>>
+  static resolve<V>(value?: Promise<V> | V): Promise<V>
+  static all<V>(values: Iterable<Promise<V> | V>): Promise<V[]>
+  static race<V>(values: Iterable<Promise<V> | V>): Promise<V>
 }
 export type PromiseLike<T> = Promise<T>
 
@@ -80,17 +82,17 @@ export declare class Array<T> implements Iterable<T> {
   shift(): T
   push(...items: T[]): number
   unshift(...items: T[]): number
-  find<R>(test: Visit<T, R>, receiver?: any): __Otherwise<R['__narrowed'], T>
-  findLast<R>(test: Visit<T, R>, receiver?: any): __Otherwise<R['__narrowed'], T>
-  filter<R>(test: Visit<T, R>, receiver?: any): __Otherwise<R['__narrowed'], T>[]
+  find<S = T>(test: Visit<T, __Guard<S>>, receiver?: any): S
+  findLast<S = T>(test: Visit<T, __Guard<S>>, receiver?: any): S
+  filter<S = T>(test: Visit<T, __Guard<S>>, receiver?: any): S[]
   findIndex(test: Visit<T, any>, receiver?: any): number
   findLastIndex(test: Visit<T, any>, receiver?: any): number
   some(test: Visit<T, any>, receiver?: any): boolean
   every(test: Visit<T, any>, receiver?: any): boolean
   forEach(visit: Visit<T, any>, receiver?: any): void
   map<R>(change: Visit<T, R>, receiver?: any): R[]
-  flatMap<R>(change: Visit<T, R>, receiver?: any): __Otherwise<R[number], R>[]
-  flat(depth?: number): __Otherwise<T[number], T>[]
+  flatMap<R>(change: Visit<T, R[] | R>, receiver?: any): R[]
+  flat(depth?: number): any[]
   reduce<R>(step: (total: R, item: T, index: number) => any, first?: R): R
   reduceRight<R>(step: (total: R, item: T, index: number) => any, first?: R): R
   sort(compare?: (a: T, b: T) => any): T[]
@@ -106,8 +108,8 @@ export declare class Array<T> implements Iterable<T> {
   includes(item: any, start?: number): boolean
   indexOf(item: any, start?: number): number
   static isArray(value: any): boolean
-  static from<V>(items: V): V[number][]
-  static from<V, R>(items: V, change: Visit<V[number], R>): R[]
+  static from<V>(items: Iterable<V>): V[]
+  static from<V, R>(items: Iterable<V>, change: Visit<V, R>): R[]
 }
 export type ReadonlyArray<T> = Array<T>
 export type ArrayLike<T> = Array<T>
@@ -190,4 +192,10 @@ export {
   parseFloat, parseInt, performance, postMessage, process, prompt, queueMicrotask, removeEventListener, reportError,
   requestAnimationFrame, requestIdleCallback, require, screen, self, sessionStorage, setImmediate, setInterval,
   setTimeout, suite, test, unescape, vi, window,
+  AddEventListenerOptions, AsyncDisposable, BeforeUnloadEvent, BlobPart, CallableFunction, ClipboardItems,
+  DataTransferItem, DataTransferItemList, EventListenerObject, EventListenerOptions, EventListenerOrEventListenerObject,
+  FormDataEntryValue, FrameRequestCallback, HashChangeEvent, IArguments, IdleDeadline, ImportMeta, NamedNodeMap,
+  PopStateEvent, PromiseRejectionEvent, PromiseSettledResult, ScrollBehavior, ScrollIntoViewOptions, StorageEvent,
+  SubtleCrypto, Temporal, Transferable, TransitionEvent, TreeWalker, TypedPropertyDescriptor, Uncapitalize,
+  VoidFunction, devicePixelRatio, expectTypeOf, innerHeight, innerWidth, scrollTo, xdescribe, xit,
 } from 'host'

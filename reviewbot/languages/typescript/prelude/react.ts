@@ -20,7 +20,7 @@ export declare class PureComponent<P, S> extends Component<P, S> {}
 
 export declare function memo<C>(component: C, areEqual?: any): C
 export declare function forwardRef<T, P>(render: (props: P, ref: any) => any): (props: P) => __Element
-export declare function lazy<M>(load: () => M): Awaited<M>['default']
+export declare function lazy<M>(load: () => Promise<M>): M
 
 export interface RefObject<T> { current: T }
 export type MutableRefObject<T> = RefObject<T>

@@ -8,8 +8,8 @@ from reviewbot.facts import FileFacts, Fingerprint, Site
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.languages.language import Files, Language
 from reviewbot.resolve.source import Source
-from reviewbot.review.pairing import Pairing
-from reviewbot.review.spelling import spell
+from reviewbot.reviewing.pairing import Pairing
+from reviewbot.reviewing.spelling import spell
 
 Place = tuple[Source, Site]
 

@@ -9,11 +9,11 @@ from reviewbot.graph.graph import Graph
 from reviewbot.languages.language import ModuleMap
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import ModuleValue, Namespace, options
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import Edit
-from reviewbot.review.model import Gap
-from reviewbot.review.sites import Place
-from reviewbot.review.spelling import spell
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.sites import Place
+from reviewbot.reviewing.spelling import spell
 
 MOST_RECONFIGURED_FILES = 3000
 

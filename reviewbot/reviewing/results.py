@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Role, Site, TypeOf, Use
+from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Otherwise, Role, Site, TypeOf, Use
 from reviewbot.resolve.source import Source
 
 
@@ -15,24 +15,34 @@ class Handling(NamedTuple):
     called: bool = False
     """One of those members is called."""
     tested: bool = False
+    unhandled: bool = False
+    """An error in it is thrown away, or is asserted not to be there."""
     escapes: bool = False
     """Its variable is also used in some way that is not understood, perhaps awaited."""
 
 
 def handling(source: Source, site: Site) -> Handling:
     table = _table(source)
-    direct = site.use is Use.DEREFERENCED
-    reads = [site.expression] if direct else _reads(source, table, site.expression)
+    result = table.awaited.get(site.expression, site.expression) if site.use is Use.AWAITED else site.expression
+    direct = site.use is Use.DEREFERENCED or (result != site.expression and result in table.members)
+    reads = [result] if direct else _reads(source, table, result)
     members = [member for read in reads for member in table.members.get(read, ())]
     indexed = [read for read in reads if read in table.indexed]
-    tested = any(read in table.tested for read in (site.expression, *reads))
+    tested = any(read in table.tested for read in (result, *reads))
     return Handling(
         members=tuple(source.spelling(source.subject(member)) for member in members),
         dereferenced=direct or bool(members or indexed),
         called=any(member.role is Role.CALL for member in members),
         tested=tested,
+        unhandled=site.use is Use.DISCARDED
+        or any(read in source.facts.unhandled for read in (site.expression, *reads)),
         escapes=not direct and any(read not in table.members and read not in indexed for read in reads),
     )
+
+
+def is_chained_on(source: Source, site: Site) -> bool:
+    """Whether the result is at once treated as a future, through one of its members."""
+    return site.use is Use.DEREFERENCED and not source.rules.future_members.isdisjoint(handling(source, site).members)
 
 
 def receivers(source: Source, expression: int) -> list[Binding]:
@@ -53,11 +63,13 @@ class _Table(NamedTuple):
     holders: dict[int, list[Binding]]
     names: dict[str, list[tuple[int, Name]]]
     typed_like: dict[int, list[Binding]]
+    awaited: dict[int, int]
+    """For an expression that need not be a future, what awaiting it gives."""
 
 
 @lru_cache(maxsize=4)
 def _table(source: Source) -> _Table:
-    table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list), {})
+    table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list), {}, {})
     for site in source.facts.sites:
         subject = source.subject(site)
         if subject != NONE and type(member := source.expressions[subject]) is Member:
@@ -65,6 +77,8 @@ def _table(source: Source) -> _Table:
     for index, expression in enumerate(source.expressions):
         if type(expression) is Name:
             table.names[expression.name].append((index, expression))
+        elif type(expression) is Otherwise:
+            table.awaited.setdefault(expression.second, index)
         elif type(expression) is Apply:
             table.indexed.add(expression.generic)
         elif type(expression) is Call and source.spelling(expression.callee) == source.rules.index_member != "":

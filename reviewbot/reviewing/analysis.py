@@ -9,15 +9,15 @@ from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
 from reviewbot.resolve.source import TYPES, Def
-from reviewbot.review import behaviour, changes, gaps, impact, inheritance, proofs, reliance
-from reviewbot.review.claims import Claim
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import Edit, outermost_function
-from reviewbot.review.model import Change, Finding, Gap, Marker
-from reviewbot.review.rules import Behaviour
-from reviewbot.review.spelling import label
-from reviewbot.review.suppression import Suppression
-from reviewbot.review.suspects import suspects
+from reviewbot.reviewing import behaviour, changes, gaps, impact, inheritance, proofs, reliance
+from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import Edit, outermost_function
+from reviewbot.reviewing.model import Change, Finding, Gap, Marker
+from reviewbot.reviewing.rules import Behaviour
+from reviewbot.reviewing.spelling import label
+from reviewbot.reviewing.suppression import Suppression
+from reviewbot.reviewing.suspects import suspects
 
 _LONGEST_CODE = 300
 _MOST_CANDIDATES = 20

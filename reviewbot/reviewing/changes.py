@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from reviewbot.facts import NONE, Flag, Kind, Parameter, Passing
 from reviewbot.resolve.source import TYPES, Def
-from reviewbot.review.behaviour import Shift
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import FUNCTIONS, Edit
-from reviewbot.review.faults import is_async
-from reviewbot.review.model import Anchor, Change, ChangeKind, Lines
-from reviewbot.review.pairing import Side
-from reviewbot.review.spelling import label, quoted, spell
+from reviewbot.reviewing.behaviour import Shift
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.faults import is_async
+from reviewbot.reviewing.model import Anchor, Change, ChangeKind, Lines
+from reviewbot.reviewing.pairing import Side
+from reviewbot.reviewing.spelling import label, quoted, spell
 
 _KINDS: tuple[ChangeKind, ...] = ("added", "removed", "renamed", "moved", "signature", "body")
 _MOST_PHRASES = 3

@@ -10,7 +10,7 @@ from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
-from reviewbot.review.analysis import analyse
+from reviewbot.reviewing.analysis import analyse
 from tests.support.memory import MemoryFiles
 from tests.support.repos import GitRepo
 from tests.support.reviews import analyse_texts

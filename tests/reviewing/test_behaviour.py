@@ -147,7 +147,7 @@ def test_may_return_null_in_other_languages():
         }
         func run() string {
             user, _ := Find(1)          // affected [may-return-null]: `nil`
-            other, _ := Load(1, nil)    // affected: calls it
+            other, _ := Load(1, nil)    // affected [new-exception]
             return user.Name + other.Name
         }
         #- Users.java

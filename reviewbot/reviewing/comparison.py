@@ -2,10 +2,10 @@
 
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
-from reviewbot.review.edits import Edits
-from reviewbot.review.model import Gap
-from reviewbot.review.pairing import Pairing
-from reviewbot.review.sites import SitePairs
+from reviewbot.reviewing.edits import Edits
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.pairing import Pairing
+from reviewbot.reviewing.sites import SitePairs
 
 
 class Comparison:

@@ -1,6 +1,6 @@
 """Who is blamed, how surely, and how far a change is followed."""
 
-from reviewbot.review import impact
+from reviewbot.reviewing import impact
 from tests.support.reviews import analyse_texts, check_review
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reviewbot.config import Settings
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.model import Gap
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.model import Gap
 
 _PROGRAM_SUFFIXES = frozenset(
     """ada adb astro bash c cbl cc cjs clj cljc cljs cob coffee cpp cr cs cts cu cxx d dart elm erl ex exs f f90 f95 fs

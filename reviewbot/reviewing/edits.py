@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
-from reviewbot.review.model import ChangeKind
-from reviewbot.review.pairing import Pairing
-from reviewbot.review.spelling import spell
+from reviewbot.reviewing.model import ChangeKind
+from reviewbot.reviewing.pairing import Pairing
+from reviewbot.reviewing.spelling import spell
 
 FUNCTIONS = CALLABLES | {Kind.PROPERTY}
 CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
@@ -83,7 +83,8 @@ class Edits:
             kinds.append("moved")
         if old.signature != new.signature or _declaration(before) != _declaration(after):
             kinds.append("signature")
-        if old.body != new.body and (after.kind not in CONTAINERS or _own_code(before) != _own_code(after)):
+        has_new_body = old.body != new.body or before.data.implied_value != after.data.implied_value
+        if has_new_body and (after.kind not in CONTAINERS or _own_code(before) != _own_code(after)):
             kinds.append("body")
         if after.kind is Kind.MODULE:
             # Its imports and exports may have changed, and whatever that breaks needs a symbol to be about.

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from reviewbot.resolve.arguments import Problem
-from reviewbot.review.rules import Behaviour, Break
+from reviewbot.reviewing.rules import Behaviour, Break
 
 _RULES = {rule.value for family in (Problem, Break, Behaviour) for rule in family}
 

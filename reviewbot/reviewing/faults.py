@@ -10,8 +10,8 @@ from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided
 from reviewbot.resolve.meaning import Missing
 from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import Def, Source
-from reviewbot.review.rules import Break, Rule
-from reviewbot.review.spelling import counted, label, quoted
+from reviewbot.reviewing.rules import Break, Rule
+from reviewbot.reviewing.spelling import counted, label, quoted
 
 
 class Fault(Struct, frozen=True):

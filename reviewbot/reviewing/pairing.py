@@ -12,7 +12,7 @@ from reviewbot.facts import Fingerprint, Flag, Kind
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
 from reviewbot.graph.graph import Graph
 from reviewbot.resolve.source import CALLABLES, Def, Source
-from reviewbot.review.spelling import spell
+from reviewbot.reviewing.spelling import spell
 
 _WORD = re.compile(r"\w+")
 _LEAST_SIMILARITY = 0.65

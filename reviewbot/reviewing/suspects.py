@@ -13,12 +13,12 @@ from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import Instance
-from reviewbot.review import exports
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import FUNCTIONS, Edit, is_local, outermost_function
-from reviewbot.review.members import unimplemented
-from reviewbot.review.sites import Place
-from reviewbot.review.spelling import spell
+from reviewbot.reviewing import exports, shapes
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import FUNCTIONS, Edit, is_local, outermost_function
+from reviewbot.reviewing.members import unimplemented
+from reviewbot.reviewing.sites import Place
+from reviewbot.reviewing.spelling import spell
 
 _HOLDS_VALUE = FUNCTIONS | {Kind.VARIABLE, Kind.FIELD, Kind.ALIAS}
 _LONGEST_TYPE_CHAIN = 3
@@ -39,9 +39,9 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         yield from _users_then_and_now(comparison, edit)
         yield from _through_its_type(comparison, edit)
     if before and after and _gives_other_type(comparison, edit, before, after):
-        yield from _downstream(comparison, after)
+        yield from downstream(comparison, after)
     if before and after and after.source.rules.checks_types and "signature" in edit.kinds:
-        yield from _downstream(comparison, after) if after.kind in TYPES else _receiving(comparison, after)
+        yield from downstream(comparison, after) if after.kind in TYPES else _receiving(comparison, after)
     if after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.is_test:
         # What it returns may no longer suit those who unpack or await it.
         users = comparison.head.users(after)
@@ -88,12 +88,14 @@ def _through_its_type(comparison: Comparison, edit: Edit) -> Iterator[Place]:
     for own in holding_types(comparison, edit):
         if member.kind is Kind.CONSTRUCTOR or member.has(Flag.PARAMETER) or (edit.before or member).has(Flag.PARAMETER):
             yield from _places(constructions(comparison, own))
+            patterns = comparison.head.users(own) if own.name else ()
+            yield from _places(one for one in patterns if one.site.results != NONE)
         elif own.kind is Kind.VARIANT:
             yield from _places(comparison.head.users(own))
         if rules.abstract_fails_on_construction and _may_be_abstract(comparison, edit, own):
             yield from _places(constructions(comparison, own))
         if rules.checks_types and _shapes_type(edit, own):
-            yield from _downstream(comparison, own.symbol)
+            yield from downstream(comparison, own.symbol)
 
 
 def holding_types(comparison: Comparison, edit: Edit) -> list[Def]:
@@ -131,6 +133,11 @@ def constructions(comparison: Comparison, own: Def) -> Iterator[Usage]:
 def _gives_other_type(comparison: Comparison, edit: Edit, before: Def, after: Def) -> bool:
     if after.kind not in _HOLDS_VALUE or not edit.alters_code:
         return False
+    if after.source.rules.structural_types:
+        if "signature" in edit.kinds and after.kind not in FUNCTIONS:
+            return True
+        if shapes.given_by(comparison.base.resolver, before) != shapes.given_by(comparison.head.resolver, after):
+            return True
     if before.data.type != NONE or after.data.type != NONE:
         old, new = (spell(one.source, one.data.type) for one in (before, after))
         return old != new or before.has(Flag.ASYNC) != after.has(Flag.ASYNC)
@@ -143,7 +150,7 @@ def _inferred(resolver: Resolver, definition: Def) -> str:
     return describe(resolver.evaluator.value(definition.source, definition.data.value))
 
 
-def _downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
+def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
     """Every site in the code that uses a definition, and in the code to which that hands its type on."""
     head = comparison.head
     level, seen = [changed], {changed}
@@ -163,6 +170,8 @@ def _downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
 def _hands_on(usage: Usage, changed: Def) -> bool:
     """Whether the site is part of what gives its caller a type: a signature, a variable's value, an inferred result."""
     caller, site = usage.caller, usage.site
+    if caller.kind is Kind.CLASS and caller.source.rules.structural_types:
+        return site.role is Role.REFERENCE
     if caller.kind not in _HOLDS_VALUE | {Kind.INTERFACE} or site.role is Role.IMPORT or caller.is_test:
         return False
     if caller.kind not in FUNCTIONS:
@@ -178,8 +187,11 @@ def _mentions(usage: Usage, declared: int) -> bool:
 
 
 def _receiving(comparison: Comparison, function: Def) -> Iterator[Place]:
-    """The calls that are handed a function, whose type is its signature."""
+    """The calls that are handed a function, whose type is its signature, and the users of what wraps it."""
     for source, site, _ in comparison.head.users(function) if function.kind in CALLABLES else ():
+        wrapper = source.definitions[site.owner]
+        if site.role is Role.REFERENCE and wrapper.kind is Kind.VARIABLE and source.rules.structural_types:
+            yield from _places(comparison.head.users(wrapper))
         for other in source.facts.sites if site.role is Role.REFERENCE else ():
             call = source.expressions[other.expression]
             if type(call) is Call and any(argument.value == site.expression for argument in call.arguments):
@@ -202,7 +214,7 @@ def _through_bases(comparison: Comparison, before: Def, after: Def) -> Iterator[
         yield from earlier_users(comparison, member)
     if _base_names(before) != _base_names(after):
         yield from _inside(after)
-        yield from _downstream(comparison, after)
+        yield from downstream(comparison, after)
 
 
 def _base_names(own: Def) -> list[str]:

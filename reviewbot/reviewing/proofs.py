@@ -9,19 +9,21 @@ from reviewbot.facts import NONE, Argument, Flag, Kind, Member, Passing, Role, S
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.arguments import Invalid, Problem, bind
+from reviewbot.resolve.compatibility import describe
+from reviewbot.resolve.hierarchy import is_open
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import CONFIDENT, Status
-from reviewbot.resolve.source import CALLABLES, Def
-from reviewbot.resolve.values import External
-from reviewbot.review import faults
-from reviewbot.review.claims import Claim, claim_at
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import Edit
-from reviewbot.review.faults import Fault, call_of, has_spread, now_required, verb
-from reviewbot.review.members import bound_signature
-from reviewbot.review.misuse import UNKNOWN_RESULT, misuses, of_literal
-from reviewbot.review.rules import Behaviour, Break
-from reviewbot.review.spelling import label, spell
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import External, Instance, ModuleValue, Type
+from reviewbot.reviewing import faults
+from reviewbot.reviewing.claims import Claim, claim_at
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.faults import Fault, call_of, has_spread, now_required, verb
+from reviewbot.reviewing.members import bound_signature
+from reviewbot.reviewing.misuse import UNKNOWN_RESULT, misuses, of_literal
+from reviewbot.reviewing.rules import Behaviour, Break
+from reviewbot.reviewing.spelling import label, spell
 
 _IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
@@ -176,6 +178,10 @@ def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit
     if keeps_id or any(one and new.uses(one) for one in counterparts):
         return None
     edit = _blamed(comparison, now, then) or cause
+    if wrapper := _receiver_without_member(comparison, now, cause):
+        claim = claim_at(now, cause, f"{verb(now.site)} {label(old.targets[0])} on what is now a `{wrapper}`")
+        claim.confidence, claim.rule, claim.breaks = old.confidence, Break.MISSING_MEMBER, True
+        return claim
     if new.status is not Status.FOUND:
         return (
             _of_unseen_target(comparison, now, then, edit) if edit.before in old.targets and edit.vacates_name else None
@@ -184,6 +190,22 @@ def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit
         return None
     reason = f"now reaches {_place(new.targets[0], old.targets[0])} instead of {_place(old.targets[0], new.targets[0])}"
     return claim_at(now, edit, reason, Behaviour.NEW_TARGET)
+
+
+def _receiver_without_member(comparison: Comparison, now: Usage, cause: Edit) -> str:
+    """The prelude's type that a new declaration has made the site's receiver, if it certainly lacks the member."""
+    source, resolver = now.source, comparison.head.resolver
+    subject = source.subject(now.site)
+    named = source.expressions[subject]
+    if not source.rules.checks_types or source.rules.structural_types or now.site.guarded:
+        return ""
+    if type(named) is not Member or "signature" not in cause.kinds:
+        return ""
+    owner = resolver.evaluator.value(source, named.owner)
+    if type(owner) is not Instance or not owner.type.source.in_prelude or owner.type.has(Flag.ABSTRACT):
+        return ""
+    is_known = owner.type is not resolver.hierarchy.root(source) and resolver.hierarchy.is_closed(owner)
+    return describe(owner) if is_known and not resolver.evaluator.meaning(source, subject).hits else ""
 
 
 def _place(definition: Def, other: Def) -> str:
@@ -220,9 +242,44 @@ def _of_unseen_target(comparison: Comparison, now: Usage, then: Usage, edit: Edi
         claim = claim_at(now, edit, reason)
         if not now.resolution.targets and _may_fail(comparison, now, gone):
             claim.likely, claim.rule = True, Break.MISSING_MEMBER if gone.holder else Break.MISSING_NAME
+        if not now.site.guarded and _nothing_unseen_supplies(comparison, now, gone):
+            claim.reason = f"{verb(now.site)} {label(gone)}, which is gone"
+            claim.breaks, claim.likely, claim.rule = True, False, Break.MISSING_MEMBER
     if claim:
         claim.confidence = then.resolution.confidence
     return claim
+
+
+def _nothing_unseen_supplies(comparison: Comparison, now: Usage, gone: Def) -> bool:
+    """Whether a lost member's type is open only through interfaces that cannot give this site such a member."""
+    source, resolver = now.source, comparison.head.resolver
+    named = source.expressions[source.subject(now.site)]
+    if not source.rules.interfaces_need_import or not gone.holder or type(named) is not Member:
+        return False
+    owner = resolver.evaluator.value(source, named.owner)
+    lineage = resolver.hierarchy.lineage_of(owner.of if type(owner) is Type else owner)
+    unseen = [one for one in lineage if is_open(one)]
+    if not unseen or lineage[0] in unseen or any(one.delegation for one in unseen):
+        return False
+    if gone.kind is Kind.VARIANT or (gone.kind is Kind.FIELD and not gone.has(Flag.STATIC)):
+        return True
+    if any(one.definition and not one.definition.source.in_prelude for one in unseen):
+        return False
+    names = [base.name if (base := one.definition or one.external) else "" for one in unseen]
+    return all(names) and not _may_see_interfaces(comparison.head, source, names)
+
+
+def _may_see_interfaces(graph: Graph, source: Source, names: list[str]) -> bool:
+    """A file may name them, get them by a wildcard, or import from outside, and never name, one that extends them."""
+    for wildcard in source.facts.wildcards:
+        value = graph.resolver.evaluator.value(source, wildcard.source)
+        if type(value) is not Type and not (type(value) is ModuleValue and value.module.files == (source.path,)):
+            return True
+    return any(name in source.sites for name in names) or any(
+        all(site.role is Role.IMPORT for site in sites) and not graph.usage(source, sites[0]).resolution.targets
+        for name, sites in source.sites.items()
+        if name[:1].isupper()
+    )
 
 
 def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:

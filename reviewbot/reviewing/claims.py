@@ -5,9 +5,9 @@ from msgspec import Struct
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import Def
-from reviewbot.review.edits import Edit
-from reviewbot.review.model import Verdict
-from reviewbot.review.rules import Rule
+from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.model import Verdict
+from reviewbot.reviewing.rules import Rule
 
 
 class Claim(Struct, kw_only=True):

@@ -1,24 +1,26 @@
 """What changed in a definition that callers can still use, and whether each of them relies on it."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from reviewbot.facts import NONE, Flag, Kind, Literal, Name, Passing, Role, Space, Tuple, Union, Use
+from reviewbot.facts import NONE, PANIC, Apply, Flag, Kind, Literal, Name, Passing, Role, Space, Tuple, Union, Use
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.arguments import Valid
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
-from reviewbot.resolve.values import Instance, instance_of
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import FUNCTIONS, Edit
-from reviewbot.review.faults import call_of, is_async
-from reviewbot.review.pairing import Side
-from reviewbot.review.results import handling
-from reviewbot.review.rules import Behaviour
-from reviewbot.review.spelling import quoted, spell
+from reviewbot.resolve.values import External, Instance, instance_of
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.faults import call_of, is_async
+from reviewbot.reviewing.pairing import Side
+from reviewbot.reviewing.results import handling, is_chained_on
+from reviewbot.reviewing.rules import Behaviour
+from reviewbot.reviewing.spelling import quoted, spell
 
 _LONGEST_VALUE = 40
+_NULL_OPTION = re.compile(r"\|<>|<>\|")
 
 
 class Note(NamedTuple):
@@ -38,7 +40,18 @@ def shifts(comparison: Comparison, edit: Edit) -> list[Shift]:
     if not before or not after or not edit.alters_code:
         return []
     if before.kind in FUNCTIONS and after.kind in FUNCTIONS:
-        finders = (_now_async, _reordered, _defaults, _nullable, _exceptions, _result_type)
+        finders = (
+            _now_async,
+            _now_future,
+            _reordered,
+            _defaults,
+            _property_defaults,
+            _nullable,
+            _exceptions,
+            _failures,
+            _panics,
+            _result_type,
+        )
         return [shift for find in finders for shift in find(comparison, before, after)]
     if after.kind in (Kind.VARIABLE, Kind.FIELD, Kind.VARIANT) and before.kind is after.kind and "body" in edit.kinds:
         return list(_value(comparison, before, after))
@@ -49,7 +62,7 @@ def _now_async(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
     def note(usage: Usage) -> Note | None:
         if usage.site.role is not Role.CALL:
             return None
-        if usage.site.use is Use.AWAITED:
+        if usage.site.use is Use.AWAITED or is_chained_on(usage.source, usage.site):
             return Note("awaits it")
         if usage.site.use is Use.DISCARDED or handling(usage.source, usage.site).tested:
             return Note("does not await it, and it is now async", Behaviour.NOT_AWAITED)
@@ -59,6 +72,23 @@ def _now_async(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
 
     if is_async(after) and not is_async(before):
         yield Shift("is now async", note)
+
+
+def _now_future(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
+    def note(usage: Usage) -> Note | None:
+        if usage.site.role is not Role.CALL:
+            return None
+        if usage.site.use is Use.DISCARDED:
+            return Note("drops the future that it now returns, without waiting for it", Behaviour.NOT_AWAITED)
+        return Note("awaits it") if usage.site.use is Use.AWAITED else None
+
+    if _gives_future(after) and not _gives_future(before) and not is_async(after):
+        yield Shift("now returns a future", note)
+
+
+def _gives_future(function: Def) -> bool:
+    words = re.findall(r"\w+", spell(function.source, function.data.type))
+    return is_async(function) or not function.source.rules.future_names.isdisjoint(words)
 
 
 def _reordered(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
@@ -125,6 +155,34 @@ def _default_note(comparison: Comparison, name: str, change: str) -> Callable[[U
     return note
 
 
+def _property_defaults(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
+    for slot, (old, new) in enumerate(zip(before.data.parameters, after.data.parameters, strict=False)):
+        earlier = dict(old.property_defaults)
+        for name, now in new.property_defaults:
+            if _bare(earlier.get(name, now)) != _bare(now):
+                change = _from_to(earlier[name], now)
+                yield Shift(f"has a new default for `{name}`{change}", _property_note(comparison, slot, name, change))
+
+
+def _property_note(comparison: Comparison, slot: int, name: str, change: str) -> Callable[[Usage], Note | None]:
+    def note(usage: Usage) -> Note | None:
+        resolver, call = comparison.head.resolver, call_of(usage)
+        if not call or not (valid := _binding(resolver, usage)):
+            return None
+        is_sure = not valid.spread
+        for at in (at for at, filled in valid.filled if filled == slot):
+            meaning = resolver.members.find(
+                resolver.evaluator.value(usage.source, call.arguments[at].value), name, Space.VALUE
+            )
+            if meaning.hits and not any(one.has(Flag.OPTIONAL) for one in meaning.definitions):
+                return Note(f"passes its own `{name}`")
+            is_sure = bool(meaning.missing)
+        relies = "relies" if is_sure else "may rely"
+        return Note(f"{relies} on the default of `{name}`{change}", Behaviour.DEFAULT_CHANGED)
+
+    return note
+
+
 def _bare(code: str) -> str:
     """Without what a formatter may change."""
     return code.translate(str.maketrans("'", '"', " \t\n(),"))
@@ -149,7 +207,8 @@ def _value(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
 
 
 def _value_text(side: Side, variable: Def) -> str:
-    return side.text(variable.path, variable.data.body_start, variable.data.end).strip().strip("=;, ")
+    data = variable.data
+    return data.implied_value or side.text(variable.path, data.body_start, data.end).strip().strip("=;, ")
 
 
 def _nullable(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
@@ -181,7 +240,7 @@ def _may_give_null(resolver: Resolver, function: Def) -> bool:
         # There a null slice, map or error is an ordinary value, and a null beside an error is expected.
         declared = source.expressions[data.type] if data.type != NONE else None
         first = resolver.evaluator.instance(source, declared.items[0] if type(declared) is Tuple else data.type)
-        if type(first) is not Instance or first.type.source.in_prelude:
+        if type(first) is not External and (type(first) is not Instance or first.type.source.in_prelude):
             return False
     return any(_is_null(source, index) for index in (data.type, *data.returns))
 
@@ -192,6 +251,8 @@ def _is_null(source: Source, index: int) -> bool:
         return any(_is_null(source, option) for option in expression.options)
     if type(expression) is Tuple and source.rules.spreads_results:
         return all(_is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
+    if type(expression) is Apply and source.spelling(expression.generic) == source.rules.future_type != "":
+        return any(_is_null(source, argument) for argument in expression.arguments[-1:])
     if type(expression) is Literal:
         return not expression.type
     return source.spelling(index) == source.rules.null_name
@@ -199,16 +260,22 @@ def _is_null(source: Source, index: int) -> bool:
 
 def _exceptions(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
     resolver = comparison.head.resolver
-    raised = {name: _catchers(resolver, after, name) for name in after.data.raises if name not in before.data.raises}
+    known = (PANIC, *before.data.raises)
+    raised = {name: _catchers(resolver, after, name) for name in after.data.raises if name not in known}
     # A caller that was ready for the old exception is ready for a kind of it.
     raised = {name: catchers for name, catchers in raised.items() if name and catchers.isdisjoint(before.data.raises)}
 
     def note(usage: Usage) -> Note | None:
         if usage.site.role is not (Role.REFERENCE if after.kind is Kind.PROPERTY else Role.CALL):
             return None
-        catches = usage.site.catches
+        # A future that is dropped or returned fails after the handlers around its call have been left.
+        is_left = is_async(after) and usage.site.use in (Use.DISCARDED, Use.RETURNED)
+        catches = () if is_left and after.source.rules.structural_types else usage.site.catches
         if not (uncaught := [name for name, catchers in raised.items() if catchers.isdisjoint(catches)]):
             return Note(f"catches {quoted(raised)}")
+        declared = usage.source.definitions[usage.site.owner].data.raises if usage.source.rules.checks_types else ()
+        if not (uncaught := [name for name in uncaught if raised[name].isdisjoint(declared)]):
+            return Note(f"lets {quoted(raised)} out, as its own callers expect")
         reason = f"does not catch {quoted(uncaught, 'or')}" + (f", only {quoted(catches)}" if catches else "")
         return Note(reason, Behaviour.NEW_EXCEPTION)
 
@@ -230,6 +297,50 @@ def _catchers(resolver: Resolver, function: Def, name: str) -> set[str]:
     return {"*", name, *(base.name for ancestor in lineage if (base := ancestor.definition or ancestor.external))}
 
 
+def _failures(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
+    """Errors that are results. One that checks for any error is ready for a new one, unless it tells them apart."""
+    old = before.data.failures
+    new = [name for name in after.data.failures if name and name not in old]
+    phrase = f"can now fail with {quoted(new, 'or')}" if new else "can now fail"
+
+    def note(usage: Usage) -> Note | None:
+        if usage.site.role is not Role.CALL:
+            return None
+        if handling(usage.source, usage.site).unhandled:
+            return Note(f"does not handle the error, and it {phrase}", Behaviour.NEW_EXCEPTION)
+        told_apart, lacking = _named_in(usage.caller, old), [n for n in new if not _named_in(usage.caller, [n])]
+        if told_apart and lacking:
+            reason = f"handles {quoted(told_apart)}, but not the new {quoted(lacking, 'or')}"
+            return Note(reason, Behaviour.NEW_EXCEPTION)
+        return Note("takes the error, to check it or pass it on")
+
+    if new or (after.data.failures and not old):
+        yield Shift(phrase, note)
+
+
+def _named_in(function: Def, names: list[str]) -> list[str]:
+    """Those of the errors that a function names, other than to fail with them itself."""
+    first, last = function.data.start_line, function.data.end_line
+    return [
+        name
+        for name in names
+        if name and name not in function.data.failures
+        if any(first <= site.line <= last for site in function.source.sites.get(name, ()))
+    ]
+
+
+def _panics(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
+    def note(usage: Usage) -> Note | None:
+        if usage.site.role is not Role.CALL:
+            return None
+        if usage.site.catches:
+            return Note("recovers from a panic")
+        return Note("does not recover from a panic, and it can now panic", Behaviour.NEW_EXCEPTION)
+
+    if PANIC in after.data.raises and PANIC not in before.data.raises:
+        yield Shift("can now panic", note)
+
+
 def _result_type(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
     def note(usage: Usage) -> Note | None:
         if usage.site.role is not Role.CALL:
@@ -238,7 +349,8 @@ def _result_type(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
             return Note("does not use the result")
         return Note("uses the result, which has another type now", Behaviour.RESULT_TYPE_CHANGED)
 
-    old, new = (spell(one.source, one.data.type) for one in (before, after))
+    # That it may be null is a shift of its own.
+    old, new = (_NULL_OPTION.sub("", spell(one.source, one.data.type)) for one in (before, after))
     is_declared = NONE not in (before.data.type, after.data.type) or after.source.rules.spreads_results
     if is_declared and old != new and is_async(before) == is_async(after):
         # Where no compiler reads them, annotations are respelled far more often than results change.

@@ -6,14 +6,15 @@ from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Passing, Ro
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.arguments import Problem
 from reviewbot.resolve.compatibility import REFUSED, describe
+from reviewbot.resolve.hierarchy import is_open
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import NULL, Instance, Sequence, Type, Value, options
-from reviewbot.review.faults import Fault, call_of, is_async, verb
-from reviewbot.review.members import unimplemented
-from reviewbot.review.results import handling, receivers, stored
-from reviewbot.review.rules import Break
-from reviewbot.review.spelling import counted, label, quoted
+from reviewbot.reviewing.faults import Fault, call_of, is_async, verb
+from reviewbot.reviewing.members import members_of, unimplemented
+from reviewbot.reviewing.results import handling, is_chained_on, receivers, stored
+from reviewbot.reviewing.rules import Break
+from reviewbot.reviewing.spelling import counted, label, quoted
 
 UNKNOWN_RESULT = "what it returns may still suit that"
 """The doubt that falls away where the function's body is the same as before."""
@@ -49,7 +50,8 @@ def _uses_future_as_value(_: Resolver, usage: Usage, target: Def) -> Fault | Non
 
 def _awaits_plain_value(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
     source, site, _ = usage
-    if site.use is not Use.AWAITED or not source.rules.await_needs_future:
+    is_chained = source.rules.structural_types and is_chained_on(source, site)
+    if not is_chained and (site.use is not Use.AWAITED or not source.rules.await_needs_future):
         return None
     if target.kind not in CALLABLES or target.has(Flag.ASYNC | Flag.GENERATOR) or target.kind is Kind.CONSTRUCTOR:
         return None
@@ -57,7 +59,9 @@ def _awaits_plain_value(resolver: Resolver, usage: Usage, target: Def) -> Fault 
     if any(_has_any(resolver, result, source.rules.future_members) or _is_future(source, result) for result in results):
         return None
     is_plain = all(_is_plain(resolver, result) for result in results)
-    reason = f"awaits {label(target)}, which is no longer async"
+    if is_chained and not is_plain:
+        return None
+    reason = f"{'chains on' if is_chained else 'awaits'} {label(target)}, which is no longer async"
     return Fault(Break.NO_LONGER_ASYNC, reason, "" if is_plain else UNKNOWN_RESULT)
 
 
@@ -65,7 +69,8 @@ def _calls_a_value(resolver: Resolver, usage: Usage, target: Def) -> Fault | Non
     if target.kind not in (Kind.PROPERTY, Kind.FIELD, Kind.VARIABLE):
         return None
     source, site, _ = usage
-    values = options(resolver.evaluator.value(source, source.subject(site)))
+    call = call_of(usage)
+    values = options(resolver.evaluator.value(source, call.callee if call else source.subject(site)))
     if any(resolver.signatures.callees(value, source) or resolver.calls.as_function(value) for value in values):
         return None
     is_plain = all(value is not NULL and _is_plain(resolver, value) for value in values)
@@ -116,6 +121,34 @@ def _lacks_instance(resolver: Resolver, usage: Usage, target: Def) -> Fault | No
     if type(named) is Name and source.rules.implicit_this and not _has_instance(resolver, usage, target):
         return Fault(Break.NEEDS_INSTANCE, f"{verb(site)} {label(target)} with no instance, but it is no longer static")
     return None
+
+
+def _lacks_receiver(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
+    """Where a receiver is a written parameter, a function without one is no method. A namesake may take its place."""
+    source, site, _ = usage
+    named = source.expressions[source.subject(site)]
+    if not source.rules.has_extensions or not target.has(Flag.STATIC) or type(named) is not Member:
+        return None
+    receiver = resolver.generics.concrete(resolver.evaluator.value(source, named.owner))
+    if type(receiver) is not Instance or target.kind is not Kind.METHOD:
+        return None
+    others = [one for one in resolver.hierarchy.lineage(receiver) if one.definition is not target.holder]
+    if any(is_open(one) or (one.definition and target.name in one.definition.members) for one in others):
+        return None
+    return Fault(Break.MISSING_MEMBER, f"calls {label(target)} on an instance, but it no longer takes one")
+
+
+def _miscounts_fields(_: Resolver, usage: Usage, target: Def) -> Fault | None:
+    """A pattern that leaves no field out lists them all. One that names a lost field is at fault in that name."""
+    listed = usage.site.results
+    if listed == NONE or not target.has(Flag.RECORD):
+        return None
+    fields = [one for one in members_of(target) if one.kind is Kind.FIELD]
+    reason = f"matches {counted(listed, 'field')} of {label(target)}, which now has {len(fields) or 'none'}"
+    if listed < sum(not one.has(Flag.OPTIONAL) for one in fields):
+        return Fault(Problem.MISSING_FIELD, reason)
+    is_positional = all(one.name.isdecimal() for one in fields)
+    return Fault(Problem.UNKNOWN_FIELD, reason) if is_positional and listed > len(fields) else None
 
 
 def _has_instance(resolver: Resolver, usage: Usage, member: Def) -> bool:
@@ -257,13 +290,14 @@ _CHECKS: dict[Role, list[_Check]] = {
     Role.CALL: [
         _calls_a_value,
         _lacks_instance,
+        _lacks_receiver,
         _uses_future_as_value,
         _awaits_plain_value,
         _miscounts_results,
         _constructs_abstract,
         _gives_wrong_type,
     ],
-    Role.REFERENCE: [_reads_a_method, _lacks_instance, _gives_wrong_type],
+    Role.REFERENCE: [_reads_a_method, _lacks_instance, _miscounts_fields, _gives_wrong_type],
     Role.WRITE: [_stores_wrong_type, _writes_without_setter, _lacks_instance],
     Role.IMPORT: [],
     Role.INHERIT: [_extends_final],

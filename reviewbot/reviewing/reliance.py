@@ -7,15 +7,15 @@ from reviewbot.facts import NONE, Flag, Kind, Role
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import TYPES, Def
-from reviewbot.review.behaviour import Note, Shift
-from reviewbot.review.claims import Claim, claim_at
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.dispatch import dispatching
-from reviewbot.review.edits import Edit, is_local
-from reviewbot.review.faults import verb
-from reviewbot.review.rules import Behaviour
-from reviewbot.review.spelling import label, quoted, spell
-from reviewbot.review.suspects import constructions, holding_types
+from reviewbot.reviewing.behaviour import Note, Shift
+from reviewbot.reviewing.claims import Claim, claim_at
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.dispatch import dispatching
+from reviewbot.reviewing.edits import Edit, is_local
+from reviewbot.reviewing.faults import verb
+from reviewbot.reviewing.rules import Behaviour
+from reviewbot.reviewing.spelling import label, quoted, spell
+from reviewbot.reviewing.suspects import constructions, holding_types
 
 _MOST_VARIANTS = 60
 

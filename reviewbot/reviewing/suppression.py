@@ -4,10 +4,10 @@ from collections import Counter
 
 from reviewbot.config import Settings
 from reviewbot.resolve.source import Def, Source
-from reviewbot.review.claims import Claim
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import Edit
-from reviewbot.review.model import Marker
+from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.model import Marker
 
 _OPENERS, _CLOSERS = "([", ")]"
 _LONGEST_CALL = 60

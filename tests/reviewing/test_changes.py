@@ -2,7 +2,7 @@
 
 import pytest
 
-from reviewbot.review.model import Anchor
+from reviewbot.reviewing.model import Anchor
 from tests.support.reviews import analyse_texts, check_review, summaries
 
 

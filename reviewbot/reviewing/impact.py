@@ -7,13 +7,13 @@ from reviewbot.facts import Kind, Role
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.resolution import CONFIDENT
 from reviewbot.resolve.source import Def
-from reviewbot.review.claims import Claim
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.dispatch import dispatching
-from reviewbot.review.edits import FUNCTIONS, Edit, outermost_function
-from reviewbot.review.faults import verb
-from reviewbot.review.model import Gap
-from reviewbot.review.spelling import counted, label, quoted
+from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.dispatch import dispatching
+from reviewbot.reviewing.edits import FUNCTIONS, Edit, outermost_function
+from reviewbot.reviewing.faults import verb
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.spelling import counted, label, quoted
 
 HUB_CALLERS = 40
 """A change is not followed through a function with more callers than this: it would list half the repository."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.facts import NONE, Argument, Flag, Kind, Passing
+from reviewbot.facts import NONE, Argument, Call, Expected, Flag, Kind, Passing
 from reviewbot.resolve.arguments import Invalid, Valid, bind
 from reviewbot.resolve.compatibility import REFUSED
 from reviewbot.resolve.resolution import Status
@@ -10,15 +10,15 @@ from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.signatures import Signature
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import Instance
-from reviewbot.review.claims import Claim
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.dispatch import may_dispatch_to
-from reviewbot.review.edits import Edit, is_local
-from reviewbot.review.faults import Fault, call_of, is_async
-from reviewbot.review.members import bound_signature, implementers, members_of, unimplemented
-from reviewbot.review.rules import Break
-from reviewbot.review.spelling import counted, label, quoted
-from reviewbot.review.suspects import holding_types
+from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.dispatch import may_dispatch_to
+from reviewbot.reviewing.edits import Edit, is_local
+from reviewbot.reviewing.faults import Fault, call_of, is_async
+from reviewbot.reviewing.members import bound_signature, implementers, members_of, unimplemented
+from reviewbot.reviewing.rules import Break
+from reviewbot.reviewing.spelling import counted, label, quoted
+from reviewbot.reviewing.suspects import downstream, holding_types
 
 _DECLARED = 0.85
 _NO_CALL = "no call that was found relies on the difference"
@@ -35,6 +35,7 @@ def claims(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
     for holder in _obliged(comparison, edit):
         if holder not in blamed and (claim := _of_lacking(comparison, edit, holder)):
             yield claim
+    yield from _of_lambdas(comparison, edit)
 
 
 def _claim(edit: Edit, at: Def, fault: Fault, *, breaks: bool = True) -> Claim:
@@ -101,6 +102,46 @@ def _of_lacking(comparison: Comparison, edit: Edit, holder: Def) -> Claim | None
     return claim
 
 
+def _of_lambdas(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
+    """A lambda implements its interface's one abstract method, so it fits neither a second nor another arity."""
+    member, head = edit.definition, comparison.head.resolver
+    if not member.source.rules.functional_interfaces or not edit.after or not member.has(Flag.ABSTRACT):
+        return
+    for own in holding_types(comparison, edit):
+        earlier = comparison.pairing.in_base(own)
+        if own.kind is not Kind.INTERFACE or not earlier:
+            continue
+        old, new = _arities(comparison.base.resolver, earlier), _arities(head, own)
+        if len(old) != 1 or old == new:
+            continue
+        lack = f"has {len(new)} abstract methods" if new[1:] else f"takes {counted(new[0], 'parameter')}"
+        for source in dict.fromkeys(source for source, _ in downstream(comparison, own)):
+            for function in source.definitions:
+                if function.data.context == NONE or len(function.data.parameters) != old[0]:
+                    continue
+                wanted = head.evaluator.value(source, function.data.context)
+                if type(wanted) is Instance and wanted.type is own:
+                    doubt = "another overload may take it" if _may_go_elsewhere(head, function) else ""
+                    reason = f"implements {label(own)} with a lambda, but it now {lack}"
+                    yield _claim(edit, function, Fault(Break.UNIMPLEMENTED, reason, doubt))
+
+
+def _arities(resolver: Resolver, interface: Def) -> list[int]:
+    return [len(one.definitions[0].data.parameters) for one in resolver.calls.abstract_methods(Instance(interface))]
+
+
+def _may_go_elsewhere(resolver: Resolver, function: Def) -> bool:
+    """Whether the call that is passed a lambda has several overloads for its number of arguments."""
+    source = function.source
+    context = source.expressions[function.data.context]
+    call = source.expressions[context.call] if type(context) is Expected else None
+    if type(call) is not Call:
+        return False
+    callees = resolver.calls.callees(source, call, resolver.evaluator.value(source, call.callee))
+    fitting = [one for callee in callees for one in callee.signatures if type(bind(one, call.arguments)) is Valid]
+    return len(fitting) > 1 or not all(callee.complete for callee in callees)
+
+
 # ---- Overrides
 
 
@@ -114,6 +155,8 @@ def _of_overrides(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
         if before and override and override.name == before.name and override.holder:
             if not (now := head.overrides.overridden(override)):
                 yield _of_orphan(head, edit, override, before)
+            elif after in now and after and _is_final(after) and not _is_final(before):
+                yield _claim(edit, override, Fault(Break.NOW_FINAL, f"overrides {label(after)}, which is now final"))
             elif (
                 after and after in now and (fault := _new_mismatch(comparison, (old_override, before), override, after))
             ):
@@ -125,6 +168,10 @@ def _of_overrides(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
             fault = _new_mismatch(comparison, (before, old), after, member, needs_call=True) if old else None
             if fault and not fault.doubt:
                 yield _claim(edit, after, fault)
+
+
+def _is_final(method: Def) -> bool:
+    return method.kind is Kind.METHOD and method.has(Flag.CONSTANT) and method.source.rules.implicit_this
 
 
 def _of_orphan(resolver: Resolver, edit: Edit, override: Def, old: Def) -> Claim:

@@ -1,6 +1,6 @@
 """Accepting a break on purpose."""
 
-from reviewbot.review.model import Marker
+from reviewbot.reviewing.model import Marker
 from tests.support.reviews import analyse_texts
 
 _BASE = {"pay.py": "def charge(card): ...\n", "jobs/job.py": "from pay import charge\ncharge(1)\n"}
