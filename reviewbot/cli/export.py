@@ -1,35 +1,99 @@
 """`reviewbot export`."""
 
+import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
-import msgspec
 
-from reviewbot.cli import console, options
-from reviewbot.git.repo import Repository
-from reviewbot.graph.export import export
+from reviewbot.cli import asking, console, options
+from reviewbot.errors import ReviewbotError
 from reviewbot.graph.graph import Graph
-from reviewbot.index import Index
+from reviewbot.graph.model import EdgeType
+from reviewbot.index.caches import temporary_name
+from reviewbot.queries import exporting, formats
 from reviewbot.scip.overlay import ScipOverlay
+
+_TEXT_FORMATS = {"jsonl": formats.jsonl, "graphml": formats.graphml, "mermaid": formats.mermaid}
 
 
 @click.command("export")
 @options.repo
-@options.ref
-@options.output_format("jsonl")
+@asking.ref
+@asking.as_of
+@options.output_format(*_TEXT_FORMATS, "sqlite")
+@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
+@click.option(
+    "--near",
+    multiple=True,
+    metavar="NODE",
+    shell_complete=asking.complete_symbol,
+    help="Only this node's neighbourhood. It can be repeated.",
+)
+@asking.hops("--hops", 1, "How far the neighbourhood reaches.")
+@asking.edge_types
+@asking.similar
 @click.option("--scip", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A SCIP index of that ref.")
-def command(repo_path: Path, ref: str | None, output_format: str, scip: Path | None) -> None:
-    """Write the whole graph, one node or edge a line."""
-    with Repository.open(repo_path) as repo, console.progress_bar() as progress:
-        snapshot = repo.snapshot(ref or (None if repo.root else repo.default_branch()))
-        with Index(repo, options.local_settings(repo), progress) as index:
-            files = index.files(snapshot)
-            overlay = ScipOverlay(scip, files) if scip else None
-            encode, write = msgspec.json.Encoder().encode, sys.stdout.buffer.write
-            for row in export(Graph(files, overlay), snapshot.blobs):
-                write(encode(row) + b"\n")
-    for text in overlay.notices if overlay else ():
+def command(
+    repo_path: Path,
+    ref: str | None,
+    as_of: str | None,
+    output_format: str,
+    output: Path | None,
+    near: tuple[str, ...],
+    hops: int,
+    types: tuple[EdgeType, ...],
+    similar: bool,
+    scip: Path | None,
+) -> None:
+    """Write the graph. As JSON Lines, it has one node or edge a line."""
+    if output_format == "sqlite" and (output is None or _is_stream(output)):
+        raise click.UsageError("--format sqlite needs --output FILE.")
+    if near and scip:
+        raise click.UsageError("--scip goes with the whole graph, and not with --near.")
+    with asking.workspace(repo_path) as workspace:
+        view = workspace.view(ref, as_of)
+        overlay = ScipOverlay(scip, view.files) if scip else None
+        graph = Graph(view.files, overlay) if overlay else view.graph
+        if near:
+            rows = exporting.near(view, near, hops, types, similar=similar)
+        else:
+            rows = exporting.whole(view, graph, types, similar=similar)
+        try:
+            _write(rows, output_format, output)
+        except BrokenPipeError:
+            # Python flushes once more as it exits, which would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            raise ReviewbotError(
+                f"{output or 'The output'} cannot be written: {error.strerror}.", "Send it elsewhere."
+            ) from None
+    for text in (*(overlay.notices if overlay else ()), *workspace.index.notices):
         console.notice(text)
-    for path, reason in files.problems.items():
+    for path, reason in view.gaps.items():
         console.notice(f"Not seen: {path} ({reason})")
+
+
+def _write(rows: Iterable[formats.Row], output_format: str, output: Path | None) -> None:
+    """A file arrives whole or not at all, so a failure leaves an earlier export as it was."""
+    if output is None:
+        sys.stdout.buffer.writelines(_TEXT_FORMATS[output_format](rows))
+        sys.stdout.buffer.flush()
+        return
+    arriving = output if _is_stream(output) else temporary_name(output := output.resolve())
+    try:
+        with arriving.open("wb") as file:
+            if output_format != "sqlite":
+                file.writelines(_TEXT_FORMATS[output_format](rows))
+        if output_format == "sqlite":
+            formats.write_sqlite(rows, arriving)
+        if arriving != output:
+            arriving.replace(output)
+    finally:
+        if arriving != output:
+            arriving.unlink(missing_ok=True)
+
+
+def _is_stream(file: Path) -> bool:
+    return file.exists() and not file.is_file()

@@ -34,7 +34,7 @@ def export(graph: Graph, blobs: Mapping[str, str]) -> Iterator[Node | Edge]:
 
 def nodes_of(source: Source, blob: str) -> Iterator[Node]:
     yield FileNode(source.path, source.path, source.language.name, blob)
-    for definitions in _by_id(source).values():
+    for definitions in symbols_by_name(source).values():
         yield symbol_node(definitions)
 
 
@@ -51,7 +51,7 @@ def symbol_node(definitions: list[Def]) -> SymbolNode:
 
 def edges_of(graph: Graph, source: Source) -> Iterator[Edge]:
     """The edges that start in one file."""
-    for definitions in _by_id(source).values():
+    for definitions in symbols_by_name(source).values():
         yield _structure_edge(graph, definitions[0])
         for definition in definitions:
             yield from override_edges(graph, definition)
@@ -111,7 +111,8 @@ def _edge_type(usage: Usage) -> EdgeType:
     return _EDGE_TYPES[usage.site.role]
 
 
-def _by_id(source: Source) -> dict[str, list[Def]]:
+def symbols_by_name(source: Source) -> dict[str, list[Def]]:
+    """By qualified name: the definitions that make up each node."""
     grouped: dict[str, list[Def]] = {}
     for definition in source.definitions:
         if definition.is_symbol:

@@ -16,6 +16,10 @@ class QueryError(ReviewbotError):
     """A question cannot be answered as it was put."""
 
 
+class DamagedError(QueryError):
+    """A cached database that seemed whole when it was opened turned out not to be."""
+
+
 class Answer(Struct, kw_only=True):
     schema: int = 1
     commit: str | None = None
@@ -46,6 +50,10 @@ class Link(Struct, kw_only=True):
 class Symbols(Answer, kw_only=True):
     symbols: list[SymbolNode]
     total: int
+
+
+class Outline(Symbols, kw_only=True):
+    path: str
 
 
 class Links(Answer, kw_only=True):
@@ -156,6 +164,8 @@ class Difference(Answer, kw_only=True):
 
 class EditedFile(Struct, kw_only=True):
     path: str
+    new_path: str
+    """Another than `path` where the file is named after the symbol."""
     sha256: str
     """Of its bytes before the rename."""
     edits: int

@@ -1,7 +1,11 @@
 """Nodes and edges worked out on demand, for questions that need only a few files."""
 
-from collections.abc import Collection, Iterable, Iterator
+from __future__ import annotations
 
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from reviewbot.documents.model import INGESTED
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.graph.export import nodes_of, override_edges, symbol_node, usage_edges
 from reviewbot.graph.graph import Graph
@@ -9,11 +13,15 @@ from reviewbot.graph.model import MODULE_PREFIX, Edge, EdgeType, ModuleNode, Nod
 from reviewbot.resolve.source import Def
 from reviewbot.text import normalise
 
+if TYPE_CHECKING:
+    from reviewbot.documents.library import Library
+
 
 class LiveGraph:
-    """It has the edges that come from sites, and overrides. `StoredGraph` answers the same questions."""
+    """It has the edges that come from sites, overrides and mentions. `StoredGraph` answers the same questions."""
 
-    def __init__(self, graph: Graph, snapshot: Snapshot) -> None:
+    def __init__(self, graph: Graph, snapshot: Snapshot, library: Callable[[], Library]) -> None:
+        self._library = library
         self._graph = graph
         self._snapshot = snapshot
 
@@ -26,10 +34,12 @@ class LiveGraph:
             return symbol_node(definitions)
         if node_id.startswith(MODULE_PREFIX):
             return ModuleNode(node_id, node_id.removeprefix(MODULE_PREFIX))
-        return next(self._nodes_in([node_id]), None)
+        nodes = self._document_nodes(node_id.partition("::")[0]) or self._nodes_in([node_id])
+        return next((node for node in nodes if node.id == node_id), None)
 
     def symbols_in(self, path: str) -> list[SymbolNode]:
-        return self._symbols_in([path])
+        sections = [node for node in self._document_nodes(path) if isinstance(node, SymbolNode)]
+        return sections or self._symbols_in([path])
 
     def symbols_named(self, name: str) -> list[SymbolNode]:
         files = self._graph.files
@@ -50,7 +60,11 @@ class LiveGraph:
     def into(self, node_id: str, types: Collection[EdgeType], least: float = 0.0) -> Iterable[Edge]:
         graph, edges = self._graph, list[Edge]()
         for definition in graph.definitions(node_id):
-            if set(types) != {"OVERRIDES"}:
+            if "MENTIONS" in types:
+                from reviewbot.documents.edges import to_symbol
+
+                edges += to_symbol(self._library(), definition)
+            if not set(types) <= {"OVERRIDES", "MENTIONS"}:
                 edges += (edge for usage in graph.users(definition) for edge in usage_edges(usage))
             if "OVERRIDES" in types:
                 overriders = graph.resolver.overrides.overriders(definition)
@@ -71,6 +85,17 @@ class LiveGraph:
             for usage in (graph.usage(source, site) for site in own):
                 if usage.resolution.evidence:
                     yield from usage_edges(usage)
+
+    def _document_nodes(self, path: str) -> list[Node]:
+        """Those of a document that is no source, such as reStructuredText or what was ingested."""
+        if path in self._graph.files.sources or not (path in self._snapshot.blobs or path.startswith(INGESTED)):
+            return []
+        from reviewbot.documents import edges
+
+        library = self._library()
+        sections = library.outline(document).sections if (document := library.documents.get(path)) else []
+        ids = dict.fromkeys([path, *(f"{path}::{section.qualified_name}" for section in sections)])
+        return [node for one in ids if (node := edges.node(library, one))]
 
     def _symbols_in(self, paths: Iterable[str]) -> list[SymbolNode]:
         return [node for node in self._nodes_in(paths) if isinstance(node, SymbolNode)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+from reviewbot.documents.model import INGESTED
 from reviewbot.facts import MODULE_NAME
 from reviewbot.graph.model import Node, SymbolNode
 from reviewbot.queries.answers import QueryError
@@ -162,7 +163,7 @@ def _in_order(wanted: list[str], steps: list[str]) -> bool:
 
 def _paths_ending(view: View, text: str) -> list[str]:
     path, paths = _inside(view, text), view.snapshot.blobs
-    if path in paths:
+    if path in paths or (path.startswith(INGESTED) and path in view.library.documents):
         return [path]
     return sorted(one for one in paths if one.endswith(f"/{path}"))
 

@@ -5,9 +5,8 @@ from fnmatch import fnmatchcase
 from inspect import cleandoc
 from typing import Final
 
-from reviewbot.facts import MODULE_NAME
-from reviewbot.graph.model import SymbolNode
-from reviewbot.queries.answers import LIMIT, Hover, QueryError, Symbols
+from reviewbot.facts import MODULE_NAME, NONE, Kind
+from reviewbot.queries.answers import LIMIT, Hover, Outline, QueryError, Symbols
 from reviewbot.queries.naming import checked, file_named, in_reading_order, near_symbols, symbol_named, symbols_named
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.source import TYPES, Def
@@ -16,9 +15,8 @@ OUTLINE_LIMIT: Final = 200
 SOURCE_LINES: Final = 200
 _LONGEST_DOCUMENTATION = 4000
 _LONGEST_LINE = 400
-_DOCSTRING = re.compile(r'''[\s:]*(?:#.*\s+)*[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')
-_COMMENT = re.compile(r"\s*(?://[/!]?|#(?![\[\w]):?|--|/\*+|\*/|\*(?=\s|$)) ?(.*?)\s*(?:\*/)?\s*")
-_ATTRIBUTE = re.compile(r"\s*(?:#\[|@)")
+_DOCSTRING = re.compile(r'''[\s:]*+(?:#.*+\s++)*+[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')
+_COMMENT = re.compile(r"(?://[/!]?|#(?![\[\w!]):?|--|/\*+|\*/|\*(?= |$)) ?")
 
 
 def find(view: View, name: str, *, kind: str | None = None, under: str | None = None, limit: int = LIMIT) -> Symbols:
@@ -42,22 +40,23 @@ def find(view: View, name: str, *, kind: str | None = None, under: str | None = 
         for symbol in dict.fromkeys(one for group in groups for one in in_reading_order(view, group))
         if (symbol.kind == kind if kind else symbol.name != MODULE_NAME) and is_under(symbol.path, under)
     ]
-    answer = _listed(found, limit)
+    answer = Symbols(symbols=found[:limit], total=len(found), truncated=len(found) > limit)
     if not any(groups) and (near := near_symbols(view, name)):
         answer.notices.append(f"Nothing matches. Near names: {', '.join(near)}")
     return view.signed(answer)
 
 
-def outline(view: View, file: str, *, limit: int = OUTLINE_LIMIT) -> Symbols:
+def outline(view: View, file: str, *, limit: int = OUTLINE_LIMIT) -> Outline:
     """In the order of the file. If they are too many, the outer ones are kept."""
     path = file_named(view, file)
-    symbols = [symbol for symbol in view.links.symbols_in(path) if symbol.name != MODULE_NAME]
-    if not symbols and not view.graph.source(path):
+    everything = view.links.symbols_in(path)
+    symbols = [symbol for symbol in everything if symbol.name != MODULE_NAME]
+    if not everything:
         reason = view.files.why_unread(path) or "not in a language that reviewbot reads"
         raise QueryError(f"{path} has no outline: {reason}.", "`reviewbot languages` lists the languages.")
-    answer = _listed(sorted(symbols, key=lambda one: (one.qualified_name.count("."), one.start_line)), limit)
-    answer.symbols.sort(key=lambda one: (one.start_line, -one.end_line))
-    return view.signed(answer)
+    kept = sorted(symbols, key=lambda one: (one.qualified_name.count("."), one.start_line))[:limit]
+    kept.sort(key=lambda one: (one.start_line, -one.end_line))
+    return view.signed(Outline(path=path, symbols=kept, total=len(symbols), truncated=len(symbols) > limit))
 
 
 def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, limit: int = SOURCE_LINES) -> Hover:
@@ -80,19 +79,26 @@ def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, 
 
 
 def documentation(lines: list[str], definition: Def) -> str:
-    """The string that opens its body or else the comment just above it."""
+    """The string that opens its body, or else the comment just above it."""
     data = definition.data
-    if data.type == data.value or data.scope != -1:
+    if definition.kind is Kind.SECTION:
+        return ""
+    if data.scope != NONE and definition.source.language.family == "python":
         body = "\n".join(lines).encode()[data.body_start : data.end].decode(errors="replace")
         if docstring := _DOCSTRING.match(body):
             return cleandoc(docstring[2])
+    return "\n".join(comment_above(lines, data.start_line)).strip()
+
+
+def comment_above(lines: list[str], line: int) -> list[str]:
+    """Its lines, without their markers. An attribute may stand between the comment and the line."""
     comment: list[str] = []
-    for line in reversed(lines[: data.start_line - 1]):
-        if match := _COMMENT.fullmatch(line):
-            comment.append(match[1].removesuffix("*").removeprefix("/") if line.strip() == "*/" else match[1])
-        elif comment or not _ATTRIBUTE.match(line):
+    for number in range(min(line - 1, len(lines)), 0, -1):
+        if match := _COMMENT.match(text := lines[number - 1].strip()):
+            comment.append(text[match.end() :].removesuffix("*/").rstrip())
+        elif comment or not text.startswith(("#[", "@")):
             break
-    return "\n".join(reversed(comment)).strip()
+    return comment[::-1]
 
 
 def is_under(path: str, under: str | None) -> bool:
@@ -105,7 +111,3 @@ def _bases(view: View, definition: Def) -> list[Def]:
     resolver = view.graph.resolver
     above = resolver.hierarchy.supertypes if definition.kind in TYPES else resolver.overrides.overridden
     return [base for base in above(definition) if base.is_symbol and not base.source.in_prelude]
-
-
-def _listed(symbols: list[SymbolNode], limit: int) -> Symbols:
-    return Symbols(symbols=symbols[:limit], total=len(symbols), truncated=len(symbols) > limit)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Final, NamedTuple, get_args
+from typing import Any, Final, NamedTuple, get_args
 
 from msgspec.structs import asdict
 
 from reviewbot.graph.model import Edge, EdgeType, Node
 from reviewbot.queries.answers import LIMIT, Context, Direction, Link, Links, Path, Reached
+from reviewbot.queries.documents import guessed_mentions
 from reviewbot.queries.naming import is_test, node_named, symbol_named
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.resolution import CONFIDENT
@@ -15,6 +16,7 @@ from reviewbot.resolve.source import TYPES
 
 EDGE_TYPES: Final[tuple[EdgeType, ...]] = get_args(EdgeType)
 USES: Final[tuple[EdgeType, ...]] = ("CALLS", "REFERENCES", "IMPORTS", "INHERITS", "OVERRIDES")
+_REFERRING: Final[tuple[EdgeType, ...]] = (*USES, "MENTIONS")
 PLAUSIBLE: Final = 0.5
 """A guess among three or more namesakes is listed, but no walk goes on through it."""
 MOST_VISITED: Final = 2000
@@ -73,14 +75,14 @@ def callees(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
 def references(
     view: View, symbol: str, *, types: Collection[EdgeType] = (), min_confidence: float = 0.0, limit: int = LIMIT
 ) -> Links:
-    """Every use of a symbol: calls, imports, subtypes, overrides and plain references. Mentions only if asked for."""
-    subject = symbol_named(view, symbol).id
-    graph = view.links if set(types) <= set(USES) else view.stored
-    return view.signed(listing(view, subject, graph.into(subject, types or USES, min_confidence), limit))
+    """Every use of a symbol: calls, imports, subtypes, overrides, plain references, and mentions in documents."""
+    subject, types = symbol_named(view, symbol).id, types or _REFERRING
+    graph = view.links if set(types) <= set(_REFERRING) else view.stored
+    return view.signed(listing(view, subject, graph.into(subject, types, min_confidence), limit))
 
 
 def path(view: View, source: str, target: str, *, max_hops: int = 8, min_confidence: float = PLAUSIBLE) -> Path:
-    """The shortest chain of calls, references and dispatches to overrides. A confident one wins over a shorter guess."""
+    """The shortest chain of calls, references and dispatches to overrides. A confident one beats a shorter guess."""
     start, goal = symbol_named(view, source).id, symbol_named(view, target).id
     answer = Path(source=start, target=goal, edges=[], confidence=float(start == goal))
     for least in dict.fromkeys([max(CONFIDENT, min_confidence), min_confidence]) if start != goal else ():
@@ -109,12 +111,19 @@ def context(
     types: Collection[EdgeType] = (),
     direction: Direction = "both",
     min_confidence: float = PLAUSIBLE,
+    similar: bool = False,
     limit: int = LIMIT,
 ) -> Context:
-    """Breadth first, until `limit` nodes are reached. One edge stands for all of its type between two nodes."""
+    """Breadth first, until `limit` nodes are reached. One edge stands for all of its type between two nodes.
+
+    `similar` adds what the sections among the seeds seem to be about, though they do not name it.
+    """
     graph = view.stored
     starts = {node.id: node for node in (node_named(view, seed) for seed in seeds)}
     steps, complete = neighbourhood(view, list(starts), hops, types, direction, min_confidence, limit)
+    if similar:
+        guessed = (Step(edge, edge.target, 1, edge.confidence) for edge in guessed_mentions(view, starts))
+        steps = sorted([*steps, *guessed], key=lambda step: step.hops)
     reached = {seed: Reached(node=node, hops=0, confidence=1.0) for seed, node in starts.items()}
     for step in steps:
         node: Node | None
@@ -159,6 +168,8 @@ def walk(seeds: Iterable[str], neighbours: Neighbours, most_hops: int, passable:
                 if far_end not in visited and edge.confidence >= passable:
                     following[far_end] = max(confidence, following.get(far_end, 0.0))
         visited.update(following)
+        if not following:
+            return
         frontier = following
 
 
@@ -169,7 +180,7 @@ def listing(view: View, subject: str, edges: Iterable[Edge], limit: int) -> Link
 def link(view: View | None, step: Step) -> Link:
     """With a view, it quotes the line."""
     edge = step.edge
-    along = {"confidence": step.confidence, "ambiguous": step.confidence < CONFIDENT, "hops": step.hops}
+    along: dict[str, Any] = {"confidence": step.confidence, "ambiguous": step.confidence < CONFIDENT, "hops": step.hops}
     return Link(**asdict(edge) | along, code=view.quote(edge.path, edge.line) if view else "")
 
 
@@ -212,10 +223,11 @@ def _listed(view: View, subject: str, steps: list[Step], limit: int) -> Links:
 
 
 def _links(view: View, steps: list[Step], limit: int) -> list[Link]:
-    """Near before far, known before guessed, and code before tests."""
+    """Near before far, known before guessed, and code before tests before documents."""
 
     def order(step: Step) -> tuple[object, ...]:
         edge = step.edge
-        return step.hops, -min(step.confidence, CONFIDENT), is_test(view, edge.path), edge.path, edge.line, edge.column
+        sort = edge.type == "MENTIONS", is_test(view, edge.path)
+        return step.hops, -min(step.confidence, CONFIDENT), sort, edge.path, edge.line, edge.column
 
     return [link(view, step) for step in sorted(steps, key=order)[:limit]]

@@ -7,18 +7,22 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from reviewbot.config import Settings
+from reviewbot.documents.model import INGESTED
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.graph.graph import Graph
 from reviewbot.index import Index, Progress
-from reviewbot.queries.answers import Answer
+from reviewbot.queries.answers import Answer, DamagedError
 from reviewbot.queries.live import LiveGraph
 from reviewbot.queries.moments import commit_as_of
 
 if TYPE_CHECKING:
+    from reviewbot.documents.library import Library
+    from reviewbot.queries.search.words import WordRanking
     from reviewbot.queries.stored.database import StoredGraph
 
 _Answer = TypeVar("_Answer", bound=Answer)
+_Result = TypeVar("_Result")
 _VIEWS_KEPT = 3
 _TEXTS_KEPT = 256
 _LONGEST_QUOTE = 160
@@ -43,12 +47,20 @@ class Workspace:
             ref = commit_as_of(self.repo, ref or "HEAD", as_of)
         snapshot = self.repo.snapshot(ref)
         view = self._views.pop(snapshot.commit, None)
-        if view is None or (view.snapshot is not snapshot and view.snapshot.blobs != snapshot.blobs):
+        if view is None or not view.is_current(snapshot):
             view = View(self, snapshot)
         self._views[snapshot.commit] = view
         if len(self._views) > _VIEWS_KEPT:
             del self._views[next(iter(self._views))]
         return view
+
+    def ask(self, question: Callable[[View], _Result], ref: str | None = None, as_of: str | None = None) -> _Result:
+        try:
+            return question(self.view(ref, as_of))
+        except DamagedError:
+            self._views.clear()
+            self.index.notices.append("The cached graph was damaged, and has been rebuilt.")
+            return question(self.view(ref, as_of))
 
     def close(self) -> None:
         self._views.clear()
@@ -69,20 +81,45 @@ class View:
         self.snapshot = snapshot
         self.files = workspace.index.files(snapshot)
         self.graph = Graph(self.files)
-        self.live = LiveGraph(self.graph, snapshot)
+        self.live = LiveGraph(self.graph, snapshot, lambda: self.library)
+        self.ingested_state = ""
+        """Once `library` is open: what was ingested, and the commit up to which its links follow the code."""
         self.lines: Callable[[str], list[str]] = lru_cache(_TEXTS_KEPT)(self._lines)
+
+    def is_current(self, snapshot: Snapshot) -> bool:
+        if self.snapshot is not snapshot and self.snapshot.blobs != snapshot.blobs:
+            return False
+        return "library" not in vars(self) or self.ingested_state == self._ingested_state(self._new_library())
+
+    @cached_property
+    def library(self) -> Library:
+        library = self._new_library()
+        self.ingested_state = self._ingested_state(library)
+        return library
 
     @cached_property
     def stored(self) -> StoredGraph:
         """The full graph, which is built if the cache lacks it."""
-        from reviewbot.queries.stored.shelf import stored_graph
+        from reviewbot.queries.stored.build import stored_graph
 
         return stored_graph(self)
+
+    @cached_property
+    def words(self) -> WordRanking:
+        """The BM25 index, which is built if the cache lacks it."""
+        from reviewbot.queries.search.words import WordRanking
+
+        return WordRanking(self)
 
     @property
     def links(self) -> LiveGraph | StoredGraph:
         """The full graph once it is open, since it is quicker. Both give the same edges between symbols."""
         return self.stored if "stored" in vars(self) else self.live
+
+    @property
+    def gaps(self) -> dict[str, str]:
+        """What was wanted so far and could not be read, and why."""
+        return self.files.problems | self.links.gaps | (self.library.problems if "library" in vars(self) else {})
 
     def quote(self, path: str, line: int) -> str:
         lines = self.lines(path)
@@ -92,7 +129,7 @@ class View:
     def signed(self, answer: _Answer) -> _Answer:
         """The answer, with the commit that it holds for and with what could not be seen."""
         answer.commit = self.snapshot.commit
-        gaps = [f"{path} ({reason})" for path, reason in sorted((self.files.problems | self.links.gaps).items())]
+        gaps = [f"{path} ({reason})" for path, reason in sorted(self.gaps.items())]
         if gaps:
             more = f", and {len(gaps) - _GAPS_NAMED:,} more" if len(gaps) > _GAPS_NAMED else ""
             answer.notices.append(f"Not seen: {', '.join(gaps[:_GAPS_NAMED])}{more}")
@@ -100,4 +137,16 @@ class View:
         return answer
 
     def _lines(self, path: str) -> list[str]:
-        return (self.files.read(path) or "").split("\n") if path in self.snapshot.blobs else []
+        if path in self.snapshot.blobs:
+            return (self.files.read(path) or "").split("\n")
+        return self.library.lines(path) if path.startswith(INGESTED) else []
+
+    def _new_library(self) -> Library:
+        from reviewbot.documents.library import Library
+
+        return Library(self.workspace.index, self.graph, self.snapshot)
+
+    def _ingested_state(self, library: Library) -> str:
+        if not library.shelf.file.exists():
+            return ""
+        return f"{library.version}{self.snapshot.commit or self.workspace.repo.find('HEAD')}"

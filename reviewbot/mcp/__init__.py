@@ -1,0 +1,1 @@
+"""The questions, and the review, as the tools of an MCP server."""

@@ -1,0 +1,21 @@
+"""The links from documents that are only guessed. They need the model, so the stored graph has none of them."""
+
+from collections.abc import Collection, Iterator
+
+from reviewbot.graph.model import Edge
+from reviewbot.queries.answers import QueryError
+from reviewbot.queries.workspace import View
+
+
+def guessed_mentions(view: View, sections: Collection[str] | None = None) -> Iterator[Edge]:
+    """From these sections, or from all, to the symbols that they resemble."""
+    settings = view.workspace.settings
+    if not settings.embeddings:
+        raise QueryError(
+            "Similar code is found by embeddings, which are off.", "Remove `embeddings = false` from the settings."
+        )
+    from reviewbot.documents.similar import guesses
+    from reviewbot.rank.embeddings import Embedder
+    from reviewbot.rank.model_files import get_model
+
+    return guesses(view.library, Embedder(get_model(settings.embedding_model), view.workspace.index.store), sections)

@@ -1,0 +1,44 @@
+"""The rows of an export: the whole graph, or the part near some nodes."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from reviewbot.graph.export import export
+from reviewbot.graph.graph import Graph
+from reviewbot.graph.model import Edge, EdgeType, Node
+from reviewbot.queries.documents import guessed_mentions
+from reviewbot.queries.naming import node_named
+from reviewbot.queries.walks import EDGE_TYPES, PLAUSIBLE, neighbourhood
+from reviewbot.queries.workspace import View
+
+_ALL = 1 << 30
+
+
+def whole(
+    view: View, graph: Graph, types: Collection[EdgeType] = (), *, similar: bool = False
+) -> Iterator[Node | Edge]:
+    """Straight from the resolver, so that nothing is stored and the first rows come at once."""
+    guessed = guessed_mentions(view) if similar else ()
+    rows = export(graph, view.snapshot.blobs)
+    if not types or "MENTIONS" in types:
+        rows = chain(rows, _documents(view))
+    return chain((row for row in rows if not isinstance(row, Edge) or row.type in types) if types else rows, guessed)
+
+
+def near(
+    view: View, names: Sequence[str], hops: int, types: Collection[EdgeType] = (), *, similar: bool = False
+) -> Iterator[Node | Edge]:
+    """The nodes within so many hops, and every edge between two of them."""
+    graph, seeds = view.stored, [node_named(view, name).id for name in names]
+    steps, _ = neighbourhood(view, seeds, hops, types, "both", PLAUSIBLE, _ALL)
+    ids = {*seeds, *(step.far_end for step in steps)}
+    guessed = list(guessed_mentions(view, ids)) if similar else []
+    edges = [edge for one in sorted(ids) for edge in graph.out_of(one, types or EDGE_TYPES) if edge.target in ids]
+    nodes = map(graph.node, sorted(ids | {edge.target for edge in guessed}))
+    return chain(filter(None, nodes), edges, guessed)
+
+
+def _documents(view: View) -> Iterator[Node | Edge]:
+    from reviewbot.documents.edges import export as export_documents
+
+    yield from export_documents(view.library)

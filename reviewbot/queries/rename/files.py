@@ -1,0 +1,100 @@
+"""Editing files as they are saved, and writing all of them or none."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewbot.index.caches import temporary_name
+from reviewbot.queries.answers import QueryError
+from reviewbot.queries.workspace import View
+from reviewbot.text import decode
+
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
+
+
+class Rewrite(NamedTuple):
+    path: str
+    new_path: str
+    before: bytes
+    after: bytes
+    old_text: str
+    new_text: str
+
+
+def read_file(view: View, root: Path | None, path: str) -> bytes:
+    """From the disk, where git may have given the file other line ends than its blob has."""
+    try:
+        data = _located(root, path).read_bytes() if root else view.snapshot.read(path) or b""
+    except OSError as error:
+        raise QueryError(f"{path} cannot be read: {error.strerror}.", "Check it out, then try again.") from None
+    if decode(data) != "\n".join(view.lines(path)):
+        raise _changed(path)
+    return data
+
+
+def rewritten(path: str, new_path: str, data: bytes, old: str, edits: Mapping[tuple[int, int], str]) -> Rewrite:
+    """Only the names' own bytes are replaced, so the encoding, any byte order mark and the line ends all stay."""
+    text = decode(data) or ""
+    replacements: list[str] = []
+    for number, line in enumerate(text.encode().split(b"\n"), 1):
+        replacements += [
+            edits.get((number, match.start()), old) for match in re.finditer(re.escape(old.encode()), line)
+        ]
+    pieces = text.split(old)
+    new_text = "".join(piece + name for piece, name in zip(pieces, [*replacements, ""], strict=True))
+    for encoding in _ENCODINGS:
+        with suppress(ValueError):
+            parts = zip(data.split(old.encode(encoding)), [*replacements, ""], strict=True)
+            if decode(after := b"".join(part + name.encode(encoding) for part, name in parts)) == new_text:
+                return Rewrite(path, new_path, data, after, text, new_text)
+    raise QueryError(f"The new name cannot be written in the encoding of {path}.", "Use ASCII, or save it as UTF-8.")
+
+
+def write_all(root: Path, rewrites: list[Rewrite]) -> None:
+    """Every new file and every backup is written first. What remains is renames, which a full disk cannot stop."""
+    staged: list[tuple[Path, Path, Path, Path]] = []
+    placed, path = 0, ""
+    try:
+        for rewrite in rewrites:
+            file, target = _located(root, path := rewrite.path), _located(root, rewrite.new_path)
+            if not os.access(file, os.W_OK) or (target != file and os.path.lexists(target)):
+                raise QueryError(f"{rewrite.new_path} is read-only or in the way. Nothing was written.", "Mend that.")
+            staged.append((file, target, arriving := temporary_name(file), backup := temporary_name(file)))
+            shutil.copy2(file, backup)
+            arriving.write_bytes(rewrite.after)
+            shutil.copymode(file, arriving)
+        for rewrite, (file, *_) in zip(rewrites, staged, strict=True):
+            if file.read_bytes() != rewrite.before:
+                raise _changed(rewrite.path)
+        for rewrite, (file, target, arriving, _) in zip(rewrites, staged, strict=True):
+            placed, path = placed + 1, rewrite.path
+            arriving.replace(target)
+            if target != file:
+                file.unlink()
+    except BaseException as error:
+        for file, target, _, backup in staged[:placed]:
+            if target != file:
+                target.unlink(missing_ok=True)
+            backup.replace(file)
+        if isinstance(error, OSError):
+            cause = f"{path} cannot be written: {error.strerror}. Nothing was changed."
+            raise QueryError(cause, "Mend that, then try again.") from None
+        raise
+    finally:
+        for *_, arriving, backup in staged:
+            arriving.unlink(missing_ok=True)
+            backup.unlink(missing_ok=True)
+
+
+def _located(root: Path, path: str) -> Path:
+    if (file := root / path).resolve() != file:
+        raise QueryError(f"{path} is reached through a symbolic link.", "Rename in that file by hand.")
+    return file
+
+
+def _changed(path: str) -> QueryError:
+    return QueryError(f"{path} was edited while the rename was worked out. Nothing was written.", "Try again.")

@@ -1,0 +1,83 @@
+"""A rename is safe if, afterwards, every site that spells either name still means what it did."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from reviewbot.facts import Role, Space
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.graph.graph import Graph
+from reviewbot.queries.answers import QueryError
+from reviewbot.queries.rename.files import Rewrite
+from reviewbot.queries.workspace import View
+from reviewbot.resolve.arguments import Invalid
+from reviewbot.resolve.resolution import CONFIDENT, Status
+from reviewbot.resolve.source import TYPES, Def
+
+_Meaning = tuple[str, int, object]
+"""A path, a line, and what something on that line means."""
+
+
+def refuse_collision(view: View, family: list[Def], new_name: str) -> None:
+    """Two definitions of one name in one place are wrong even if nothing uses either."""
+    resolver = view.graph.resolver
+    for one in family:
+        source = one.source
+        own = [binding for binding in source.facts.bindings if binding.definition == one.index]
+        places = [(source, binding.scope, binding.space) for binding in own]
+        if one.holder and (holder := resolver.hierarchy.type_of(one.holder)) and holder.kind in TYPES:
+            space = own[0].space if own else Space.ANY
+            relatives = [holder, *resolver.hierarchy.supertypes(holder), *resolver.search.subtypes(holder)]
+            relatives += resolver.hierarchy.extensions(holder)
+            places += [(relative.source, relative.data.scope, space) for relative in relatives]
+        elif one.parent is source.definitions[0] and own:
+            around = source.modules.surroundings(source.path, own[0].space)
+            siblings = {path for module in around for path in module.files} & {*view.files.containing(new_name)}
+            places += [(other, other.facts.exports, own[0].space) for other in resolver.sources(siblings)]
+        for place, scope, space in places:
+            if any(binding.space & space for binding in place.bindings.get(scope, {}).get(new_name, ())):
+                where = "a base from outside the repository" if place.in_prelude else place.path
+                raise QueryError(f"`{new_name}` is taken already, in {where}.", "Choose another name.")
+
+
+def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
+    objects, moves = view.snapshot.objects, {one.path: one.new_path for one in rewrites}
+    blobs = {path: blob for path, blob in view.snapshot.blobs.items() if path not in moves}
+    blobs |= {one.new_path: objects.add(one.after) for one in rewrites}
+    after = Graph(view.workspace.index.files(Snapshot(objects, None, blobs)))
+    for one in rewrites:
+        was, now = view.files.facts(one.path), after.files.facts(one.new_path)
+        if was is None or now is None or len(now.errors) > len(was.errors):
+            raise QueryError(f"With `{new}`, {one.path} has a syntax error.", "Choose a name that is no keyword.")
+    paths = {path for name in (old, new) for path in view.files.containing(name.lstrip("#"))} | moves.keys()
+    before = Counter(_meanings(view.graph, paths, (old, new), moves))
+    afterwards = Counter(_meanings(after, {moves.get(path, path) for path in paths}, (old, new), {}))
+    if differing := sorted({meaning[:2] for meaning in (before - afterwards) + (afterwards - before)}):
+        back = {new_path: path for path, new_path in moves.items()}
+        lines = [f"{path}:{line}: {view.quote(back.get(path, path), line)}" for path, line in differing[:5]]
+        raise QueryError(
+            "\n  ".join([f"With `{new}` for `{old}`, these lines would mean something else:", *lines]),
+            "Choose another name, or edit those lines first.",
+        )
+
+
+def _meanings(graph: Graph, paths: set[str], names: tuple[str, str], moves: Mapping[str, str]) -> Iterator[_Meaning]:
+    """A rename moves nothing to another line, so a definition is known by its place."""
+
+    def place(definition: Def) -> tuple[str, int]:
+        return moves.get(definition.path, definition.path), definition.data.line
+
+    for source in graph.resolver.sources(paths):
+        path = moves.get(source.path, source.path)
+        for site in (site for name in names for site in source.sites.get(name, ())):
+            resolution = graph.usage(source, site).resolution
+            if resolution.status is Status.MISSING:
+                yield path, site.line, "missing"
+            elif resolution.confidence >= CONFIDENT:
+                yield from ((path, site.line, place(one)) for one in (*resolution.targets, *resolution.through))
+        for member in (one for name in names for one in source.symbols.get(name, ())):
+            yield from ((path, member.data.line, place(base)) for base in graph.resolver.overrides.overridden(member))
+        for site in source.facts.sites:
+            arguments = getattr(source.expressions[site.expression], "arguments", ()) if site.role is Role.CALL else ()
+            is_keyed = any(getattr(argument, "keyword", "") in names for argument in arguments)
+            if is_keyed and isinstance(graph.resolver.fit(source, site), Invalid):
+                yield path, site.line, "invalid"

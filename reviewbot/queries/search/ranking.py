@@ -1,0 +1,96 @@
+"""A search from start to end: choose the passages, score them by words and meaning, and favour the central ones."""
+
+import math
+from collections.abc import Mapping
+from typing import Final
+
+from reviewbot.errors import ReviewbotError
+from reviewbot.graph.model import SymbolNode
+from reviewbot.queries.answers import Hit, Hits
+from reviewbot.queries.naming import checked, is_test, node_named
+from reviewbot.queries.search import vectors
+from reviewbot.queries.symbols import is_under
+from reviewbot.queries.walks import PLAUSIBLE, neighbourhood
+from reviewbot.queries.workspace import View
+from reviewbot.rank.lexical import terms
+from reviewbot.rank.score import WEIGHTS
+from reviewbot.resolve.resolution import CONFIDENT
+
+HITS: Final = 10
+_CANDIDATES = 200
+_LARGEST_NEIGHBOURHOOD = 20_000
+_MEANING_SHARE = 0.7
+_TEST_FACTOR = 0.8
+"""Tests repeat the words of the code that they test, and are seldom what is looked for."""
+
+
+def search(
+    view: View,
+    text: str,
+    *,
+    near: str | None = None,
+    hops: int = 2,
+    kind: str | None = None,
+    under: str | None = None,
+    limit: int = HITS,
+) -> Hits:
+    """`near`, `kind` and `under` all filter before anything is ranked. One word is taken for an identifier."""
+    text, graph, most = checked(text), view.stored, max(_CANDIDATES, limit)
+    answer = Hits(ranking="bm25", hits=[])
+    distances = _distances(view, near, hops, answer) if near else {}
+    is_filtered, is_prose = bool(near or kind or under), len(text.split()) > 1
+    among = [
+        entry
+        for entry in (view.words.entries if is_filtered or is_prose else ())
+        if (not near or entry.id in distances) and kind in (None, entry.kind) and is_under(entry.path, under)
+    ]
+    words = view.words.scores(text, [entry.id for entry in among] if is_filtered else None, most)
+    relevance = _scaled(words, 0.0)
+    if is_prose and among:
+        try:
+            meaning = vectors.cosines(view, text, among, words, most)
+        except ReviewbotError as error:
+            answer.notices.append(f"Ranked by BM25 alone. {error.cause} {error.remedy}".strip())
+        else:
+            answer.ranking = "bm25+vectors"
+            words |= view.words.scores(text, meaning.keys() - words.keys(), most)
+            by_words, by_meaning = _scaled(words, 0.0), _scaled(meaning, min(min(meaning.values()), 0.0))
+            relevance = {
+                one: _MEANING_SHARE * value + (1 - _MEANING_SHARE) * by_words.get(one, 0.0)
+                for one, value in by_meaning.items()
+            }
+    centrality = _scaled({one: math.log1p(graph.degree(one, CONFIDENT)) for one in relevance}, 0.0)
+    scored = []
+    for symbol in map(graph.node, relevance):
+        if isinstance(symbol, SymbolNode):
+            own = (relevance[symbol.id] + (text in (symbol.name, symbol.qualified_name))) / (1 if is_prose else 2)
+            own *= (1 + WEIGHTS.centrality * centrality[symbol.id]) / (1 + WEIGHTS.centrality)
+            scored.append((round(own * (_TEST_FACTOR if is_test(view, symbol.path) else 1), 4), symbol))
+    for score, symbol in sorted(scored, key=lambda pair: (-pair[0], pair[1].id))[:limit]:
+        line = _best_line(view, symbol, text)
+        code, distance = view.quote(symbol.path, line), distances.get(symbol.id)
+        answer.hits.append(Hit(symbol=symbol, score=score, line=line, code=code, hops=distance))
+    answer.truncated = len(scored) > limit
+    return view.signed(answer)
+
+
+def _distances(view: View, near: str, hops: int, answer: Hits) -> dict[str, int]:
+    seed = node_named(view, near).id
+    steps, complete = neighbourhood(view, [seed], hops, (), "both", PLAUSIBLE, _LARGEST_NEIGHBOURHOOD)
+    if not complete:
+        answer.notices.append(f"Only the nearest {_LARGEST_NEIGHBOURHOOD:,} nodes were searched.")
+    return {step.far_end: step.hops for step in reversed(steps)} | {seed: 0}
+
+
+def _scaled(values: Mapping[str, float], floor: float) -> dict[str, float]:
+    """From 0 to 1."""
+    spread = max(values.values(), default=floor) - floor
+    return {key: (value - floor) / spread if spread else 0.0 for key, value in values.items()}
+
+
+def _best_line(view: View, symbol: SymbolNode, text: str) -> int:
+    wanted, lines = set(terms(text)), view.lines(symbol.path)
+    numbers = range(symbol.start_line, min(symbol.end_line, len(lines)) + 1)
+    return max(
+        numbers, key=lambda number: len(wanted.intersection(terms(lines[number - 1]))), default=symbol.start_line
+    )

@@ -1,0 +1,158 @@
+"""One vector for each passage, in Chroma. A vector's ID is the hash of its text, so all refs share them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+from reviewbot import extras
+from reviewbot.errors import ReviewbotError
+from reviewbot.index import caches
+from reviewbot.queries.search.passages import passages
+from reviewbot.queries.search.words import Entry
+from reviewbot.queries.workspace import View
+
+_COLLECTION = "passages"
+_FOLDER_FORMAT = "0" * 15 + "1"
+"""It stands where a cache's name has the version of its facts. Vectors outlive those, being dear to make."""
+_BATCH = 64
+_LARGEST_REQUEST = 5000
+_WAIT_SECONDS = 3
+MOST_EMBEDDED_IN_A_SEARCH: Final = 64
+_BUILD = "Run: reviewbot index --vectors"
+
+
+class NoVectorsError(ReviewbotError):
+    """The vectors cannot be used now. A search goes on without them."""
+
+
+class Built(NamedTuple):
+    total: int
+    embedded: int
+    model_changed: bool
+
+
+def build(view: View) -> Built:
+    """Embed what is new and drop what is gone. Each batch is stored at once, so an interrupted run loses little."""
+    extras.require("Search by meaning", "search", "chromadb")
+    from reviewbot.rank.embeddings import Embedder
+    from reviewbot.rank.model_files import get_model
+
+    if not view.workspace.settings.embeddings:
+        raise NoVectorsError("Embeddings are turned off.", "Remove `embeddings = false` from the settings.")
+    embedder = Embedder(get_model(view.workspace.settings.embedding_model), threads=min(os.cpu_count() or 1, 4))
+    entries = view.words.entries
+    with _owned(_folder(view), mend=True) as client:
+        collection = _collection(client, embedder.identity)
+        model_changed = collection.metadata["model"] != embedder.identity
+        if model_changed:
+            client.delete_collection(_COLLECTION)
+            collection = _collection(client, embedder.identity)
+        stored = _stored(collection)
+        _add(view, collection, embedder, [entry for entry in entries if entry.digest not in stored])
+        for some in _in_parts(sorted(stored - {entry.digest for entry in entries}), _LARGEST_REQUEST):
+            collection.delete(ids=some)
+    return Built(len(entries), embedder.embedded, model_changed)
+
+
+def are_built(view: View) -> bool:
+    return (_folder(view) / "chroma").is_dir()
+
+
+def cosines(view: View, text: str, among: list[Entry], also: Collection[str], most: int) -> dict[str, float]:
+    """By ID: for the passages of `among` that are nearest to a text, and for those in `also`."""
+    settings, folder = view.workspace.settings, _folder(view)
+    if not settings.embeddings:
+        raise NoVectorsError("Embeddings are turned off.", "")
+    extras.require("Search by meaning", "search", "chromadb")
+    if not are_built(view):
+        raise NoVectorsError("The vectors are not built.", _BUILD)
+    import numpy as np
+
+    from reviewbot.rank.embeddings import Embedder
+    from reviewbot.rank.model_files import get_model
+
+    embedder = Embedder(get_model(settings.embedding_model))
+    with _owned(folder, mend=False) as client:
+        collection = _collection(client, embedder.identity)
+        if collection.metadata["model"] != embedder.identity:
+            raise NoVectorsError("The vectors are those of another model.", _BUILD)
+        stored = _stored(collection)
+        if len(lacking := [entry for entry in among if entry.digest not in stored]) > MOST_EMBEDDED_IN_A_SEARCH:
+            raise NoVectorsError(f"{len(lacking):,} of {len(among):,} symbols have no vector.", _BUILD)
+        _add(view, collection, embedder, lacking)
+        query, ids = embedder.embed([text])[0], {entry.digest: entry.id for entry in among}
+        nearest = list(ids)
+        if len(ids) > most:
+            # Chroma takes long over a long list of IDs, so a few strangers are rather fetched and dropped.
+            strangers = len(stored - ids.keys())
+            chosen = {"n_results": most + strangers} if strangers < most else {"n_results": most, "ids": nearest}
+            nearest = collection.query(query_embeddings=[query], include=[], **chosen)["ids"][0]
+        wanted = (ids.keys() & nearest) | {digest for digest, symbol in ids.items() if symbol in also}
+        found = collection.get(ids=sorted(wanted), include=["embeddings"])
+    return {
+        ids[digest]: float(np.dot(one, query)) for digest, one in zip(found["ids"], found["embeddings"], strict=True)
+    }
+
+
+def _folder(view: View) -> Path:
+    workspace = view.workspace
+    return workspace.settings.cache_folder / (caches.repository_prefix(workspace.repo.common_dir) + _FOLDER_FORMAT)
+
+
+@contextmanager
+def _owned(folder: Path, *, mend: bool) -> Iterator[Any]:
+    """A second process in one Chroma folder loses vectors without a word, so the folder is locked while it is open."""
+    import shutil
+
+    import chromadb
+    from chromadb.config import Settings
+    from chromadb.errors import ChromaError
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            os.utime(folder)
+            stack.enter_context(FileLock(folder / "owner.lock", timeout=_WAIT_SECONDS))
+            client: Any = chromadb.PersistentClient(folder / "chroma", Settings(anonymized_telemetry=False))
+            yield stack.enter_context(client)
+        except Timeout:
+            raise NoVectorsError("Another process is using the vectors.", "Try again when it has finished.") from None
+        except OSError as error:
+            remedy = "Set REVIEWBOT_CACHE_DIR to a folder of yours."
+            raise NoVectorsError(f"The vectors in {folder} cannot be used: {error.strerror}.", remedy) from None
+        except ChromaError as error:
+            if mend:
+                shutil.rmtree(folder / "chroma", ignore_errors=True)
+            raise NoVectorsError(f"The vectors cannot be read ({error}).", _BUILD) from None
+
+
+def _collection(client: Any, model: str) -> Any:
+    """One that exists keeps the name of the model that filled it."""
+    return client.get_or_create_collection(
+        _COLLECTION, configuration={"hnsw": {"space": "cosine"}}, metadata={"model": model}, embedding_function=None
+    )
+
+
+def _stored(collection: Any) -> set[str]:
+    starts = range(0, collection.count(), _LARGEST_REQUEST * 4)
+    return {one for at in starts for one in collection.get(include=[], offset=at, limit=_LARGEST_REQUEST * 4)["ids"]}
+
+
+def _add(view: View, collection: Any, embedder: Any, entries: list[Entry]) -> None:
+    wanted, texts = {entry.digest for entry in entries}, dict[str, str]()
+    for path, _ in groupby(sorted(entry.path for entry in entries)):
+        texts |= {passage.digest: passage.text for passage in passages(view, path) if passage.digest in wanted}
+    for done, some in enumerate(_in_parts(list(texts), _BATCH)):
+        view.workspace.progress("Embedding", done * _BATCH, len(texts))
+        collection.add(ids=some, embeddings=embedder.embed([texts[digest] for digest in some]))
+    view.workspace.progress("Embedding", len(texts), len(texts))
+
+
+def _in_parts(items: list[str], size: int) -> Iterator[list[str]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

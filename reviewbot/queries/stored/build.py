@@ -1,0 +1,141 @@
+"""The full graph of a snapshot. Building it afresh is the same work as updating it, with every file new."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import apsw
+
+from reviewbot.documents import edges
+from reviewbot.documents.library import Library
+from reviewbot.documents.model import Document
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.graph.export import edges_of, nodes_of
+from reviewbot.graph.graph import Graph
+from reviewbot.queries.stored.database import INDEXES, SCHEMA, StoredGraph
+from reviewbot.queries.stored.questions import WORDS, Answerer, encoded, fingerprint
+from reviewbot.queries.stored.reads import Read, read
+from reviewbot.queries.stored.shelf import Recipe, StartAfreshError, shelved
+from reviewbot.queries.stored.surface import changed_reads, moved_lines
+from reviewbot.queries.stored.tables import Tables
+from reviewbot.queries.stored.tracing import TracedResolver
+
+if TYPE_CHECKING:
+    from reviewbot.queries.workspace import View
+
+_SURROUNDINGS, _HISTORY = "/surroundings", "/history"
+"""Inputs that are no files: what else the links of all documents rest on, and what those of ingested ones do."""
+_NO_BLOB = "-"
+"""What begins the hash of an input that is no source."""
+
+
+def stored_graph(view: View) -> StoredGraph:
+    build = _Build(view)
+    connection = shelved(view, Recipe("graph", SCHEMA, build.inputs, build.update))
+    return StoredGraph(connection, build.resolved)
+
+
+class _Build:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._documents = view.library.documents
+        self.inputs = {path: _NO_BLOB + one.markup + one.digest for path, one in self._documents.items()}
+        self.inputs |= {path: view.snapshot.blobs[path] for path in view.files.sources}
+        self.inputs |= {_SURROUNDINGS: _NO_BLOB + _surroundings(view), _HISTORY: _NO_BLOB + view.ingested_state}
+        self.resolved = 0
+
+    def update(self, connection: apsw.Connection, earlier: Mapping[str, str]) -> None:
+        files, tables = self._view.files, Tables(connection)
+        edited = {path for path, _ in self.inputs.items() ^ earlier.items()}
+        code = {path for path in edited if path in files.sources}
+        files.prefetch(sorted(code))
+        was_unread = tables.unread()
+        unread = (was_unread - edited) | {path for path in code if not files.facts(path)}
+        answerer = Answerer(files, unread)
+        stale = set(edited)
+        if earlier:
+            before = {
+                path: blob
+                for path in edited - was_unread
+                if not (blob := earlier.get(path, _NO_BLOB)).startswith(_NO_BLOB)
+            }
+            stale.update(tables.readers(self._compare(tables, edited, before) | _ask_again(connection, answerer)))
+            for path in stale:
+                tables.remove(path)
+        resolver = self._resolve(tables, sorted((stale & self.inputs.keys()) - {_SURROUNDINGS, _HISTORY}))
+        words = [encoded((WORDS, "", (word,))) for word in resolver.words]
+        answers = chain(resolver.answers.items(), ((question, answerer.answer(question)) for question in words))
+        connection.executemany("INSERT OR REPLACE INTO _questions VALUES (?, ?)", answers)
+        connection.execute(INDEXES)
+        tables.list_modules()
+        if not earlier:
+            connection.execute("PRAGMA analysis_limit = 1000; ANALYZE").fetchall()
+
+    def _compare(self, tables: Tables, edited: Collection[str], before: Mapping[str, str]) -> set[int]:
+        """The reads that the edits have changed. Edges to what has only moved are mended on the way."""
+        view = self._view
+        # Facts are cached by blob, so they outlive the bytes of an edit that was never committed.
+        old = Graph(view.workspace.index.files(Snapshot(view.snapshot.objects, None, before)))
+        old.files.prefetch(before)
+        changed: set[int] = set()
+        for path in edited:
+            was, now = old.source(path), view.graph.source(path) if path in view.files.sources else None
+            if path in before and was is None:
+                raise StartAfreshError
+            changed |= changed_reads(path, was, now)
+            if was and now:
+                tables.move_targets(moved_lines(was, now))
+        return changed
+
+    def _resolve(self, tables: Tables, paths: list[str]) -> TracedResolver:
+        view = self._view
+        graph = Graph(view.files)
+        resolver = graph.resolver = TracedResolver(view.files)
+        library = Library(view.workspace.index, graph, view.snapshot)
+        view.files.prefetch(path for path in paths if path in view.files.sources)
+        view.workspace.progress("Reading documents", 0, 1)
+        library.outlines(self._documents[path] for path in paths if path in self._documents)
+        for done, path in enumerate(paths):
+            view.workspace.progress("Resolving", done, len(paths))
+            resolver.trail.begin_question()
+            start = resolver.trail.question_start
+            is_read = None
+            if path not in view.files.sources:
+                problem = library.problems.get(path)
+            elif is_read := bool(source := resolver.source(path)):
+                assert source
+                tables.add(path, chain(nodes_of(source, self.inputs[path]), edges_of(graph, source)))
+                problem = "nested too deeply" if path in resolver.too_deep else None
+            else:
+                problem = view.files.problems.get(path)
+            rests_on: set[int] = set()
+            if document := self._documents.get(path):
+                tables.add(path, edges.of_document(library, document))
+                rests_on = _reads_of(library, document)
+            tables.describe(path, problem, is_read, resolver.trail.since(start) | rests_on)
+        view.workspace.progress("Resolving", len(paths), len(paths))
+        self.resolved = len(paths)
+        return resolver
+
+
+def _reads_of(library: Library, document: Document) -> set[int]:
+    """The linker finds files by their words and paths, which the resolver does not see it do."""
+    outside = (_SURROUNDINGS, _HISTORY) if document.ingested else (_SURROUNDINGS,)
+    declared = {read(Read.DECLARED, word) for word in edges.words(library, document)}
+    return declared | {read(Read.EVERYTHING, name) for name in outside}
+
+
+def _surroundings(view: View) -> str:
+    """A file at the top belongs to the package that a manifest names, and no part of its path says so."""
+    at_top = [path for path in view.files.sources if path.count("/") <= path.count("src/")]
+    return f"{edges.surroundings(view.library)}{fingerprint(at_top)}"
+
+
+def _ask_again(connection: apsw.Connection, answerer: Answerer) -> set[int]:
+    """The reads of the questions that now get another answer. Those that still matter will be asked anew."""
+    known: list[Any] = connection.execute("SELECT question, answer FROM _questions").fetchall()
+    changed: list[bytes] = [question for question, answer in known if answerer.answer(question) != answer]
+    connection.executemany("DELETE FROM _questions WHERE question = ?", [(question,) for question in changed])
+    return {read(Read.QUESTION, question.decode()) for question in changed}

@@ -1,0 +1,161 @@
+"""Databases that are made from a snapshot, and kept beside the repository's cache.
+
+A file on the shelf never changes. The next snapshot's is made from a copy of the nearest one and arrives by a rename,
+so processes need no locks, and a killed one leaves nothing half made.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import apsw
+
+from reviewbot.index.caches import temporary_name
+
+if TYPE_CHECKING:
+    from reviewbot.queries.workspace import View
+
+_KEPT = 3
+_ABANDONED_SECONDS = 3600
+_SHAPING_SOURCES = (
+    "resolve",
+    "graph",
+    "documents",
+    "queries/stored",
+    "queries/search",
+    "queries/symbols.py",
+    "rank/lexical.py",
+)
+_NO_ROOM = (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
+DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+_INPUTS = "CREATE TABLE inputs (path TEXT PRIMARY KEY, blob TEXT NOT NULL) WITHOUT ROWID;"
+
+
+class StartAfreshError(Exception):
+    """The earlier database cannot be brought up to date."""
+
+
+class Recipe(NamedTuple):
+    name: str
+    schema: str
+    inputs: Mapping[str, str]
+    """The hash of each file that has rows."""
+    update: Callable[[apsw.Connection, Mapping[str, str]], None]
+    """Bring a database up to date, given the inputs from which it was made."""
+
+
+def shelved(view: View, recipe: Recipe) -> apsw.Connection:
+    """The database of this snapshot. Where the cache cannot be written, it is in memory."""
+    store = view.workspace.index.store
+    store.keys("shelf")  # It makes the folder, or finds that it cannot.
+    if store.folder is not None:
+        try:
+            return _from_folder(view, recipe, store.folder)
+        except _NO_ROOM:
+            store.notices.append(f"The cache in {store.folder.parent} cannot be written, so this run was slower.")
+    connection = apsw.Connection(":memory:")
+    _fill(connection, recipe, None)
+    return connection
+
+
+def has_shelved(view: View, name: str) -> bool:
+    """Whether such a database was made before, for any snapshot."""
+    folder = view.workspace.index.store.folder
+    return folder is not None and any(folder.glob(f"{name}-*.sqlite"))
+
+
+def _from_folder(view: View, recipe: Recipe, folder: Path) -> apsw.Connection:
+    settings = view.workspace.settings
+    shape = (settings.exclude, settings.include, settings.languages, settings.max_file_bytes, _code_version())
+    prefix = f"{recipe.name}-{_digest(shape)}-"
+    file = folder / f"{prefix}{_digest((view.snapshot.tree, sorted(recipe.inputs.items())))}.sqlite"
+    if opened := _open(file):
+        os.utime(file)
+        return opened[0]
+    arriving = temporary_name(file)
+    try:
+        earlier = _copy_nearest(folder, prefix, recipe.inputs, arriving)
+        try:
+            _fill_file(arriving, recipe, earlier)
+        except (StartAfreshError, *DAMAGE):
+            arriving.unlink()
+            _fill_file(arriving, recipe, None)
+        arriving.replace(file)
+    finally:
+        arriving.unlink(missing_ok=True)
+    opened = _open(file)
+    _tidy(folder, recipe.name)
+    view.workspace.index.store.written = True
+    if opened is None:
+        raise FileNotFoundError(file)
+    return opened[0]
+
+
+def _open(file: Path) -> tuple[apsw.Connection, dict[str, str]] | None:
+    try:
+        flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+        connection = apsw.Connection(f"{file.as_uri()}?immutable=1", flags)
+        return connection, dict(connection.execute("SELECT path, blob FROM inputs"))
+    except apsw.Error:
+        return None
+
+
+def _copy_nearest(folder: Path, prefix: str, inputs: Mapping[str, str], copy: Path) -> dict[str, str] | None:
+    """Gives the inputs of the database that was copied."""
+    candidates = []
+    for file in folder.glob(f"{prefix}*.sqlite"):
+        if opened := _open(file):
+            opened[0].close()
+            candidates.append((len(inputs.items() - opened[1].items()), file, opened[1]))
+    for differing, file, earlier in sorted(candidates)[:1]:
+        if differing <= max(len(inputs) // 2, 10):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(file, copy)
+                return earlier
+    return None
+
+
+def _fill_file(file: Path, recipe: Recipe, earlier: Mapping[str, str] | None) -> None:
+    with closing(apsw.Connection(str(file))) as connection:
+        # Nothing reads the file until it is whole, so there is nothing to roll back to.
+        connection.execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -64000").fetchall()
+        _fill(connection, recipe, earlier)
+
+
+def _fill(connection: apsw.Connection, recipe: Recipe, earlier: Mapping[str, str] | None) -> None:
+    connection.execute("BEGIN")
+    if earlier is None:
+        connection.execute(_INPUTS + recipe.schema)
+    recipe.update(connection, earlier or {})
+    connection.execute("DELETE FROM inputs")
+    connection.executemany("INSERT INTO inputs VALUES (?, ?)", recipe.inputs.items())
+    connection.execute("COMMIT")
+
+
+def _tidy(folder: Path, name: str) -> None:
+    with suppress(OSError):
+        files = sorted(folder.glob(f"{name}-*.sqlite"), key=lambda file: -file.stat().st_mtime_ns)
+        left = (file for file in folder.glob("*.tmp") if time.time() - file.stat().st_mtime > _ABANDONED_SECONDS)
+        for file in [*files[_KEPT:], *left]:
+            file.unlink(missing_ok=True)
+
+
+@cache
+def _code_version() -> str:
+    package, digest = Path(__file__).parents[2], hashlib.blake2b()
+    for place in (package / name for name in _SHAPING_SOURCES):
+        for file in [place] if place.is_file() else sorted(place.rglob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
