@@ -147,7 +147,7 @@ class Client:
 def _failure(request: str, status: int, headers: Mapping[str, Any], data: Any) -> GitHubError:
     details = data if isinstance(data, dict) else {}
     message = " ".join(str(details[part]) for part in ("message", "errors") if details.get(part))[:300]
-    cause = f"GitHub answered {status} to {request}" + (f": {message}" if message else ".")
+    cause = f"GitHub answered {status} to {request}" + (f": {message.rstrip('.')}." if message else ".")
     if status == 429 or (status == 403 and ("rate limit" in message.lower() or "retry-after" in headers)):
         return PassingError(cause, _rate_limit_wait(headers))
     if status >= 500:

@@ -11,9 +11,9 @@ from reviewbot.git.diff import changed_files
 from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
 from reviewbot.resolve.source import Def
-from reviewbot.review.comparison import Comparison
-from reviewbot.review.edits import Edit
-from reviewbot.review.exports import rebound_names
+from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.exports import rebound_names
 
 _KIND = "footprint-1"
 _MOST_FILES = 500
@@ -58,12 +58,21 @@ def _trace(index: Index, old: str, new: str) -> Footprint:
     for edit in comparison.edits.all:
         found.unbounded |= edit.configures
         found.changed |= _changed_names(comparison, edit)
-        # What the old code used counts too: a push that removes a caller lifts a finding.
-        for graph, definition in ((base, edit.before), (head, edit.after)):
-            for usage in graph.usages_in(definition) if definition and not edit.configures else ():
-                found.used.add(usage.source.spelling(usage.source.subject(usage.site)))
-                found.used.update(map(_name, (*usage.resolution.targets, *usage.resolution.through)))
+        if not edit.configures:
+            # What the old code used counts too: a push that removes a caller lifts a finding.
+            before, after = _used_names(base, edit.before), _used_names(head, edit.after)
+            # Every file that was touched has an edit, but the imports that it kept are no part of the change.
+            is_bystander = edit.implied and edit.definition.kind is Kind.MODULE and not edit.alters_use
+            found.used |= before ^ after if is_bystander else before | after
     return found
+
+
+def _used_names(graph: Graph, definition: Def | None) -> set[str]:
+    names = set()
+    for usage in graph.usages_in(definition) if definition else ():
+        names.add(usage.source.spelling(usage.source.subject(usage.site)))
+        names.update(map(_name, (*usage.resolution.targets, *usage.resolution.through)))
+    return names
 
 
 def _changed_names(comparison: Comparison, edit: Edit) -> set[str]:

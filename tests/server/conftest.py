@@ -1,9 +1,8 @@
 import os
 
-import psycopg
 import pytest
 
-from tests.support.servers import running_site
+from tests.support.servers import running_site, scratch_database
 
 
 @pytest.fixture
@@ -27,11 +26,8 @@ def postgres_url():
     """A database of the test's own."""
     if not (server := os.environ.get("REVIEWBOT_TEST_POSTGRES_URL")):
         pytest.skip("needs Postgres: `. .ci/services` starts it, or set REVIEWBOT_TEST_POSTGRES_URL")
-    name = f"reviewbot_test_{os.urandom(6).hex()}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield f"{server.rpartition('/')[0]}/{name}"
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with scratch_database(server) as url:
+        yield url
 
 
 @pytest.fixture

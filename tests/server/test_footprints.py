@@ -23,6 +23,11 @@ CASES = {
     "a removed module": ({"mail.py": None}, {"new.py": "import mail\n"}, True),
     "a removed caller": (NEW_PARAMETER, {"job.py": "def settle(card):\n    return card\n"}, True),
     "the same function": (NEW_PARAMETER, {"pay/core.py": "def charge(card):\n    return [card]\n"}, True),
+    "a new import in an old file": (
+        {"mail.py": "\n"},
+        {"job.py": "from mail import Mail\n" + START["job.py"]},
+        True,
+    ),
     "another function": (NEW_PARAMETER, {"new.py": "def other():\n    return len([])\n"}, False),
     "another constructor": (NEW_FIELD, {"mail.py": START["mail.py"].replace("1", "2")}, False),
     "two new callers": ({"other.py": CALL_BY_ALIAS["new.py"]}, CALL_BY_ALIAS, False),

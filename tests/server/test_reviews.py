@@ -3,7 +3,7 @@
 import re
 
 from tests.support.fake_github import READ_ONLY, WRITE
-from tests.support.repos import GitRepo
+from tests.support.repos import GitRepo, run_reviewbot
 from tests.support.shop import BREAKING, FIXED_JOB, SHOP, counts
 
 
@@ -166,3 +166,20 @@ def test_a_push_to_the_base_brings_another_review_only_where_it_touches(served):
 
     shop.git("branch", "side", "main")
     assert served.settle(served.app.announce_push(shop, "side")) == ["skipped"]
+
+
+def test_a_document_ingested_in_any_clone_is_found_from_the_mirror(site):
+    shop = site.repository(SHOP | {"cards.py": "def renew_card(card):\n    return card\n"})
+    clone = GitRepo.create(site.folder / "clone")
+    clone.commit({"cards.py": "def renew_card(card):\n    return card\n"})
+    clone.git("remote", "add", "origin", shop.json()["clone_url"])
+    runbook = site.folder / "runbook.md"
+    runbook.write_text("When a card expires, call `renew_card()`.\n")
+    assert run_reviewbot("ingest", runbook, "--repo", clone.path, env=site.environment()).exit_code == 0
+
+    site.serve(quote_ingested="true")
+    pull = shop.open_pull({"cards.py": "RENEWS = False\n"})
+    group = {"base_sha": shop.tip(), "head_sha": pull.test_merge(), "head_ref": "refs/heads/queue"}
+    queued = site.app.deliver("merge_group", site.app.payload(shop, action="checks_requested", merge_group=group))
+    assert site.settle(queued, site.app.announce(pull)) == ["done", "done"]
+    assert ["runbook.md" in run["output"]["summary"] for run in shop.check_runs] == [True, True]

@@ -16,7 +16,7 @@ from tests.support.repos import run_reviewbot
 from tests.support.servers import until
 from tests.support.shop import BREAKING, counts
 
-STORE_1 = Path(__file__).with_name("store-format-1.sql")
+STORE_1 = Path(__file__).parents[2] / "fixtures/server/store-format-1.sql"
 """A dump of a store that the first release wrote. Never regenerate it: add another for a new format."""
 
 

@@ -44,6 +44,7 @@ def test_a_second_worker_embeds_nothing_that_the_first_did(shared_site, chroma_u
     shop = site.repository(SHOP | CALLERS)
     shop.id = int.from_bytes(os.urandom(6))
     pulls = [shop.open_pull(CHANGE) for _ in range(2)]
+    pulls[1].move_to(pulls[0].head)
     first = site.serve(cache_dir=site.folder / "cache-first")
     assert site.settle(site.app.announce(pulls[0])) == ["done"]
     embedded, reused = counted(first)
@@ -53,10 +54,8 @@ def test_a_second_worker_embeds_nothing_that_the_first_did(shared_site, chroma_u
     second = site.serve(cache_dir=site.folder / "cache-second")
     assert site.settle(site.app.announce(pulls[1])) == ["done"]
     assert counted(second) == [0, embedded]
-    summaries = {
-        pull.check_runs[0]["output"]["summary"].replace(pull.head, "").replace(pull.head[:7], "") for pull in pulls
-    }
-    assert len(summaries) == 1
+    by_first, by_second = (run["output"]["summary"] for run in shop.check_runs)
+    assert by_first == by_second
 
     site.settle(site.app.deliver("installation", {"action": "deleted", "installation": {"id": shop.installation.id}}))
     assert [one for one in Chroma(chroma_url).ask("GET", "", list) if str(shop.id) in one["name"]] == []

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 import psutil
+import psycopg
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -180,7 +181,8 @@ class Site:
         """The files that hold a secret, among the logs, the job store, the mirrors and the caches."""
         files = [file for pattern in ("*.log", "data/**/*", "cache*/**/*") for file in self.folder.glob(pattern)]
         contents = {file: file.read_bytes() for file in files if file.is_file() and file.name != "app.env"}
-        return [file for file, data in contents.items() if any(secret.encode() in data for secret in self.secrets())]
+        secrets = [secret.encode() for secret in self.secrets()]
+        return [file for file, data in contents.items() if any(secret in data for secret in secrets)]
 
     def close(self):
         for process in self.processes:
@@ -198,3 +200,15 @@ def running_site(folder, *, enterprise=False, **settings):
             processes.callback(site.close)
             yield site
         assert site.leaks() == []
+
+
+@contextmanager
+def scratch_database(server):
+    """The address of a new database on the Postgres at `server`. It is dropped afterwards."""
+    name = f"reviewbot_test_{os.urandom(6).hex()}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield f"{server.rpartition('/')[0]}/{name}"
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
