@@ -34,7 +34,8 @@ class Ingestion:
         earlier = next((entry for entry in self._entries.values() if entry.origin == origin), None)
         for same in (earlier,) if earlier else self._entries.values():
             if same.digest == digest:
-                return Outcome(same.name, "unchanged", notes=reading.notes)
+                twin = [] if earlier else [f"{origin} has the same text, so it was not added."]
+                return Outcome(same.name, "unchanged", notes=reading.notes + twin)
         added = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         name = earlier.name if earlier else self._free_name(name, origin)
         entry = Entry(name, origin, reading.format, content.markup, digest, added)

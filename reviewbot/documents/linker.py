@@ -25,6 +25,8 @@ class Link(NamedTuple):
     exact: bool = False
     unseen: bool = False
     """Something that cannot be read, such as a `__getattr__`, may supply the name."""
+    dynamic: bool = False
+    """That something is no import from outside the repository."""
 
 
 NO_LINK: Final = Link()
@@ -53,22 +55,27 @@ class Linker:
             for parameter in definition.parameters
         )
 
+    def is_defined(self, name: str) -> bool:
+        return bool(self._symbols(name))
+
     # ---- Qualified names
 
     def _by_path(self, citation: Citation) -> Link:
         """The type and the module that the text describes are tried first, as in Sphinx."""
         path = (*citation.qualifiers, citation.name)
+        if citation.qualifiers == ("",) and citation.sort == "member" and citation.owner:
+            return self._path((*citation.owner, citation.name), whole=False)
         if "" in path:
             return NO_LINK
         if citation.imported:
             return self._path(path, whole=True)
-        unseen = False
+        unscoped = NO_LINK
         for scope in _scopes(citation):
             link = self._path((*scope, *path), whole=False)
             if link.targets:
                 return link
-            unseen |= link.unseen and not scope
-        return Link(unseen=unseen)
+            unscoped = unscoped if scope else link
+        return unscoped
 
     def _path(self, path: Words, *, whole: bool) -> Link:
         if (link := self._paths.get((path, whole))) is None:
@@ -76,7 +83,9 @@ class Linker:
             found = [one for meaning in meanings for one in meaning.definitions if _is_citable(one)]
             found = found or ([] if whole or len(path) != 2 else self._declared(*path))
             found = found or [self._file(module) for module in self._places.modules(path, whole=whole)]
-            link = self._choose(found)._replace(unseen=not found and any(meaning.exists for meaning in meanings))
+            unseen = [] if found else [meaning for meaning in meanings if meaning.exists]
+            is_dynamic = all(meaning.unknown and not (meaning.imported or meaning.external) for meaning in unseen)
+            link = self._choose(found)._replace(unseen=bool(unseen), dynamic=is_dynamic)
             self._paths[path, whole] = link
         return link
 
@@ -88,7 +97,7 @@ class Linker:
                 meaning = self._resolver.modules.bound_member(module, name, space)
                 # `app.request` does not mean whatever some `app.py` happens to import.
                 is_stem = file.rpartition("/")[2].startswith(f"{above[-1]}.")
-                if whole or above[1:] or not is_stem or not meaning.imported:
+                if whole or above[1:] or not is_stem or not meaning.imported or is_distinctive(name):
                     yield meaning
         if above[1:]:
             owners: Sequence[Def] = self._path(above, whole=whole).targets
@@ -124,14 +133,27 @@ class Linker:
         if citation.imported or name.startswith("__") or (is_common(name) and not distinctive):
             return NO_LINK
         found = self._symbols(name)
+        if not citation.last:
+            found = [one for one in found if one.kind not in CALLABLES]
+        if not distinctive and form in (Form.SPAN, Form.PROSE) and self._is_also_a_word(citation, found):
+            return NO_LINK
         if form is Form.BLOCK or (not distinctive and citation.sort != "member"):
             found = [one for one in found if not one.holder]
         if not distinctive and form is not Form.ROLE:
             found = [one for one in found if one.kind in _NAMED_TYPES or (citation.called and one.kind in CALLABLES)]
         link = self._choose([one for one in found if _fits(citation, one)])
         if link.exact and not citation.called and link.targets[0].kind not in _NAMED_TYPES and form is not Form.ROLE:
-            return link._replace(exact=link.targets[0].kind not in _DATA and not self.is_parameter(name))
+            kind = link.targets[0].kind
+            is_convention = kind is Kind.VARIABLE and self._places.is_defined_aside(name)
+            return link._replace(exact=kind not in _DATA and not is_convention and not self.is_parameter(name))
         return link._replace(exact=link.exact and (distinctive or citation.sort != "member"))
+
+    @staticmethod
+    def _is_also_a_word(citation: Citation, found: Sequence[Def]) -> bool:
+        """`XML` may be the format, and `render()` the method of that name as well as the function."""
+        if citation.called:
+            return citation.last and not any(one.kind in TYPES for one in found) and any(one.holder for one in found)
+        return citation.last and citation.name.isupper()
 
     def _of_a_value(self, citation: Citation) -> Link:
         """`gateway.charge`: a member of some value, of which only the variable's name may tell the type."""

@@ -9,23 +9,27 @@ from functools import cached_property
 
 from reviewbot.documents.library import Library
 from reviewbot.documents.model import Citation, Document, Form
-from reviewbot.documents.vocabulary import is_about_the_past, is_distinctive, words_of
+from reviewbot.documents.vocabulary import is_a_record, is_about_the_past, is_distinctive, words_of
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
-from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.model import Change, Mention
 
 _LONGEST_TEXT = 300
 _OF_CHANGE = re.compile(
     r"renam|remov|replac|deprecat|former|previous|instead|no longer|used to|\b(?:was|were|now|old)\b", re.I
 )
+_DEPRECATED = re.compile("deprecat", re.IGNORECASE)
+_ALIAS = re.compile(r"= *(?:\w+\.)*(\w+);? *(?:(?:#|//).*)?\Z")
+_LONGEST_STAND_IN = 20
 _VACATING = frozenset({"removed", "renamed", "moved"})
 
 
 def find_mentions(library: Library, base: Graph, changes: Sequence[Change], files: list[FileChange]) -> list[Mention]:
     """The stale ones first. Of the rest there is one for each section, with ingested documents before the others."""
-    finder = _Finder(library, base, files)
+    arrivals = {_name_of(change) for change in changes if not {"added", "renamed"}.isdisjoint(change.kinds)}
+    finder = _Finder(library, base, files, arrivals)
     subjects = [
         change
         for change in changes
@@ -38,12 +42,15 @@ def find_mentions(library: Library, base: Graph, changes: Sequence[Change], file
 
 
 class _Finder:
-    def __init__(self, library: Library, base: Graph, files: list[FileChange]) -> None:
+    def __init__(self, library: Library, base: Graph, files: list[FileChange], arrivals: set[str]) -> None:
+        self._arrivals = arrivals
+        """The names that the change brings in."""
         self._library, self._base, self._head, self._files = library, base, library.graph, files
         self._stale: set[tuple[Document, int, str]] = set()
         self._current: dict[tuple[Document, int, str], int] = {}
         """The first line of each section, by the line at which the section starts."""
         self._old_lines: dict[str, set[str]] = {}
+        self._code: dict[tuple[Graph, str], list[str]] = {}
 
     def search(self, change: Change) -> None:
         before, after = self._before(change), self._head.definitions(change.symbol)
@@ -53,7 +60,7 @@ class _Finder:
             if not _VACATING.isdisjoint(change.kinds):
                 self._search_module(change, before[0])
             return
-        if not _VACATING.isdisjoint(change.kinds):
+        if not _VACATING.isdisjoint(change.kinds) or any(map(self._is_stand_in, after)):
             self._search_old_name(change, before)
         if after:
             self._search_present(change, before, after)
@@ -92,7 +99,8 @@ class _Finder:
 
     def _search_old_name(self, change: Change, before: list[Def]) -> None:
         """The members of a removed type go with it, and have no change of their own."""
-        first = before[0]
+        if self._went_with_its_type(change, first := before[0]):
+            return
         members = [one for one in first.source.definitions if one.parent is first and one.is_symbol and one.holder]
         gone = [*before, *(members if "removed" in change.kinds else ())]
         for name in dict.fromkeys(one.name for one in gone if one is first or is_distinctive(one.name)):
@@ -114,16 +122,37 @@ class _Finder:
         if not any(target in gone for target in was.targets):
             return
         now = self._library.link(document, citation)
-        is_gone = not now.targets and not now.unseen
-        # A name that could mean several things is still stale once it can mean none.
         name, linker = citation.name, self._library.linker(document)
+        # A `__getattr__` may load a name that has moved. One that is defined nowhere it can only stand in for.
+        may_remain = now.unseen and (not now.dynamic or linker.is_defined(name))
+        is_gone = all(map(self._is_stand_in, now.targets)) and not may_remain
+        # A name that could mean several things is still stale once it can mean none.
         if is_gone and (was.exact or (is_distinctive(name) and not linker.is_parameter(name))):
             is_history = citation.past or self._tells_of_change(document, citation, change)
             self._note(document, citation.line, change, stale=not is_history)
 
+    def _is_stand_in(self, definition: Def) -> bool:
+        """It only keeps an old name working: the change makes it an alias of a new name, or deprecates it for one."""
+        successors = {name for name in self._arrivals if name != definition.name and not name.startswith("_")}
+        if not successors or definition.data.end_line - definition.data.start_line > _LONGEST_STAND_IN:
+            return False
+        text = self._source(definition, self._head)
+        if not (before := self._base.definitions(definition.id)) or successors.isdisjoint(re.findall(r"\w+", text)):
+            return False
+        if _DEPRECATED.search(text):
+            return not any(_DEPRECATED.search(self._source(one, self._base)) for one in before)
+        alias = _ALIAS.search(text) if definition.kind in (Kind.VARIABLE, Kind.ALIAS, Kind.FIELD) else None
+        return bool(alias and alias[1] in successors) and before[0].kind in CALLABLES | TYPES
+
+    def _went_with_its_type(self, change: Change, old: Def) -> bool:
+        """The methods of a renamed type are still right. Only the lines that name the type are not."""
+        if not old.holder or "removed" in change.kinds or old.name != _name_of(change):
+            return False
+        return all(one.kind not in TYPES or self._is_stand_in(one) for one in self._head.definitions(old.holder.id))
+
     def _tells_of_change(self, document: Document, citation: Citation, change: Change) -> bool:
         """The change itself wrote this sentence, or the line gives the new name beside the old."""
-        text, new_name = self._text(document, citation), change.symbol.rpartition("::")[2].rpartition(".")[2]
+        text, new_name = self._text(document, citation), _name_of(change)
         if "renamed" in change.kinds and any(
             one.line == citation.line for one in self._library.outline(document).citing(new_name)
         ):
@@ -206,7 +235,7 @@ class _Finder:
         section = self._library.outline(document).section_at(line)
         if section.past and not document.ingested:
             return
-        if stale and not document.ingested:
+        if stale and not document.ingested and not is_a_record(document.id):
             self._stale.add((document, line, change.symbol))
         else:
             key = document, section.line, change.symbol
@@ -215,9 +244,22 @@ class _Finder:
     def _text(self, document: Document, citation: Citation) -> str:
         return self._library.line(document.id, citation.line)
 
+    def _source(self, definition: Def, graph: Graph) -> str:
+        """With the comments and decorators right above it."""
+        if (key := (graph, definition.path)) not in self._code:
+            self._code[key] = (graph.files.read(definition.path) or "").split("\n")
+        lines, start = self._code[key], definition.data.start_line - 1
+        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(("#", "/", "*", "@")):
+            start -= 1
+        return "\n".join(lines[start : definition.data.end_line])
+
     @cached_property
     def _edited(self) -> dict[str | None, str | None]:
         return {change.new_path: change.old_path for change in self._files}
+
+
+def _name_of(change: Change) -> str:
+    return change.symbol.rpartition("::")[2].rpartition(".")[2]
 
 
 def _as_variable(name: str) -> str:

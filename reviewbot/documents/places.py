@@ -15,7 +15,9 @@ _FRONT_DOORS = frozenset({"__init__", "index", "mod", "lib"})
 _ASIDE = re.compile(
     r"(?:^|/)(?:_?examples?|samples?|demos?)/(?:[^/]+/)?"
     r"|^(?:docs?|website|bench\w*|tests?|testing|e2e)/|(?:^|/)(?:testdata|fixtures|__fixtures__|__tests__)/"
+    r"|(?:^|/)(?:flow-typed|typings|@types|typeshed)/"
 )
+_MOST_ASIDE = 20
 _ROOT_NAMES = {
     "package.json": r'"name"\s*:\s*"([^"]+)"',
     "Cargo.toml": r'\[package\][^\[]*?\bname\s*=\s*"([^"]+)"',
@@ -24,7 +26,7 @@ _ROOT_NAMES = {
 
 
 def aside_of(path: str) -> str:
-    """The folder of the example, benchmark or fixture that a file is part of, or "" for the project's own."""
+    """The folder of the example, fixture or outside declarations that a file is part of, or "" for none."""
     found = _ASIDE.search(path)
     if not found or "/java/" in path[: found.start() + 1]:
         return ""
@@ -65,6 +67,11 @@ class Places:
         first, *others = (self._files.containing(word) for word in words)
         paths = (path for path in first if all(path in other for other in others) and self.counts(path))
         return self._graph.resolver.sources(paths)
+
+    def is_defined_aside(self, name: str) -> bool:
+        """Tests or examples define it too, as they do with a name that a framework asks its users to set."""
+        paths = [path for path in self._files.containing(name) if not self.counts(path)][:_MOST_ASIDE]
+        return any(name in source.symbols for source in self._graph.resolver.sources(paths))
 
     def modules(self, path: Words, *, whole: bool, member: str = "") -> list[ModuleValue]:
         """Those whose path ends so. With `whole`, nothing that is a package may lie above the path's start.

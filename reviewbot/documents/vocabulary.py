@@ -26,6 +26,9 @@ _PAST_PLACE = re.compile(
     rf"(?:^|/)\.?(?:{_PAST}|changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_docs)(?:[/.]|$)",
     re.IGNORECASE,
 )
+_RECORD = re.compile(
+    r"(?:^|/)(?:(?:adrs?|rfcs?|decisions|proposals|post-?mortems|incidents)/|[a-z]{3}-\d{3,4}\b)", re.I
+)
 _PAST_TITLE = re.compile(
     rf"(?:{_PAST}|(?:version|release) history|(?:new|changes) in v?\d.*|\[?v?\d+\.\d+\.\d+\b.*)", re.I
 )
@@ -52,6 +55,11 @@ def is_common(name: str) -> bool:
 
 def is_about_the_past(path: str) -> bool:
     return bool(_PAST_PLACE.search(path))
+
+
+def is_a_record(path: str) -> bool:
+    """A proposal, a decision or an incident: worth knowing of, but nobody brings it up to date."""
+    return bool(_RECORD.search(path))
 
 
 def is_title_of_the_past(title: str) -> bool:

@@ -17,6 +17,7 @@ _ARGUMENT_TOKEN = re.compile(r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?:#|
 _COMMENT_OR_PROMPT = re.compile(r"(?:\s|#[^\n]*|//[^\n]*|(?<=\s)\.\.\. +(?=[\w'\"*]))*+")
 _KEYWORD = re.compile(rf"{NAME}(?:\s*:[^=]{{1,200}})?\s*=(?![=>])")
 _SPREAD = re.compile(r"\*|\.\.|…|<|.*\.\.\.$|.*\[$", re.DOTALL)
+_PLURALS = ("(s)", "(es)")
 _LONGEST_ARGUMENTS = 2_000
 
 
@@ -32,6 +33,8 @@ def cite_chain(draft: Draft, start: int, end: int, limit: int, form: Form, prefi
     names = list(IDENTIFIER.finditer(text, start, end))
     imported = details.pop("imported", False)
     if not (prefix or imported) and form in (Form.BLOCK, Form.SPAN) and (bound := draft.bound.get(names[0][0])):
+        if form is Form.SPAN and not names[1:] and not bound.path[1:] and bound.imported:
+            return  # A package's name alone is as often the project's, or its command's.
         # A span may well mean something else than a variable of the same name in some example.
         if bound.is_alias and bound.path[-1] == names[0][0]:
             prefix, imported = bound.path[:-1], bound.imported
@@ -42,7 +45,7 @@ def cite_chain(draft: Draft, start: int, end: int, limit: int, form: Form, prefi
         own: dict[str, Any] = {"last": False}
         if name is names[-1]:
             own = details
-            if end < limit and text[end] == "(":
+            if end < limit and text[end] == "(" and not (form is Form.PROSE and text.startswith(_PLURALS, end)):
                 arguments = read_arguments(text, end, limit, declares=details.get("declares", False))
                 is_only_named = arguments == () and form is not Form.BLOCK and not details.get("declares")
                 own = details | {"called": True, "arguments": None if is_only_named else arguments}

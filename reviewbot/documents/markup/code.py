@@ -15,7 +15,8 @@ _CODE_LANGUAGES = frozenset(
 )
 _TOKEN = re.compile(
     rf"(?P<import>{IMPORT})"
-    r"""|(?P<quoted>\"\"\"(?s:.{0,2000}?)\"\"\"|"(?:\\.|[^"\\\n]){0,500}+"|(?<![\w&<])'(?:\\.|[^'\\\n]){0,500}+')"""
+    r"|(?P<quoted>`[^`$\n]{0,500}+`|"
+    r"""\"\"\"(?s:.{0,2000}?)\"\"\"|"(?:\\.|[^"\\\n]){0,500}+"|(?<![\w&<])'(?:\\.|[^'\\\n]){0,500}+')"""
     r"|(?P<comment>(?<!\S)(?:#(?![\[\w])|//|/?\*+ )[^\n]*+|^[ \t]*+\$ [^\n]*+|://\S++)"
     rf"|\b(?:class|struct|enum|interface|trait|type) (?P<type>[A-Z]\w*+)(?:(?:\(| extends )(?P<base>{CHAIN}))?"
     rf"|\b(?:def|function|func|fn) (?:\([^()\n]{{1,80}}\) (?P<received>))?(?P<function>{NAME})"
@@ -89,7 +90,9 @@ def _read_chain(draft: Draft, token: re.Match[str], start: int, end: int, form: 
     if not _stands_free(text, token):
         return
     if token.start() > start and text[token.start() - 1] in ".:" and not text.endswith("..", 0, token.start()):
-        cite_chain(draft, *token.span(), end, form, ("",))
+        # `.close()`, with nothing before the dot, is a member of the type that the text describes.
+        is_bare = form is Form.SPAN and text[token.start() - 2 : token.start()] in ("`.", " .")
+        cite_chain(draft, *token.span(), end, form, ("",), sort="member" if is_bare else "")
     elif not chain.isidentifier() or not _binds(draft, token, end, form):
         cite_chain(draft, *token.span(), end, form)
 

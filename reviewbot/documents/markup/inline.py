@@ -17,6 +17,7 @@ SORTS: Final[dict[str, Sort]] = {
     **dict.fromkeys(("obj", "any"), ""),
 }
 """What each Sphinx role or directive says of the thing that it names."""
+_TITLED = ("ref", "doc", "term")
 _SPAN = re.compile(
     r"(?:[:{](?:\w{1,10}:)?(?P<role>[\w-]{1,30})[:}])?(?<!`)(?P<ticks>`{1,4}+)(?!`)"
     r"(?P<content>.{1,500}?)(?<!`)(?P=ticks)(?!`)(?P<link>_)?",
@@ -35,6 +36,8 @@ def read_inline(draft: Draft, start: int, end: int) -> None:
         role, (first, last) = span["role"], span.span("content")
         if role in SORTS:
             _read_role(draft, first, last, SORTS[role])
+        elif role in _TITLED and (bracket := text.find("<", first, last)) > 0:
+            read_prose(draft, first, bracket)
         elif span["link"] and len(span["ticks"]) == 1:
             read_prose(draft, first, last)
         elif symbol := _SYMBOL_ID.match(text, first, last):
