@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from reviewbot.scip.overlay import ScipOverlay
 
 _MOST_FILES_READ_FOR_TESTS = 30
-"""Beyond those that the review itself has read."""
+_MOST_SITES_RESOLVED_FOR_TESTS = 5000
 
 
 def review(
@@ -50,7 +50,7 @@ def review(
             stages.analyse(settings.hops)
             stages.rank(vectors)
             stages.merge_with_tip()
-            stages.find_tests(_MOST_FILES_READ_FOR_TESTS)
+            stages.find_tests(exhaustive=False)
             stages.find_mentions(address)
             stages.ask_claude()
     return stages.result
@@ -63,7 +63,7 @@ def tests(
     with _Stages(repo, _sides(repo, base, head, None), settings, progress) as stages:
         if stages.changed:
             stages.analyse(hops=1)
-            stages.find_tests(None)
+            stages.find_tests(exhaustive=True)
     return stages.result
 
 
@@ -146,9 +146,9 @@ class _Stages:
         self.result.findings = found.added_to(self.result.findings)
         self.result.gaps += found.gaps
 
-    def find_tests(self, most_files: int | None) -> None:
+    def find_tests(self, *, exhaustive: bool) -> None:
         from reviewbot.reach.runners import commands
-        from reviewbot.reach.walk import reach
+        from reviewbot.reach.walk import Budget, reach
 
         result, graph = self.result, self._graph(self._head)
         # What is gone has no definition to start from, but the callers that it leaves behind do.
@@ -156,7 +156,8 @@ class _Stages:
         for finding in result.findings:
             if finding.verdict == "breaks" and finding.commit == result.head:
                 seeds.setdefault(finding.changed, []).extend(graph.definitions(finding.caller))
-        found = reach(graph, seeds, most_files, graph.resolver.paths_read)
+        budget = Budget(_MOST_FILES_READ_FOR_TESTS, _MOST_SITES_RESOLVED_FOR_TESTS)
+        found = reach(graph, seeds, None if exhaustive else budget)
         pairs = (ReachingTest(test.id, changed) for test, symbols in found.tests.items() for changed in symbols)
         result.tests = list(dict.fromkeys(pairs))
         result.test_commands = commands(found.tests, graph.files)

@@ -25,7 +25,7 @@ class Weights(NamedTuple):
     edit_words: float = 0.5
     calls: float = 0.5
     distance: float = -0.5
-    edit_size: float = 0.0
+    new_signature: float = 0.5
     meaning: float = 0.25
     centrality: float = 0.1
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from reviewbot.rank.embeddings import Embedder
 
 _QUERY_TOKENS = 256
+_FAINT = 0.2
+"""A call of a name that more than five symbols share. There may be thousands, and their words decide nothing."""
 
 
 @dataclass
@@ -22,7 +24,7 @@ class Candidate:
 
     findings: list[Finding]
     change: Change | None
-    window: str
+    window: str = ""
     diff_words: float = 0.0
     """BM25 of its window against the whole diff."""
     edit_words: float = 0.0
@@ -31,8 +33,8 @@ class Candidate:
     """The logarithm of its number of sites."""
     distance: float = 0.0
     """Folder steps from the changed symbol."""
-    edit_size: float = 0.0
-    """The logarithm of the number of lines that changed in the symbol."""
+    new_signature: float = 0.0
+    """1 where the symbol's signature changed, and not only its body."""
     meaning: float | None = None
     """The cosine between it and the changed lines, if it was embedded."""
     centrality: float = 0.0
@@ -44,21 +46,26 @@ def measure(findings: list[Finding], changes: list[Change], documents: Documents
     groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.changed, finding.caller), []).append(finding)
-    candidates = [
-        Candidate(group, by_symbol.get(changed), documents.window(group), calls=math.log(len(group)))
-        for (changed, _), group in groups.items()
-    ]
+    candidates = [Candidate(group, by_symbol.get(changed)) for (changed, _), group in groups.items()]
+    for candidate in candidates:
+        candidate.calls = math.log(len(candidate.findings))
+        candidate.distance = _folder_steps(candidate.findings[0].path, candidate.findings[0].changed)
+        candidate.new_signature = float(bool(candidate.change and "signature" in candidate.change.kinds))
+    _add_words([one for one in candidates if max(each.confidence for each in one.findings) >= _FAINT], documents)
+    _add_centrality(candidates)
+    return candidates
+
+
+def _add_words(candidates: list[Candidate], documents: Documents) -> None:
+    for candidate in candidates:
+        candidate.window = documents.window(candidate.findings)
     lexicon = Lexicon([terms(candidate.window) for candidate in candidates])
     for candidate, score in zip(candidates, lexicon.scores(terms(documents.whole_diff())), strict=True):
         candidate.diff_words = score
-        candidate.distance = _folder_steps(candidate.findings[0].path, candidate.findings[0].changed)
     for change, among in _by_change(candidates):
         edit = documents.edit_of(change)
         for at, score in zip(among, lexicon.scores(terms(edit.removed or edit.added), among), strict=True):
             candidates[at].edit_words = score
-            candidates[at].edit_size = math.log(1 + len(f"{edit.removed}\n{edit.added}".strip().split("\n")))
-    _add_centrality(candidates)
-    return candidates
 
 
 def add_meaning(candidates: list[Candidate], documents: Documents, embedder: Embedder) -> None:

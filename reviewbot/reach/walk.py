@@ -4,18 +4,26 @@ A test left out costs more than one run in vain, so the walk is generous: it fol
 namesakes, and takes a method that only a framework calls to be reached by whoever uses its type.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role, Super
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.resolution import Status
+from reviewbot.resolve.resolver import ReadingLimitError
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.dispatch import dispatching
 from reviewbot.reviewing.edits import FUNCTIONS
 
 _LEAST_CONFIDENCE = 0.2
 _MOST_CHANGES_FOR_A_TEST = 5
+
+
+class Budget(NamedTuple):
+    files: int
+    """Beyond those that the graph has already read."""
+    sites: int
 
 
 class Reach(NamedTuple):
@@ -25,10 +33,10 @@ class Reach(NamedTuple):
     """False if the budget ended the walk."""
 
 
-def reach(graph: Graph, seeds: Mapping[str, Iterable[Def]], most_files: int | None, read: Iterable[str] = ()) -> Reach:
-    """`seeds` holds the definitions to start from, by changed symbol. Files already `read` cost nothing."""
+def reach(graph: Graph, seeds: Mapping[str, Iterable[Def]], budget: Budget | None) -> Reach:
+    """`seeds` holds the definitions to start from, by changed symbol."""
     starts = {changed: list(definitions) for changed, definitions in seeds.items()}
-    walk = _Walk(graph, most_files, read)
+    walk = _Walk(graph, budget)
     level = [definition for definitions in starts.values() for definition in definitions]
     while level:
         level = walk.follow(level)
@@ -41,10 +49,11 @@ def reach(graph: Graph, seeds: Mapping[str, Iterable[Def]], most_files: int | No
 
 
 class _Walk:
-    def __init__(self, graph: Graph, most_files: int | None, read: Iterable[str]) -> None:
+    def __init__(self, graph: Graph, budget: Budget | None) -> None:
         self._graph = graph
-        self._read = set(read)
-        self._budget = None if most_files is None else most_files + len(self._read)
+        self._read = set(graph.resolver.paths_read)
+        self._most_files = budget.files + len(self._read) if budget else math.inf
+        self._sites_left = budget.sites if budget else math.inf
         self.inward: dict[Def, list[Def]] = {}
         self.complete = True
 
@@ -52,11 +61,21 @@ class _Walk:
         """Find what leads to each of these, the cheapest first, and give the next level."""
         fresh = [one for one in dict.fromkeys(level) if one not in self.inward]
         self.inward.update({one: [] for one in fresh})
+        if self._sites_left <= 0:
+            self.complete &= all(one.is_test for one in fresh)
+            return []
         holders = {one: self._holders(one) for one in fresh if not one.is_test}
         affordable = [one for one in sorted(holders, key=lambda one: len(holders[one])) if self._pay(holders[one])]
         self._graph.files.prefetch(sorted({path for one in affordable for path in holders[one]}))
         for one in affordable:
-            self.inward[one] = list(dict.fromkeys(self._leading_to(one)))
+            if self._sites_left <= 0:
+                self.complete = False
+                break
+            try:
+                with self._graph.resolver.reading_at_most(self._most_files):
+                    self.inward[one] = list(dict.fromkeys(self._leading_to(one)))
+            except ReadingLimitError:
+                self.complete = False
         return [caller for one in fresh for caller in self.inward[one]]
 
     def closure(self, starts: list[Def]) -> set[Def]:
@@ -74,7 +93,7 @@ class _Walk:
         return set(self._graph.files.containing(named.name))
 
     def _pay(self, paths: set[str]) -> bool:
-        if self._budget is not None and len(self._read) + len(paths - self._read) > self._budget:
+        if len(self._read) + len(paths - self._read) > self._most_files:
             self.complete = False
             return False
         self._read |= paths
@@ -92,7 +111,11 @@ class _Walk:
         if definition.kind is Kind.CONSTRUCTOR and own_type:
             yield own_type
             return
-        usages = [*graph.users(definition), *(usage for usage, _ in dispatching(graph, definition))]
+        # A subtype names its base, so its own constructions are found when the walk arrives at it.
+        places = graph.resolver.search.spelled(definition)
+        self._sites_left -= len(places)
+        usages = [usage for place in places if (usage := graph.usage(*place)).resolution.uses(definition)]
+        usages += [usage for usage, _ in dispatching(graph, definition)]
         running = [usage for usage in usages if _runs(usage, definition)]
         yield from (usage.caller for usage in running)
         if definition.kind in TYPES:

@@ -1,7 +1,9 @@
 """The resolver of one snapshot: its files, and the parts that answer questions about them by asking each other."""
 
+import math
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from reviewbot.facts import FileFacts, Site
@@ -33,6 +35,10 @@ Refine = Callable[["Resolver", Source, Site], Resolution | None]
 """Knowledge from beyond the source, asked where the source gives only a guess or nothing."""
 
 
+class ReadingLimitError(Exception):
+    """A question needs more files than `Resolver.reading_at_most` allows. Nothing of its answer is kept."""
+
+
 class Resolver:
     """It costs nothing to make: files are read, and answers worked out, on first need."""
 
@@ -61,6 +67,7 @@ class Resolver:
         self.too_deep: set[str] = set()
         """Files with an expression nested too deeply to resolve."""
         self._refine = refine
+        self._most_read = math.inf
         self._sources: dict[str, Source | None] = {}
         self._module_maps: dict[str, ModuleMap] = {}
         self._containing: dict[tuple[str, str], list[Source]] = {}
@@ -91,6 +98,18 @@ class Resolver:
     def paths_read(self) -> Collection[str]:
         return self._sources.keys()
 
+    @contextmanager
+    def reading_at_most(self, files: float) -> Iterator[None]:
+        """For optional work. A search that would take `paths_read` past this number raises before it reads."""
+        self._most_read = files
+        try:
+            yield
+        except ReadingLimitError:
+            self.memo.abandon()
+            raise
+        finally:
+            self._most_read = math.inf
+
     def source(self, path: str) -> Source | None:
         if path not in self._sources:
             language = self.files.language(path)
@@ -111,7 +130,10 @@ class Resolver:
     def sources(self, paths: Iterable[str]) -> list[Source]:
         """Those that can be read, in order of path."""
         ordered = sorted(paths)
-        self.files.prefetch(path for path in ordered if path not in self._sources)
+        if unread := [path for path in ordered if path not in self._sources]:
+            if len(self._sources) + len(unread) > self._most_read:
+                raise ReadingLimitError
+            self.files.prefetch(unread)
         return [source for path in ordered if (source := self.source(path))]
 
     def sources_containing(self, word: str, like: Source, within: Collection[str] | None = None) -> list[Source]:

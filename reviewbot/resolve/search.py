@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import Binder, Binding, Kind, Role, ScopeKind, Site, Space
@@ -30,19 +32,37 @@ class Search:
 
     def candidates(self, definition: Def) -> list[tuple[Source, Site]]:
         """Every site that may use a definition, in order of path and position."""
-        sites: dict[tuple[str, int, int, int], tuple[Source, Site]] = {}
-        for source, site in self._candidates(definition):
-            if not self._resolver.files.is_generated(source.path):
-                sites[source.path, site.line, site.column, id(site)] = source, site
-        return [sites[key] for key in sorted(sites, key=lambda key: key[:3])]
+        return self._in_order(self._candidates(definition))
+
+    def spelled(self, definition: Def) -> list[tuple[Source, Site]]:
+        """Of those, the ones that name it. This spares the search for a type's subtypes."""
+        return self._in_order(_spelled(self.spellings(definition)))
+
+    def _in_order(self, places: Iterable[tuple[Source, Site]]) -> list[tuple[Source, Site]]:
+        by_source: defaultdict[Source, dict[int, Site]] = defaultdict(dict)
+        for source, site in places:
+            by_source[source][id(site)] = site
+        return [
+            (source, site)
+            for source in sorted(by_source, key=attrgetter("path"))
+            if not self._resolver.files.is_generated(source.path)
+            for site in sorted(by_source[source].values(), key=attrgetter("line", "column"))
+        ]
 
     def _candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:
         if definition.kind is Kind.MODULE:
             yield from self._imports(definition.source)
             return
-        yield from _spelled(self.spellings(definition))
-        for constructed in self._constructed_by(definition):
-            yield from _spelled(self.spellings(constructed))
+        types = self._constructed_by(definition)
+        # Most files hold the word that names every constructor. Whoever spells it for this one also names its type.
+        is_constructor = bool(types) and definition.name in definition.source.rules.constructors
+        if not is_constructor:
+            yield from _spelled(self.spellings(definition))
+        for constructed in types:
+            spellings = self.spellings(constructed)
+            yield from _spelled(spellings)
+            if is_constructor:
+                yield from _spelled({source: {definition.name} for source in spellings})
             for holder in (constructed, *self._resolver.hierarchy.extensions(constructed)):
                 first, last = holder.data.start_line, holder.data.end_line
                 for site in holder.source.facts.sites:

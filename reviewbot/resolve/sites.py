@@ -227,6 +227,8 @@ class Sites:
         is_bare = type(expression) is Name
         if not isinstance(expression, (Name, Member)) or (is_bare and not source.rules.guess_names):
             return UNRESOLVED
+        if expression.name in source.rules.constructors:
+            return UNRESOLVED  # Nearly every type has one, so the name says nothing.
         key = source.language.family, expression.name, role is Role.CALL, is_bare
         if (guess := self._guesses.get(key)) is None:
             guess = self._guesses[key] = guessed(self._namesakes(source, expression.name, role is Role.CALL, is_bare))

@@ -85,13 +85,21 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     if faults.is_guarded(comparison.head, now):
         claim.reason, claim.rule = f"{fault.reason}, but the code is ready for that to fail", None
     elif is_guess:
-        claim.reason = f"if it means {label(edit.definition)}, it {fault.reason}"
+        claim.reason = _if_it_means(edit, now, fault)
         claim.likely = not has_spread(now) and (not fault.doubt or fault.rule not in tuple(Break))
     elif fault.doubt:
         claim.reason, claim.likely = f"{fault.reason} (unproven: {fault.doubt})", not has_spread(now)
     else:
         claim.breaks = True
     return claim
+
+
+def _if_it_means(edit: Edit, now: Usage, fault: Fault) -> str:
+    """Where the name was vacated, the fault is of the namesakes that remain, and says nothing of the edited one."""
+    if edit.before and edit.vacates_name and not (edit.after and now.resolution.uses(edit.after)):
+        return f"if it means {label(edit.before)}, it {verb(now.site)} something that is gone"
+    name = label(edit.definition)
+    return f"if it means {name}, it {fault.reason.replace(name, 'that')}"
 
 
 def _in_terms_of(edit: Edit, fault: Fault) -> Fault:

@@ -17,6 +17,7 @@ from reviewbot.reviewing import exports, shapes
 from reviewbot.reviewing.comparison import Comparison
 from reviewbot.reviewing.edits import FUNCTIONS, Edit, is_local, outermost_function
 from reviewbot.reviewing.members import unimplemented
+from reviewbot.reviewing.misuse import misuses
 from reviewbot.reviewing.sites import Place
 from reviewbot.reviewing.spelling import spell
 
@@ -44,8 +45,8 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         yield from downstream(comparison, after) if after.kind in TYPES else _receiving(comparison, after)
     if after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.is_test:
         # What it returns may no longer suit those who unpack or await it.
-        users = comparison.head.users(after)
-        yield from _places(one for one in users if one.site.results > 1 or one.site.use is Use.AWAITED)
+        users = [one for one in comparison.head.users(after) if one.site.results > 1 or one.site.use is Use.AWAITED]
+        yield from _places(one for one in users if any(misuses(comparison.head, one)))
     if before and after and after.kind in TYPES and "signature" in edit.kinds:
         yield from _through_bases(comparison, before, after)
 

@@ -246,3 +246,18 @@ def test_product_code_that_is_named_like_a_test_has_callers():
         import db
         db.test_connection()        # breaks [missing-argument]
     """)
+
+
+def test_a_guess_at_a_renamed_method_is_not_explained_by_a_namesake():
+    check_review("""
+        #- log.py
+        class Formatter:
+        -   def error(self, item, cause):
+        +   def item_error(self, item, cause):
+                return f"{item} failed with {cause}"
+        class Parser:
+            def error(self, message): ...
+        #- job.py
+        def run(formatter):
+            formatter.error(1, 2)  # likely: if it means `Formatter.error`, it calls something that is gone
+    """)

@@ -1,0 +1,1 @@
+"""Time reviewbot beside its peers. `python -m benchmarks.speed --help` says how."""
