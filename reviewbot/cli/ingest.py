@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -15,9 +14,8 @@ from reviewbot.cli import COULD_NOT_RUN, console, options
 from reviewbot.documents.ingestion import Ingestion, Outcome
 from reviewbot.documents.library import Library
 from reviewbot.documents.readers import FORMATS, Reading, read_file
-from reviewbot.documents.readers.pages import UnreadableError
 from reviewbot.documents.store import Entry, Shelf
-from reviewbot.errors import MissingExtraError, ReviewbotError
+from reviewbot.errors import ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
@@ -26,8 +24,8 @@ from reviewbot.text import printable
 
 _ISSUES = re.compile(r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?(?:#|$))[\w.-]+)(?:#(?P<number>\d{1,10}))?", re.ASCII)
 _SHOWN_SYMBOLS = 3
-_Source = tuple[str, str, Callable[[], Reading]]
-"""A document's name, its origin, and how to read it."""
+_Source = tuple[str, str, Reading | ReviewbotError]
+"""A document's name, its origin, and what came of reading it."""
 
 
 @click.command("ingest", epilog=f"Formats: {' '.join(FORMATS)}")
@@ -73,12 +71,10 @@ def command(
         raise SystemExit(COULD_NOT_RUN)
 
 
-def _ingest(ingestion: Ingestion, name: str, origin: str, read: Callable[[], Reading], *, quiet: bool) -> Outcome:
-    try:
-        reading = read()
-    except (UnreadableError, MissingExtraError) as error:
-        click.echo(f"error: {printable(f'{origin}: {error.cause}')}\n{printable(error.remedy)}", err=True)
-        return Outcome(name, "failed", notes=[f"{error.cause} {error.remedy}"])
+def _ingest(ingestion: Ingestion, name: str, origin: str, reading: Reading | ReviewbotError, *, quiet: bool) -> Outcome:
+    if isinstance(reading, ReviewbotError):
+        click.echo(f"error: {printable(f'{origin}: {reading.cause}')}\n{printable(reading.remedy)}", err=True)
+        return Outcome(name, "failed", notes=[f"{reading.cause} {reading.remedy}"])
     outcome = ingestion.add(name, origin, reading)
     for note in outcome.notes:
         console.notice(f"{outcome.name}: {note}")
@@ -94,7 +90,14 @@ def _files(names: Iterable[str], transcriber: str) -> Iterator[_Source]:
     for name in names:
         path = Path(name)
         for file in _below(path) if os.path.isdir(path) else (path,):
-            yield printable(file.name), _origin(file), partial(read_file, file, transcriber)
+            yield printable(file.name), _origin(file), _read(file, transcriber)
+
+
+def _read(file: Path, transcriber: str) -> Reading | ReviewbotError:
+    try:
+        return read_file(file, transcriber)
+    except ReviewbotError as error:
+        return error
 
 
 def _below(folder: Path) -> list[Path]:
@@ -126,8 +129,12 @@ def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
 
     host, repository = Host.from_environment(os.environ), wanted["repository"]
     client = Client(host, _token(host), patience=70)
-    for issue in list_issues(client, repository, int(wanted["number"]) if wanted["number"] else None):
-        yield f"{repository}#{issue.number}", issue.html_url, partial(read_issue, client, repository, issue)
+    try:
+        for issue in list_issues(client, repository, int(wanted["number"]) if wanted["number"] else None):
+            reading = read_issue(client, repository, issue)
+            yield f"{repository}#{issue.number}", issue.html_url, reading
+    except ReviewbotError as error:
+        yield wanted[0], wanted[0], error
 
 
 def _named(shelf: Shelf, names: Sequence[str]) -> list[Entry]:

@@ -25,31 +25,25 @@ class Outcome(Struct):
 class Ingestion:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._entries = {entry.name: entry for entry in library.shelf.entries()}
+        self._by_origin = {entry.origin: entry for entry in library.shelf.entries()}
+        self._by_digest = {entry.digest: entry for entry in self._by_origin.values()}
 
     def add(self, name: str, origin: str, reading: Reading) -> Outcome:
         """A document from the same origin is replaced. The same content from another is not added again."""
         content = reading.content
         digest = hashlib.sha256(msgspec.msgpack.encode(content)).hexdigest()
-        earlier = next((entry for entry in self._entries.values() if entry.origin == origin), None)
-        for same in (earlier,) if earlier else self._entries.values():
-            if same.digest == digest:
-                twin = [] if earlier else [f"{origin} has the same text, so it was not added."]
-                return Outcome(same.name, "unchanged", notes=reading.notes + twin)
-        added = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        name = earlier.name if earlier else self._free_name(name, origin)
-        entry = Entry(name, origin, reading.format, content.markup, digest, added)
+        earlier = self._by_origin.get(origin)
+        if earlier and earlier.digest == digest:
+            return Outcome(earlier.name, "unchanged", notes=reading.notes)
+        if not earlier and (twin := self._by_digest.get(digest)) and self._by_origin[twin.origin] is twin:
+            return Outcome(twin.name, "unchanged", notes=[f"{origin} has the same text, so it was not added."])
+        name, *other_names = _names(name, origin)
+        entry = Entry(name, origin, reading.format, content.markup, digest, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
         anchors = self._anchors(entry, content)
-        self._library.shelf.add(entry, content, anchors)
-        self._entries[name] = entry
+        entry = self._library.shelf.add(entry, content, anchors, other_names)
+        self._by_origin[origin] = self._by_digest[digest] = entry
         symbols = dict.fromkeys(f"{anchor.path}::{anchor.qualified_name}" for anchor in anchors)
-        return Outcome(name, "updated" if earlier else "added", list(symbols), reading.notes)
-
-    def _free_name(self, name: str, origin: str) -> str:
-        """Where another document has the name, folders tell them apart. `::` would end a document's ID."""
-        parts = PurePath(origin).parts
-        names = (name, *("/".join(parts[-count:]) for count in range(2, len(parts))), origin)
-        return next(one for one in (one.replace("::", ":") for one in names) if one not in self._entries)
+        return Outcome(entry.name, "updated" if earlier else "added", list(symbols), reading.notes)
 
     def _anchors(self, entry: Entry, content: Text) -> list[Anchor]:
         anchors = []
@@ -61,3 +55,10 @@ class Ingestion:
                     Anchor(citation.name, citation.line, citation.column, target.path, target.qualified_name)
                 )
         return anchors
+
+
+def _names(name: str, origin: str) -> list[str]:
+    """Where another document has the name, folders tell them apart. `::` would end a document's ID."""
+    parts = PurePath(origin).parts
+    longer = ("/".join(parts[-count:]) for count in range(2, len(parts)))
+    return [one.replace("::", ":") for one in (name, *longer, origin)]

@@ -34,7 +34,7 @@ NO_LINK: Final = Link()
 
 class Linker:
     def __init__(self, graph: Graph, aside: str = "") -> None:
-        self._resolver = graph.resolver
+        self._graph, self._resolver = graph, graph.resolver
         self._places = Places(graph, aside)
         self._paths: Table[tuple[Words, bool], Link] = graph.resolver.table()
         self._named: dict[str, list[Def]] = {}
@@ -57,6 +57,19 @@ class Linker:
 
     def is_defined(self, name: str) -> bool:
         return bool(self._symbols(name))
+
+    def has_moved(self, old: Def) -> bool:
+        """Whether another file now defines what another snapshot had here."""
+        return any(one.qualified_name == old.qualified_name and one.path != old.path for one in self._symbols(old.name))
+
+    def is_inherited(self, old: Def) -> bool:
+        """Whether a type now gets from its base what it had as its own member in another snapshot."""
+        owners = [one for one in self._graph.definitions(old.holder.id) if one.kind in TYPES] if old.holder else []
+        return any(
+            member.holder is not owner
+            for owner in owners
+            for member in self._resolver.members.find(Instance(owner), old.name, _SPACES[0]).definitions
+        )
 
     # ---- Qualified names
 

@@ -114,15 +114,19 @@ class _Finder:
             for document, outline in self._library.outlines(self._holding(name)).items():
                 for citation in outline.citations():
                     # What only leans on a `currentmodule` line is mended with that line.
-                    if name in (citation.name, *citation.qualifiers) and name in self._text(document, citation):
+                    if name in (citation.name, *citation.qualifiers[-1:]) and name in self._text(document, citation):
                         self._judge_name(document, citation, change, module.source.definitions)
 
     def _judge_name(self, document: Document, citation: Citation, change: Change, gone: Sequence[Def]) -> None:
         was = self._library.link(document, citation, self._base)
         if not any(target in gone for target in was.targets):
             return
+        name, linker, old = citation.name, self._library.linker(document), was.targets[0]
+        if citation.borrowed and not old.holder and old.kind is not Kind.MODULE and linker.has_moved(old):
+            return  # It is mended with the import above it.
+        if old.holder and not citation.declares and linker.is_inherited(old):
+            return
         now = self._library.link(document, citation)
-        name, linker = citation.name, self._library.linker(document)
         # A `__getattr__` may load a name that has moved. One that is defined nowhere it can only stand in for.
         may_remain = now.unseen and (not now.dynamic or linker.is_defined(name))
         is_gone = all(map(self._is_stand_in, now.targets)) and not may_remain

@@ -89,6 +89,8 @@ class Citation(Struct, array_like=True, frozen=True):
     """The document defines this name itself, with these parameters. It is the code's only if the code's are alike."""
     past: bool = False
     """It stands in a note on an earlier version."""
+    borrowed: bool = False
+    """Its last qualifier is not written here, but comes from an earlier import or assignment."""
 
 
 class Section(Struct, array_like=True):

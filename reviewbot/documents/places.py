@@ -18,7 +18,7 @@ _ASIDE = re.compile(
     r"|(?:^|/)(?:flow-typed|typings|@types|typeshed)/"
 )
 _MOST_ASIDE = 20
-_ROOT_NAMES = {
+_MANIFESTS = {
     "package.json": r'"name"\s*:\s*"([^"]+)"',
     "Cargo.toml": r'\[package\][^\[]*?\bname\s*=\s*"([^"]+)"',
     "go.mod": r"(?m)^module \S*?([\w-]+)(?:/v\d+)?$",
@@ -35,7 +35,8 @@ def aside_of(path: str) -> str:
 
 def shapes_paths(path: str) -> bool:
     """Whether a file can change what a dotted path means, though no part of that path names it."""
-    return path in _ROOT_NAMES or path.rpartition("/")[2].partition(".")[0] in _FRONT_DOORS
+    name = path.rpartition("/")[2]
+    return name in _MANIFESTS or name.partition(".")[0] in _FRONT_DOORS
 
 
 def dotted(path: str) -> Words:
@@ -86,7 +87,8 @@ class Places:
         for source in self._graph.resolver.sources(files):
             # Where files say which package they are in, the folder is the module, and otherwise the file.
             own = self._written(source.path.rpartition("/")[0] + "/lib" if source.facts.package else source.path)
-            is_partial = own != path and not whole and own[-len(path) - 1 :] != (*self._root_name, *path)
+            package = self._package_of(source.path)[1]
+            is_partial = own != path and not whole and own[-len(path) - 1 :] != (*package, *path)
             if own[-len(path) :] == path and not (is_partial and self._is_standard(source, path[0])):
                 module = Module(source.path, Origin.REPOSITORY, (source.path,))
                 modules.append(ModuleValue(module, source.modules))
@@ -94,8 +96,10 @@ class Places:
 
     def _files_near(self, name: str) -> list[str]:
         if name not in self._near:
-            spellings = [""] if name in self._root_name else {name, name.replace("_", "-")}
-            self._near[name] = [path for spelling in spellings for path in self._files.sources if spelling in path]
+            folders = (folder for folder, package in self._packages if name in package)
+            spellings = sorted({name, name.replace("_", "-"), *folders})
+            near = (path for spelling in spellings for path in self._files.sources if spelling in path)
+            self._near[name] = list(dict.fromkeys(near))
         return self._near[name]
 
     def _fits(self, file: str, path: Words, whole: bool) -> bool:
@@ -108,8 +112,9 @@ class Places:
         return not whole or f"{above}/__init__.py"[1:] not in self._files.paths
 
     def _written(self, file: str) -> Words:
-        own = dotted(file.lstrip("/"))
-        return own if file.endswith((".py", ".pyi")) else (*self._root_name, *own)
+        file = file.lstrip("/")
+        folder, package = ("", ()) if file.endswith((".py", ".pyi")) else self._package_of(file)
+        return (*package, *dotted(file.removeprefix(folder)))
 
     def _is_standard(self, source: Source, name: str) -> bool:
         """`json.dumps` means the standard library's, even where the repository has a `json` module of its own."""
@@ -117,10 +122,17 @@ class Places:
             return name in sys.stdlib_module_names
         return source.modules.resolve(source.path, name).origin is Origin.PRELUDE
 
+    def _package_of(self, file: str) -> tuple[str, Words]:
+        """The folder and the name of the nearest package above a file."""
+        return next((package for package in self._packages if file.startswith(package[0])), ("", ()))
+
     @cached_property
-    def _root_name(self) -> Words:
-        """What the package at the top of the repository calls itself, since no folder says so."""
-        for manifest, pattern in _ROOT_NAMES.items():
-            if found := re.search(pattern, self._files.read(manifest) or ""):
-                return tuple(re.findall(r"\w+", found[1].replace("-", "_")))
-        return ()
+    def _packages(self) -> list[tuple[str, Words]]:
+        """What each package calls itself, which its folder need not say. The deepest come first."""
+        manifests = [path for path in self._files.paths if path.endswith(tuple(_MANIFESTS)) and not aside_of(path)]
+        names: dict[str, Words] = {}
+        for manifest, pattern in _MANIFESTS.items():
+            for path in (path for path in manifests if path.rpartition("/")[2] == manifest):
+                if found := re.search(pattern, self._files.read(path) or ""):
+                    names.setdefault(path.removesuffix(manifest), tuple(re.findall(r"\w+", found[1].replace("-", "_"))))
+        return sorted(names.items(), reverse=True)

@@ -29,6 +29,7 @@ _SCHEMA = (
         document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE, name TEXT NOT NULL, line INTEGER NOT NULL,
         position INTEGER NOT NULL, path TEXT NOT NULL, qualified_name TEXT NOT NULL
     )""",
+    "CREATE INDEX documents_by_origin ON documents (repository, origin)",
     "CREATE INDEX anchors_by_document ON anchors (document)",
     "CREATE VIRTUAL TABLE words USING fts5(text, content=documents, content_rowid=number)",
     """CREATE TRIGGER added AFTER INSERT ON documents
@@ -98,14 +99,24 @@ class Shelf:
             FROM anchors JOIN documents ON document = number WHERE {_OURS} AND ? IN ('', documents.name)"""
         return [(INGESTED + found, Anchor(*row)) for found, *row in self._select(query, name or "")]
 
-    def add(self, entry: Entry, content: Text, anchors: Iterable[Anchor]) -> None:
-        """All of it goes in or none, in place of any document of the same name."""
+    def add(self, entry: Entry, content: Text, anchors: Iterable[Anchor], other_names: Iterable[str]) -> Entry:
+        """All of it goes in or none, in place of any document from the same origin, whose name it keeps.
+
+        The name is settled under the lock, since another run may have taken it meanwhile.
+        """
         with self._writing() as connection:
-            connection.execute(f"DELETE FROM documents WHERE {_OURS} AND name = ?", (*self._keys, entry.name))
+            holding = f"SELECT name FROM documents WHERE {_OURS} AND "
+            earlier = connection.execute(f"{holding} origin = ?", (*self._keys, entry.origin)).fetchone()
+            connection.execute(f"DELETE FROM documents WHERE {_OURS} AND origin = ?", (*self._keys, entry.origin))
+            for name in earlier or (entry.name, *other_names):
+                entry = entry._replace(name=name)
+                if not connection.execute(f"{holding} name = ?", (*self._keys, name)).fetchone():
+                    break
             row = self._keys[0], *entry, msgspec.json.encode(content.headings).decode(), content.text
             added = connection.execute(f"INSERT INTO documents VALUES (NULL{', ?' * len(row)})", row)
             rows = [(added.lastrowid, *anchor) for anchor in anchors]
             connection.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?, ?, ?)", rows)
+        return entry
 
     def remove(self, names: Iterable[str]) -> None:
         with self._writing() as connection:

@@ -160,6 +160,24 @@ def test_a_renamed_module(repo):
     check(repo, {"shop/pay.py": CHARGE}, {"shop/pay.py": None, "shop/bill.py": CHARGE}, "a.rst", text)
 
 
+def test_what_leans_on_an_import_is_mended_with_it(repo):
+    text = "```python\nfrom shop.pay import charge_card !\npay = charge_card(card, 1)\n```"
+    check(repo, {"shop/pay.py": CHARGE}, {"shop/pay.py": None, "shop/bill.py": CHARGE}, "a.md", text)
+
+
+def test_a_method_that_moves_to_a_base_class_is_still_right(repo):
+    code = GATEWAY.format("settle")
+    moved = code.replace("Gateway", "Base") + "class Gateway(Base):\n    size = 1\n"
+    assert stale(repo, {"pay.py": code, "a.md": "`gateway.settle(card)`, `Gateway.settle`\n"}, {"pay.py": moved}) == []
+
+
+def test_a_package_of_a_workspace_is_imported_by_its_name(repo):
+    code = "export function chargeCard(a: number) { return a + 1 }\n"
+    files = {"libs/a/package.json": '{"name": "@shop/pay"}', "libs/a/src/index.ts": code}
+    text = "```ts\nimport {chargeCard} from '@shop/pay' !\nchargeCard(1) !\nimport {chargeCard} from 'other'\n```"
+    check(repo, files, {"libs/a/src/index.ts": code.replace("charge", "bill")}, "a.md", text)
+
+
 def test_a_new_required_parameter(repo):
     text = """
 `charge_card(card, amount)` !

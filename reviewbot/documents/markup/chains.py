@@ -31,7 +31,7 @@ def cite_chain(draft: Draft, start: int, end: int, limit: int, form: Form, prefi
     if _FILE_OR_HOST.search(text, start, end) and form is not Form.ROLE and text[end : end + 1] != "(":
         return
     names = list(IDENTIFIER.finditer(text, start, end))
-    imported = details.pop("imported", False)
+    imported, given = details.pop("imported", False), prefix
     if not (prefix or imported) and form in (Form.BLOCK, Form.SPAN) and (bound := draft.bound.get(names[0][0])):
         if form is Form.SPAN and not names[1:] and not bound.path[1:] and bound.imported:
             return  # A package's name alone is as often the project's, or its command's.
@@ -50,7 +50,8 @@ def cite_chain(draft: Draft, start: int, end: int, limit: int, form: Form, prefi
                 is_only_named = arguments == () and form is not Form.BLOCK and not details.get("declares")
                 own = details | {"called": True, "arguments": None if is_only_named else arguments}
         if prefix or imported or form is Form.ROLE or _may_stand_alone(name[0], form, own.get("called", False)):
-            draft.cite(name[0], name.start(), form, qualifiers=prefix, imported=imported, **own)
+            borrowed = name is names[0] and prefix != given
+            draft.cite(name[0], name.start(), form, qualifiers=prefix, imported=imported, borrowed=borrowed, **own)
         prefix = (*prefix, name[0])
 
 

@@ -6,6 +6,8 @@ import mailbox
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from email.errors import HeaderParseError
+from email.header import decode_header
 from email.message import EmailMessage
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +20,8 @@ from reviewbot.documents.readers.web import add_html
 from reviewbot.errors import ReviewbotError
 
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
+_ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
+_ENCODED_RUN = re.compile(rf"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
 _REPLY = re.compile(r"^(?:(?:re|fwd?|aw|sv)\s*:\s*)+", re.IGNORECASE)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _MESSAGE_LEVEL = 2
@@ -79,8 +83,17 @@ def _raw(message: EmailMessage, name: str) -> str:
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    """With its encoded words decoded, as those of a subject are."""
-    return str(email.policy.default.header_factory("subject", _raw(message, name)))
+    """With its encoded words decoded, by the same wider character sets as a body."""
+    return _ENCODED_RUN.sub(_decoded, _raw(message, name))
+
+
+def _decoded(run: re.Match[str]) -> str:
+    """A character may be split between two words, which `decode_header` joins."""
+    try:
+        words = decode_header(run[0])
+        return "".join(decode_as(data, label) if isinstance(data, bytes) else data for data, label in words)
+    except (HeaderParseError, UnreadableError):
+        return run[0]
 
 
 def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
