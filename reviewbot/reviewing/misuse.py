@@ -199,6 +199,8 @@ def _constructs_abstract(resolver: Resolver, usage: Usage, _: Def) -> Fault | No
     ):
         return None
     own = made.of.type
+    if own not in resolver.evaluator.meaning(source, source.subject(site), narrowed=False).definitions:
+        return None  # What only holds the type may be given a subtype.
     if source.rules.abstract_fails_on_construction:
         lacking, doubt = unimplemented(resolver, own)
         reason = f"constructs {label(own)}, which does not implement {quoted(one.name for one in lacking)}"

@@ -73,7 +73,7 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     is_guess = now.resolution.status is Status.GUESSED
     if Status.GUESSED in (now.resolution.status, earlier.resolution.status) and not _concerns(edit, now, earlier):
         return None
-    if fault.rule is Break.NOW_A_METHOD and not any(one.kind is not Kind.METHOD for one in earlier.resolution.targets):
+    if fault.rule is Break.NOW_A_METHOD and not _read_a_value(graph, earlier):
         return None
     if fault.rule is Break.MISSING_MODULE and edit.before:
         edit = comparison.edits.of_file(edit.before) or edit
@@ -92,6 +92,14 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     else:
         claim.breaks = True
     return claim
+
+
+def _read_a_value(graph: Graph, usage: Usage) -> bool:
+    """A field that holds a function is used as a method is."""
+    source, site, resolution = usage
+    if graph.resolver.calls.as_function(graph.resolver.evaluator.value(source, source.subject(site))):
+        return False
+    return bool(resolution.targets) and all(one.kind is not Kind.METHOD for one in resolution.targets)
 
 
 def _if_it_means(edit: Edit, now: Usage, fault: Fault) -> str:
@@ -228,8 +236,11 @@ def _of_lost_guess(comparison: Comparison, now: Usage, then: Usage, edit: Edit) 
         return None
     claim = claim_at(now, edit, f"if it means {label(edit.before)}, it {verb(now.site)} something that is gone")
     claim.confidence = then.resolution.confidence
+    # Nothing can be an instance of a type that is gone too, unless it breaks where it is made.
+    went_with_its_type = edit.before.holder and not comparison.pairing.in_head(edit.before.holder)
     if (
         not now.resolution.targets
+        and not went_with_its_type
         and _may_fail(comparison, now, edit.before)
         and not any(faults_of(comparison.base, then))
     ):

@@ -252,12 +252,59 @@ def test_a_guess_at_a_renamed_method_is_not_explained_by_a_namesake():
     check_review("""
         #- log.py
         class Formatter:
-        -   def error(self, item, cause):
-        +   def item_error(self, item, cause):
+        -     def error(self, item, cause):
+        +     def item_error(self, item, cause):
                 return f"{item} failed with {cause}"
         class Parser:
             def error(self, message): ...
         #- job.py
         def run(formatter):
             formatter.error(1, 2)  # likely: if it means `Formatter.error`, it calls something that is gone
+    """)
+
+
+def test_what_holds_a_type_may_hold_a_subtype():
+    check_review("""
+        #- capture.py
+        import abc
+        class Base(abc.ABC):
+        -     def __init__(self, fd): ...
+        +     def __init__(self, fd, mode): ...
+        +     @abc.abstractmethod
+        +     def start(self): ...
+        #- use.py
+        from capture import Base
+        class Fixture:
+            def __init__(self, kind: type[Base]):
+                self.kind = kind
+            def run(self, other: type[Base]):
+                self.kind(1)
+                other(1)
+        -         Base(1)
+        +         Base(1, "r")  # breaks
+    """)
+
+
+def test_an_alias_that_becomes_a_method_is_still_handed_on():
+    check_review("""
+        #- stream.py
+        class Stream:
+            def read(self): ...
+        -     readlines = read
+        +     def readlines(self): ...
+        #- use.py
+        from stream import Stream
+        def check(stream: Stream, expect):
+            expect(stream.readlines)  # affected
+    """)
+
+
+def test_a_guess_at_a_member_of_a_removed_type_is_not_likely_to_break():
+    check_review("""
+        #- old.py
+        - class Extractor:
+        -     def base_url(self): ...
+        #- form.py
+        def address(form):
+            return form.base_url()  # ambiguous
     """)
