@@ -54,7 +54,8 @@ def run_order(order: Order, options: Options, may_go_on: Callable[[], bool]) -> 
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=_environment(order),
-        start_new_session=True,
+        # Not a new session: Linux may share the cores equally among sessions, whatever the child's niceness.
+        process_group=0,
     )
     try:
         output = _converse(child, order, options, may_go_on)
