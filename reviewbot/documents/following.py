@@ -1,5 +1,6 @@
 """Keeps an ingested document with its symbols when they are renamed: nobody edits an old email."""
 
+import re
 from collections.abc import Iterator
 
 from reviewbot.documents.library import Library
@@ -75,8 +76,8 @@ class Following:
                 commit
                 for name in (reversed(qualified.split(".")) if tip else ())
                 for commit in self._library.index.repo.run(
-                    *log, f"-S(^|[^[:alnum:]_]){name}([^[:alnum:]_]|$)", "--pickaxe-regex", str(tip), "--", path,
-                    env={"GIT_NO_LAZY_FETCH": "1"},
+                    *log, f"-S(^|[^[:alnum:]_]){re.escape(name)}([^[:alnum:]_]|$)", "--pickaxe-regex", str(tip),
+                    "--", path, env={"GIT_NO_LAZY_FETCH": "1"},
                 ).decode().split()
             ]  # fmt: skip
         except CommandError:

@@ -94,7 +94,8 @@ class Linker:
         if (link := self._paths.get((path, whole))) is None:
             meanings = list(self._meanings(path, whole)) if path[1:] else []
             found = [one for meaning in meanings for one in meaning.definitions if _is_citable(one)]
-            found = found or ([] if whole or len(path) != 2 else self._declared(*path))
+            if not found and not whole and len(path) == 2 and not self._is_only_a_module(path[0]):
+                found = self._declared(*path)
             found = found or [self._file(module) for module in self._places.modules(path, whole=whole)]
             unseen = [] if found else [meaning for meaning in meanings if meaning.exists]
             is_dynamic = all(meaning.unknown and not (meaning.imported or meaning.external) for meaning in unseen)
@@ -123,6 +124,10 @@ class Linker:
                 yield from (self._resolver.members.find(Type(Instance(owner)), name, space) for space in _SPACES)
             elif owner.kind is Kind.NAMESPACE:
                 yield from (self._resolver.modules.namespace_member(owner, name, space) for space in _SPACES)
+
+    def _is_only_a_module(self, name: str) -> bool:
+        """A package's name is in most of its files, and looking in them all for a type of that name would be slow."""
+        return name.islower() and bool(self._places.modules((name,), whole=False))
 
     def _declared(self, owner: str, name: str) -> list[Def]:
         """Members written inside a type of that name. It reads far fewer files than looking for the type would."""

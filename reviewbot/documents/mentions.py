@@ -21,7 +21,7 @@ _OF_CHANGE = re.compile(
     r"renam|remov|replac|deprecat|former|previous|instead|no longer|used to|\b(?:was|were|now|old)\b", re.I
 )
 _DEPRECATED = re.compile("deprecat", re.IGNORECASE)
-_ALIAS = re.compile(r"= *(?:\w+\.)*(\w+);? *(?:(?:#|//).*)?\Z")
+_ALIAS = re.compile(r"= *(?:\w+\.)*([\w$]+);? *(?:(?:#|//).*)?\Z")
 _LONGEST_STAND_IN = 20
 _VACATING = frozenset({"removed", "renamed", "moved"})
 
@@ -141,7 +141,7 @@ class _Finder:
         if not successors or definition.data.end_line - definition.data.start_line > _LONGEST_STAND_IN:
             return False
         text = self._source(definition, self._head)
-        if not (before := self._base.definitions(definition.id)) or successors.isdisjoint(re.findall(r"\w+", text)):
+        if not (before := self._base.definitions(definition.id)) or successors.isdisjoint(re.findall(r"[\w$]+", text)):
             return False
         if _DEPRECATED.search(text):
             return not any(_DEPRECATED.search(self._source(one, self._base)) for one in before)

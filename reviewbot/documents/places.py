@@ -18,6 +18,7 @@ _ASIDE = re.compile(
     r"|(?:^|/)(?:flow-typed|typings|@types|typeshed)/"
 )
 _MOST_ASIDE = 20
+_PYTHON = (".py", ".pyi")
 _MANIFESTS = {
     "package.json": r'"name"\s*:\s*"([^"]+)"',
     "Cargo.toml": r'\[package\][^\[]*?\bname\s*=\s*"([^"]+)"',
@@ -46,6 +47,11 @@ def dotted(path: str) -> Words:
     return (*(folder for folder in folders if folder != "src"), *(() if stem in _FRONT_DOORS else (stem,)))
 
 
+def _is_named(path: str, word: str) -> bool:
+    """The word is in the name of the file or of its folder, and not only further up."""
+    return path[path.rfind(word) :].replace("/src/", "/").count("/") < 2
+
+
 class Places:
     """Tests and examples define names such as `app` and `User` freely, so only a document among them can mean those."""
 
@@ -54,6 +60,7 @@ class Places:
         self._files = graph.files
         self._aside = aside
         self._near: dict[str, list[str]] = {}
+        self._fitting: dict[tuple[Words, bool], list[str]] = {}
         self._counted: dict[str, bool] = {}
 
     def counts(self, path: str) -> bool:
@@ -79,7 +86,9 @@ class Places:
 
         Where there are many, only those that hold the word `member` are read.
         """
-        files = [file for file in self._files_near(path[-1]) if self._fits(file, path, whole)]
+        if (files := self._fitting.get((path, whole))) is None:
+            files = [file for file in self._files_near(path[-1]) if self._fits(file, path, whole)]
+            self._fitting[path, whole] = files
         if member and len(files) > 2:
             holders = self._graph.resolver.files.containing(member)
             files = [file for file in files if file in holders]
@@ -95,11 +104,13 @@ class Places:
         return modules
 
     def _files_near(self, name: str) -> list[str]:
+        """Those that are named so, or may speak for a folder or a package that is."""
         if name not in self._near:
-            folders = (folder for folder, package in self._packages if name in package)
-            spellings = sorted({name, name.replace("_", "-"), *folders})
-            near = (path for spelling in spellings for path in self._files.sources if spelling in path)
-            self._near[name] = list(dict.fromkeys(near))
+            sources, spellings = self._files.sources, dict.fromkeys((name, name.replace("_", "-")))
+            near = [path for word in spellings for path in sources if word in path and _is_named(path, word)]
+            if folders := tuple(folder for folder, package in self._packages if name in package):
+                near += [path for path in sources if path.startswith(folders) and not path.endswith(_PYTHON)]
+            self._near[name] = [path for path in dict.fromkeys(near) if name in self._written(path)[-2:]]
         return self._near[name]
 
     def _fits(self, file: str, path: Words, whole: bool) -> bool:
@@ -113,7 +124,7 @@ class Places:
 
     def _written(self, file: str) -> Words:
         file = file.lstrip("/")
-        folder, package = ("", ()) if file.endswith((".py", ".pyi")) else self._package_of(file)
+        folder, package = ("", ()) if file.endswith(_PYTHON) else self._package_of(file)
         return (*package, *dotted(file.removeprefix(folder)))
 
     def _is_standard(self, source: Source, name: str) -> bool:

@@ -22,16 +22,11 @@ _PAST = (
     r"|breaking[-_ ]changes|upgrad(?:e|ing)(?:[-_ ].*)?|migrating(?:[-_ ].*)?|migration(?:[-_ ](?:guides?|from|to).*)?"
     r"|deprecations?|.*[-_ ](?:changelog|release[-_ ]?notes)"
 )
-_PAST_PLACE = re.compile(
-    rf"(?:^|/)\.?(?:{_PAST}|changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_docs)(?:[/.]|$)",
-    re.IGNORECASE,
-)
-_RECORD = re.compile(
-    r"(?:^|/)(?:(?:adrs?|rfcs?|decisions|proposals|post-?mortems|incidents)/|[a-z]{3}-\d{3,4}\b)", re.I
-)
-_PAST_TITLE = re.compile(
-    rf"(?:{_PAST}|(?:version|release) history|(?:new|changes) in v?\d.*|\[?v?\d+\.\d+\.\d+\b.*)", re.I
-)
+_PAST_FOLDER = r"changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_docs"
+_PAST_PLACE = rf"(?i)(?:^|/)\.?(?:{_PAST}|{_PAST_FOLDER})(?:[/.]|$)"
+_RECORD = r"(?i)(?:^|/)(?:(?:adrs?|rfcs?|decisions|proposals|post-?mortems|incidents)/|[a-z]{3}-\d{3,4}\b)"
+_PAST_TITLE = rf"(?i){_PAST}|(?:version|release) history|(?:new|changes) in v?\d.*|\[?v?\d+\.\d+\.\d+\b.*"
+"""These three take milliseconds to compile, so that waits until they are used."""
 
 
 def words_of(name: str) -> list[str]:
@@ -54,13 +49,13 @@ def is_common(name: str) -> bool:
 
 
 def is_about_the_past(path: str) -> bool:
-    return bool(_PAST_PLACE.search(path))
+    return bool(re.search(_PAST_PLACE, path))
 
 
 def is_a_record(path: str) -> bool:
     """A proposal, a decision or an incident: worth knowing of, but nobody brings it up to date."""
-    return bool(_RECORD.search(path))
+    return bool(re.search(_RECORD, path))
 
 
 def is_title_of_the_past(title: str) -> bool:
-    return bool(_PAST_TITLE.fullmatch(title))
+    return bool(re.fullmatch(_PAST_TITLE, title))

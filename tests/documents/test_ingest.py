@@ -82,6 +82,14 @@ def test_links_follow_a_function_through_a_rename_and_a_move(shop):
     assert shop.mentions("till.py") == [("a.txt", "till.py::bill_card")]
 
 
+def test_a_name_with_a_dollar_sign_is_followed(shop):
+    code = "export function $getCard(a) { return a.card + 1 }\n"
+    shop.repo.commit({"a.js": code})
+    shop.ingest(shop.file("a.txt", "Beware of $getCard."))
+    shop.repo.commit({"a.js": code.replace("get", "find")})
+    assert shop.mentions("a.js") == [("a.txt", "a.js::$findCard")]
+
+
 def test_code_that_is_written_later_is_linked(shop):
     shop.ingest(shop.file("a.txt", "Beware of refund_card."))
     shop.repo.commit({"refund.py": "def refund_card(card):\n    return card.n + 1\n"})

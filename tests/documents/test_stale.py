@@ -241,6 +241,7 @@ class Other(Thread):
     ("path", "code", "example"),
     [
         ("pay.ts", "export function NAME(a: number) { return a + 1 }\n", "```ts\nawait chargeCard(1) !\n```"),
+        ("pay.js", "export function $NAME(a) { return a + 1 }\n", "`$chargeCard()` !\n`chargeCard()`"),
         ("pay/pay.go", "package pay\n\nfunc NAME(a int) int { return a + 1 }\n", "```go\npay.chargeCard(1) !\n```"),
         ("a/Pay.java", "package a;\nclass Pay { int NAME(int a) { return a + 1; } }\n", "`Pay#chargeCard` !"),
         ("src/pay.rs", "pub fn NAME(a: u8) -> u8 { a + 1 }\n", "`pay::chargeCard` !"),

@@ -7,7 +7,7 @@ from reviewbot.documents.markup.draft import Draft
 from reviewbot.documents.model import Form, Words, Written
 from reviewbot.documents.vocabulary import is_common, is_distinctive
 
-NAME: Final = r"[^\W\d]\w{0,99}+"
+NAME: Final = r"\$?[^\W\d]\w{0,99}+"
 CHAIN: Final = rf"(?<!\w){NAME}(?:(?:\.|::|#){NAME}){{0,15}}+"
 IDENTIFIER: Final = re.compile(NAME)
 _FILE_OR_HOST = re.compile(

@@ -10,8 +10,8 @@ from reviewbot.documents.model import Form, Words
 _QUOTED = r"""["'][^"'\n]{1,200}["']"""
 IMPORT: Final = (
     r"\b(?:from [\w.]{1,200} import (?:\([^()]{1,2000}\)|[\w, ]+)"
-    rf"|import [\w\s{{}},*]{{1,1000}}? from {_QUOTED}"
-    rf"|(?:const|let|var) [\w\s{{}},:]{{1,1000}}?= require\({_QUOTED}\)"
+    rf"|import [\w\s{{}},*$]{{1,1000}}? from {_QUOTED}"
+    rf"|(?:const|let|var) [\w\s{{}},:$]{{1,1000}}?= require\({_QUOTED}\)"
     r"|import (?:static )?\w[\w.]*(?: as \w+)?;?"
     r"|use \w+::[\w\s:{},*]{1,1000};)"
 )
