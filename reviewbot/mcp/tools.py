@@ -14,7 +14,7 @@ from reviewbot import pipeline
 from reviewbot.errors import ReviewbotError
 from reviewbot.graph.model import EdgeType
 from reviewbot.mcp.session import Session
-from reviewbot.queries import compare, imports, occurrences, positions, symbols, walks
+from reviewbot.queries import browsing, compare, imports, occurrences, positions, symbols, walks
 from reviewbot.queries import sql as statements
 from reviewbot.queries.answers import LIMIT, Answer, Direction
 from reviewbot.queries.rename import plan
@@ -138,6 +138,16 @@ def find_text(view: View, text: str, under: Under = None, limit: Limit = LIMIT) 
     return occurrences.find_text(view, text, under=under, limit=limit)
 
 
+def list_files(view: View, under: Under = None, limit: Limit = browsing.LISTED) -> Answer:
+    """A folder's files and subfolders, or the files that fit a pattern such as *.toml."""
+    return browsing.list_files(view, under, limit=limit)
+
+
+def read_file(view: View, path: str, from_line: int = 1, limit: Limit = symbols.SOURCE_LINES) -> Answer:
+    """Lines of any text file of the repository. For one symbol's code, `hover` with `source` is shorter."""
+    return browsing.read_file(view, path, from_line=from_line, limit=limit)
+
+
 def diff_symbol(
     view: View,
     symbol: Symbol,
@@ -166,7 +176,7 @@ def apply_rename(view: View, symbol: Symbol, new_name: str, limit: Limit = LIMIT
 
 _QUESTIONS: tuple[Callable[..., Answer], ...] = (
     find_symbol, callers, callees, references, path, definition, hover, outline, importers, context, search,
-    search_in_neighborhood, find_text, diff_symbol, sql, preview_rename,
+    search_in_neighborhood, find_text, list_files, read_file, diff_symbol, sql, preview_rename,
 )  # fmt: skip
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)

@@ -61,7 +61,10 @@ class Links(Answer, kw_only=True):
     edges: list[Link]
     total: int
     indirect: list[Link] = []
-    """Calls that name something else and may arrive here: a method that this overrides, or a type's constructor."""
+    """Calls that name something else and may arrive here: a method that this overrides, or a type's constructor.
+
+    Among references, one override for each type that implements an interface without naming it.
+    """
     indirect_total: int = 0
 
 
@@ -137,6 +140,21 @@ class Occurrence(Struct, kw_only=True):
 class Occurrences(Answer, kw_only=True):
     occurrences: list[Occurrence]
     total: int
+
+
+class Listing(Answer, kw_only=True):
+    folders: dict[str, int]
+    """With the number of files below each."""
+    files: list[str]
+    total: int
+
+
+class Excerpt(Answer, kw_only=True):
+    path: str
+    line: int
+    lines: list[str]
+    total: int
+    """The file's lines."""
 
 
 class SyntaxChange(Struct, kw_only=True):

@@ -125,8 +125,10 @@ def checked(text: str) -> str:
 
 def _at(view: View, path: str, line: int, column: int | None) -> list[SymbolNode]:
     """With a column, what the name there means. Without, the symbol around the line."""
+    if not (symbols := view.links.symbols_in(path)):
+        raise QueryError(f"{path} has no symbols.", "`reviewbot languages` lists the languages that are read.")
     if column is None:
-        return list(filter(None, [innermost(view.links.symbols_in(path), line)]))
+        return list(filter(None, [innermost(symbols, line)]))
     from reviewbot.queries.positions import meanings_at
 
     nodes = dict.fromkeys(meant.node for meant in meanings_at(view, path, line, column))

@@ -1,20 +1,19 @@
 """Read-only SQL over the full graph, with the other questions as table functions."""
 
-import inspect
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Final, cast
 
 import apsw
-import apsw.ext
 
 from reviewbot.graph.model import SymbolNode
 from reviewbot.queries import positions, walks
 from reviewbot.queries.answers import Direction, Link, QueryError, Rows
 from reviewbot.queries.stored.database import damaged
 from reviewbot.queries.stored.shelf import DAMAGE
+from reviewbot.queries.table_functions import Row, register
 from reviewbot.queries.workspace import View
 
 ROW_LIMIT: Final = 200
@@ -25,7 +24,6 @@ _LONGEST_QUERY = 100_000
 _ALL = 1 << 30
 _READING = frozenset({apsw.SQLITE_SELECT, apsw.SQLITE_READ, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE})
 _LINK = ("type", "source", "target", "path", "line", "confidence", "ambiguous", "evidence", "hops")
-_Row = tuple["apsw.SQLiteValue", ...]
 TABLES: Final = """\
 nodes(type, id, path, name, qualified_name, kind, start_line, end_line, signature, language, blob)
 edges(type, source, target, path, line, target_line, confidence, ambiguous, evidence, column)
@@ -54,7 +52,7 @@ def sql(view: View, query: str, *, limit: int = ROW_LIMIT, seconds: float = SECO
     return view.signed(answer)
 
 
-def _run(connection: apsw.Connection, query: str, most: int) -> tuple[list[str], list[_Row]]:
+def _run(connection: apsw.Connection, query: str, most: int) -> tuple[list[str], list[Row]]:
     columns: list[list[str]] = []
 
     def before_statement(cursor: apsw.Cursor, statement: str, bindings: object) -> bool:
@@ -95,18 +93,18 @@ def _cell(value: object) -> str | int | float | None:
 
 
 def _add_functions(connection: apsw.Connection, view: View) -> None:
-    def callers(symbol: str, depth: int = 1, min_confidence: float = 0.0) -> Iterable[_Row]:
+    def callers(symbol: str, depth: int = 1, min_confidence: float = 0.0) -> Iterable[Row]:
         return _rows(walks.callers(view, symbol, depth=depth, min_confidence=min_confidence, limit=_ALL).edges)
 
-    def callees(symbol: str, depth: int = 1, min_confidence: float = 0.0) -> Iterable[_Row]:
+    def callees(symbol: str, depth: int = 1, min_confidence: float = 0.0) -> Iterable[Row]:
         return _rows(walks.callees(view, symbol, depth=depth, min_confidence=min_confidence, limit=_ALL).edges)
 
-    def references_to(symbol: str, min_confidence: float = 0.0) -> Iterable[_Row]:
+    def references_to(symbol: str, min_confidence: float = 0.0) -> Iterable[Row]:
         return _rows(walks.references(view, symbol, min_confidence=min_confidence, limit=_ALL).edges)
 
     def context(
         seed: str, max_hops: int = 2, types: str = "", direction: str = "both", min_confidence: float = walks.PLAUSIBLE
-    ) -> Iterable[_Row]:
+    ) -> Iterable[Row]:
         wanted = types.upper().replace(",", " ").split()
         if direction not in ("in", "out", "both") or not set(wanted) <= set(walks.EDGE_TYPES):
             known = ", ".join(walks.EDGE_TYPES)
@@ -117,36 +115,17 @@ def _add_functions(connection: apsw.Connection, view: View) -> None:
         )  # fmt: skip
         return [(one.node.id, one.hops, one.confidence) for one in found.nodes]
 
-    def definition(file: str, at_line: int, at_column: int = 0) -> Iterable[_Row]:
+    def definition(file: str, at_line: int, at_column: int = 0) -> Iterable[Row]:
         position = f"{file}:{at_line}:{at_column}" if at_column else f"{file}:{at_line}"
         for one in positions.definition(view, position, limit=_ALL).definitions:
             path = one.node.path if isinstance(one.node, SymbolNode) else None
             yield one.name, one.node.id, path, one.line, one.confidence, one.ambiguous, one.evidence
 
     for function in (callers, callees, references_to):
-        _register(connection, function, _LINK)
-    _register(connection, context, ("id", "hops", "confidence"))
-    _register(connection, definition, ("name", "id", "path", "line", "confidence", "ambiguous", "evidence"))
+        register(connection, function, _LINK)
+    register(connection, context, ("id", "hops", "confidence"))
+    register(connection, definition, ("name", "id", "path", "line", "confidence", "ambiguous", "evidence"))
 
 
-def _register(connection: apsw.Connection, function: Callable[..., Iterable[_Row]], columns: tuple[str, ...]) -> None:
-    signature = inspect.signature(function)
-
-    def checked(**given: Any) -> Iterable[_Row]:
-        try:
-            values = {name: signature.parameters[name].annotation(value) for name, value in given.items()}
-            signature.bind(**values)
-        except (TypeError, ValueError, OverflowError):
-            usage = f"{function.__name__}({', '.join(signature.parameters)})"
-            raise QueryError(f"{function.__name__}() lacks an argument or got a wrong one.", f"Write {usage}") from None
-        return list(function(**values))
-
-    access = apsw.ext.VTColumnAccess.By_Index
-    vars(checked).update(__signature__=signature, columns=columns, column_access=access)
-    apsw.ext.make_virtual_module(connection, function.__name__, cast(Any, checked), eponymous_only=True)
-    # Declaring a table's columns counts as a write, so it is done before the guard is set.
-    connection.execute(f"SELECT 1 FROM pragma_table_info('{function.__name__}')").fetchall()
-
-
-def _rows(links: list[Link]) -> list[_Row]:
+def _rows(links: list[Link]) -> list[Row]:
     return [tuple(getattr(link, column) for column in _LINK) for link in links]

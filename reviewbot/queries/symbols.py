@@ -14,7 +14,7 @@ from reviewbot.resolve.source import TYPES, Def
 OUTLINE_LIMIT: Final = 200
 SOURCE_LINES: Final = 200
 _LONGEST_DOCUMENTATION = 4000
-_LONGEST_LINE = 400
+LONGEST_LINE: Final = 400
 _DOCSTRING = re.compile(r'''[\s:]*+(?:#.*+\s++)*+[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')
 _COMMENT = re.compile(r"(?://[/!]?|#(?![\[\w!]):?|--|/\*+|\*/|\*(?= |$)) ?")
 
@@ -73,7 +73,7 @@ def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, 
     if source:
         first = min(max(node.start_line, from_line), node.end_line)
         last = min(node.end_line, first + limit - 1)
-        answer.source = "\n".join(line[:_LONGEST_LINE] for line in view.lines(node.path)[first - 1 : last])
+        answer.source = "\n".join(line[:LONGEST_LINE] for line in view.lines(node.path)[first - 1 : last])
         answer.source_line, answer.truncated = first, last < node.end_line
     return view.signed(answer)
 

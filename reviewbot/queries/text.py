@@ -55,7 +55,9 @@ def _links(answer: answers.Links) -> Iterator[str]:
     yield from _sites(answer.edges, answer.subject)
     yield from _more(answer.total - len(answer.edges))
     if answer.indirect:
-        yield f"Through a constructor or an overridden method: {answer.indirect_total:,}"
+        are_calls = answer.indirect[0].type == "CALLS"
+        heading = "Through a constructor or an overridden method" if are_calls else "Implemented without naming it"
+        yield f"{heading}: {answer.indirect_total:,}"
         yield from _sites(answer.indirect, answer.subject)
         yield from _more(answer.indirect_total - len(answer.indirect))
 
@@ -125,6 +127,21 @@ def _occurrences(answer: answers.Occurrences) -> Iterator[str]:
         yield f"{one.path}:{one.line}  {(one.symbol or '').partition('::')[2]}"
         yield f"    {one.code}"
     yield from _more(answer.total - len(answer.occurrences)) if answer.total else ["Nothing was found."]
+
+
+@_lines.register
+def _listing(answer: answers.Listing) -> Iterator[str]:
+    yield from (f"{folder}/  {count:,} {'file' if count == 1 else 'files'}" for folder, count in answer.folders.items())
+    yield from answer.files
+    yield from _more(answer.total - len(answer.folders) - len(answer.files)) if answer.total else ["No file is there."]
+
+
+@_lines.register
+def _excerpt(answer: answers.Excerpt) -> Iterator[str]:
+    yield f"{answer.path}: {answer.total:,} lines"
+    yield from (f"{number:>5}  {line}" for number, line in enumerate(answer.lines, answer.line))
+    if answer.truncated:
+        yield f"It goes on from line {answer.line + len(answer.lines)}."
 
 
 @_lines.register

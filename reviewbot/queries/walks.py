@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple, get_args
 
 from msgspec.structs import asdict
 
+from reviewbot.facts import Kind
 from reviewbot.graph.model import Edge, EdgeType, Node
 from reviewbot.queries.answers import LIMIT, Context, Direction, Link, Links, Path, Reached
 from reviewbot.queries.documents import guessed_mentions
@@ -78,7 +79,12 @@ def references(
     """Every use of a symbol: calls, imports, subtypes, overrides, plain references, and mentions in documents."""
     subject, types = symbol_named(view, symbol).id, types or _REFERRING
     graph = view.links if set(types) <= set(_REFERRING) else view.stored
-    return view.signed(listing(view, subject, graph.into(subject, types, min_confidence), limit))
+    answer = listing(view, subject, graph.into(subject, types, min_confidence), limit)
+    if not {"INHERITS", "OVERRIDES"}.isdisjoint(types):
+        implied = listing(view, subject, _implied_implementations(view, subject, min_confidence), limit)
+        answer.indirect, answer.indirect_total = implied.edges, implied.total
+        answer.truncated |= implied.truncated
+    return view.signed(answer)
 
 
 def path(view: View, source: str, target: str, *, max_hops: int = 8, min_confidence: float = PLAUSIBLE) -> Path:
@@ -207,6 +213,18 @@ def _indirect_calls(view: View, symbol: str, least: float) -> Iterator[Edge]:
             places.setdefault(named.source, set()).add((named.line, named.column))
         for user, named_at in places.items():
             yield from (call for call in graph.out_of(user, ["CALLS"], least) if (call.line, call.column) in named_at)
+
+
+def _implied_implementations(view: View, symbol: str, least: float) -> Iterable[Edge]:
+    """Where a type implements an interface by having its methods, the first override stands for the type."""
+    by_type: dict[tuple[str, str], Edge] = {}
+    for interface in view.graph.definitions(symbol):
+        if interface.kind is Kind.INTERFACE and interface.source.rules.implicit_interfaces:
+            for name in interface.members:
+                for edge in view.links.into(f"{symbol}.{name}", ["OVERRIDES"], least):
+                    path, _, qualified = edge.source.partition("::")
+                    by_type.setdefault((path.rpartition("/")[0], qualified.rpartition(".")[0]), edge)
+    return by_type.values()
 
 
 def _onward(view: View, least: float) -> Neighbours:

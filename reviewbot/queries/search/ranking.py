@@ -22,6 +22,9 @@ _LARGEST_NEIGHBOURHOOD = 20_000
 _MEANING_SHARE = 0.7
 _TEST_FACTOR = 0.8
 """Tests repeat the words of the code that they test, and are seldom what is looked for."""
+_DATA = frozenset({"field", "variable", "variant"})
+_DATA_FACTOR = 0.85
+"""A one-line passage that holds the words scores highest, though several words mostly ask what does something."""
 
 
 def search(
@@ -65,6 +68,7 @@ def search(
         if isinstance(symbol, SymbolNode):
             own = (relevance[symbol.id] + (text in (symbol.name, symbol.qualified_name))) / (1 if is_prose else 2)
             own *= (1 + WEIGHTS.centrality * centrality[symbol.id]) / (1 + WEIGHTS.centrality)
+            own *= _DATA_FACTOR if is_prose and symbol.kind in _DATA else 1
             scored.append((round(own * (_TEST_FACTOR if is_test(view, symbol.path) else 1), 4), symbol))
     for score, symbol in sorted(scored, key=lambda pair: (-pair[0], pair[1].id))[:limit]:
         line = _best_line(view, symbol, text)

@@ -30,6 +30,10 @@ class NoVectorsError(ReviewbotError):
     """The vectors cannot be used now. A search goes on without them."""
 
 
+class _DamagedError(NoVectorsError):
+    pass
+
+
 class Built(NamedTuple):
     total: int
     embedded: int
@@ -38,6 +42,14 @@ class Built(NamedTuple):
 
 def build(view: View) -> Built:
     """Embed what is new and drop what is gone. Each batch is stored at once, so an interrupted run loses little."""
+    try:
+        return _build(view)
+    except _DamagedError:
+        view.workspace.index.notices.append("The vectors were damaged, and have been rebuilt.")
+        return _build(view)
+
+
+def _build(view: View) -> Built:
     extras.require("Search by meaning", "search", "chromadb")
     from reviewbot.rank.embeddings import Embedder
     from reviewbot.rank.model_files import get_model
@@ -110,6 +122,7 @@ def _owned(folder: Path, *, mend: bool) -> Iterator[Any]:
     import shutil
 
     import chromadb
+    from chromadb.api.shared_system_client import SharedSystemClient
     from chromadb.config import Settings
     from chromadb.errors import ChromaError
     from filelock import FileLock, Timeout
@@ -127,9 +140,11 @@ def _owned(folder: Path, *, mend: bool) -> Iterator[Any]:
             remedy = "Set REVIEWBOT_CACHE_DIR to a folder of yours."
             raise NoVectorsError(f"The vectors in {folder} cannot be used: {error.strerror}.", remedy) from None
         except ChromaError as error:
+            # Chroma would hand its half-opened client to the next caller.
+            SharedSystemClient.clear_system_cache()
             if mend:
                 shutil.rmtree(folder / "chroma", ignore_errors=True)
-            raise NoVectorsError(f"The vectors cannot be read ({error}).", _BUILD) from None
+            raise _DamagedError(f"The vectors cannot be read ({error}).", _BUILD) from None
 
 
 def _collection(client: Any, model: str) -> Any:

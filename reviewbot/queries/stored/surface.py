@@ -97,7 +97,8 @@ def _surface(path: str, source: Source | None) -> dict[tuple[Any, ...], list[Any
         add((Read.ALIASES, path, name), [binding for binding, _ in aliases])
     if source.derived:
         add((Read.DERIVED, path), [(_DEFINITION, one.index) for one, _ in source.derived])
-    for name in {*dotted(path), *(parameter.name for one in facts.definitions for parameter in one.parameters)}:
+    module_names = dotted(path)[-2:] if facts.package else dotted(path)[-1:]
+    for name in {*module_names, *(parameter.name for one in facts.definitions for parameter in one.parameters)}:
         add((Read.DECLARED, name), [])
     # A guess needs only to know which symbols have the name. A search for an interface reads their declarations too.
     reads_further = source.rules.has_extensions or source.rules.implicit_interfaces
