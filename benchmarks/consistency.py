@@ -45,12 +45,12 @@ CODE = ("*.py", "*.ts", "*.tsx", "*.go", "*.java", "*.rs")
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--clones", type=Path, required=True)
-    parser.add_argument("--only", default="", help="a part of a repository's name")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="NAME", help="parts of repositories' names")
     parser.add_argument("--symbols", type=int, help="ask about a seeded sample of so many, instead of all")
     parser.add_argument("--commits", type=int, default=5, help="how many commits that change code to go through")
     arguments = parser.parse_args()
     faults = 0
-    for name in (name for name in COMMITS if arguments.only in name):
+    for name in (name for name in COMMITS if any(part in name for part in arguments.only)):
         place, started = arguments.clones / name, time.process_time()
         with (
             Repository.open(place / "repo" if (place / "repo").is_dir() else place) as repo,

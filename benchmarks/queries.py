@@ -36,6 +36,8 @@ def main():
         os.environ.update(REVIEWBOT_CACHE_DIR=f"{folder}/cache", REVIEWBOT_DATA_DIR=f"{folder}/data")
         subprocess.run(["git", "clone", "--quiet", "--shared", arguments.repo, clone], check=True)
         first = sql(clone, "first sql")
+        # Until git has refreshed the index of a new clone, it reads every file to learn whether it was edited.
+        subprocess.run(["git", "-C", clone, "status"], check=True, capture_output=True)
         sql(clone, "again", first)
         for file in arguments.edit:
             (clone / file).write_bytes(b"def newly_added():\n    return len([])\n\n\n" + (clone / file).read_bytes())

@@ -49,9 +49,11 @@ def node_named(view: View, text: str) -> Node:
 
 
 def symbols_named(view: View, text: str) -> list[SymbolNode]:
-    text = checked(text).removesuffix("()")
-    if isinstance(exact := view.links.node(text), SymbolNode):
-        return [exact]
+    # A test's or a heading's name may itself end in brackets or a space.
+    as_given = text if text.strip() == checked(text) else checked(text)
+    for text in dict.fromkeys([as_given, checked(as_given).removesuffix("()")]):
+        if isinstance(exact := view.links.node(text), SymbolNode):
+            return [exact]
     if position := _POSITION.fullmatch(text):
         return _at(view, *position_named(view, position[0]))
     place, _, qualified = text.partition("::")

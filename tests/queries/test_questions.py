@@ -32,6 +32,11 @@ def test_a_symbol_goes_by_many_names(shop, name):
     assert ask(shop, "callers", name)["subject"] == CHARGE
 
 
+def test_an_id_is_taken_as_it_is_written(shop):
+    shop.write({"api.md": "# run\n\n# run()\n"})
+    assert ask(shop, "hover", "api.md::run()")["symbol"]["start_line"] == 3
+
+
 def test_an_ambiguous_name_lists_its_candidates_and_an_unknown_one_near_names(shop):
     said = refusal(shop, "callers", "send")
     assert all(one in said for one in ("pay/core.py::Bank.send", "pay/core.py::Gateway.send", "mail.py::Mailer.send"))
