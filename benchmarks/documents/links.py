@@ -1,6 +1,6 @@
-"""Exact links from the docs of real projects, against labels.
+"""Exact links from the docs of real projects, against model-labelled ones in links.tsv.
 
-    python benchmarks/documents/links.py CLONES            # scores links.tsv
+    python benchmarks/documents/links.py CLONES                        # scores
     python benchmarks/documents/links.py CLONES --draw 34 OWNER+NAME   # prints a sample to label
 
 CLONES holds a clone of each project, in a folder named OWNER+NAME. A sample is the links with the lowest hashes, so it

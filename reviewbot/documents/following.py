@@ -23,19 +23,24 @@ class Following:
         self._library, self._graph, self._commit = library, graph, library.snapshot.commit or "HEAD"
         self._now: dict[str, list[Def]] = {}
 
-    def links(
+    def links(self, *, only: Document | None = None) -> Iterator[tuple[Document, Citation, Def]]:
+        """Those that linking by name does not give."""
+        return (found for found in self.anchored(only=only) if not self.is_linked(*found[:2]))
+
+    def is_linked(self, document: Document, citation: Citation) -> bool:
+        return self._library.link(document, citation, self._graph).exact
+
+    def anchored(
         self, *, paths: set[str] | None = None, only: Document | None = None
     ) -> Iterator[tuple[Document, Citation, Def]]:
         """With `paths`, only for symbols that were in those files, or in files that are gone."""
-        library, files = self._library, self._graph.files
-        anchors = (
-            library.shelf.anchors(only.name if only else None)
-            if any(one.ingested for one in library.documents.values())
-            else []
-        )
-        for document_id, anchor in anchors:
-            document = library.documents.get(document_id)
-            if document and (paths is None or anchor.path in paths or anchor.path not in files.paths):
+        library, shelf = self._library, self._library.shelf
+        if not any(one.ingested for one in library.documents.values()):
+            return
+        if paths is not None:
+            paths = {path for path in shelf.anchored_paths() if path in paths or path not in self._graph.files.paths}
+        for document_id, anchor in shelf.anchors(only.name if only else None, paths):
+            if document := library.documents.get(document_id):
                 yield from self._follow(document, anchor)
 
     def _follow(self, document: Document, anchor: Anchor) -> Iterator[tuple[Document, Citation, Def]]:
@@ -44,8 +49,7 @@ class Following:
             self._now[symbol] = self._successors(symbol)
         for target in self._now[symbol][:1]:
             for citation in self._library.outline(document).citing(anchor.name):
-                is_it = (citation.line, citation.column) == (anchor.line, anchor.column)
-                if is_it and not self._library.link(document, citation, self._graph).exact:
+                if (citation.line, citation.column) == (anchor.line, anchor.column):
                     yield document, citation, target
 
     def _successors(self, symbol: str) -> list[Def]:

@@ -43,8 +43,8 @@ def find_mentions(library: Library, base: Graph, changes: Sequence[Change], file
 
 class _Finder:
     def __init__(self, library: Library, base: Graph, files: list[FileChange], arrivals: set[str]) -> None:
-        self._arrivals = arrivals
-        """The names that the change brings in."""
+        self._arrivals = {name for name in arrivals if not name.startswith("_")}
+        """The public names that the change brings in."""
         self._library, self._base, self._head, self._files = library, base, library.graph, files
         self._stale: set[tuple[Document, int, str]] = set()
         self._current: dict[tuple[Document, int, str], int] = {}
@@ -72,9 +72,13 @@ class _Finder:
 
         symbols = {change.old_symbol or change.symbol: change for change in changes if change.symbol_kind != "module"}
         paths = {symbol.partition("::")[0] for symbol in symbols}
-        for document, citation, target in Following(self._library, self._base).links(paths=paths):
-            if target.id in symbols:
-                self._note(document, citation.line, symbols[target.id])
+        following = Following(self._library, self._base)
+        for document, citation, target in following.anchored(paths=paths):
+            if change := symbols.get(target.id):
+                section = self._library.outline(document).section_at(citation.line)
+                is_noted = (document, section.line, change.symbol) in self._current
+                if not is_noted and not following.is_linked(document, citation):
+                    self._note(document, citation.line, change)
 
     def mentions(self) -> list[Mention]:
         outline = self._library.outline
@@ -137,11 +141,11 @@ class _Finder:
 
     def _is_stand_in(self, definition: Def) -> bool:
         """It only keeps an old name working: the change makes it an alias of a new name, or deprecates it for one."""
-        successors = {name for name in self._arrivals if name != definition.name and not name.startswith("_")}
-        if not successors or definition.data.end_line - definition.data.start_line > _LONGEST_STAND_IN:
+        if not self._arrivals or definition.data.end_line - definition.data.start_line > _LONGEST_STAND_IN:
             return False
         text = self._source(definition, self._head)
-        if not (before := self._base.definitions(definition.id)) or successors.isdisjoint(re.findall(r"[\w$]+", text)):
+        successors = self._arrivals.intersection(re.findall(r"[\w$]+", text)) - {definition.name}
+        if not successors or not (before := self._base.definitions(definition.id)):
             return False
         if _DEPRECATED.search(text):
             return not any(_DEPRECATED.search(self._source(one, self._base)) for one in before)

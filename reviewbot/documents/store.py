@@ -93,11 +93,19 @@ class Shelf:
         query = f"SELECT name FROM documents WHERE {_OURS} AND number IN (SELECT rowid FROM words WHERE words MATCH ?)"
         return [INGESTED + found for (found,) in self._select(query, phrases)]
 
-    def anchors(self, name: str | None = None) -> list[tuple[str, Anchor]]:
-        """Each with the ID of its document: all, or those of the one that is named."""
+    def anchors(self, name: str | None = None, paths: Iterable[str] | None = None) -> list[tuple[str, Anchor]]:
+        """Each with the ID of its document: all, or only those of one document, or only those into some files."""
         query = f"""SELECT documents.name, anchors.name, line, position, path, qualified_name
             FROM anchors JOIN documents ON document = number WHERE {_OURS} AND ? IN ('', documents.name)"""
-        return [(INGESTED + found, Anchor(*row)) for found, *row in self._select(query, name or "")]
+        values = [name or ""]
+        if paths is not None:
+            query += " AND path IN (SELECT value FROM json_each(?))"
+            values.append(msgspec.json.encode(list(paths)).decode())
+        return [(INGESTED + found, Anchor(*row)) for found, *row in self._select(query, *values)]
+
+    def anchored_paths(self) -> list[str]:
+        query = f"SELECT DISTINCT path FROM anchors JOIN documents ON document = number WHERE {_OURS}"
+        return [path for (path,) in self._select(query)]
 
     def add(self, entry: Entry, content: Text, anchors: Iterable[Anchor], other_names: Iterable[str]) -> Entry:
         """All of it goes in or none, in place of any document from the same origin, whose name it keeps.
