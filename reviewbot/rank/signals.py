@@ -71,10 +71,16 @@ def _add_words(candidates: list[Candidate], documents: Documents) -> None:
 def add_meaning(candidates: list[Candidate], documents: Documents, embedder: Embedder) -> None:
     for change, among in _by_change(candidates):
         edit = documents.edit_of(change)
-        query = embedder.embed([f"{change.symbol.partition('::')[2]}\n{edit.removed}\n{edit.added}"], _QUERY_TOKENS)[0]
-        cosines = embedder.embed([candidates[at].window for at in among]) @ query
+        changed = _as_words(f"{change.symbol.partition('::')[2]} {edit.removed} {edit.added}")
+        query = embedder.embed([changed], _QUERY_TOKENS)[0]
+        cosines = embedder.embed([_as_words(candidates[at].window) for at in among]) @ query
         for at, cosine in zip(among, cosines, strict=True):
             candidates[at].meaning = float(cosine)
+
+
+def _as_words(code: str) -> str:
+    """The model was trained on prose, and would spend most of its tokens on punctuation and repeats."""
+    return " ".join(dict.fromkeys(term for term in terms(code) if "_" not in term))
 
 
 def _by_change(candidates: list[Candidate]) -> list[tuple[Change, list[int]]]:

@@ -25,8 +25,11 @@ class Impact:
 
     @property
     def deserves_comment(self) -> bool:
-        """The author has already seen the callers that the change edits, so those matter only if they break."""
-        return bool(self.breaks or self.likely) or any(not finding.in_diff for finding in self.findings)
+        """The author has seen the callers that the change edits, and their own callers are their own comment's."""
+        if self.breaks or self.likely:
+            return True
+        is_minor = self.change is not None and self.change.minor
+        return not is_minor and any(finding.hops == 1 and not finding.in_diff for finding in self.findings)
 
     @property
     def weight(self) -> tuple[bool, bool, bool, bool]:
@@ -78,12 +81,13 @@ def without_detours(findings: list[Finding], impact: Impact) -> list[Finding]:
 
 
 def has_news(review: Review) -> bool:
-    """Whether the review is worth a comment. An accepted break, a blind spot and outside knowledge all are."""
+    """Whether the review is worth a comment. An accepted break, a new blind spot and outside knowledge all are."""
     return (
-        overall(review).deserves_comment
+        any(impact.deserves_comment for impact in impacts(review))
         or any(finding.suppressed and finding.verdict == "breaks" for finding in review.findings)
         or any(mention.stale or mention.ingested for mention in review.mentions)
-        or bool(review.markers or review.gaps)
+        or any(not gap.routine for gap in review.gaps)
+        or bool(review.markers)
     )
 
 

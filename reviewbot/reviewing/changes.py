@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from reviewbot.facts import NONE, Flag, Kind, Parameter, Passing
 from reviewbot.resolve.source import TYPES, Def
 from reviewbot.reviewing.behaviour import Shift
 from reviewbot.reviewing.comparison import Comparison
 from reviewbot.reviewing.edits import FUNCTIONS, Edit
 from reviewbot.reviewing.faults import is_async
+from reviewbot.reviewing.minor import is_minor, is_rewording
 from reviewbot.reviewing.model import Anchor, Change, ChangeKind, Lines
 from reviewbot.reviewing.pairing import Side
 from reviewbot.reviewing.spelling import label, quoted, spell
@@ -41,7 +44,7 @@ def _change(comparison: Comparison, edits: list[Edit], shifts: Mapping[Edit, lis
         phrases = [
             {"is new": "has a new form", "was removed": "lost one of its forms"}.get(one, one) for one in phrases
         ]
-    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [_fallback(edit)]
+    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [_fallback(comparison, edit)]
     return Change(
         symbol=edit.symbol,
         kinds=[kind for kind in _KINDS if kind in kinds],
@@ -53,6 +56,7 @@ def _change(comparison: Comparison, edits: list[Edit], shifts: Mapping[Edit, lis
         new_signature=after.data.signature or None if after else None,
         old_lines=lines_of(before) if before else None,
         new_lines=lines_of(after) if after else None,
+        minor=all(is_minor(comparison.pairing, one) for one in edits),
     )
 
 
@@ -60,7 +64,9 @@ def lines_of(definition: Def) -> Lines:
     return definition.data.start_line, definition.data.end_line
 
 
-def _fallback(edit: Edit) -> str:
+def _fallback(comparison: Comparison, edit: Edit) -> str:
+    if is_rewording(comparison.pairing, edit):
+        return "has a reworded message"
     if edit.configures:
         return "changed what imports mean"
     if edit.definition.kind is Kind.MODULE:
@@ -109,7 +115,7 @@ def _parameters(before: Def, after: Def) -> Iterator[str]:
     renamed = [(one, other) for one, other in zip(old, new, strict=False) if one in lost and other in gained]
     if len(lost) == len(gained) == len(renamed) == 1:
         yield f"takes `{gained[0]}` in place of `{lost[0]}`"
-        old[gained.pop()] = old.pop(lost.pop())
+        old[gained.pop()] = replace(old.pop(lost.pop()), type=NONE)
     if required := [
         name for name, one in new.items() if _is_required(one) and not (name in old and _is_required(old[name]))
     ]:

@@ -15,7 +15,7 @@ from reviewbot.reviewing.spelling import spell
 
 FUNCTIONS = CALLABLES | {Kind.PROPERTY}
 CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
-_VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
+VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
 _INCIDENTAL_FLAGS = Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE
 
 
@@ -117,7 +117,7 @@ def _of_configs(pairing: Pairing) -> Iterator[Edit]:
             if not any(path and sample.modules.configures(path) for path in change):
                 continue
             old, new = base.text(change.old_path or ""), head.text(change.new_path or "")
-            if change.old_path != change.new_path or _VERSION.sub("", old) != _VERSION.sub("", new):
+            if change.old_path != change.new_path or VERSION.sub("", old) != VERSION.sub("", new):
                 before = _as_module(change.old_path, old, sample) if change.old_path else None
                 after = _as_module(change.new_path, new, sample) if change.new_path else None
                 kind: ChangeKind = "body" if before and after else "added" if after else "removed"

@@ -22,14 +22,14 @@ def unread(comparison: Comparison, settings: Settings) -> Iterator[Gap]:
         if settings.excludes(change.path):
             continue
         if why := graph.files.why_unread(change.path):
-            yield Gap(change.path, why)
+            yield Gap(change.path, why, routine=change.path not in graph.files.problems)
         elif source := graph.source(change.path):
             if source.facts.errors and change.new_path:
                 yield Gap(change.path, f"syntax error at line {source.facts.errors[0]}")
             if change.old_path and (why := base.files.why_unread(change.old_path)):
                 yield Gap(change.path, f"its earlier version could not be read: {why}")
         elif "." in change.path and (suffix := change.path.rpartition(".")[2].lower()) in _PROGRAM_SUFFIXES:
-            yield Gap(change.path, f"`.{suffix}` files are not read")
+            yield Gap(change.path, f"`.{suffix}` files are not read", routine=True)
     yield from (Gap(path, why) for path, why in head.files.problems.items())
     yield from (Gap(path, "an expression is nested too deeply to resolve") for path in head.resolver.too_deep)
     yield from _hidden_callers(comparison)

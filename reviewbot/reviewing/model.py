@@ -35,6 +35,8 @@ class Change(Struct, kw_only=True):
     new_signature: str | None = None
     old_lines: Lines | None = None
     new_lines: Lines | None = None
+    minor: bool = False
+    """It is to a test's helper, a version number, a message's words, or types that no compiler reads."""
 
 
 class Opinion(Struct, kw_only=True):
@@ -120,6 +122,8 @@ class Gap(Struct, frozen=True):
 
     path: str
     reason: str
+    routine: bool = False
+    """It recurs by design: a language that is not read, skipped code, or a walk that stops at a hub."""
 
 
 class Marker(Struct, frozen=True):

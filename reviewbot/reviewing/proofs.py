@@ -24,6 +24,7 @@ from reviewbot.reviewing.members import bound_signature
 from reviewbot.reviewing.misuse import UNKNOWN_RESULT, misuses, of_literal
 from reviewbot.reviewing.rules import Behaviour, Break
 from reviewbot.reviewing.spelling import label, spell
+from reviewbot.reviewing.suspects import holding_types
 
 _IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
@@ -70,6 +71,8 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     edit = _blamed(comparison, now, then) or cause
     if not _was_valid(graph, earlier, fault) and (then or not _suits_old_form(comparison, now, fault, edit)):
         return None
+    if not then and not edit.before and not holding_types(comparison, edit):
+        return None  # New code that uses new code depended on nothing.
     is_guess = now.resolution.status is Status.GUESSED
     if Status.GUESSED in (now.resolution.status, earlier.resolution.status) and not _concerns(edit, now, earlier):
         return None
@@ -236,11 +239,8 @@ def _of_lost_guess(comparison: Comparison, now: Usage, then: Usage, edit: Edit) 
         return None
     claim = claim_at(now, edit, f"if it means {label(edit.before)}, it {verb(now.site)} something that is gone")
     claim.confidence = then.resolution.confidence
-    # Nothing can be an instance of a type that is gone too, unless it breaks where it is made.
-    went_with_its_type = edit.before.holder and not comparison.pairing.in_head(edit.before.holder)
     if (
         not now.resolution.targets
-        and not went_with_its_type
         and _may_fail(comparison, now, edit.before)
         and not any(faults_of(comparison.base, then))
     ):
@@ -306,6 +306,8 @@ def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:
     site, source = now.site, gone.source
     if site.guarded or site.role is Role.WRITE or has_spread(now) or not now.source.rules.proves_breaks:
         return False
+    if gone.holder and not comparison.pairing.in_head(gone.holder):
+        return False  # Nothing can be an instance of a type that is gone too, unless it breaks where it is made.
     calls_its_base = any(
         type(member := source.expressions[source.subject(other)]) is Member
         and type(source.expressions[member.owner]) is Super

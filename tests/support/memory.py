@@ -1,7 +1,7 @@
 """A snapshot held in memory and parsed in this process, for tests of the resolver and the languages."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from textwrap import dedent
 
 from reviewbot.languages.fingerprints import fingerprints
@@ -15,7 +15,7 @@ def split_files(text):
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-@cache
+@lru_cache(maxsize=512)
 def _parsed(language, text):
     source = text.encode()
     tree = language.parse(source)

@@ -213,3 +213,20 @@ def test_the_type_of_a_path():
         type Red = typeof theme.colors.red
         type Blue = typeof theme.colors.blue  // breaks [missing-member]
     """)
+
+
+def test_a_bound_is_only_the_least_that_a_result_has():
+    check_review("""
+        #- a.ts
+        export interface Some { id: number }
+        export interface Schema extends Some { parse(): void }
+        export function compile<T extends Some>(schema: T): T { return schema }
+        - export function run(schema: Some) {}
+        + export function run(schema: Schema) {}
+        #- use.ts
+        import { compile, run, Some } from './a'
+        export function use(vague: any, some: Some) {
+          run(compile(vague))  // affected
+          run(compile(some))  // breaks
+        }
+    """)
