@@ -7,7 +7,7 @@ from functools import cache
 from tree_sitter import Language, Node, Parser, Tree
 
 _TYPE_STAR = re.compile(rb"\bexport\s+(type)\s*\*")
-_VARIANCE = re.compile(rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z_]\w*(?=\s*(?:[,>=]|extends\b))")
+_VARIANCE = re.compile(rb"(?:[<,]|\*/|^)\s*((?:in\s+out|in|out)\s)\s*[A-Z_]\w*(?=\s*(?:[,>=]|extends\b))", re.M)
 _TYPEOF_UNDEFINED = re.compile(rb"\b(typeof) undefined\b")
 _STATIC_ACCESSOR = re.compile(rb"\b(?:static|override|abstract)\s+(accessor)\s+[\w$#]")
 _IMPORT_TYPE = re.compile(

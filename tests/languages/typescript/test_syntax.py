@@ -18,6 +18,7 @@ def fingerprints_of(text):
     ("path", "text"),
     [
         ("a.ts", "export type * from './a'\nexport type * as B from './b'"),
+        ("a.ts", "interface Box<\n  /** a */\n  out T extends U,\n  // b\n  in V,\n> {}"),
         ("a.ts", "interface Box<in out T, in U extends T, out V = T> {}"),
         ("a.ts", "load<typeof import('a')>()"),
         ("a.ts", "let a: import('a').B[]\nlet b: import('a').B<C>"),
