@@ -1,5 +1,6 @@
 """`reviewbot replay`."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ def command(repo_path: Path, base: str | None, last: int, evaluates: bool, outpu
             replayed.append(posts.posts_on(repo, merge, settings))
             if evaluates and (tried := trial.trial_of(repo, merge, settings)):
                 trials.append(tried)
+            gc.collect()  # A review's graphs are cyclic, and would pile up.
     if evaluates and not trials:
         console.notice("None of these merges changed functions in two files, so there is nothing to score.")
     replay = report.Replay(merges=replayed, totals=posts.total(replayed), evaluation=trial.evaluate(trials))

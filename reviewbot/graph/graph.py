@@ -52,11 +52,9 @@ class Graph:
 
     def usages_in(self, definition: Def) -> list[Usage]:
         """The sites that belong to a symbol, those in its lambdas included."""
-        source, data = definition.source, definition.data
+        source = definition.source
         return [
-            self.usage(source, site)
-            for site in source.facts.sites
-            if data.start_line <= site.line <= data.end_line and source.definitions[site.owner].symbol is definition
+            self.usage(source, site) for site in definition.sites if source.definitions[site.owner].symbol is definition
         ]
 
     def users(self, definition: Def) -> list[Usage]:

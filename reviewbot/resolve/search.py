@@ -64,9 +64,8 @@ class Search:
             if is_constructor:
                 yield from _spelled({source: {definition.name} for source in spellings})
             for holder in (constructed, *self._resolver.hierarchy.extensions(constructed)):
-                first, last = holder.data.start_line, holder.data.end_line
-                for site in holder.source.facts.sites:
-                    if first <= site.line <= last and self._resolver.sites.builds_own_type(holder.source, site):
+                for site in holder.sites:
+                    if self._resolver.sites.builds_own_type(holder.source, site):
                         yield holder.source, site
 
     def _constructed_by(self, definition: Def) -> list[Def]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import (
@@ -211,6 +213,12 @@ class Def:
     def members(self) -> dict[str, list[Binding]]:
         """What its own scope binds."""
         return self.source.bindings.get(self.data.scope, {})
+
+    @property
+    def sites(self) -> list[Site]:
+        """Those on its lines, whichever definition owns them."""
+        sites, line, data = self.source.facts.sites, attrgetter("line"), self.data
+        return sites[bisect_left(sites, data.start_line, key=line) : bisect_right(sites, data.end_line, key=line)]
 
     @property
     def result_count(self) -> int:

@@ -102,15 +102,18 @@ def _beyond_limit(head: Graph, changed: list[FileChange], most: int) -> tuple[li
 
 def _proofs(comparison: Comparison, edits: list[Edit], within: Collection[str] | None) -> Iterator[Claim]:
     """A site is blamed on the first edit that explains it. A file as a whole is the last resort."""
-    explained = set()
+    settled = set()
     for edit in sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use)):
         places = {(source, id(site)): site for source, site in suspects(comparison, edit)}
         for key, site in places.items():
             source = key[0]
-            if key in explained or (within is not None and source.path not in within):
+            if key in settled or (within is not None and source.path not in within):
                 continue
-            if claim := proofs.judge(comparison, comparison.head.usage(source, site), edit):
-                explained.add(key)
+            usage = comparison.head.usage(source, site)
+            if proofs.is_untouched(comparison, usage):
+                settled.add(key)
+            elif claim := proofs.judge(comparison, usage, edit):
+                settled.add(key)
                 yield claim
         yield from inheritance.claims(comparison, edit)
 

@@ -157,13 +157,12 @@ def _declaration(definition: Def) -> tuple[object, ...]:
 
 def _own_code(container: Def) -> Counter[str]:
     """What a type or module does itself. The keywords and imports that stand between its members are not that."""
-    source, data = container.source, container.data
+    source = container.source
     imports = {site.line for site in source.facts.sites if site.role is Role.IMPORT}
     return Counter(
         spell(source, site.expression)
-        for site in source.facts.sites
+        for site in container.sites
         if site.role in (Role.CALL, Role.WRITE)
-        and data.start_line <= site.line <= data.end_line
         and site.line not in imports
         and source.definitions[site.owner].symbol is container
     )

@@ -40,6 +40,16 @@ def judge(comparison: Comparison, now: Usage, cause: Edit) -> Claim | None:
     return _of_lost_target(comparison, now, then, cause) if then else None
 
 
+def is_untouched(comparison: Comparison, now: Usage) -> bool:
+    """Whether the site is valid and leads where it did, so that no edit has anything to answer for there."""
+    if now.source.rules.spreads_results and (call := call_of(now)) and len(call.arguments) == 1:
+        return False
+    if any(faults_of(comparison.head, now)):
+        return False
+    then = comparison.sites.earlier(now.source, now.site)
+    return not then or all(comparison.pairing.in_head(one) in now.resolution.targets for one in then.resolution.targets)
+
+
 def faults_of(graph: Graph, usage: Usage) -> Iterator[Fault]:
     if fault := faults.of_name(graph, usage) or of_literal(graph, usage):
         yield fault

@@ -1,8 +1,8 @@
 """What a caller does with a call's result: at once, or through the one local variable that holds it."""
 
 from collections import defaultdict
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Otherwise, Role, Site, TypeOf, Use
 from reviewbot.resolve.source import Source
@@ -67,8 +67,16 @@ class _Table(NamedTuple):
     """For an expression that need not be a future, what awaiting it gives."""
 
 
-@lru_cache(maxsize=4)
+_TABLES: WeakKeyDictionary[Source, _Table] = WeakKeyDictionary()
+
+
 def _table(source: Source) -> _Table:
+    if (table := _TABLES.get(source)) is None:
+        table = _TABLES[source] = _new_table(source)
+    return table
+
+
+def _new_table(source: Source) -> _Table:
     table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list), {}, {})
     for site in source.facts.sites:
         subject = source.subject(site)

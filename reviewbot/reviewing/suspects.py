@@ -223,11 +223,9 @@ def _base_names(own: Def) -> list[str]:
 
 
 def _inside(definition: Def) -> Iterator[Place]:
-    source, data = definition.source, definition.data
-    for site in source.facts.sites:
-        if data.start_line <= site.line <= data.end_line and (
-            definition.index or not source.definitions[site.owner].symbol.index
-        ):
+    source = definition.source
+    for site in definition.sites:
+        if definition.index or not source.definitions[site.owner].symbol.index:
             yield source, site
 
 
