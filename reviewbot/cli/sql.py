@@ -8,7 +8,8 @@ from reviewbot.cli import asking
 from reviewbot.queries.sql import ROW_LIMIT, SECONDS, TABLES, sql
 
 
-@click.command("sql", epilog=f"\b\n{TABLES}")
+# A query may begin with a comment, which looks like an option.
+@click.command("sql", epilog=f"\b\n{TABLES}", context_settings={"ignore_unknown_options": True})
 @click.argument("query")
 @click.option(
     "--timeout",

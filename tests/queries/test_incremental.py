@@ -140,6 +140,26 @@ def test_an_edit_to_a_body_resolves_one_file_and_no_edit_none(shop):
     assert stored(shop)[1] == 1
 
 
+def test_few_graphs_are_kept_and_fewer_where_they_would_crowd_the_cache(shop, monkeypatch):
+    def kept_after(*edits):
+        for edit in edits:
+            shop.write({"mail.py": "".join(f"def f{number}(): f{edit}()\n" for number in range(600))})
+            text(shop, "sql", "select 1")
+        return len(list(Settings().cache_folder.glob("*/graph-*.sqlite")))
+
+    assert kept_after(1, 2, 3, 4) == 3
+    monkeypatch.setenv("REVIEWBOT_CACHE_MAX_MB", "1")
+    assert kept_after(5) == 1
+
+
+def test_an_edited_index_of_words_ranks_as_a_fresh_one(shop, monkeypatch, tmp_path):
+    text(shop, "search", "retry")
+    shop.write({"mail.py": "def retry(): ...\n", "job.py": None})
+    edited = text(shop, "search", "retry amount")
+    monkeypatch.setenv("REVIEWBOT_CACHE_DIR", str(tmp_path / "empty"))
+    assert text(shop, "search", "retry amount") == edited
+
+
 def test_an_ingested_document_follows_a_rename_once_it_is_committed(shop, tmp_path):
     (tmp_path / "incident.txt").write_text("Never shorten the wait in retry_with_backoff.\n")
     text(shop, "ingest", tmp_path / "incident.txt")

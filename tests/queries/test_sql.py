@@ -11,7 +11,7 @@ def test_the_tables_join(shop):
     query = """select name, count(*) from nodes join edges on target = id
                where edges.type = 'CALLS' and not ambiguous and kind = 'function' group by 1 order by 1"""
     assert rows(shop, query) == [["charge_card", 1], ["retry_with_backoff", 1], ["settle", 1]]
-    assert text(shop, "sql", "select 1 as a, null as b") == "a  b\n1  NULL\n"
+    assert text(shop, "sql", "-- Two = cells.\nselect 1 as a, null as b") == "a  b\n1  NULL\n"
     assert ask(shop, "sql", "select id from nodes where 0")["columns"] == ["id"]
 
 

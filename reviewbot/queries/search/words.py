@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 _SCHEMA = """
     CREATE TABLE passages (number INTEGER PRIMARY KEY, id TEXT UNIQUE, path TEXT, kind TEXT, digest TEXT);
     CREATE INDEX passages_by_path ON passages (path);
-    CREATE VIRTUAL TABLE words USING fts5(name, place, body, tokenize="porter unicode61 tokenchars '_'");
+    CREATE VIRTUAL TABLE words USING fts5(
+        name, place, body, content='', contentless_delete=1, tokenize="porter unicode61 tokenchars '_'"
+    );
 """
 _WEIGHTS = "5.0, 1.5, 1.0"
 """Of a word in the symbol's own name, in the names of its type and file, and in its text."""

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from reviewbot.queries.workspace import View
 
 _KEPT = 3
+_SHARE_OF_THE_CACHE = 4
+"""A cache that outgrows its cap is removed whole, so the databases of one recipe take at most this part of it."""
 _ABANDONED_SECONDS = 3600
 _SHAPING_SOURCES = (
     "resolve",
@@ -92,7 +94,7 @@ def _from_folder(view: View, recipe: Recipe, folder: Path) -> apsw.Connection:
     finally:
         arriving.unlink(missing_ok=True)
     opened = _open(file)
-    _tidy(folder, recipe.name)
+    _tidy(folder, recipe.name, settings.cache_max_mb * 1_000_000 // _SHARE_OF_THE_CACHE)
     view.workspace.index.store.written = True
     if opened is None:
         raise FileNotFoundError(file)
@@ -140,11 +142,12 @@ def _fill(connection: apsw.Connection, recipe: Recipe, earlier: Mapping[str, str
     connection.execute("COMMIT")
 
 
-def _tidy(folder: Path, name: str) -> None:
+def _tidy(folder: Path, name: str, most_bytes: int) -> None:
     with suppress(OSError):
         files = sorted(folder.glob(f"{name}-*.sqlite"), key=lambda file: -file.stat().st_mtime_ns)
         left = (file for file in folder.glob("*.tmp") if time.time() - file.stat().st_mtime > _ABANDONED_SECONDS)
-        for file in [*files[_KEPT:], *left]:
+        kept = max(1, min(_KEPT, most_bytes // max(files[0].stat().st_size, 1))) if files else 0
+        for file in [*files[kept:], *left]:
             file.unlink(missing_ok=True)
 
 
