@@ -48,12 +48,13 @@ def test_every_command_and_every_flag_of_local_is_documented():
     assert [name for name in names if f"`{name}" not in read("docs/cli.md")] == []
 
 
-@pytest.mark.parametrize("lock", ["base", "action", "dev"])
+@pytest.mark.parametrize("lock", ["base", "action", "server", "dev"])
 def test_lock_satisfies_pyproject(lock):
     project = tomllib.loads(read("pyproject.toml"))
     extras = project["project"]["optional-dependencies"]
     development = [*project["dependency-groups"]["dev"], *(each for extra in extras.values() for each in extra)]
-    wanted = project["project"]["dependencies"] + {"base": [], "action": extras["claude"], "dev": development}[lock]
+    added = {"base": [], "action": extras["claude"], "server": extras["server"] + extras["claude"], "dev": development}
+    wanted = project["project"]["dependencies"] + added[lock]
     pinned = dict(re.findall(r"^([\w.-]+)==(\S+)", read(f"requirements/{lock}.txt"), re.MULTILINE))
     for requirement in map(Requirement, wanted):
         version = pinned.get(canonicalize_name(requirement.name))

@@ -229,7 +229,7 @@ class Sites:
             return UNRESOLVED
         if expression.name in source.rules.constructors:
             return UNRESOLVED  # Nearly every type has one, so the name says nothing.
-        key = source.language.family, expression.name, role is Role.CALL, is_bare
+        key = source.language.name, expression.name, role is Role.CALL, is_bare
         if (guess := self._guesses.get(key)) is None:
             guess = self._guesses[key] = guessed(self._namesakes(source, expression.name, role is Role.CALL, is_bare))
         return guess
@@ -240,6 +240,7 @@ class Sites:
             definition
             for definition in self._resolver.search.named(name, source)
             if definition.holder or ((rules.dynamic_members or rules.guess_names) and _is_global(definition))
+            if not (definition.is_test and not definition.source.rules.tests_by_name)
         ]
         if is_called:
             found = [definition for definition in found if definition.kind in _CALLED] or found

@@ -188,8 +188,9 @@ def _blamed(comparison: Comparison, now: Usage, then: Usage | None) -> Edit | No
 
 
 def _concerns(edit: Edit, now: Usage, then: Usage) -> bool:
+    """Whether a guess may have meant what was edited. A new namesake says nothing of a site."""
     used = {one.id for usage in (now, then) for one in (*usage.resolution.targets, *usage.resolution.through)}
-    return any(one and one.id in used for one in (edit.before, edit.after))
+    return bool(edit.before) and any(one and one.id in used for one in (edit.before, edit.after))
 
 
 def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit) -> Claim | None:

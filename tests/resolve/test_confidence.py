@@ -98,3 +98,18 @@ def test_bases_are_searched_in_linearised_order():
         def run(shape: Z):
             shape.draw()  # -> shapes.py::Y.draw
     """)
+
+
+def test_a_guess_is_by_the_rules_of_its_own_dialect_and_is_never_a_test():
+    check_calls("""
+        #- lib.js
+        export function run() {}
+        #- k.ts
+        export class K { run() {} }
+        #- k.test.js
+        describe('run', () => {})
+        #- a.js
+        export function f(x) { x.run() }  // -> ?k.ts::K.run, ?lib.js::run
+        #- b.ts
+        export function f(x) { x.run() }  // -> ?k.ts::K.run
+    """)

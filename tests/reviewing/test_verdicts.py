@@ -308,3 +308,17 @@ def test_a_guess_at_a_member_of_a_removed_type_is_not_likely_to_break():
         def address(form):
             return form.base_url()  # ambiguous
     """)
+
+
+def test_a_new_namesake_is_not_likely_to_break_an_old_site():
+    check_review("""
+        #- tools.py
+        class Bucket:
+            size = 1
+        +     def fill(self, point): ...
+        class Style:
+            fill = "red"
+        #- draw.py
+        def draw(context):
+            context.fill()  # nothing
+    """)
