@@ -24,9 +24,6 @@ if TYPE_CHECKING:
     from reviewbot.resolve.source import Def
     from reviewbot.scip.overlay import ScipOverlay
 
-_MOST_FILES_READ_FOR_TESTS = 30
-_MOST_SITES_RESOLVED_FOR_TESTS = 5000
-
 
 def review(
     repo: Repository,
@@ -148,7 +145,7 @@ class _Stages:
 
     def find_tests(self, *, exhaustive: bool) -> None:
         from reviewbot.reach.runners import commands
-        from reviewbot.reach.walk import Budget, reach
+        from reviewbot.reach.walk import reach, review_budget
 
         result, graph = self.result, self._graph(self._head)
         # What is gone has no definition to start from, but the callers that it leaves behind do.
@@ -156,8 +153,7 @@ class _Stages:
         for finding in result.findings:
             if finding.verdict == "breaks" and finding.commit == result.head:
                 seeds.setdefault(finding.changed, []).extend(graph.definitions(finding.caller))
-        budget = Budget(_MOST_FILES_READ_FOR_TESTS, _MOST_SITES_RESOLVED_FOR_TESTS)
-        found = reach(graph, seeds, None if exhaustive else budget)
+        found = reach(graph, seeds, None if exhaustive else review_budget(graph))
         pairs = (ReachingTest(test.id, changed) for test, symbols in found.tests.items() for changed in symbols)
         result.tests = list(dict.fromkeys(pairs))
         result.test_commands = commands(found.tests, graph.files)

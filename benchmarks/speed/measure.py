@@ -1,6 +1,7 @@
 """What a command costs, with every process that it starts."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,7 @@ from typing import NamedTuple
 import psutil
 
 _SAMPLE_SECONDS = 0.05
+_MOST_OUTPUT = 30_000_000
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -46,8 +48,10 @@ def measure(command, folder, *, env=None, statuses=(0,)):
             errors.seek(0)
             sys.exit(f"{command} ended with status {process.returncode}:\n{errors.read().decode(errors='replace')}")
         output.seek(0)
-        peak = max(memory.peak, usage.ru_maxrss * _RSS_UNIT)
-        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6), output.read()
+        # A child starts with its parent's record, so its own says something only above that.
+        is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        peak = max(memory.peak, usage.ru_maxrss * _RSS_UNIT * is_own)
+        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6), output.read(_MOST_OUTPUT)
 
 
 def megabytes(folder):

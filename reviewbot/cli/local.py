@@ -1,5 +1,6 @@
 """`reviewbot local`."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ def command(
     """
     from reviewbot import pipeline
 
+    gc.disable()  # Nearly all that a review builds is needed until it ends.
     with Repository.open(repo_path) as repo, console.progress_bar() as progress:
         settings = options.local_settings(repo, base, **flags)
         review = pipeline.review(repo, base, head, settings, progress=progress)

@@ -16,8 +16,8 @@ from reviewbot.git.objects import Objects, Unread
 from reviewbot.index.pool import Pool, Progress
 from reviewbot.index.skipping import BUILT, origin
 from reviewbot.index.store import Store
-from reviewbot.index.worker import Reply, Request
 from reviewbot.languages.registry import Registry
+from reviewbot.languages.worker import Reply, Request
 from reviewbot.text import normalise
 
 _FACTS, _FINGERPRINTS = "facts", "fingerprints"

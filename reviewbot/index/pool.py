@@ -14,7 +14,7 @@ from msgspec import msgpack
 from reviewbot.config import Settings
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.command import stop
-from reviewbot.index.worker import Reply, Request, Setup, receive, send
+from reviewbot.languages.worker import Reply, Request, Setup, receive, send
 
 Progress = Callable[[str, int, int], None]
 """Is told the name of a stage, how much of it is done, and the total."""
@@ -22,7 +22,7 @@ Progress = Callable[[str, int, int], None]
 _MOST_WORKERS = 8
 _BYTES_PER_WORKER = 300_000
 """Starting a child costs about as much as parsing this."""
-_START = "import sys; sys.path[:] = sys.argv[1:]; from reviewbot.index.worker import main; main()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from reviewbot.languages.worker import main; main()"
 
 
 class Pool:

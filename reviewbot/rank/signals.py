@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from reviewbot.rank.documents import Documents
-from reviewbot.rank.lexical import Lexicon, terms
 from reviewbot.reviewing.model import Change, Finding
 
 if TYPE_CHECKING:
@@ -51,12 +50,15 @@ def measure(findings: list[Finding], changes: list[Change], documents: Documents
         candidate.calls = math.log(len(candidate.findings))
         candidate.distance = _folder_steps(candidate.findings[0].path, candidate.findings[0].changed)
         candidate.new_signature = float(bool(candidate.change and "signature" in candidate.change.kinds))
-    _add_words([one for one in candidates if max(each.confidence for each in one.findings) >= _FAINT], documents)
+    if any(finding.verdict != "breaks" for finding in findings):
+        _add_words([one for one in candidates if max(each.confidence for each in one.findings) >= _FAINT], documents)
     _add_centrality(candidates)
     return candidates
 
 
 def _add_words(candidates: list[Candidate], documents: Documents) -> None:
+    from reviewbot.rank.lexical import Lexicon, terms
+
     for candidate in candidates:
         candidate.window = documents.window(candidate.findings)
     lexicon = Lexicon([terms(candidate.window) for candidate in candidates])
@@ -80,6 +82,8 @@ def add_meaning(candidates: list[Candidate], documents: Documents, embedder: Emb
 
 def _as_words(code: str) -> str:
     """The model was trained on prose, and would spend most of its tokens on punctuation and repeats."""
+    from reviewbot.rank.lexical import terms
+
     return " ".join(dict.fromkeys(term for term in terms(code) if "_" not in term))
 
 

@@ -26,6 +26,11 @@ class Budget(NamedTuple):
     sites: int
 
 
+def review_budget(graph: Graph) -> Budget:
+    """A small repository can be walked to its end. A large one cannot, so only its nearest tests are looked for."""
+    return Budget(files=30 if len(graph.files.sources) <= 1000 else 10, sites=5000)
+
+
 class Reach(NamedTuple):
     tests: dict[Def, list[str]]
     """Each test, nearest first, with the changed symbols that it reaches."""

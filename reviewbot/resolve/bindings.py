@@ -48,8 +48,7 @@ class Bindings:
         values: list[Value] = []
         for binding in hit.bindings:
             if binding.binder is not Binder.DEFINITION:
-                key = source, id(binding)
-                values.append(self._memo.answer(key, NOTHING, UNKNOWN, self._of_variable, source, binding))
+                values.append(self.variable(source, binding))
             elif (definition := source.definitions[binding.definition]).kind in CALLABLES:
                 functions.append(definition)
             elif not definition.has(Flag.SETTER):
@@ -64,6 +63,9 @@ class Bindings:
             inherited = self._of_hit(hit.fallback)
             return inherited if is_known(inherited) else value
         return value
+
+    def variable(self, source: Source, binding: Binding) -> Value:
+        return self._memo.answer((source, id(binding)), NOTHING, UNKNOWN, self._of_variable, source, binding)
 
     def defined(self, definition: Def) -> Value:
         kind = definition.kind

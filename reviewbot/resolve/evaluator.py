@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from reviewbot import facts
 from reviewbot.facts import NONE, Kind, Space
 from reviewbot.resolve.meaning import UNKNOWN_MEANING, Meaning
+from reviewbot.resolve.scopes import sole_local
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import (
     NOTHING,
@@ -119,6 +120,8 @@ class Evaluator:
         return meaning if missing.is_module or missing.owner or source.rules.checks_types else None
 
     def _named(self, source: Source, expression: facts.Name | facts.Member | facts.ModuleRef) -> Value:
+        if type(expression) is facts.Name and (local := sole_local(source, expression)):
+            return self._resolver.bindings.variable(source, local)
         return self._resolver.bindings.value(self._meaning(source, expression, 0, True))
 
     def _passed(self, source: Source, passed: facts.Passed) -> Value:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from reviewbot.facts import END, NONE, Binder, Binding, Flag, Kind
+from reviewbot.facts import END, NONE, Binder, Binding, Flag, Kind, Name, ScopeKind
 from reviewbot.resolve.source import Source
 
 LAST = END - 1
 """The position from which a scope is seen once all of it has run."""
+_BODIES = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
 
 
 def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequence[Binding]:
@@ -27,6 +28,17 @@ def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequ
     settled_at = certain.start if certain else 0
     seen += [later for later in bindings if later.start > position and settled_at <= later.loop <= position]
     return _with_companions(source, seen, bindings)
+
+
+def sole_local(source: Source, name: Name) -> Binding | None:
+    """A variable that its function binds once, before this use. Most names are such, and need no search."""
+    scope = source.bindings.get(name.scope)
+    bindings = scope.get(name.name) if scope else None
+    if not bindings or len(bindings) > 1 or source.facts.scopes[name.scope].kind not in _BODIES:
+        return None
+    only = bindings[0]
+    is_seen = only.start <= name.position < only.until and only.space & name.space
+    return only if is_seen and only.binder is Binder.VARIABLE else None
 
 
 def _with_companions(source: Source, seen: list[Binding], bindings: Sequence[Binding]) -> list[Binding]:

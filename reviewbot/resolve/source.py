@@ -148,7 +148,7 @@ class Source:
 class Def:
     """A definition in one snapshot. There is one object for each, so identity is equality."""
 
-    __slots__ = ("_qualified_name", "data", "index", "kind", "name", "source")
+    __slots__ = ("_id", "_qualified_name", "data", "index", "kind", "name", "source")
 
     def __init__(self, source: Source, index: int, data: Definition) -> None:
         self.source = source
@@ -156,7 +156,7 @@ class Def:
         self.data = data
         self.kind = data.kind
         self.name = data.name
-        self._qualified_name = ""
+        self._id = self._qualified_name = ""
 
     def __repr__(self) -> str:
         return f"Def({self.id}:{self.data.line})"
@@ -168,7 +168,9 @@ class Def:
     @property
     def id(self) -> str:
         """Overloads, and a getter and its setter, share one."""
-        return f"{self.source.path}::{self.qualified_name}"
+        if not self._id:
+            self._id = f"{self.source.path}::{self.qualified_name}"
+        return self._id
 
     @property
     def qualified_name(self) -> str:
@@ -207,7 +209,10 @@ class Def:
     @property
     def symbol(self) -> Def:
         """The nearest symbol that is or holds this. Code outside any belongs to the module."""
-        return next(outer for outer in self.outward() if outer.is_symbol)
+        definition = self
+        while not definition.is_symbol:
+            definition = self.source.definitions[definition.data.parent]
+        return definition
 
     @property
     def members(self) -> dict[str, list[Binding]]:

@@ -9,14 +9,14 @@ from reviewbot.config import Settings
 from reviewbot.facts import FileFacts
 from reviewbot.index import pool as pool_module
 from reviewbot.index.pool import Pool
-from reviewbot.index.worker import Request
+from reviewbot.languages.worker import Request
 
 # The real child, with a parser that misbehaves when the source tells it to.
 FAULTS = """
 import os, re, sys
 sys.path[:] = sys.argv[1:]
 from dataclasses import replace
-from reviewbot.index.worker import main
+from reviewbot.languages.worker import main
 from reviewbot.languages.python import LANGUAGES
 
 python = LANGUAGES["python"]
