@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final
 
@@ -116,6 +117,7 @@ def cli() -> None:
 def main() -> None:
     # A run builds many small records and few cycles. At the default threshold the collector rescans them constantly.
     gc.set_threshold(100_000, 20, 20)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads spin, and our vectors are tiny.
     try:
         cli(prog_name="reviewbot")
     except Exception:
