@@ -40,3 +40,18 @@ def test_released_names_and_arguments_stay():
     assert released == {getattr(reviewbot, name).__name__ for name in reviewbot.__all__}
     assert list(inspect.signature(reviewbot.review).parameters) == ["repo", "base", "head", "hops", "embeddings", "llm"]
     assert not hasattr(reviewbot, "Anchor")
+
+
+def test_a_bug_that_one_symbol_meets_is_a_gap_and_the_rest_is_reviewed(repo, monkeypatch):
+    from reviewbot.reviewing import analysis
+
+    def suspects(comparison, edit):
+        return real(comparison, edit) if edit.definition.name != "one" else [][0]
+
+    real = analysis.suspects
+    monkeypatch.setattr(analysis, "suspects", suspects)
+    repo.commit({"lib.py": "def one(): ...\ndef two(): ...\n", "use.py": "import lib\nlib.one()\nlib.two()\n"})
+    repo.write({"lib.py": "def one(a): ...\ndef two(a): ...\n"})
+    result = reviewbot.review(repo.path, "main", embeddings=False)
+    assert [finding.line for finding in result.findings if finding.verdict == "breaks"] == [3]
+    assert [gap.path for gap in result.gaps if "`one`" in gap.reason and "IndexError" in gap.reason] == ["lib.py"]

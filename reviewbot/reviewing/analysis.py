@@ -8,7 +8,7 @@ from reviewbot.config import Settings
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
-from reviewbot.resolve.source import TYPES, Def
+from reviewbot.resolve.source import TYPES, Def, Source
 from reviewbot.reviewing import behaviour, changes, gaps, impact, inheritance, proofs, reliance
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.comparison import Comparison
@@ -43,9 +43,12 @@ def analyse(
     comparison = Comparison(base, head, changed, skipped)
     comparison.gaps += limit_gaps
     edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
-    shifts = {edit: behaviour.shifts(comparison, edit) for edit in edits}
-    claims = list(_proofs(comparison, edits, within))
-    claims += [claim for edit in edits for claim in reliance.claims(comparison, edit, shifts[edit])]
+    shifts = {edit: comparison.attempt(edit, behaviour.shifts) for edit in edits}
+    # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
+    likeliest = sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use))
+    settled: set[tuple[Source, int]] = set()
+    claims = [claim for edit in likeliest for claim in comparison.attempt(edit, _proofs, settled, within)]
+    claims += [claim for edit in edits for claim in comparison.attempt(edit, reliance.claims, shifts[edit])]
     claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
     claims = _gravest(claim for claim in claims if within is None or claim.caller.path in within)
     if within is None:
@@ -100,22 +103,21 @@ def _beyond_limit(head: Graph, changed: list[FileChange], most: int) -> tuple[li
     return skipped, [Gap(skipped[0].path, reason)]
 
 
-def _proofs(comparison: Comparison, edits: list[Edit], within: Collection[str] | None) -> Iterator[Claim]:
-    """A site is blamed on the first edit that explains it. A file as a whole is the last resort."""
-    settled = set()
-    for edit in sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use)):
-        places = {(source, id(site)): site for source, site in suspects(comparison, edit)}
-        for key, site in places.items():
-            source = key[0]
-            if key in settled or (within is not None and source.path not in within):
-                continue
-            usage = comparison.head.usage(source, site)
-            if proofs.is_untouched(comparison, usage):
-                settled.add(key)
-            elif claim := proofs.judge(comparison, usage, edit):
-                settled.add(key)
-                yield claim
-        yield from inheritance.claims(comparison, edit)
+def _proofs(
+    comparison: Comparison, edit: Edit, settled: set[tuple[Source, int]], within: Collection[str] | None
+) -> Iterator[Claim]:
+    places = {(source, id(site)): site for source, site in suspects(comparison, edit)}
+    for key, site in places.items():
+        source = key[0]
+        if key in settled or (within is not None and source.path not in within):
+            continue
+        usage = comparison.head.usage(source, site)
+        if proofs.is_untouched(comparison, usage):
+            settled.add(key)
+        elif claim := proofs.judge(comparison, usage, edit):
+            settled.add(key)
+            yield claim
+    yield from inheritance.claims(comparison, edit)
 
 
 def _travels(claim: Claim) -> bool:

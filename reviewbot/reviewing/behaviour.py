@@ -239,7 +239,9 @@ def _may_give_null(resolver: Resolver, function: Def) -> bool:
     if source.rules.spreads_results:
         # There a null slice, map or error is an ordinary value, and a null beside an error is expected.
         declared = source.expressions[data.type] if data.type != NONE else None
-        first = resolver.evaluator.instance(source, declared.items[0] if type(declared) is Tuple else data.type)
+        first = resolver.evaluator.instance(
+            source, [*declared.items, NONE][0] if type(declared) is Tuple else data.type
+        )
         if type(first) is not External and (type(first) is not Instance or first.type.source.in_prelude):
             return False
     return any(_is_null(source, index) for index in (data.type, *data.returns))

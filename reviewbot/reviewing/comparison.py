@@ -1,11 +1,18 @@
 """The two snapshots side by side: what every stage of the analysis starts from."""
 
+from collections.abc import Callable, Iterable
+from typing import Final, TypeVar
+
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
-from reviewbot.reviewing.edits import Edits
+from reviewbot.reviewing.edits import Edit, Edits
 from reviewbot.reviewing.model import Gap
 from reviewbot.reviewing.pairing import Pairing
 from reviewbot.reviewing.sites import SitePairs
+from reviewbot.reviewing.spelling import label
+
+OUR_FAULT: Final = "a bug in reviewbot cut short the review of"
+_Item = TypeVar("_Item")
 
 
 class Comparison:
@@ -16,3 +23,14 @@ class Comparison:
         self.sites = SitePairs(self.pairing)
         self.gaps: list[Gap] = []
         """The searches that were cut short."""
+
+    def attempt(self, edit: Edit, work: Callable[..., Iterable[_Item]], *arguments: object) -> list[_Item]:
+        """What `work(self, edit, ...)` gives. A bug that it meets costs the rest of that work, and is reported."""
+        found: list[_Item] = []
+        try:
+            found.extend(work(self, edit, *arguments))
+        except Exception as error:
+            self.base.resolver.memo.abandon()
+            self.head.resolver.memo.abandon()
+            self.gaps.append(Gap(edit.definition.path, f"{OUR_FAULT} {label(edit.definition)} ({error!r:.200})"))
+        return found

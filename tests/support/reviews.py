@@ -6,6 +6,7 @@ from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
+from reviewbot.reviewing.comparison import OUR_FAULT
 from tests.support.memory import MemoryFiles, split_files
 
 _ANSWER = re.compile(
@@ -50,7 +51,9 @@ def analyse_texts(base, head, renamed=None, **settings):
         FileChange(path if path in base else renamed.get(path), path) for path in head if base.get(path) != head[path]
     ]
     changed.sort(key=lambda change: change.path)
-    return analyse(Graph(MemoryFiles(base)), Graph(MemoryFiles(head)), changed, Settings(**settings))
+    analysis = analyse(Graph(MemoryFiles(base)), Graph(MemoryFiles(head)), changed, Settings(**settings))
+    assert not [gap for gap in analysis.gaps if OUR_FAULT in gap.reason]
+    return analysis
 
 
 def summaries(analysis):

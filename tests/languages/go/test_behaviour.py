@@ -85,3 +85,14 @@ def test_named_types_and_elements_must_be_the_same():
             Tag(nil)  // affected
         }
     """)
+
+
+def test_a_result_that_goes_is_not_null():
+    check_review("""
+        #- store.go
+        package shop
+        type Item struct{}
+        - func Touch() *Item { return &Item{} }
+        + func Touch() {}
+        func use() { Touch() }  // affected: does not use the result
+    """)
