@@ -58,6 +58,10 @@ class Library:
         policy = settings.exclude, settings.include, settings.languages, settings.max_file_bytes
         return hashlib.blake2b(msgspec.msgpack.encode((others, policy)), digest_size=12).hexdigest()
 
+    def warm(self) -> None:
+        """Cache the words of the repository's documents, as the first search would."""
+        _ = self._searchable
+
     def containing(self, word: str) -> list[Document]:
         """The documents that hold an identifier, and perhaps a few more."""
         holders = self._searchable

@@ -88,6 +88,7 @@ def catch_up(folder: Path) -> None:
 
 def _warm(view: View, graph: bool, vectors: bool, upkeep: bool) -> Warmed:
     parsed, resolved, built, notices = view.files.warm(), None, None, list[str]()
+    view.library.warm()
     if graph or vectors or upkeep:
         from reviewbot.queries.search import vectors as stored_vectors
         from reviewbot.queries.stored.shelf import has_shelved
