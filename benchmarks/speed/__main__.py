@@ -24,24 +24,26 @@ def main():
     parser.add_argument("--cli", type=Path, help="a clone of cli/cli")
     parser.add_argument("--work", type=Path, required=True, help="where the repositories are built, and kept")
     parser.add_argument("--runs", type=int, default=3, help="of each command; default %(default)s")
+    parser.add_argument("--index-runs", type=int, help="of each whole index, which is slow; default: as --runs")
     parser.add_argument("--only", choices=_PARTS, action="append", help="may be repeated")
     parser.add_argument("--no-peers", action="store_true")
     arguments = parser.parse_args()
     work, parts, runs = arguments.work.resolve(), arguments.only or _PARTS, arguments.runs
+    index_runs = arguments.index_runs or runs
     work.mkdir(parents=True, exist_ok=True)
     peers = [peer for peer in PEERS if peer.program() and not arguments.no_peers]
     print(", ".join(f"{tool.name} {tool.version()}" for tool in (Reviewbot, *peers)), f"on {os.cpu_count()} cores")
     if "start" in parts:
         start_up(subjects.django(arguments.sdist, work))
     if "django" in parts:
-        compare(subjects.django(arguments.sdist, work), peers, runs)
+        compare(subjects.django(arguments.sdist, work), peers, runs, index_runs)
     if "cli" in parts and arguments.cli:
-        compare(subjects.github_cli(arguments.cli.resolve(), work), peers, runs)
+        compare(subjects.github_cli(arguments.cli.resolve(), work), peers, runs, index_runs)
     if "ten" in parts:
-        compare(subjects.ten_djangos(arguments.sdist, work), [], runs, export=False)
+        compare(subjects.ten_djangos(arguments.sdist, work), [], runs, index_runs, export=False)
 
 
-def compare(subject, peers, runs, *, export=True):
+def compare(subject, peers, runs, index_runs, *, export=True):
     """A peer's cold review is its index of the base and then its answer for the change."""
     table = Table(subject.name, runs)
     ours, signature = Reviewbot(subject), subject.changes[0]
@@ -49,7 +51,7 @@ def compare(subject, peers, runs, *, export=True):
     if export:
         table.add("Full export, empty cache", ours.name, ours.export)
     for tool in (ours, *(peer(subject) for peer in peers if subject.is_python or not peer.python_only)):
-        index = table.add("Index", tool.name, tool.index)
+        index = table.show("Index", tool.name, medians([tool.index() for _ in range(index_runs)]))
         warm = [table.add(f"Warm review, {change.branch}", tool.name, tool.warm, change) for change in subject.changes]
         if tool is not ours:
             table.show("Cold review, signature", tool.name, index.then(warm[0]))

@@ -14,7 +14,6 @@ from typing import NamedTuple
 import psutil
 
 _SAMPLE_SECONDS = 0.05
-_MOST_OUTPUT = 30_000_000
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -35,7 +34,7 @@ def medians(costs):
     return Cost(*map(median, zip(*costs, strict=True)))
 
 
-def measure(command, folder, *, env=None, statuses=(0,)):
+def measure(command, folder, *, env=None, statuses=(0,), reads=True):
     """Run a command, and give its cost and its output."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
@@ -51,7 +50,7 @@ def measure(command, folder, *, env=None, statuses=(0,)):
         # A child starts with its parent's record, so its own says something only above that.
         is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         peak = max(memory.peak, usage.ru_maxrss * _RSS_UNIT * is_own)
-        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6), output.read(_MOST_OUTPUT)
+        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6), output.read() if reads else b""
 
 
 def megabytes(folder):

@@ -54,8 +54,8 @@ class Tool:
         shutil.copytree(self._saved, self.state)
         return self._finished(lambda: self._review(change))
 
-    def run(self, *arguments):
-        return measure([self.program(), *arguments], self.root, env=self.env, statuses=self.statuses)
+    def run(self, *arguments, reads=True):
+        return measure([self.program(), *arguments], self.root, env=self.env, statuses=self.statuses, reads=reads)
 
     def _finished(self, work, *, keep=False):
         """No tool's index is left where another would see it."""
@@ -84,7 +84,7 @@ class Reviewbot(Tool):
 
     def export(self):
         self.subject.repo.switch("main")
-        return self._finished(lambda: self.run("export", "--ref", "main")[0])
+        return self._finished(lambda: self.run("export", "--ref", "main", reads=False)[0])
 
     def _index(self):
         return self.run("index")[0]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot import pipeline
 from reviewbot.config import Settings, load_settings
+from reviewbot.documents.library import Library
 from reviewbot.git.repo import Repository
 from reviewbot.github.checks import Check, check_of, has_check, publish_check
 from reviewbot.github.client import Client
@@ -15,6 +16,7 @@ from reviewbot.github.errors import HeadMovedError, NotAllowedError
 from reviewbot.github.fetch import fetch_commits
 from reviewbot.github.plan import Limits
 from reviewbot.github.pulls import PullRequest, commits_of, read_pull, require_unmoved
+from reviewbot.graph.graph import Graph
 from reviewbot.index import Index, Progress
 from reviewbot.rank.model_files import ModelError, get_model
 from reviewbot.render.links import Links
@@ -142,7 +144,9 @@ def examine_merge_group(
 def warm(repo: Repository, commit: str, settings: Settings) -> list[str]:
     """Parse a commit and get the embedding model, so that later reviews need do neither. Gives any notices."""
     with Index(repo, settings) as index:
-        index.files(repo.snapshot(commit)).warm()
+        files = index.files(repo.snapshot(commit))
+        files.warm()
+        Library(index, Graph(files), files.snapshot).warm()
     try:
         if settings.embeddings:
             get_model(settings.embedding_model)

@@ -99,7 +99,9 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
         claim.reason, claim.rule = f"{fault.reason}, but the code is ready for that to fail", None
     elif is_guess:
         claim.reason = _if_it_means(edit, now, fault)
-        claim.likely = not has_spread(now) and (not fault.doubt or fault.rule not in tuple(Break))
+        # An argument of another type suggests another function, more than it does a break.
+        is_telling = fault.rule is not Problem.WRONG_TYPE and (not fault.doubt or fault.rule not in tuple(Break))
+        claim.likely = is_telling and not has_spread(now)
     elif fault.doubt:
         claim.reason, claim.likely = f"{fault.reason} (unproven: {fault.doubt})", not has_spread(now)
     else:

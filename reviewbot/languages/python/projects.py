@@ -36,7 +36,7 @@ def ancestors(folder: str) -> Iterator[str]:
     """A folder and those above it, ending with the repository's root, ""."""
     while folder:
         yield folder
-        folder = dirname(folder)
+        folder = folder.rpartition("/")[0]
     yield ""
 
 
@@ -50,6 +50,7 @@ class SourceTree:
         """For the name of each module, the folders that hold one."""
         self._search_paths: dict[str, list[str]] = {}
         self._configured: dict[str, list[str]] = {}
+        self._offers: dict[tuple[str, str], list[str]] = {}
         for path in files.paths:
             if path.endswith((".py", ".pyi", ".toml", ".cfg")):
                 self._add(path)
@@ -77,6 +78,11 @@ class SourceTree:
 
     def roots_offering(self, name: str, importer_folder: str) -> list[str]:
         """The folders in which an importer would find a top-level name, the likeliest first."""
+        if (name, importer_folder) not in self._offers:
+            self._offers[name, importer_folder] = self._find_roots(name, importer_folder)
+        return self._offers[name, importer_folder]
+
+    def _find_roots(self, name: str, importer_folder: str) -> list[str]:
         holders = self._holders.get(name)
         if not holders:
             return []
@@ -160,7 +166,8 @@ class SourceTree:
 
     def _is_shared(self, root: str, name: str, importer_folder: str) -> bool:
         """Whether a module off the importer's own path is likely installed, or put on the path, for its use."""
-        common = next(folder for folder in ancestors(root) if folder in set(ancestors(importer_folder)))
+        around = set(ancestors(importer_folder))
+        common = next(folder for folder in ancestors(root) if folder in around)
         is_below_importer = bool(common) and common == importer_folder
         if not is_below_importer and not _SIDE_FOLDERS.isdisjoint(root.removeprefix(common).split("/")):
             return False
