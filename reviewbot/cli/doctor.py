@@ -19,8 +19,8 @@ from reviewbot.git.repo import OLDEST_GIT, Repository
 from reviewbot.index import caches
 from reviewbot.index.pool import Pool
 from reviewbot.index.store import Store
-from reviewbot.index.worker import Request
 from reviewbot.languages.registry import PACKAGES, Registry
+from reviewbot.languages.worker import Request
 from reviewbot.rank.model_files import find_model
 from reviewbot.text import printable
 
