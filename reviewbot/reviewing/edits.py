@@ -58,7 +58,7 @@ class Edits:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing = pairing
         found = [self._of_pair(before, after) for before, after in pairing.newer.items() if before.is_symbol]
-        found += [self._alone(one, None) for one in pairing.removed if not self._may_be_unparsed(one)]
+        found += [self._alone(one, None) for one in pairing.removed if not self.may_be_unparsed(one)]
         found += [self._alone(None, one) for one in pairing.added]
         found += _of_configs(pairing)
         self.all = sorted(filter(None, found), key=lambda edit: (edit.definition.path, edit.definition.data.start))
@@ -99,7 +99,7 @@ class Edits:
         edit.implied = not definition.index or is_local(definition) or (outer.index > 0 and not counterpart)
         return edit
 
-    def _may_be_unparsed(self, definition: Def) -> bool:
+    def may_be_unparsed(self, definition: Def) -> bool:
         """A half-typed file has not lost a definition whose name it still holds."""
         path = self._pairing.new_paths.get(definition.path)
         source = self._pairing.head.graph.source(path) if path else None

@@ -81,6 +81,8 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     edit = _blamed(comparison, now, then) or cause
     if not _was_valid(graph, earlier, fault) and (then or not _suits_old_form(comparison, now, fault, edit)):
         return None
+    if now.resolution.missing and any(map(comparison.edits.may_be_unparsed, earlier.resolution.targets)):
+        return None
     if not then and not edit.before and not holding_types(comparison, edit):
         return None  # New code that uses new code depended on nothing.
     is_guess = now.resolution.status is Status.GUESSED

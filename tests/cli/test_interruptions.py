@@ -34,6 +34,8 @@ def indexing(change):
     change.write({f"filler/{number}.py": f"f{number}(g(1))\n" * 1000 for number in range(1000)})
     screen, terminal = pty.openpty()
     options = {"stderr": terminal, "start_new_session": True, "env": os.environ | {"TERM": "xterm"}}
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*REVIEWBOT, "index"], cwd=change.path, **options) as process:
         os.close(terminal)
         assert b"Parsing [" in os.read(screen, 1000)

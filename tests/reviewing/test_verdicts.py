@@ -322,3 +322,22 @@ def test_a_new_namesake_is_not_likely_to_break_an_old_site():
         def draw(context):
             context.fill()  # nothing
     """)
+
+
+def test_conflict_markers_lose_no_member_that_the_file_still_holds():
+    analysis = check_review("""
+        #- util.ts
+        export namespace util {
+          export type Same<T> = T;
+        + <<<<<<< HEAD
+        + =======
+        + >>>>>>> other
+          export function never(x: never) {}
+          export type Keys<T> = keyof T;
+        }
+        #- use.ts
+        import { util } from './util'
+        export type A = util.Keys<util.Same<string>>
+        util.never(a)
+    """)
+    assert [gap.path for gap in analysis.gaps] == ["util.ts"]
