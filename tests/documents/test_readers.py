@@ -155,6 +155,16 @@ def test_attachments_are_read_and_those_left_out_are_named(shop, samples):
     assert outcome["notes"] == ["The part encrypted.pdf was left out. It is encrypted."]
 
 
+def test_a_damaged_html_part_does_not_cost_the_attachments_after_it(shop):
+    message = EmailMessage()
+    message["Subject"] = "Report"
+    message.set_content(bytes(100), "text", "html")
+    message.add_attachment(b"Mind charge_card.\n", "application", "octet-stream", filename="notes.md")
+    (outcome,) = shop.json(shop.file("a.eml", bytes(message)))
+    assert outcome["symbols"] == [CHARGE]
+    assert outcome["notes"] == ["The part text/html was left out. It is not text."]
+
+
 # ---- Recordings
 
 

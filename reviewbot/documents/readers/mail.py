@@ -121,8 +121,9 @@ def _add_part(part: EmailMessage, pages: Pages, said: set[str]) -> None:
         elif kind == "text/plain":
             pages.paragraph(_without_repeats(_unflowed(part), said))
         elif kind == "text/html":
+            html = decode_as(_payload(part), part.get_content_charset())
             pages.depth += _MESSAGE_LEVEL
-            add_html(decode_as(_payload(part), part.get_content_charset()), pages)
+            add_html(html, pages)
             pages.depth -= _MESSAGE_LEVEL
         elif part.is_attachment() and (name := part.get_filename()):
             _add_attachment(name, _payload(part), pages)
