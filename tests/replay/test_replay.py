@@ -51,6 +51,17 @@ def test_todays_settings_apply(history):
     assert "summary only" in replay(history).stdout
 
 
+def test_an_ingested_document_is_news_only_where_it_may_be_quoted(repo, tmp_path):
+    code = PAY.replace("charge", "charge_card")
+    repo.commit({"pay.py": code})
+    repo.commit({"pay.py": code.replace("return card", "return card + 1")})
+    (note := tmp_path / "incident.txt").write_text("Mind charge_card.\n")
+    assert run_reviewbot("ingest", "--repo", repo.path, note).exit_code == 0
+    assert "summary only" not in replay(repo).stdout
+    quoting = run_reviewbot("replay", "--repo", repo.path, env={"REVIEWBOT_QUOTE_INGESTED": "true"})
+    assert "summary only" in quoting.stdout
+
+
 def test_the_graph_finds_a_caller_that_shares_no_words_with_the_edit(repo):
     decoys = "".join(f"def fee_{n}(card):\n    return card.fee + card.rounding\n" for n in range(12))
     repo.commit({"pay.py": PAY, "job.py": JOB, "decoys.py": decoys, "test_pay.py": "def test_it(): ...\n"})
