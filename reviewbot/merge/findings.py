@@ -10,6 +10,7 @@ from reviewbot.git.snapshot import Snapshot
 from reviewbot.graph.graph import Graph
 from reviewbot.merge.snapshot import Side, merge
 from reviewbot.reviewing.analysis import analyse
+from reviewbot.reviewing.comparison import OUR_FAULT
 from reviewbot.reviewing.model import Finding, Gap
 
 _CONFLICT = "conflicts with the base branch, so what breaks after the merge could not be seen here"
@@ -45,7 +46,7 @@ def after_merge(
     merged = merge(repo, fork, head, Side(tip, changed_files(fork, tip)))
     result = graph_of(merged.snapshot)
     conflicts = set(merged.conflicts)
-    findings = []
+    findings, gaps = [], []
     for side, paths in ((tip, merged.tip_paths), (head.snapshot, merged.head_paths)):
         own = graph_of(side)
         # A conflicted file stands as the head has it, so neither its sites nor its definitions are the merge's.
@@ -57,13 +58,16 @@ def after_merge(
         ]
         if not written or not arriving:
             continue
-        for finding in analyse(own, result, arriving, settings, within=written).findings:
+        analysis = analyse(own, result, arriving, settings, within=written)
+        # The other gaps repeat the review's own, or are about files that only the base branch changed.
+        gaps += [Gap(gap.path, f"after the merge, {gap.reason}") for gap in analysis.gaps if OUR_FAULT in gap.reason]
+        for finding in analysis.findings:
             if finding.verdict == "breaks" and _move_to_side(finding, paths[finding.path], own, result, graph_of(fork)):
                 finding.after_merge, finding.commit, finding.score = True, side.commit, 1.0
                 finding.in_diff = side is head.snapshot
                 findings.append(finding)
     readable = graph_of(head.snapshot).files.sources
-    return AfterMerge(findings, [Gap(path, _CONFLICT) for path in merged.conflicts if path in readable])
+    return AfterMerge(findings, gaps + [Gap(path, _CONFLICT) for path in merged.conflicts if path in readable])
 
 
 def _move_to_side(finding: Finding, path: str, side: Graph, merged: Graph, fork: Graph) -> bool:

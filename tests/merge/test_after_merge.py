@@ -47,6 +47,14 @@ def test_a_new_call_to_what_the_base_branch_has_changed(repo):
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, True, head)]
 
 
+def test_a_bug_that_is_met_only_in_the_merge_is_a_gap(repo, monkeypatch):
+    diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
+    monkeypatch.setattr("reviewbot.reviewing.proofs.judge", lambda *_: 1 / 0)
+    (gap,) = review(repo)["gaps"]
+    assert gap["path"] == "rates.py"
+    assert "after the merge, a bug in reviewbot" in gap["reason"]
+
+
 def test_a_caller_that_fits_both_forms_is_quiet(repo):
     optional = RATES.replace("grams)", "grams, zone=1)")
     diverge(repo, {"rates.py": RATES}, {"rates.py": optional}, {"parcels.py": CALLER})
