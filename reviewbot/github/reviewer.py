@@ -60,26 +60,6 @@ class GroupOutcome:
     """None if the label skips it."""
 
 
-def review_pull_request(
-    client: Client,
-    repo: Repository,
-    repository: str,
-    number: int,
-    *,
-    load: LoadSettings = load_settings,
-    on_request: bool = False,
-    shallow: bool = True,
-) -> Outcome:
-    """Read a pull request afresh, review its head and make its comments and check run true. Safe to repeat.
-
-    `repo` is a bare repository to fetch into. A PassingError is worth another try later; other errors are not.
-    """
-    pull = read_pull(client, repository, number)
-    outcome = examine(client, repo, pull, load=load, on_request=on_request, shallow=shallow)
-    publish(client, outcome)
-    return outcome
-
-
 def examine(
     client: Client,
     repo: Repository,
@@ -151,8 +131,8 @@ def warm(repo: Repository, commit: str, settings: Settings) -> list[str]:
         if settings.embeddings:
             get_model(settings.embedding_model)
     except ModelError as error:
-        return [error.cause]
-    return []
+        return [*index.notices, error.cause]
+    return index.notices
 
 
 def publish(client: Client, outcome: Outcome, *, with_check: bool = True, occasion: str = "") -> None:
