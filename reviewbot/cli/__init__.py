@@ -70,7 +70,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _SUMMARIES:
-            command: click.Command = import_module(f"reviewbot.cli.{cmd_name.replace('-', '_')}").command
+            command: click.Command = import_module(f"reviewbot.cli.{cmd_name}").command
             return command
         if ctx.resilient_parsing:
             return None

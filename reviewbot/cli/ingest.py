@@ -122,13 +122,12 @@ def _parse(issues: str) -> re.Match[str]:
 
 
 def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
-    from reviewbot.cli.pr import _token
     from reviewbot.documents.readers.issues import list_issues, read_issue
     from reviewbot.github.client import Client
-    from reviewbot.github.host import Host
+    from reviewbot.github.host import Host, personal_token
 
     host, repository = Host.from_environment(os.environ), wanted["repository"]
-    client = Client(host, _token(host), patience=70)
+    client = Client(host, personal_token(host), patience=70)
     try:
         for issue in list_issues(client, repository, int(wanted["number"]) if wanted["number"] else None):
             reading = read_issue(client, repository, issue)

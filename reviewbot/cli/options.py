@@ -21,7 +21,6 @@ repo = click.option(
     metavar="DIR",
     help="A folder in the repository. Default: the current one.",
 )
-ref = click.option("--ref", metavar="REF", help="A branch, tag or commit. Default: the working tree.")
 base = click.option("--base", metavar="REF", help="What the change will be merged into. Default: the default branch.")
 head = click.option("--head", metavar="REF", help="The change. Default: the working tree, with untracked files.")
 show_all = click.option("--all", "show_all", is_flag=True, help="In text, show everything instead of the first few.")

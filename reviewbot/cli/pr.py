@@ -2,11 +2,9 @@
 
 import os
 import re
-import subprocess
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import click
 
@@ -14,7 +12,7 @@ from reviewbot.cli import console, options
 from reviewbot.config import load_settings
 from reviewbot.errors import ReviewbotError
 from reviewbot.github.errors import HeadMovedError
-from reviewbot.github.host import Host
+from reviewbot.github.host import Host, personal_token
 from reviewbot.index.caches import scratch_folder
 
 _REPOSITORY = r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?[/#])[\w.-]+)"
@@ -41,7 +39,7 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
 
     host = Host.from_environment(os.environ)
     repository, number = _parse(pull_request, host)
-    client = Client(host, _token(host), patience=70)
+    client = Client(host, personal_token(host), patience=70)
     if post and not client.token:
         raise ReviewbotError("Posting needs a token.", "Set GITHUB_TOKEN, or run: gh auth login")
     pull = read_pull(client, repository, number)
@@ -83,13 +81,3 @@ def _objects_folder(host: Host, repository: str) -> Path:
         cause = f"The cache in {cache} cannot be written: {error.strerror}."
         raise ReviewbotError(cause, "Set REVIEWBOT_CACHE_DIR to a folder of yours.") from None
     return folder / f"{repository.partition('/')[2]}.git"
-
-
-def _token(host: Host) -> str | None:
-    if token := (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip():
-        return token
-    asked = ["gh", "auth", "token", "--hostname", urlsplit(host.server_url).netloc]
-    try:
-        return subprocess.run(asked, capture_output=True, text=True, timeout=10, check=True).stdout.strip() or None
-    except (OSError, subprocess.SubprocessError):
-        return None

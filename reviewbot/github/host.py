@@ -1,5 +1,7 @@
 """Where GitHub is: github.com, an Enterprise Server, or a data-residency site."""
 
+import os
+import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -23,6 +25,17 @@ class Host:
 
     def repository_url(self, repository: str) -> str:
         return f"{self.server_url}/{repository}"
+
+
+def personal_token(host: Host) -> str | None:
+    """The token of whoever is at the terminal: from the environment, or else from the `gh` command."""
+    if token := (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip():
+        return token
+    asked = ["gh", "auth", "token", "--hostname", urlsplit(host.server_url).netloc]
+    try:
+        return subprocess.run(asked, capture_output=True, text=True, timeout=10, check=True).stdout.strip() or None
+    except (OSError, subprocess.SubprocessError):
+        return None
 
 
 def _url(environment: Mapping[str, str], variable: str) -> str:
