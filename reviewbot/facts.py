@@ -36,6 +36,7 @@ class Space:
     MACRO: Final = 8
     INJECTED: Final = 16
     """What a framework hands over by name, such as a pytest fixture."""
+    MEMBER: Final = VALUE | METHOD
     ANY: Final = 31
 
 

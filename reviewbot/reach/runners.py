@@ -18,13 +18,18 @@ _Command = tuple[str, list[str]]
 
 def commands(tests: Iterable[Def], files: Files) -> list[str]:
     """For a POSIX shell, from the top of the repository."""
-    printable = sorted((test for test in tests if test.id.isprintable()), key=lambda test: (test.path, test.index))
+    printable = sorted(filter(_can_be_named, tests), key=lambda test: (test.path, test.index))
     return [
         f"(cd {shlex.quote(_relative(folder))} && {shlex.join(words)})" if folder else shlex.join(words)
         for family, group in _grouped(printable, lambda test: test.source.language.family).items()
         if family in _RUNNERS
         for folder, words in _RUNNERS[family](group, files)
     ]
+
+
+def _can_be_named(test: Def) -> bool:
+    """A title, which may hold anything, is never part of a command."""
+    return (test.path if test.source.language.family == "typescript" else test.id).isprintable()
 
 
 def _pytest(tests: list[Def], files: Files) -> Iterator[_Command]:

@@ -29,8 +29,6 @@ from reviewbot.resolve.values import (
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
-_ANY_MEMBER = Space.VALUE | Space.METHOD
-
 
 class Calls:
     def __init__(self, resolver: Resolver) -> None:
@@ -216,7 +214,7 @@ class Calls:
         ]
 
     def _member(self, owner: Instance, name: str) -> Value:
-        return self._resolver.bindings.value(self._resolver.members.find(owner, name, _ANY_MEMBER))
+        return self._resolver.bindings.value(self._resolver.members.find(owner, name, Space.MEMBER))
 
     def parameter_value(self, function: Function, index: int) -> Value:
         """What a function's parameter is declared to take, counting from after the receiver."""

@@ -29,7 +29,6 @@ from reviewbot.resolve.values import (
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
-_ANY_MEMBER = Space.VALUE | Space.METHOD
 _DEEPEST_LITERAL = 3
 
 ANYTHING: Final = 50
@@ -255,8 +254,9 @@ class Compatibility:
         if expected.type.source.in_prelude or expected.type.kind is Kind.ENUM:
             return _UNLIKELY if actual.type.source.in_prelude else _PERHAPS
         members = self._resolver.members
-        wanted, required = self._resolver.memo.answer(("shape", expected), ({}, []), ({}, []), self._shape, expected)
-        has = {name: members.find(actual, name, _ANY_MEMBER) for name in required}
+        empty: tuple[dict[str, Def], list[str]] = {}, []
+        wanted, required = self._resolver.memo.answer(("shape", expected), empty, empty, self._shape, expected)
+        has = {name: members.find(actual, name, Space.MEMBER) for name in required}
         if lacking := tuple(name for name in required if has[name].missing):
             return Match(REFUSED, Problem.MISSING_FIELD, lacking)
         if self._is_scalar(actual, asker) and any(not has[name].hits for name in required):
@@ -264,7 +264,7 @@ class Compatibility:
         if not fresh or actual.type.kind is not Kind.OBJECT or depth > _DEEPEST_LITERAL:
             return _PERHAPS
         written = [name for name in actual.type.members if name.isidentifier()]
-        if wanted and (surplus := tuple(n for n in written if members.find(expected, n, _ANY_MEMBER).missing)):
+        if wanted and (surplus := tuple(n for n in written if members.find(expected, n, Space.MEMBER).missing)):
             return Match(REFUSED, Problem.UNKNOWN_FIELD, surplus)
         value = self._resolver.bindings.value
         # Where a union is part of the type, a name that several options declare may have the type of any.
@@ -278,8 +278,8 @@ class Compatibility:
             if declared_by[name] > 1:
                 continue
             if name in wanted and wanted[name].kind is Kind.FIELD and wanted[name].data.type != NONE:
-                declared = value(members.find(expected, name, _ANY_MEMBER))
-                inner = self.match(declared, value(members.find(actual, name, _ANY_MEMBER)), asker, depth=depth + 1)
+                declared = value(members.find(expected, name, Space.MEMBER))
+                inner = self.match(declared, value(members.find(actual, name, Space.MEMBER)), asker, depth=depth + 1)
                 if inner.cost == REFUSED:
                     return Match(REFUSED, inner.problem, inner.names or (name,))
         return Match(1)
@@ -300,7 +300,7 @@ class Compatibility:
             if method.kind in CALLABLES
             and not any(
                 found.kind in CALLABLES and self._has_same_shape(found, method)
-                for found in members.find(instance, name, _ANY_MEMBER).definitions
+                for found in members.find(instance, name, Space.MEMBER).definitions
             )
         )
 

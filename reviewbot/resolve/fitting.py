@@ -14,7 +14,7 @@ from reviewbot.resolve.values import UNKNOWN, Function, Instance, Type, Value, i
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
-_BEST_FIRST = {Valid: 0, Undecided: 1, Invalid: 2}
+_BEST_FIRST: dict[type, int] = {Valid: 0, Undecided: 1, Invalid: 2}
 _UNREAD = Undecided("its signature cannot be read")
 
 

@@ -56,9 +56,10 @@ class Members:
             return merge([self.find(option, name, space, asker) for option in owner.options])
         if type(owner) is External:
             if asker and asker.rules.has_extensions and space == Space.METHOD:
-                key = "extended", owner.name, name, asker.modules
+                question = "extended", owner.name, name, asker.modules
                 work = self._of_extended_external
-                if (added := self._resolver.memo.answer(key, NO_MEANING, NO_MEANING, work, owner, name, asker)).exists:
+                added = self._resolver.memo.answer(question, NO_MEANING, NO_MEANING, work, owner, name, asker)
+                if added.exists:
                     return added
             return _HANDED_ON if owner.carries else outside(name)
         if type(owner) is Sequence:

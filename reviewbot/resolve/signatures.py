@@ -27,8 +27,6 @@ from reviewbot.resolve.values import (
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
-_ANY_MEMBER = Space.VALUE | Space.METHOD
-
 
 class Slot(NamedTuple):
     """A parameter, with the file in which its type is written."""
@@ -72,7 +70,7 @@ class Signatures:
                 lineage = self._hierarchy.lineage_of(Variable(option.type))[1:]
                 found.append(self._constructor(lineage, Variable(option.type), fields=False))
             elif depth < 2 and (name := _member_for_calling(option, asker)):
-                member = self._resolver.bindings.value(self._resolver.members.find(option, name, _ANY_MEMBER, asker))
+                member = self._resolver.bindings.value(self._resolver.members.find(option, name, Space.MEMBER, asker))
                 found += self.callees(member, asker, depth=depth + 1)
         return found
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Final, TypeVar
 
+from reviewbot.errors import ReviewbotError
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
 from reviewbot.reviewing.edits import Edit, Edits
@@ -29,6 +30,8 @@ class Comparison:
         found: list[_Item] = []
         try:
             found.extend(work(self, edit, *arguments))
+        except ReviewbotError:
+            raise
         except Exception as error:
             self.base.resolver.memo.abandon()
             self.head.resolver.memo.abandon()

@@ -100,7 +100,7 @@ def _writes_without_setter(_: Resolver, usage: Usage, target: Def) -> Fault | No
         siblings = [other for other in target.source.symbols[target.name] if other.parent is target.parent]
         if not any(other.has(Flag.SETTER) for other in siblings):
             return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now read-only")
-    initialises = target.holder in usage.source.definitions[usage.site.owner].outward()
+    initialises = target.holder in list(usage.source.definitions[usage.site.owner].outward())
     is_variable = target.kind is Kind.VARIABLE or (target.kind is Kind.FIELD and not initialises)
     if is_variable and target.has(Flag.CONSTANT) and rules.checks_types:
         return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now a constant")

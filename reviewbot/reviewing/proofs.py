@@ -256,6 +256,7 @@ def _of_lost_guess(comparison: Comparison, now: Usage, then: Usage, edit: Edit) 
     claim.confidence = then.resolution.confidence
     if (
         not now.resolution.targets
+        and edit.before.kind is not Kind.FIELD
         and _may_fail(comparison, now, edit.before)
         and not any(faults_of(comparison.base, then))
     ):
@@ -321,6 +322,10 @@ def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:
     site, source = now.site, gone.source
     if site.guarded or site.role is Role.WRITE or has_spread(now) or not now.source.rules.proves_breaks:
         return False
+    if gone.name.startswith("__") and gone.name.endswith("__"):
+        return False  # The language may give every object one.
+    if gone.holder and (later := comparison.pairing.in_head(gone)) and later.qualified_name == gone.qualified_name:
+        return False  # It moved with its type, which the site may still reach by a way that cannot be read.
     if gone.holder and not comparison.pairing.in_head(gone.holder):
         return False  # Nothing can be an instance of a type that is gone too, unless it breaks where it is made.
     calls_its_base = any(

@@ -341,3 +341,16 @@ def test_conflict_markers_lose_no_member_that_the_file_still_holds():
         util.never(a)
     """)
     assert [gap.path for gap in analysis.gaps] == ["util.ts"]
+
+
+def test_a_guess_at_a_removed_field_is_not_likely_to_break():
+    check_review("""
+        #- ftp.py
+        class Handler:
+            def start(self):
+        -         self.result = None
+                self.port = 21
+        #- use.py
+        def check(spider):
+            return spider.result  # ambiguous
+    """)

@@ -163,8 +163,8 @@ class StatementLowering(ExpressionLowering):
             for each, value, result in zip(given, values, types, strict=True):
                 if each.type != "nil":
                     self.must_fit(value, result)
-        result = self.expressions[types[-1]] if types and types[-1] != NONE else None
-        if type(result) is Name and result.name == "error" and not (given and given[-1].type == "nil"):
+        last = self.expressions[types[-1]] if types and types[-1] != NONE else None
+        if type(last) is Name and last.name == "error" and not (given and given[-1].type == "nil"):
             self._fails_with(given[-1] if given else None)
         if values:
             function.returns.append(values[0] if len(values) == 1 else self.add(Tuple(values)))
