@@ -18,6 +18,8 @@ NONE: Final = -1
 END: Final = 1 << 30
 """A position after every other."""
 MODULE_NAME: Final = "<module>"
+AWAITED: Final = "__awaited"
+"""The member of a prelude's future that holds its result."""
 PANIC: Final = "panic!"
 """Among a function's `raises`, a failure that has no type and that callers are not expected to catch."""
 

@@ -91,7 +91,7 @@ class Calls:
 
     def _signature_result(self, source: Source, call: Call, signature: Signature) -> Value:
         function = signature.definition
-        if function.data.decorators and not self._resolver.decorators.keeps_result(function):
+        if function.data.decorators and not self._resolver.result_decorators.keeps_result(function):
             return UNKNOWN
         result = self.declared_result(function)
         if not is_generic(result):

@@ -7,7 +7,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Binder, Call, Defined, Flag, InstanceOf, Name, Otherwise, Passing, Role, Spread, Union
+from reviewbot.facts import (
+    AWAITED,
+    NONE,
+    Binder,
+    Call,
+    Defined,
+    Flag,
+    InstanceOf,
+    Member,
+    Name,
+    Otherwise,
+    Passing,
+    Role,
+    Spread,
+    Union,
+)
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import Function, options
 
@@ -19,8 +34,11 @@ _DEEPEST = 6
 
 
 class Decorators:
-    def __init__(self, resolver: Resolver) -> None:
+    """With `and_result`, a wrapper must also hand back just what the function gives."""
+
+    def __init__(self, resolver: Resolver, *, and_result: bool = False) -> None:
         self._resolver = resolver
+        self._and_result = and_result
 
     def unreadable(self, definition: Def) -> str | None:
         """The name of the first decorator that may change what callers must pass."""
@@ -28,7 +46,7 @@ class Decorators:
         if source.rules.checks_types and not source.rules.decorators_rewrite:
             return None  # The compiler holds callers to the declaration, whatever a decorator does.
         for decorator in definition.data.decorators:
-            key = "decorator", source, decorator
+            key = "decorator", source, decorator, self._and_result
             if not self._resolver.memo.answer(key, False, False, self._is_transparent, source, decorator, 0):
                 return _spelling(source, decorator) or "a decorator"
         return None
@@ -132,12 +150,29 @@ class Decorators:
         return (
             bool(calls)
             and not wrapper.has(Flag.GENERATOR)
+            and (not self._and_result or _hands_back(wrapper, calls))
             and all(
                 [(source.spelling(one.value), one.spread, one.keyword) for one in call.arguments]
                 == [(name, spread, "") for name, spread in zip(names, spreads, strict=True)]
                 for call in calls
             )
         )
+
+
+def _hands_back(wrapper: Def, calls: list[Call]) -> bool:
+    """Each return gives one of the calls, at once or through a variable. An async wrapper awaits it."""
+    source = wrapper.source
+
+    def gives(index: int, awaited: bool, depth: int) -> bool:
+        expression = source.expressions[index] if index != NONE and depth <= _DEEPEST else None
+        if type(expression) is Name:
+            held = wrapper.members.get(expression.name, ())
+            return bool(held) and all(gives(binding.value, awaited, depth + 1) for binding in held)
+        if type(expression) is Member and expression.name == AWAITED and not awaited:
+            return gives(expression.owner, True, depth + 1)
+        return awaited == wrapper.has(Flag.ASYNC) and any(expression is call for call in calls)
+
+    return bool(wrapper.data.returns) and all(gives(one, False, 0) for one in wrapper.data.returns)
 
 
 def _implementations(function: Def) -> list[Def]:

@@ -60,6 +60,7 @@ class Resolver:
         self.overloads = Overloads(self)
         self.calls = Calls(self)
         self.decorators = Decorators(self)
+        self.result_decorators = Decorators(self, and_result=True)
         self.sites = Sites(self)
         self.fitting = Fitting(self)
         self.search = Search(self)

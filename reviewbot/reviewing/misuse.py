@@ -28,7 +28,7 @@ def misuses(graph: Graph, usage: Usage) -> Iterator[Fault]:
     for check in _CHECKS[usage.site.role] if targets else ():
         faults = [check(graph.resolver, usage, target) for target in targets]
         if (fault := faults[0]) and all(faults):
-            decorator = next(filter(None, map(graph.resolver.decorators.unreadable, targets)), None)
+            decorator = next(filter(None, map(graph.resolver.result_decorators.unreadable, targets)), None)
             doubt = usage.resolution.doubt or (f"the decorator `{decorator}` may change it" if decorator else "")
             yield Fault(fault.rule, fault.reason, doubt or fault.doubt)
 

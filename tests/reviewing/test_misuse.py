@@ -1,5 +1,7 @@
 """Targets that still take the arguments, but are no longer what their users take them for."""
 
+import pytest
+
 from tests.support.reviews import check_review
 
 
@@ -159,4 +161,28 @@ def test_a_result_of_another_type_cannot_be_assigned():
         import { now } from "./clock";
         const at: number = now();       // breaks [wrong-type]
         const shown = now();            // affected [result-type-changed]
+    """)
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "verdict"),
+    [
+        ("def wrapper(*args, **kwargs): return function(*args, **kwargs)", "breaks"),
+        ("def wrapper(*args, **kwargs): result = function(*args, **kwargs); log(); return result", "breaks"),
+        ("async def wrapper(*args, **kwargs): return await function(*args, **kwargs)", "breaks"),
+        ("def wrapper(*args, **kwargs): return as_deferred(function(*args, **kwargs))", "likely"),
+    ],
+)
+def test_a_decorator_that_passes_arguments_on_may_still_change_the_result(wrapper, verdict):
+    check_review(f"""
+        #- jobs.py
+        def adapt(function):
+            {wrapper}
+            return wrapper
+        - def start(): return make()
+        + @adapt
+        + async def start(): return make()
+        #- use.py
+        from jobs import start
+        start().add_callback(print)  # {verdict}
     """)

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import (
+    AWAITED,
     END,
     NONE,
     Apply,
@@ -270,7 +271,7 @@ class State(Builder):
         return self.implicit_call(self.implicit_call(iterable, "__iter__"), "__next__")
 
     def awaited(self, future: int) -> int:
-        return NONE if future == NONE else self.add(Member(future, "__awaited"))
+        return NONE if future == NONE else self.add(Member(future, AWAITED))
 
     def header(self, node: Node, body: Node | None) -> str:
         """A `def` or `class` line, without the comments that may lie between its colon and its body."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import (
+    AWAITED,
     NONE,
     Apply,
     Argument,
@@ -46,7 +47,6 @@ THIS_MODULE: Final = "<this>"
 CALL: Final = "__call"
 ELEMENT: Final = "__element"
 INDEXED: Final = "__indexed"
-AWAITED: Final = "__awaited"
 GUARDED_ARGUMENTS: Final = ("", "Second", "Third")
 """By the argument that a type guard narrows, the ending of the prelude's `__Guard` and of its `__narrowed`."""
 
