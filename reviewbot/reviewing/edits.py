@@ -103,7 +103,9 @@ class Edits:
         """A half-typed file has not lost a definition whose name it still holds."""
         path = self._pairing.new_paths.get(definition.path)
         source = self._pairing.head.graph.source(path) if path else None
-        return bool(source and source.facts.errors and definition.name in self._pairing.head.text(source.path))
+        if not source or not source.facts.errors:
+            return False
+        return bool(re.search(rf"(?<!\w){re.escape(definition.name)}(?!\w)", self._pairing.head.text(source.path)))
 
 
 def _of_configs(pairing: Pairing) -> Iterator[Edit]:

@@ -82,7 +82,7 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     if not _was_valid(graph, earlier, fault) and (then or not _suits_old_form(comparison, now, fault, edit)):
         return None
     if now.resolution.missing and any(map(comparison.edits.may_be_unparsed, earlier.resolution.targets)):
-        return None
+        fault = replace(fault, doubt="a syntax error may hide it")
     if not then and not edit.before and not holding_types(comparison, edit):
         return None  # New code that uses new code depended on nothing.
     is_guess = now.resolution.status is Status.GUESSED

@@ -17,7 +17,7 @@ from reviewbot.languages.rust.type_syntax import FUTURE
 
 _INTEGERS = ("i32", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize")
 _FLOATS = ("f64", "f32")
-_PRIMITIVE_MACRO = re.compile(rb"\b(?:str|bool|char|[iuf](?:\d+|size))(?=!\s*[(\[{])")
+_PRIMITIVE_MACRO = re.compile(rb"\b(?:try|str|bool|char|[iuf](?:\d+|size))(?=!\s*[(\[{])")
 
 RULES = Rules(
     sealed_namespaces=True,
@@ -42,7 +42,7 @@ RULES = Rules(
 
 
 def _parse(source: bytes) -> Tree:
-    """The grammar rejects a macro that is named like a primitive type, so that is parsed in capitals."""
+    """The grammar rejects a macro that is named `try` or like a primitive type, so that is parsed in capitals."""
     tree = Parser(GRAMMAR).parse(source)
     mended = _PRIMITIVE_MACRO.sub(lambda name: name[0].upper(), source) if tree.root_node.has_error else source
     return tree if mended == source else Parser(GRAMMAR).parse(mended)

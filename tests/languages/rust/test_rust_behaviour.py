@@ -85,3 +85,20 @@ def test_a_method_that_loses_its_receiver():
         fn of(item: Item) -> u32 { item.kind() }  // breaks
     """
     )
+
+
+def test_the_try_macro_of_the_first_edition_is_no_syntax_error():
+    analysis = check_review(
+        CRATE
+        + """
+        #- src/store.rs
+        - pub fn sort() {}
+        pub fn sort_by() -> Result<(), ()> {
+            let read = try!(load().map_err(|error| { drop(error) }));
+            Ok(read)
+        }
+        #- src/user.rs
+        fn sorts() { crate::store::sort() }  // breaks
+    """
+    )
+    assert analysis.gaps == []
