@@ -47,16 +47,20 @@ def tests_of(source):
 
 
 def tests_by_line(root):
-    """From coverage.py's own database. A test's parameters and phases count as one."""
-    query = """select path, context, numbits from line_bits
-               join file on file.id = file_id join context on context.id = context_id where context != ''"""
-    ran = defaultdict(set)
-    for path, context, bits in sqlite3.connect(root / ".coverage").execute(query):
+    """From coverage.py's own database, with or without branches. A test's parameters and phases count as one."""
+    query = """select distinct path, context, {} join file on file.id = file_id
+               join context on context.id = context_id where context != ''"""
+    database, ran = sqlite3.connect(root / ".coverage"), defaultdict(set)
+    rows = [(path, context, [line]) for path, context, line in database.execute(query.format("tono from arc"))]
+    rows += [
+        (path, context, [line for line in range(len(bits) * 8) if bits[line // 8] >> line % 8 & 1])
+        for path, context, bits in database.execute(query.format("numbits from line_bits"))
+    ]
+    for path, context, lines in rows:
         file, *names = context.rpartition("|")[0].partition("[")[0].split("::")
         path = (root / path).relative_to(root).as_posix()
-        for line in range(len(bits) * 8):
-            if bits[line // 8] >> line % 8 & 1:
-                ran[path, line].add(f"{file}::{'.'.join(names)}")
+        for line in lines:
+            ran[path, line].add(f"{file}::{'.'.join(names)}")
     return ran
 
 
