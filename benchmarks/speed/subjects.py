@@ -135,7 +135,7 @@ _CLI_CHANGES = [
         "signature",
         "Pluralize",
         _replacing("internal/text/text.go", b"func Pluralize(num int, ", b"func Pluralize(locale string, num int, "),
-        19,
+        18,
     ),
     Change("hub", "FullName", _replacing("internal/ghrepo/repo.go", b'"%s/%s", r.RepoOwner', b'"%s:%s", r.RepoOwner')),
     Change("50-files", "FullName", _editing_many("**/*.go", rb"(?m)^func .*\{\n", rb'\tprintln("called")\n')),

@@ -79,6 +79,7 @@ class Settings(Policy, frozen=True, kw_only=True):
     transcriber: Annotated[str, Meta(description="The command that prints an audio file's transcript.")] = ""
     max_file_bytes: Annotated[_Positive, Meta(description="The largest file that is parsed.")] = 2_000_000
     max_changed_files: Annotated[_Positive, Meta(description="The most changed sources that are reviewed.")] = 5_000
+    max_searched_files: Annotated[_Positive, Meta(description="The most files read for callers of bodies.")] = 2_000
     max_callers: Annotated[_Positive, Meta(description="The most sites listed for one changed symbol.")] = 20_000
     parse_seconds: Annotated[_Positive, Meta(description="The longest that one file's parse may take.")] = 20
     parse_memory_mb: Annotated[int, Meta(ge=256, description="The most memory that one parser may use.")] = 2_000

@@ -113,11 +113,16 @@ class _Tokens:
         parts: list[Node | _Span] = []
         position = node.start_byte
         for child in node.children:
-            if self._says_something(position, child.start_byte):
-                parts.append((position, child.start_byte))
+            start = child.start_byte
+            if (
+                start > position
+                and not self._source[position:start].isspace()
+                and self._says_something(position, start)
+            ):
+                parts.append((position, start))
             parts.append(child)
             position = child.end_byte
-        if self._says_something(position, node.end_byte):
+        if position < node.end_byte and self._says_something(position, node.end_byte):
             parts.append((position, node.end_byte))
         return parts
 

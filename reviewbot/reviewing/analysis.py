@@ -8,6 +8,7 @@ from reviewbot.config import Settings
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.graph.graph import Graph
+from reviewbot.resolve.resolver import ReadingLimitError
 from reviewbot.resolve.source import TYPES, Def, Source
 from reviewbot.reviewing import behaviour, changes, gaps, impact, inheritance, proofs, reliance
 from reviewbot.reviewing.claims import Claim
@@ -43,6 +44,7 @@ def analyse(
     comparison = Comparison(base, head, changed, skipped)
     comparison.gaps += limit_gaps
     edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
+    edits = _affordable(comparison, edits, settings.max_searched_files)
     shifts = {edit: comparison.attempt(edit, behaviour.shifts) for edit in edits}
     # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
     likeliest = sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use))
@@ -92,6 +94,24 @@ def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bo
         return False
     names = {name for found in comparison.base.resolver.search.spellings(edit.before).values() for name in found}
     return names != {edit.before.name}
+
+
+def _affordable(comparison: Comparison, edits: list[Edit], most: int) -> list[Edit]:
+    """Whatever can break a caller is always followed. New bodies are, the rarest names first, while files last."""
+    bodies = [edit for edit in edits if not edit.alters_use and not edit.implied and edit.definition.index]
+    bodies.sort(key=lambda edit: len(comparison.head.files.containing(edit.definition.name)))
+    cuts = {edit: comparison.attempt(edit, _unaffordable, most) for edit in bodies if not edit.definition.is_test}
+    comparison.gaps += [gap for found in cuts.values() for gap in found]
+    return [edit for edit in edits if not cuts.get(edit)]
+
+
+def _unaffordable(comparison: Comparison, edit: Edit, most: int) -> Iterator[Gap]:
+    try:
+        with comparison.head.resolver.reading_at_most(most + len(comparison.pairing.changed)):
+            comparison.head.users(edit.definition)
+    except ReadingLimitError:
+        reason = f"the callers of {label(edit.definition)} were not searched for: that would read over {most:,} files"
+        yield Gap(edit.definition.path, reason)
 
 
 def _beyond_limit(head: Graph, changed: list[FileChange], most: int) -> tuple[list[FileChange], list[Gap]]:

@@ -1,5 +1,7 @@
 """Who is blamed, how surely, and how far a change is followed."""
 
+from collections import Counter
+
 from reviewbot.reviewing import impact
 from tests.support.reviews import analyse_texts, check_review
 
@@ -354,3 +356,14 @@ def test_a_guess_at_a_removed_field_is_not_likely_to_break():
         def check(spider):
             return spider.result  # ambiguous
     """)
+
+
+def test_a_body_whose_name_too_many_files_hold_is_a_gap_but_a_break_is_always_found():
+    users = {f"use{number}.py": "import lib\nlib.common()\nlib.strict()\n" for number in range(6)}
+    base = {"lib.py": "def common(): a()\ndef rare(): a()\ndef strict(): ...\n", "one.py": "import lib\nlib.rare()\n"}
+    head = {"lib.py": "def common(): b()\ndef rare(): b()\ndef strict(a): ...\n"}
+    analysis = analyse_texts(base | users, base | users | head, max_searched_files=4)
+    assert Counter(finding.changed for finding in analysis.findings) == {"lib.py::strict": 6, "lib.py::rare": 1}
+    assert [gap.reason for gap in analysis.gaps] == [
+        "the callers of `common` were not searched for: that would read over 4 files"
+    ]
