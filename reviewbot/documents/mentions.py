@@ -17,6 +17,8 @@ from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.model import Change, Mention
 
 _LONGEST_TEXT = 300
+_MOST_PAGES_FOR_BACKGROUND = 30
+"""Of the repository's own. A longer list of pages that are still right tells a reviewer nothing."""
 _OF_CHANGE = re.compile(
     r"renam|remov|replac|deprecat|former|previous|instead|no longer|used to|\b(?:was|were|now|old)\b", re.I
 )
@@ -182,7 +184,7 @@ class _Finder:
         resigned = "signature" in change.kinds and first.kind in CALLABLES and before[0].kind in CALLABLES
         is_plain_member = bool(named.holder) and not is_distinctive(named.name) and not resigned
         owner = named.holder.name if named.holder and is_plain_member else ""
-        for document, citation in self._citing(named.name, owner):
+        for document, citation in self._citing(named.name, owner, may_be_stale=resigned):
             if is_constructor and not (citation.called or citation.declares):
                 continue
             link = self._library.link(document, citation)
@@ -227,12 +229,14 @@ class _Finder:
     def _holding(self, word: str) -> list[Document]:
         return [one for one in self._library.containing(word) if one.ingested or not is_about_the_past(one.id)]
 
-    def _citing(self, name: str, owner: str = "") -> Iterator[tuple[Document, Citation]]:
+    def _citing(self, name: str, owner: str = "", *, may_be_stale: bool = True) -> Iterator[tuple[Document, Citation]]:
         """With `owner`, only where that type is written too: `get` is on every page, and few mean this one."""
         documents = self._holding(name)
         if owner and documents:
             near = {*self._holding(owner), *self._holding(_as_variable(owner))}
             documents = [one for one in documents if one in near]
+        if not may_be_stale and sum(not one.ingested for one in documents) > _MOST_PAGES_FOR_BACKGROUND:
+            documents = [one for one in documents if one.ingested]
         for document, citation in self._library.citing(name, documents):
             around = (*citation.module[-1:], *citation.owner[-1:], *citation.qualifiers[-1:])
             if not owner or _as_variable(owner) in map(_as_variable, around):

@@ -272,3 +272,9 @@ def test_text_files_are_documents_only_in_a_sphinx_project_and_can_be_excluded(r
 def test_a_document_that_is_too_large_is_a_gap(repo):
     found = review(repo, {"pay.py": CHARGE, "a.rst": "``charge_card``\n" * 99}, {"pay.py": RENAMED}, max_file_bytes=999)
     assert [gap.path for gap in found.gaps] == ["a.rst"]
+
+
+@pytest.mark.parametrize(("head", "listed"), [(CHARGE.replace("+ 1", "+ 2"), 0), (RENAMED, 31)])
+def test_a_name_on_many_pages_is_listed_only_where_they_may_be_stale(repo, head, listed):
+    pages = {f"docs/page{number}.md": "Call `charge_card` to pay.\n" for number in range(31)}
+    assert len(review(repo, pages | {"pay.py": CHARGE}, {"pay.py": head}).mentions) == listed
