@@ -164,7 +164,7 @@ class Shelf:
                     yield connection
 
     def _connect(self) -> closing[sqlite3.Connection]:
-        return closing(sqlite3.connect(self.file, _WAIT_SECONDS, isolation_level=None))
+        return closing(sqlite3.connect(self.file, timeout=_WAIT_SECONDS, isolation_level=None))
 
     def _version(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]

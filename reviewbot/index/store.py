@@ -141,7 +141,9 @@ def _connect(folder: Path | None) -> sqlite3.Connection:
     with suppress(OSError):
         os.utime(folder)
     address = f"{(folder / _FILE).as_uri()}?mode=rw"
-    connection = sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        address, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
     try:
         connection.execute("PRAGMA synchronous = NORMAL")
     except sqlite3.Error:

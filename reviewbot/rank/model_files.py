@@ -2,6 +2,7 @@
 
 import logging
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +44,11 @@ def find_model(name: str) -> ModelFiles | None:
 
 def get_model(name: str) -> ModelFiles:
     """The model, downloaded if it is not here yet."""
+    if find_spec("onnxruntime") is None:
+        raise ModelError(
+            "The embedding model needs onnxruntime, which is not installed.",
+            "Run: pip install onnxruntime. If it has no build for this Python, install reviewbot with Python 3.14.",
+        )
     if found := find_model(name):
         return found
     if not _is_folder_name(name):

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -108,3 +109,9 @@ def test_a_text_is_embedded_once_for_each_model(model, changed):
     assert (first.embedded, again.embedded, other.embedded) == (3, 0, 3)
     assert vectors[0] @ vectors[0] == pytest.approx(1)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
+
+
+def test_a_python_without_onnxruntime_is_told_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(ModelError, match="needs onnxruntime"):
+        get_model(Settings().embedding_model)
