@@ -148,15 +148,14 @@ def _runs(usage: Usage, definition: Def) -> bool:
 
 def _overrides_outside(graph: Graph, method: Def) -> bool:
     """The library that declares it may call it, whoever else does."""
-    source, data = method.source, method.data
+    source = method.source
     if method.has(Flag.OVERRIDE):
         return all(one.source.in_prelude for one in graph.resolver.overrides.overridden(method))
     return any(
-        data.start_line <= site.line <= data.end_line
-        and type(member := source.expressions[source.subject(site)]) is Member
+        type(member := source.expressions[source.subject(site)]) is Member
         and type(source.expressions[member.owner]) is Super
         and graph.usage(source, site).resolution.status is not Status.FOUND
-        for site in source.sites.get(method.name, ())
+        for site in method.sites_spelling(method.name)
     )
 
 

@@ -162,7 +162,7 @@ class Evaluator:
     def _indexed(self, source: Source, container: Value, apply: facts.Apply) -> Value:
         if not is_known(container) or not source.rules.index_member:
             return NOTHING if container is NOTHING else UNKNOWN
-        meaning = self._resolver.members.find(container, source.rules.index_member, Space.VALUE | Space.METHOD, source)
+        meaning = self._resolver.members.find(container, source.rules.index_member, Space.MEMBER, source)
         call = facts.Call(NONE, [facts.Argument(argument) for argument in apply.arguments])
         return self._resolver.calls.result_of_calling(source, self._resolver.bindings.value(meaning), call)
 

@@ -236,7 +236,7 @@ class Members:
             return all(type(option) is not Instance or option.type in types for option in options(bound))
         return type(target) is Instance and target.type.source.in_prelude and target.type in types
 
-    def named(self, instance: Instance, space: int = Space.VALUE | Space.METHOD) -> dict[str, Def]:
+    def named(self, instance: Instance, space: int = Space.MEMBER) -> dict[str, Def]:
         """Each member's nearest definition, by name. The root type's are left out."""
         found: dict[str, Def] = {}
         root = self._hierarchy.root(instance.type.source)

@@ -43,7 +43,7 @@ class Overrides:
             other
             for ancestor in self._above(member)
             if (base := ancestor.definition) and not ancestor.delegation and base.kind is not Kind.EXTENSION
-            for other in Hit(base.source, own_members(base, member.name, Space.VALUE | Space.METHOD)).definitions
+            for other in Hit(base.source, own_members(base, member.name, Space.MEMBER)).definitions
             if other.data.visibility is not Visibility.PRIVATE
             and not other.has(Flag.SETTER)
             and self._has_same_parameters(member, other, ancestor.arguments)

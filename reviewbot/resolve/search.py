@@ -127,7 +127,7 @@ class Search:
 
     def _leads_to(self, source: Source, binding: Binding, index: int, definition: Def) -> bool:
         resolver = self._resolver
-        spaces = (Space.VALUE | Space.METHOD, Space.TYPE, Space.MACRO) if binding.binder is Binder.IMPORT else (0,)
+        spaces = (Space.MEMBER, Space.TYPE, Space.MACRO) if binding.binder is Binder.IMPORT else (0,)
         for space in spaces:
             meaning = resolver.evaluator.meaning(source, index, space, narrowed=False)
             behind, through = resolver.sites.behind_aliases(source, meaning)

@@ -225,6 +225,11 @@ class Def:
         sites, line, data = self.source.facts.sites, attrgetter("line"), self.data
         return sites[bisect_left(sites, data.start_line, key=line) : bisect_right(sites, data.end_line, key=line)]
 
+    def sites_spelling(self, name: str) -> list[Site]:
+        """Those of its `sites` that spell a name."""
+        first, last = self.data.start_line, self.data.end_line
+        return [site for site in self.source.sites.get(name, ()) if first <= site.line <= last]
+
     @property
     def result_count(self) -> int:
         """How many results a function declares, where several are a tuple."""

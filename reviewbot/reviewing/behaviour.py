@@ -288,11 +288,8 @@ def _exceptions(comparison: Comparison, before: Def, after: Def) -> Iterator[Shi
 def _catchers(resolver: Resolver, function: Def, name: str) -> set[str]:
     """The names under which an exception is caught: its own and those of its bases."""
     source = function.source
-    spelled = (
-        site for site in source.sites.get(name, ()) if function.data.start_line <= site.line <= function.data.end_line
-    )
-    if site := next(spelled, None):
-        value = resolver.evaluator.value(source, source.subject(site))
+    if spelled := function.sites_spelling(name):
+        value = resolver.evaluator.value(source, source.subject(spelled[0]))
     else:
         value = resolver.bindings.value(resolver.names.find(source, Name(name, 0, function.data.end), Space.ANY))
     lineage = resolver.hierarchy.lineage_of(instance_of(value))
@@ -322,13 +319,7 @@ def _failures(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
 
 def _named_in(function: Def, names: list[str]) -> list[str]:
     """Those of the errors that a function names, other than to fail with them itself."""
-    first, last = function.data.start_line, function.data.end_line
-    return [
-        name
-        for name in names
-        if name and name not in function.data.failures
-        if any(first <= site.line <= last for site in function.source.sites.get(name, ()))
-    ]
+    return [name for name in names if name and name not in function.data.failures and function.sites_spelling(name)]
 
 
 def _panics(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:

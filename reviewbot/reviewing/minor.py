@@ -41,9 +41,10 @@ def _without_messages(side: Side, function: Def) -> str:
 
 
 def _is_new_version(pairing: Pairing, before: Def, after: Def) -> bool:
+    if after.kind not in (Kind.VARIABLE, Kind.FIELD) or after.name.strip("_").lower() != "version":
+        return False
     old, new = _body(pairing.base, before), _body(pairing.head, after)
-    is_version = after.kind in (Kind.VARIABLE, Kind.FIELD) and after.name.strip("_").lower() == "version"
-    return is_version and old != new and VERSION.sub("", old) == VERSION.sub("", new)
+    return old != new and VERSION.sub("", old) == VERSION.sub("", new)
 
 
 def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:

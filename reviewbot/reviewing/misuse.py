@@ -281,7 +281,7 @@ def _is_plain(resolver: Resolver, value: Value) -> bool:
 
 
 def _has_any(resolver: Resolver, value: Value, names: frozenset[str]) -> bool:
-    return any(resolver.members.find(value, name, Space.VALUE | Space.METHOD).hits for name in names)
+    return any(resolver.members.find(value, name, Space.MEMBER).hits for name in names)
 
 
 def _is_future(source: Source, value: Value) -> bool:

@@ -11,10 +11,14 @@ _DEEPEST = 3
 
 
 def given_by(resolver: Resolver, definition: Def) -> str:
-    """The shape of a function's result, or of what a variable holds."""
+    return _shape(resolver, value_of(resolver, definition), 0)
+
+
+def value_of(resolver: Resolver, definition: Def) -> Value:
+    """A function's result, or what a variable holds."""
     if definition.kind in FUNCTIONS:
-        return _shape(resolver, resolver.calls.declared_result(definition), 0)
-    return _shape(resolver, resolver.evaluator.value(definition.source, definition.data.value), 0)
+        return resolver.calls.declared_result(definition)
+    return resolver.evaluator.value(definition.source, definition.data.value)
 
 
 def _shape(resolver: Resolver, value: Value, depth: int) -> str:

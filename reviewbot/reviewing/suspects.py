@@ -10,7 +10,6 @@ from reviewbot.facts import NONE, Call, Flag, Kind, Role, Use
 from reviewbot.graph.graph import Usage
 from reviewbot.resolve.compatibility import describe
 from reviewbot.resolve.resolution import Status
-from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import Instance
 from reviewbot.reviewing import exports, shapes
@@ -142,13 +141,8 @@ def _gives_other_type(comparison: Comparison, edit: Edit, before: Def, after: De
     if before.data.type != NONE or after.data.type != NONE:
         old, new = (spell(one.source, one.data.type) for one in (before, after))
         return old != new or before.has(Flag.ASYNC) != after.has(Flag.ASYNC)
-    return _inferred(comparison.base.resolver, before) != _inferred(comparison.head.resolver, after)
-
-
-def _inferred(resolver: Resolver, definition: Def) -> str:
-    if definition.kind in FUNCTIONS:
-        return describe(resolver.calls.declared_result(definition))
-    return describe(resolver.evaluator.value(definition.source, definition.data.value))
+    was, now = shapes.value_of(comparison.base.resolver, before), shapes.value_of(comparison.head.resolver, after)
+    return describe(was) != describe(now)
 
 
 def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
