@@ -309,3 +309,33 @@ def test_a_hidden_constructor_or_class_breaks_other_packages():
             Object anonymous = new a.Lamp() {};             // affected
         }
     """)
+
+
+def test_a_method_reference_must_take_as_many_arguments_as_its_interface_passes():
+    check_review("""
+        #- Cup.java
+        class Cup {
+        -   void fill() {}
+        +   void fill(int amount) {}
+        -   static void wash(Cup cup) {}
+        +   static void wash(Cup cup, int times) {}
+        -   void pour(Cup into) {}
+        +   void pour() {}
+        -   static void dry(Cup cup) {}
+        +   static void dry(Cup cup, int... minutes) {}
+        -   static void tip(Cup cup) {}
+        +   void tip() {}
+        }
+        #- Shelf.java
+        interface Sink { void accept(Cup cup); }
+        class Shelf {
+            void each(Sink sink) {}
+            void run(Cup cup) {
+                each(Cup::fill);                            // breaks [wrong-type]
+                each(Cup::wash);                            // breaks [wrong-type]
+                each(cup::pour);                            // breaks [wrong-type]
+                each(Cup::dry);                             // affected
+                each(Cup::tip);                             // affected
+            }
+        }
+    """)

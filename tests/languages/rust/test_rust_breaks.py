@@ -265,3 +265,50 @@ def test_formatting_comments_and_lints_change_nothing():
         fn run() { size(1); }       // nothing
     """)
     assert not analysis.changes
+
+
+def test_a_result_that_is_now_wrapped_lacks_the_old_methods():
+    check_review("""
+        #- src/lib.rs
+        struct Cup;
+        impl Cup { fn fill(&self) {} fn take(&self) {} }
+        - fn find() -> Cup { Cup }
+        + fn find() -> Option<Cup> { None }
+        - fn load() -> Cup { Cup }
+        + fn load() -> Result<Cup, u8> { loop {} }
+        - fn store() -> Cup { Cup }
+        + fn store() -> Box<Cup> { loop {} }
+        fn run() {
+            find().fill();      // breaks [missing-member]: calls `Cup.fill` on what is now
+            load().fill();      // breaks [missing-member]: `Result`
+            find().take();      // affected
+            store().fill();     // affected
+        }
+    """)
+
+
+def test_a_foreign_trait_supplies_only_methods_and_only_where_it_may_be_in_scope():
+    check_review("""
+        #- src/lib.rs
+        mod cup; mod plain; mod named; mod globbed;
+        #- src/cup.rs
+        pub struct Cup {
+        -     pub size: u8,
+        }
+        impl Cup {
+        -     pub fn flush(&self) {}
+        }
+        impl sink::Drain for Cup {}
+        #- src/plain.rs
+        use crate::cup::Cup;
+        fn run(cup: &Cup) { cup.flush(); }      // breaks [missing-member]: `Cup.flush`, which is gone
+        #- src/named.rs
+        use crate::cup::Cup;
+        use sink::Drain;
+        fn run(cup: &Cup) { cup.flush(); }      // likely
+        fn size(cup: &Cup) -> u8 { cup.size }   // breaks [missing-member]: `Cup.size`, which is gone
+        #- src/globbed.rs
+        use crate::cup::Cup;
+        use sink::*;
+        fn run(cup: &Cup) { cup.flush(); }      // likely
+    """)
