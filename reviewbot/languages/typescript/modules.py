@@ -21,6 +21,7 @@ _SPECIFIER = re.compile(
 )
 _MODULE_SYNTAX = re.compile(r"^(?:import|export)\b", re.MULTILINE)
 _GLOBAL_BLOCK = re.compile(r"\bdeclare\s+global\b")
+_DECLARED = re.compile(r"\b(?:class|const(?:\s+enum)?|enum|function|interface|let|namespace|type|var)\s+([\w$]+)")
 _MODULE_BLOCK = re.compile(r"""\bdeclare\s+module\s*["']""")
 _PLATFORM_NAME = re.compile(
     r"(?:HTML|SVG)\w*(?:Element|Collection|Matrix|Point|Rect)\w*|\w+Event(?:Map|Init)|\w+Decorator|\w+ArrayConstructor"
@@ -83,8 +84,18 @@ class TypeScriptModules(ModuleMap):
         return found
 
     def child(self, module: Module, name: str) -> Module | None:
-        """The families of the web platform's globals, which are too many to list."""
-        return Module(name, Origin.EXTERNAL) if module is _GLOBALS and _PLATFORM_NAME.fullmatch(name) else None
+        """Globals that exist and are not read: the web platform's families, and those that source files declare."""
+        exists = module is _GLOBALS and (_PLATFORM_NAME.fullmatch(name) or name in self._declared_by_sources)
+        return Module(name, Origin.EXTERNAL) if exists else None
+
+    @cached_property
+    def _declared_by_sources(self) -> set[str]:
+        """The names in each `declare global`. Such a file cannot be ambient, or its exports would be global too."""
+        declaring, words = self.files.containing("declare"), self.files.containing("global")
+        paths = (path for path in declaring if path in words and path.endswith(TYPED_SUFFIXES))
+        texts = (self.files.read(path) or "" for path in paths if not path.endswith(".d.ts"))
+        blocks = (block for text in texts for block in _GLOBAL_BLOCK.split(text)[1:])
+        return {name for block in blocks for name in _DECLARED.findall(block.partition("\n}")[0])}
 
     @cached_property
     def _scripts(self) -> dict[str, None]:

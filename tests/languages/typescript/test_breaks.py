@@ -351,3 +351,23 @@ def test_a_function_that_turns_async():
           count().then(() => {})  // breaks [no-longer-async]
         }
     """)
+
+
+def test_a_global_that_moves_into_a_source_file_still_exists():
+    check_review("""
+        #- globals.d.ts
+        - declare function track(event: string): void
+        - declare const VERSION: string
+        - declare const BUILD: string
+        #- setup.ts
+        export {}
+        + declare global {
+        +   function track(event: string): void
+        +   const VERSION: string
+        + }
+        #- use.ts
+        export function use() {
+          track(VERSION)
+          track(BUILD)  // breaks [missing-name]: `BUILD`
+        }
+    """)
