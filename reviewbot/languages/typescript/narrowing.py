@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
@@ -28,6 +29,23 @@ def _record(walker: Walker, known: dict[str, int], start: int, until: int) -> No
         else:
             binding = walker.bind(name, Binder.NARROWING, value=value)
             binding.start, binding.until = start, until
+            walker.narrowed_variables.setdefault(name, []).append(binding)
+
+
+def forget_after_assignment(walker: Walker, assignment: Node) -> None:
+    """What was known of a variable or a path does not hold in the rest of the block that assigns to it."""
+    target = assignment.child_by_field_name("left")
+    name, start, until = walker.text(target) if target else "", assignment.end_byte, walker.block_end
+    if "." in name and (paths := walker.narrowed_members.get(name.rpartition(".")[2])):
+        paths.append((name, start, until, None))
+    for binding in walker.narrowed_variables.pop(name, ()):
+        if binding.start <= start < binding.until:
+            rest, binding.until = replace(binding, start=until), start
+            if until < rest.until:
+                walker.facts.bindings.append(rest)
+                walker.narrowed_variables.setdefault(name, []).append(rest)
+        elif start < binding.start:
+            walker.narrowed_variables.setdefault(name, []).append(binding)
 
 
 def narrowed_member(walker: Walker, node: Node, name: str) -> int | None:

@@ -4,7 +4,13 @@ from tree_sitter import Node
 
 from reviewbot.facts import NONE, ScopeKind, Use
 from reviewbot.languages.typescript.functions import record_return
-from reviewbot.languages.typescript.narrowing import CONDITIONS, leaves, narrow, narrow_after_assertion
+from reviewbot.languages.typescript.narrowing import (
+    CONDITIONS,
+    forget_after_assignment,
+    leaves,
+    narrow,
+    narrow_after_assertion,
+)
 from reviewbot.languages.typescript.patterns import bind_pattern, destructure
 from reviewbot.languages.typescript.variables import assign
 from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker, first_child
@@ -36,6 +42,8 @@ def _expression(walker: Walker, node: Node, use: Use) -> int:
     walker.visit(expression, Use.DISCARDED)
     if expression is not None and expression.type == "call_expression":
         narrow_after_assertion(walker, expression)
+    elif expression is not None and expression.type == "assignment_expression":
+        forget_after_assignment(walker, expression)
     return NONE
 
 

@@ -103,8 +103,10 @@ class Walker(Builder):
         """The expressions that take a context, each with the steps to its parts that do."""
         self.receivers: dict[int, int] = {}
         """What `this` is in each object literal: the type that its place expects, or else the literal."""
-        self.narrowed_members: dict[str, list[tuple[str, int, int, int]]] = {}
-        """By the member's name: the whole path's spelling, a range, and the value there."""
+        self.narrowed_members: dict[str, list[tuple[str, int, int, int | None]]] = {}
+        """By the member's name: the whole path's spelling, a range, and the value there if it is known."""
+        self.narrowed_variables: dict[str, list[Binding]] = {}
+        """By name, the narrowings that an assignment may yet cut short."""
         self.inference_scope = 0
         """Where `infer` declares."""
         self.unchecked_lines: set[int] = set()

@@ -220,3 +220,28 @@ def test_nested_overloaded_calls_over_a_recursive_type_are_resolved():
         {overloads}export function h(tag, children) {{}}
         {"h(tag, [" * 20}{"])" * 20}  // -> a.ts::h
     """)
+
+
+def test_an_assignment_ends_a_narrowing_for_the_rest_of_its_block():
+    check_calls("""
+        #- a.ts
+        interface Shape { draw(): void }
+        class Dot implements Shape { draw() {} }
+        export function plain(shape: Shape, other: Shape, swap: boolean) {
+          if (!(shape instanceof Dot)) return
+          if (swap) {
+            shape.draw()  // -> a.ts::Dot.draw
+            shape = other
+            shape.draw()  // -> a.ts::Shape.draw
+            return
+          }
+          shape.draw()  // -> a.ts::Dot.draw
+        }
+        export function held(box: { shape: Shape }, other: Shape) {
+          if (box.shape instanceof Dot) {
+            box.shape.draw()  // -> a.ts::Dot.draw
+            box.shape = other
+            box.shape.draw()  // -> a.ts::Shape.draw
+          }
+        }
+    """)
