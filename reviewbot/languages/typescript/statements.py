@@ -11,7 +11,7 @@ from reviewbot.languages.typescript.narrowing import (
     narrow,
     narrow_after_assertion,
 )
-from reviewbot.languages.typescript.patterns import bind_pattern, destructure
+from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, destructure
 from reviewbot.languages.typescript.variables import assign
 from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker, first_child
 
@@ -91,10 +91,19 @@ def _for_each(walker: Walker, node: Node, use: Use) -> int:
     with walker.block():
         if kind is None:
             destructure(walker, target, element, lambda part, value: assign(walker, part, value, node))
+        elif kind.type == "var" and walker.function:
+            destructure(walker, target, element, lambda name, value: _bind_hoisted(walker, name, value))
         else:
             bind_pattern(walker, target, element)
         walker.visit(node.child_by_field_name("body"))
     return NONE
+
+
+def _bind_hoisted(walker: Walker, name: Node, value: int) -> None:
+    """A `var` hides its name in all of its function. Loops often share one, so its value is known only in each."""
+    if (walker.function_scope, walker.text(name)) not in walker.declared:
+        bind_local(walker, name, NONE, walker.function_scope)
+    bind_local(walker, name, value)
 
 
 def _try(walker: Walker, node: Node, use: Use) -> int:

@@ -245,3 +245,18 @@ def test_an_assignment_ends_a_narrowing_for_the_rest_of_its_block():
           }
         }
     """)
+
+
+def test_a_loop_variable_declared_with_var_outlives_its_loop():
+    check_calls("""
+        #- a.ts
+        export function step() {}
+        export function hoisted(steps: (() => void)[]) {
+          for (var step of steps) {}
+          step()  // -> nothing
+        }
+        export function scoped(steps: (() => void)[]) {
+          for (const step of steps) {}
+          step()  // -> a.ts::step
+        }
+    """)
