@@ -127,7 +127,7 @@ def _parameter(walker: Walker, function: int, node: Node) -> None:
         walker.expect_type(fallback, type_)
         # A pattern's type has the pattern's properties, whatever its default lacks.
         if type_ == NONE and fallback != NONE and not (pattern.type == "object_pattern" and default.type == "object"):
-            value = _with_default(walker, parameter, value, fallback)
+            value = _with_default(walker, parameter, value, default, fallback)
     elif node.type == "optional_parameter" or (annotation and _accepts_void(walker, annotation)):
         parameter.default = ""
     else:
@@ -144,11 +144,12 @@ def _parameter(walker: Walker, function: int, node: Node) -> None:
     return None
 
 
-def _with_default(walker: Walker, parameter: Parameter, passed: int, fallback: int) -> int:
+def _with_default(walker: Walker, parameter: Parameter, passed: int, default: Node, fallback: int) -> int:
     """TypeScript takes an untyped parameter's type from its default. In JavaScript a caller may pass anything."""
     if not walker.typed:
         return passed
-    if type(literal := walker.expressions[fallback]) is Literal and literal.type:
+    # `a && b` is lowered to `b`, but its type also has what is false in `a`.
+    if type(literal := walker.expressions[fallback]) is Literal and literal.type and "&&" not in walker.text(default):
         parameter.type = walker.builtin(literal.type)
     return walker.add(Otherwise(passed, fallback))
 

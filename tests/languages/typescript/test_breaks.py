@@ -371,3 +371,16 @@ def test_a_global_that_moves_into_a_source_file_still_exists():
           track(BUILD)  // breaks [missing-name]: `BUILD`
         }
     """)
+
+
+def test_a_default_with_and_may_be_either_operand():
+    check_review("""
+        #- a.ts
+        declare const dark: boolean
+        - export function paint(colour: any) {}
+        + export function paint(colour = dark && 'black') {}
+        - export function fill(colour: any) {}
+        + export function fill(colour = 'black') {}
+        paint(false)  // affected
+        fill(false)  // breaks [wrong-type]
+    """)
