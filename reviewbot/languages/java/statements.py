@@ -12,6 +12,9 @@ from reviewbot.languages.java.types import declared_type, read_modifiers, type_s
 from reviewbot.languages.java.walker import Handler, Walker, child_of_type, first_part, parts
 
 _CATCH_ALL: Final = frozenset({"Exception", "Throwable"})
+_EXITS: Final = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement"})
+_PLAIN: Final = frozenset({"block", "expression_statement", "local_variable_declaration"})
+"""Endings after which control certainly goes on. A block is an ending only if it is empty."""
 
 
 def _block(walker: Walker, node: Node, _use: Use) -> int:
@@ -67,27 +70,48 @@ def _throw(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _if(walker: Walker, node: Node, _use: Use) -> int:
-    """A pattern's variables hold where the test passed: in the branch or, if the test is negated, after it."""
+    """A pattern's variables hold where the test passed: in one branch and, if the other leaves, after both."""
     branch: Node | None = node
+    after = walker.scope
     while branch is not None and branch.type == "if_statement":
         before = walker.scope
         condition = branch.child_by_field_name("condition")
         walker.visit(condition)
         matched = walker.scope
-        negated = matched != before and _matches_when_false(condition)
-        walker.scope = before if negated else matched
-        walker.field(branch, "consequence", Use.DISCARDED)
-        walker.scope = matched if negated else before
-        branch = branch.child_by_field_name("alternative")
+        when_true, when_false = (matched != before and _matches_when(condition, holds) for holds in (True, False))
+        consequence, alternative = branch.child_by_field_name("consequence"), branch.child_by_field_name("alternative")
+        lasts = (when_false and _ending(consequence) not in _PLAIN) or (when_true and _ending(alternative) in _EXITS)
+        if lasts and branch is node:
+            after = matched
+        walker.scope = matched if when_true else before
+        walker.visit(consequence, Use.DISCARDED)
+        walker.scope = matched if when_false else before
+        branch = alternative
     walker.visit(branch, Use.DISCARDED)
+    walker.scope = after
     return NONE
 
 
-def _matches_when_false(condition: Node | None) -> bool:
-    while condition is not None and condition.type == "parenthesized_expression":
-        condition = first_part(condition)
-    operator = condition.child_by_field_name("operator") if condition else None
-    return operator is not None and operator.type in ("!", "||")
+def _matches_when(condition: Node | None, holds: bool) -> bool:
+    """Whether a pattern in the condition has certainly matched if the condition is true, or if it is false."""
+    pending = [(condition, holds)] if condition else []
+    while pending:
+        node, holds = pending.pop()
+        if node.type == "instanceof_expression":
+            if holds and (node.child_by_field_name("name") or node.child_by_field_name("pattern")):
+                return True
+            continue
+        symbol = operator.type if (operator := node.child_by_field_name("operator")) else ""
+        if node.type == "parenthesized_expression" or symbol in ("!", "&&" if holds else "||"):
+            pending += [(operand, holds != (symbol == "!")) for operand in parts(node)]
+    return False
+
+
+def _ending(statement: Node | None) -> str:
+    """The type of the statement that this one ends with."""
+    while statement is not None and statement.type == "block" and (inner := parts(statement)):
+        statement = inner[-1]
+    return statement.type if statement else ""
 
 
 def _for(walker: Walker, node: Node, _use: Use) -> int:
@@ -102,7 +126,7 @@ def _while(walker: Walker, node: Node, _use: Use) -> int:
     before, condition = walker.scope, node.child_by_field_name("condition")
     walker.visit(condition)
     walker.field(node, "body", Use.DISCARDED)
-    if walker.scope != before and not _matches_when_false(condition):
+    if walker.scope != before and not _matches_when(condition, False):
         walker.scope = before
     return NONE
 

@@ -209,3 +209,31 @@ def test_the_package_clause_counts_where_folders_do_not_spell_it():
         import com.shop.Tool;
         class User { void go() { Tool.run(); } }            // -> src/Tool.java::Tool.run
     """)
+
+
+def test_a_pattern_variable_hides_a_field_only_where_the_match_is_certain():
+    check_calls("""
+        #- Shelf.java
+        class Cup { void wash() {} }
+        class Pan { void wash() {} }
+        class Shelf {
+            Pan item;
+            void leaves(Object o) {
+                if (o == null || !(o instanceof Cup item)) { return; }
+                item.wash();        // -> Shelf.java::Cup.wash
+            }
+            void goesOn(Object o) {
+                if (!(o instanceof Cup item)) { o.notify(); }
+                else item.wash();   // -> Shelf.java::Cup.wash
+                item.wash();        // -> Shelf.java::Pan.wash
+            }
+            void either(Object o) {
+                if (o == null || o instanceof Cup item && item != null) { return; }
+                item.wash();        // -> Shelf.java::Pan.wash
+            }
+            void leavesOtherwise(Object o) {
+                if (o instanceof Cup item) {} else { return; }
+                item.wash();        // -> Shelf.java::Cup.wash
+            }
+        }
+    """)
