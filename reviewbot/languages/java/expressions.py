@@ -228,7 +228,10 @@ def _method_reference(walker: Walker, node: Node, _use: Use) -> int:
     owner_node, name = node.child(0), node.child(node.child_count - 1)
     if owner_node is None or name is None:
         return NONE
-    owner = _qualifier(walker, owner_node)
+    # The grammar reads the `Light.super` of `Light.super::dim` as a type's name.
+    names = parts(owner_node) if owner_node.type == "scoped_type_identifier" else []
+    is_super = len(names) == 2 and walker.text(names[1]) == "super"
+    owner = _qualified_super(walker, names[0]) if is_super else _qualifier(walker, owner_node)
     if name.type != "new":
         return walker.reference(walker.member(owner, name, Space.METHOD), name)
     if owner_node.type != "array_type" and owner != NONE:

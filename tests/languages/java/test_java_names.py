@@ -237,3 +237,17 @@ def test_a_pattern_variable_hides_a_field_only_where_the_match_is_certain():
             }
         }
     """)
+
+
+def test_a_method_reference_through_a_qualified_super():
+    check_calls(
+        """
+        #- Lamp.java
+        interface Light { default void dim() {} }
+        class Lamp implements Light {
+            public void dim() {}
+            Runnable plain = Light.super::dim;  // -> Lamp.java::Light.dim, Lamp.java::Light
+        }
+    """,
+        "REFERENCES",
+    )
