@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
 
 from tree_sitter import Node
 
@@ -39,13 +38,9 @@ _BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _PATHS = frozenset({"identifier", "scoped_identifier", "generic_function"})
 
 
-class Expressions(Outcomes, ABC):
+class Expressions(Outcomes):
     receiver = NONE
     """What `self` means here."""
-
-    @abstractmethod
-    def expression(self, node: Node | None, use: Use = Use.OTHER) -> int:
-        """Lower any expression, recording its sites."""
 
     def expressions_in(self, node: Node) -> list[int]:
         return [self.expression(child) for child, _ in with_attributes(node.named_children)]

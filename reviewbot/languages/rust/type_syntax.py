@@ -1,6 +1,7 @@
 """Lowers paths and types. References, pointers and lifetimes vanish, and `dyn Trait` is the trait."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
 
@@ -24,6 +25,7 @@ from reviewbot.facts import (
     Space,
     Tuple,
     TypeOf,
+    Use,
 )
 from reviewbot.languages.builder import Builder
 from reviewbot.languages.rust import specifiers
@@ -44,7 +46,7 @@ _SCOPED = ("scoped_identifier", "scoped_type_identifier")
 _GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")
 
 
-class Types(Builder):
+class Types(Builder, ABC):
     def __init__(self, tree: Tree, source: bytes) -> None:
         super().__init__(tree, source)
         self.namespaces: list[int] = []
@@ -53,6 +55,10 @@ class Types(Builder):
         self.own_types: dict[str, int] = {}
         """The associated types that the current `impl` defines, each with the expression that stands for it."""
         self.unit = self.add(Tuple([]))
+
+    @abstractmethod
+    def expression(self, node: Node | None, use: Use = Use.OTHER) -> int:
+        """Lower any expression, recording its sites."""
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace").removeprefix("r#")
@@ -186,9 +192,12 @@ class Types(Builder):
         return self.bounds([node])
 
     def _array(self, node: Node) -> int:
-        if (length := node.child_by_field_name("length")) and length.type in ("identifier", "scoped_identifier"):
-            self.refer(*self.path(length, Space.VALUE))
+        self.expression(node.child_by_field_name("length"))
         return self.slice_of(self.type(node.child_by_field_name("element")))
+
+    def _constant_argument(self, node: Node) -> int:
+        self.expression(node)
+        return NONE
 
     def _tuple(self, node: Node) -> int:
         items = [self.type(child) for child in node.named_children if child.type not in COMMENTS]
@@ -226,6 +235,7 @@ class Types(Builder):
         "abstract_type": _trait_object,
         "bounded_type": _bounded,
         "array_type": _array,
+        "block": _constant_argument,
         "tuple_type": _tuple,
         "unit_type": _tuple,
         "function_type": _function_type,

@@ -312,3 +312,15 @@ def test_a_foreign_trait_supplies_only_methods_and_only_where_it_may_be_in_scope
         use sink::*;
         fn run(cup: &Cup) { cup.flush(); }      // likely
     """)
+
+
+def test_a_constant_is_used_in_the_expressions_of_a_type():
+    check_review("""
+        #- src/lib.rs
+        - const WIDTH: usize = 1;
+        struct Row<const N: usize>([u8; N]);
+        struct Plain([u8; WIDTH]);          // breaks [missing-name]
+        struct Doubled([u8; WIDTH * 2]);    // breaks [missing-name]
+        struct Wider(Row<{ WIDTH + 1 }>);   // breaks [missing-name]
+        struct Own<const WIDTH: usize>(Row<{ WIDTH }>);     // nothing
+    """)
