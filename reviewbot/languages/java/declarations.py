@@ -32,12 +32,11 @@ from reviewbot.languages.java.members import (
     default_visibility,
     held_type,
     implicit_super_call,
-    last_name,
     lower_arguments,
     read_parameter,
     signature_text,
 )
-from reviewbot.languages.java.types import read_modifiers, type_parameters, type_site
+from reviewbot.languages.java.types import last_name, read_modifiers, type_parameters, type_site
 from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type, first_part, parts
 
 _KINDS: Final = {

@@ -23,6 +23,7 @@ from reviewbot.languages.java.targets import expect
 from reviewbot.languages.java.types import (
     Modifiers,
     declared_type,
+    last_name,
     read_modifiers,
     type_parameters,
     with_dimensions,
@@ -168,10 +169,6 @@ def _fields(walker: Walker, node: Node, _use: Use) -> int:
 
 def lower_arguments(walker: Walker, call: Node) -> list[Argument]:
     return [Argument(walker.visit(argument)) for argument in parts(call.child_by_field_name("arguments"))]
-
-
-def last_name(walker: Walker, type_node: Node) -> str:
-    return walker.text(type_node).partition("<")[0].rpartition(".")[2].strip()
 
 
 HANDLERS: Final[dict[str, Handler]] = {

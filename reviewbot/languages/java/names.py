@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, Member, ModuleRef, Role, Space, Use, Wildcard
+from reviewbot.facts import NONE, Binder, ModuleRef, Role, Space, Use, Wildcard
 from reviewbot.languages.java.walker import Walker, child_of_type, parts
 
 _DOTTED = frozenset({"scoped_identifier", "scoped_type_identifier", "field_access"})
@@ -38,10 +38,7 @@ def type_name(walker: Walker, names: list[Node]) -> int:
     length = package_length(walker, names[:-1])
     value = package(walker, names[:length]) if length else NONE
     for name in names[length:]:
-        if value == NONE:
-            value = walker.name(name, Space.TYPE)
-        else:
-            value = walker.add(Member(value, walker.text(name), Space.TYPE))
+        value = walker.name(name, Space.TYPE) if value == NONE else walker.member(value, name, Space.TYPE)
         if name is not names[-1]:
             walker.reference(value, name)
     return value

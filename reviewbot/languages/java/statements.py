@@ -6,9 +6,8 @@ from tree_sitter import Node
 
 from reviewbot.facts import NONE, Member, Role, ScopeKind, Space, Use
 from reviewbot.languages.java.expressions import value_or_statement
-from reviewbot.languages.java.members import last_name
 from reviewbot.languages.java.targets import expect
-from reviewbot.languages.java.types import declared_type, read_modifiers, type_site, with_dimensions
+from reviewbot.languages.java.types import declared_type, last_name, read_modifiers, type_site, with_dimensions
 from reviewbot.languages.java.walker import Handler, Walker, child_of_type, first_part, parts
 
 _CATCH_ALL: Final = frozenset({"Exception", "Throwable"})
@@ -136,7 +135,7 @@ def _for_each(walker: Walker, node: Node, _use: Use) -> int:
     modifiers = child_of_type(node, "modifiers")
     walker.visit(modifiers)
     type_ = with_dimensions(walker, declared_type(walker, node.child_by_field_name("type")), node)
-    element = walker.implicit_call(walker.implicit_call(iterable, "iterator"), "next") if type_ == NONE else NONE
+    element = walker.element(iterable) if type_ == NONE else NONE
     with walker.block():
         walker.declare(node.child_by_field_name("name"), type_, element)
         walker.field(node, "body", Use.DISCARDED)

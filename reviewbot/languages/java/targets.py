@@ -33,8 +33,7 @@ def expect(walker: Walker, value: int, type_: int) -> None:
 
 def pass_element_type(walker: Walker, receiver: int, method: str, arguments: list[Argument]) -> None:
     if method in _CONSUMERS and len(arguments) == 1 and receiver != NONE:
-        element = walker.implicit_call(walker.implicit_call(receiver, "iterator"), "next")
-        _supply(walker, arguments[0].value, walker.add(TypeOf(element)))
+        _supply(walker, arguments[0].value, walker.add(TypeOf(walker.element(receiver))))
 
 
 def _supply(walker: Walker, value: int, element: int) -> None:

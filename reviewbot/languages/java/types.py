@@ -89,6 +89,10 @@ def without_arguments(walker: Walker, type_: int) -> int:
     return expression.generic if type(expression) is Apply else type_
 
 
+def last_name(walker: Walker, type_node: Node) -> str:
+    return walker.text(type_node).partition("<")[0].rpartition(".")[2].strip()
+
+
 def declared_type(walker: Walker, node: Node | None) -> int:
     """A local variable's type, which is NONE where the compiler infers it."""
     if node is None or (node.end_byte - node.start_byte == 3 and walker.text(node) in _INFERRED):

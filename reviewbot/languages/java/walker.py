@@ -85,6 +85,10 @@ class Walker(Builder):
             element = self.add(Apply(self.builtin(ARRAY), [element]))
         return element
 
+    def element(self, iterable: int) -> int:
+        """What a `for` loop over the value yields."""
+        return self.implicit_call(self.implicit_call(iterable, "iterator"), "next")
+
     def assigned(self, value: int, type_: int) -> int:
         """What is known of a value that is stored or returned. An `int` fits a narrower type if it is a constant."""
         declared = self.expressions[type_] if type_ != NONE else None

@@ -161,7 +161,7 @@ class Macros(Statements):
 
     # ---- Among items
 
-    def item_macro(self, node: Node, attributes: Attributes) -> None:
+    def _item_macro(self, node: Node) -> None:
         name, tree = self._invocation(node)
         if name is None or tree is None or (text := self.text(name)) in _DEFINE_NOTHING:
             return
@@ -204,9 +204,9 @@ class Macros(Statements):
     def items(self, nodes: list[Node]) -> None:
         """Lower the contents of a module, trait or `impl`."""
         for node, attributes in with_attributes(nodes):
-            inner = first_child(node) if node.type == "expression_statement" else node
+            inner = _without_semicolon(node)
             if inner is not None and inner.type == "macro_invocation":
-                self.item_macro(inner, attributes)
+                self._item_macro(inner)
             elif not self.item(node, attributes):
                 self.expression(inner)
 
@@ -263,8 +263,12 @@ def _flags_for_items(macro: str) -> int:
     return Flag.CONDITIONAL if _keeps_its_items(macro) else Flag.OPEN
 
 
+def _without_semicolon(node: Node) -> Node | None:
+    return first_child(node) if node.type == "expression_statement" else node
+
+
 def _is_item(node: Node) -> bool:
-    inner = first_child(node) if node.type == "expression_statement" else node
+    inner = _without_semicolon(node)
     return inner is not None and inner.type.endswith(("_item", "_declaration", "macro_invocation", "macro_definition"))
 
 

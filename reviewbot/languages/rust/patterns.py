@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Binder, Binding, InstanceOf, Otherwise, Space
+from reviewbot.facts import NONE, Binder, Binding, Otherwise, Space
 from reviewbot.languages.rust.nodes import COMMENTS
 from reviewbot.languages.rust.type_syntax import Types
 
@@ -43,21 +43,18 @@ class Patterns(Types):
             if node.type == "identifier":
                 self._variable(node, value, start, declared)
                 return
-            value = self.add(InstanceOf(declared))
+            value = self.instance(declared)
         pending = [(node, value)]
         while pending:
             node, value = pending.pop()
             kind = node.type
-            if kind in ("identifier", "shorthand_field_identifier"):
-                # Only a look-up tells a new variable from a constant or a variant. The naming lints settle it.
-                if kind == "identifier" and self.text(node)[:1].isupper():
-                    self._count_fields(self.refer(*self.path(node, Space.VALUE)), [])
-                else:
-                    self._variable(node, value, start)
+            # Only a look-up tells a new variable from a constant or a variant. The naming lints settle it.
+            if kind == "scoped_identifier" or (kind == "identifier" and self.text(node)[:1].isupper()):
+                self._count_fields(self.refer(*self.path(node, Space.VALUE)), [])
+            elif kind in ("identifier", "shorthand_field_identifier"):
+                self._variable(node, value, start)
             elif kind in _WRAPPERS or kind == "range_pattern":
                 pending += [(child, value) for child in node.named_children]
-            elif kind == "scoped_identifier":
-                self._count_fields(self.refer(*self.path(node, Space.VALUE)), [])
             else:
                 pending += self._parts(node, value)
 
@@ -125,9 +122,6 @@ class Patterns(Types):
         sites = self.facts.sites
         if sites and sites[-1].expression == matched and not any(self.text(part).endswith("..") for part in parts):
             sites[-1].results = len(parts)
-
-    def instance(self, of_type: int) -> int:
-        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
 
     def element(self, iterable: int) -> int:
         """What a `for` loop over the value yields."""

@@ -13,6 +13,7 @@ from reviewbot.facts import (
     Base,
     Binder,
     Defined,
+    InstanceOf,
     Kind,
     Member,
     ModuleRef,
@@ -71,6 +72,9 @@ class Types(Builder, ABC):
 
     def member(self, owner: int, name: str, space: int = Space.VALUE) -> int:
         return NONE if owner == NONE else self.add(Member(owner, name, space))
+
+    def instance(self, of_type: int) -> int:
+        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
 
     # ---- Paths
 

@@ -14,7 +14,6 @@ from reviewbot.facts import (
     Member,
     Role,
     Spread,
-    Super,
     TypeOf,
     Union,
     Use,
@@ -85,7 +84,7 @@ def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
     if function.type == "identifier":
         return walker.name(function), function
     if function.type == "super":
-        return walker.add(Super(walker.enclosing_class)) if walker.enclosing_class != NONE else NONE, function
+        return walker.visit(function), function
     if function.type == "member_expression" and (name := function.child_by_field_name("property")):
         return walker.add(Member(member_owner(walker, function), walker.text(name))), name
     index = function.child_by_field_name("index")

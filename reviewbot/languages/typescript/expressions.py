@@ -10,7 +10,15 @@ from reviewbot.languages.typescript.commonjs import exports_object, is_shadowed
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, anonymous_function
 from reviewbot.languages.typescript.narrowing import narrow, narrowed_member
 from reviewbot.languages.typescript.types import with_type_arguments
-from reviewbot.languages.typescript.walker import INDEXED, THIS_MODULE, Handler, Walker, children, first_child
+from reviewbot.languages.typescript.walker import (
+    INDEXED,
+    THIS_MODULE,
+    Handler,
+    Walker,
+    children,
+    first_child,
+    operator_of,
+)
 
 _EQUALITY = frozenset({"==", "===", "!=", "!=="})
 _COMPARISONS = frozenset({"<", ">", "<=", ">=", "in", "instanceof"})
@@ -99,8 +107,8 @@ def _cast(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _unary(walker: Walker, node: Node, use: Use) -> int:
-    operand, operator = node.child_by_field_name("argument"), node.child_by_field_name("operator")
-    match operator.type if operator else "":
+    operand = node.child_by_field_name("argument")
+    match operator_of(node):
         case "!" | "delete":
             walker.test(operand)
             return walker.literal("Boolean")
@@ -120,8 +128,8 @@ def _binary(walker: Walker, node: Node, use: Use) -> int:
     while (left := chain[-1].child_by_field_name("left")) is not None and left.type == "binary_expression":
         chain.append(left)
     chain.reverse()
-    value = walker.visit(left, _operand_use(_operator(chain[0])))
-    for operator, run in groupby(chain, _operator):
+    value = walker.visit(left, _operand_use(operator_of(chain[0])))
+    for operator, run in groupby(chain, operator_of):
         operations = list(run)
         for operation in operations:
             right = operation.child_by_field_name("right")
@@ -132,11 +140,6 @@ def _binary(walker: Walker, node: Node, use: Use) -> int:
             value, left = _operation(walker, operator, value, right), right
         left = operations[-1]
     return value
-
-
-def _operator(node: Node) -> str:
-    operator = node.child_by_field_name("operator")
-    return operator.type if operator else ""
 
 
 def _operand_use(operator: str) -> Use:

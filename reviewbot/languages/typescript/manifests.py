@@ -17,7 +17,6 @@ _TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 _PNPM_PACKAGES = re.compile(r"^packages:(.*?)(?=^\w|\Z)", re.MULTILINE | re.DOTALL)
 _PNPM_PATTERN = re.compile(r"""(?:^\s*-|[\[,])\s*["']?([^"'\s,\]#]+)""", re.MULTILINE)
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_LOCAL_PROTOCOLS = ("workspace:", "file:", "link:", "portal:")
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].*)?\.json")
 _MANIFEST_NAMES = frozenset({"package.json", "pnpm-workspace.yaml", "lerna.json"})
 
@@ -159,7 +158,7 @@ class Manifests:
             members = [folder for folder in folders if self._is_member(root, folder)]
             if members and (dependent in (None, root) or self._is_member(root, dependent or "")):
                 return members[0]
-        if version.startswith(_LOCAL_PROTOCOLS):
+        if version.startswith("workspace:"):
             return folders[0]
         return next((folder for folder in folders if not version and is_inside(importer, folder)), None)
 

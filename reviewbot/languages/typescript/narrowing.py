@@ -6,7 +6,14 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
-from reviewbot.languages.typescript.walker import GUARDED_ARGUMENTS, Walker, children, first_child, unwrapped
+from reviewbot.languages.typescript.walker import (
+    GUARDED_ARGUMENTS,
+    Walker,
+    children,
+    first_child,
+    operator_of,
+    unwrapped,
+)
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _PATH = re.compile(r"[\w$#.]+")
@@ -91,8 +98,7 @@ def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str,
         return known_there
     if condition.type == "call_expression":
         return _guard(walker, condition) if holds else {}
-    operator = condition.child_by_field_name("operator")
-    match operator.type if operator else "":
+    match operator_of(condition):
         case "!":
             return _knowledge(walker, condition.child_by_field_name("argument"), not holds)
         case "instanceof" if holds:
@@ -109,7 +115,7 @@ def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str,
 def _chain(node: Node, symbol: str) -> list[Node | None]:
     operands = []
     left: Node | None = node
-    while left is not None and (operator := left.child_by_field_name("operator")) and operator.type == symbol:
+    while left is not None and operator_of(left) == symbol:
         operands.append(left.child_by_field_name("right"))
         left = left.child_by_field_name("left")
     return [left, *reversed(operands)]

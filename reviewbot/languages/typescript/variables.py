@@ -21,7 +21,7 @@ from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_cla
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
 from reviewbot.languages.typescript.narrowing import CONDITIONS
 from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, destructure
-from reviewbot.languages.typescript.walker import EVERY_SPACE, Handler, Walker, children, unwrapped
+from reviewbot.languages.typescript.walker import EVERY_SPACE, Handler, Walker, children, operator_of, unwrapped
 
 
 def _declaration(walker: Walker, node: Node, use: Use) -> int:
@@ -165,8 +165,8 @@ def _attach(walker: Walker, node: Node, target: Node, source: Node) -> int | Non
 
 
 def _compound_assignment(walker: Walker, node: Node, use: Use) -> int:
-    target, operator = unwrapped(node.child_by_field_name("left")), node.child_by_field_name("operator")
-    if target is None or operator is None or operator.type not in ("??=", "||=", "&&="):
+    target = unwrapped(node.child_by_field_name("left"))
+    if target is None or operator_of(node) not in ("??=", "||=", "&&="):
         walker.visit(target, Use.DEREFERENCED)
         walker.visit(node.child_by_field_name("right"))
         return NONE

@@ -281,6 +281,12 @@ def children(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 
+def operator_of(node: Node) -> str:
+    """The operator's spelling, or "" for a node that has none."""
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
+
+
 def unwrapped(node: Node | None) -> Node | None:
     """An expression or a type without its parentheses."""
     while node is not None and node.type in ("parenthesized_expression", "parenthesized_type"):
