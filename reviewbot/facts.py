@@ -223,6 +223,9 @@ class Kind(IntEnum):
     SECTION = 19
 
 
+NOT_SYMBOLS: Final = frozenset({Kind.EXTENSION, Kind.TYPE_PARAMETER, Kind.OBJECT})
+
+
 class Flag:
     """Bits of `Definition.flags`."""
 
@@ -474,11 +477,3 @@ class FileFacts(_Record):
     """Lines with a syntax error."""
     markers: list[int] = []
     """Lines whose comment says `reviewbot: ignore`."""
-
-
-class Fingerprint(_Record):
-    """Hashes of one definition's structure, blind to comments, layout and, for a type or module, its members."""
-
-    signature: int
-    """Without its own name, so that a rename keeps it."""
-    body: int

@@ -88,7 +88,7 @@ class _Doctor:
 
     def grammars(self) -> str:
         with closing(Pool(Settings())) as pool:
-            problems = {dialect: pool.parse(Request(dialect, b"\n", fingerprints=True)).problem for dialect in PACKAGES}
+            problems = {dialect: pool.parse(Request(dialect, b"\n")).problem for dialect in PACKAGES}
         if failed := [f"{dialect}: {problem}" for dialect, problem in problems.items() if problem]:
             raise ReviewbotError("\n".join(failed), _REINSTALL)
         return ", ".join(problems)

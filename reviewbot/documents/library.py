@@ -13,6 +13,7 @@ import msgspec
 
 from reviewbot.documents.model import Citation, Document, Markup, Outline, Text
 from reviewbot.documents.store import Shelf
+from reviewbot.documents.vocabulary import is_about_the_past
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.graph.graph import Graph
@@ -59,8 +60,10 @@ class Library:
         return hashlib.blake2b(msgspec.msgpack.encode((others, policy)), digest_size=12).hexdigest()
 
     def warm(self) -> None:
-        """Cache the words of the repository's documents, as the first search would."""
-        _ = self._searchable
+        """Cache the words of the repository's documents, and the outlines of those that a review may search."""
+        documents = [one for same in self._searchable.values() for one in same if not is_about_the_past(one.id)]
+        stored = self.index.store.keys(_OUTLINE)
+        self.take_in((one, self._content(one)) for one in documents if _key(one) not in stored)
 
     def containing(self, word: str) -> list[Document]:
         """The documents that hold an identifier, and perhaps a few more."""

@@ -121,7 +121,7 @@ class _Finder:
                 for citation in outline.citations():
                     # What only leans on a `currentmodule` line is mended with that line.
                     if name in (citation.name, *citation.qualifiers[-1:]) and name in self._text(document, citation):
-                        self._judge_name(document, citation, change, module.source.definitions)
+                        self._judge_name(document, citation, change, list(module.source.definitions))
 
     def _judge_name(self, document: Document, citation: Citation, change: Change, gone: Sequence[Def]) -> None:
         was = self._library.link(document, citation, self._base)

@@ -39,7 +39,7 @@ class Graph:
         if not (source := self.source(path)):
             return []
         if qualified == MODULE_NAME:
-            return source.definitions[:1]
+            return [source.definitions[0]]
         return [one for one in source.definitions if one.is_symbol and one.qualified_name == qualified]
 
     def usage(self, source: Source, site: Site) -> Usage:

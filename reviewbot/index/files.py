@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from reviewbot.config import Settings
-from reviewbot.facts import FileFacts, Fingerprint
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import caches
@@ -16,7 +15,9 @@ from reviewbot.index.pool import Progress
 from reviewbot.index.skipping import BUILT, GENERATED, GENERATED_NAMES, Skipping
 from reviewbot.index.store import Store
 from reviewbot.index.words import CASELESS, WordIndex
+from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Language
+from reviewbot.languages.packed import Facts
 from reviewbot.languages.registry import PACKAGES, Registry, language_named
 from reviewbot.text import decode
 
@@ -75,7 +76,7 @@ class SnapshotFiles:
         self._unsearchable: dict[str, str] = {}
         self._index = index
         self._skipping = Skipping(snapshot.blobs)
-        self._facts: dict[str, FileFacts | None] = {}
+        self._facts: dict[str, Facts | None] = {}
         self._containing: dict[str, Collection[str]] = {}
 
     @property
@@ -112,27 +113,23 @@ class SnapshotFiles:
         dialect = self._index.registry.dialect_of(path)
         return self._index.registry.language(dialect) if dialect else None
 
-    def facts(self, path: str) -> FileFacts | None:
+    def facts(self, path: str) -> Facts | None:
         try:
             return self._facts[path]
         except KeyError:
             self.prefetch((path,))
             return self._facts[path]
 
-    def fingerprints(self, path: str) -> Sequence[Fingerprint]:
-        """Empty where the file has no facts."""
-        self.prefetch((path,), fingerprints=True)
-        source = self._source(path)
-        return self._index.parses.fingerprints.get(source, ()) if source else ()
+    def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
+        jobs = {path: (source, extents) for path, extents in wanted.items() if (source := self._source(path))}
+        replies = dict(self._index.parses.replies(jobs))
+        self._problems |= {path: reply.problem for path, reply in replies.items() if reply.problem}
+        return {path: reply.fingerprints for path, reply in replies.items() if not reply.problem}
 
-    def prefetch(self, paths: Iterable[str], *, fingerprints: bool = False) -> None:
-        """With `fingerprints`, one parse gives both, so ask for those first where both will be needed."""
+    def prefetch(self, paths: Iterable[str]) -> None:
         parses = self._index.parses
-        wanted = {path: self._source(path) for path in paths if fingerprints or path not in self._facts}
-        sources = [source for source in wanted.values() if source]
-        if fingerprints:
-            parses.load(sources, fingerprints=True)
-        parses.load(sources)
+        wanted = {path: self._source(path) for path in paths if path not in self._facts}
+        parses.load(filter(None, wanted.values()))
         for path, source in wanted.items():
             problem = parses.problems.get(source) if source else None
             self._facts[path] = parses.facts[source] if source and not problem else None
@@ -159,7 +156,7 @@ class SnapshotFiles:
             return None
         if reason := self._skipped(path) or (GENERATED if self.is_generated(path) else ""):
             return reason
-        return None if self.facts(path) else self._problems.get(path, BUILT)
+        return self._problems.get(path) if self.facts(path) else self._problems.get(path, BUILT)
 
     def warm(self) -> int:
         """Cache every source's words and facts. Gives the number of blobs that had to be parsed."""

@@ -6,13 +6,16 @@ tree's shape, so a dedent counts although it keeps the tokens, and they let any 
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, FileFacts, Fingerprint, Kind
+from msgspec import Struct
+
+from reviewbot.facts import NONE, Definition, Kind
 from reviewbot.languages.language import Layout
 
 if TYPE_CHECKING:
@@ -22,26 +25,47 @@ _Span = tuple[int, int]
 _FUNCTIONS = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
 
 
-def fingerprints(tree: Tree, source: bytes, facts: FileFacts, layout: Layout) -> list[Fingerprint]:
-    """One for each definition. An unnamed one is part of what holds it, and its own is blank."""
-    tokens = _Tokens(tree.root_node, source, layout)
+class Fingerprint(Struct, array_like=True, frozen=True, gc=False):
+    """Hashes of one definition's structure, blind to comments, layout and, for a type or module, its members."""
+
+    signature: int
+    """Without its own name, so that a rename keeps it."""
+    body: int
+
+
+class Extent(Struct, array_like=True, gc=False):
+    """The parts of a file that make up one definition."""
+
+    signature: _Span
+    body: list[_Span]
+    """What lies between its members."""
+    name_start: int
+
+
+def extents(definitions: Sequence[Definition], source: bytes, indexes: Iterable[int]) -> list[Extent]:
     line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
-    members = _member_spans(facts)
-    result = []
-    for index, definition in enumerate(facts.definitions):
-        if not definition.name:
-            result.append(Fingerprint(0, 0))
-            continue
-        name_start = line_starts[definition.line - 1] + definition.column if index else NONE
-        signature = tokens.digest((definition.start, definition.body_start), [], name_start)
-        body = tokens.digest((definition.body_start, definition.end), sorted(members[index]), name_start)
-        result.append(Fingerprint(signature, body))
-    return result
+    members, found = _member_spans(definitions), []
+    for index in indexes:
+        one, body = definitions[index], []
+        position = one.body_start
+        for start, end in [*sorted(members[index]), (one.end, one.end)]:
+            body.append((position, min(start, one.end)))
+            position = max(position, end)
+        name_start = line_starts[one.line - 1] + one.column if index else NONE
+        found.append(Extent((one.start, one.body_start), body, name_start))
+    return found
 
 
-def _member_spans(facts: FileFacts) -> defaultdict[int, list[_Span]]:
+def fingerprints(tree: Tree, source: bytes, wanted: Sequence[Extent], layout: Layout) -> list[Fingerprint]:
+    tokens = _Tokens(tree.root_node, source, layout, [span for one in wanted for span in (one.signature, *one.body)])
+    return [
+        Fingerprint(tokens.digest([one.signature], one.name_start), tokens.digest(one.body, one.name_start))
+        for one in wanted
+    ]
+
+
+def _member_spans(definitions: Sequence[Definition]) -> defaultdict[int, list[_Span]]:
     """For each definition, the named ones that change apart from it. What a function defines is part of its body."""
-    definitions = facts.definitions
     spans = defaultdict(list)
     for definition in definitions[1:]:
         if definition.name and definition.kind is not Kind.TYPE_PARAMETER:
@@ -54,28 +78,34 @@ def _member_spans(facts: FileFacts) -> defaultdict[int, list[_Span]]:
 
 
 class _Tokens:
-    def __init__(self, root: Node, source: bytes, layout: Layout) -> None:
+    """A node that lies outside every wanted span is taken for one token, which leaves the others' depths alone."""
+
+    def __init__(self, root: Node, source: bytes, layout: Layout, wanted: list[_Span]) -> None:
         self.starts: list[int] = []
         self.texts: list[bytes] = []
         self.joins: list[int] = []
         """The depth of the lowest node that holds both a token and the one before it."""
         self._source = source
         self._layout = layout
+        spans = sorted(span for span in wanted if span[0] < span[1])
+        self._wanted_starts = [start for start, _ in spans]
+        self._wanted_until = list(accumulate((end for _, end in spans), max))
         self._flatten(root)
 
-    def digest(self, span: _Span, holes: list[_Span], name_start: int) -> int:
-        """The hash of the tokens that start in the span and in none of the holes, which are in order."""
-        kept: list[int] = []
-        position, end = span
-        for hole_start, hole_end in [*holes, (end, end)]:
-            kept += range(bisect_left(self.starts, position), bisect_left(self.starts, min(hole_start, end)))
-            position = max(position, hole_end)
-        kept = [index for index in kept if self.starts[index] != name_start]
+    def digest(self, spans: list[_Span], name_start: int) -> int:
+        """The hash of the tokens that start in these spans, which are in order."""
+        starts = self.starts
+        inside = (range(bisect_left(starts, start), bisect_left(starts, end)) for start, end in spans)
+        kept = [index for indexes in inside for index in indexes if starts[index] != name_start]
         joins = [self.joins[index] for index in kept[1:]]
         top = min(joins, default=0)
         shape = repr([join - top for join in joins]).encode()
         digest = blake2b(b"\0".join([shape, *(self.texts[index] for index in kept)]), digest_size=7)
         return int.from_bytes(digest.digest())
+
+    def _is_wanted(self, node: Node) -> bool:
+        first = bisect_right(self._wanted_until, node.start_byte)
+        return first < len(self._wanted_starts) and self._wanted_starts[first] < node.end_byte
 
     def _flatten(self, root: Node) -> None:
         layout, source = self._layout, self._source
@@ -91,6 +121,8 @@ class _Tokens:
                 if kind in layout.ignored or kind.endswith("comment") or (node.is_extra and not node.is_error):
                     continue
                 canonical = layout.canonical(node) if layout.canonical and node.is_named else None
+                if canonical is None and node.child_count and not self._is_wanted(node):
+                    canonical = b"..."
                 if canonical is None and node.child_count:
                     if kind in layout.transparent:
                         pending += [(child, depth) for child in reversed(node.named_children)]

@@ -9,11 +9,14 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
 
-from reviewbot.facts import FileFacts, Fingerprint
+from reviewbot.facts import FileFacts
 from reviewbot.languages.rules import Rules
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
+
+    from reviewbot.languages.fingerprints import Extent, Fingerprint
+    from reviewbot.languages.packed import Facts
 
 PRELUDE: Final = "<prelude>/"
 """A prelude's file has the path `<prelude>/FAMILY/NAME`. `Files.facts` and `Files.language` answer for it."""
@@ -42,16 +45,16 @@ class Files(Protocol):
 
     def language(self, path: str) -> Language | None: ...
 
-    def facts(self, path: str) -> FileFacts | None:
+    def facts(self, path: str) -> Facts | None:
         """None for a file that is absent, skipped or unreadable. One blob gives one object in every snapshot."""
 
     def is_generated(self, path: str) -> bool:
         """Its definitions can be used, but its own sites are nobody's to mend."""
 
-    def fingerprints(self, path: str) -> Sequence[Fingerprint]:
-        """One for each of the file's definitions."""
+    def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
+        """By path, one for each extent. A file that cannot be parsed for them is left out, and is a problem."""
 
-    def prefetch(self, paths: Iterable[str], *, fingerprints: bool = False) -> None:
+    def prefetch(self, paths: Iterable[str]) -> None:
         """Make these files' facts ready together, which is quicker than one by one."""
 
     def containing(self, word: str) -> Collection[str]:

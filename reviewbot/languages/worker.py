@@ -6,16 +6,19 @@ import os
 import signal
 import struct
 import sys
-import zlib
 from contextlib import suppress
 from typing import IO
 
 from msgspec import Struct, msgpack
+from zstandard import ZstdCompressor
 
 from reviewbot.config.settings import ExtraLanguage
+from reviewbot.languages.fingerprints import Extent, Fingerprint, fingerprints
+from reviewbot.languages.packing import pack
 from reviewbot.languages.registry import Registry
 
 _LENGTH = struct.Struct("<I")
+_COMPRESSOR = ZstdCompressor(level=1, write_checksum=True)
 _DEEPEST_RECURSION = 5000
 _BYTES_BETWEEN_COLLECTIONS = 2 << 20
 
@@ -31,14 +34,16 @@ class Setup(Struct, array_like=True):
 class Request(Struct, array_like=True):
     dialect: str
     source: bytes
-    fingerprints: bool
+    extents: list[Extent] | None = None
+    """With these, it asks for their fingerprints in place of the facts."""
 
 
 class Reply(Struct, array_like=True):
-    """Packed facts and, if asked for, fingerprints; or why there are none."""
+    """What was asked for, or why there is none."""
 
     facts: bytes = b""
-    fingerprints: bytes = b""
+    """Packed and compressed. That halves the cache, and its checksum shows up a damaged entry."""
+    fingerprints: list[Fingerprint] = []
     problem: str = ""
 
 
@@ -84,24 +89,15 @@ def _answer(request: Request, registry: Registry) -> Reply:
     try:
         language = registry.language(request.dialect)
         tree = language.parse(request.source)
-        facts = language.extract(tree, request.source)
-        reply = Reply(_pack(facts))
-        if request.fingerprints:
-            from reviewbot.languages.fingerprints import fingerprints
-
-            reply.fingerprints = _pack(fingerprints(tree, request.source, facts, language.layout))
+        if request.extents is not None:
+            return Reply(fingerprints=fingerprints(tree, request.source, request.extents, language.layout))
+        return Reply(_COMPRESSOR.compress(pack(language.extract(tree, request.source))))
     except RecursionError:
         return Reply(problem="nested too deeply")
     except MemoryError:
         return Reply(problem="parsing it takes too much memory")
     except Exception as error:
         return Reply(problem=f"reviewbot failed to read it ({type(error).__name__}: {error!s:.200})")
-    return reply
-
-
-def _pack(value: object) -> bytes:
-    """Compression halves the cache, and its checksum shows up a damaged entry."""
-    return zlib.compress(msgpack.encode(value), 1)
 
 
 def _limit_resources(memory_mb: int) -> None:

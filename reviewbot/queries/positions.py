@@ -36,7 +36,7 @@ def meanings_at(view: View, path: str, line: int, column: int | None) -> list[Me
         return []
     names = _names_at(view, path, line, column)
     found: dict[tuple[int, str, int | None], Meant] = {}
-    for one in source.definitions[1:]:
+    for one in list(source.definitions)[1:]:
         is_here = one.is_symbol and one.data.line == line and one.data.column in names
         if is_here and (node := view.live.node(one.id)):
             meant = Meant(name=one.name, node=node, line=line, confidence=1.0, ambiguous=False, evidence="syntax")

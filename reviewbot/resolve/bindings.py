@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Name
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.meaning import Hit, Meaning
+from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import (
     NOTHING,
@@ -34,8 +35,17 @@ class Bindings:
         self._resolver = resolver
         self._memo = resolver.memo
         self._evaluator = resolver.evaluator
+        self._values: Table[Meaning, Value] = resolver.table()
 
     def value(self, meaning: Meaning) -> Value:
+        if (value := self._values.get(meaning)) is None:
+            cuts = self._memo.cuts
+            value = self._of_meaning(meaning)
+            if cuts == self._memo.cuts:
+                self._values[meaning] = value
+        return value
+
+    def _of_meaning(self, meaning: Meaning) -> Value:
         if meaning.missing:
             return UNKNOWN
         if len(meaning.hits) == 1 and not meaning.values:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from reviewbot import facts
 from reviewbot.facts import NONE, Kind, Space
 from reviewbot.resolve.meaning import UNKNOWN_MEANING, Meaning
-from reviewbot.resolve.scopes import sole_local
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import (
     NOTHING,
@@ -40,9 +39,11 @@ class Evaluator:
         self._resolver = resolver
         self._memo = resolver.memo
         self._rules: dict[type, Callable[[Source, Any], Value]] = {
-            facts.Name: self._named,
-            facts.Member: self._named,
-            facts.ModuleRef: self._named,
+            facts.Name: lambda source, name: resolver.names.value(source, name),
+            facts.Member: lambda source, member: resolver.bindings.value(self.member(source, member)),
+            facts.ModuleRef: lambda source, ref: resolver.bindings.value(
+                resolver.modules.imported(source, ref.specifier)
+            ),
             facts.Call: lambda source, call: resolver.calls.result(source, call),
             facts.Expected: lambda source, expected: resolver.calls.expected(source, expected),
             facts.Passed: self._passed,
@@ -86,22 +87,19 @@ class Evaluator:
         if index == NONE:
             return UNKNOWN_MEANING
         expression = source.expressions[index]
-        if isinstance(expression, (facts.Name, facts.Member, facts.ModuleRef)):
-            return self._meaning(source, expression, space, narrowed)
+        if type(expression) is facts.Member:
+            return self.member(source, expression, space)
+        if type(expression) is facts.Name:
+            return self._resolver.names.find(source, expression, space or expression.space, narrowed=narrowed)
+        if type(expression) is facts.ModuleRef:
+            return self._resolver.modules.imported(source, expression.specifier)
         return Meaning(values=(self.value(source, index),))
 
-    def _meaning(
-        self, source: Source, expression: facts.Name | facts.Member | facts.ModuleRef, space: int, narrowed: bool
-    ) -> Meaning:
-        resolver = self._resolver
-        if isinstance(expression, facts.Name):
-            return resolver.names.find(source, expression, space or expression.space, narrowed=narrowed)
-        if isinstance(expression, facts.ModuleRef):
-            return resolver.modules.imported(source, expression.specifier)
-        owner = self.value(source, expression.owner)
-        if owner is UNKNOWN and (lost := self._lost_module(source, expression.owner)):
-            return lost
-        return resolver.members.find(owner, expression.name, space or expression.space, source)
+    def member(self, source: Source, member: facts.Member, space: int = 0) -> Meaning:
+        owner = self.value(source, member.owner)
+        if owner is UNKNOWN:
+            return self._lost_module(source, member.owner) or UNKNOWN_MEANING
+        return self._resolver.members.find(owner, member.name, space or member.space, source)
 
     def _lost_module(self, source: Source, index: int) -> Meaning | None:
         """A member of a module that does not exist is missing with it."""
@@ -118,11 +116,6 @@ class Evaluator:
         if missing is None or missing.type:
             return None
         return meaning if missing.is_module or missing.owner or source.rules.checks_types else None
-
-    def _named(self, source: Source, expression: facts.Name | facts.Member | facts.ModuleRef) -> Value:
-        if type(expression) is facts.Name and (local := sole_local(source, expression)):
-            return self._resolver.bindings.variable(source, local)
-        return self._resolver.bindings.value(self._meaning(source, expression, 0, True))
 
     def _passed(self, source: Source, passed: facts.Passed) -> Value:
         function = source.definitions[passed.definition]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
@@ -41,7 +42,9 @@ class Missing(Struct, frozen=True):
     """The type that lacks it."""
 
 
-class Meaning(Struct):
+class Meaning(Struct, eq=False):
+    """Most are kept and handed out again, so what follows from one is remembered by its identity."""
+
     hits: tuple[Hit, ...] = ()
     values: tuple[Value, ...] = ()
     """What else it may be, with no binding to show for it: a module, something external, something unknown."""
@@ -74,6 +77,7 @@ NO_MEANING: Final = Meaning()
 UNKNOWN_MEANING: Final = Meaning(values=(UNKNOWN,), unknown=True)
 
 
+@lru_cache(maxsize=4096)
 def outside(name: str) -> Meaning:
     return Meaning(values=(External(name),), external=True)
 

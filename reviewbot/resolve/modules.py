@@ -25,6 +25,7 @@ class Modules:
         self._resolver = resolver
         self._memo = resolver.memo
         self._imports: Table[tuple[Source, str], Meaning] = resolver.table()
+        self._packages: Table[Source, dict[str, str]] = resolver.table()
 
     def imported(self, source: Source, specifier: str) -> Meaning:
         if (meaning := self._imports.get((source, specifier))) is None:
@@ -105,7 +106,7 @@ class Modules:
     def _in_scope(self, holder: Def, scope: int, name: str, space: int) -> Meaning:
         source = holder.source
         reexports = source.rules.reexports_imports
-        bindings = without_narrowing(in_space(source.bindings.get(scope, {}).get(name, ()), space))
+        bindings = without_narrowing(in_space(source.bindings[scope].get(name, ()), space))
         if not reexports:
             bindings = [binding for binding in bindings if binding.binder is not Binder.IMPORT]
         meaning = NO_MEANING
@@ -156,13 +157,13 @@ class Modules:
 
     def package_named(self, source: Source, name: str) -> Meaning:
         """The module that an import binds under the module's own name."""
-        for wildcard in source.wildcards.get(0, ()):
-            if wildcard.as_package:
-                specifier = getattr(source.expressions[wildcard.source], "specifier", "")
-                module = source.modules.resolve(source.path, specifier)
-                if module.name == name:
-                    return replace(self.imported(source, specifier), imported=True)
-        return NO_MEANING
+        if (specifiers := self._packages.get(source)) is None:
+            whole = [wildcard for wildcard in reversed(source.wildcards.get(0, ())) if wildcard.as_package]
+            written = [getattr(source.expressions[wildcard.source], "specifier", "") for wildcard in whole]
+            specifiers = self._packages[source] = {
+                source.modules.resolve(source.path, one).name: one for one in written
+            }
+        return replace(self.imported(source, specifiers[name]), imported=True) if name in specifiers else NO_MEANING
 
 
 def _is_private_to_another(source: Source, meaning: Meaning) -> bool:

@@ -10,9 +10,19 @@ from msgspec.structs import replace
 from reviewbot.facts import NONE, Binding, Flag, Name, Scope, ScopeKind, Space, Visibility
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, outside
-from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching, without_narrowing
+from reviewbot.resolve.memo import Table
+from reviewbot.resolve.scopes import (
+    LAST,
+    first_say,
+    in_space,
+    is_outside_bodies,
+    is_type_parameter,
+    reaching,
+    sole_local,
+    without_narrowing,
+)
 from reviewbot.resolve.source import Source
-from reviewbot.resolve.values import ModuleValue, Variable
+from reviewbot.resolve.values import ModuleValue, Value, Variable
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -24,13 +34,40 @@ class Names:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._modules = resolver.modules
+        self._memo = resolver.memo
+        self._outer: Table[tuple[Source, int, str, int, bool], Meaning] = resolver.table()
+
+    def value(self, source: Source, name: Name) -> Value:
+        bindings = self._resolver.bindings
+        if name.scope == NONE:
+            return bindings.value(self.builtin(source, name.name, name.space))
+        scope, left_function = first_say(source, name)
+        if local := sole_local(source, name, scope):
+            return bindings.variable(source, local)
+        return bindings.value(self._from(scope, left_function, source, name, name.space, True))
 
     def find(self, source: Source, name: Name, space: int, *, narrowed: bool = True) -> Meaning:
         """What a name means where it stands. Without `narrowed`, that is the variable and not what is known of it."""
         if name.scope == NONE:
             return self.builtin(source, name.name, space)
+        scope, left_function = first_say(source, name)
+        return self._from(scope, left_function, source, name, space, narrowed)
+
+    def _from(self, scope: int, left_function: bool, source: Source, name: Name, space: int, narrowed: bool) -> Meaning:
+        """What lies outside all bodies looks the same from every function, so it is looked up once."""
+        if not left_function:
+            return self._best(self._candidates(scope, False, source, name, space, narrowed), source, name, space)
+        key = source, scope, name.name, space, narrowed
+        if (meaning := self._outer.get(key)) is None:
+            cuts = self._memo.cuts
+            meaning = self._best(self._candidates(scope, True, source, name, space, narrowed), source, name, space)
+            if cuts == self._memo.cuts and is_outside_bodies(source, scope):
+                self._outer[key] = meaning
+        return meaning
+
+    def _best(self, candidates: Iterator[Meaning], source: Source, name: Name, space: int) -> Meaning:
         second_best = NO_MEANING
-        for meaning in self._candidates(source, name, space, narrowed):
+        for meaning in candidates:
             if meaning.is_found or (meaning.imported and meaning.exists):
                 return meaning
             if (
@@ -49,7 +86,7 @@ class Names:
 
     def builtin(self, source: Source, name: str, space: int) -> Meaning:
         key = "builtin", source.modules, name, space
-        return self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._builtin, source, name, space)
+        return self._memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._builtin, source, name, space)
 
     def _builtin(self, source: Source, name: str, space: int) -> Meaning:
         for module in source.modules.surroundings(source.path, space):
@@ -59,16 +96,18 @@ class Names:
                     return meaning
         return outside(name)
 
-    def _candidates(self, source: Source, name: Name, space: int, narrowed: bool) -> Iterator[Meaning]:
-        """What each place says of the name, nearest first."""
+    def _candidates(
+        self, index: int, deferred: bool, source: Source, name: Name, space: int, narrowed: bool
+    ) -> Iterator[Meaning]:
+        """What each place from one scope outward says of the name. It is `deferred` once a function has been left."""
         rules, scopes, table = source.rules, source.facts.scopes, source.bindings
-        index, deferred, left_body = name.scope, False, False
+        left_body = deferred
         bound_later: Sequence[Binding] = ()
         uninherited: list[Meaning] = []
         while index != NONE:
             scope = scopes[index]
             kind = scope.kind
-            bindings: Sequence[Binding] = table[index].get(name.name, ()) if index in table else ()
+            bindings: Sequence[Binding] = table[index].get(name.name, ())
             if bindings:
                 bindings = in_space(bindings if narrowed else without_narrowing(bindings), space)
             if kind is ScopeKind.TYPE and (left_body or not rules.type_body_is_scope):
@@ -90,9 +129,7 @@ class Names:
             left_body = left_body or kind is not ScopeKind.BLOCK
             index = scope.parent
         key = "around", source, name.name, space, index <= 0
-        around = self._resolver.memo.answer(
-            key, NO_MEANING, UNKNOWN_MEANING, self._around, source, name.name, space, index <= 0
-        )
+        around = self._memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._around, source, name.name, space, index <= 0)
         yield around
         yield from uninherited
         if bound_later:

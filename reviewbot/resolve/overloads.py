@@ -25,7 +25,7 @@ class Overloads:
 
     def choose(self, source: Source, call: Call, callee: Callee) -> list[Signature]:
         """The signatures that the call may mean: several if its arguments do not tell, none if none takes it."""
-        if len(callee.signatures) == 1 and callee.complete:
+        if callee.is_plain:
             return list(callee.signatures)
         bound = [valid for signature in callee.signatures if (valid := accepted(self.bind(source, call, signature)))]
         if source.rules.overloading is Overloading.MOST_SPECIFIC and len(bound) > 1:

@@ -23,6 +23,8 @@ class Overrides:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._overridden: Table[Def, list[Def]] = resolver.table()
+        self._declarations: Table[tuple[str, str], list[tuple[Def, Def]]] = resolver.table()
+        self._satisfied: Table[tuple[Def, Def], bool] = resolver.table()
 
     def overridden(self, member: Def) -> list[Def]:
         """The members of its bases and interfaces that this one stands in for, nearest first. The prelude's too."""
@@ -67,12 +69,24 @@ class Overrides:
             return []
         return [
             other
-            for other in self._resolver.search.named(member.name, member.source)
-            if (interface := other.holder)
-            and interface.kind is Kind.INTERFACE
-            and self._has_same_parameters(member, other, ())
-            and not self._resolver.compatibility.lacking_methods(Instance(own), interface)
+            for interface, other in self._declaring(member)
+            if self._has_same_parameters(member, other, ()) and self._satisfies(own, interface)
         ]
+
+    def _declaring(self, member: Def) -> list[tuple[Def, Def]]:
+        """Each interface with a member of the same name, and that member."""
+        key = member.source.language.family, member.name
+        if (found := self._declarations.get(key)) is None:
+            namesakes = self._resolver.search.named(member.name, member.source)
+            found = [(one.holder, one) for one in namesakes if one.holder and one.holder.kind is Kind.INTERFACE]
+            self._declarations[key] = found
+        return found
+
+    def _satisfies(self, own: Def, interface: Def) -> bool:
+        if (satisfies := self._satisfied.get((own, interface))) is None:
+            satisfies = not self._resolver.compatibility.lacking_methods(Instance(own), interface)
+            self._satisfied[own, interface] = satisfies
+        return satisfies
 
     def _has_same_parameters(self, member: Def, other: Def, arguments: Substitution) -> bool:
         rules = member.source.rules

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from reviewbot.facts import FileFacts, Site
+from reviewbot.facts import Site
 from reviewbot.languages.language import Files, Language, ModuleMap
+from reviewbot.languages.packed import Facts
 from reviewbot.resolve.arguments import Fit
 from reviewbot.resolve.bindings import Bindings
 from reviewbot.resolve.calls import Calls
@@ -118,7 +119,7 @@ class Resolver:
             self._sources[path] = self.new_source(path, facts, language) if language and facts else None
         return self._sources[path]
 
-    def new_source(self, path: str, facts: FileFacts, language: Language) -> Source:
+    def new_source(self, path: str, facts: Facts, language: Language) -> Source:
         if language.family not in self._module_maps:
             self._module_maps[language.family] = language.modules(self.files)
             self._module_maps[language.family].earlier = self.earlier

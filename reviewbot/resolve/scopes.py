@@ -7,7 +7,8 @@ from reviewbot.resolve.source import Source
 
 LAST = END - 1
 """The position from which a scope is seen once all of it has run."""
-_BODIES = (ScopeKind.FUNCTION, ScopeKind.BLOCK)
+BODIES = frozenset({ScopeKind.FUNCTION, ScopeKind.BLOCK})
+_FUNCTION, _VARIABLE = ScopeKind.FUNCTION, Binder.VARIABLE
 
 
 def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequence[Binding]:
@@ -30,15 +31,31 @@ def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequ
     return _with_companions(source, seen, bindings)
 
 
-def sole_local(source: Source, name: Name) -> Binding | None:
-    """A variable that its function binds once, before this use. Most names are such, and need no search."""
-    scope = source.bindings.get(name.scope)
-    bindings = scope.get(name.name) if scope else None
-    if not bindings or len(bindings) > 1 or source.facts.scopes[name.scope].kind not in _BODIES:
+def first_say(source: Source, name: Name) -> tuple[int, bool]:
+    """The first scope outward that may have a say on a name, and whether the way there leaves a function."""
+    scopes, index, left_function = source.facts.scopes, name.scope, False
+    while (scope := scopes[index]).kind in BODIES and scope.parent != NONE:
+        if name.name in source.bindings[index] or index in source.wildcards:
+            break
+        left_function = left_function or scope.kind is _FUNCTION
+        index = scope.parent
+    return index, left_function
+
+
+def sole_local(source: Source, name: Name, scope: int) -> Binding | None:
+    """A variable that a body binds once, before this use. Most names are such, and need no search."""
+    bindings = source.bindings[scope].get(name.name)
+    if not bindings or len(bindings) > 1 or source.facts.scopes[scope].kind not in BODIES:
         return None
     only = bindings[0]
     is_seen = only.start <= name.position < only.until and only.space & name.space
-    return only if is_seen and only.binder is Binder.VARIABLE else None
+    return only if is_seen and only.binder is _VARIABLE else None
+
+
+def is_outside_bodies(source: Source, index: int) -> bool:
+    while index != NONE and (scope := source.facts.scopes[index]).kind not in BODIES:
+        index = scope.parent
+    return index == NONE
 
 
 def _with_companions(source: Source, seen: list[Binding], bindings: Sequence[Binding]) -> list[Binding]:

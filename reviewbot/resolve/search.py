@@ -84,7 +84,7 @@ class Search:
 
     def _exported_as(self, source: Source, imported: Source) -> Iterator[str]:
         """The names under which a file's list of exports hands on a whole module."""
-        for name, bindings in source.bindings.get(source.facts.exports, {}).items() if source.facts.exports else ():
+        for name, bindings in source.bindings[source.facts.exports].items() if source.facts.exports else ():
             values = self._resolver.modules.follow(source, bindings, Space.VALUE).values
             if any(type(value) is ModuleValue and imported.path in value.module.files for value in values):
                 yield name
@@ -154,9 +154,8 @@ class Search:
             holders = [
                 holder
                 for source, names in self.spellings(definition).items()
-                for holder, bases in source.derived
-                if ("" in bases or not bases.isdisjoint(names))
-                and any(ancestor.definition is definition for ancestor in hierarchy.lineage(Instance(holder))[1:])
+                for holder in source.derived(names)
+                if any(ancestor.definition is definition for ancestor in hierarchy.lineage(Instance(holder))[1:])
             ]
             subtypes = [hierarchy.type_of(holder) for holder in holders]
             found = list(dict.fromkeys(one for one in subtypes if one and not one.source.in_prelude))

@@ -52,6 +52,11 @@ class Callee(Struct, frozen=True):
     complete: bool = True
     """It has no signatures beyond these."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Every call means its one signature, whatever the arguments."""
+        return len(self.signatures) == 1 and self.complete
+
 
 class Signatures:
     def __init__(self, resolver: Resolver) -> None:

@@ -7,6 +7,7 @@ user of a symbol.
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Binder, Call, Flag, Kind, Member, ModuleRef, Name, Role, Site, Space, Super, This
@@ -26,6 +27,8 @@ MOST_NAMESAKES_OF_A_REFERENCE = 8
 """A call on an unknown receiver lists every namesake. A bare read of a name that more share says nothing."""
 _LONGEST_ALIAS_CHAIN = 6
 _CALLED = CALLABLES | TYPES | {Kind.VARIANT}
+# Python 3.11 is slow to take a member from an enum, and these are needed for every site.
+_CALL, _IMPORT, _FOUND = Role.CALL, Role.IMPORT, Status.FOUND
 
 
 class Sites:
@@ -33,38 +36,37 @@ class Sites:
         self._resolver = resolver
         self._evaluator = resolver.evaluator
         self._guesses: Table[tuple[str, str, bool, bool], Resolution] = resolver.table()
+        self._targets: Table[Hashable, Resolution] = resolver.table()
+        """What follows from a meaning wherever it is met. The evidence is each site's own, and is left out."""
 
     def resolve(self, source: Source, site: Site) -> Resolution:
-        subject = source.subject(site)
+        subject, role = source.subject(site), site.role
         if subject == NONE:
             return UNRESOLVED
         meaning = self._evaluator.meaning(source, subject, narrowed=False)
-        if site.role is Role.IMPORT:
+        if role is _IMPORT:
             return self._of_import(source, subject, meaning)
         if meaning.missing:
             return self._of_missing(meaning, source.expressions[subject])
-        call = source.expressions[site.expression]
-        if site.role is Role.CALL and type(call) is Call:
-            found = self._of_call(source, subject, call, meaning)
+        if role is _CALL and type(call := source.expressions[site.expression]) is Call:
+            found = self._of_call(source, call, meaning)
+        elif (kept := self._targets.get((meaning, role))) is None:
+            found = self._targets[meaning, role] = _found(_read_or_written(meaning.definitions, role))
         else:
-            found = self._found(source, subject, meaning, _read_or_written(meaning.definitions, site.role))
-        if found is UNRESOLVED and meaning.unknown:
-            return self._guess(source, subject, site.role)
-        return OUTSIDE if found is UNRESOLVED and meaning.external else found
+            found = kept
+        if found is not UNRESOLVED:
+            return self._with_evidence(source, subject, meaning, found)
+        if meaning.unknown:
+            return self._guess(source, subject, role)
+        return OUTSIDE if meaning.external else found
 
-    def _found(
-        self, source: Source, subject: int, meaning: Meaning, targets: list[Def], through: tuple[Def, ...] = ()
-    ) -> Resolution:
-        own = tuple(dict.fromkeys(one for one in targets if one.is_symbol and not one.source.in_prelude))
-        through = tuple(one for one in through if one.is_symbol and not one.source.in_prelude and one not in own)
-        if not own and not through:
-            return OUTSIDE if any(target.source.in_prelude for target in targets) else UNRESOLVED
-        if not own:
-            own, through = through, ()
-        evidence = self._evidence(source, subject, meaning, own[0])
-        if evidence is not Evidence.SAME_FILE and not source.rules.proves_breaks and source.rules.guess_names:
-            return guessed(own)
-        return Resolution(Status.FOUND, own, evidence, through, meaning.doubt, gate=meaning.gate)
+    def _with_evidence(self, source: Source, subject: int, meaning: Meaning, found: Resolution) -> Resolution:
+        if found.status is not _FOUND:
+            return found
+        evidence = self._evidence(source, subject, meaning, found.targets[0])
+        if source.rules.guess_names and not source.rules.proves_breaks and evidence is not Evidence.SAME_FILE:
+            return guessed(found.targets)
+        return Resolution(_FOUND, found.targets, evidence, found.through, meaning.doubt, gate=meaning.gate)
 
     def _evidence(self, source: Source, subject: int, meaning: Meaning, target: Def) -> Evidence:
         expression = source.expressions[subject]
@@ -114,7 +116,7 @@ class Sites:
                 # A package of many files is no one file's definition; its members' users are found by name.
                 if len(files) == 1 and (imported := self._resolver.source(files[0])):
                     targets.append(imported.definitions[0])
-        found = self._found(source, subject, meaning, targets)
+        found = self._with_evidence(source, subject, meaning, _found(targets))
         if found.targets:
             return found
         root = subject
@@ -142,17 +144,29 @@ class Sites:
             self._resolver.memo.abandon()
             return True
 
-    def _of_call(self, source: Source, subject: int, call: Call, meaning: Meaning) -> Resolution:
+    def _of_call(self, source: Source, call: Call, meaning: Meaning) -> Resolution:
+        if type(source.expressions[call.callee]) is Member:
+            value = self._resolver.bindings.value(meaning)
+        else:
+            value = self._evaluator.value(source, call.callee)
+        key = meaning, value, call.fields, source.language
+        if (found := self._targets.get(key)) is None:
+            found, holds_for_any_arguments = self._called(source, call, meaning, value)
+            if holds_for_any_arguments:
+                self._targets[key] = found
+        return found
+
+    def _called(self, source: Source, call: Call, meaning: Meaning, value: Value) -> tuple[Resolution, bool]:
         named, through = self.behind_aliases(source, meaning)
         definitions = named.definitions
-        value = self._evaluator.value(source, call.callee)
         is_spelled = any(definition.kind in _CALLED or definition.kind is Kind.ALIAS for definition in definitions)
         if not is_spelled and not _is_own_type(value):
-            return self._found(source, subject, meaning, definitions, through)
+            return _found(definitions, through), True
         targets: list[Def] = []
         uncertain = False
-        for callee in self._resolver.calls.callees(source, call, value):
-            chosen, is_guess = self._choose(source, call, callee)
+        callees = self._resolver.calls.callees(source, call, value)
+        for callee in callees:
+            chosen, is_guess = self._choose(source, call, callee, is_super=type(value) is Bases)
             targets += chosen
             uncertain = uncertain or is_guess
         spelled = [definition for definition in definitions if definition.kind not in CALLABLES]
@@ -160,16 +174,17 @@ class Sites:
             targets = [one for one in targets if one in definitions or one.kind not in CALLABLES or spelled]
         bodies = [one for one in definitions if one.kind in CALLABLES and not one.has(Flag.OVERLOAD)]
         behind = bodies if any(one.has(Flag.OVERLOAD) for one in targets) else []
-        found = self._found(source, subject, meaning, targets or definitions, (*through, *spelled, *behind))
-        return guessed(found.targets, found.through) if uncertain and found.targets else found
+        found = _found(targets or definitions, (*through, *spelled, *behind))
+        if uncertain and found.targets:
+            found = guessed(found.targets, found.through)
+        return found, all(callee.is_plain or not callee.signatures for callee in callees)
 
-    def _choose(self, source: Source, call: Call, callee: Callee) -> tuple[list[Def], bool]:
+    def _choose(self, source: Source, call: Call, callee: Callee, *, is_super: bool) -> tuple[list[Def], bool]:
         """The definitions that a call of this callee means, and whether that is a guess."""
         every = [signature.definition for signature in callee.signatures]
         chosen = [signature.definition for signature in self._resolver.overloads.choose(source, call, callee)]
         made = self._resolver.generics.concrete(callee.constructs) if callee.constructs else None
         if type(made) is Instance and all(definition.source.in_prelude for definition in chosen or every):
-            is_super = type(self._evaluator.value(source, call.callee)) is Bases
             return (chosen or self._implemented_in_place(made.type)) if is_super else [made.type], False
         if all(one.has(Flag.CONDITIONAL) and not one.has(Flag.OVERLOAD) for one in every):
             return every, False
@@ -251,6 +266,14 @@ class Sites:
                 {definition.id: definition for definition in found if not definition.has(Flag.SETTER)}.values()
             )
         return tuple(found) if is_called or len(found) <= MOST_NAMESAKES_OF_A_REFERENCE else ()
+
+
+def _found(targets: list[Def], through: tuple[Def, ...] = ()) -> Resolution:
+    own = tuple(dict.fromkeys([one for one in targets if one.is_symbol and not one.source.in_prelude]))
+    through = tuple([one for one in through if one.is_symbol and not one.source.in_prelude and one not in own])
+    if not own and not through:
+        return OUTSIDE if any(target.source.in_prelude for target in targets) else UNRESOLVED
+    return Resolution(_FOUND, own or through, through=through if own else ())
 
 
 def _read_or_written(definitions: list[Def], role: Role) -> list[Def]:

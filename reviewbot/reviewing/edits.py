@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
+from reviewbot.languages.packed import Facts
+from reviewbot.languages.packing import pack
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.reviewing.model import ChangeKind
 from reviewbot.reviewing.pairing import Pairing
@@ -74,8 +76,7 @@ class Edits:
         return edit if edit and edit.vacates_name else None
 
     def _of_pair(self, before: Def, after: Def) -> Edit | None:
-        base, head = self._pairing.base, self._pairing.head
-        old, new = base.fingerprint(before), head.fingerprint(after)
+        old, new = self._pairing.hashes[before], self._pairing.hashes[after]
         kinds: list[ChangeKind] = []
         if before.name != after.name:
             kinds.append("renamed")
@@ -128,7 +129,7 @@ def _of_configs(pairing: Pairing) -> Iterator[Edit]:
 
 def _as_module(path: str, text: str, like: Source) -> Def:
     module = Definition(Kind.MODULE, MODULE_NAME, NONE, 1, 0, 1, text.count("\n") or 1, 0, 0, len(text))
-    return Source(path, FileFacts([module], [], [], [], []), like.language, like.modules).definitions[0]
+    return Source(path, Facts(pack(FileFacts([module], [], [], [], []))), like.language, like.modules).definitions[0]
 
 
 def is_local(definition: Def) -> bool:

@@ -142,7 +142,7 @@ def _starred(graph: Graph, source: Source, seen: set[Source]) -> set[str]:
                 names.update(value.definition.members)
             for inner in graph.resolver.sources(value.module.files) if type(value) is ModuleValue else ():
                 if inner not in seen and not inner.in_prelude:
-                    names.update(inner.bindings.get(inner.facts.exports, ()), _starred(graph, inner, seen))
+                    names.update(inner.bindings[inner.facts.exports], _starred(graph, inner, seen))
     return names
 
 
@@ -174,7 +174,7 @@ def _spelling_any(graph: Graph, home: Source, names: set[str]) -> Iterator[Place
 
 def _passes_on(source: Source, name: str) -> bool:
     exports = source.facts.exports
-    is_bound = any(one.binder is Binder.IMPORT for one in source.bindings.get(exports, {}).get(name, ()))
+    is_bound = any(one.binder is Binder.IMPORT for one in source.bindings[exports].get(name, ()))
     return source.rules.reexports_imports and (is_bound or exports in source.wildcards)
 
 

@@ -8,10 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
-from reviewbot.facts import Fingerprint, Flag, Kind
+from reviewbot.facts import Flag, Kind
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
 from reviewbot.graph.graph import Graph
+from reviewbot.languages.fingerprints import Fingerprint
 from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.reviewing.hashing import hashes
 from reviewbot.reviewing.spelling import spell
 
 _WORD = re.compile(r"\w+")
@@ -29,12 +31,6 @@ class Side:
         self.resolver = graph.resolver
         self._texts: dict[str, bytes] = {}
         self._lines: dict[str, list[str]] = {}
-        self._fingerprints: dict[str, list[Fingerprint]] = {}
-
-    def fingerprint(self, definition: Def) -> Fingerprint:
-        if definition.path not in self._fingerprints:
-            self._fingerprints[definition.path] = list(self.files.fingerprints(definition.path))
-        return self._fingerprints[definition.path][definition.index]
 
     def text(self, path: str, start: int = 0, end: int | None = None) -> str:
         if path not in self._texts:
@@ -64,10 +60,11 @@ class Pairing:
         """For the definitions of changed files only."""
         self.removed: list[Def] = []
         self.added: list[Def] = []
+        self.hashes: dict[Def, Fingerprint] = {}
         self._places: dict[tuple[str, str], tuple[str, str]] = {}
         self._lines: dict[str, ChangedLines] = {}
-        base.files.prefetch([old for old, _ in self.changed if old], fingerprints=True)
-        head.files.prefetch([new for _, new in self.changed if new], fingerprints=True)
+        base.files.prefetch([old for old, _ in self.changed if old])
+        head.files.prefetch([new for _, new in self.changed if new])
         self._pair()
 
     @cached_property
@@ -103,15 +100,18 @@ class Pairing:
     def _pair(self) -> None:
         old: list[Def] = []
         new: list[Def] = []
+        files = []
         for old_path, new_path in self.changed:
             before = self.base.graph.source(old_path) if old_path else None
             after = self.head.graph.source(new_path) if new_path else None
             if new_path and not after and self.head.files.language(new_path):
                 continue  # A file that cannot be read has not lost its definitions.
+            files.append((before, after))
             old += before.definitions if before else []
             new += after.definitions if after else []
             if before and after:
                 self.newer[before.definitions[0]] = after.definitions[0]
+        self.hashes = hashes(self.base.files, self.head.files, files)
         old_levels, new_levels = _by_depth(old), _by_depth(new)
         for depth in sorted(old_levels.keys() | new_levels.keys()):
             self._pair_level(old_levels[depth], new_levels[depth])
@@ -123,18 +123,18 @@ class Pairing:
 
     def _pair_level(self, old: list[Def], new: list[Def]) -> None:
         """Pair the symbols at one depth of nesting, by ever weaker evidence. Those around them are paired by now."""
-        place = self._place
+        place, hashed = self._place, self.hashes
         in_place: list[_Key] = [
-            lambda side, one: (place(side, one), *_hashes(side, one)),
-            lambda side, one: (place(side, one), side.fingerprint(one).signature),
-            lambda side, one: (place(side, one), side.fingerprint(one).body, one.has(Flag.OVERLOAD)),
+            lambda side, one: (place(side, one), hashed[one]),
+            lambda side, one: (place(side, one), hashed[one].signature),
+            lambda side, one: (place(side, one), hashed[one].body, one.has(Flag.OVERLOAD)),
             lambda side, one: (place(side, one), one.data.flags & (Flag.SETTER | Flag.OVERLOAD)),
         ]
         for key in in_place:
             old, new = self._pair_by(old, new, key)
-        old, new = self._pair_by(old, new, lambda side, one: (one.name, _sort(one), *_hashes(side, one)), unique=True)
+        old, new = self._pair_by(old, new, lambda _, one: (one.name, _sort(one), hashed[one]), unique=True)
         old, new = self._pair_similar(old, new, lambda _, one: (one.qualified_name, _sort(one)), 0.4)
-        old, new = self._pair_by(old, new, _whole_function, unique=True)
+        old, new = self._pair_by(old, new, lambda _, one: _whole_function(one, hashed[one]), unique=True)
         self._pair_similar(old, new, lambda side, one: (place(side, one)[:2], _sort(one)), _LEAST_SIMILARITY)
 
     def _pair_by(
@@ -196,11 +196,6 @@ def _by_depth(definitions: list[Def]) -> defaultdict[int, list[Def]]:
     return levels
 
 
-def _hashes(side: Side, definition: Def) -> tuple[int, int]:
-    fingerprint = side.fingerprint(definition)
-    return fingerprint.signature, fingerprint.body
-
-
 def _sort(definition: Def) -> tuple[str, Kind]:
     return _family(definition.source), Kind.FUNCTION if definition.kind in CALLABLES else definition.kind
 
@@ -209,10 +204,10 @@ def _family(source: Source) -> str:
     return source.language.family
 
 
-def _whole_function(side: Side, definition: Def) -> Hashable:
+def _whole_function(definition: Def, fingerprint: Fingerprint) -> Hashable:
     """Renamed and moved at once. Short functions are too often alike for that to be told."""
     is_telling = definition.kind in CALLABLES and definition.data.end_line - definition.data.start_line >= 3
-    return (_family(definition.source), *_hashes(side, definition)) if is_telling else definition
+    return (_family(definition.source), fingerprint) if is_telling else definition
 
 
 def _similarity(one: Counter[str], other: Counter[str]) -> float:

@@ -119,7 +119,7 @@ def _reads(source: Source, table: _Table, expression: int) -> list[int]:
 def _only_binding(source: Source, name: Name) -> Binding | None:
     scope = name.scope
     while scope != NONE:
-        bindings = source.bindings.get(scope, {}).get(name.name, ())
+        bindings = source.bindings[scope].get(name.name, ())
         if found := [binding for binding in bindings if binding.binder is not Binder.NARROWING]:
             return found[0] if len(found) == 1 else None
         scope = source.facts.scopes[scope].parent

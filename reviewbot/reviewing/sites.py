@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from reviewbot.facts import FileFacts, Fingerprint, Site
+from reviewbot.facts import Site
 from reviewbot.graph.graph import Graph, Usage
+from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import Files, Language
+from reviewbot.languages.packed import Facts
 from reviewbot.resolve.source import Source
 from reviewbot.reviewing.pairing import Pairing
 from reviewbot.reviewing.spelling import spell
@@ -117,11 +119,11 @@ class _WithOneFile:
     def language(self, path: str) -> Language | None:
         return self._rest.language(path)
 
-    def facts(self, path: str) -> FileFacts | None:
+    def facts(self, path: str) -> Facts | None:
         return self._holder(path).facts(path)
 
-    def fingerprints(self, path: str) -> Sequence[Fingerprint]:
-        return self._holder(path).fingerprints(path)
+    def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
+        return {path: self._holder(path).fingerprints({path: wanted[path]}).get(path, ()) for path in wanted}
 
     def is_generated(self, path: str) -> bool:
         return self._holder(path).is_generated(path)
@@ -129,8 +131,8 @@ class _WithOneFile:
     def why_unread(self, path: str) -> str | None:
         return self._holder(path).why_unread(path)
 
-    def prefetch(self, paths: Iterable[str], *, fingerprints: bool = False) -> None:
-        self._rest.prefetch(paths, fingerprints=fingerprints)
+    def prefetch(self, paths: Iterable[str]) -> None:
+        self._rest.prefetch(paths)
 
     def containing(self, word: str) -> Collection[str]:
         return self._with_it(self._rest.containing(word))

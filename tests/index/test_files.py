@@ -8,6 +8,7 @@ from reviewbot.git import objects
 from reviewbot.index import Index
 from reviewbot.languages.language import PRELUDE
 from reviewbot.languages.registry import language_named
+from tests.support.memory import all_fingerprints
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def files_of(repo):
 
 
 def names(facts):
-    return [definition.name for definition in facts.definitions[1:]]
+    return [definition.name for definition in facts.definitions][1:]
 
 
 def test_one_blob_gives_one_object_in_every_snapshot(repo):
@@ -56,9 +57,9 @@ def test_same_bytes_in_two_languages_have_their_own_facts(files_of):
 def test_saved_form_does_not_alter_facts_or_fingerprints(files_of):
     text = "def größe(a):\n    return a\n"
     files = files_of({"clean.py": text, "WIDE.PY": text.replace("\n", "\r\n").encode("utf-16")})
-    assert files.facts("WIDE.PY") == files.facts("clean.py")
-    assert files.fingerprints("WIDE.PY") == files.fingerprints("clean.py")
-    assert len(files.fingerprints("clean.py")) == 2
+    assert list(files.facts("WIDE.PY").definitions) == list(files.facts("clean.py").definitions)
+    assert all_fingerprints(files, "WIDE.PY") == all_fingerprints(files, "clean.py")
+    assert len(all_fingerprints(files, "clean.py")) == 2
     assert files.read("WIDE.PY") == text
     assert set(files.containing("größe")) == {"clean.py", "WIDE.PY"}
 
@@ -66,7 +67,7 @@ def test_saved_form_does_not_alter_facts_or_fingerprints(files_of):
 def test_prelude_is_read_like_any_file_but_nothing_beside_it(files_of):
     files = files_of({})
     stub = max(language_named("python").prelude.glob("*.py*"), key=lambda file: file.stat().st_size)
-    assert files.facts(f"{PRELUDE}python/{stub.name}").definitions[1:]
+    assert names(files.facts(f"{PRELUDE}python/{stub.name}"))
     assert files.facts(f"{PRELUDE}python/../__init__.py") is files.facts(f"{PRELUDE}python/absent.py") is None
 
 

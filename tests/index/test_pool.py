@@ -1,14 +1,13 @@
 import sys
-import zlib
 from contextlib import closing
 
 import pytest
-from msgspec import msgpack
+import zstandard
 
 from reviewbot.config import Settings
-from reviewbot.facts import FileFacts
 from reviewbot.index import pool as pool_module
 from reviewbot.index.pool import Pool
+from reviewbot.languages.packed import Facts
 from reviewbot.languages.worker import Request
 
 # The real child, with a parser that misbehaves when the source tells it to.
@@ -46,11 +45,11 @@ def pool(monkeypatch):
 
 
 def request(source):
-    return Request("python", source.encode(), fingerprints=False)
+    return Request("python", source.encode())
 
 
 def defined(reply):
-    return msgpack.decode(zlib.decompress(reply.facts), type=FileFacts).definitions[1].name
+    return Facts(zstandard.decompress(reply.facts)).definitions[1].name
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def look(repo, **settings):
         files = index.files(index.repo.snapshot("HEAD"))
         found = [list(files.containing(word)) for word in ("shared", "f3", "f39")]
         files.prefetch(files.sources)
-        return (found, [files.facts(path) for path in files.sources], files.problems), index.notices
+        return (found, [list(files.facts(path).definitions) for path in files.sources], files.problems), index.notices
 
 
 @pytest.fixture

@@ -99,7 +99,7 @@ PLAIN = {
     "Definition.flags",
     "Binding.space",
 }
-UNSHARED = (facts.Site, facts.FileFacts, facts.Fingerprint)
+UNSHARED = (facts.Site, facts.FileFacts)
 
 
 def stored(repo):

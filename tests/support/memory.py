@@ -4,8 +4,10 @@ import re
 from functools import lru_cache
 from textwrap import dedent
 
-from reviewbot.languages.fingerprints import fingerprints
+from reviewbot.languages.fingerprints import extents, fingerprints
 from reviewbot.languages.language import PRELUDE
+from reviewbot.languages.packed import Facts
+from reviewbot.languages.packing import pack
 from reviewbot.languages.registry import language_named, language_of
 
 
@@ -20,6 +22,22 @@ def _parsed(language, text):
     source = text.encode()
     tree = language.parse(source)
     return tree, source, language.extract(tree, source)
+
+
+@lru_cache(maxsize=512)
+def _facts(language, text):
+    return Facts(pack(_parsed(language, text)[2]))
+
+
+def all_fingerprints(files, path):
+    """One for each of a file's named definitions."""
+    definitions = list(files.facts(path).definitions)
+    named = [index for index, one in enumerate(definitions) if one.name]
+    return files.fingerprints({path: extents(definitions, files.read(path).encode(), named)})[path]
+
+
+def fingerprints_of(path, text):
+    return all_fingerprints(MemoryFiles({path: text}), path)
 
 
 class MemoryFiles:
@@ -43,7 +61,7 @@ class MemoryFiles:
 
     def facts(self, path):
         text, language = self.read(path), self.language(path)
-        return _parsed(language, text)[2] if text is not None and language else None
+        return _facts(language, text) if text is not None and language else None
 
     def why_unread(self, path):
         return None
@@ -51,11 +69,14 @@ class MemoryFiles:
     def is_generated(self, path):
         return False
 
-    def fingerprints(self, path):
-        language = self.language(path)
-        return fingerprints(*_parsed(language, self.read(path)), language.layout) if self.facts(path) else ()
+    def fingerprints(self, wanted):
+        languages = {path: self.language(path) for path in wanted}
+        return {
+            path: fingerprints(*_parsed(language, self.read(path))[:2], wanted[path], language.layout)
+            for path, language in languages.items()
+        }
 
-    def prefetch(self, paths, **_):
+    def prefetch(self, paths):
         pass
 
     def containing(self, word):

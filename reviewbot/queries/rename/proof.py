@@ -34,7 +34,7 @@ def refuse_collision(view: View, family: list[Def], new_name: str) -> None:
             siblings = {path for module in around for path in module.files} & {*view.files.containing(new_name)}
             places += [(other, other.facts.exports, own[0].space) for other in resolver.sources(siblings)]
         for place, scope, space in places:
-            if any(binding.space & space for binding in place.bindings.get(scope, {}).get(new_name, ())):
+            if any(binding.space & space for binding in place.bindings[scope].get(new_name, ())):
                 where = "a base from outside the repository" if place.in_prelude else place.path
                 raise QueryError(f"`{new_name}` is taken already, in {where}.", "Choose another name.")
 

@@ -13,8 +13,9 @@ from msgspec import Struct
 
 from reviewbot import facts as f
 from reviewbot.documents.places import dotted
-from reviewbot.facts import END, NONE, FileFacts, ScopeKind
+from reviewbot.facts import END, NONE, ScopeKind
 from reviewbot.graph.export import symbols_by_name
+from reviewbot.languages.packed import Facts
 from reviewbot.queries.stored.reads import Read, read
 from reviewbot.resolve.source import Def, Source
 
@@ -64,12 +65,12 @@ def moved_lines(old: Source, new: Source) -> list[tuple[str, int, int]]:
     return [(symbol, was, line) for (symbol, was), line in moves.items() if was != line]
 
 
-def is_shared(facts: FileFacts, scope: int) -> bool:
+def is_shared(facts: Facts, scope: int) -> bool:
     """Whether code elsewhere can look names up in a scope."""
     return scope == facts.exports or facts.scopes[scope].kind in (ScopeKind.MODULE, ScopeKind.TYPE)
 
 
-def holder_name(facts: FileFacts, scope: int) -> str:
+def holder_name(facts: Facts, scope: int) -> str:
     definition = facts.scopes[scope].definition
     return "" if definition == NONE else facts.definitions[definition].name
 
@@ -89,14 +90,14 @@ def _surface(path: str, source: Source | None) -> dict[tuple[Any, ...], list[Any
     if source.extensions:
         add((Read.EXTENSIONS, path), [(_DEFINITION, extension.index) for extension in source.extensions])
     for scope in shared:
-        names = source.bindings.get(scope, {})
+        names = source.bindings[scope]
         add((Read.MEMBERS, path, holder_name(facts, scope)), [(_SCOPE, scope)], *names)
         for name, bindings in names.items():
             add((Read.NAME, path, name), bindings)
     for name, aliases in source.aliases.items():
         add((Read.ALIASES, path, name), [binding for binding, _ in aliases])
-    if source.derived:
-        add((Read.DERIVED, path), [(_DEFINITION, one.index) for one, _ in source.derived])
+    if facts.derived:
+        add((Read.DERIVED, path), [(_DEFINITION, index) for index, _ in facts.derived])
     module_names = dotted(path)[-2:] if facts.package else dotted(path)[-1:]
     for name in {*module_names, *(parameter.name for one in facts.definitions for parameter in one.parameters)}:
         add((Read.DECLARED, name), [])
@@ -155,7 +156,7 @@ class _Writing:
         """Of a shared scope's bindings only the order counts here, since looking at them is a read of its own."""
         facts, scope = self._source.facts, name.scope
         while scope != NONE:
-            bindings = self._source.bindings.get(scope, {}).get(name.name, [])
+            bindings = self._source.bindings[scope].get(name.name, [])
             self._written.append(len(bindings))
             for binding in bindings:
                 if is_shared(facts, scope):

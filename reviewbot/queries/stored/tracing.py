@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any, cast
 
-from reviewbot.facts import Binding, FileFacts, Site
+from reviewbot.facts import NONE, Binding, Site
 from reviewbot.languages.language import PRELUDE, Files, Language, ModuleMap
+from reviewbot.languages.packed import Facts
+from reviewbot.languages.records import Filled
 from reviewbot.queries.stored.questions import WORDS, Question, encoded, fingerprint
 from reviewbot.queries.stored.reads import Read, TracedTable, Trail, read
 from reviewbot.queries.stored.surface import holder_name, is_shared
@@ -39,7 +41,7 @@ class TracedResolver(Resolver):
         self.trail.note(read(Read.FILE, path))
         return super().source(path)
 
-    def new_source(self, path: str, facts: FileFacts, language: Language) -> Source:
+    def new_source(self, path: str, facts: Facts, language: Language) -> Source:
         if language.family not in self._maps:
             traced = _TracedModules(language.modules(self._untraced), language.family, self)
             self._maps[language.family] = cast(ModuleMap, traced)
@@ -117,7 +119,7 @@ class _TracedModules:
 
 
 class _TracedSource(Source):
-    def __init__(self, path: str, facts: FileFacts, language: Language, modules: ModuleMap, trail: Trail) -> None:
+    def __init__(self, path: str, facts: Facts, language: Language, modules: ModuleMap, trail: Trail) -> None:
         super().__init__(path, facts, language, modules)
         self._trail = trail
         self._all = read(Read.EVERYTHING, self.path)
@@ -125,44 +127,36 @@ class _TracedSource(Source):
         self.values = TracedTable(trail)
         self.expressions = _Watched(self.expressions, self._everything)
         self.definitions = _Watched(self.definitions, self._everything)
+        self.bindings = Filled(self._bound)
+
+    def _bound(self, scope: int) -> dict[str, list[Binding]]:
+        names = self.facts.bound[scope]
+        if scope == NONE or not is_shared(self.facts, scope):
+            return names
+        members = read(Read.MEMBERS, self.path, holder_name(self.facts, scope))
+        return _TracedNames(names, Read.NAME, self.path, members, self._trail)
 
     @cached_property
-    def bindings(self) -> dict[int, dict[str, list[Binding]]]:
-        table = super().bindings
-        for scope in range(len(self.facts.scopes)):
-            if is_shared(self.facts, scope):
-                members = read(Read.MEMBERS, self.path, holder_name(self.facts, scope))
-                table[scope] = _TracedNames(table.get(scope, {}), Read.NAME, self.path, members, self._trail)
-        return table
+    def symbols(self) -> Mapping[str, list[Def]]:
+        return _TracedNames(super().symbols, Read.SYMBOLS, self.path, self._all, self._trail)
 
     @cached_property
-    def symbols(self) -> dict[str, list[Def]]:
-        with self._trail.paused():
-            return _TracedNames(super().symbols, Read.SYMBOLS, self.path, self._all, self._trail)
-
-    @cached_property
-    def aliases(self) -> dict[str, list[tuple[Binding, int]]]:
+    def aliases(self) -> Mapping[str, list[tuple[Binding, int]]]:
         return _TracedNames(super().aliases, Read.ALIASES, self.path, self._all, self._trail)
 
-    @cached_property
-    def derived(self) -> list[tuple[Def, set[str]]]:
-        with self._trail.paused():
-            return _Watched(super().derived, partial(self._trail.note, read(Read.DERIVED, self.path)))
+    def derived(self, names: Collection[str]) -> list[Def]:
+        self._trail.note(read(Read.DERIVED, self.path))
+        return super().derived(names)
 
     @property
     def extensions(self) -> list[Def]:
         self._trail.note(read(Read.EXTENSIONS, self.path))
-        return self._extensions
+        return super().extensions
 
     @property
-    def sites(self) -> dict[str, list[Site]]:
+    def sites(self) -> Mapping[str, list[Site]]:
         self._everything()
         return super().sites
-
-    @cached_property
-    def _extensions(self) -> list[Def]:
-        with self._trail.paused():
-            return super().extensions
 
 
 class _Watched(list[Any]):
@@ -182,7 +176,7 @@ class _TracedNames(dict[str, Any]):
 
     __slots__ = ("_kind", "_path", "_trail", "_whole")
 
-    def __init__(self, names: dict[str, Any], kind: Read, path: str, whole: int, trail: Trail) -> None:
+    def __init__(self, names: Mapping[str, Any], kind: Read, path: str, whole: int, trail: Trail) -> None:
         super().__init__(names)
         self._kind, self._path, self._whole, self._trail = kind, path, whole, trail
 

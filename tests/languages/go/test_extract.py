@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewbot.facts import Flag, Visibility
-from reviewbot.languages.fingerprints import fingerprints
 from reviewbot.languages.go import LANGUAGES
+from tests.support.memory import fingerprints_of
 
 GO = LANGUAGES["go"]
 PRELUDE = {file.name: file.read_text(encoding="utf-8") for file in GO.prelude.iterdir()}
@@ -27,8 +27,7 @@ def facts_of(text):
 
 
 def prints_of(text):
-    source = f"package a\n{text}".encode()
-    return fingerprints(GO.parse(source), source, facts_of(source.decode()), GO.layout)
+    return fingerprints_of("a.go", f"package a\n{text}")
 
 
 @pytest.mark.parametrize("name", PRELUDE)

@@ -5,7 +5,7 @@ import pytest
 from reviewbot.facts import Flag, Role, Use
 from reviewbot.languages.java import LANGUAGES
 from tests.support.calls import check_calls
-from tests.support.memory import MemoryFiles
+from tests.support.memory import fingerprints_of
 
 JAVA = LANGUAGES["java"]
 SAMPLE = """
@@ -129,5 +129,5 @@ def test_test_files(path, is_test):
     ],
 )
 def test_only_layout_leaves_fingerprints_alone(old, new, same):
-    before, after = (MemoryFiles({"A.java": f"class A {{ {text} }}"}).fingerprints("A.java") for text in (old, new))
+    before, after = (fingerprints_of("A.java", f"class A {{ {text} }}") for text in (old, new))
     assert (before == after) is same

@@ -1,5 +1,5 @@
 from reviewbot.graph.graph import Graph
-from tests.support.memory import MemoryFiles
+from tests.support.memory import MemoryFiles, all_fingerprints
 
 PAGE = """---
 title: none
@@ -20,7 +20,7 @@ Use
 
 
 def test_headings_are_nested_symbols_that_span_their_text():
-    sections = Graph(MemoryFiles({"a.md": PAGE})).resolver.source("a.md").definitions[1:]
+    _, *sections = Graph(MemoryFiles({"a.md": PAGE})).resolver.source("a.md").definitions
     assert [(each.qualified_name, each.data.start_line, each.data.end_line) for each in sections] == [
         ("Install reviewbot", 4, 12),
         ("Install reviewbot.On Linux", 7, 12),
@@ -31,4 +31,4 @@ def test_headings_are_nested_symbols_that_span_their_text():
 
 def test_reflowed_text_is_no_change():
     files = MemoryFiles({"a.md": "# A\none two\n", "b.md": "# A\n\none\ntwo\n", "c.md": "# A\none too\n"})
-    assert files.fingerprints("a.md") == files.fingerprints("b.md") != files.fingerprints("c.md")
+    assert all_fingerprints(files, "a.md") == all_fingerprints(files, "b.md") != all_fingerprints(files, "c.md")

@@ -8,7 +8,7 @@ import pytest
 from reviewbot.languages.python import LANGUAGES, calls
 from reviewbot.languages.python.modules import PRELUDE_FOLDER
 from tests.support.calls import check_calls
-from tests.support.memory import MemoryFiles
+from tests.support.memory import fingerprints_of
 
 PYTHON = LANGUAGES["python"]
 
@@ -63,7 +63,7 @@ def test_the_prelude_parses(stub):
 
 
 def fingerprints(body):
-    return MemoryFiles({"a.py": f"def f(a, b):\n    {body}\n"}).fingerprints("a.py")
+    return fingerprints_of("a.py", f"def f(a, b):\n    {body}\n")
 
 
 @pytest.mark.parametrize(

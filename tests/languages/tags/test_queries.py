@@ -25,7 +25,7 @@ SHOPS = {
 def test_definitions_are_symbols(suffix):
     source, names, _ = SHOPS[suffix]
     path = f"shop.{suffix}"
-    symbols = Graph(MemoryFiles({path: source + "\n"})).resolver.source(path).definitions[1:]
+    _, *symbols = Graph(MemoryFiles({path: source + "\n"})).resolver.source(path).definitions
     assert [symbol.qualified_name for symbol in symbols] == names.split()
 
 

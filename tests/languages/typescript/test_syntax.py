@@ -3,7 +3,7 @@ import random
 import pytest
 
 from reviewbot.facts import Flag
-from tests.support.memory import MemoryFiles
+from tests.support.memory import MemoryFiles, all_fingerprints
 
 
 def facts_of(text, path="a.ts"):
@@ -11,7 +11,7 @@ def facts_of(text, path="a.ts"):
 
 
 def fingerprints_of(text):
-    return MemoryFiles({"a.tsx": text}).fingerprints("a.tsx")
+    return all_fingerprints(MemoryFiles({"a.tsx": text}), "a.tsx")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,86 @@
+"""From an extractor's facts to their packed form."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import attrgetter
+
+from msgspec import Raw
+from msgspec.msgpack import encode
+from msgspec.structs import replace
+
+from reviewbot.facts import NONE, NOT_SYMBOLS, Apply, Binder, Binding, FileFacts, Kind, Member, ModuleRef, Name
+from reviewbot.languages.packed import PIECE, Alias, Packed, Pieces
+from reviewbot.languages.spelling import Speller
+
+_SPELLING = frozenset({Name, Member, Apply, ModuleRef})
+
+
+def pack(facts: FileFacts) -> bytes:
+    speller = Speller(facts.expressions)
+    bound: list[dict[str, list[Binding]]] = [{} for _ in facts.scopes]
+    places = {}
+    for binding in sorted(facts.bindings, key=attrgetter("start")):
+        namesakes = bound[binding.scope].setdefault(binding.name, [])
+        places[id(binding)] = len(namesakes)
+        namesakes.append(binding)
+    extension = Kind.EXTENSION
+    return encode(
+        Packed(
+            rest=replace(facts, definitions=[], bindings=[], expressions=[], sites=[]),
+            definitions=_pieces(facts.definitions),
+            expressions=_pieces(facts.expressions),
+            sites=_pieces(facts.sites),
+            bindings=list(map(Raw, map(encode, bound))),
+            symbols=Raw(encode(_symbols(facts))),
+            spelled=Raw(encode(_spelled(facts, speller))),
+            aliases=Raw(encode(_aliases(facts, speller, places))),
+            derived=Raw(encode(_derived(facts, speller))),
+            extensions=[index for index, one in enumerate(facts.definitions) if one.kind is extension],
+        )
+    )
+
+
+def _pieces(records: Sequence[object]) -> Pieces:
+    return Pieces(len(records), [Raw(encode(records[at : at + PIECE])) for at in range(0, len(records), PIECE)])
+
+
+def _symbols(facts: FileFacts) -> dict[str, list[int]]:
+    table = defaultdict(list)
+    for index, definition in enumerate(facts.definitions[1:], 1):
+        if definition.name and definition.kind not in NOT_SYMBOLS:
+            table[definition.name].append(index)
+    return table
+
+
+def _spelled(facts: FileFacts, speller: Speller) -> dict[str, list[int]]:
+    table, expressions = defaultdict(list), facts.expressions
+    for index, site in enumerate(facts.sites):
+        written = expressions[site.expression]
+        if type(written) is Member or type(written) is Name:
+            table[written.name].append(index)
+        else:
+            table[speller.spelling(speller.subject(site))].append(index)
+    return table
+
+
+def _aliases(facts: FileFacts, speller: Speller, places: dict[int, int]) -> dict[str, list[Alias]]:
+    """The bindings that hold only a name."""
+    table, expressions, definitions = defaultdict(list), facts.expressions, facts.definitions
+    defining, alias = Binder.DEFINITION, Kind.ALIAS
+    for binding in facts.bindings:
+        index = binding.value
+        if binding.binder is defining and definitions[binding.definition].kind is alias:
+            index = definitions[binding.definition].type
+        if index != NONE and type(expressions[index]) in _SPELLING:
+            index = speller.without_type_arguments(index)
+            if (name := speller.spelling(index)) or (index != NONE and type(expressions[index]) is ModuleRef):
+                table[name].append((binding.scope, binding.name, places[id(binding)], index))
+    return table
+
+
+def _derived(facts: FileFacts, speller: Speller) -> list[tuple[int, list[str]]]:
+    return [
+        (index, [speller.spelling(speller.without_type_arguments(base.type)) for base in one.bases])
+        for index, one in enumerate(facts.definitions)
+        if one.bases and one.kind is not Kind.OBJECT
+    ]

@@ -1,0 +1,28 @@
+"""What a file's expressions spell, which needs no look-up."""
+
+from reviewbot.facts import NONE, Apply, Call, Expression, Member, Name, Role, Site
+from reviewbot.languages.records import Records
+
+_CALL = Role.CALL
+
+
+class Speller:
+    def __init__(self, expressions: Records[Expression]) -> None:
+        self.expressions = expressions
+
+    def subject(self, site: Site) -> int:
+        """The expression that names what a site is about: a call's callee, less any type arguments."""
+        index = site.expression
+        if site.role is _CALL and type(call := self.expressions[index]) is Call:
+            index = call.callee
+        return self.without_type_arguments(index)
+
+    def without_type_arguments(self, index: int) -> int:
+        while index != NONE and type(applied := self.expressions[index]) is Apply:
+            index = applied.generic
+        return index
+
+    def spelling(self, index: int) -> str:
+        """The last name that an expression spells, or "" if it is no `Name` or `Member`."""
+        expression = self.expressions[index] if index != NONE else None
+        return expression.name if type(expression) is Name or type(expression) is Member else ""
