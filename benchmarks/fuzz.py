@@ -15,6 +15,7 @@ import atheris
 with atheris.instrument_imports(include=["reviewbot"]):
     from reviewbot.config import load_settings
     from reviewbot.errors import ConfigError
+    from reviewbot.graph.export import edges_of
     from reviewbot.graph.graph import Graph
     from reviewbot.languages.registry import PACKAGES, language_named, language_of
     from reviewbot.text import decode
@@ -43,7 +44,7 @@ def run(name, data):
     head = {name: text} if language_of(name) else {**_IMPORTERS, name: text}
     graph = Graph(memory.MemoryFiles(head))
     for source in graph.resolver.sources(graph.files.sources):
-        list(graph.usages(source))
+        edges_of(graph, source)
     half = head | {name: text[: len(text) // 2]}
     analyse_texts(half, head)
     analyse_texts(head, half)

@@ -1,5 +1,6 @@
 """`reviewbot export`."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -52,6 +53,7 @@ def command(
         raise click.UsageError("--format sqlite needs --output FILE.")
     if near and scip:
         raise click.UsageError("--scip goes with the whole graph, and not with --near.")
+    gc.disable()  # All that the resolver builds is needed until the end.
     with asking.workspace(repo_path) as workspace:
         view = workspace.view(ref, as_of)
         overlay = ScipOverlay(scip, view.files) if scip else None

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from reviewbot.documents.linker import Link, Linker
 
 _MARKUPS: dict[str, Markup] = {"md": "markdown", "markdown": "markdown", "mdx": "markdown", "rst": "rst", "rest": "rst"}
-_SUFFIXES = tuple(f".{suffix}" for suffix in (*_MARKUPS, "txt"))
+_SUFFIXES = frozenset(f".{suffix}" for suffix in (*_MARKUPS, "txt"))
 _NOT_DOCUMENTS = re.compile(r"(?:^|/)(?:testdata|fixtures|__fixtures__|__snapshots__)/|^tests?/.*/")
 _OUTLINE = "outline"
 _DECODER = msgspec.msgpack.Decoder(Outline)
@@ -133,8 +133,8 @@ class Library:
         """A `.txt` file is reStructuredText below a Sphinx `conf.py`, and otherwise no document."""
         blobs, settings = self.snapshot.blobs, self.index.settings
         skipping, found = Skipping(blobs), {}
-        sphinx = tuple(path.removesuffix("conf.py") for path in blobs if path.endswith("/conf.py") and "doc" in path)
-        for path in sorted(path for path in blobs if path[-9:].lower().endswith(_SUFFIXES)):
+        sphinx = tuple([path.removesuffix("conf.py") for path in blobs if "/conf.py" in path and _is_sphinx(path)])
+        for path in sorted([path for path in blobs if path[path.rfind(".") :].lower() in _SUFFIXES]):
             markup = _MARKUPS.get(path.rpartition(".")[2].lower()) or ("rst" if path.startswith(sphinx) else None)
             if not markup or settings.excludes(path):
                 continue
@@ -161,6 +161,10 @@ class Library:
         for blob in words.unread.keys() & holders.keys():
             self.problems |= {document.id: words.unread[blob].value for document in holders.pop(blob)}
         return holders
+
+
+def _is_sphinx(path: str) -> bool:
+    return path.endswith("/conf.py") and "doc" in path
 
 
 def _key(document: Document) -> str:

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from reviewbot.documents.model import Words
 from reviewbot.graph.graph import Graph
@@ -26,6 +27,7 @@ _MANIFESTS = {
 }
 
 
+@lru_cache(maxsize=1 << 14)
 def aside_of(path: str) -> str:
     """The folder of the example, fixture or outside declarations that a file is part of, or "" for none."""
     found = _ASIDE.search(path)
@@ -107,11 +109,22 @@ class Places:
         """Those that are named so, or may speak for a folder or a package that is."""
         if name not in self._near:
             sources, spellings = self._files.sources, dict.fromkeys((name, name.replace("_", "-")))
-            near = [path for word in spellings for path in sources if word in path and _is_named(path, word)]
+            near = [path for word in spellings for path in self._paths_holding(word) if _is_named(path, word)]
             if folders := tuple(folder for folder, package in self._packages if name in package):
                 near += [path for path in sources if path.startswith(folders) and not path.endswith(_PYTHON)]
             self._near[name] = [path for path in dict.fromkeys(near) if name in self._written(path)[-2:]]
         return self._near[name]
+
+    def _paths_holding(self, word: str) -> Iterator[str]:
+        """One search through all the paths, joined, is many times quicker than one through each."""
+        listing, end = self._listing, 0
+        while 0 <= (found := listing.find(word, end)) < len(listing):
+            end = listing.index("\0", found) + 1
+            yield listing[listing.rfind("\0", 0, found) + 1 : end - 1]
+
+    @cached_property
+    def _listing(self) -> str:
+        return "".join(f"{path}\0" for path in self._files.sources)
 
     def _fits(self, file: str, path: Words, whole: bool) -> bool:
         own = self._written(file)

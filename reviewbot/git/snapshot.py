@@ -1,6 +1,7 @@
 """A commit or a working tree as a map from path to blob. Symbolic links and submodules are left out."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -11,6 +12,9 @@ from reviewbot.git.objects import Objects, Unread
 
 _REGULAR_FILE = "100"
 """How the modes 100644 and 100755 begin."""
+_INDEXED = frozenset({f"H {_REGULAR_FILE}", f"S {_REGULAR_FILE}"})
+_DIFFERING = re.compile(rb"\0([^HS]) ([^\0]*)")
+"""An entry of `ls-files -t` for a file that the index does not speak for."""
 
 
 class Snapshot:
@@ -45,30 +49,24 @@ class Snapshot:
 
 def commit_snapshot(folder: Path, objects: Objects, commit: str) -> Snapshot:
     objects.note_absent(commit)
-    blobs = {}
-    for entry in _entries(run_git(folder, ["ls-tree", "-r", "-z", "--full-tree", commit], env={"GIT_FLUSH": "0"})):
-        if entry.startswith(_REGULAR_FILE):
-            details, _, path = entry.partition("\t")
-            blobs[path] = details[len("100644 blob ") :]
-    return Snapshot(objects, commit, blobs)
+    entries = _entries(run_git(folder, ["ls-tree", "-r", "-z", "--full-tree", commit], env={"GIT_FLUSH": "0"}))
+    start = len("100644 blob ")
+    end = start + len(commit)
+    return Snapshot(objects, commit, {one[end + 1 :]: one[start:end] for one in entries if one[:3] == _REGULAR_FILE})
 
 
 def working_snapshot(root: Path, objects: Objects) -> Snapshot:
     """The index, overlaid with edited and untracked files. Files outside a sparse checkout keep the index's blob."""
     objects.note_absent("HEAD")
     arguments = ["ls-files", "-z", "-t", "--stage", "--cached", "--modified", "--others", "--exclude-standard"]
-    blobs: dict[str, str] = {}
-    differing: dict[str, None] = {}
-    for entry in _entries(run_git(root, arguments, env={"GIT_FLUSH": "0"}), errors="surrogateescape"):
-        if entry[0] == "?":
-            differing[entry[2:]] = None
-            continue
-        details, _, path = entry.partition("\t")
-        if entry[0] not in "HS":
-            differing[path] = None
-        elif details.startswith(_REGULAR_FILE, 2):
-            blobs[_readable(path)] = details[len("H 100644 ") : -len(" 0")]
-    for path in differing:
+    listing = run_git(root, arguments, env={"GIT_FLUSH": "0"})
+    entries = _entries(listing)
+    start = len("H 100644 ")
+    end = start + len(objects.hash(b""))
+    name = end + len(" 0\t")
+    blobs = {one[name:]: one[start:end] for one in entries if one[:5] in _INDEXED}
+    differing = [rest if tag == b"?" else rest.partition(b"\t")[2] for tag, rest in _DIFFERING.findall(b"\0" + listing)]
+    for path in dict.fromkeys(one.decode(errors="surrogateescape") for one in differing):
         if (size := _regular_size(root, path)) is None:
             blobs.pop(_readable(path), None)
         else:
@@ -76,8 +74,8 @@ def working_snapshot(root: Path, objects: Objects) -> Snapshot:
     return Snapshot(objects, None, blobs)
 
 
-def _entries(listing: bytes, errors: str = "backslashreplace") -> list[str]:
-    return listing.decode(errors=errors).split("\0")[:-1]
+def _entries(listing: bytes) -> list[str]:
+    return listing.decode(errors="backslashreplace").split("\0")[:-1]
 
 
 def _readable(path: str) -> str:

@@ -1,11 +1,12 @@
 """The whole graph as nodes and edges, one file at a time."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 
-from reviewbot.facts import Call, Kind, Role
-from reviewbot.graph.graph import Graph, Usage
+from reviewbot.facts import Call, Kind, Role, Site
+from reviewbot.graph.graph import Graph
 from reviewbot.graph.model import MODULE_PREFIX, Edge, EdgeType, FileNode, ModuleNode, Node, SymbolNode
-from reviewbot.resolve.resolution import CONFIDENT, Evidence
+from reviewbot.resolve.resolution import CONFIDENT, Evidence, Resolution
 from reviewbot.resolve.source import Def, Source
 
 _EDGE_TYPES: dict[Role, EdgeType] = {
@@ -16,20 +17,26 @@ _EDGE_TYPES: dict[Role, EdgeType] = {
     Role.INHERIT: "INHERITS",
 }
 _BUILT = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS, Kind.VARIANT})
+_EVIDENCE = {None: Evidence.IMPORT.value} | {one: one.value for one in Evidence}
 _SYNTAX = "syntax"
 _HIERARCHY = "hierarchy"
 _HIERARCHY_CONFIDENCE = 0.85
 
 
 def export(graph: Graph, blobs: Mapping[str, str]) -> Iterator[Node | Edge]:
-    modules: set[str] = set()
+    modules: set[ModuleNode] = set()
     for source in graph.resolver.sources(graph.files.sources):
-        yield from nodes_of(source, blobs[source.path])
-        for edge in edges_of(graph, source):
-            if edge.target_line is None and edge.target.startswith(MODULE_PREFIX) and edge.target not in modules:
-                modules.add(edge.target)
-                yield ModuleNode(edge.target, edge.target.removeprefix(MODULE_PREFIX))
-            yield edge
+        imported, rows = file_rows(graph, source, blobs[source.path])
+        yield from (module for module in imported if module not in modules)
+        modules.update(imported)
+        yield from rows
+
+
+def file_rows(graph: Graph, source: Source, blob: str) -> tuple[list[ModuleNode], list[Node | Edge]]:
+    """The modules from outside that a file imports, which other files may too, and the rows that are its own."""
+    edges = edges_of(graph, source)
+    outside = dict.fromkeys([edge.target for edge in edges if edge.target_line is None])
+    return [ModuleNode(one, one.removeprefix(MODULE_PREFIX)) for one in outside], [*nodes_of(source, blob), *edges]
 
 
 def nodes_of(source: Source, blob: str) -> Iterator[Node]:
@@ -49,15 +56,18 @@ def symbol_node(definitions: list[Def]) -> SymbolNode:
     )  # fmt: skip
 
 
-def edges_of(graph: Graph, source: Source) -> Iterator[Edge]:
+def edges_of(graph: Graph, source: Source) -> list[Edge]:
     """The edges that start in one file."""
+    edges = []
     for definitions in symbols_by_name(source).values():
-        yield _structure_edge(graph, definitions[0])
+        edges.append(_structure_edge(graph, definitions[0]))
         for definition in definitions:
-            yield from override_edges(graph, definition)
-    for usage in () if graph.files.is_generated(source.path) else graph.usages(source):
-        if usage.resolution.evidence:
-            yield from usage_edges(usage)
+            edges += override_edges(graph, definition)
+    resolve = graph.resolver.resolve_once
+    for site in () if graph.files.is_generated(source.path) else source.facts.sites:
+        if (resolution := resolve(source, site)).evidence:
+            edges += usage_edges(source, site, resolution)
+    return edges
 
 
 def _structure_edge(graph: Graph, definition: Def) -> Edge:
@@ -82,33 +92,38 @@ def override_edges(graph: Graph, member: Def) -> Iterator[Edge]:
             )  # fmt: skip
 
 
-def usage_edges(usage: Usage) -> Iterator[Edge]:
+def usage_edges(source: Source, site: Site, resolution: Resolution) -> list[Edge]:
     """One edge for each target of a site, and a reference to each symbol that it names on the way."""
-    source, site, resolution = usage
-    kind, caller = _edge_type(usage), usage.caller.id
-    confidence = round(resolution.confidence, 4)
-    ambiguous, evidence = confidence < CONFIDENT, str(resolution.evidence or Evidence.IMPORT)
+    kind, caller = _EDGE_TYPES[site.role], source.definitions[site.owner].symbol.id
+    if kind == "CALLS" and _only_names_a_type(source, site, resolution):
+        kind = "REFERENCES"
+    confidence = _rounded(resolution.confidence)
+    ambiguous, evidence = confidence < CONFIDENT, _EVIDENCE[resolution.evidence]
     path, line, column = source.path, site.line, site.column
     if resolution.module:
-        yield Edge(
-            kind, caller, MODULE_PREFIX + resolution.module.key, path, line, None, confidence, False, evidence, column
+        target = MODULE_PREFIX + resolution.module.key
+        return [Edge(kind, caller, target, path, line, None, confidence, False, evidence, column)]
+    edges = []
+    for one in resolution.targets:
+        edges.append(Edge(kind, caller, one.id, path, line, one.data.line, confidence, ambiguous, evidence, column))
+    for one in resolution.through:
+        edges.append(
+            Edge("REFERENCES", caller, one.id, path, line, one.data.line, confidence, ambiguous, evidence, column)
         )
-    for target in resolution.targets:
-        yield Edge(kind, caller, target.id, path, line, target.data.line, confidence, ambiguous, evidence, column)
-    for passed in resolution.through:
-        yield Edge(
-            "REFERENCES", caller, passed.id, path, line, passed.data.line, confidence, ambiguous, evidence, column
-        )
+    return edges
 
 
-def _edge_type(usage: Usage) -> EdgeType:
-    """A struct literal or a conversion names a type and calls nothing."""
-    call, rules = usage.source.expressions[usage.site.expression], usage.source.rules
-    if usage.site.role is Role.CALL and type(call) is Call:
-        builds = call.fields or rules.calling_type_converts
-        if builds and all(target.kind in _BUILT for target in usage.resolution.targets) and not rules.structural_types:
-            return "REFERENCES"
-    return _EDGE_TYPES[usage.site.role]
+def _only_names_a_type(source: Source, site: Site, resolution: Resolution) -> bool:
+    """A struct literal or a conversion calls nothing."""
+    call, rules = source.expressions[site.expression], source.rules
+    if type(call) is not Call or not (call.fields or rules.calling_type_converts) or rules.structural_types:
+        return False
+    return all(target.kind in _BUILT for target in resolution.targets)
+
+
+@cache
+def _rounded(confidence: float) -> float:
+    return round(confidence, 4)
 
 
 def symbols_by_name(source: Source) -> dict[str, list[Def]]:

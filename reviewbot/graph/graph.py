@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from reviewbot.facts import MODULE_NAME, Site
@@ -44,11 +43,6 @@ class Graph:
 
     def usage(self, source: Source, site: Site) -> Usage:
         return Usage(source, site, self.resolver.resolve(source, site))
-
-    def usages(self, source: Source) -> Iterable[Usage]:
-        """Every site of a file."""
-        resolve = self.resolver.resolve_once
-        return (Usage(source, site, resolve(source, site)) for site in source.facts.sites)
 
     def usages_in(self, definition: Def) -> list[Usage]:
         """The sites that belong to a symbol, those in its lambdas included."""

@@ -148,7 +148,8 @@ class SnapshotFiles:
         dialect = self._index.registry.dialect_of(path)
         if not dialect or path not in self.snapshot.blobs or self._index.settings.includes(path):
             return False
-        return path.endswith(GENERATED_NAMES) or self._index.words.origin(self._indexed_as(path, dialect)) == GENERATED
+        blob = self.snapshot.blobs[path] + self._ending(dialect)
+        return path.endswith(GENERATED_NAMES) or self._index.words.origin(blob) == GENERATED
 
     def why_unread(self, path: str) -> str | None:
         """Why a change to a file in a language that we read cannot be reviewed, in the words of a gap."""
@@ -171,27 +172,30 @@ class SnapshotFiles:
 
     @cached_property
     def _dialects(self) -> dict[str, str]:
-        dialect_of = self._index.registry.dialect_of
-        paths = sorted(self.snapshot.blobs)
-        return {path: dialect for path in paths if (dialect := dialect_of(path)) and not self._skipped(path)}
+        dialects = self._index.registry.dialects(sorted(self.snapshot.blobs))
+        is_skipped = (
+            self._skipped if self._index.settings.exclude or self._index.settings.include else self._skipping.reason
+        )
+        return {path: dialect for path, dialect in dialects.items() if not is_skipped(path)}
 
     @cached_property
     def _searchable(self) -> dict[str, list[str]]:
         """The paths of each blob that a search may return."""
         holders: dict[str, list[str]] = {}
+        blobs, endings = self.snapshot.blobs, {dialect: self._ending(dialect) for dialect in {*self._dialects.values()}}
         for path, dialect in self._dialects.items():
-            holders.setdefault(self._indexed_as(path, dialect), []).append(path)
+            holders.setdefault(blobs[path] + endings[dialect], []).append(path)
         words = self._index.words
         words.cover(holders)
         for blob in words.unread.keys() & holders.keys():
             self._unsearchable |= dict.fromkeys(holders.pop(blob), words.unread[blob].value)
-        for blob, paths in holders.items():
-            if words.origin(blob) == BUILT:
-                holders[blob] = [path for path in paths if self._index.settings.includes(path)]
+        for blob in words.built & holders.keys():
+            holders[blob] = [path for path in holders[blob] if self._index.settings.includes(path)]
         return holders
 
-    def _indexed_as(self, path: str, dialect: str) -> str:
-        return self.snapshot.blobs[path] + (CASELESS if self._index.registry.ignores_case(dialect) else "")
+    def _ending(self, dialect: str) -> str:
+        """What follows a blob's ID in the word index."""
+        return CASELESS if self._index.registry.ignores_case(dialect) else ""
 
     def _source(self, path: str) -> Source | None:
         if path.startswith(PRELUDE):

@@ -149,8 +149,9 @@ def _take(done: SimpleQueue[tuple[str, Reply] | Exception]) -> tuple[str, Reply]
 
 def _start() -> subprocess.Popen[bytes]:
     """The child imports from where we did, but never from the current folder: that may be the code under review."""
+    home = os.fspath(Path(__file__).parents[2])
     places = [place for place in sys.path if os.path.isabs(place) and not _is_current_folder(place)]
-    command = [sys.executable, "-I", "-S", "-c", _START, *places, os.fspath(Path(__file__).parents[2])]
+    command = [sys.executable, "-I", "-S", "-c", _START, *(places if home in places else [home, *places])]
     try:
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     except OSError as error:

@@ -31,6 +31,7 @@ _BUILD_OUTPUTS = {
     "target": ("Cargo.toml", "pom.xml"),
 }
 """Folders that a build fills, where one of its manifests stands beside them."""
+_OUTPUT_ENDINGS = tuple(_BUILD_OUTPUTS)
 _BUILT_NAMES = (".min.js", ".min.mjs", "-min.js", ".pnp.cjs")
 
 _HEADER_BYTES = 4000
@@ -55,6 +56,10 @@ class Skipping:
     def reason(self, path: str) -> str:
         """Why a file is skipped for its name or place, or "" if it is not."""
         folder = path.rpartition("/")[0]
+        reason = self._folders[folder] if folder in self._folders else self._judge_down_to(folder)
+        return reason or (BUILT if path.endswith(_BUILT_NAMES) else "")
+
+    def _judge_down_to(self, folder: str) -> str:
         unjudged = []
         while folder not in self._folders:
             unjudged.append(folder)
@@ -62,7 +67,7 @@ class Skipping:
         reason = self._folders[folder]
         for folder in reversed(unjudged):
             reason = self._folders[folder] = reason or self._judge(folder)
-        return reason or (BUILT if path.endswith(_BUILT_NAMES) else "")
+        return reason
 
     def _judge(self, folder: str) -> str:
         name = folder.rpartition("/")[2]
@@ -70,7 +75,7 @@ class Skipping:
             return VENDORED
         if name.lower() in _MAYBE_VENDORED and self._holds_foreign_code(folder):
             return VENDORED
-        for output, manifests in _BUILD_OUTPUTS.items():
+        for output, manifests in _BUILD_OUTPUTS.items() if folder.endswith(_OUTPUT_ENDINGS) else ():
             if f"/{folder}".endswith(f"/{output}") and self._is_output(folder.removesuffix(output), output, manifests):
                 return BUILT
         return ""

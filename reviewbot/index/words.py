@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
+from operator import itemgetter
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Final
 
 from reviewbot.git.objects import Objects, Unread
-from reviewbot.index.skipping import origin
+from reviewbot.index.skipping import BUILT, origin
 from reviewbot.index.store import CAPITALS, BlobWords, Store
 from reviewbot.text import normalise
 
@@ -23,6 +24,8 @@ class WordIndex:
     def __init__(self, store: Store, objects: Objects) -> None:
         self.unread: dict[str, Unread] = {}
         """The covered blobs that no search can find."""
+        self.built: set[str] = set()
+        """Those whose origin is `BUILT`."""
         self._store = store
         self._objects = objects
         self._covered: set[str] = set()
@@ -48,10 +51,10 @@ class WordIndex:
 
     def origin(self, blob: str) -> str:
         """What `skipping.origin` says of a blob. A covered one is not read again."""
-        if blob not in self._origins:
+        if blob not in self._origins and blob not in self._stored:
             data = self._objects.read(blob.removesuffix(CASELESS))
             self._origins[blob] = "" if isinstance(data, Unread) else origin(normalise(data) or b"")
-        return self._origins[blob]
+        return self._origins.get(blob, "")
 
     def _catch_up(self) -> None:
         """It starts again whenever the store was replaced on the way."""
@@ -66,10 +69,11 @@ class WordIndex:
                 return
 
     def _load_numbers(self) -> None:
-        for number, blob, remark in self._store.indexed_blobs(after=next(reversed(self._blobs), 0)):
-            self._blobs[number] = blob
-            self._stored.add(blob)
-            self._origins[blob] = remark
+        rows = self._store.indexed_blobs(after=next(reversed(self._blobs), 0))
+        self._blobs.update(map(itemgetter(0, 1), rows))
+        self._stored.update(map(itemgetter(1), rows))
+        self._origins |= {blob: remark for _, blob, remark in rows if remark}
+        self.built |= {blob for blob, remark in self._origins.items() if remark == BUILT}
 
     def _add(self, blobs: set[str]) -> None:
         rows, size = [], 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from importlib import import_module
@@ -66,6 +66,13 @@ class Registry:
 
     def dialect_of(self, path: str) -> str | None:
         return _claimant(self._configured, path) or dialect_of(path) or _claimant(self._installed, path)
+
+    def dialects(self, paths: Iterable[str]) -> dict[str, str]:
+        """`dialect_of` for each path that has one. Most runs add no language, and need no call for each path."""
+        if self._configured or self._installed:
+            return {path: dialect for path in paths if (dialect := self.dialect_of(path))}
+        known = {f".{suffix}": dialect for suffix, dialect in SUFFIXES.items()}.get
+        return {path: dialect for path in paths if (dialect := known(path[path.rfind(".") :].lower()))}
 
     def language(self, dialect: str) -> Language:
         return language_named(dialect) if dialect in PACKAGES else self._added(dialect).load()

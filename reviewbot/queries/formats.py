@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Final
 from xml.sax.saxutils import escape, quoteattr
@@ -23,13 +24,15 @@ EDGE_FIELDS: Final = {
     "confidence": "double", "ambiguous": "boolean", "evidence": "string", "column": "int",
 }  # fmt: skip
 _SQL_TYPES = {"string": "TEXT", "int": "INTEGER", "boolean": "INTEGER", "double": "REAL"}
+_ROWS_AT_ONCE = 500
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 Row = Node | Edge
 
 
 def jsonl(rows: Iterable[Row]) -> Iterator[bytes]:
-    encode = msgspec.json.Encoder().encode
-    return (encode(row) + b"\n" for row in rows)
+    encode, pending = msgspec.json.Encoder().encode_lines, iter(rows)
+    while batch := list(islice(pending, _ROWS_AT_ONCE)):
+        yield encode(batch)
 
 
 def graphml(rows: Iterable[Row]) -> Iterator[bytes]:

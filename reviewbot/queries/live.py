@@ -65,7 +65,7 @@ class LiveGraph:
 
                 edges += to_symbol(self._library(), definition)
             if not set(types) <= {"OVERRIDES", "MENTIONS"}:
-                edges += (edge for usage in graph.users(definition) for edge in usage_edges(usage))
+                edges += (edge for usage in graph.users(definition) for edge in usage_edges(*usage))
             if "OVERRIDES" in types:
                 overriders = graph.resolver.overrides.overriders(definition)
                 edges += (edge for one in overriders for edge in override_edges(graph, one))
@@ -84,7 +84,7 @@ class LiveGraph:
             own = (site for site in source.facts.sites if source.definitions[site.owner].symbol is definition)
             for usage in (graph.usage(source, site) for site in own):
                 if usage.resolution.evidence:
-                    yield from usage_edges(usage)
+                    yield from usage_edges(*usage)
 
     def _document_nodes(self, path: str) -> list[Node]:
         """Those of a document that is no source, such as reStructuredText or what was ingested."""

@@ -45,7 +45,7 @@ def meanings_at(view: View, path: str, line: int, column: int | None) -> list[Me
         if site.line != line or site.column not in names:
             continue
         usage = view.graph.usage(source, site)
-        edges = list(usage_edges(usage)) if usage.resolution.evidence else []
+        edges = usage_edges(*usage) if usage.resolution.evidence else []
         # What is spelled comes first: the class, and then the constructor that its call runs.
         for edge in sorted(edges, key=lambda edge: not edge.target.endswith(names[site.column])):
             if node := view.live.node(edge.target):

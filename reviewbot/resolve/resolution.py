@@ -49,6 +49,7 @@ _CONFIDENCE = {
     Evidence.INFERRED_TYPE: 0.8,
     Evidence.ONLY_NAME: 0.5,
 }
+"""A shared name's depends on how many share it."""
 
 
 class Resolution(Struct, frozen=True):
@@ -69,9 +70,7 @@ class Resolution(Struct, frozen=True):
 
     @property
     def confidence(self) -> float:
-        if self.evidence is Evidence.SHARED_NAME:
-            return 1 / len(self.targets)
-        return _CONFIDENCE[self.evidence] if self.evidence else 0.0
+        return (_CONFIDENCE.get(self.evidence) or 1 / len(self.targets)) if self.evidence else 0.0
 
     def uses(self, definition: Def) -> bool:
         return definition in self.targets or definition in self.through or any(map(definition.implements, self.targets))

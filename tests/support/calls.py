@@ -52,7 +52,7 @@ def check_users_equal_export(graph, edges):
         for definition in source.definitions:
             if definition.is_symbol:
                 key = definition.id, definition.data.line
-                users = (edge for usage in graph.users(definition) for edge in usage_edges(usage))
+                users = (edge for usage in graph.users(definition) for edge in usage_edges(*usage))
                 found[key] |= {edge for edge in users if (edge.target, edge.target_line) == key}
         for key, users in found.items():
             assert users == exported[key], f"the users of {key} differ from the export by {users ^ exported[key]}"

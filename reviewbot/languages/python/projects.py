@@ -51,20 +51,21 @@ class SourceTree:
         self._search_paths: dict[str, list[str]] = {}
         self._configured: dict[str, list[str]] = {}
         self._offers: dict[tuple[str, str], list[str]] = {}
-        for path in files.paths:
-            if path.endswith((".py", ".pyi", ".toml", ".cfg")):
-                self._add(path)
+        places = [path.rpartition("/") for path in files.paths if path.endswith((".py", ".pyi", ".toml", ".cfg"))]
+        for folder, _, name in places:
+            if name in _PROJECT_FILES:
+                self.projects.add(folder)
+            stem, _, suffix = name.rpartition(".")
+            if suffix in ("py", "pyi"):
+                self._holders[stem].add(folder)
+                if folder not in self.folders:
+                    self._add_folder(folder)
 
-    def _add(self, path: str) -> None:
-        folder, _, name = path.rpartition("/")
-        if name in _PROJECT_FILES:
-            self.projects.add(folder)
-        if name.endswith((".py", ".pyi")):
-            self._holders[name.rpartition(".")[0]].add(folder)
-            while folder and folder not in self.folders:
-                self.folders.add(folder)
-                folder, _, name = folder.rpartition("/")
-                self._holders[name].add(folder)
+    def _add_folder(self, folder: str) -> None:
+        while folder and folder not in self.folders:
+            self.folders.add(folder)
+            folder, _, name = folder.rpartition("/")
+            self._holders[name].add(folder)
 
     def file(self, stem: str) -> str | None:
         """A module's source, or else its stub."""
