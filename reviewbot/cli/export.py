@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from reviewbot.graph.graph import Graph
 from reviewbot.graph.model import EdgeType
 from reviewbot.index.caches import temporary_name
 from reviewbot.queries import exporting, formats
+from reviewbot.queries.shards import shared_jsonl
 from reviewbot.scip.overlay import ScipOverlay
 
 _TEXT_FORMATS = {"jsonl": formats.jsonl, "graphml": formats.graphml, "mermaid": formats.mermaid}
@@ -58,12 +60,15 @@ def command(
         view = workspace.view(ref, as_of)
         overlay = ScipOverlay(scip, view.files) if scip else None
         graph = Graph(view.files, overlay) if overlay else view.graph
-        if near:
-            rows = exporting.near(view, near, hops, types, similar=similar)
-        else:
-            rows = exporting.whole(view, graph, types, similar=similar)
+        gaps: dict[str, str] = {}
         try:
-            _write(rows, output_format, output)
+            if near:
+                _write_rows(exporting.near(view, near, hops, types, similar=similar), output_format, output)
+            elif output_format != "jsonl" or overlay or similar:
+                _write_rows(exporting.whole(view, graph, types, similar=similar), output_format, output)
+            else:
+                with closing(shared_jsonl(view, types, gaps)) as lines:
+                    _write(lines, output)
         except BrokenPipeError:
             # Python flushes once more as it exits, which would fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -73,23 +78,34 @@ def command(
             ) from None
     for text in (*(overlay.notices if overlay else ()), *workspace.index.notices):
         console.notice(text)
-    for path, reason in view.gaps.items():
+    for path, reason in (gaps | view.gaps).items():
         console.notice(f"Not seen: {path} ({reason})")
 
 
-def _write(rows: Iterable[formats.Row], output_format: str, output: Path | None) -> None:
-    """A file arrives whole or not at all, so a failure leaves an earlier export as it was."""
+def _write_rows(rows: Iterable[formats.Row], output_format: str, output: Path | None) -> None:
+    if output and output_format == "sqlite":
+        with _arriving(output) as file:
+            file.touch()  # SQLite's own error would not say why it cannot be written.
+            formats.write_sqlite(rows, file)
+    else:
+        _write(_TEXT_FORMATS[output_format](rows), output)
+
+
+def _write(lines: Iterable[bytes], output: Path | None) -> None:
     if output is None:
-        sys.stdout.buffer.writelines(_TEXT_FORMATS[output_format](rows))
+        sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()
-        return
+    else:
+        with _arriving(output) as arriving, arriving.open("wb") as file:
+            file.writelines(lines)
+
+
+@contextmanager
+def _arriving(output: Path) -> Iterator[Path]:
+    """A file arrives whole or not at all, so a failure leaves an earlier export as it was."""
     arriving = output if _is_stream(output) else temporary_name(output := output.resolve())
     try:
-        with arriving.open("wb") as file:
-            if output_format != "sqlite":
-                file.writelines(_TEXT_FORMATS[output_format](rows))
-        if output_format == "sqlite":
-            formats.write_sqlite(rows, arriving)
+        yield arriving
         if arriving != output:
             arriving.replace(output)
     finally:

@@ -83,7 +83,7 @@ class Settings(Policy, frozen=True, kw_only=True):
     max_callers: Annotated[_Positive, Meta(description="The most sites listed for one changed symbol.")] = 20_000
     parse_seconds: Annotated[_Positive, Meta(description="The longest that one file's parse may take.")] = 20
     parse_memory_mb: Annotated[int, Meta(ge=256, description="The most memory that one parser may use.")] = 2_000
-    workers: Annotated[_Count, Meta(description="Parser processes. 0 means one for each core, up to 8.")] = 0
+    workers: Annotated[_Count, Meta(description="Processes that parse or export. 0: one a core, up to 8.")] = 0
     cache_max_mb: Annotated[_Positive, Meta(description="The size past which old caches are removed.")] = 2_000
     cache_dir: Annotated[str, Meta(description="Where the disposable cache lives.")] = ""
     data_dir: Annotated[str, Meta(description="Where ingested documents and the server's jobs live.")] = ""

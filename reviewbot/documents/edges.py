@@ -132,9 +132,10 @@ def _mentions(library: Library, document: Document) -> Iterator[Edge]:
 
 def _linked(library: Library, document: Document, citation: Citation) -> list[Edge]:
     """An alias is no edge, since a search for the symbol's own name would not find it."""
-    link = library.link(document, citation)
+    if not (link := library.link(document, citation)).exact:
+        return []
     targets = {one.id: one for one in reversed(link.targets) if one.name == citation.name or one.kind is Kind.MODULE}
-    return [_edge(library, document, citation, target) for target in targets.values() if link.exact]
+    return [_edge(library, document, citation, target) for target in targets.values()]
 
 
 def _followed(library: Library, only: Document | None = None) -> Iterator[Edge]:

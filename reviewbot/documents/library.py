@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from reviewbot.documents.model import Citation, Document, Markup, Outline, Text
+from reviewbot.documents.places import aside_of
 from reviewbot.documents.store import Shelf
 from reviewbot.documents.vocabulary import is_about_the_past
 from reviewbot.errors import ReviewbotError
@@ -78,7 +79,7 @@ class Library:
             yield from ((document, citation) for citation in outline.citing(name))
 
     def outline(self, document: Document) -> Outline:
-        return self.outlines((document,))[document]
+        return self._outlines.get(document) or self.outlines((document,))[document]
 
     def outlines(self, documents: Iterable[Document]) -> dict[Document, Outline]:
         wanted = list(documents)
@@ -113,11 +114,10 @@ class Library:
         return self.linker(document, graph).link(citation)
 
     def linker(self, document: Document, graph: Graph | None = None) -> Linker:
-        from reviewbot.documents.linker import Linker
-        from reviewbot.documents.places import aside_of
-
         key = graph or self.graph, "" if document.ingested else aside_of(document.id)
         if key not in self._linkers:
+            from reviewbot.documents.linker import Linker
+
             self._linkers[key] = Linker(*key)
         return self._linkers[key]
 

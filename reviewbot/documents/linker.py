@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from reviewbot.documents.model import Citation, Form, Sort, Words, Written
 from reviewbot.documents.places import Places, dotted
 from reviewbot.documents.vocabulary import as_type, is_common, is_distinctive, words_of
@@ -37,9 +39,16 @@ class Linker:
         self._graph, self._resolver = graph, graph.resolver
         self._places = Places(graph, aside)
         self._paths: Table[tuple[Words, bool], Link] = graph.resolver.table()
+        self._links: Table[Citation, Link] = graph.resolver.table()
         self._named: dict[str, list[Def]] = {}
 
     def link(self, citation: Citation) -> Link:
+        anywhere = replace(citation, line=0, column=0, arguments=None)
+        if (link := self._links.get(anywhere)) is None:
+            link = self._links[anywhere] = self._link(anywhere)
+        return link
+
+    def _link(self, citation: Citation) -> Link:
         link = self._by_path(citation)
         if not link.targets and not link.unseen:
             link = self._of_a_value(citation) if citation.qualifiers else self._alone(citation)

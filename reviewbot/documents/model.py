@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
+from operator import attrgetter
 from typing import Final, Literal, NamedTuple
 
 import msgspec
@@ -117,10 +118,10 @@ class Outline(Struct, array_like=True):
 
     def citations(self) -> Iterator[Citation]:
         found = (citation for name in self.packed for citation in self.citing(name))
-        return iter(sorted(found, key=lambda citation: (citation.line, citation.column)))
+        return iter(sorted(found, key=attrgetter("line", "column")))
 
     def section_at(self, line: int) -> Section:
-        return self.sections[bisect_right(self.sections, line, key=lambda section: section.line) - 1]
+        return self.sections[bisect_right(self.sections, line, key=attrgetter("line")) - 1]
 
 
 _CITATIONS = msgspec.msgpack.Decoder(list[Citation])

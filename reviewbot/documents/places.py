@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import cached_property, lru_cache
 
 from reviewbot.documents.model import Words
@@ -42,16 +42,12 @@ def shapes_paths(path: str) -> bool:
     return name in _MANIFESTS or name.partition(".")[0] in _FRONT_DOORS
 
 
+@lru_cache(maxsize=1 << 14)
 def dotted(path: str) -> Words:
     """How a file's module is written, from the top of the repository."""
     *folders, name = path.replace("-", "_").split("/")
     stem = name.partition(".")[0]
     return (*(folder for folder in folders if folder != "src"), *(() if stem in _FRONT_DOORS else (stem,)))
-
-
-def _is_named(path: str, word: str) -> bool:
-    """The word is in the name of the file or of its folder, and not only further up."""
-    return path[path.rfind(word) :].replace("/src/", "/").count("/") < 2
 
 
 class Places:
@@ -74,9 +70,10 @@ class Places:
         return known
 
     def sources_with(self, *words: str) -> list[Source]:
-        first, *others = (self._files.containing(word) for word in words)
-        paths = (path for path in first if all(path in other for other in others) and self.counts(path))
-        return self._graph.resolver.sources(paths)
+        paths, *others = sorted(map(self._files.containing, words), key=len)
+        for other in others:
+            paths = [path for path in paths if path in other]
+        return self._graph.resolver.sources(filter(self.counts, paths))
 
     def is_defined_aside(self, name: str) -> bool:
         """Tests or examples define it too, as they do with a name that a framework asks its users to set."""
@@ -109,22 +106,21 @@ class Places:
         """Those that are named so, or may speak for a folder or a package that is."""
         if name not in self._near:
             sources, spellings = self._files.sources, dict.fromkeys((name, name.replace("_", "-")))
-            near = [path for word in spellings for path in self._paths_holding(word) if _is_named(path, word)]
+            near = [path for word in spellings for path in self._by_name.get(word, ())]
             if folders := tuple(folder for folder, package in self._packages if name in package):
                 near += [path for path in sources if path.startswith(folders) and not path.endswith(_PYTHON)]
             self._near[name] = [path for path in dict.fromkeys(near) if name in self._written(path)[-2:]]
         return self._near[name]
 
-    def _paths_holding(self, word: str) -> Iterator[str]:
-        """One search through all the paths, joined, is many times quicker than one through each."""
-        listing, end = self._listing, 0
-        while 0 <= (found := listing.find(word, end)) < len(listing):
-            end = listing.index("\0", found) + 1
-            yield listing[listing.rfind("\0", 0, found) + 1 : end - 1]
-
     @cached_property
-    def _listing(self) -> str:
-        return "".join(f"{path}\0" for path in self._files.sources)
+    def _by_name(self) -> dict[str, list[str]]:
+        """Each source under its own stem and under its folder's name."""
+        table = defaultdict(list)
+        for path in self._files.sources:
+            folder, _, name = path.rpartition("/")
+            table[name.partition(".")[0]].append(path)
+            table[folder.removesuffix("/src").rpartition("/")[2]].append(path)
+        return dict(table)
 
     def _fits(self, file: str, path: Words, whole: bool) -> bool:
         own = self._written(file)

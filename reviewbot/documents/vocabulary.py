@@ -1,6 +1,7 @@
 """Which names can only be code, and which documents and sections speak of the past."""
 
 import re
+from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+")
 _COMMON = frozenset(
@@ -38,6 +39,7 @@ def as_type(variable: str) -> str:
     return "".join(map(str.capitalize, words_of(variable)))
 
 
+@lru_cache(maxsize=1 << 14)
 def is_distinctive(name: str) -> bool:
     """Whether no sentence would hold it as a word: `charge_card`, `chargeCard`, `CardGateway`."""
     return len(_WORD.findall(name)) > 1 and not (name.endswith("s") and name[:-1].isalpha() and name[:-1].isupper())

@@ -89,6 +89,11 @@ class Objects:
             self._outside_git[blob] = data if fits else file
         return blob
 
+    def held(self) -> list[bytes] | None:
+        """What another process must `add` to read all that this one can. None if some of that is not in memory."""
+        held = [data for data in self._outside_git.values() if isinstance(data, bytes)]
+        return held if len(held) == len(self._outside_git) else None
+
     def note_absent(self, revision: str) -> None:
         """Learn which of a commit's blobs a partial clone lacks. Git would fetch them one at a time, or hang."""
         if self._partial:

@@ -53,6 +53,16 @@ class Index:
             self._preludes[path] = found or None
         return self._preludes[path]
 
+    def warm_preludes(self, dialects: Iterable[str]) -> None:
+        folders = {language.family: language.prelude for language in map(self.registry.language, dialects)}
+        paths = [
+            f"{PRELUDE}{family}/{file.relative_to(folder).as_posix()}"
+            for family, folder in folders.items()
+            if folder
+            for file in folder.rglob("*.*")
+        ]
+        self.parses.warm(list(filter(None, map(self.prelude, paths))))
+
     def close(self) -> None:
         self.parses.close()
         self.repo.close()
@@ -165,6 +175,7 @@ class SnapshotFiles:
             path: source for paths in self._searchable.values() for path in paths if (source := self._source(path))
         }
         parsed = self._index.parses.warm(sources.values())
+        self._index.warm_preludes({*self._dialects.values()})
         problems = self._index.parses.problems
         self._problems |= self._unsearchable
         self._problems |= {path: problems[source] for path, source in sources.items() if source in problems}

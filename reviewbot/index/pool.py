@@ -1,34 +1,31 @@
 """Parser processes: started on first need, kept for the next file, and replaced when one dies."""
 
-import os
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from queue import SimpleQueue
 
 from msgspec import msgpack
 
 from reviewbot.config import Settings
-from reviewbot.errors import ReviewbotError
 from reviewbot.git.command import stop
-from reviewbot.languages.worker import Reply, Request, Setup, receive, send
+from reviewbot.index.children import start_child, worker_count
+from reviewbot.languages.worker import Reply, Request, Setup
+from reviewbot.pipes import receive, send
 
 Progress = Callable[[str, int, int], None]
 """Is told the name of a stage, how much of it is done, and the total."""
 
-_MOST_WORKERS = 8
 _BYTES_PER_WORKER = 300_000
 """Starting a child costs about as much as parsing this."""
-_START = "import sys; sys.path[:] = sys.argv[1:]; from reviewbot.languages.worker import main; main()"
+_START = "from reviewbot.languages.worker import main; main()"
 
 
 class Pool:
     def __init__(self, settings: Settings) -> None:
         setup = Setup(settings.parse_seconds, settings.parse_memory_mb, settings.languages)
-        self._children = [_Child(setup) for _ in range(settings.workers or min(_cores(), _MOST_WORKERS))]
+        self._children = [_Child(setup) for _ in range(worker_count(settings))]
 
     def parse(self, request: Request) -> Reply:
         return self._children[0].parse(request)
@@ -124,7 +121,7 @@ class _Child:
 
     def _exchange(self, request: Request) -> bytes:
         is_new = self._process is None
-        process = self._process = self._process or _start()
+        process = self._process = self._process or start_child(_START)
         assert process.stdin and process.stdout
         try:
             if is_new:
@@ -145,27 +142,3 @@ def _take(done: SimpleQueue[tuple[str, Reply] | Exception]) -> tuple[str, Reply]
     if isinstance(result, Exception):
         raise result
     return result
-
-
-def _start() -> subprocess.Popen[bytes]:
-    """The child imports from where we did, but never from the current folder: that may be the code under review."""
-    home = os.fspath(Path(__file__).parents[2])
-    places = [place for place in sys.path if os.path.isabs(place) and not _is_current_folder(place)]
-    command = [sys.executable, "-I", "-S", "-c", _START, *(places if home in places else [home, *places])]
-    try:
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    except OSError as error:
-        raise ReviewbotError(
-            f"A parser process cannot be started: {error.strerror}.", "Free some memory, or set REVIEWBOT_WORKERS=1."
-        ) from None
-
-
-def _is_current_folder(place: str) -> bool:
-    try:
-        return os.path.samefile(place, os.curdir)
-    except OSError:
-        return False
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,6 +9,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Final, NamedTuple, TypeVar
 
+from msgspec import json
+
 from reviewbot.index import caches
 
 CAPITALS: Final = b"!#%&()*+,-./:;<=>?@[]^{|}~"
@@ -83,8 +85,11 @@ class Store:
 
     def blobs_with(self, words: Iterable[str]) -> list[int]:
         """The numbers of the blobs that hold all of these stored words."""
-        query, match = "SELECT rowid FROM words WHERE words MATCH ?", " ".join(f'"{word}"' for word in words)
-        return self._run(lambda connection: [number for (number,) in connection.execute(query, (match,))])
+        # A common word is in thousands of blobs, and one row is far quicker to fetch than one for each.
+        query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
+        match = " ".join(f'"{word}"' for word in words)
+        (numbers,) = self._run(lambda connection: connection.execute(query, (match,)).fetchone())
+        return json.decode(f"[{numbers or ''}]", type=list[int])
 
     def close(self) -> None:
         with self._lock, suppress(sqlite3.Error):

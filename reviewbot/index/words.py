@@ -45,7 +45,7 @@ class WordIndex:
         while words:
             numbers = self._store.blobs_with(words.split(" "))
             if self._generation == self._store.generation:
-                return [blob for number in numbers if (blob := self._blobs.get(number))]
+                return list(filter(None, map(self._blobs.get, numbers)))
             self._catch_up()
         return list(self._covered)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 from tree_sitter import Node, Tree
 
@@ -163,7 +164,7 @@ class Builder:
     def finish(self) -> FileFacts:
         facts = self.facts
         facts.sites = self._sites_beyond_locals()
-        facts.sites.sort(key=lambda site: (site.line, site.column))
+        facts.sites.sort(key=attrgetter("line", "column"))
         facts.markers = self._marker_lines()
         if self.root.has_error:
             facts.errors = _error_lines(self.root)
@@ -175,29 +176,33 @@ class Builder:
         scopes = self.facts.scopes
         local_since: dict[tuple[int, str], int] = {}
         others = set()
+        variable, of_type = Binder.VARIABLE, ScopeKind.TYPE
         for binding in self.facts.bindings:
             key = binding.scope, binding.name
-            if binding.binder is Binder.VARIABLE and binding.definition == NONE:
+            if binding.binder is variable and binding.definition == NONE:
                 local_since[key] = min(binding.start, local_since.get(key, binding.start))
             elif binding.binder is not Binder.NARROWING:
                 others.add(key)
 
         def is_local(name: Name) -> bool:
             scope = name.scope
-            while scope > 0 and (scope, name.name) not in others and scopes[scope].kind is not ScopeKind.TYPE:
+            while scope > 0 and (scope, name.name) not in others and scopes[scope].kind is not of_type:
                 if local_since.get((scope, name.name), name.position + 1) <= name.position:
                     return name.space == Space.VALUE
                 scope = scopes[scope].parent
             return False
 
-        expressions = self.expressions
+        expressions, variables = self.expressions, {name for _, name in local_since}
         return [
             site
             for site in self.facts.sites
-            if site.expression != NONE and not (type(name := expressions[site.expression]) is Name and is_local(name))
+            if site.expression != NONE
+            and not (type(name := expressions[site.expression]) is Name and name.name in variables and is_local(name))
         ]
 
     def _marker_lines(self) -> list[int]:
+        if b"reviewbot:" not in self.source.lower():  # Far quicker than the pattern, which ignores case.
+            return []
         return [
             self.source.count(b"\n", 0, match.start()) + 1
             for match in _MARKER.finditer(self.source)

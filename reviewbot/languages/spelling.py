@@ -13,9 +13,12 @@ class Speller:
     def subject(self, site: Site) -> int:
         """The expression that names what a site is about: a call's callee, less any type arguments."""
         index = site.expression
-        if site.role is _CALL and type(call := self.expressions[index]) is Call:
-            index = call.callee
-        return self.without_type_arguments(index)
+        written = self.expressions[index]
+        if type(written) is Call and site.role is _CALL:
+            if (index := written.callee) == NONE:
+                return NONE
+            written = self.expressions[index]
+        return self.without_type_arguments(index) if type(written) is Apply else index
 
     def without_type_arguments(self, index: int) -> int:
         while index != NONE and type(applied := self.expressions[index]) is Apply:

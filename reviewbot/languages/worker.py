@@ -3,11 +3,8 @@
 import faulthandler
 import gc
 import os
-import signal
-import struct
 import sys
 from contextlib import suppress
-from typing import IO
 
 from msgspec import Struct, msgpack
 from zstandard import ZstdCompressor
@@ -16,8 +13,8 @@ from reviewbot.config.settings import ExtraLanguage
 from reviewbot.languages.fingerprints import Extent, Fingerprint, fingerprints
 from reviewbot.languages.packing import pack
 from reviewbot.languages.registry import Registry
+from reviewbot.pipes import pipes_to_parent, receive, send
 
-_LENGTH = struct.Struct("<I")
 _COMPRESSOR = ZstdCompressor(level=1, write_checksum=True)
 _DEEPEST_RECURSION = 5000
 _BYTES_BETWEEN_COLLECTIONS = 2 << 20
@@ -49,9 +46,7 @@ class Reply(Struct, array_like=True):
 
 def main() -> None:
     """Answer requests until the parent closes the pipe or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a grammar or a plugin prints must not reach the pipe.
+    requests, replies = pipes_to_parent()
     setup = msgpack.decode(receive(requests), type=Setup)
     _limit_resources(setup.memory_mb)
     registry = Registry(setup.languages)
@@ -67,22 +62,6 @@ def main() -> None:
             gc.collect()
             uncollected = 0
     os._exit(0)
-
-
-def send(pipe: IO[bytes], message: Struct) -> None:
-    data = msgpack.encode(message)
-    pipe.write(_LENGTH.pack(len(data)) + data)
-    pipe.flush()
-
-
-def receive(pipe: IO[bytes]) -> bytes:
-    """The next message, or b"" if the other side has gone."""
-    header = pipe.read(_LENGTH.size)
-    if len(header) < _LENGTH.size:
-        return b""
-    (length,) = _LENGTH.unpack(header)
-    data = pipe.read(length)
-    return data if len(data) == length else b""
 
 
 def _answer(request: Request, registry: Registry) -> Reply:

@@ -1,6 +1,6 @@
 """The rows of an export: the whole graph, or the part near some nodes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from reviewbot.graph.export import export
@@ -19,10 +19,12 @@ def whole(
 ) -> Iterator[Node | Edge]:
     """Straight from the resolver, so that nothing is stored and the first rows come at once."""
     guessed = guessed_mentions(view) if similar else ()
-    rows = export(graph, view.snapshot.blobs)
-    if not types or "MENTIONS" in types:
-        rows = chain(rows, _documents(view))
-    return chain((row for row in rows if not isinstance(row, Edge) or row.type in types) if types else rows, guessed)
+    return chain(of_types(export(graph, view.snapshot.blobs), types), documents(view, types), guessed)
+
+
+def of_types(rows: Iterable[Node | Edge], types: Collection[EdgeType]) -> Iterable[Node | Edge]:
+    """With no types, all are wanted."""
+    return (row for row in rows if not isinstance(row, Edge) or row.type in types) if types else rows
 
 
 def near(
@@ -38,7 +40,8 @@ def near(
     return chain(filter(None, nodes), edges, guessed)
 
 
-def _documents(view: View) -> Iterator[Node | Edge]:
-    from reviewbot.documents.edges import export as export_documents
+def documents(view: View, types: Collection[EdgeType]) -> Iterator[Node | Edge]:
+    if not types or "MENTIONS" in types:
+        from reviewbot.documents.edges import export as export_documents
 
-    yield from export_documents(view.library)
+        yield from of_types(export_documents(view.library), types)

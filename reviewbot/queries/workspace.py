@@ -119,7 +119,7 @@ class View:
     @property
     def gaps(self) -> dict[str, str]:
         """What was wanted so far and could not be read, and why."""
-        return self.files.problems | self.links.gaps | (self.library.problems if "library" in vars(self) else {})
+        return (self.library.problems if "library" in vars(self) else {}) | self.files.problems | self.links.gaps
 
     def quote(self, path: str, line: int) -> str:
         lines = self.lines(path)

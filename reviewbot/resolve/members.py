@@ -35,6 +35,7 @@ from reviewbot.resolve.values import (
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
+_TYPED = frozenset({Instance, Variable, Type, Bases})
 _HANDED_ON = Meaning(values=(UNKNOWN,), external=True)
 """A member from outside whose value may well be the repository's."""
 
@@ -45,7 +46,7 @@ class Members:
         self._hierarchy = resolver.hierarchy
 
     def find(self, owner: Value, name: str, space: int, asker: Source | None = None) -> Meaning:
-        if isinstance(owner, (Instance, Variable, Type, Bases)):
+        if type(owner) in _TYPED:
             key = owner, name, space
             return self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._of_typed, owner, name, space)
         if type(owner) is ModuleValue:
@@ -166,7 +167,7 @@ class Members:
         self, lineage: Lineage, receiver: Value, through: Value, name: str, space: int
     ) -> Iterator[tuple[int, Hit]]:
         for position, (holder, arguments, delegation, _) in enumerate(lineage):
-            if holder and (bindings := own_members(holder, name, space)):
+            if holder and name in holder.members and (bindings := own_members(holder, name, space)):
                 this = Instance(holder, arguments) if delegation and holder.kind is not Kind.EXTENSION else receiver
                 if holder.kind is Kind.EXTENSION and delegation:
                     yield position, Hit(holder.source, bindings, arguments, through)

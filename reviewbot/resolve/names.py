@@ -51,6 +51,8 @@ class Names:
         if name.scope == NONE:
             return self.builtin(source, name.name, space)
         scope, left_function = first_say(source, name)
+        if space == name.space and (local := sole_local(source, name, scope)):
+            return Meaning((Hit(source, (local,)),))
         return self._from(scope, left_function, source, name, space, narrowed)
 
     def _from(self, scope: int, left_function: bool, source: Source, name: Name, space: int, narrowed: bool) -> Meaning:

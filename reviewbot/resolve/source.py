@@ -101,8 +101,11 @@ class Def:
     @property
     def qualified_name(self) -> str:
         if not self._qualified_name:
-            names = [outer.name for outer in self.outward() if outer.name and outer.index]
-            self._qualified_name = ".".join(reversed(names)) or self.source.definitions[0].name
+            outer = self.parent
+            while outer and not outer.name:
+                outer = outer.parent
+            names = (outer.qualified_name, self.name) if outer and outer.index else (self.name,)
+            self._qualified_name = ".".join(filter(None, names)) or self.source.definitions[0].name
         return self._qualified_name
 
     @property

@@ -1,8 +1,12 @@
 """The command group, and the commands for upkeep."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -88,3 +92,18 @@ def test_doctor_goes_on_after_a_failure(repo):
     assert result.exit_code == 2
     assert "FAILED  settings     .reviewbot.toml: unknown key `hop`." in result.stdout
     assert "ok      grammars" in result.stdout
+
+
+def test_after_index_a_review_caches_only_its_new_blob(repo):
+    def entries():
+        (file,) = Path(os.environ["REVIEWBOT_CACHE_DIR"]).glob("*/index.sqlite")
+        with closing(sqlite3.connect(file)) as database:
+            return Counter(kind for (kind,) in database.execute("SELECT kind FROM entries"))
+
+    caller = "from pay import charge_card\ncharge_card(len([]))\n"
+    repo.commit({"pay.py": "def charge_card(a): ...\n", "job.py": caller, "guide.rst": "Call ``charge_card(a)``.\n"})
+    run_reviewbot("index", "--repo", repo.path)
+    before = entries()
+    repo.write({"pay.py": "def charge_card(a, b): ...\n"})
+    assert "guide.rst" in run_reviewbot("local", "--repo", repo.path, "--base", "main").stdout
+    assert entries() - before == {"facts": 1}

@@ -1,5 +1,6 @@
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -11,9 +12,8 @@ from reviewbot.languages.packed import Facts
 from reviewbot.languages.worker import Request
 
 # The real child, with a parser that misbehaves when the source tells it to.
-FAULTS = """
-import os, re, sys
-sys.path[:] = sys.argv[1:]
+FAULTS = """\
+import os, re
 from dataclasses import replace
 from reviewbot.languages.worker import main
 from reviewbot.languages.python import LANGUAGES
@@ -102,3 +102,13 @@ def test_real_parser_survives_or_reports_its_known_traps():
             reply = pool.parse(request(source))
             assert reply.facts or reply.problem in ("it crashes the parser", "nested too deeply")
         assert defined(pool.parse(request("def after(): ..."))) == "after"
+
+
+def test_child_runs_the_parents_copy_of_the_package(tmp_path, monkeypatch):
+    (tmp_path / "reviewbot").mkdir()
+    (tmp_path / "reviewbot/__init__.py").write_text("raise ImportError")
+    home = Path(pool_module.__file__).parents[2]
+    monkeypatch.chdir(home)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+    with closing(Pool(Settings())) as pool:
+        assert defined(pool.parse(request("def f(): ..."))) == "f"

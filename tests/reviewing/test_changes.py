@@ -116,3 +116,8 @@ def test_anchors():
         "shorter": Anchor("a.py", 5, "base"),
         "signature": Anchor("a.py", 6),
     }
+
+
+def test_reformatting_one_of_two_identical_definitions_changes_nothing():
+    twice = "if a:\n    def f(x): return x\nelse:\n    def f(x): return x\n"
+    assert not analyse_texts({"a.py": twice}, {"a.py": twice.replace("return x", "return (x)", 1)}).changes

@@ -23,7 +23,8 @@ _TOKEN = re.compile(
     rf"|(?P<chain>{CHAIN})",
     re.MULTILINE,
 )
-_PROSE_TOKEN = re.compile(rf"://\S++|\]\([^()\s]*+|(?P<chain>{CHAIN})")
+_PLAIN_WORDS = r"(?<!\w)(?:[A-Za-z][a-z]*+[,.]?[ \n]++)++"
+_PROSE_TOKEN = re.compile(rf"{_PLAIN_WORDS}|://\S++|\]\([^()\s]*+|(?P<chain>{CHAIN})")
 _MAY_HOLD_CODE = re.compile(r"\w(?:[._#]\w|::|\()|[a-z][A-Z]|[A-Z]{2}[a-z]")
 _ASSIGNED = re.compile(r"[ \t]*:?=(?![=>])[ \t]*")
 _BUILT = re.compile(rf"(?:await |new |&)?({CHAIN})[(<{{]")

@@ -1,0 +1,35 @@
+"""Messages between a process and a child of its own."""
+
+import os
+import signal
+import struct
+import sys
+from typing import IO
+
+from msgspec import Struct, msgpack
+
+_LENGTH = struct.Struct("<I")
+
+
+def pipes_to_parent() -> tuple[IO[bytes], IO[bytes]]:
+    """In a child: the pipes of requests and of replies. Ctrl-C is left to the parent, which ends its children."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a grammar or a plugin prints must not reach the pipe.
+    return sys.stdin.buffer, replies
+
+
+def send(pipe: IO[bytes], message: Struct) -> None:
+    data = msgpack.encode(message)
+    pipe.write(_LENGTH.pack(len(data)) + data)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    """The next message, or b"" if the other side has gone."""
+    header = pipe.read(_LENGTH.size)
+    if len(header) < _LENGTH.size:
+        return b""
+    (length,) = _LENGTH.unpack(header)
+    data = pipe.read(length)
+    return data if len(data) == length else b""
