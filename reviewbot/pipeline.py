@@ -106,6 +106,7 @@ class _Stages:
             self.result.notices += self._index.notices
 
     def analyse(self, hops: int) -> None:
+        self._index.expect(change.path for change in self.changed)
         from reviewbot.reviewing.analysis import analyse
 
         settings = replace(self._settings, hops=hops)

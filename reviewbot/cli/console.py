@@ -35,10 +35,10 @@ def show_review(review: Review, output_format: str, *, show_all: bool = False) -
         write(import_module(f"reviewbot.render.{output_format}").render(review))
 
 
-def write(text: str) -> None:
+def write(text: str | bytes) -> None:
     """Write data as UTF-8, whatever the locale. A reader that has left, as `head` does, is no error."""
     try:
-        if sys.stdout.isatty():
+        if isinstance(text, bytes) or sys.stdout.isatty():
             click.echo(text, nl=False, color=True)
         else:
             click.echo(text.encode(errors="backslashreplace"), nl=False)

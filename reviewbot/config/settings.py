@@ -59,9 +59,8 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rena
 
     def ignores_symbol(self, symbol: str) -> bool:
         """A pattern with `::` is matched against the whole ID, and any other against the qualified name."""
-        name = symbol.partition("::")[2]
-        return any(
-            pattern == symbol or fnmatchcase(symbol if "::" in pattern else name, pattern)
+        return bool(self.ignore_symbols) and any(
+            pattern == symbol or fnmatchcase(symbol if "::" in pattern else symbol.partition("::")[2], pattern)
             for pattern in self.ignore_symbols
         )
 

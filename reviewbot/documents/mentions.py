@@ -52,7 +52,6 @@ class _Finder:
         self._current: dict[tuple[Document, int, str], int] = {}
         """The first line of each section, by the line at which the section starts."""
         self._old_lines: dict[str, set[str]] = {}
-        self._code: dict[tuple[Graph, str], list[str]] = {}
 
     def search(self, change: Change) -> None:
         before, after = self._before(change), self._head.definitions(change.symbol)
@@ -170,8 +169,8 @@ class _Finder:
         if document.id not in self._edited or citation.form is Form.BLOCK or citation.declares:
             return False
         if document.id not in self._old_lines:
-            old = self._base.files.read(self._edited[document.id] or "") or ""
-            self._old_lines[document.id] = {line.strip() for line in old.split("\n")}
+            old = self._base.files.lines(self._edited[document.id] or "")
+            self._old_lines[document.id] = {line.strip() for line in old}
         return text not in self._old_lines[document.id] and bool(_OF_CHANGE.search(text))
 
     # ---- Names that remain
@@ -258,9 +257,7 @@ class _Finder:
 
     def _source(self, definition: Def, graph: Graph) -> str:
         """With the comments and decorators right above it."""
-        if (key := (graph, definition.path)) not in self._code:
-            self._code[key] = (graph.files.read(definition.path) or "").split("\n")
-        lines, start = self._code[key], definition.data.start_line - 1
+        lines, start = graph.files.lines(definition.path), definition.data.start_line - 1
         while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(("#", "/", "*", "@")):
             start -= 1
         return "\n".join(lines[start : definition.data.end_line])

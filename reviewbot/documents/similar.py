@@ -76,5 +76,5 @@ def _stems(words: list[str]) -> Counter[str]:
 
 
 def _text(library: Library, symbol: Def) -> str:
-    lines = (library.graph.files.read(symbol.path) or "").split("\n")[symbol.data.start_line - 1 : symbol.data.end_line]
+    lines = library.graph.files.lines(symbol.path)[symbol.data.start_line - 1 : symbol.data.end_line]
     return " ".join(words_of(" ".join([symbol.qualified_name, *lines[:_CODE_LINES]])))

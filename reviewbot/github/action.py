@@ -147,7 +147,7 @@ class _Job:
         reports = {"report": self.folder / "review.json", "sarif": self.folder / "review.sarif"}
         # Workflows print these files and upload them as artifacts.
         public = for_github(review, publish_ingested=settings.quote_ingested)
-        reports["report"].write_text(json.render(public), encoding="utf-8")
+        reports["report"].write_bytes(json.render(public))
         reports["sarif"].write_text(sarif.render(review), encoding="utf-8")
         total = overall(review)
         counts = map(len, (total.breaks, total.likely, total.affected, total.ambiguous))

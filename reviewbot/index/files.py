@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from reviewbot.config import Settings
@@ -22,6 +22,7 @@ from reviewbot.languages.registry import PACKAGES, Registry, language_named
 from reviewbot.text import decode
 
 _EXCLUDED = "excluded by the settings"
+_TEXTS_KEPT = 1024
 
 
 class Index:
@@ -44,6 +45,11 @@ class Index:
     def notices(self) -> list[str]:
         """What went wrong with the cache, if anything."""
         return self.store.notices
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """If these will need a parser, it starts now, on another core, while this process does something else."""
+        if self.registry.dialects(paths):
+            self.parses.pool.start()
 
     def prelude(self, path: str) -> Source | None:
         """A stub is parsed and cached as any other blob is."""
@@ -88,6 +94,7 @@ class SnapshotFiles:
         self._skipping = Skipping(snapshot.blobs)
         self._facts: dict[str, Facts | None] = {}
         self._containing: dict[str, Collection[str]] = {}
+        self._lines = lru_cache(_TEXTS_KEPT)(lambda path: (self.read(path) or "").split("\n"))
 
     @property
     def paths(self) -> Collection[str]:
@@ -118,6 +125,9 @@ class SnapshotFiles:
             data = self.snapshot.read(path)
         text = None if data is None else decode(data)
         return None if text is None or len(text) > self._index.settings.max_file_bytes else text
+
+    def lines(self, path: str) -> Sequence[str]:
+        return self._lines(path)
 
     def language(self, path: str) -> Language | None:
         dialect = self._index.registry.dialect_of(path)

@@ -46,7 +46,7 @@ class Parses:
         self._objects = objects
         self._registry = registry
         self._largest = settings.max_file_bytes
-        self._pool = Pool(settings)
+        self.pool = Pool(settings)
         self._decompress = ZstdDecompressor().decompress
 
     def load(self, sources: Iterable[Source]) -> None:
@@ -70,9 +70,9 @@ class Parses:
         refused: dict[str, Reply] = {}
         requests = self._requests(jobs, refused)
         if len(jobs) <= 1:
-            yield from ((key, self._pool.parse(request)) for key, request in requests)
+            yield from ((key, self.pool.parse(request)) for key, request in requests)
         else:
-            for done, answer in enumerate(self._pool.parse_many(requests)):
+            for done, answer in enumerate(self.pool.parse_many(requests)):
                 if self.progress:
                     self.progress("Parsing", done, len(jobs))
                 yield answer
@@ -81,7 +81,7 @@ class Parses:
         yield from refused.items()
 
     def close(self) -> None:
-        self._pool.close()
+        self.pool.close()
 
     def _parse(self, wanted: dict[str, Source]) -> Iterator[tuple[Source, bytes]]:
         jobs = {key: (source, None) for key, source in wanted.items() if source not in self.problems}

@@ -4,6 +4,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from queue import SimpleQueue
 
 from msgspec import msgpack
@@ -26,6 +27,9 @@ class Pool:
     def __init__(self, settings: Settings) -> None:
         setup = Setup(settings.parse_seconds, settings.parse_memory_mb, settings.languages)
         self._children = [_Child(setup) for _ in range(worker_count(settings))]
+
+    def start(self) -> None:
+        self._children[0].start()
 
     def parse(self, request: Request) -> Reply:
         return self._children[0].parse(request)
@@ -119,13 +123,18 @@ class _Child:
         self._stop()
         self._interrupted = False
 
+    def start(self) -> subprocess.Popen[bytes]:
+        if self._process is None:
+            self._process = start_child(_START)
+            assert self._process.stdin
+            with suppress(OSError):
+                send(self._process.stdin, self._setup)
+        return self._process
+
     def _exchange(self, request: Request) -> bytes:
-        is_new = self._process is None
-        process = self._process = self._process or start_child(_START)
+        process = self.start()
         assert process.stdin and process.stdout
         try:
-            if is_new:
-                send(process.stdin, self._setup)
             send(process.stdin, request)
             return receive(process.stdout)
         except OSError:

@@ -119,5 +119,5 @@ def _site(number: int, finding: Finding, head: Files) -> Site:
 def _lines(files: Files, path: str, span: Lines | None) -> dict[int, str]:
     if span is None:
         return {}
-    lines = (files.read(path) or "").split("\n")[span[0] - 1 : span[1]]
+    lines = files.lines(path)[span[0] - 1 : span[1]]
     return {number: line[:_LONGEST_LINE] for number, line in enumerate(lines, span[0])}

@@ -51,7 +51,7 @@ def extents(definitions: Sequence[Definition], source: bytes, indexes: Iterable[
         for start, end in [*sorted(members[index]), (one.end, one.end)]:
             body.append((position, min(start, one.end)))
             position = max(position, end)
-        name_start = line_starts[one.line - 1] + one.column if index else NONE
+        name_start = line_starts[one.line - 1] + one.column if index and source else NONE
         found.append(Extent((one.start, one.body_start), body, name_start))
     return found
 

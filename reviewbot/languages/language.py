@@ -43,6 +43,9 @@ class Files(Protocol):
     def read(self, path: str) -> str | None:
         """The file's text with LF line ends, or None if it is absent, binary or too large."""
 
+    def lines(self, path: str) -> Sequence[str]:
+        """The same by line, where what cannot be read is blank. The latest are kept."""
+
     def language(self, path: str) -> Language | None: ...
 
     def facts(self, path: str) -> Facts | None:

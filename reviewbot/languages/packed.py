@@ -1,5 +1,6 @@
 """A file's facts as they are cached and read: in small pieces, with the tables that lead to the right piece."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Final
 
@@ -9,7 +10,7 @@ from msgspec.msgpack import Decoder
 from reviewbot.facts import NONE, Binding, Definition, Expression, FileFacts, Site
 from reviewbot.languages.records import ByName, Filled, Records, lazy_records
 
-PIECE: Final = 32
+PIECE: Final = 16
 """How many records are decoded together."""
 Alias = tuple[int, str, int, int]
 """A binding's scope, name and place among its namesakes there, and the expression that spells what it holds."""
@@ -17,7 +18,8 @@ Alias = tuple[int, str, int, int]
 
 class Pieces(Struct, array_like=True, gc=False):
     count: int
-    pieces: list[Raw]
+    pieces: Raw
+    """A list of them."""
 
 
 class Packed(Struct, array_like=True, gc=False):
@@ -26,8 +28,8 @@ class Packed(Struct, array_like=True, gc=False):
     definitions: Pieces
     expressions: Pieces
     sites: Pieces
-    bindings: list[Raw]
-    """For each scope, its bindings by name, in order of their start."""
+    bindings: Raw
+    """A list with, for each scope, its bindings by name, in order of their start."""
     symbols: Raw
     """The indexes of the definitions that are symbols, by name."""
     spelled: Raw
@@ -39,6 +41,7 @@ class Packed(Struct, array_like=True, gc=False):
     extensions: list[int]
 
 
+_LIST = Decoder(list[Raw])
 _PACKED = Decoder(Packed)
 _DEFINITIONS = Decoder(list[Definition])
 _EXPRESSIONS = Decoder(list[Expression])
@@ -58,9 +61,8 @@ class Facts:
         self.definitions: Records[Definition] = _records(packed.definitions, _DEFINITIONS)
         self.expressions: Records[Expression] = _records(packed.expressions, _EXPRESSIONS)
         self.sites: Records[Site] = _records(packed.sites, _SITES)
-        self.bound: Filled[int, dict[str, list[Binding]]] = Filled(
-            lambda scope: {} if scope == NONE else _BINDINGS.decode(packed.bindings[scope])
-        )
+        self.bound: Filled[int, dict[str, list[Binding]]] = Filled(_Unpacker(packed.bindings, _BINDINGS).whole)
+        self.bound[NONE] = {}
         """By scope, then by name, in order of their start."""
         self.scopes, self.wildcards, self.extensions = rest.scopes, rest.wildcards, packed.extensions
         self.exports, self.starred, self.package = rest.exports, rest.starred, rest.package
@@ -90,5 +92,21 @@ class Facts:
 
 
 def _records(packed: Pieces, decoder: Decoder[list[Any]]) -> Records[Any]:
-    pieces, decode = packed.pieces, decoder.decode
-    return lazy_records(packed.count, lambda index: enumerate(decode(pieces[index // PIECE]), index - index % PIECE))
+    return lazy_records(packed.count, _Unpacker(packed.pieces, decoder).around)
+
+
+class _Unpacker:
+    """A list of pieces, which is not even split until one of them is wanted."""
+
+    __slots__ = ("_decode", "_packed", "_pieces")
+
+    def __init__(self, packed: Raw, decoder: Decoder[Any]) -> None:
+        self._packed, self._decode = packed, decoder.decode
+        self._pieces: list[Raw] = []
+
+    def whole(self, number: int) -> Any:
+        self._pieces = self._pieces or _LIST.decode(self._packed)
+        return self._decode(self._pieces[number])
+
+    def around(self, index: int) -> Iterator[tuple[int, Any]]:
+        return enumerate(self.whole(index // PIECE), index - index % PIECE)

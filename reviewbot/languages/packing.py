@@ -30,7 +30,7 @@ def pack(facts: FileFacts) -> bytes:
             definitions=_pieces(facts.definitions),
             expressions=_pieces(facts.expressions),
             sites=_pieces(facts.sites),
-            bindings=list(map(Raw, map(encode, bound))),
+            bindings=Raw(encode(bound)),
             symbols=Raw(encode(_symbols(facts))),
             spelled=Raw(encode(_spelled(facts, speller))),
             aliases=Raw(encode(_aliases(facts, speller, places))),
@@ -41,7 +41,7 @@ def pack(facts: FileFacts) -> bytes:
 
 
 def _pieces(records: Sequence[object]) -> Pieces:
-    return Pieces(len(records), [Raw(encode(records[at : at + PIECE])) for at in range(0, len(records), PIECE)])
+    return Pieces(len(records), Raw(encode([records[at : at + PIECE] for at in range(0, len(records), PIECE)])))
 
 
 def _symbols(facts: FileFacts) -> dict[str, list[int]]:

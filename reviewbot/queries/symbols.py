@@ -1,6 +1,7 @@
 """Questions about definitions: by name, by file, and what one says of itself."""
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from inspect import cleandoc
 from typing import Final
@@ -78,7 +79,7 @@ def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, 
     return view.signed(answer)
 
 
-def documentation(lines: list[str], definition: Def) -> str:
+def documentation(lines: Sequence[str], definition: Def) -> str:
     """The string that opens its body, or else the comment just above it."""
     data = definition.data
     if definition.kind is Kind.SECTION:
@@ -90,7 +91,7 @@ def documentation(lines: list[str], definition: Def) -> str:
     return "\n".join(comment_above(lines, data.start_line)).strip()
 
 
-def comment_above(lines: list[str], line: int) -> list[str]:
+def comment_above(lines: Sequence[str], line: int) -> list[str]:
     """Its lines, without their markers. An attribute may stand between the comment and the line."""
     comment: list[str] = []
     for number in range(min(line - 1, len(lines)), 0, -1):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from reviewbot.config import Settings
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _Answer = TypeVar("_Answer", bound=Answer)
 _Result = TypeVar("_Result")
 _VIEWS_KEPT = 3
-_TEXTS_KEPT = 256
 _LONGEST_QUOTE = 160
 _GAPS_NAMED = 3
 
@@ -84,7 +83,6 @@ class View:
         self.live = LiveGraph(self.graph, snapshot, lambda: self.library)
         self.ingested_state = ""
         """Once `library` is open: what was ingested, and the commit up to which its links follow the code."""
-        self.lines: Callable[[str], list[str]] = lru_cache(_TEXTS_KEPT)(self._lines)
 
     def is_current(self, snapshot: Snapshot) -> bool:
         if self.snapshot is not snapshot and self.snapshot.blobs != snapshot.blobs:
@@ -136,9 +134,9 @@ class View:
         answer.notices = list(dict.fromkeys([*answer.notices, *self.workspace.index.notices]))
         return answer
 
-    def _lines(self, path: str) -> list[str]:
+    def lines(self, path: str) -> Sequence[str]:
         if path in self.snapshot.blobs:
-            return (self.files.read(path) or "").split("\n")
+            return self.files.lines(path)
         return self.library.lines(path) if path.startswith(INGESTED) else []
 
     def _new_library(self) -> Library:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
@@ -57,13 +56,13 @@ class Documents:
         return Edit(_text(old, _within(diff.removed, old_span)), _text(new, _within(diff.added, new_span)))
 
 
-def _line_reader(files: Files) -> Callable[[str | None], list[str]]:
-    return cache(lambda path: (files.read(path) or "").split("\n") if path else [])
+def _line_reader(files: Files) -> Callable[[str | None], Sequence[str]]:
+    return lambda path: files.lines(path) if path else []
 
 
 def _within(numbers: Iterable[int], span: Lines | None) -> Iterable[int]:
     return numbers if span is None else [number for number in numbers if span[0] <= number <= span[1]]
 
 
-def _text(lines: list[str], numbers: Iterable[int]) -> str:
+def _text(lines: Sequence[str], numbers: Iterable[int]) -> str:
     return "\n".join(lines[number - 1].strip() for number in sorted(numbers) if number <= len(lines))

@@ -14,7 +14,7 @@ def plain_top(graph: Graph, text: str, without: Collection[str], count: int) -> 
     functions: list[Def] = []
     documents = []
     for source in graph.resolver.sources(graph.files.sources):
-        lines = (graph.files.read(source.path) or "").split("\n")
+        lines = graph.files.lines(source.path)
         for one in source.definitions:
             if one.kind in CALLABLES and one.is_symbol and one.id not in without:
                 functions.append(one)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from statistics import fmean, pstdev
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from reviewbot.rank.documents import Documents
@@ -93,6 +92,9 @@ def _scores(candidates: list[Candidate], weights: Weights) -> list[float]:
 def _z_scores(values: Sequence[float | None]) -> list[float]:
     """What was not measured counts as average."""
     measured = [value for value in values if value is not None]
-    spread = pstdev(measured) if measured else 0.0
-    mean = fmean(measured) if spread else 0.0
-    return [(value - mean) / spread if spread and value is not None else 0.0 for value in values]
+    if len(set(measured)) < 2:
+        return [0.0] * len(values)
+    # `statistics.pstdev` works in exact fractions, which is slow for thousands of callers.
+    mean = math.fsum(measured) / len(measured)
+    spread = math.dist(measured, [mean] * len(measured)) / math.sqrt(len(measured))
+    return [0.0 if value is None else (value - mean) / spread for value in values]

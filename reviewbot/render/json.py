@@ -5,5 +5,6 @@ import msgspec
 from reviewbot.reviewing.model import Review
 
 
-def render(review: Review) -> str:
-    return msgspec.json.format(msgspec.json.encode(review), indent=2).decode() + "\n"
+def render(review: Review) -> bytes:
+    """It can run to many megabytes, so it stays in UTF-8."""
+    return msgspec.json.format(msgspec.json.encode(review), indent=2) + b"\n"

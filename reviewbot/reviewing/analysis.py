@@ -21,7 +21,6 @@ from reviewbot.reviewing.suppression import Suppression
 from reviewbot.reviewing.suspects import suspects
 
 _LONGEST_CODE = 300
-_MOST_CANDIDATES = 20
 
 
 @dataclass
@@ -189,7 +188,7 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         code=pairing.head.line(caller.path, claim.line)[:_LONGEST_CODE],
         caller_lines=changes.lines_of(caller),
         chain=[one.id for one in claim.chain],
-        candidates=list(dict.fromkeys(one.id for one in claim.candidates[:_MOST_CANDIDATES])),
+        candidates=list(dict.fromkeys([one.id for one in claim.candidates])),
         in_diff=is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added),
         in_test=caller.source.language.is_test_file(caller.path) or any(one.is_test for one in caller.outward()),
     )

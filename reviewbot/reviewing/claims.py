@@ -9,6 +9,8 @@ from reviewbot.reviewing.edits import Edit
 from reviewbot.reviewing.model import Verdict
 from reviewbot.reviewing.rules import Rule
 
+_MOST_CANDIDATES = 20
+
 
 class Claim(Struct, kw_only=True):
     edit: Edit
@@ -37,7 +39,7 @@ class Claim(Struct, kw_only=True):
 
 def claim_at(usage: Usage, edit: Edit, reason: str, rule: Rule | None = None) -> Claim:
     resolution = usage.resolution
-    others = resolution.targets if resolution.status is Status.GUESSED else ()
+    others = resolution.targets[: _MOST_CANDIDATES + 1] if resolution.status is Status.GUESSED else ()
     return Claim(
         edit=edit,
         caller=usage.caller,
@@ -45,5 +47,5 @@ def claim_at(usage: Usage, edit: Edit, reason: str, rule: Rule | None = None) ->
         confidence=resolution.confidence,
         reason=reason,
         rule=rule,
-        candidates=tuple(one for one in others if one is not edit.after),
+        candidates=tuple([one for one in others if one is not edit.after][:_MOST_CANDIDATES]),
     )

@@ -26,8 +26,8 @@ def misuses(graph: Graph, usage: Usage) -> Iterator[Fault]:
     """Each way in which the site misuses every one of its possible targets."""
     targets = usage.resolution.targets
     for check in _CHECKS[usage.site.role] if targets else ():
-        faults = [check(graph.resolver, usage, target) for target in targets]
-        if (fault := faults[0]) and all(faults):
+        faults = (check(graph.resolver, usage, target) for target in targets)
+        if (fault := next(faults)) and all(faults):
             decorator = next(filter(None, map(graph.resolver.result_decorators.unreadable, targets)), None)
             doubt = usage.resolution.doubt or (f"the decorator `{decorator}` may change it" if decorator else "")
             yield Fault(fault.rule, fault.reason, doubt or fault.doubt)

@@ -30,7 +30,6 @@ class Side:
         self.files = graph.files
         self.resolver = graph.resolver
         self._texts: dict[str, bytes] = {}
-        self._lines: dict[str, list[str]] = {}
 
     def text(self, path: str, start: int = 0, end: int | None = None) -> str:
         if path not in self._texts:
@@ -38,9 +37,7 @@ class Side:
         return self._texts[path][start:end].decode(errors="replace")
 
     def line(self, path: str, number: int) -> str:
-        if path not in self._lines:
-            self._lines[path] = self.text(path).split("\n")
-        return "".join(self._lines[path][number - 1 : number]).strip()
+        return "".join(self.files.lines(path)[number - 1 : number]).strip()
 
     def words(self, definition: Def) -> Counter[str]:
         words = Counter(_WORD.findall(self.text(definition.path, definition.data.start, definition.data.end)))

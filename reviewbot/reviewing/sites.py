@@ -116,6 +116,9 @@ class _WithOneFile:
     def read(self, path: str) -> str | None:
         return self._holder(path).read(path)
 
+    def lines(self, path: str) -> Sequence[str]:
+        return self._holder(path).lines(path)
+
     def language(self, path: str) -> Language | None:
         return self._rest.language(path)
 

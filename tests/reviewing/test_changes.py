@@ -3,6 +3,7 @@
 import pytest
 
 from reviewbot.reviewing.model import Anchor
+from tests.support.memory import MemoryFiles
 from tests.support.reviews import analyse_texts, check_review, summaries
 
 
@@ -121,3 +122,14 @@ def test_anchors():
 def test_reformatting_one_of_two_identical_definitions_changes_nothing():
     twice = "if a:\n    def f(x): return x\nelse:\n    def f(x): return x\n"
     assert not analyse_texts({"a.py": twice}, {"a.py": twice.replace("return x", "return (x)", 1)}).changes
+
+
+def test_only_an_edit_that_may_be_layout_is_parsed_again(monkeypatch):
+    asked, real = [], MemoryFiles.fingerprints
+    monkeypatch.setattr(MemoryFiles, "fingerprints", lambda files, wanted: asked.extend(wanted) or real(files, wanted))
+    old = "class A:\n    def f(self):\n        g(1)\n\n    def h(self): ...\n"
+    assert [(one.symbol, one.kinds) for one in _changes(old, old.replace("g(1)", "k(1)"))] == [("a.py::A.f", ["body"])]
+    assert not asked
+    assert not _changes(old, old.replace("g(1)", "g( 1 )  # k(1)"))
+    assert [one.kinds for one in _changes(old, old.replace("g(1)", "g(2)"))] == [["body"]]
+    assert asked == ["a.py"] * 4

@@ -56,6 +56,9 @@ class MemoryFiles:
         file = language_named(family).prelude / name
         return file.read_text(encoding="utf-8") if file.is_file() else None
 
+    def lines(self, path):
+        return (self.read(path) or "").split("\n")
+
     def language(self, path):
         return language_of(path)
 
