@@ -20,6 +20,7 @@ from reviewbot.facts import (
     Expression,
     FileFacts,
     Flag,
+    InstanceOf,
     Kind,
     Literal,
     Member,
@@ -76,6 +77,9 @@ class Builder:
             index = self._shared[Literal, type_name] = self.add(Literal(type_name))
         return index
 
+    def instance(self, of_type: int) -> int:
+        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
+
     def call(self, callee: int, arguments: list[Argument], *, fields: bool = False) -> int:
         """A call, which becomes the context of each lambda and object literal among its arguments."""
         call = self.add(Call(callee, arguments, fields))
@@ -95,6 +99,10 @@ class Builder:
         site = Site(role, expression, row + 1, column, self.owner, use, NONE, self.guarded, self.catches)
         self.facts.sites.append(site)
         return site
+
+    def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
+        self.site(Role.REFERENCE, expression, at, use)
+        return expression
 
     # ---- Definitions and scopes
 

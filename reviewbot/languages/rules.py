@@ -71,6 +71,8 @@ class Rules:
     overloading: Overloading = Overloading.FIRST_FIT
     checks_argument_count: bool = True
     """Too few or too many arguments are an error. It must hold for both the caller's file and the callee's."""
+    void_is_optional: bool = False
+    """A call may leave out the last parameters where their type is `void`."""
     checks_types: bool = False
     """A compiler refuses an argument of the wrong type, a missing member or name, and a wrong use of a result."""
     decorators_rewrite: bool = False

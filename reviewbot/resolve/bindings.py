@@ -97,7 +97,7 @@ class Bindings:
 
     def _of_alias(self, alias: Def) -> Value:
         target = self._evaluator.value(alias.source, alias.data.type)
-        if not alias.data.type_parameters and type(target) is Type and not target.alias:
+        if target is NULL or (not alias.data.type_parameters and type(target) is Type and not target.alias):
             return target
         instance = self._evaluator.instance(alias.source, alias.data.type)
         return Type(instance, alias if alias.data.type_parameters else None) if is_known(instance) else UNKNOWN

@@ -11,7 +11,7 @@ from reviewbot.resolve.compatibility import PERHAPS, REFUSED, UNLIKELY, Match, d
 from reviewbot.resolve.signatures import Callee, Signature
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.specificity import most_specific
-from reviewbot.resolve.values import UNKNOWN, Instance, Sequence, Value, is_known, substitute
+from reviewbot.resolve.values import NULL, UNKNOWN, Instance, Sequence, Value, is_known, substitute
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -129,11 +129,23 @@ class Overloads:
             return Valid(signature, (), spread=True)
         if type(fit) is Invalid and self._is_props(source, call):
             return Valid(signature, ((0, 0),) if signature.slots else ())
+        is_short = type(fit) is Invalid and fit.problem is Problem.MISSING_ARGUMENT
+        if is_short and rules.void_is_optional and self._rest_is_void(signature, len(arguments)):
+            return Valid(signature, tuple((at, at) for at in range(len(arguments))))
         if type(fit) is Invalid and not (
             rules.checks_argument_count and signature.definition.source.rules.checks_argument_count
         ):
             return Valid(signature, tuple((at, at) for at in range(min(len(arguments), len(signature.slots)))))
         return fit
+
+    def _rest_is_void(self, signature: Signature, given: int) -> bool:
+        """Through an alias or a type argument, `void` cannot be told from the other types that are only null."""
+        return all(
+            slot.parameter.default is not None
+            or slot.parameter.passing is Passing.REST
+            or self.expected(signature, at) is NULL
+            for at, slot in enumerate(signature.slots[given:], given)
+        )
 
     def _is_one_result(self, source: Source, index: int) -> bool:
         """Whether a call declares one result, even of a type that is not known."""

@@ -13,7 +13,6 @@ from reviewbot.facts import (
     Binder,
     Call,
     Defined,
-    InstanceOf,
     Kind,
     Literal,
     Member,
@@ -91,9 +90,6 @@ class ExpressionLowering(TypeLowering):
         self.site(Role.WRITE, target, at)
         if value != NONE:
             self.must_fit(value, self.add(TypeOf(target)))
-
-    def instance(self, of_type: int) -> int:
-        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
 
     # ---- Names, members and operators
 

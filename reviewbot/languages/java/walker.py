@@ -13,12 +13,10 @@ from reviewbot.facts import (
     Binder,
     Call,
     Definition,
-    InstanceOf,
     Kind,
     Member,
     Name,
     Parameter,
-    Role,
     Space,
     Tuple,
     Union,
@@ -66,13 +64,6 @@ class Walker(Builder):
 
     def member(self, owner: int, name: Node, space: int) -> int:
         return self.add(Member(owner, self.text(name), space))
-
-    def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
-        self.site(Role.REFERENCE, expression, at, use)
-        return expression
-
-    def instance(self, type_: int) -> int:
-        return NONE if type_ == NONE else self.add(InstanceOf(type_))
 
     def either(self, options: list[int]) -> int:
         if not options or NONE in options:

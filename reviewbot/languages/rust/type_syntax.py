@@ -13,7 +13,6 @@ from reviewbot.facts import (
     Base,
     Binder,
     Defined,
-    InstanceOf,
     Kind,
     Member,
     ModuleRef,
@@ -72,9 +71,6 @@ class Types(Builder, ABC):
 
     def member(self, owner: int, name: str, space: int = Space.VALUE) -> int:
         return NONE if owner == NONE else self.add(Member(owner, name, space))
-
-    def instance(self, of_type: int) -> int:
-        return NONE if of_type == NONE else self.add(InstanceOf(of_type))
 
     # ---- Paths
 

@@ -25,6 +25,7 @@ TYPESCRIPT_RULES = Rules(
     has_augmentations=True,
     checks_types=True,
     structural_types=True,
+    void_is_optional=True,
     scalars={"String": (), "Number": (), "Boolean": ()},
     future_members=frozenset({"then", "catch", "finally"}),
 )

@@ -18,7 +18,6 @@ from reviewbot.facts import (
     Call,
     Defined,
     Definition,
-    InstanceOf,
     Kind,
     Literal,
     Member,
@@ -147,15 +146,11 @@ class Walker(Builder):
 
     # ---- Expressions
 
-    def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
-        self.site(Role.REFERENCE, expression, at, use)
-        return expression
-
     def member(self, owner: int, name: str) -> int:
         return NONE if owner == NONE else self.add(Member(owner, name))
 
-    def instance(self, type_: int) -> int:
-        return NONE if type_ in (NONE, self.unknown_type) else self.add(InstanceOf(type_))
+    def instance(self, of_type: int) -> int:
+        return NONE if of_type == self.unknown_type else super().instance(of_type)
 
     def generic(self, name: str, argument: int) -> int:
         """The prelude's generic type of that name."""

@@ -384,3 +384,29 @@ def test_a_default_with_and_may_be_either_operand():
         paint(false)  // affected
         fill(false)  // breaks [wrong-type]
     """)
+
+
+def test_new_last_parameter_may_be_left_out_however_its_type_spells_void():
+    check_review("""
+        #- a.ts
+        type Nothing = void
+        export class Box<T> {
+        -   put() {}
+        +   put(item: T) {}
+        }
+        - export function f() {}
+        - export function g() {}
+        - export function h() {}
+        + export function f(x: (void)) {}
+        + export function g(x: Nothing, y?: number) {}
+        + export function h(x: Nothing, y: number) {}
+        #- b.ts
+        import { Box, f, g, h } from './a'
+        f()                     // affected
+        g()                     // affected
+        h()                     // breaks
+        export function use(empty: Box<void>, full: Box<number>) {
+          empty.put()           // affected
+          full.put()            // breaks
+        }
+    """)
