@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from reviewbot.facts import MODULE_NAME, Site
@@ -54,6 +55,8 @@ class Graph:
     def users(self, definition: Def) -> list[Usage]:
         """Every site that uses a definition or may do so, in order of path and position."""
         if (found := self._users.get(definition)) is None:
-            usages = (self.usage(source, site) for source, site in self.resolver.search.candidates(definition))
-            found = self._users[definition] = [usage for usage in usages if usage.resolution.uses(definition)]
+            found = self._users[definition] = self.users_among(self.resolver.search.candidates(definition), definition)
         return found
+
+    def users_among(self, places: Iterable[tuple[Source, Site]], definition: Def) -> list[Usage]:
+        return [usage for place in places if (usage := self.usage(*place)).resolution.uses(definition)]

@@ -119,7 +119,7 @@ class _Walk:
         # A subtype names its base, so its own constructions are found when the walk arrives at it.
         places = graph.resolver.search.spelled(definition)
         self._sites_left -= len(places)
-        usages = [usage for place in places if (usage := graph.usage(*place)).resolution.uses(definition)]
+        usages = graph.users_among(places, definition)
         usages += [usage for usage, _ in dispatching(graph, definition)]
         running = [usage for usage in usages if _runs(usage, definition)]
         yield from (usage.caller for usage in running)

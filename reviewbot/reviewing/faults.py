@@ -11,7 +11,7 @@ from reviewbot.resolve.meaning import Missing
 from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import Def, Source
 from reviewbot.reviewing.rules import Break, Rule
-from reviewbot.reviewing.spelling import counted, label, quoted
+from reviewbot.reviewing.spelling import counted, label, quoted, with_article
 
 
 class Fault(Struct, frozen=True):
@@ -44,7 +44,7 @@ def _of_missing(graph: Graph, usage: Usage, missing: Missing) -> Fault | None:
         return None
     doubt = ""
     if is_member and source.rules.dynamic_members and _is_attached(graph, source, missing):
-        doubt = f"other code attaches a `{missing.name}` to some object"
+        doubt = f"other code attaches {with_article(missing.name)} to some object"
     elif is_member and source.rules.absent_members_are_null and not _uses_value(site):
         doubt = "reading it gives no error"
     lack = f"`{missing.owner}` no longer has" if missing.owner else "no longer exists"
@@ -94,7 +94,7 @@ def _refusal(invalid: Invalid) -> str:
             passed = f"a value of type `{invalid.detail}`" if invalid.detail else "a value"
             return f"passes {passed} that no longer fits {names if all(invalid.names) else target}"
         case Problem.MISSING_METHOD:
-            return f"passes a `{invalid.detail}`, which lacks the {names} that {are} now asked for"
+            return f"passes {with_article(invalid.detail)}, which lacks the {names} that {are} now asked for"
         case Problem.NO_OVERLOAD:
             return f"passes arguments that no overload of {target} now takes"
 

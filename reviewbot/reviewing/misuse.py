@@ -14,7 +14,7 @@ from reviewbot.reviewing.faults import Fault, call_of, is_async, verb
 from reviewbot.reviewing.members import members_of, unimplemented
 from reviewbot.reviewing.results import handling, is_chained_on, receivers, stored
 from reviewbot.reviewing.rules import Break
-from reviewbot.reviewing.spelling import counted, label, quoted
+from reviewbot.reviewing.spelling import counted, label, quoted, with_article
 
 UNKNOWN_RESULT = "what it returns may still suit that"
 """The doubt that falls away where the function's body is the same as before."""
@@ -250,8 +250,8 @@ def _mismatch(resolver: Resolver, source: Source, declared: int, value: int, *, 
     match = resolver.compatibility.match(expected, actual, source, fresh=fresh)
     if match.cost != REFUSED:
         return None
-    given = f"a `{describe(actual)}`" if describe(actual) else "a value"
-    wanted = f"a `{describe(expected)}`" if describe(expected) else "its declared type"
+    given = with_article(describe(actual)) if describe(actual) else "a value"
+    wanted = with_article(describe(expected)) if describe(expected) else "its declared type"
     lack = {
         Problem.MISSING_METHOD: f"it lacks the method {quoted(match.names)}",
         Problem.MISSING_FIELD: f"it lacks {quoted(match.names)}",

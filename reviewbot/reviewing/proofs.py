@@ -22,8 +22,9 @@ from reviewbot.reviewing.edits import Edit
 from reviewbot.reviewing.faults import Fault, call_of, has_spread, now_required, verb
 from reviewbot.reviewing.members import bound_signature
 from reviewbot.reviewing.misuse import UNKNOWN_RESULT, misuses, of_literal
+from reviewbot.reviewing.pairing import Pairing
 from reviewbot.reviewing.rules import Behaviour, Break
-from reviewbot.reviewing.spelling import label, spell
+from reviewbot.reviewing.spelling import label, spell, with_article
 from reviewbot.reviewing.suspects import holding_types
 
 _IMPORTED = 0.9
@@ -213,7 +214,7 @@ def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit
         return None
     edit = _blamed(comparison, now, then) or cause
     if wrapper := _receiver_without_member(comparison, now, cause):
-        claim = claim_at(now, cause, f"{verb(now.site)} {label(old.targets[0])} on what is now a `{wrapper}`")
+        claim = claim_at(now, cause, f"{verb(now.site)} {label(old.targets[0])} on what is now {with_article(wrapper)}")
         claim.confidence, claim.rule, claim.breaks = old.confidence, Break.MISSING_MEMBER, True
         return claim
     if new.status is not Status.FOUND:
@@ -254,8 +255,10 @@ def _of_lost_guess(comparison: Comparison, now: Usage, then: Usage, edit: Edit) 
         return None
     claim = claim_at(now, edit, f"if it means {label(edit.before)}, it {verb(now.site)} something that is gone")
     claim.confidence = then.resolution.confidence
+    # A receiver of which nothing is known is seldom a module, and any object may have a field of some name.
     if (
         not now.resolution.targets
+        and edit.before.holder
         and edit.before.kind is not Kind.FIELD
         and _may_fail(comparison, now, edit.before)
         and not any(faults_of(comparison.base, then))
@@ -318,21 +321,30 @@ def _may_see_interfaces(graph: Graph, source: Source, names: list[str]) -> bool:
 
 
 def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:
-    """Whether nothing suggests that a removed definition's name still works."""
-    site, source = now.site, gone.source
-    if site.guarded or site.role is Role.WRITE or has_spread(now) or not now.source.rules.proves_breaks:
+    """Whether the site needs a removed definition, and nothing suggests that its name still works."""
+    site, pairing = now.site, comparison.pairing
+    needs_it = now.source.rules.proves_breaks and not (site.guarded or site.role is Role.WRITE or has_spread(now))
+    return needs_it and not _went_with_its_type(pairing, gone) and not _may_be_supplied(pairing, gone)
+
+
+def _went_with_its_type(pairing: Pairing, gone: Def) -> bool:
+    """A type that moved may still be reached unseen. One that is gone breaks where it is made, if it ever is."""
+    if not gone.holder:
         return False
-    if gone.name.startswith("__") and gone.name.endswith("__"):
-        return False  # The language may give every object one.
-    if gone.holder and (later := comparison.pairing.in_head(gone)) and later.qualified_name == gone.qualified_name:
-        return False  # It moved with its type, which the site may still reach by a way that cannot be read.
-    if gone.holder and not comparison.pairing.in_head(gone.holder):
-        return False  # Nothing can be an instance of a type that is gone too, unless it breaks where it is made.
+    later = pairing.in_head(gone)
+    return bool(later and later.qualified_name == gone.qualified_name) or not pairing.in_head(gone.holder)
+
+
+def _may_be_supplied(pairing: Pairing, gone: Def) -> bool:
+    """By the language, by a base that it overrode, or by code in its file that has its name in a string."""
+    source, name = gone.source, gone.name
+    if name.startswith("__") and name.endswith("__"):
+        return True
     calls_its_base = any(
         type(member := source.expressions[source.subject(other)]) is Member
         and type(source.expressions[member.owner]) is Super
-        for other in source.sites.get(gone.name, ())
+        for other in source.sites.get(name, ())
     )
-    path = comparison.pairing.new_paths.get(source.path)
-    text = comparison.pairing.head.text(path) if path else ""
-    return not (calls_its_base or gone.has(Flag.OVERRIDE) or f'"{gone.name}"' in text or f"'{gone.name}'" in text)
+    path = pairing.new_paths.get(source.path)
+    text = pairing.head.text(path) if path else ""
+    return calls_its_base or gone.has(Flag.OVERRIDE) or f'"{name}"' in text or f"'{name}'" in text

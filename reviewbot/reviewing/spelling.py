@@ -53,5 +53,10 @@ def label(definition: Def) -> str:
     return f"`{definition.path if definition.kind is Kind.MODULE else definition.qualified_name}`"
 
 
+def with_article(name: str) -> str:
+    """A name after "a" or "an". A first `U` is mostly spoken as in `User`."""
+    return f"{'an' if name[:1].lower() in tuple('aeio') else 'a'} `{name}`"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"

@@ -367,3 +367,18 @@ def test_a_body_whose_name_too_many_files_hold_is_a_gap_but_a_break_is_always_fo
     assert [gap.reason for gap in analysis.gaps] == [
         "the callers of `common` were not searched for: that would read over 4 files"
     ]
+
+
+def test_lost_guess_is_a_likely_break_only_for_a_member():
+    check_review("""
+        #- lib.js
+        - function body() {}
+        export class Reply {
+        -   finish() {}
+        }
+        #- app.js
+        export function handle(response) {
+          response.body.trim()  // ambiguous
+          response.finish()     // likely
+        }
+    """)
