@@ -24,6 +24,8 @@ class Comparison:
         self.sites = SitePairs(self.pairing)
         self.gaps: list[Gap] = []
         """The searches that were cut short."""
+        self.has_star: dict[str, bool] = {}
+        """Of the head's files that were searched for a wildcard import, whether each may have one."""
 
     def attempt(self, edit: Edit, work: Callable[..., Iterable[_Item]], *arguments: object) -> list[_Item]:
         """What `work(self, edit, ...)` gives. A bug that it meets costs the rest of that work, and is reported."""

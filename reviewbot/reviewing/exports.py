@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from reviewbot.facts import NONE, Binder, Role, ScopeKind, Site
 from reviewbot.graph.graph import Graph
@@ -26,7 +27,7 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         return
     if before and after:
         names = rebound_names(comparison, before.source, after.source)
-        yield from _spelling_any(comparison.head, after.source, names)
+        yield from _spelling_any(comparison, after.source, names)
         if _imports(before.source) - _imports(after.source):
             yield from _unbound(after.source)
     if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
@@ -146,28 +147,25 @@ def _starred(graph: Graph, source: Source, seen: set[Source]) -> set[str]:
     return names
 
 
-def _spelling_any(graph: Graph, home: Source, names: set[str]) -> Iterator[Place]:
+def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iterator[Place]:
     """The sites that spell one of a file's names: in it, in its importers, and in theirs where they pass it on."""
+    resolver, barrels = comparison.head.resolver, cache(partial(_barrels, comparison))
+    rooted: defaultdict[str, list[Site]] = defaultdict(list)
+    for site in home.facts.sites if names else ():
+        rooted[_first_name(home, site)].append(site)
     pending = [(home, name) for name in sorted(names)]
     seen = set(pending)
     for source, name in pending:
         is_default = name == source.rules.default_export
         importers = source.modules.importers(source.path) if source is home or _passes_on(source, name) else ()
-        resolver = graph.resolver
         further = resolver.sources(importers) if is_default else resolver.sources_containing(name, source, importers)
         fresh = [(importer, name) for importer in further]
         if importers and not is_default:
-            fresh += [(barrel, name) for barrel in _barrels(graph, source)]
+            fresh += [(barrel, name) for barrel in barrels(source)]
         for site in source.sites.get(name, ()):
             yield source, site
-        yield from (
-            (source, site) for site in source.facts.sites if source is home and _first_name(source, site) == name
-        )
-        fresh += [
-            (source, binding.name)
-            for binding in source.facts.bindings
-            if binding.binder is Binder.IMPORT and source.spelling(binding.value) == name
-        ]
+        yield from ((source, site) for site in (rooted[name] if source is home else ()))
+        fresh += [(source, one.name) for one, _ in source.aliases.get(name, ()) if one.binder is Binder.IMPORT]
         pending += [entry for entry in dict.fromkeys(fresh) if entry not in seen]
         seen.update(fresh)
 
@@ -178,10 +176,11 @@ def _passes_on(source: Source, name: str) -> bool:
     return source.rules.reexports_imports and (is_bound or exports in source.wildcards)
 
 
-def _barrels(graph: Graph, source: Source) -> list[Source]:
+def _barrels(comparison: Comparison, source: Source) -> list[Source]:
     """The importers that may pass a name on by a wildcard, without spelling it."""
-    paths = [path for path in source.modules.importers(source.path) if _STAR.search(graph.files.read(path) or "")]
-    return [one for one in graph.resolver.sources(paths) if one.facts.exports in one.wildcards]
+    head, known, importers = comparison.head, comparison.has_star, source.modules.importers(source.path)
+    known |= {path: bool(_STAR.search(head.files.read(path) or "")) for path in importers if path not in known}
+    return [one for one in head.resolver.sources(filter(known.get, importers)) if one.facts.exports in one.wildcards]
 
 
 _STAR = re.compile(r"(?:import|export|type|::|\{|,)\s*\*|\.\.\.\s*require|= *require\(")
