@@ -259,6 +259,8 @@ class Flag:
     DAMAGED: Final = 1 << 16
     """A syntax error lies inside it."""
     CONSTANT: Final = 1 << 17
+    UNRUN: Final = 1 << 18
+    """It is written only for type checkers, and what runs in its place may differ."""
 
 
 class Visibility(IntEnum):

@@ -77,7 +77,7 @@ class Decorators:
         if not all(type(value) is Function for value in values):
             return []
         found = [one for value in values if type(value) is Function for one in value.definitions]
-        return [implementation for one in found for implementation in _implementations(one)]
+        return [implementation for one in found for implementation in one.implementations]
 
     def _applies_at_once(self, factory: Def, returned: int) -> bool:
         """A decorator that works with and without parentheses has one return for each. This is the bare one's."""
@@ -173,13 +173,6 @@ def _hands_back(wrapper: Def, calls: list[Call]) -> bool:
         return awaited == wrapper.has(Flag.ASYNC) and any(expression is call for call in calls)
 
     return bool(wrapper.data.returns) and all(gives(one, False, 0) for one in wrapper.data.returns)
-
-
-def _implementations(function: Def) -> list[Def]:
-    if not function.has(Flag.OVERLOAD):
-        return [function]
-    namesakes = function.source.symbols[function.name]
-    return [one for one in namesakes if one.parent is function.parent and not one.has(Flag.OVERLOAD)] or [function]
 
 
 def _subject(decorator: Def) -> str:

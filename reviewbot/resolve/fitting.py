@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
-from reviewbot.facts import NONE, Call, Defined, Kind, Role, Site, Visibility
+from reviewbot.facts import NONE, Call, Defined, Flag, Kind, Role, Site, Visibility
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid
+from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import Resolution, Status
-from reviewbot.resolve.signatures import Callee
+from reviewbot.resolve.signatures import Callee, Signature
 from reviewbot.resolve.source import CALLABLES, MEMBER_HOLDERS, TYPES, Def, Source
 from reviewbot.resolve.values import UNKNOWN, Function, Instance, Type, Value, is_known, options
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
 _BEST_FIRST: dict[type, int] = {Valid: 0, Undecided: 1, Invalid: 2}
+ONLY_DESCRIBED: Final = "what a type checker is told may not be what runs"
 _UNREAD = Undecided("its signature cannot be read")
 
 
@@ -63,7 +65,20 @@ class Fitting:
         fit = _refusal(refusals) if len(refusals) == len(fits) else min(fits, key=lambda fit: _BEST_FIRST[type(fit)])
         if type(fit) is Invalid and not callee.complete:
             return Undecided("a base that cannot be read may accept it", fit)
+        if type(fit) is Invalid and self._may_run(source, call, fit.signature):
+            return Undecided(ONLY_DESCRIBED, fit)
         return _doubted(fit, self._decoration(callee))
+
+    def _may_run(self, source: Source, call: Call, refusing: Signature) -> bool:
+        """With no compiler, a call that a description refuses fails only if the code behind that does too."""
+        described = refusing.definition
+        if source.rules.checks_types or not described.has(Flag.OVERLOAD):
+            return described.has(Flag.UNRUN)
+        through = UNKNOWN if len(refusing.slots) < len(described.data.parameters) else None
+        code = self._resolver.signatures.of_function(Function(tuple(described.implementations), (), through))
+        return described.has(Flag.UNRUN) or any(
+            accepted(self._resolver.overloads.bind(source, call, one)) for one in code.signatures
+        )
 
     def _decoration(self, callee: Callee) -> str:
         decorated = [signature.definition for signature in callee.signatures]

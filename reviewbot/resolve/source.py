@@ -132,6 +132,12 @@ class Def:
         )
 
     @property
+    def implementations(self) -> list[Def]:
+        """The code behind an overload, where its file has it, and otherwise itself."""
+        namesakes = self.source.symbols.get(self.name, ()) if self.has(Flag.OVERLOAD) else ()
+        return [one for one in namesakes if one.implements(self)] or [self]
+
+    @property
     def symbol(self) -> Def:
         """The nearest symbol that is or holds this. Code outside any belongs to the module."""
         definition = self

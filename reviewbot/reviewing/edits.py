@@ -18,7 +18,7 @@ from reviewbot.reviewing.spelling import spell
 FUNCTIONS = CALLABLES | {Kind.PROPERTY}
 CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
 VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
-_INCIDENTAL_FLAGS = Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE
+_INCIDENTAL_FLAGS = Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE | Flag.UNRUN
 
 
 @dataclass(eq=False)

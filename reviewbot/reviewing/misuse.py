@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Passing, Role, Space, Super, Tuple, Use
+from reviewbot.facts import AWAITED, NONE, Defined, Flag, Kind, Member, Name, Passing, Role, Space, Super, Tuple, Use
 from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.arguments import Problem
 from reviewbot.resolve.compatibility import REFUSED, describe
+from reviewbot.resolve.fitting import ONLY_DESCRIBED
 from reviewbot.resolve.hierarchy import is_open
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
@@ -25,12 +26,15 @@ _Check = Callable[[Resolver, Usage, Def], Fault | None]
 def misuses(graph: Graph, usage: Usage) -> Iterator[Fault]:
     """Each way in which the site misuses every one of its possible targets."""
     targets = usage.resolution.targets
+    if not usage.source.rules.checks_types:
+        targets = tuple([code for target in targets for code in target.implementations])
     for check in _CHECKS[usage.site.role] if targets else ():
         faults = (check(graph.resolver, usage, target) for target in targets)
         if (fault := next(faults)) and all(faults):
             decorator = next(filter(None, map(graph.resolver.result_decorators.unreadable, targets)), None)
             doubt = usage.resolution.doubt or (f"the decorator `{decorator}` may change it" if decorator else "")
-            yield Fault(fault.rule, fault.reason, doubt or fault.doubt)
+            is_unrun = any(target.has(Flag.UNRUN) for target in targets)
+            yield Fault(fault.rule, fault.reason, doubt or fault.doubt or (ONLY_DESCRIBED if is_unrun else ""))
 
 
 def _uses_future_as_value(_: Resolver, usage: Usage, target: Def) -> Fault | None:
@@ -56,7 +60,8 @@ def _awaits_plain_value(resolver: Resolver, usage: Usage, target: Def) -> Fault 
     if target.kind not in CALLABLES or target.has(Flag.ASYNC | Flag.GENERATOR) or target.kind is Kind.CONSTRUCTOR:
         return None
     results = _results(resolver, target)
-    if any(_has_any(resolver, result, source.rules.future_members) or _is_future(source, result) for result in results):
+    awaitable = source.rules.future_members | {AWAITED}
+    if any(_has_any(resolver, result, awaitable) or _is_future(source, result) for result in results):
         return None
     is_plain = all(_is_plain(resolver, result) for result in results)
     if is_chained and not is_plain:

@@ -5,8 +5,9 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from reviewbot.facts import NONE, Argument, Flag, Kind, Member, Passing, Role, Super
+from reviewbot.facts import NONE, Argument, Flag, Kind, Member, Passing, Role, Space, Super
 from reviewbot.graph.graph import Graph, Usage
+from reviewbot.languages.language import Origin
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.arguments import Invalid, Problem, bind
 from reviewbot.resolve.compatibility import describe
@@ -255,16 +256,29 @@ def _of_lost_guess(comparison: Comparison, now: Usage, then: Usage, edit: Edit) 
         return None
     claim = claim_at(now, edit, f"if it means {label(edit.before)}, it {verb(now.site)} something that is gone")
     claim.confidence = then.resolution.confidence
-    # A receiver of which nothing is known is seldom a module, and any object may have a field of some name.
     if (
         not now.resolution.targets
-        and edit.before.holder
-        and edit.before.kind is not Kind.FIELD
+        and _is_telling(comparison.head, now.source, edit.before)
         and _may_fail(comparison, now, edit.before)
         and not any(faults_of(comparison.base, then))
     ):
         claim.likely, claim.rule = True, Break.MISSING_MEMBER
     return claim
+
+
+def _is_telling(graph: Graph, user: Source, gone: Def) -> bool:
+    """Whether its name, on a receiver of which nothing is known, is unlikely to mean something from outside.
+
+    Such a receiver is seldom a module, and any object may have a field. Where types are declared, it is mostly a
+    library's, unless the file names the type.
+    """
+    if not gone.holder or gone.kind is Kind.FIELD or (user.rules.checks_types and gone.holder.name not in user.sites):
+        return False
+    around = user.modules.surroundings(user.path, Space.VALUE)
+    stubs = graph.resolver.sources(
+        path for module in around if module.origin is Origin.PRELUDE for path in module.files
+    )
+    return not any(one.holder for stub in stubs for one in stub.symbols.get(gone.name, ()))
 
 
 def _of_unseen_target(comparison: Comparison, now: Usage, then: Usage, edit: Edit) -> Claim | None:

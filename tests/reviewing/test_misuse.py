@@ -186,3 +186,65 @@ def test_a_decorator_that_passes_arguments_on_may_still_change_the_result(wrappe
         from jobs import start
         start().add_callback(print)  # {verdict}
     """)
+
+
+def test_function_that_declares_an_awaitable_may_still_be_awaited():
+    check_review("""
+        #- a.py
+        from collections.abc import Awaitable, Coroutine
+        - async def receive(): ...
+        - async def send(): ...
+        - async def size(): ...
+        + def receive() -> Awaitable[bytes]: raise NotImplementedError
+        + def send() -> Coroutine[None, None, int]: raise NotImplementedError
+        + def size() -> int: raise NotImplementedError
+        #- b.py
+        from a import receive, send, size
+        async def main():
+            await receive()  # affected
+            await send()     # affected
+            await size()     # breaks [no-longer-async]
+    """)
+
+
+def test_python_runs_the_implementation_and_not_its_overloads():
+    check_review("""
+        #- a.py
+        from typing import overload
+        class File:
+        -     async def open(self, *args): ...
+        -     def seek(self, offset, whence): ...
+        +     @overload
+        +     def open(self, mode: str): ...
+        +     @overload
+        +     def open(self, mode: bytes): ...
+        +     async def open(self, *args): ...
+        +     @overload
+        +     def seek(self, offset: int): ...
+        +     @overload
+        +     def seek(self, offset: str): ...
+        +     def seek(self, offset): ...
+        #- b.py
+        from a import File
+        async def main(file: File):
+            await file.open("w")    # nothing
+            await file.open("w", 1) # likely: what a type checker is told
+            file.seek(0, 1)         # breaks
+    """)
+
+
+def test_what_is_written_only_for_type_checkers_proves_nothing():
+    check_review("""
+        #- a.py
+        from typing import TYPE_CHECKING
+        if TYPE_CHECKING:
+        -     def home(): ...
+        -     async def stat(): ...
+        +     def home(self): ...
+        +     def stat() -> int: ...
+        #- b.py
+        import a
+        async def main():
+            a.home()        # likely
+            await a.stat()  # likely
+    """)

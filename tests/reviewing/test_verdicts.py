@@ -382,3 +382,34 @@ def test_lost_guess_is_a_likely_break_only_for_a_member():
           response.finish()     // likely
         }
     """)
+
+
+def test_lost_guess_is_no_likely_break_where_a_library_may_be_meant():
+    check_review("""
+        #- a.py
+        class Event:
+            x = 1
+        -     def clear(self): ...
+        #- b.py
+        def reset(record):
+            record.clear()  # ambiguous
+        #- Cargo.toml
+        [package]
+        name = "a"
+        #- src/lib.rs
+        mod near;
+        mod far;
+        pub struct Message;
+        impl Message {
+        -     pub fn as_utf(&self) {}
+        }
+        #- src/near.rs
+        fn read(message: crate::Message) {
+            let _ = outside::wrap(message).as_utf();  // likely
+        }
+        #- src/far.rs
+        struct Own;
+        fn read() {
+            let _ = outside::wrap(Own).as_utf();  // ambiguous
+        }
+    """)

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, InstanceOf, Role, ScopeKind, Tuple, Use
+from reviewbot.facts import NONE, Binder, Flag, InstanceOf, Role, ScopeKind, Tuple, Use
 from reviewbot.languages.python.assignments import bind_target
 from reviewbot.languages.python.narrowing import condition, exits, last_statement, narrow, narrow_unless_replaced
 from reviewbot.languages.python.state import DISCARDED, State, Statement, first_part, parts, split_arguments, unwrapped
@@ -55,8 +55,10 @@ def _for_type_checkers(state: State, test: Node, block: Node | None, others: lis
     """What `if TYPE_CHECKING` binds describes a name better than the stand-in that `else` gives it."""
     state.value(test)
     bindings = state.facts.bindings
-    first = len(bindings)
+    first, defined = len(bindings), len(state.definitions)
     state.run(block)
+    for definition in state.definitions[defined:]:
+        definition.flags |= Flag.UNRUN
     described = {binding.name for binding in bindings[first:] if binding.scope == state.scope}
     first = len(bindings)
     for clause in others:
