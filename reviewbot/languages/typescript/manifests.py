@@ -18,6 +18,7 @@ _PNPM_PACKAGES = re.compile(r"^packages:(.*?)(?=^\w|\Z)", re.MULTILINE | re.DOTA
 _PNPM_PATTERN = re.compile(r"""(?:^\s*-|[\[,])\s*["']?([^"'\s,\]#]+)""", re.MULTILINE)
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].*)?\.json")
+_ONE_MAJOR = re.compile(r"[~^=]?v?(\d+)(?:\.[\w.+*-]+)?")
 _MANIFEST_NAMES = frozenset({"package.json", "pnpm-workspace.yaml", "lerna.json"})
 
 
@@ -152,6 +153,7 @@ class Manifests:
         if dependent is not None and version.startswith(("file:", "link:", "portal:")):
             return join(dependent, version.partition(":")[2])
         folders = self.packages.get(name, [])
+        folders = [folder for folder in folders if not _rules_out(version, self.package(folder).get("version"))]
         if not folders or version.startswith("npm:"):
             return None
         for root in folders_above(importer):
@@ -170,6 +172,12 @@ class Manifests:
         if pnpm in self._files.paths and (section := _PNPM_PACKAGES.search(self._files.read(pnpm) or "")):
             patterns += _PNPM_PATTERN.findall(section[1])
         return any(fnmatchcase(folder, join(root, pattern).replace("**/", "*")) for pattern in patterns)
+
+
+def _rules_out(wanted: str, version: object) -> bool:
+    """Whether a plain range asks for another major version, so that the published package is installed."""
+    asked = _ONE_MAJOR.fullmatch(wanted.strip())
+    return bool(asked and isinstance(version, str) and version.partition(".")[0] not in (asked[1], "0"))
 
 
 def is_manifest(path: str) -> bool:

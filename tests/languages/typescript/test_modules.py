@@ -254,3 +254,20 @@ def test_scripts_and_ambient_declarations_are_global():
 def test_tests_are_known_by_their_path():
     assert all(map(is_test_file, ["a.test.ts", "src/a.spec.tsx", "src/__tests__/a.js", "test/a.mjs"]))
     assert not any(map(is_test_file, ["latest.ts", "src/contest/a.ts", "testing.ts"]))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "version", "is_linked"),
+    [
+        ("^7.5.1", "8.0.0-alpha.14", False), ("7", "8.1.0", False), ("~8.0.0", "8.0.0", True), (">=7", "8.0.0", True),
+        ("^7 || ^8", "8.0.0", True), ("workspace:^7", "8.0.0", True), ("^7.5.1", "0.0.0-development", True),
+    ],
+)  # fmt: skip
+def test_dependent_that_asks_for_another_major_version_gets_the_published_package(wanted, version, is_linked):
+    files = {
+        "package.json": '{"workspaces": ["kit", "app"]}',
+        "kit/package.json": f'{{"name": "kit", "version": "{version}"}}',
+        "kit/index.ts": "",
+        "app/package.json": f'{{"dependencies": {{"kit": "{wanted}"}}}}',
+    }
+    assert resolved(files, "app/a.ts", "kit") == ("kit/index.ts" if is_linked else Origin.EXTERNAL)
