@@ -185,7 +185,9 @@ def _of_orphan(resolver: Resolver, edit: Edit, override: Def, old: Def) -> Claim
     reason = f"no longer {relation} {label(old)}, so calls of that do not reach it"
     if edit.vacates_name:
         reason = f"{relation} {label(old)}, which is gone"
-    must = override.has(Flag.OVERRIDE) and rules.checks_types
+    # An extension implements only what it names. If that is now from outside, so is the member.
+    went_outside = holder.kind is Kind.EXTENSION and any(not one.definition for one in lineage[1:2])
+    must = override.has(Flag.OVERRIDE) and rules.checks_types and not went_outside
     doubt = "a base that cannot be read may declare it" if is_open and must else ""
     return _claim(edit, override, Fault(Break.OVERRIDE_LEFT_BEHIND, reason, doubt), breaks=must)
 

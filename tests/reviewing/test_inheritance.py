@@ -204,3 +204,27 @@ def test_removing_an_implementation_breaks_its_type():
         -   clear() {}
         }
     """)
+
+
+def test_impl_that_turns_to_a_trait_from_outside_is_not_left_behind():
+    check_review("""
+        #- Cargo.toml
+        [package]
+        name = "a"
+        #- src/lib.rs
+        mod hello;
+        pub trait Service: Send {
+        -     fn call(&self);
+        +     fn run(&self) {}
+        }
+        #- src/hello.rs
+        struct Hello;
+        - impl crate::Service for Hello {
+        + impl tower::Service for Hello {
+            fn call(&self) {}
+        }
+        struct Other;
+        impl crate::Service for Other {
+            fn call(&self) {}  // breaks
+        }
+    """)
