@@ -16,6 +16,7 @@ from reviewbot.resolve.values import (
     External,
     Function,
     Instance,
+    Sequence,
     Value,
     Variable,
     either,
@@ -76,6 +77,8 @@ class Calls:
     def _callee_result(self, source: Source, call: Call, callee: Callee) -> Value:
         made = callee.constructs
         generics = self._resolver.generics
+        if made is not None and source.rules.dynamic_members and self._makes_another(callee):
+            return self._signature_result(source, call, callee.signatures[0])
         if made is not None and not (type(made) is Instance and not made.arguments and made.type.data.type_parameters):
             return made
         chosen = self._resolver.overloads.choose(source, call, callee)
@@ -88,6 +91,17 @@ class Calls:
         if len(results) > 1 and not source.rules.dynamic_members:
             return either(results)
         return results[0] if results else UNKNOWN
+
+    def _makes_another(self, callee: Callee) -> bool:
+        """A constructor that declares a result may give something that is no instance of its type."""
+        if not callee.is_plain or (maker := callee.signatures[0].definition).data.type == NONE:
+            return False
+        declared = self.declared_result(maker)
+        return type(declared) is Sequence or (
+            type(declared) is Instance
+            and maker.holder is not None
+            and declared.type not in (maker.holder, *self._resolver.hierarchy.supertypes(maker.holder))
+        )
 
     def _signature_result(self, source: Source, call: Call, signature: Signature) -> Value:
         function = signature.definition

@@ -85,6 +85,8 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
         return None
     if now.resolution.missing and any(map(comparison.edits.may_be_unparsed, earlier.resolution.targets)):
         fault = replace(fault, doubt="a syntax error may hide it")
+    if _only_a_protocol_lacks_it(now, earlier):
+        fault = replace(fault, doubt="a protocol lists only some of what its values have")
     if not then and not edit.before and not holding_types(comparison, edit):
         return None  # New code that uses new code depended on nothing.
     is_guess = now.resolution.status is Status.GUESSED
@@ -111,6 +113,14 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     else:
         claim.breaks = True
     return claim
+
+
+def _only_a_protocol_lacks_it(now: Usage, earlier: Usage) -> bool:
+    """With no compiler, giving a value a narrow type takes nothing from it."""
+    lacking = now.resolution.missing and now.resolution.missing.type
+    if not lacking or lacking.kind is not Kind.INTERFACE or now.source.rules.checks_types:
+        return False
+    return not any(one.holder and one.holder.id == lacking.id for one in earlier.resolution.targets)
 
 
 def _read_a_value(graph: Graph, usage: Usage) -> bool:

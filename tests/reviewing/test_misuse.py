@@ -248,3 +248,27 @@ def test_what_is_written_only_for_type_checkers_proves_nothing():
             a.home()        # likely
             await a.stat()  # likely
     """)
+
+
+def test_member_that_a_test_has_set_to_a_mock_takes_anything():
+    check_review("""
+        #- a.py
+        class Codec:
+        +     @property
+        +     def ready(self): return True
+        -     ready = True
+        class Buffer:
+            def __init__(self):
+                self.codec = Codec()
+        #- test_a.py
+        from unittest import mock
+        from a import Buffer
+        def test_it():
+            real, one, other = Buffer(), Buffer(), Buffer()
+            double = mock.MagicMock()
+            one.codec = mock.Mock()
+            other.codec = double
+            real.codec.ready = False  # breaks [read-only]
+            one.codec.ready = False
+            other.codec.ready = False
+    """)

@@ -307,3 +307,51 @@ def test_javascript_breaks_only_where_a_missing_member_is_used():
         const kept = mime.lookup;       // likely
         mime.lookup();                  // breaks
     """)
+
+
+def test_class_whose_new_declares_another_result_gives_that():
+    check_review("""
+        #- a.py
+        class Sender:
+            def send(self): ...
+        class Receiver:
+            def receive(self): ...
+        - def channel() -> tuple[Sender, Receiver]: ...
+        - def pair() -> tuple[Sender, Receiver]: ...
+        - def single() -> Sender: ...
+        - def own() -> Sender: ...
+        + class channel:
+        +     def __new__(cls) -> tuple[Sender, Receiver]: ...
+        + class pair(tuple[Sender, Receiver]): ...
+        + class single:
+        +     def __new__(cls) -> Sender: ...
+        + class own:
+        +     def __new__(cls) -> "own": ...
+        #- b.py
+        from a import channel, own, pair, single
+        def use():
+            _, first = channel()
+            _, second = pair()
+            first.receive()
+            second.receive()
+            single().send()
+            own().send()  # breaks
+    """)
+
+
+def test_value_newly_typed_as_a_protocol_keeps_its_other_members():
+    check_review("""
+        #- a.py
+        import ffi
+        from typing import Protocol, cast
+        class Kernel(Protocol):
+            def open(self): ...
+        -     def close(self): ...
+        - kernel = ffi.load()
+        + kernel = cast(Kernel, ffi.load())
+        #- b.py
+        from a import Kernel, kernel
+        def use(typed: Kernel):
+            kernel.wait()  # likely: a protocol lists only some
+            typed.close()  # breaks
+    """)

@@ -44,6 +44,7 @@ from reviewbot.languages.python.state import (
     split_arguments,
     unwrapped,
 )
+from reviewbot.languages.spelling import Speller
 
 _LEFT, _RIGHT, _TYPE = map(field_id, ("left", "right", "type"))
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
@@ -159,17 +160,29 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     members, path = state.frame.members, state.source[target.start_byte : target.end_byte]
     _forget_members(state, target)
     members.pop(path, None)
-    if declared == NONE and _is_made_here(state, value):
+    if _is_mock(state, value):
+        members[path] = NONE, start, state.frame.until
+    elif declared == NONE and _is_made_here(state, value):
         members[path] = value, start, state.frame.until
+
+
+def _is_mock(state: State, value: int) -> bool:
+    """A test's double takes anything, whatever type its place is declared to have."""
+    held = None if value == NONE else state.expressions[value]
+    if type(held) is Name and (binding := state.frame.bindings.get(held.name)):
+        value = binding.value
+    return _maker(state, value).endswith(("Mock", "create_autospec"))
 
 
 def _is_made_here(state: State, value: int) -> bool:
     """Whether a call gave the value. A new, empty container says less than the field's declaration may."""
+    return bool(name := _maker(state, value)) and not name.lower().endswith(_CONTAINERS)
+
+
+def _maker(state: State, value: int) -> str:
+    """The name that is called to give a value, or ""."""
     call = None if value == NONE else state.expressions[value]
-    if type(call) is not Call or call.callee == NONE:
-        return False
-    callee = state.expressions[call.callee]
-    return isinstance(callee, (Name, Member)) and not callee.name.lower().endswith(_CONTAINERS)
+    return Speller(state.expressions).spelling(call.callee) if type(call) is Call else ""
 
 
 def _write_item(state: State, target: Node) -> None:

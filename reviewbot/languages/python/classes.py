@@ -107,7 +107,10 @@ def _base(state: State, node: Node, generic: Node | None, type_arguments: list[N
         return NONE
     if not type_arguments or base == NONE:
         return base
-    return state.add(Apply(base, [lower_annotation(state, argument) for argument in type_arguments]))
+    arguments = [lower_annotation(state, argument) for argument in type_arguments]
+    if special_form(state, generic) in ("tuple", "Tuple") and type_arguments[-1].type != "ellipsis":
+        arguments = [state.union(arguments)]  # The prelude's tuple has one type for all of its items.
+    return state.add(Apply(base, arguments))
 
 
 def _read_record_options(state: State, body: ClassBody, decorators: Decorators) -> None:

@@ -59,7 +59,7 @@ def _attribute(state: State, node: Node, use: Use) -> int:
     if frame.members and (known := frame.members.get(state.source[node.start_byte : node.end_byte])):
         value, start, until = known
         if start <= node.start_byte < until:
-            return state.add(Otherwise(value, member))
+            return NONE if value == NONE else state.add(Otherwise(value, member))
     return member
 
 
