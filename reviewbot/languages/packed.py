@@ -10,16 +10,21 @@ from msgspec.msgpack import Decoder
 from reviewbot.facts import NONE, Binding, Definition, Expression, FileFacts, Site
 from reviewbot.languages.records import ByName, Filled, Records, lazy_records
 
-PIECE: Final = 16
+PIECE: Final = 8
 """How many records are decoded together."""
+EDGE: Final = "I"
 Alias = tuple[int, str, int, int]
 """A binding's scope, name and place among its namesakes there, and the expression that spells what it holds."""
 
 
 class Pieces(Struct, array_like=True, gc=False):
+    """Values that are encoded one after another, so that each can be decoded alone."""
+
     count: int
-    pieces: Raw
-    """A list of them."""
+    """Of the records in them."""
+    data: memoryview
+    edges: memoryview
+    """Where each starts, and where the last ends, as an array of `EDGE`."""
 
 
 class Packed(Struct, array_like=True, gc=False):
@@ -28,8 +33,8 @@ class Packed(Struct, array_like=True, gc=False):
     definitions: Pieces
     expressions: Pieces
     sites: Pieces
-    bindings: Raw
-    """A list with, for each scope, its bindings by name, in order of their start."""
+    bindings: Pieces
+    """For each scope, its bindings by name, in order of their start."""
     symbols: Raw
     """The indexes of the definitions that are symbols, by name."""
     spelled: Raw
@@ -41,7 +46,6 @@ class Packed(Struct, array_like=True, gc=False):
     extensions: list[int]
 
 
-_LIST = Decoder(list[Raw])
 _PACKED = Decoder(Packed)
 _DEFINITIONS = Decoder(list[Definition])
 _EXPRESSIONS = Decoder(list[Expression])
@@ -92,21 +96,17 @@ class Facts:
 
 
 def _records(packed: Pieces, decoder: Decoder[list[Any]]) -> Records[Any]:
-    return lazy_records(packed.count, _Unpacker(packed.pieces, decoder).around)
+    return lazy_records(packed.count, _Unpacker(packed, decoder).around)
 
 
 class _Unpacker:
-    """A list of pieces, which is not even split until one of them is wanted."""
+    __slots__ = ("_data", "_decode", "_edges")
 
-    __slots__ = ("_decode", "_packed", "_pieces")
-
-    def __init__(self, packed: Raw, decoder: Decoder[Any]) -> None:
-        self._packed, self._decode = packed, decoder.decode
-        self._pieces: list[Raw] = []
+    def __init__(self, packed: Pieces, decoder: Decoder[Any]) -> None:
+        self._data, self._edges, self._decode = packed.data, packed.edges.cast(EDGE), decoder.decode
 
     def whole(self, number: int) -> Any:
-        self._pieces = self._pieces or _LIST.decode(self._packed)
-        return self._decode(self._pieces[number])
+        return self._decode(self._data[self._edges[number] : self._edges[number + 1]])
 
     def around(self, index: int) -> Iterator[tuple[int, Any]]:
         return enumerate(self.whole(index // PIECE), index - index % PIECE)

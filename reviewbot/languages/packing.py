@@ -1,17 +1,20 @@
 """From an extractor's facts to their packed form."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from operator import attrgetter
 
 from msgspec import Raw
-from msgspec.msgpack import encode
+from msgspec.msgpack import Encoder, encode
 from msgspec.structs import replace
 
 from reviewbot.facts import NONE, NOT_SYMBOLS, Apply, Binder, Binding, FileFacts, Kind, Member, ModuleRef, Name
-from reviewbot.languages.packed import PIECE, Alias, Packed, Pieces
+from reviewbot.languages.packed import EDGE, PIECE, Alias, Packed, Pieces
 from reviewbot.languages.spelling import Speller
 
+_ENCODER = Encoder()
 _SPELLING = frozenset({Name, Member, Apply, ModuleRef})
 
 
@@ -30,7 +33,7 @@ def pack(facts: FileFacts) -> bytes:
             definitions=_pieces(facts.definitions),
             expressions=_pieces(facts.expressions),
             sites=_pieces(facts.sites),
-            bindings=Raw(encode(bound)),
+            bindings=_one_by_one(bound, len(bound)),
             symbols=Raw(encode(_symbols(facts))),
             spelled=Raw(encode(_spelled(facts, speller))),
             aliases=Raw(encode(_aliases(facts, speller, places))),
@@ -41,7 +44,13 @@ def pack(facts: FileFacts) -> bytes:
 
 
 def _pieces(records: Sequence[object]) -> Pieces:
-    return Pieces(len(records), Raw(encode([records[at : at + PIECE] for at in range(0, len(records), PIECE)])))
+    return _one_by_one([records[at : at + PIECE] for at in range(0, len(records), PIECE)], len(records))
+
+
+def _one_by_one(values: Sequence[object], count: int) -> Pieces:
+    encoded = list(map(_ENCODER.encode, values))
+    edges = array(EDGE, accumulate(map(len, encoded), initial=0))
+    return Pieces(count, memoryview(b"".join(encoded)), memoryview(edges.tobytes()))
 
 
 def _symbols(facts: FileFacts) -> dict[str, list[int]]:
