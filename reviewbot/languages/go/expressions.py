@@ -22,7 +22,8 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
-from reviewbot.languages.go.types import TypeLowering, first_part, parts, type_name
+from reviewbot.languages.go.types import TypeLowering, type_name
+from reviewbot.languages.nodes import first_part, parts
 
 _CONSTANTS = {
     "false": "untyped_bool",

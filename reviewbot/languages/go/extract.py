@@ -20,7 +20,8 @@ from reviewbot.facts import (
     Wildcard,
 )
 from reviewbot.languages.go.statements import StatementLowering
-from reviewbot.languages.go.types import TYPE_SPACES, declared_names, first_part, parts, type_name
+from reviewbot.languages.go.types import TYPE_SPACES, declared_names, type_name
+from reviewbot.languages.nodes import first_part, parts
 
 CALL_MEMBER = "__call"
 _TEST_NAME = re.compile(r"(?!TestMain$)(Test|Fuzz|Example)(?![a-z])")

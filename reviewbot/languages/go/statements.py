@@ -8,7 +8,8 @@ from tree_sitter import Node, Tree
 
 from reviewbot.facts import NONE, Argument, Binder, Call, Expected, Member, Name, Otherwise, ScopeKind, Tuple, Use
 from reviewbot.languages.go.expressions import ExpressionLowering
-from reviewbot.languages.go.types import declared_names, first_part, parts
+from reviewbot.languages.go.types import declared_names
+from reviewbot.languages.nodes import first_part, parts
 
 _NAMED_ERROR = re.compile(r"\b(?:[Ee]rr[A-Z]\w*\b(?!\()|\w+(?:Error|Err)(?=\{)|(?<=\bio\.)EOF\b)")
 """By convention: a variable such as `ErrGone`, or a literal of a type such as `PathError`."""

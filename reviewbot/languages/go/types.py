@@ -26,21 +26,10 @@ from reviewbot.facts import (
     Visibility,
 )
 from reviewbot.languages.builder import Builder
+from reviewbot.languages.nodes import first_part, parts
 
 TYPE_SPACES = Space.VALUE | Space.TYPE
 """A type's name also stands in expressions: `T(x)`, `T.Method`, `f[T]`."""
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The named children, less comments and what the parser skipped."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
-
-
-def first_part(node: Node) -> Node | None:
-    child = node.named_child(0) if node.named_child_count else None
-    while child and child.is_extra:
-        child = child.next_named_sibling
-    return child
 
 
 def declared_names(node: Node) -> list[Node]:

@@ -37,7 +37,8 @@ from reviewbot.languages.java.members import (
     signature_text,
 )
 from reviewbot.languages.java.types import last_name, read_modifiers, type_parameters, type_site
-from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type, first_part, parts
+from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type
+from reviewbot.languages.nodes import first_part, parts
 
 _KINDS: Final = {
     "class_declaration": Kind.CLASS,

@@ -25,7 +25,8 @@ from reviewbot.languages.java.members import lower_arguments, read_parameters
 from reviewbot.languages.java.names import package, package_length, segments
 from reviewbot.languages.java.targets import expect, pass_element_type
 from reviewbot.languages.java.types import count_dimensions, intersection, named_type, without_arguments
-from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type, first_part, parts
+from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type
+from reviewbot.languages.nodes import first_part, parts
 
 _QUALIFIER: Final = Space.VALUE | Space.TYPE
 _NEVER_CONSTANT: Final = frozenset({"method_invocation", "object_creation_expression", "lambda_expression"})

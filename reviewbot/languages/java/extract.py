@@ -7,7 +7,8 @@ from tree_sitter import Node, Tree
 from reviewbot.facts import NONE, Binder, Binding, FileFacts, Kind, Role, Scope, ScopeKind, Space, Use
 from reviewbot.languages.java import declarations, expressions, members, operators, statements, types
 from reviewbot.languages.java.names import import_declaration, segments
-from reviewbot.languages.java.walker import Handler, Walker, parts
+from reviewbot.languages.java.walker import Handler, Walker
+from reviewbot.languages.nodes import parts
 
 _TYPES: Final = (Kind.CLASS, Kind.INTERFACE, Kind.ENUM)
 

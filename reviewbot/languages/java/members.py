@@ -28,7 +28,8 @@ from reviewbot.languages.java.types import (
     type_parameters,
     with_dimensions,
 )
-from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type, parts
+from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type
+from reviewbot.languages.nodes import parts
 
 _TEST_ANNOTATIONS: Final = frozenset(
     {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory", "Property"}

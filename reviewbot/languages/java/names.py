@@ -3,7 +3,8 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, ModuleRef, Role, Space, Use, Wildcard
-from reviewbot.languages.java.walker import Walker, child_of_type, parts
+from reviewbot.languages.java.walker import Walker, child_of_type
+from reviewbot.languages.nodes import parts
 
 _DOTTED = frozenset({"scoped_identifier", "scoped_type_identifier", "field_access"})
 _SIMPLE = frozenset({"identifier", "type_identifier"})

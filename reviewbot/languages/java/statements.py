@@ -8,7 +8,8 @@ from reviewbot.facts import NONE, Member, Role, ScopeKind, Space, Use
 from reviewbot.languages.java.expressions import value_or_statement
 from reviewbot.languages.java.targets import expect
 from reviewbot.languages.java.types import declared_type, last_name, read_modifiers, type_site, with_dimensions
-from reviewbot.languages.java.walker import Handler, Walker, child_of_type, first_part, parts
+from reviewbot.languages.java.walker import Handler, Walker, child_of_type
+from reviewbot.languages.nodes import first_part, parts
 
 _CATCH_ALL: Final = frozenset({"Exception", "Throwable"})
 _EXITS: Final = frozenset({"return_statement", "throw_statement", "break_statement", "continue_statement"})

@@ -21,7 +21,8 @@ from reviewbot.facts import (
     Visibility,
 )
 from reviewbot.languages.java.names import segments, type_name
-from reviewbot.languages.java.walker import Handler, Walker, child_of_type, parts
+from reviewbot.languages.java.walker import Handler, Walker, child_of_type
+from reviewbot.languages.nodes import parts
 
 _INFERRED: Final = frozenset({"var", "val"})
 _ANNOTATIONS: Final = frozenset({"annotation", "marker_annotation"})

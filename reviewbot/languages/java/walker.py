@@ -122,15 +122,6 @@ class Walker(Builder):
         self.bind(name, Binder.DEFINITION, Space.METHOD).definition = index
 
 
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children, less comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
-
-
-def first_part(node: Node | None) -> Node | None:
-    return found[0] if (found := parts(node)) else None
-
-
 def child_of_type(node: Node, node_type: str) -> Node | None:
     for child in node.children:
         if child.type == node_type:

@@ -23,8 +23,9 @@ from reviewbot.facts import (
     Tuple,
     TypeOf,
 )
-from reviewbot.languages.python.parsing import parse_quoted
-from reviewbot.languages.python.state import VALUE_AND_TYPE, Frame, State, parts, unwrapped
+from reviewbot.languages.nodes import parts
+from reviewbot.languages.python.parsing import parse_within
+from reviewbot.languages.python.state import VALUE_AND_TYPE, Frame, State, unwrapped
 
 _FORM_MODULES = frozenset({"typing", "collections.abc", "dataclasses", "builtins"})
 _WRAPPERS = frozenset({"ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"})
@@ -182,7 +183,7 @@ def _quoted(state: State, node: Node) -> int:
         expression = _late_name(state, text)
         state.mark(Role.REFERENCE, expression, content)
         return expression
-    return lower_annotation(state, parse_quoted(state.source, content))
+    return lower_annotation(state, parse_within(state.source, content.range))
 
 
 def _may_be_special(state: State, name: str) -> bool:

@@ -21,6 +21,7 @@ from reviewbot.facts import (
     ScopeKind,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.annotations import (
     declare_type_parameters,
     is_special_form,
@@ -39,11 +40,10 @@ from reviewbot.languages.python.state import (
     Lowering,
     State,
     Statement,
-    first_part,
-    parts,
     split_arguments,
     unwrapped,
 )
+from reviewbot.languages.python.type_comments import lower_comment, type_after
 from reviewbot.languages.spelling import Speller
 
 _LEFT, _RIGHT, _TYPE = map(field_id, ("left", "right", "type"))
@@ -62,13 +62,12 @@ def _assignment(state: State, node: Node, use: Use) -> int:
     annotation = node.child_by_field_id(_TYPE)
     if target.type == "identifier" and state.frame.kind is not FUNCTION:
         return _define(state, node, target, annotation, right)
-    declared = lower_annotation(state, annotation)
+    declared, hides_value = _declared(state, node, annotation)
     if target.type in _SEQUENCES:
         value = _unpacked(state, target, right)
     else:
         value = _expected(state, state.value(right), declared)
-    kept = NONE if _hides_value(state, annotation, declared) else value
-    bind_target(state, target, kept, node.end_byte, declared, node)
+    bind_target(state, target, NONE if hides_value else value, node.end_byte, declared, node)
     return value
 
 
@@ -79,11 +78,15 @@ def _expected(state: State, value: int, declared: int) -> int:
     return value
 
 
-def _hides_value(state: State, annotation: Node | None, declared: int) -> bool:
-    """`x: Any = value` says that x may hold anything; `x: Final = value` does not."""
-    if annotation is None or declared != NONE:
-        return False
-    return special_form(state, unwrapped(annotation)) not in ("Final", "ClassVar")
+def _declared(state: State, assignment: Node, annotation: Node | None) -> tuple[int, bool]:
+    """The target's type, and whether it may hold anything. `x: Any = value` says so; `x: Final = value` does not."""
+    if annotation is not None:
+        declared = lower_annotation(state, annotation)
+    elif state.has_type_comments and (annotation := type_after(state, assignment)):
+        declared = lower_comment(state, annotation)
+    else:
+        return NONE, False
+    return declared, declared == NONE and special_form(state, unwrapped(annotation)) not in ("Final", "ClassVar")
 
 
 def _unpacked(state: State, target: Node, right: Node | None) -> int:
@@ -215,9 +218,9 @@ def _define(state: State, node: Node, target: Node, annotation: Node | None, rig
     definition = state.definitions[index]
     outer, state.owner = state.owner, index
     if right is None or not _define_type(state, index, annotation, unwrapped(right)):
-        definition.type = lower_annotation(state, annotation)
+        definition.type, hides_value = _declared(state, node, annotation)
         value = _expected(state, state.value(right), definition.type)
-        definition.value = NONE if _hides_value(state, annotation, definition.type) else value
+        definition.value = NONE if hides_value else value
         if state.frame.body is not None:
             describe_field(state, state.frame.body, index, annotation, right)
     state.owner = outer

@@ -22,22 +22,13 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python import testing
 from reviewbot.languages.python.annotations import lower_annotation, special_form
 from reviewbot.languages.python.imports import list_exports
 from reviewbot.languages.python.narrowing import apply_narrowing
 from reviewbot.languages.python.parsing import field_id
-from reviewbot.languages.python.state import (
-    CALL,
-    DEREFERENCED,
-    OTHER,
-    FieldWrite,
-    Narrowing,
-    State,
-    first_part,
-    parts,
-    split_arguments,
-)
+from reviewbot.languages.python.state import CALL, DEREFERENCED, OTHER, FieldWrite, Narrowing, State, split_arguments
 
 _FUNCTION, _ARGUMENTS, _OBJECT = map(field_id, ("function", "arguments", "object"))
 _ATTRIBUTE, _NAME, _VALUE = map(field_id, ("attribute", "name", "value"))

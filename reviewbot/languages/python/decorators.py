@@ -6,7 +6,8 @@ from typing import Final
 from tree_sitter import Node
 
 from reviewbot.facts import Flag
-from reviewbot.languages.python.state import State, first_part, split_arguments
+from reviewbot.languages.nodes import first_part
+from reviewbot.languages.python.state import State, split_arguments
 
 _FLAGS: Final = {
     "staticmethod": Flag.STATIC,

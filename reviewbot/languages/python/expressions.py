@@ -16,11 +16,12 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.annotations import is_special_form, lower_annotation
 from reviewbot.languages.python.assignments import bind_target
 from reviewbot.languages.python.narrowing import condition, narrow, note_type_comparison
 from reviewbot.languages.python.parsing import field_id
-from reviewbot.languages.python.state import DEREFERENCED, OTHER, REFERENCE, Frame, Lowering, State, first_part, parts
+from reviewbot.languages.python.state import DEREFERENCED, OTHER, REFERENCE, Frame, Lowering, State
 
 _OBJECT, _ATTRIBUTE, _KEY, _VALUE = map(field_id, ("object", "attribute", "key", "value"))
 _COMPREHENSION_TYPES = {

@@ -3,9 +3,10 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Flag, InstanceOf, Role, ScopeKind, Tuple, Use
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.assignments import bind_target
 from reviewbot.languages.python.narrowing import condition, exits, last_statement, narrow, narrow_unless_replaced
-from reviewbot.languages.python.state import DISCARDED, State, Statement, first_part, parts, split_arguments, unwrapped
+from reviewbot.languages.python.state import DISCARDED, State, Statement, split_arguments, unwrapped
 
 _USES = frozenset({Role.CALL, Role.REFERENCE, Role.WRITE})
 _IMPORTS = frozenset({Role.IMPORT})

@@ -24,11 +24,12 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
-from reviewbot.languages.python import testing
+from reviewbot.languages.nodes import first_part
+from reviewbot.languages.python import testing, type_comments
 from reviewbot.languages.python.annotations import declare_type_parameters, lower_annotation
 from reviewbot.languages.python.decorators import Decorators
 from reviewbot.languages.python.narrowing import exits, last_statement
-from reviewbot.languages.python.state import Frame, State, WrittenParameter, first_part
+from reviewbot.languages.python.state import Frame, State, WrittenParameter
 
 _CONSTRUCTORS = ("__init__", "__new__")
 _IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
@@ -120,13 +121,15 @@ def _signature(state: State, index: int, node: Node) -> list[WrittenParameter]:
     written = _parameters(state, node.child_by_field_name("parameters"))
     definition.parameters = [each.parameter for each in written]
     definition.type = lower_annotation(state, node.child_by_field_name("return_type"))
+    has_receiver = definition.kind is not Kind.FUNCTION and not definition.flags & Flag.STATIC
+    if has_receiver and written and definition.parameters[0].passing in (Passing.POSITIONAL, Passing.EITHER):
+        definition.parameters[0].passing = Passing.RECEIVER
+    if state.has_type_comments:
+        type_comments.read_signature(state, definition, written, node.child_by_field_name("body"))
     if state.used_type_variables:
         body = state.frame.body
         taken = body.type_variables if body is not None else ()
         definition.type_parameters += [each for name, each in state.used_type_variables.items() if name not in taken]
-    has_receiver = definition.kind is not Kind.FUNCTION and not definition.flags & Flag.STATIC
-    if has_receiver and written and definition.parameters[0].passing in (Passing.POSITIONAL, Passing.EITHER):
-        definition.parameters[0].passing = Passing.RECEIVER
     return written
 
 
@@ -136,7 +139,7 @@ def _parameters(state: State, parameters: Node | None) -> list[WrittenParameter]
     for node in parameters.named_children if parameters is not None else ():
         kind = node.type
         if kind == "identifier":
-            written.append(WrittenParameter(Parameter(state.text(node), passing), node))
+            written.append(WrittenParameter(Parameter(state.text(node), passing, _commented_type(state, node)), node))
         elif kind == "positional_separator":
             for each in written:
                 each.parameter.passing = Passing.POSITIONAL
@@ -155,11 +158,19 @@ def _parameter(state: State, node: Node, passing: Passing) -> WrittenParameter |
         passing, name = _REST[name.type], first_part(name)
     if name is None:
         return None
-    parameter = Parameter(state.text(name), passing, lower_annotation(state, node.child_by_field_name("type")))
+    annotation = node.child_by_field_name("type")
+    declared = _commented_type(state, node) if annotation is None else lower_annotation(state, annotation)
+    parameter = Parameter(state.text(name), passing, declared)
     if (default := node.child_by_field_name("value")) is not None:
         state.value(default)
         parameter.default = state.one_line(default.start_byte, default.end_byte) or state.text(default)
     return WrittenParameter(parameter, name)
+
+
+def _commented_type(state: State, parameter: Node) -> int:
+    if not state.has_type_comments:
+        return NONE
+    return type_comments.lower_comment(state, type_comments.type_after(state, parameter))
 
 
 def _bind_parameters(state: State, index: int, injected: dict[str, int]) -> None:

@@ -3,7 +3,8 @@
 from tree_sitter import Node
 
 from reviewbot.facts import Binder, Member, ModuleRef, Role, ScopeKind, Space, Wildcard
-from reviewbot.languages.python.state import State, Statement, parts
+from reviewbot.languages.nodes import parts
+from reviewbot.languages.python.state import State, Statement
 
 _LISTS = ("list", "tuple", "expression_list", "argument_list")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from reviewbot.languages.language import Layout
-from reviewbot.languages.python.state import parts
+from reviewbot.languages.nodes import parts
 
 _ESCAPED = re.compile(rb"\\(.)", re.DOTALL)
 _UNESCAPED = {b"'": b"'", b'"': b'"', b"\n": b""}

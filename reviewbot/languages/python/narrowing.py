@@ -3,7 +3,8 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Binding, InstanceOf, Space
-from reviewbot.languages.python.state import Narrowing, State, first_part, parts, split_arguments, unwrapped
+from reviewbot.languages.nodes import first_part, parts
+from reviewbot.languages.python.state import Narrowing, State, split_arguments, unwrapped
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 _EXITING_CALLS = frozenset({"sys.exit", "os._exit", "pytest.fail", "pytest.skip", "self.fail", "typing.assert_never"})

@@ -76,9 +76,9 @@ def _spans_to_hide(source: bytes) -> list[tuple[int, int]]:
     return spans
 
 
-def parse_quoted(source: bytes, content: Node) -> Node | None:
-    """The expression inside a string, in the file's own positions."""
-    tree = Parser(_GRAMMAR, included_ranges=[content.range]).parse(source)
+def parse_within(source: bytes, *ranges: Range) -> Node | None:
+    """The expression inside a string or a comment, in the file's own positions."""
+    tree = Parser(_GRAMMAR, included_ranges=list(ranges)).parse(source)
     statement = tree.root_node.named_child(0) if tree.root_node.named_child_count == 1 else None
     if statement is None or statement.type != "expression_statement" or tree.root_node.has_error:
         return None

@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, InstanceOf, Member, Role
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.narrowing import apply_narrowing, condition, narrow
-from reviewbot.languages.python.state import Narrowing, State, first_part, parts
+from reviewbot.languages.python.state import Narrowing, State
 
 
 def lower_match(state: State, node: Node) -> None:

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Base, Binder, Binding, Definition, Flag, Kind, Member, ModuleRef, ScopeKind, Space
+from reviewbot.languages.nodes import parts
 from reviewbot.languages.python.annotations import lower_annotation, outermost, special_form
-from reviewbot.languages.python.state import ClassBody, State, is_constant, parts, split_arguments
+from reviewbot.languages.python.state import ClassBody, State, is_constant, split_arguments
 
 _FIELD_MAKERS = frozenset({"dataclasses.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr", "pydantic.Field"})
 _TUPLE_MAKERS = ("collections.namedtuple", "typing.NamedTuple")

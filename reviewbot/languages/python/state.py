@@ -28,6 +28,7 @@ from reviewbot.facts import (
     Use,
 )
 from reviewbot.languages.builder import Builder
+from reviewbot.languages.nodes import first_part, parts
 
 VALUE_AND_TYPE: Final = Space.VALUE | Space.TYPE
 # Reading a member of an enum is slow in Python 3.11, and these are needed for nearly every node.
@@ -136,6 +137,7 @@ class State(Builder):
         """Some `parametrize` in this file takes names that are computed."""
         self.too_deep: list[int] = []
         self.exports_unknown = False
+        self.has_type_comments = b"# type:" in source or b"#type:" in source
 
     # ---- Dispatch
 
@@ -275,9 +277,7 @@ class State(Builder):
 
     def header(self, node: Node, body: Node | None) -> str:
         """A `def` or `class` line, without the comments that may lie between its colon and its body."""
-        colon = None if body is None else body.prev_sibling
-        while colon is not None and colon.is_extra:
-            colon = colon.prev_sibling
+        colon = colon_before(body)
         return self.one_line(node.start_byte, node.end_byte if colon is None else colon.start_byte)
 
     def string(self, node: Node | None) -> str | None:
@@ -290,16 +290,11 @@ class State(Builder):
         return "" if len(pieces) == 2 else None
 
 
-def parts(node: Node) -> list[Node]:
-    """The named children, less comments and line continuations, which may stand anywhere."""
-    return [child for child in node.named_children if not child.is_extra]
-
-
-def first_part(node: Node) -> Node | None:
-    for child in node.named_children:
-        if not child.is_extra:
-            return child
-    return None
+def colon_before(body: Node | None) -> Node | None:
+    colon = None if body is None else body.prev_sibling
+    while colon is not None and colon.is_extra:
+        colon = colon.prev_sibling
+    return colon
 
 
 def unwrapped(node: Node) -> Node:

@@ -25,8 +25,9 @@ from reviewbot.facts import (
     Super,
     This,
 )
+from reviewbot.languages.nodes import parts
 from reviewbot.languages.python.decorators import Decorators
-from reviewbot.languages.python.state import State, WrittenParameter, is_constant, parts, split_arguments
+from reviewbot.languages.python.state import State, WrittenParameter, is_constant, split_arguments
 
 
 def note_test(state: State, definition: Definition, decorators: Decorators) -> bool:

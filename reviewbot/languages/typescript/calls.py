@@ -18,10 +18,11 @@ from reviewbot.facts import (
     Union,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript import commonjs, promises
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
 from reviewbot.languages.typescript.types import with_type_arguments
-from reviewbot.languages.typescript.walker import Handler, Walker, children, first_child
+from reviewbot.languages.typescript.walker import Handler, Walker
 
 _TEST = re.compile(
     rb"(?:describe|suite|it|test|specify|Deno\.test)"
@@ -37,7 +38,7 @@ def _call(walker: Walker, node: Node, use: Use) -> int:
     if function is None:
         return NONE
     # The grammar reads `await f<T>(x)` as a call of `await f`.
-    if function.type == "await_expression" and (awaited := first_child(function)):
+    if function.type == "await_expression" and (awaited := first_part(function)):
         return walker.awaited(_call_of(walker, node, awaited, Use.AWAITED))
     if function.type == "unary_expression" and (operand := function.child_by_field_name("argument")):
         _call_of(walker, node, operand, Use.OTHER)
@@ -52,34 +53,34 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
     written = node.child_by_field_name("arguments")
     if written is not None and walker.source.startswith(b"?.", function.end_byte):
         walker.facts.tested.append(callee)
-    parts = children(written)
+    nodes = parts(written)
     outer, walker.in_argument = walker.in_argument, True
     if written is not None and written.type == "template_string":
-        substitutions = [part for part in parts if part.type == "template_substitution"]
+        substitutions = [part for part in nodes if part.type == "template_substitution"]
         arguments = [Argument(NONE), *(Argument(walker.visit(part)) for part in substitutions)]
     elif (
-        len(parts) > 1
-        and parts[0].type in ("string", "template_string")
+        len(nodes) > 1
+        and nodes[0].type in ("string", "template_string")
         and _TEST.match(walker.source, node.start_byte)
     ):
-        arguments = [_test_argument(walker, part, parts[0]) for part in parts]
+        arguments = [_test_argument(walker, part, nodes[0]) for part in nodes]
     else:
-        arguments = [_argument(walker, part) for part in parts]
+        arguments = [_argument(walker, part) for part in nodes]
     walker.in_argument = outer
     generic = with_type_arguments(walker, callee, node)
-    call = walker.values[node.end_byte] = call_site(walker, generic, arguments, at, parts, use)
+    call = walker.values[node.end_byte] = call_site(walker, generic, arguments, at, nodes, use)
     if call != NONE:
         walker.call_sites[node.end_byte] = walker.facts.sites[-1]
     return (
-        _reflect(walker, function, callee, parts, arguments)
-        or promises.settle(walker, function, callee, parts, arguments)
+        _reflect(walker, function, callee, nodes, arguments)
+        or promises.settle(walker, function, callee, nodes, arguments)
         or call
     )
 
 
 def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
     """What is called, with no site of its own, and where its name stands."""
-    while function.type in ("non_null_expression", "parenthesized_expression") and (inner := first_child(function)):
+    while function.type in ("non_null_expression", "parenthesized_expression") and (inner := first_part(function)):
         function = inner
     if function.type == "identifier":
         return walker.name(function), function
@@ -109,7 +110,7 @@ def call_site(
     callee: int,
     arguments: list[Argument],
     at: Node,
-    parts: list[Node],
+    nodes: list[Node],
     use: Use = Use.OTHER,
     *,
     is_element: bool = False,
@@ -122,7 +123,7 @@ def call_site(
             walker.expect(argument.value, walker.add(Expected(call, index)))
     site = walker.site(Role.CALL, call, at, use)
     # Brackets are how TypeScript reaches what is private or undeclared.
-    if at.type == "string" or (walker.unchecked_lines and _has_unchecked_part(walker, parts)):
+    if at.type == "string" or (walker.unchecked_lines and _has_unchecked_part(walker, nodes)):
         site.guarded = True
     return call
 
@@ -135,7 +136,7 @@ def _has_unchecked_part(walker: Walker, arguments: list[Node]) -> bool:
 
 def _argument(walker: Walker, node: Node) -> Argument:
     if node.type == "spread_element":
-        return Argument(walker.visit(first_child(node), Use.DEREFERENCED), spread=Spread.POSITIONAL)
+        return Argument(walker.visit(first_part(node), Use.DEREFERENCED), spread=Spread.POSITIONAL)
     return Argument(walker.passed(node))
 
 
@@ -173,15 +174,15 @@ def _load(walker: Walker, node: Node, function: Node) -> int | None:
     return walker.instance(walker.generic("Promise", walker.add(TypeOf(module))))
 
 
-def _reflect(walker: Walker, function: Node, callee: int, parts: list[Node], arguments: list[Argument]) -> int | None:
+def _reflect(walker: Walker, function: Node, callee: int, nodes: list[Node], arguments: list[Argument]) -> int | None:
     """A spy refers to the member that it names, and binding only a receiver gives the same function back."""
     if callee == NONE or type(member := walker.expressions[callee]) is not Member:
         return None
-    if member.name == "bind" and len(arguments) == 1 and parts[0].type in ("this", "null"):
+    if member.name == "bind" and len(arguments) == 1 and nodes[0].type in ("this", "null"):
         return member.owner
     is_spy = member.name in ("spyOn", "stub", "spy") and walker.text(function) in _SPIES
-    if is_spy and len(parts) > 1 and parts[1].type == "string":
-        walker.reference(walker.add(Member(arguments[0].value, walker.text(parts[1])[1:-1])), parts[1])
+    if is_spy and len(nodes) > 1 and nodes[1].type == "string":
+        walker.reference(walker.add(Member(arguments[0].value, walker.text(nodes[1])[1:-1])), nodes[1])
     return None
 
 

@@ -16,9 +16,10 @@ from reviewbot.facts import (
     Use,
     Wildcard,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_class
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function
-from reviewbot.languages.typescript.walker import DEFAULT, THIS_MODULE, Walker, children, first_child, unwrapped
+from reviewbot.languages.typescript.walker import DEFAULT, THIS_MODULE, Walker, unwrapped
 
 LOADERS = frozenset({"require", "jest.requireActual"})
 ASYNC_LOADERS = frozenset({"import", "vi.importActual"})
@@ -31,7 +32,7 @@ def is_import(walker: Walker, node: Node | None) -> bool:
         node = unwrapped(node.child_by_field_name("object"))
     loaders = LOADERS
     if node is not None and node.type == "await_expression":
-        node, loaders = first_child(node), ASYNC_LOADERS
+        node, loaders = first_part(node), ASYNC_LOADERS
     if node is None or node.type != "call_expression":
         return False
     callee = node.child_by_field_name("function")
@@ -41,7 +42,7 @@ def is_import(walker: Walker, node: Node | None) -> bool:
 
 def specifier_argument(walker: Walker, call: Node) -> Node | None:
     """A call's first argument, if it is a string that is written out."""
-    argument = first_child(call.child_by_field_name("arguments"))
+    argument = first_part(call.child_by_field_name("arguments"))
     if argument is None or argument.type not in ("string", "template_string") or "${" in walker.text(argument):
         return None
     return argument
@@ -92,13 +93,13 @@ def _export_whole(walker: Walker, node: Node, source: Node) -> int:
     walker.is_commonjs = True
     if source.type != "object" or walker.scope != 0:
         return export_as_module(walker, node, source)
-    for part in children(source):
+    for part in parts(source):
         key = part.child_by_field_name("key") or part.child_by_field_name("name") or part
         name = None if part.type == "spread_element" else walker.key(key)
         if name is not None:
             export_value(walker, name, key, part, part.child_by_field_name("value") or part)
         elif part.type == "spread_element":
-            walker.facts.wildcards.append(Wildcard(walker.export_scope(), walker.visit(first_child(part))))
+            walker.facts.wildcards.append(Wildcard(walker.export_scope(), walker.visit(first_part(part))))
         else:
             walker.definitions[0].flags |= Flag.OPEN
             walker.visit(part)

@@ -17,10 +17,11 @@ from reviewbot.facts import (
     This,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.functions import bind_signature, define_function
 from reviewbot.languages.typescript.members import define_members, mapped_clause
 from reviewbot.languages.typescript.types import base_type, declare_type_parameters, with_type_arguments
-from reviewbot.languages.typescript.walker import EVERY_SPACE, NAMESPACE, Handler, Walker, children, first_child
+from reviewbot.languages.typescript.walker import EVERY_SPACE, NAMESPACE, Handler, Walker
 
 CLASS_SPACES = Space.VALUE | Space.TYPE
 _CLOSED_MARK = b"{ // closed"
@@ -69,7 +70,7 @@ def define_class(walker: Walker, name: Node | None, node: Node, span: Node | Non
                 if child.type == "decorator":
                     walker.visit(child)
                 elif child.type == "class_heritage":
-                    definition.bases = [base for clause in children(child) for base in _bases(walker, clause)]
+                    definition.bases = [base for clause in parts(child) for base in _bases(walker, clause)]
             walker.this, walker.enclosing_class, walker.in_argument = walker.add(This(index)), index, False
             define_members(walker, body)
     walker.this, walker.enclosing_class, walker.in_argument = outer
@@ -78,7 +79,7 @@ def define_class(walker: Walker, name: Node | None, node: Node, span: Node | Non
 
 def _bases(walker: Walker, clause: Node) -> list[Base]:
     if clause.type == "implements_clause":
-        return [Base(base_type(walker, type_), Relation.IMPLEMENTS) for type_ in children(clause)]
+        return [Base(base_type(walker, type_), Relation.IMPLEMENTS) for type_ in parts(clause)]
     written = clause.child_by_field_name("value") if clause.type == "extends_clause" else clause
     base = walker.visit(written)
     sites = walker.facts.sites
@@ -107,7 +108,7 @@ def _interface(walker: Walker, node: Node, use: Use) -> int:
         declare_type_parameters(walker, index, node)
         for clause in node.named_children:
             if clause.type == "extends_type_clause":
-                definition.bases = [Base(base_type(walker, type_)) for type_ in children(clause)]
+                definition.bases = [Base(base_type(walker, type_)) for type_ in parts(clause)]
         define_members(walker, body)
         if walker.source.startswith(_CLOSED_MARK, definition.body_start):
             definition.flags |= Flag.CLOSED
@@ -134,7 +135,7 @@ def _enum(walker: Walker, node: Node, use: Use) -> int:
     index = walker.define(Kind.ENUM, node.child_by_field_name("name"), node, body)
     walker.bind_definition(index, EVERY_SPACE)
     with walker.inside(index, ScopeKind.TYPE):
-        for member in children(body):
+        for member in parts(body):
             name, value = member.child_by_field_name("name") or member, member.child_by_field_name("value")
             variant = walker.define(Kind.VARIANT, name, member, value)
             with walker.inside(variant) as definition:
@@ -164,7 +165,7 @@ def _nested_namespaces(walker: Walker, names: list[Node], node: Node, body: Node
         if names[1:]:
             _nested_namespaces(walker, names[1:], node, body)
         else:
-            for statement in children(body):
+            for statement in parts(body):
                 walker.visit(statement)
     walker.function_scope = outer_scope
     if names[0].type == "string":
@@ -178,12 +179,12 @@ def _nested_namespaces(walker: Walker, names: list[Node], node: Node, body: Node
 
 
 def _ambient(walker: Walker, node: Node, use: Use) -> int:
-    declaration = first_child(node)
+    declaration = first_part(node)
     if declaration is None or declaration.type != "statement_block":
         return walker.visit(declaration)
     # `declare global`.
     first_definition, first_binding = len(walker.definitions), len(walker.facts.bindings)
-    for statement in children(declaration):
+    for statement in parts(declaration):
         walker.visit(statement)
     _open_types(walker, first_definition)
     for binding in walker.facts.bindings[first_binding:]:

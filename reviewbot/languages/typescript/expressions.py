@@ -5,20 +5,13 @@ from itertools import groupby
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Member, ModuleRef, Otherwise, Role, Super, Use
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.calls import member_owner
 from reviewbot.languages.typescript.commonjs import exports_object, is_shadowed
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, anonymous_function
 from reviewbot.languages.typescript.narrowing import narrow, narrowed_member
 from reviewbot.languages.typescript.types import with_type_arguments
-from reviewbot.languages.typescript.walker import (
-    INDEXED,
-    THIS_MODULE,
-    Handler,
-    Walker,
-    children,
-    first_child,
-    operator_of,
-)
+from reviewbot.languages.typescript.walker import INDEXED, THIS_MODULE, Handler, Walker, operator_of
 
 _EQUALITY = frozenset({"==", "===", "!=", "!=="})
 _COMPARISONS = frozenset({"<", ">", "<=", ">=", "in", "instanceof"})
@@ -70,14 +63,14 @@ def _subscript(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _inner(walker: Walker, node: Node, use: Use) -> int:
-    return walker.visit(first_child(node), use)
+    return walker.visit(first_part(node), use)
 
 
 def _sequence(walker: Walker, node: Node, use: Use) -> int:
-    parts = children(node)
-    for part in parts[:-1]:
+    nodes = parts(node)
+    for part in nodes[:-1]:
         walker.visit(part, Use.DISCARDED)
-    return walker.visit(parts[-1], use) if parts else NONE
+    return walker.visit(nodes[-1], use) if nodes else NONE
 
 
 def _template(walker: Walker, node: Node, use: Use) -> int:
@@ -87,7 +80,7 @@ def _template(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _await(walker: Walker, node: Node, use: Use) -> int:
-    value = walker.visit(first_child(node), Use.AWAITED)
+    value = walker.visit(first_part(node), Use.AWAITED)
     if value != NONE and type(walker.expressions[value]) is ModuleRef:
         return value
     return walker.awaited(value)
@@ -95,10 +88,10 @@ def _await(walker: Walker, node: Node, use: Use) -> int:
 
 def _cast(walker: Walker, node: Node, use: Use) -> int:
     """`value as Type`, `<Type>value` and `value satisfies Type`."""
-    parts = children(node)
-    if len(parts) != 2:
-        return walker.visit(first_child(node), use)
-    operand, written = (parts[1], first_child(parts[0])) if node.type == "type_assertion" else (parts[0], parts[1])
+    nodes = parts(node)
+    if len(nodes) != 2:
+        return walker.visit(first_part(node), use)
+    operand, written = (nodes[1], first_part(nodes[0])) if node.type == "type_assertion" else (nodes[0], nodes[1])
     if written is None or walker.text(written) == "const":
         return walker.visit(operand, use)
     value, type_ = walker.visit(operand), walker.type(written)

@@ -18,11 +18,12 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.narrowing import leaves
 from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, property_defaults
 from reviewbot.languages.typescript.types import declare_type_parameters
-from reviewbot.languages.typescript.walker import ELEMENT, RESULT, Walker, children, first_child
+from reviewbot.languages.typescript.walker import ELEMENT, RESULT, Walker
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
 _MODIFIERS = {"async": Flag.ASYNC, "*": Flag.GENERATOR}
@@ -100,7 +101,7 @@ def _signature(walker: Walker, index: int, node: Node) -> None:
         definition.flags |= _MODIFIERS.get(child.type, 0)
     declare_type_parameters(walker, index, node)
     if parameters is not None:
-        for parameter in [parameters] if parameters.type == "identifier" else children(parameters):
+        for parameter in [parameters] if parameters.type == "identifier" else parts(parameters):
             _parameter(walker, index, parameter)
     result = node.child_by_field_name("return_type")
     if node.type in ("construct_signature", "constructor_type"):
@@ -172,17 +173,17 @@ def _parameter_name(walker: Walker, pattern: Node) -> str:
 
 def _accepts_void(walker: Walker, annotation: Node) -> bool:
     """A last parameter whose type admits `void` may be left out."""
-    type_ = first_child(annotation)
+    type_ = first_part(annotation)
     if type_ is None or type_.type not in ("predefined_type", "union_type"):
         return False
     return "void" in map(str.strip, walker.text(type_).split("|"))
 
 
 def _rest_parameter(walker: Walker, function: Definition, pattern: Node, annotation: Node | None) -> None:
-    target, written = first_child(pattern), first_child(annotation)
+    target, written = first_part(pattern), first_part(annotation)
     name = _parameter_name(walker, target) if target else ""
     if written is not None and written.type == "tuple_type" and b"..." not in walker.source[slice(*written.byte_range)]:
-        for position, item in enumerate(children(written)):
+        for position, item in enumerate(parts(written)):
             label = item.child_by_field_name("name") if "parameter" in item.type else None
             type_ = walker.type(item.child_by_field_name("type") if label else item)
             default = "" if item.type.startswith("optional") else None
@@ -190,7 +191,7 @@ def _rest_parameter(walker: Walker, function: Definition, pattern: Node, annotat
             function.parameters.append(Parameter(item_name, Passing.POSITIONAL, type_, default))
         return bind_pattern(walker, target, walker.array_of(NONE))
     if written is None or written.type == "array_type":
-        element = walker.type(first_child(written))
+        element = walker.type(first_part(written))
         sequence = walker.array_of(walker.instance(element))
     else:
         sequence = walker.instance(walker.type(written))

@@ -3,13 +3,14 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Member, ModuleRef, Role, Use, Wildcard
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.commonjs import export_as_module, export_value
 from reviewbot.languages.typescript.types import type_name
-from reviewbot.languages.typescript.walker import DEFAULT, EVERY_SPACE, Handler, Walker, children, first_child
+from reviewbot.languages.typescript.walker import DEFAULT, EVERY_SPACE, Handler, Walker
 
 
 def _import(walker: Walker, node: Node, use: Use) -> int:
-    clause = first_child(node)
+    clause = first_part(node)
     source = node.child_by_field_name("source") or (clause and clause.child_by_field_name("source"))
     if clause is None or source is None:
         return NONE
@@ -17,14 +18,14 @@ def _import(walker: Walker, node: Node, use: Use) -> int:
         walker.export_scope()
     module = walker.add(ModuleRef(walker.text(source)[1:-1]))
     first_site = len(walker.facts.sites)
-    for part in children(clause) if clause.type == "import_clause" else [clause]:
+    for part in parts(clause) if clause.type == "import_clause" else [clause]:
         if part.type == "identifier":
             _bind_import(walker, part, _imported(walker, module, DEFAULT, part))
         elif part.type == "named_imports":
             for name, alias in _specifiers(part):
                 _bind_import(walker, alias, _imported(walker, module, walker.key(name) or "", name))
         elif part.type in ("namespace_import", "import_require_clause"):
-            _bind_import(walker, first_child(part) or part, module)
+            _bind_import(walker, first_part(part) or part, module)
             walker.site(Role.IMPORT, module, source)
     if len(walker.facts.sites) == first_site:
         walker.site(Role.IMPORT, module, source)
@@ -49,9 +50,9 @@ def _bind_import(walker: Walker, name: Node, value: int) -> None:
 
 def _import_alias(walker: Walker, node: Node, use: Use) -> int:
     """`import Short = Long.Name`."""
-    parts = children(node)
-    if len(parts) == 2:
-        _bind_import(walker, parts[0], type_name(walker, parts[1], space=EVERY_SPACE))
+    nodes = parts(node)
+    if len(nodes) == 2:
+        _bind_import(walker, nodes[0], type_name(walker, nodes[1], space=EVERY_SPACE))
     return NONE
 
 
@@ -65,7 +66,7 @@ def _export(walker: Walker, node: Node, use: Use) -> int:
         _export_declaration(walker, node, declaration, "default" in keywords)
     elif value := node.child_by_field_name("value"):
         export_value(walker, DEFAULT, None, node, value)
-    elif "=" in keywords and (value := first_child(node)):
+    elif "=" in keywords and (value := first_part(node)):
         export_as_module(walker, node, value)
     elif "namespace" not in keywords:
         _export_list(walker, node)
@@ -88,7 +89,7 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, is_defaul
 
 def _export_list(walker: Walker, node: Node) -> None:
     """`export {a as b}`, with or without a source, `export * from` and `export * as name from`."""
-    source, clause = node.child_by_field_name("source"), first_child(node)
+    source, clause = node.child_by_field_name("source"), first_part(node)
     scope = walker.scope or walker.export_scope()
     module = walker.add(ModuleRef(walker.text(source)[1:-1])) if source else NONE
     if clause is not None and clause.type == "export_clause":

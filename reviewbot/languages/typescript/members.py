@@ -3,10 +3,11 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Defined, Definition, Flag, Kind, ScopeKind, This, TypeOf, Visibility
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, bind_signature, define_function
 from reviewbot.languages.typescript.types import mapped_type
-from reviewbot.languages.typescript.walker import CALL, ELEMENT, INDEXED, Walker, children, first_child, unwrapped
+from reviewbot.languages.typescript.walker import CALL, ELEMENT, INDEXED, Walker, unwrapped
 
 _FLAGS = {
     "static": Flag.STATIC,
@@ -26,7 +27,7 @@ def define_members(walker: Walker, body: Node | None) -> None:
     """Define the members of the current owner, in its scope."""
     holder = walker.owner
     decorators: list[Node] = []
-    for node in children(body):
+    for node in parts(body):
         if node.type == "decorator":
             decorators.append(node)
             continue
@@ -57,8 +58,8 @@ def object_type(walker: Walker, node: Node) -> int:
 
 def mapped_clause(node: Node) -> tuple[Node, Node] | None:
     """The signature and the `K in Keys` of an object type that is a mapped type."""
-    signature = first_child(node)
-    clause = first_child(signature) if signature and signature.type == "index_signature" else None
+    signature = first_part(node)
+    clause = first_part(signature) if signature and signature.type == "index_signature" else None
     return (signature, clause) if signature and clause and clause.type == "mapped_type_clause" else None
 
 
@@ -165,7 +166,7 @@ def _field(walker: Walker, holder: int, node: Node) -> None:
 
 def _parameter_properties(walker: Walker, constructor: Definition, node: Node) -> None:
     """`constructor(private size: number)` also declares a field."""
-    for parameter in children(node.child_by_field_name("parameters")):
+    for parameter in parts(node.child_by_field_name("parameters")):
         name = parameter.child_by_field_name("pattern")
         is_field = any(child.type in ("accessibility_modifier", "readonly") for child in parameter.children)
         if is_field and name and (local := walker.declared.get((constructor.scope, walker.text(name)))):

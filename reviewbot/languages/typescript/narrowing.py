@@ -6,14 +6,8 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
-from reviewbot.languages.typescript.walker import (
-    GUARDED_ARGUMENTS,
-    Walker,
-    children,
-    first_child,
-    operator_of,
-    unwrapped,
-)
+from reviewbot.languages.nodes import first_part, parts
+from reviewbot.languages.typescript.walker import GUARDED_ARGUMENTS, Walker, operator_of, unwrapped
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _PATH = re.compile(r"[\w$#.]+")
@@ -69,7 +63,7 @@ def narrow_after_assertion(walker: Walker, call: Node) -> None:
     if callee is None or callee.end_byte - callee.start_byte > _LONGEST_ASSERTION:
         return
     if _PATH.fullmatch(name := walker.text(callee)) and _ASSERTS_TYPE.search(name):
-        argument = first_child(call.child_by_field_name("arguments"))
+        argument = first_part(call.child_by_field_name("arguments"))
         known = _guard(walker, call)
         if _ASSERTS_CONDITION.search(name):
             known |= _knowledge(walker, argument, True)
@@ -79,7 +73,7 @@ def narrow_after_assertion(walker: Walker, call: Node) -> None:
 def leaves(statement: Node | None) -> bool:
     """Whether control never reaches the statement's end."""
     while statement is not None and statement.type == "statement_block":
-        inner = children(statement)
+        inner = parts(statement)
         statement = inner[-1] if inner else None
     return statement is not None and statement.type in _EXITS
 
@@ -143,7 +137,7 @@ def _guard(walker: Walker, call: Node) -> dict[str, int]:
     result = walker.values.get(call.end_byte, NONE)
     if result == NONE or not walker.typed:
         return {}
-    subjects = dict(zip(GUARDED_ARGUMENTS, children(call.child_by_field_name("arguments")), strict=False))
+    subjects = dict(zip(GUARDED_ARGUMENTS, parts(call.child_by_field_name("arguments")), strict=False))
     if (callee := call.child_by_field_name("function")) and (receiver := callee.child_by_field_name("object")):
         subjects["Receiver"] = receiver
     known = {}

@@ -15,11 +15,12 @@ from reviewbot.facts import (
     Tuple,
     Use,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.calls import call_site, callee_of
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
 from reviewbot.languages.typescript.members import define_method
 from reviewbot.languages.typescript.types import with_type_arguments
-from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker, children, first_child
+from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker
 
 _LONGEST_TUPLE = 8
 _FRAMEWORK_PROPS = frozenset({"key", "ref", "children"})
@@ -41,7 +42,7 @@ def _object(walker: Walker, node: Node, use: Use) -> int:
     outer, walker.owner = walker.owner, index
     for part in node.named_children:
         if part.type == "spread_element":
-            definition.bases.insert(0, Base(walker.visit(first_child(part)), Relation.DELEGATES))
+            definition.bases.insert(0, Base(walker.visit(first_part(part)), Relation.DELEGATES))
         elif part.type == "method_definition":
             properties += _method(walker, part, this, named)
         elif key := part if part.type == "shorthand_property_identifier" else part.child_by_field_name("key"):
@@ -83,9 +84,9 @@ def _property(walker: Walker, key: Node, node: Node, this: int, named: bool) -> 
 def _array(walker: Walker, node: Node, use: Use) -> int:
     """A short literal is a tuple, since code often returns one to be taken apart."""
     items, is_fixed = [], True
-    for part in children(node):
+    for part in parts(node):
         if part.type == "spread_element":
-            items.append(walker.member(walker.visit(first_child(part), Use.DEREFERENCED), ELEMENT))
+            items.append(walker.member(walker.visit(first_part(part), Use.DEREFERENCED), ELEMENT))
             is_fixed = False
         else:
             items.append(walker.visit(part))
@@ -128,12 +129,12 @@ def _props(walker: Walker, node: Node, attributes: list[Node], content: list[Nod
     tolerated: Properties = []
     spreads = []
     for attribute in attributes:
-        parts = children(attribute)
+        nodes = parts(attribute)
         if attribute.type != "jsx_attribute":
-            spreads.append(walker.visit(first_child(parts[0])) if parts else NONE)
-        elif parts:
-            name = walker.text(parts[0])
-            value = walker.passed(parts[1]) if len(parts) > 1 else walker.literal("Boolean")
+            spreads.append(walker.visit(first_part(nodes[0])) if nodes else NONE)
+        elif nodes:
+            name = walker.text(nodes[0])
+            value = walker.passed(nodes[1]) if len(nodes) > 1 else walker.literal("Boolean")
             (tolerated if name in _FRAMEWORK_PROPS or "-" in name or ":" in name else written).append((name, value))
     if values := [walker.visit(part) for part in content if not _is_blank(walker, part)]:
         tolerated.append(("children", values[0] if len(values) == 1 else NONE))
@@ -149,7 +150,7 @@ def _props(walker: Walker, node: Node, attributes: list[Node], content: list[Nod
 def _is_blank(walker: Walker, node: Node) -> bool:
     if node.type == "jsx_text":
         return "\n" in (text := walker.text(node)) and text.isspace()
-    return node.type == "jsx_expression" and first_child(node) is None
+    return node.type == "jsx_expression" and first_part(node) is None
 
 
 def _plain_object(walker: Walker, node: Node, properties: Properties) -> int:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Binder, Binding, Member, ModuleRef, Role
-from reviewbot.languages.typescript.walker import ELEMENT, Walker, first_child
+from reviewbot.languages.nodes import first_part
+from reviewbot.languages.typescript.walker import ELEMENT, Walker
 
 Take = Callable[[Node, int], object]
 """Receives each target of a pattern with its value."""
@@ -25,7 +26,7 @@ def destructure(walker: Walker, pattern: Node | None, value: int, take: Take) ->
             walker.expect(fallback, value)
             destructure(walker, pattern.child_by_field_name("left"), value, take)
         case "rest_pattern":
-            destructure(walker, first_child(pattern), value, take)
+            destructure(walker, first_part(pattern), value, take)
         case _:
             take(pattern, value)
 

@@ -3,20 +3,21 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Argument, Member, Tuple, TypeOf, Use
-from reviewbot.languages.typescript.walker import Walker, children
+from reviewbot.languages.nodes import parts
+from reviewbot.languages.typescript.walker import Walker
 
 _COMBINATORS = frozenset({"all", "allSettled", "any", "race"})
 
 
-def settle(walker: Walker, function: Node, callee: int, parts: list[Node], arguments: list[Argument]) -> int | None:
+def settle(walker: Walker, function: Node, callee: int, nodes: list[Node], arguments: list[Argument]) -> int | None:
     """Tell the calls that a promise's method waits for. Gives the result, where the prelude cannot state it."""
     if callee == NONE or type(method := walker.expressions[callee]) is not Member:
         return None
-    if method.name == "catch" or (method.name == "then" and len(parts) > 1):
+    if method.name == "catch" or (method.name == "then" and len(nodes) > 1):
         _catch_chain(walker, function)
-    if method.name not in _COMBINATORS or not parts or walker.text(function) != f"Promise.{method.name}":
+    if method.name not in _COMBINATORS or not nodes or walker.text(function) != f"Promise.{method.name}":
         return None
-    for item in children(parts[0]) if parts[0].type == "array" else ():
+    for item in parts(nodes[0]) if nodes[0].type == "array" else ():
         if item.type == "call_expression" and (site := walker.call_sites.get(item.end_byte)):
             site.use = Use.AWAITED
     items = walker.expressions[arguments[0].value] if arguments[0].value != NONE else None

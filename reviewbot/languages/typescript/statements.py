@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, ScopeKind, Use
+from reviewbot.languages.nodes import first_part
 from reviewbot.languages.typescript.functions import record_return
 from reviewbot.languages.typescript.narrowing import (
     CONDITIONS,
@@ -13,7 +14,7 @@ from reviewbot.languages.typescript.narrowing import (
 )
 from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, destructure
 from reviewbot.languages.typescript.variables import assign
-from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker, first_child
+from reviewbot.languages.typescript.walker import ELEMENT, Handler, Walker
 
 
 def _block(walker: Walker, node: Node, use: Use) -> int:
@@ -38,7 +39,7 @@ def _case(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _expression(walker: Walker, node: Node, use: Use) -> int:
-    expression = first_child(node)
+    expression = first_part(node)
     walker.visit(expression, Use.DISCARDED)
     if expression is not None and expression.type == "call_expression":
         narrow_after_assertion(walker, expression)
@@ -52,7 +53,7 @@ def _if(walker: Walker, node: Node, use: Use) -> int:
     all_left = True
     while branch is not None and branch.type == "if_statement":
         condition, consequence = branch.child_by_field_name("condition"), branch.child_by_field_name("consequence")
-        alternative = first_child(branch.child_by_field_name("alternative"))
+        alternative = first_part(branch.child_by_field_name("alternative"))
         walker.test(condition)
         if consequence is not None:
             narrow(walker, condition, True, *consequence.byte_range)
@@ -120,7 +121,7 @@ def _try(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _throw(walker: Walker, node: Node, use: Use) -> int:
-    thrown = first_child(node)
+    thrown = first_part(node)
     walker.visit(thrown)
     class_ = thrown and (thrown.child_by_field_name("constructor") or thrown.child_by_field_name("function"))
     name = walker.text(class_).rpartition(".")[2] if class_ else ""
@@ -131,7 +132,7 @@ def _throw(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _return(walker: Walker, node: Node, use: Use) -> int:
-    record_return(walker, first_child(node))
+    record_return(walker, first_part(node))
     return NONE
 
 

@@ -23,6 +23,7 @@ from reviewbot.facts import (
     Tuple,
     TypeOf,
 )
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.walker import (
     ELEMENT,
     GUARDED_ARGUMENTS,
@@ -30,8 +31,6 @@ from reviewbot.languages.typescript.walker import (
     NAMESPACE,
     TypeHandler,
     Walker,
-    children,
-    first_child,
     unwrapped,
 )
 
@@ -42,7 +41,7 @@ _WIDE_TYPES = ("Record", "Function", "Object", "Array", "ReadonlyArray", "Map", 
 
 def declare_type_parameters(walker: Walker, owner: int, node: Node) -> None:
     """Bind a declaration's type parameters in the current scope, which must be its own."""
-    for parameter in children(node.child_by_field_name("type_parameters")):
+    for parameter in parts(node.child_by_field_name("type_parameters")):
         if name := parameter.child_by_field_name("name"):
             index = walker.define(Kind.TYPE_PARAMETER, name, parameter)
             walker.bind_definition(index, Space.TYPE)
@@ -56,11 +55,11 @@ def type_name(walker: Walker, node: Node, role: Role = Role.REFERENCE, space: in
     """A plain or dotted name in a type's place."""
     if node.type in ("identifier", "type_identifier", "call_expression"):
         return _imported_module(walker, node) or _located(walker, role, walker.name(node, space), node)
-    parts = children(node)
-    if len(parts) != 2:
+    nodes = parts(node)
+    if len(nodes) != 2:
         return walker.unknown_type
-    owner = type_name(walker, parts[0], space=NAMESPACE)
-    return _located(walker, role, walker.add(Member(owner, walker.text(parts[1]), space)), parts[1])
+    owner = type_name(walker, nodes[0], space=NAMESPACE)
+    return _located(walker, role, walker.add(Member(owner, walker.text(nodes[1]), space)), nodes[1])
 
 
 def _named_type(walker: Walker, node: Node) -> int:
@@ -82,7 +81,7 @@ def with_type_arguments(walker: Walker, generic: int, node: Node) -> int:
     arguments = node.child_by_field_name("type_arguments")
     if arguments is None:
         return generic
-    types = [walker.type(argument) for argument in children(arguments)]
+    types = [walker.type(argument) for argument in parts(arguments)]
     return NONE if generic == NONE else walker.add(Apply(generic, types))
 
 
@@ -100,7 +99,7 @@ def _imported_module(walker: Walker, node: Node) -> int | None:
 
 
 def _inner(walker: Walker, node: Node) -> int:
-    inner = first_child(node)
+    inner = first_part(node)
     return walker.type(inner) if inner else walker.unknown_type
 
 
@@ -112,7 +111,7 @@ def _keyword(walker: Walker, node: Node) -> int:
 
 
 def _literal(walker: Walker, node: Node) -> int:
-    if constant := walker.constant(first_child(node)):
+    if constant := walker.constant(first_part(node)):
         return walker.add(TypeOf(constant))
     first = walker.source[node.start_byte : node.start_byte + 1]
     if first in b"'\"`":
@@ -129,7 +128,7 @@ def _operands(node: Node) -> list[Node]:
     while pending:
         part = pending.pop()
         if part.type == node.type:
-            pending += reversed(children(part))
+            pending += reversed(parts(part))
         else:
             operands.append(part)
     return operands
@@ -167,7 +166,7 @@ def _generic(walker: Walker, node: Node, role: Role = Role.REFERENCE) -> int:
     if name is None:
         return walker.unknown_type
     utility = _UTILITIES.get(walker.text(name))
-    if utility and (arguments := children(node.child_by_field_name("type_arguments"))):
+    if utility and (arguments := parts(node.child_by_field_name("type_arguments"))):
         walker.reference(walker.name(name, Space.TYPE), name)
         return utility(walker, node, [walker.type(argument) for argument in arguments])
     return with_type_arguments(walker, type_name(walker, name, role), node)
@@ -179,7 +178,7 @@ def _loosened(walker: Walker, node: Node, arguments: list[int]) -> int:
 
 
 def _omit(walker: Walker, node: Node, arguments: list[int]) -> int:
-    keys = children(node.child_by_field_name("type_arguments"))[-1]
+    keys = parts(node.child_by_field_name("type_arguments"))[-1]
     texts = [walker.text(key) for key in (_operands(keys) if keys.type == "union_type" else [keys])]
     if not all(text.startswith(("'", '"')) for text in texts):
         return _loosened(walker, node, arguments)
@@ -210,7 +209,7 @@ def mapped_type(walker: Walker, node: Node, signature: Node, clause: Node) -> in
             walker.bind(walker.text(name), Binder.IMPORT, Space.TYPE, value=NONE)
         walker.type(clause.child_by_field_name("alias"))
         walker.type(annotation)
-        source, value = first_child(keys), first_child(annotation)
+        source, value = first_part(keys), first_part(annotation)
         if name and keys and source and value and keys.type == "index_type_query":
             copied = walker.type(source)
             if walker.text(value) == f"{walker.text(source)}[{walker.text(name)}]":
@@ -221,16 +220,16 @@ def mapped_type(walker: Walker, node: Node, signature: Node, clause: Node) -> in
 
 
 def _tuple(walker: Walker, node: Node) -> int:
-    parts = children(node)
-    items = [walker.type(part.child_by_field_name("type") if "parameter" in part.type else part) for part in parts]
-    if any(walker.source.startswith(b"...", part.start_byte) for part in parts):
+    nodes = parts(node)
+    items = [walker.type(part.child_by_field_name("type") if "parameter" in part.type else part) for part in nodes]
+    if any(walker.source.startswith(b"...", part.start_byte) for part in nodes):
         return walker.generic("Array", walker.unknown_type)
     return walker.add(Tuple(items))
 
 
 def _query(walker: Walker, node: Node) -> int:
     """`typeof value`."""
-    operand = first_child(node)
+    operand = first_part(node)
     if operand is None:
         return walker.unknown_type
     return walker.add(TypeOf(_imported_module(walker, operand) or walker.visit(operand)))
@@ -238,17 +237,17 @@ def _query(walker: Walker, node: Node) -> int:
 
 def _lookup(walker: Walker, node: Node) -> int:
     """`Type["member"]` and `Type[number]`."""
-    parts = children(node)
-    if len(parts) != 2:
+    nodes = parts(node)
+    if len(nodes) != 2:
         return walker.unknown_type
-    owner, key = walker.instance(walker.type(parts[0])), walker.text(parts[1])
-    if key.startswith(("'", '"')) and parts[1].type == "literal_type":
+    owner, key = walker.instance(walker.type(nodes[0])), walker.text(nodes[1])
+    if key.startswith(("'", '"')) and nodes[1].type == "literal_type":
         value = walker.member(owner, key[1:-1])
-        walker.site(Role.REFERENCE, value, parts[1]).sees_private = True
+        walker.site(Role.REFERENCE, value, nodes[1]).sees_private = True
     elif key.isdigit():
         value = walker.item(owner, key)
     else:
-        walker.type(parts[1])
+        walker.type(nodes[1])
         value = (
             walker.member(owner, {"number": ELEMENT, "string": INDEXED}[key]) if key in ("number", "string") else NONE
         )
@@ -278,7 +277,7 @@ def _conditional(walker: Walker, node: Node) -> int:
 
 
 def _infer(walker: Walker, node: Node) -> int:
-    if name := first_child(node):
+    if name := first_part(node):
         walker.bind(walker.text(name), Binder.IMPORT, Space.TYPE, value=NONE).scope = walker.inference_scope
     return walker.unknown_type
 
@@ -304,7 +303,7 @@ def _head(walker: Walker, node: Node) -> str:
 
 
 def _asserts(walker: Walker, node: Node) -> int:
-    inner = first_child(node)
+    inner = first_part(node)
     return walker.type(inner) if inner and inner.type == "type_predicate" else walker.literal()
 
 

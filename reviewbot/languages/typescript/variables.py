@@ -16,18 +16,19 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
+from reviewbot.languages.nodes import parts
 from reviewbot.languages.typescript import commonjs, jsdoc
 from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_class
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
 from reviewbot.languages.typescript.narrowing import CONDITIONS
 from reviewbot.languages.typescript.patterns import bind_local, bind_pattern, destructure
-from reviewbot.languages.typescript.walker import EVERY_SPACE, Handler, Walker, children, operator_of, unwrapped
+from reviewbot.languages.typescript.walker import EVERY_SPACE, Handler, Walker, operator_of, unwrapped
 
 
 def _declaration(walker: Walker, node: Node, use: Use) -> int:
     scope = walker.function_scope if node.type == "variable_declaration" else walker.scope
     is_constant = walker.source.startswith(b"const", node.start_byte)
-    for declarator in children(node):
+    for declarator in parts(node):
         if name := declarator.child_by_field_name("name"):
             declare(walker, name, declarator, declarator.child_by_field_name("value"), scope, is_constant)
     return NONE

@@ -34,6 +34,7 @@ from reviewbot.facts import (
     Use,
 )
 from reviewbot.languages.builder import Builder
+from reviewbot.languages.nodes import first_part
 
 NAMESPACE: Final = Space.MACRO
 """What may stand before the dot of a type's name. TypeScript keeps it apart from values and types."""
@@ -186,7 +187,7 @@ class Walker(Builder):
     def key(self, node: Node) -> str | None:
         """The name that a property's key spells, or None if it is computed."""
         if node.type == "computed_property_name":
-            inner = first_child(node)
+            inner = first_part(node)
             return self.key(inner) if inner and inner.type == "string" else None
         return self.text(node)[1:-1] if node.type == "string" else self.text(node)
 
@@ -262,20 +263,6 @@ class Walker(Builder):
             self.export(name, self.add(Name(local, 0, len(self.source), space)), space)
 
 
-def first_child(node: Node | None) -> Node | None:
-    """The first named child that is no comment."""
-    if node is not None:
-        for child in node.named_children:
-            if not child.is_extra:
-                return child
-    return None
-
-
-def children(node: Node | None) -> list[Node]:
-    """The named children that are no comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
-
-
 def operator_of(node: Node) -> str:
     """The operator's spelling, or "" for a node that has none."""
     operator = node.child_by_field_name("operator")
@@ -285,5 +272,5 @@ def operator_of(node: Node) -> str:
 def unwrapped(node: Node | None) -> Node | None:
     """An expression or a type without its parentheses."""
     while node is not None and node.type in ("parenthesized_expression", "parenthesized_type"):
-        node = first_child(node)
+        node = first_part(node)
     return node
