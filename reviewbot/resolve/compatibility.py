@@ -155,6 +155,8 @@ class Compatibility:
         rules, wanted = asker.rules, expected.type
         if expected.constant and actual.type is wanted and actual.constant != expected.constant:
             return _REFUSED if actual.constant else _PERHAPS
+        if rules.named_types_differ and actual.type is not wanted and (interface := self._interface_behind(expected)):
+            return self.match(interface, actual, asker)
         if rules.named_types_differ and self._are_distinct(expected, actual, asker):
             return _REFUSED
         lineage = self._hierarchy.lineage(actual)
@@ -186,6 +188,18 @@ class Compatibility:
         if wanted.source.in_prelude and not self._is_scalar(expected, asker) and any(one.external for one in lineage):
             return _PERHAPS
         return _REFUSED if self._is_certain(expected, asker) and self._is_certain(actual, asker) else _UNLIKELY
+
+    def _interface_behind(self, named: Instance) -> Value | None:
+        """The interface that a type is defined as, or unknown if it may be one. A type with methods is none."""
+        for ancestor in self._hierarchy.lineage(named):
+            definition = ancestor.definition
+            if definition is None:
+                return UNKNOWN if ancestor.delegation else None
+            if definition.kind is Kind.INTERFACE:
+                return Instance(definition, ancestor.arguments) if ancestor.delegation else None
+            if definition.kind is not Kind.CLASS or definition.has(Flag.RECORD) or definition.source.in_prelude:
+                return None
+        return None
 
     def _are_distinct(self, one: Value, other: Value, asker: Source) -> bool:
         """Whether two types that are no interfaces differ in name or, being the prelude's, in a type argument."""

@@ -1,5 +1,7 @@
 """Each way to break a Go caller, beside its near miss."""
 
+import pytest
+
 from tests.support.reviews import analyse_texts, check_review
 
 
@@ -414,3 +416,50 @@ def test_a_syntax_error_in_the_package_proves_nothing_lost():
     analysis = analyse_texts(base, base | {"a.go": "package a\nfunc ( f( {\n"})
     assert [gap.path for gap in analysis.gaps] == ["a.go"]
     assert all(finding.verdict != "breaks" for finding in analysis.findings)
+
+
+@pytest.mark.parametrize("underlying", ["any", "Named", "Again", "error", "ext.Thing"])
+def test_a_type_defined_as_an_interface_takes_what_the_interface_takes(underlying):
+    check_review(f"""
+        #- a.go
+        package a
+        import "example.org/ext"
+        type Named interface {{ Name() string }}
+        type Again Named
+        type Wide {underlying}
+        type Chart struct {{ name string }}
+        func (c *Chart) Name() string {{ return c.name }}
+        func (c *Chart) Error() string {{ return c.name }}
+        - func load(c *Chart) {{}}
+        + func load(c Wide) {{}}
+        func run(c *Chart) {{ load(c) }} // affected
+    """)
+
+
+def test_a_type_defined_as_another_still_refuses_what_does_not_fit():
+    check_review("""
+        #- a.go
+        package a
+        import "example.org/ext"
+        type Named interface { Name() string }
+        type Again Named
+        type Chart struct { name string }
+        type Copy Chart
+        type Span ext.Thing
+        func (s Span) Long() bool { return true }
+        type Holder struct { Named }
+        - func name(c Chart) {}
+        + func name(c Again) {}
+        - func save(c Chart) {}
+        + func save(c Copy) {}
+        - func wait(c Chart) {}
+        + func wait(c Span) {}
+        - func hold(c Chart) {}
+        + func hold(c Holder) {}
+        func run(c Chart) {
+            name(c) // breaks
+            save(c) // breaks [wrong-type]
+            wait(c) // breaks [wrong-type]
+            hold(c) // breaks [wrong-type]
+        }
+    """)
