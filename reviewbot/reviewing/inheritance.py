@@ -196,7 +196,7 @@ def _new_mismatch(
     comparison: Comparison, old: tuple[Def, Def], override: Def, member: Def, *, needs_call: bool = False
 ) -> Fault | None:
     head = comparison.head.resolver
-    if any(one.kind not in CALLABLES or _is_overloaded(one) for one in (*old, override, member)):
+    if any(one.kind not in CALLABLES or _has_variants(one) for one in (*old, override, member)):
         return None
     if not (difference := _mismatch(head, override, member)):
         return None
@@ -213,9 +213,10 @@ def _new_mismatch(
     return Fault(Break.OVERRIDE_LEFT_BEHIND, f"overrides {label(member)}, but {difference.reason}", doubt)
 
 
-def _is_overloaded(function: Def) -> bool:
+def _has_variants(function: Def) -> bool:
+    """It is one of several overloads, or of several definitions that a condition chooses among."""
     siblings = [one for one in function.source.symbols[function.name] if one.parent is function.parent]
-    return any(one.has(Flag.OVERLOAD) for one in siblings)
+    return any(one.has(Flag.OVERLOAD) or (len(siblings) > 1 and one.has(Flag.CONDITIONAL)) for one in siblings)
 
 
 def _mismatch(resolver: Resolver, override: Def, member: Def) -> Fault | None:

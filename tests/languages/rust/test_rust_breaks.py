@@ -324,3 +324,34 @@ def test_a_constant_is_used_in_the_expressions_of_a_type():
         struct Wider(Row<{ WIDTH + 1 }>);   // breaks [missing-name]
         struct Own<const WIDTH: usize>(Row<{ WIDTH }>);     // nothing
     """)
+
+
+def test_an_impl_is_not_held_to_another_platforms_variant_of_a_method():
+    check_review("""
+        #- src/lib.rs
+        pub trait Window {
+        -     fn resize(&self, width: u32);
+        +     #[cfg(unix)]
+        +     fn resize(&self, width: u32, scale: u32);
+        +     #[cfg(not(unix))]
+        +     fn resize(&self, width: u32);
+        -     #[cfg(unix)]
+        -     fn close(&self);
+        +     #[cfg(unix)]
+        +     fn close(&self, now: bool);
+        }
+        struct Plain;
+        #[cfg(not(unix))]
+        impl Window for Plain {
+            fn resize(&self, width: u32) {}
+        }
+        struct Both;
+        impl Window for Both {
+        +     #[cfg(unix)]
+        +     fn resize(&self, width: u32, scale: u32) {}
+        +     #[cfg(not(unix))]
+            fn resize(&self, width: u32) {}
+            #[cfg(unix)]
+            fn close(&self) {}      // breaks [override-left-behind]
+        }
+    """)
