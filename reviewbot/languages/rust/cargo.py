@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from reviewbot.languages.language import Files
+from reviewbot.languages.rust.versions import rules_out
 
 MANIFEST = "Cargo.toml"
 _DEPENDENCY_TABLES = (
@@ -101,15 +102,22 @@ class Packages:
         if _table(entry).get("workspace") and (workspace := self._workspace(package)):
             folder, entry = workspace.folder, _table(workspace.manifest, "workspace", "dependencies").get(key)
         is_renamed = bool(_text(entry, "package"))
-        if not _text(entry, "path"):
-            workspace = self._workspace(package) or package
-            patches = [
-                _table(source).get(_text(entry, "package") or key)
-                for source in _table(workspace.manifest, "patch").values()
-            ]
-            folder, entry = workspace.folder, next((patch for patch in patches if _text(patch, "path")), None)
-        path = _text(entry, "path")
-        return self.at(join(folder, path)) if path else None, is_renamed
+        if path := _text(entry, "path"):
+            return self.at(join(folder, path)), is_renamed
+        requirement = entry if isinstance(entry, str) else _text(entry, "version")
+        return self._patched(package, _text(entry, "package") or key, requirement), is_renamed
+
+    def _patched(self, package: Package, name: str, requirement: str) -> Package | None:
+        """The package that stands in for a published one. Cargo passes over a patch of another version."""
+        workspace = self._workspace(package) or package
+        paths = [_text(source, name, "path") for source in _table(workspace.manifest, "patch").values()]
+        patches = [self.at(join(workspace.folder, path)) for path in paths if path]
+        return next((one for one in patches if one and not rules_out(requirement, self._version(one))), None)
+
+    def _version(self, package: Package) -> str:
+        if _table(package.manifest, "package", "version").get("workspace") and (workspace := self._workspace(package)):
+            return _text(workspace.manifest, "workspace", "package", "version")
+        return _text(package.manifest, "package", "version")
 
     def _workspace(self, package: Package) -> Package | None:
         if pointer := _text(package.manifest, "package", "workspace"):

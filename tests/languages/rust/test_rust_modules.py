@@ -195,3 +195,49 @@ def test_macros_are_found_by_text_order_macro_use_and_export():
         """,
         kind="REFERENCES",
     )
+
+
+@pytest.mark.parametrize("inherited", [False, True])
+@pytest.mark.parametrize(
+    ("wanted", "version", "is_patched"),
+    [
+        ('"0.23"', "0.23.4", True),
+        ('"0.23"', "0.24.0-dev.0", False),
+        ('{ version = "^0.23.1" }', "0.24.0", False),
+        ('"1.2"', "1.9.0", True),
+        ('"1.2"', "1.1.0", False),
+        ('"1"', "2.0.0", False),
+        ('"0"', "0.5.0", True),
+        ('"0.0.3"', "0.0.4", False),
+        ('"~1.2"', "1.3.0", False),
+        ('"~1.2.1"', "1.2.5", True),
+        ('"=1.2.1"', "1.2.5", False),
+        ('"1.2.*"', "1.3.0", False),
+        ('"*"', "3.0.0", True),
+        ('">=1, <3"', "2.0.0", True),
+        ('">=1, <3"', "3.0.0", False),
+        ('{ git = "https://example.org/tls" }', "3.0.0", True),
+    ],
+)
+def test_a_patch_applies_only_to_a_version_that_was_asked_for(wanted, version, is_patched, inherited):
+    check_calls(f"""
+        #- Cargo.toml
+        [workspace.package]
+        version = "{version if inherited else "9.9.9"}"
+        [patch.crates-io]
+        tls = {{ path = "tls" }}
+        #- tls/Cargo.toml
+        [package]
+        name = "tls"
+        {"version.workspace = true" if inherited else f'version = "{version}"'}
+        #- tls/src/lib.rs
+        pub fn connect() {{}}
+        #- app/Cargo.toml
+        [package]
+        name = "app"
+        edition = "2021"
+        [dependencies]
+        tls = {wanted}
+        #- app/src/main.rs
+        fn main() {{ tls::connect(); }}     // -> {"tls/src/lib.rs::connect" if is_patched else "nothing"}
+    """)
