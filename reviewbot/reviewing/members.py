@@ -15,6 +15,11 @@ from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
 
 def unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
     """The abstract members that a type or an extension lacks, and any doubt about that."""
+    nothing: tuple[list[Def], str] = [], ""
+    return resolver.memo.answer(("unimplemented", holder), nothing, nothing, _unimplemented, resolver, holder)
+
+
+def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
     lineage = [one for one in resolver.hierarchy.lineage(Instance(holder)) if not one.delegation]
     if holder.kind is Kind.EXTENSION:
         lineage = lineage[:2]  # What its interface extends is implemented by other extensions.
@@ -45,17 +50,22 @@ def members_of(holder: Def, name: str | None = None) -> list[Def]:
 def implementers(resolver: Resolver, supertype: Def) -> Iterator[Def]:
     """The types, unnamed ones too, and the extensions that declare a type as their base, however far down."""
     seen = set()
+    none: tuple[Def, ...] = ()
     for above in (supertype, *resolver.search.subtypes(supertype)):
-        for source in resolver.search.spellings(above) if above.name else ():
-            for holder in source.definitions:
-                if holder not in seen and _declares(resolver, holder, above):
-                    seen.add(holder)
-                    yield holder
+        for holder in resolver.memo.answer(("declaring", above), none, none, _declaring, resolver, above):
+            if holder not in seen:
+                seen.add(holder)
+                yield holder
 
 
 def bound_signature(resolver: Resolver, member: Def, arguments: Substitution = ()) -> Signature:
     """A method's signature as a call on an instance sees it."""
     return resolver.signatures.of_function(Function((member,), arguments, UNKNOWN)).signatures[0]
+
+
+def _declaring(resolver: Resolver, supertype: Def) -> tuple[Def, ...]:
+    sources = resolver.search.spellings(supertype) if supertype.name else ()
+    return tuple(one for source in sources for one in source.definitions if _declares(resolver, one, supertype))
 
 
 def _declares(resolver: Resolver, holder: Def, supertype: Def) -> bool:
