@@ -15,7 +15,7 @@ COPY pyproject.toml README.md LICENSE ./
 COPY reviewbot reviewbot
 RUN /opt/reviewbot/bin/pip install --no-cache-dir --no-deps . \
     && HF_HOME=/opt/models /opt/reviewbot/bin/python -I -c \
-        "from reviewbot.config import Settings; from reviewbot.rank.model_files import get_model; get_model(Settings().embedding_model)" \
+        "from reviewbot.config import Settings; from reviewbot.reviewing.rank.model_files import get_model; get_model(Settings().embedding_model)" \
     && chmod -R a+rX /opt/models
 
 FROM ${BASE_IMAGE}

@@ -23,10 +23,10 @@ import msgspec
 from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
-from reviewbot.graph.model import Edge, SymbolNode
 from reviewbot.queries.exporting import whole
 from reviewbot.queries.walks import callers
 from reviewbot.queries.workspace import Workspace
+from reviewbot.resolve.graph.model import Edge, SymbolNode
 
 COMMITS = {
     "pallets+flask": "ab81496641",

@@ -15,9 +15,9 @@ import atheris
 with atheris.instrument_imports(include=["reviewbot"]):
     from reviewbot.config import load_settings
     from reviewbot.errors import ConfigError
-    from reviewbot.graph.export import edges_of
-    from reviewbot.graph.graph import Graph
     from reviewbot.languages.registry import PACKAGES, language_named, language_of
+    from reviewbot.resolve.graph.export import edges_of
+    from reviewbot.resolve.graph.graph import Graph
     from reviewbot.text import decode
     from tests.support import memory
     from tests.support.reviews import analyse_texts

@@ -17,15 +17,15 @@ from msgspec.structs import replace
 from reviewbot.config import Settings
 from reviewbot.git.diff import changed_files
 from reviewbot.git.repo import Repository
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
-from reviewbot.rank.documents import Documents
-from reviewbot.rank.embeddings import Embedder
-from reviewbot.rank.model_files import get_model
-from reviewbot.rank.plain import plain_top
-from reviewbot.rank.score import WEIGHTS, Weights, ordered, worth_embedding
-from reviewbot.rank.signals import add_meaning, measure
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
+from reviewbot.reviewing.rank.documents import Documents
+from reviewbot.reviewing.rank.embeddings import Embedder
+from reviewbot.reviewing.rank.model_files import get_model
+from reviewbot.reviewing.rank.plain import plain_top
+from reviewbot.reviewing.rank.score import WEIGHTS, Weights, ordered, worth_embedding
+from reviewbot.reviewing.rank.signals import add_meaning, measure
 
 history = sys.modules["history"] = ModuleType("history")
 history.__file__ = str(Path(__file__).with_name("yardsticks") / "history")

@@ -14,10 +14,10 @@ from statistics import fmean, median
 
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
-from reviewbot.reach.walk import reach
-from reviewbot.reviewing.edits import FUNCTIONS, is_local
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.diff.edits import FUNCTIONS, is_local
+from reviewbot.reviewing.tests_reached.walk import reach
 
 
 def main():

@@ -18,11 +18,11 @@ from reviewbot.git.snapshot import Snapshot
 from reviewbot.reviewing.model import Gap, ReachingTest, Review
 
 if TYPE_CHECKING:
-    from reviewbot.graph.graph import Graph
     from reviewbot.index import Index, Progress
-    from reviewbot.rank.embeddings import Embedder, VectorCache
+    from reviewbot.resolve.graph.graph import Graph
+    from reviewbot.resolve.scip.overlay import ScipOverlay
     from reviewbot.resolve.source import Def
-    from reviewbot.scip.overlay import ScipOverlay
+    from reviewbot.reviewing.rank.embeddings import Embedder, VectorCache
 
 
 def review(
@@ -122,9 +122,9 @@ class _Stages:
         result = self.result
         if not result.findings:
             return
-        from reviewbot.rank.documents import Documents
-        from reviewbot.rank.model_files import ModelError
-        from reviewbot.rank.score import rank
+        from reviewbot.reviewing.rank.documents import Documents
+        from reviewbot.reviewing.rank.model_files import ModelError
+        from reviewbot.reviewing.rank.score import rank
 
         documents = Documents(self._graph(self._base).files, self._graph(self._head).files, self.changed)
         try:
@@ -136,8 +136,8 @@ class _Stages:
     def merge_with_tip(self) -> None:
         if self._tip == self._base.commit:
             return
-        from reviewbot.merge.findings import after_merge
-        from reviewbot.merge.snapshot import Side
+        from reviewbot.reviewing.merge.findings import after_merge
+        from reviewbot.reviewing.merge.snapshot import Side
 
         head, tip = Side(self._head, self.changed), self._repo.snapshot(self._tip)
         found = after_merge(self._repo, self._base, head, tip, self._graph, self._settings)
@@ -145,8 +145,8 @@ class _Stages:
         self.result.gaps += found.gaps
 
     def find_tests(self, *, exhaustive: bool) -> None:
-        from reviewbot.reach.runners import commands
-        from reviewbot.reach.walk import reach, review_budget
+        from reviewbot.reviewing.tests_reached.runners import commands
+        from reviewbot.reviewing.tests_reached.walk import reach, review_budget
 
         result, graph = self.result, self._graph(self._head)
         # What is gone has no definition to start from, but the callers that it leaves behind do.
@@ -174,7 +174,7 @@ class _Stages:
 
     def ask_claude(self) -> None:
         if self._settings.llm:
-            from reviewbot.judge.opinions import add_opinions
+            from reviewbot.reviewing.claude.opinions import add_opinions
 
             base, head = self._graph(self._base).files, self._graph(self._head).files
             add_opinions(self.result, base, head, self._settings, self._index.store)
@@ -183,13 +183,13 @@ class _Stages:
         if not self._settings.embeddings:
             self.result.notices.append("Callers are ranked by BM25 alone, since embeddings are off.")
             return None
-        from reviewbot.rank.embeddings import Embedder
-        from reviewbot.rank.model_files import get_model
+        from reviewbot.reviewing.rank.embeddings import Embedder
+        from reviewbot.reviewing.rank.model_files import get_model
 
         return Embedder(get_model(self._settings.embedding_model), vectors or self._index.store)
 
     def _graph(self, snapshot: Snapshot) -> Graph:
-        from reviewbot.graph.graph import Graph
+        from reviewbot.resolve.graph.graph import Graph
 
         if snapshot not in self._graphs:
             self._graphs[snapshot] = Graph(self._index.files(snapshot), self._scip)
@@ -205,7 +205,7 @@ class _Stages:
     def _scip(self) -> ScipOverlay | None:
         if not self._settings.scip:
             return None
-        from reviewbot.scip.overlay import ScipOverlay
+        from reviewbot.resolve.scip.overlay import ScipOverlay
 
         overlay = ScipOverlay(Path(self._settings.scip), self._index.files(self._head))
         self.result.notices += overlay.notices

@@ -18,9 +18,9 @@ from reviewbot.config import Settings
 from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.git.repo import Repository
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import Edge
 from reviewbot.index import Index
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import Edge
 
 LABELS = Path(__file__).with_name("links.tsv")
 

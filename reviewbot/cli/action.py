@@ -17,7 +17,7 @@ def command(fail_on: str | None, config: str | None) -> None:
     Reads GITHUB_TOKEN and the runner's other GITHUB_* variables.
     Exit status: 0 done, 1 done and fail-on was met, 2 could not review.
     """
-    from reviewbot.github import action
-    from reviewbot.github.runner import Runner
+    from reviewbot.hosts.github import action
+    from reviewbot.hosts.github.runner import Runner
 
     raise SystemExit(action.run(Runner(os.environ), partial(load_settings, config=config, fail_on=fail_on)))

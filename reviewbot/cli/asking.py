@@ -11,8 +11,8 @@ import click
 
 from reviewbot.cli import console, options
 from reviewbot.errors import ReviewbotError
-from reviewbot.graph.model import EdgeType
 from reviewbot.queries.answers import LIMIT, Answer
+from reviewbot.resolve.graph.model import EdgeType
 
 if TYPE_CHECKING:
     from reviewbot.queries.workspace import View, Workspace

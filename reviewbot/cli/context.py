@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from reviewbot.cli import asking
-from reviewbot.graph.model import EdgeType
 from reviewbot.queries.answers import Direction
 from reviewbot.queries.walks import PLAUSIBLE, context
+from reviewbot.resolve.graph.model import EdgeType
 
 
 @click.command("context")

@@ -21,7 +21,7 @@ from reviewbot.index.pool import Pool
 from reviewbot.index.store import Store
 from reviewbot.languages.registry import PACKAGES, Registry
 from reviewbot.languages.worker import Request
-from reviewbot.rank.model_files import find_model
+from reviewbot.reviewing.rank.model_files import find_model
 from reviewbot.text import printable
 
 _REINSTALL = "Install reviewbot again, into a new virtual environment."

@@ -11,12 +11,12 @@ import click
 
 from reviewbot.cli import asking, console, options
 from reviewbot.errors import ReviewbotError
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import EdgeType
 from reviewbot.index.caches import temporary_name
 from reviewbot.queries import exporting, formats
 from reviewbot.queries.shards import shared_jsonl
-from reviewbot.scip.overlay import ScipOverlay
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import EdgeType
+from reviewbot.resolve.scip.overlay import ScipOverlay
 
 _TEXT_FORMATS = {"jsonl": formats.jsonl, "graphml": formats.graphml, "mermaid": formats.mermaid}
 

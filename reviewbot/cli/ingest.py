@@ -17,9 +17,9 @@ from reviewbot.documents.readers import FORMATS, Reading, read_file
 from reviewbot.documents.store import Entry, Shelf
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.repo import Repository
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
 from reviewbot.render.wording import plural
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.text import printable
 
 _ISSUES = re.compile(r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?(?:#|$))[\w.-]+)(?:#(?P<number>\d{1,10}))?", re.ASCII)
@@ -123,8 +123,8 @@ def _parse(issues: str) -> re.Match[str]:
 
 def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
     from reviewbot.documents.readers.issues import list_issues, read_issue
-    from reviewbot.github.client import Client
-    from reviewbot.github.host import Host, personal_token
+    from reviewbot.hosts.github.client import Client
+    from reviewbot.hosts.github.host import Host, personal_token
 
     host, repository = Host.from_environment(os.environ), wanted["repository"]
     client = Client(host, personal_token(host), patience=70)

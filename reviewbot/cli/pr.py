@@ -11,8 +11,8 @@ import click
 from reviewbot.cli import console, options
 from reviewbot.config import load_settings
 from reviewbot.errors import ReviewbotError
-from reviewbot.github.errors import HeadMovedError
-from reviewbot.github.host import Host, personal_token
+from reviewbot.hosts.github.errors import HeadMovedError
+from reviewbot.hosts.github.host import Host, personal_token
 from reviewbot.index.caches import scratch_folder
 
 _REPOSITORY = r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?[/#])[\w.-]+)"
@@ -32,10 +32,10 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
     The token is GITHUB_TOKEN, GH_TOKEN or that of the `gh` command. For an Enterprise Server, set GITHUB_SERVER_URL.
     Exit status: 0 done, 1 done and --fail-on was met, 2 could not review or post.
     """
-    from reviewbot.github.client import Client
-    from reviewbot.github.fetch import open_bare
-    from reviewbot.github.pulls import read_pull
-    from reviewbot.github.reviewer import examine, publish
+    from reviewbot.hosts.github.client import Client
+    from reviewbot.hosts.github.fetch import open_bare
+    from reviewbot.hosts.github.pulls import read_pull
+    from reviewbot.hosts.github.reviewer import examine, publish
 
     host = Host.from_environment(os.environ)
     repository, number = _parse(pull_request, host)

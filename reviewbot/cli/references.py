@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from reviewbot.cli import asking
-from reviewbot.graph.model import EdgeType
 from reviewbot.queries.walks import references
+from reviewbot.resolve.graph.model import EdgeType
 
 
 @click.command("references")

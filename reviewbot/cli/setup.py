@@ -29,7 +29,7 @@ def command(
     It opens a page on this machine that works once. For an Enterprise Server, set GITHUB_SERVER_URL.
     """
     serve.require_extra("setup")
-    from reviewbot.github.host import Host
+    from reviewbot.hosts.github.host import Host
     from reviewbot.server.manifest import SetupPage, manifest_for
     from reviewbot.server.settings import default_env_file
 

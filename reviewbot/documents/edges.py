@@ -13,7 +13,7 @@ from reviewbot.documents.model import Citation, Document, Form, Section
 from reviewbot.documents.places import aside_of, dotted, shapes_paths
 from reviewbot.documents.vocabulary import as_type
 from reviewbot.facts import Kind
-from reviewbot.graph.model import Edge, EdgeType, FileNode, Node, SymbolNode
+from reviewbot.resolve.graph.model import Edge, EdgeType, FileNode, Node, SymbolNode
 from reviewbot.resolve.source import Def
 
 _LINKS = "links"

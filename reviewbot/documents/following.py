@@ -8,9 +8,9 @@ from reviewbot.documents.model import Citation, Document
 from reviewbot.documents.store import Anchor
 from reviewbot.git.command import CommandError
 from reviewbot.git.diff import changed_files
-from reviewbot.graph.graph import Graph
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import Def
-from reviewbot.reviewing.pairing import Pairing
+from reviewbot.reviewing.diff.pairing import Pairing
 
 _MOST_STEPS = 10
 _SUCCESSOR = "successor"

@@ -17,9 +17,9 @@ from reviewbot.documents.store import Shelf
 from reviewbot.documents.vocabulary import is_about_the_past
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
 from reviewbot.index.skipping import Skipping
+from reviewbot.resolve.graph.graph import Graph
 
 if TYPE_CHECKING:
     from reviewbot.documents.linker import Link, Linker

@@ -12,7 +12,7 @@ from reviewbot.documents.model import Citation, Document, Form
 from reviewbot.documents.vocabulary import is_a_record, is_about_the_past, is_distinctive, words_of
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
-from reviewbot.graph.graph import Graph
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.model import Change, Mention
 

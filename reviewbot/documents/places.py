@@ -6,8 +6,8 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 
 from reviewbot.documents.model import Words
-from reviewbot.graph.graph import Graph
 from reviewbot.languages.language import Module, Origin
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import ModuleValue
 

@@ -8,10 +8,10 @@ from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.documents.places import Places
 from reviewbot.documents.vocabulary import is_common, words_of
-from reviewbot.graph.model import Edge
-from reviewbot.rank.embeddings import Embedder
+from reviewbot.resolve.graph.model import Edge
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
-from reviewbot.reviewing.edits import is_local
+from reviewbot.reviewing.diff.edits import is_local
+from reviewbot.reviewing.rank.embeddings import Embedder
 
 _SHORTLIST = 8
 _MOST_GUESSES = 3

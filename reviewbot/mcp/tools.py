@@ -12,7 +12,6 @@ from pydantic import Field
 
 from reviewbot import pipeline
 from reviewbot.errors import ReviewbotError
-from reviewbot.graph.model import EdgeType
 from reviewbot.mcp.session import Session
 from reviewbot.queries import browsing, compare, imports, occurrences, positions, symbols, walks
 from reviewbot.queries import sql as statements
@@ -22,6 +21,7 @@ from reviewbot.queries.search import ranking
 from reviewbot.queries.text import render
 from reviewbot.queries.workspace import View, Workspace
 from reviewbot.render import terminal
+from reviewbot.resolve.graph.model import EdgeType
 
 INSTRUCTIONS = """\
 A graph of one git repository: its symbols, who uses them, and the documents that mention them. Each call sees the \

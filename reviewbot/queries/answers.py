@@ -5,7 +5,7 @@ from typing import Final, Literal
 from msgspec import Struct
 
 from reviewbot.errors import ReviewbotError
-from reviewbot.graph.model import EdgeType, Node, SymbolNode
+from reviewbot.resolve.graph.model import EdgeType, Node, SymbolNode
 
 LIMIT: Final = 50
 """How many entries an answer lists unless more are asked for."""

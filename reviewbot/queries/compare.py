@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from difflib import unified_diff
 
 from reviewbot.git.diff import changed_files
-from reviewbot.graph.export import symbol_node
-from reviewbot.graph.model import Edge
 from reviewbot.queries.answers import LIMIT, Difference, Link
 from reviewbot.queries.naming import symbol_named, symbols_named
 from reviewbot.queries.syntax import syntax_changes
 from reviewbot.queries.walks import PLAUSIBLE, USES, listing
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.export import symbol_node
+from reviewbot.resolve.graph.model import Edge
 from reviewbot.resolve.source import Def
-from reviewbot.reviewing.pairing import Pairing
+from reviewbot.reviewing.diff.pairing import Pairing
 
 _LINES_PER_ENTRY = 8
 """How many lines of the diff are shown for each entry that the limit allows."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from reviewbot.graph.model import Edge
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.model import Edge
 
 
 def guessed_mentions(view: View, sections: Collection[str] | None = None) -> Iterator[Edge]:
@@ -15,7 +15,7 @@ def guessed_mentions(view: View, sections: Collection[str] | None = None) -> Ite
             "Similar code is found by embeddings, which are off.", "Remove `embeddings = false` from the settings."
         )
     from reviewbot.documents.similar import guesses
-    from reviewbot.rank.embeddings import Embedder
-    from reviewbot.rank.model_files import get_model
+    from reviewbot.reviewing.rank.embeddings import Embedder
+    from reviewbot.reviewing.rank.model_files import get_model
 
     return guesses(view.library, Embedder(get_model(settings.embedding_model), view.workspace.index.store), sections)

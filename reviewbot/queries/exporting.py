@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
-from reviewbot.graph.export import export
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import Edge, EdgeType, Node
 from reviewbot.queries.documents import guessed_mentions
 from reviewbot.queries.naming import node_named
 from reviewbot.queries.walks import EDGE_TYPES, PLAUSIBLE, neighbourhood
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.export import export
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import Edge, EdgeType, Node
 
 _ALL = 1 << 30
 

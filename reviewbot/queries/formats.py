@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 import msgspec
 
-from reviewbot.graph.model import Edge, Node, SymbolNode
 from reviewbot.queries.answers import QueryError
+from reviewbot.resolve.graph.model import Edge, Node, SymbolNode
 
 MOST_DRAWN: Final = 500
 """Mermaid's own default limit on edges."""

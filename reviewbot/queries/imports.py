@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from reviewbot.facts import NONE, Member, ModuleRef, Role, Site
-from reviewbot.graph.graph import Usage
-from reviewbot.graph.model import MODULE_PREFIX, Edge
 from reviewbot.languages.language import Module, Origin
 from reviewbot.queries.answers import LIMIT, Links
 from reviewbot.queries.naming import checked
 from reviewbot.queries.walks import listing
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.graph.model import MODULE_PREFIX, Edge
 from reviewbot.resolve.resolution import Evidence
 from reviewbot.resolve.source import Source
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from reviewbot.documents.model import INGESTED
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.graph.export import nodes_of, override_edges, symbol_node, usage_edges
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import MODULE_PREFIX, Edge, EdgeType, ModuleNode, Node, SymbolNode
+from reviewbot.resolve.graph.export import nodes_of, override_edges, symbol_node, usage_edges
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import MODULE_PREFIX, Edge, EdgeType, ModuleNode, Node, SymbolNode
 from reviewbot.resolve.source import Def
 from reviewbot.text import normalise
 

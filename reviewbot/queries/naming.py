@@ -8,9 +8,9 @@ from pathlib import Path
 
 from reviewbot.documents.model import INGESTED
 from reviewbot.facts import MODULE_NAME
-from reviewbot.graph.model import Node, SymbolNode
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.model import Node, SymbolNode
 
 _POSITION = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9})(?::(?P<column>\d{1,9}))?:?")
 _SEPARATOR = re.compile(r"::|(?<=\w)#|[./]")

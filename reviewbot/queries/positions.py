@@ -2,10 +2,10 @@
 
 import re
 
-from reviewbot.graph.export import usage_edges
 from reviewbot.queries.answers import LIMIT, Definitions, Meant
 from reviewbot.queries.naming import position_named
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.export import usage_edges
 from reviewbot.resolve.resolution import Status
 
 _NAME = re.compile(r"#?[\w$]+")

@@ -18,14 +18,14 @@ from reviewbot.config import Settings
 from reviewbot.git.command import stop
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.graph.export import file_rows
-from reviewbot.graph.model import EdgeType, ModuleNode
 from reviewbot.index.children import start_child, worker_count
 from reviewbot.index.parses import Source
 from reviewbot.pipes import pipes_to_parent, receive, send
 from reviewbot.queries import exporting
 from reviewbot.queries.formats import jsonl
 from reviewbot.queries.workspace import View, Workspace
+from reviewbot.resolve.graph.export import file_rows
+from reviewbot.resolve.graph.model import EdgeType, ModuleNode
 
 _FEWEST_FILES = 300
 """Below this, starting the processes costs as much as they save."""

@@ -8,13 +8,13 @@ from typing import Any, Final, cast
 
 import apsw
 
-from reviewbot.graph.model import SymbolNode
 from reviewbot.queries import positions, walks
 from reviewbot.queries.answers import Direction, Link, QueryError, Rows
 from reviewbot.queries.stored.database import damaged
 from reviewbot.queries.stored.shelf import DAMAGE
 from reviewbot.queries.table_functions import Row, register
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.model import SymbolNode
 
 ROW_LIMIT: Final = 200
 SECONDS: Final = 10.0

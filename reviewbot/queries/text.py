@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import singledispatch
 from itertools import groupby
 
-from reviewbot.graph.model import SymbolNode
 from reviewbot.queries import answers
 from reviewbot.queries.answers import Answer, Link
+from reviewbot.resolve.graph.model import SymbolNode
 from reviewbot.text import printable
 
 _CANDIDATES_NAMED = 3

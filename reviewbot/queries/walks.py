@@ -7,11 +7,11 @@ from typing import Any, Final, NamedTuple, get_args
 from msgspec.structs import asdict
 
 from reviewbot.facts import Kind
-from reviewbot.graph.model import Edge, EdgeType, Node
 from reviewbot.queries.answers import LIMIT, Context, Direction, Link, Links, Path, Reached
 from reviewbot.queries.documents import guessed_mentions
 from reviewbot.queries.naming import is_test, node_named, symbol_named
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.model import Edge, EdgeType, Node
 from reviewbot.resolve.resolution import CONFIDENT
 from reviewbot.resolve.source import TYPES
 

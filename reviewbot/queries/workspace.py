@@ -10,11 +10,11 @@ from reviewbot.config import Settings
 from reviewbot.documents.model import INGESTED
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index, Progress
 from reviewbot.queries.answers import Answer, DamagedError
 from reviewbot.queries.live import LiveGraph
 from reviewbot.queries.moments import commit_as_of
+from reviewbot.resolve.graph.graph import Graph
 
 if TYPE_CHECKING:
     from reviewbot.documents.library import Library

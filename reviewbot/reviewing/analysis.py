@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from reviewbot.config import Settings
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
-from reviewbot.graph.graph import Graph
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.resolver import ReadingLimitError
 from reviewbot.resolve.source import TYPES, Def, Source
-from reviewbot.reviewing import behaviour, changes, gaps, impact, inheritance, proofs, reliance
+from reviewbot.reviewing import behaviour, changes, gaps, inheritance, proofs
 from reviewbot.reviewing.claims import Claim
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.edits import Edit, outermost_function
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit, outermost_function
 from reviewbot.reviewing.model import Change, Finding, Gap, Marker
 from reviewbot.reviewing.rules import Behaviour
+from reviewbot.reviewing.search import impact, reliance
+from reviewbot.reviewing.search.suspects import suspects
 from reviewbot.reviewing.spelling import label
 from reviewbot.reviewing.suppression import Suppression
-from reviewbot.reviewing.suspects import suspects
 
 _LONGEST_CODE = 300
 

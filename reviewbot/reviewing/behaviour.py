@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from reviewbot.facts import NONE, PANIC, Apply, Flag, Kind, Literal, Name, Passing, Role, Space, Tuple, Union, Use
-from reviewbot.graph.graph import Usage
 from reviewbot.resolve.arguments import Valid
+from reviewbot.resolve.graph.graph import Usage
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import External, Instance, instance_of
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.diff.pairing import Side
 from reviewbot.reviewing.faults import call_of, is_async
-from reviewbot.reviewing.pairing import Side
 from reviewbot.reviewing.results import handling, is_chained_on
 from reviewbot.reviewing.rules import Behaviour
 from reviewbot.reviewing.spelling import quoted, spell

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from reviewbot.facts import NONE, Flag, Kind, Parameter, Passing
 from reviewbot.resolve.source import TYPES, Def
 from reviewbot.reviewing.behaviour import Shift
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.diff.minor import is_minor, is_rewording
+from reviewbot.reviewing.diff.pairing import Side
 from reviewbot.reviewing.faults import is_async
-from reviewbot.reviewing.minor import is_minor, is_rewording
 from reviewbot.reviewing.model import Anchor, Change, ChangeKind, Lines
-from reviewbot.reviewing.pairing import Side
 from reviewbot.reviewing.spelling import label, quoted, spell
 
 _KINDS: tuple[ChangeKind, ...] = ("added", "removed", "renamed", "moved", "signature", "body")

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from reviewbot.graph.graph import Usage
+from reviewbot.resolve.graph.graph import Usage
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import Def
-from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.model import Verdict
 from reviewbot.reviewing.rules import Rule
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from reviewbot.facts import NONE, Call, Flag, Kind, Member, Role, Site, Use
-from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided
+from reviewbot.resolve.graph.graph import Graph, Usage
 from reviewbot.resolve.meaning import Missing
 from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import Def, Source

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviewbot.config import Settings
-from reviewbot.reviewing.comparison import Comparison
+from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.model import Gap
 
 _PROGRAM_SUFFIXES = frozenset(

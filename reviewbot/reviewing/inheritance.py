@@ -11,14 +11,14 @@ from reviewbot.resolve.signatures import Signature
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import Instance
 from reviewbot.reviewing.claims import Claim
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.dispatch import may_dispatch_to
-from reviewbot.reviewing.edits import Edit, is_local
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit, is_local
 from reviewbot.reviewing.faults import Fault, call_of, is_async
 from reviewbot.reviewing.members import bound_signature, implementers, members_of, unimplemented
 from reviewbot.reviewing.rules import Break
+from reviewbot.reviewing.search.dispatch import may_dispatch_to
+from reviewbot.reviewing.search.suspects import downstream, holding_types
 from reviewbot.reviewing.spelling import counted, label, quoted
-from reviewbot.reviewing.suspects import downstream, holding_types
 
 _DECLARED = 0.85
 _NO_CALL = "no call that was found relies on the difference"

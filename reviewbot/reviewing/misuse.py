@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from reviewbot.facts import AWAITED, NONE, Defined, Flag, Kind, Member, Name, Passing, Role, Space, Super, Tuple, Use
-from reviewbot.graph.graph import Graph, Usage
 from reviewbot.resolve.arguments import Problem
 from reviewbot.resolve.compatibility import REFUSED, describe
 from reviewbot.resolve.fitting import ONLY_DESCRIBED
+from reviewbot.resolve.graph.graph import Graph, Usage
 from reviewbot.resolve.hierarchy import is_open
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source

@@ -6,11 +6,11 @@ from itertools import chain
 from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Argument, Flag, Kind, Member, Passing, Role, Space, Super
-from reviewbot.graph.graph import Graph, Usage
 from reviewbot.languages.language import Origin
 from reviewbot.languages.rules import Overloading
 from reviewbot.resolve.arguments import Invalid, Problem, bind
 from reviewbot.resolve.compatibility import describe
+from reviewbot.resolve.graph.graph import Graph, Usage
 from reviewbot.resolve.hierarchy import is_open
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import CONFIDENT, Status
@@ -18,15 +18,15 @@ from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import External, Instance, ModuleValue, Type
 from reviewbot.reviewing import faults
 from reviewbot.reviewing.claims import Claim, claim_at
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.faults import Fault, call_of, has_spread, now_required, verb
 from reviewbot.reviewing.members import bound_signature
 from reviewbot.reviewing.misuse import UNKNOWN_RESULT, misuses, of_literal
-from reviewbot.reviewing.pairing import Pairing
 from reviewbot.reviewing.rules import Behaviour, Break
+from reviewbot.reviewing.search.suspects import holding_types
 from reviewbot.reviewing.spelling import label, spell, with_article
-from reviewbot.reviewing.suspects import holding_types
 
 _IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""

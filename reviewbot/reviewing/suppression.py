@@ -5,8 +5,8 @@ from collections import Counter
 from reviewbot.config import Settings
 from reviewbot.resolve.source import Def, Source
 from reviewbot.reviewing.claims import Claim
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.edits import Edit
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.model import Marker
 
 _OPENERS, _CLOSERS = "([", ")]"

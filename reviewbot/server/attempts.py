@@ -7,8 +7,8 @@ from collections.abc import Callable
 from sqlalchemy.exc import SQLAlchemyError
 
 from reviewbot.errors import GitError, ReviewbotError
-from reviewbot.github.app import GoneError
-from reviewbot.github.errors import GitHubError, PassingError
+from reviewbot.hosts.github.app import GoneError
+from reviewbot.hosts.github.errors import GitHubError, PassingError
 from reviewbot.server import handlers, jobs, logs, metrics
 from reviewbot.server.handlers import Handler, Services
 from reviewbot.server.jobs import Result

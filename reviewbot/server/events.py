@@ -7,9 +7,9 @@ from typing import Annotated, Any, Final
 import msgspec
 from msgspec import Meta, Struct
 
-from reviewbot.github import checks
-from reviewbot.github.events import MergeGroupEvent, PushEvent
-from reviewbot.github.pulls import RepositoryName, Sha
+from reviewbot.hosts.github import checks
+from reviewbot.hosts.github.events import MergeGroupEvent, PushEvent
+from reviewbot.hosts.github.pulls import RepositoryName, Sha
 from reviewbot.server import jobs
 from reviewbot.server.settings import Options
 

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from reviewbot.facts import Kind
 from reviewbot.git.diff import changed_files
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import Def
-from reviewbot.reviewing.comparison import Comparison
-from reviewbot.reviewing.edits import Edit
-from reviewbot.reviewing.exports import rebound_names
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.search.exports import rebound_names
 
 _KIND = "footprint-1"
 _MOST_FILES = 500

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Final
 
 from reviewbot.errors import ConfigError, GitError, ReviewbotError
-from reviewbot.github import replies
-from reviewbot.github.app import App, GoneError, Grant
-from reviewbot.github.checks import Check, publish_check
-from reviewbot.github.client import Client
-from reviewbot.github.errors import GitHubError, PassingError
-from reviewbot.github.fetch import basic_credentials
-from reviewbot.github.pulls import PullRequest, commits_of, open_pulls, read_pull
+from reviewbot.hosts.github import replies
+from reviewbot.hosts.github.app import App, GoneError, Grant
+from reviewbot.hosts.github.checks import Check, publish_check
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.errors import GitHubError, PassingError
+from reviewbot.hosts.github.fetch import basic_credentials
+from reviewbot.hosts.github.pulls import PullRequest, commits_of, open_pulls, read_pull
 from reviewbot.render.escape import code, prose
 from reviewbot.server import jobs, logs, metrics, orders
 from reviewbot.server.jobs import Result

@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
-from reviewbot.github.pulls import RepositoryName, Sha
+from reviewbot.hosts.github.pulls import RepositoryName, Sha
 
 FORMAT_VERSION: Final = 1
 """Of the whole job store: these types, and the tables in `database`."""

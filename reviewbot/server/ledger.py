@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 import sqlalchemy as sa
 
-from reviewbot.github.pulls import PullRequest
+from reviewbot.hosts.github.pulls import PullRequest
 from reviewbot.server.database import Database, marks, pulls, repositories, workers
 from reviewbot.server.jobs import Place
 

@@ -20,10 +20,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reviewbot.errors import ConfigError, ReviewbotError
-from reviewbot.github.app import TOKEN_PERMISSIONS
-from reviewbot.github.client import Client
-from reviewbot.github.errors import GitHubError
-from reviewbot.github.host import Host
+from reviewbot.hosts.github.app import TOKEN_PERMISSIONS
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.errors import GitHubError
+from reviewbot.hosts.github.host import Host
 from reviewbot.server.events import SUBSCRIPTIONS
 
 # These two let the App receive `issue_comment` and `merge_group`. Its tokens never carry them.

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reviewbot.github.host import Host
-from reviewbot.github.pulls import PullRequest
+from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.pulls import PullRequest
 
 
 class ReviewTask(Struct, tag=True):

@@ -12,7 +12,7 @@ import uvicorn
 
 from reviewbot.config import load_settings
 from reviewbot.errors import ConfigError
-from reviewbot.github.app import App
+from reviewbot.hosts.github.app import App
 from reviewbot.server import logs
 from reviewbot.server.chores import Chore
 from reviewbot.server.database import Database, StoreError, explained

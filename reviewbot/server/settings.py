@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 
 from reviewbot.config import load_settings
 from reviewbot.errors import ConfigError
-from reviewbot.github.host import Host
+from reviewbot.hosts.github.host import Host
 from reviewbot.text import decode
 
 SECRET_VARIABLES: Final = (

@@ -11,12 +11,12 @@ import msgspec
 from reviewbot.config import Settings, load_settings
 from reviewbot.errors import ConfigError, GitError, ReviewbotError
 from reviewbot.git.repo import Repository
-from reviewbot.github import reviewer
-from reviewbot.github.checks import publish_check
-from reviewbot.github.client import Client
-from reviewbot.github.errors import GitHubError, PassingError
-from reviewbot.github.fetch import fetch_branch, fetch_commits, open_bare
-from reviewbot.github.pulls import commits_of
+from reviewbot.hosts.github import reviewer
+from reviewbot.hosts.github.checks import publish_check
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.errors import GitHubError, PassingError
+from reviewbot.hosts.github.fetch import fetch_branch, fetch_commits, open_bare
+from reviewbot.hosts.github.pulls import commits_of
 from reviewbot.index import Index, caches
 from reviewbot.render import markdown
 from reviewbot.render.links import Links

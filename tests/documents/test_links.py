@@ -9,11 +9,11 @@ from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.documents.linker import Linker
 from reviewbot.documents.similar import guesses
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import Edge
 from reviewbot.index import Index
-from reviewbot.rank.embeddings import Embedder
-from reviewbot.rank.model_files import ModelError, get_model
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import Edge
+from reviewbot.reviewing.rank.embeddings import Embedder
+from reviewbot.reviewing.rank.model_files import ModelError, get_model
 
 CODE = {
     "shop/__init__.py": "from .pay import Gateway, charge_card\n",

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from reviewbot.config import Settings
-from reviewbot.graph.graph import Graph
 from reviewbot.index import Index
 from reviewbot.languages.tags.custom import GRAMMARS
 from reviewbot.languages.tags.language import pack_grammar
+from reviewbot.resolve.graph.graph import Graph
 from tests.support.repos import run_reviewbot
 
 GUIDE = (Path(__file__).parents[2] / "docs/languages/adding.md").read_text(encoding="utf-8")

@@ -4,9 +4,9 @@ import subprocess
 import pytest
 
 from reviewbot.config import Settings
-from reviewbot.graph.model import SymbolNode
 from reviewbot.queries import browsing, symbols, walks
 from reviewbot.queries.workspace import Workspace
+from reviewbot.resolve.graph.model import SymbolNode
 from tests.queries.shop import CHARGE, FILES, RETRY, ask, refusal, sources, text
 from tests.support.repos import GitRepo, run_reviewbot
 

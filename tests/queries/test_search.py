@@ -6,7 +6,7 @@ from filelock import FileLock
 from reviewbot.config import Settings
 from reviewbot.queries.search import vectors
 from reviewbot.queries.warming import warm
-from reviewbot.rank.model_files import ModelError, get_model
+from reviewbot.reviewing.rank.model_files import ModelError, get_model
 from tests.queries.shop import CHARGE, RETRY, ask, refusal, text
 
 PROSE = "bill the buyer for payment"

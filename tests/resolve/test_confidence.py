@@ -1,6 +1,6 @@
-from reviewbot.graph.export import export
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import Edge
+from reviewbot.resolve.graph.export import export
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import Edge
 from tests.support.calls import check_calls
 from tests.support.memory import MemoryFiles, split_files
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
-from reviewbot.graph.graph import Graph
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
 from tests.support.memory import MemoryFiles
 from tests.support.repos import GitRepo

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from reviewbot.reviewing import impact
+from reviewbot.reviewing.search import impact
 from tests.support.reviews import analyse_texts, check_review
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reviewbot.config import load_settings
-from reviewbot.github.pulls import Commits
+from reviewbot.hosts.github.pulls import Commits
 from reviewbot.render.links import Links
 from reviewbot.server.callers import callers_reply
 from reviewbot.server.events import job_for

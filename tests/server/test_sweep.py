@@ -2,9 +2,9 @@
 
 import pytest
 
-from reviewbot.github.app import App
-from reviewbot.github.errors import PassingError
-from reviewbot.github.host import Host
+from reviewbot.hosts.github.app import App
+from reviewbot.hosts.github.errors import PassingError
+from reviewbot.hosts.github.host import Host
 from reviewbot.server.database import Database
 from reviewbot.server.ledger import Ledger
 from reviewbot.server.queue import Queue

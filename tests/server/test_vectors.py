@@ -7,7 +7,7 @@ from array import array
 import pytest
 
 from reviewbot.config import Settings
-from reviewbot.rank.model_files import ModelError, get_model
+from reviewbot.reviewing.rank.model_files import ModelError, get_model
 from reviewbot.server import vectors
 from reviewbot.server.vectors import Chroma, SharedVectors
 from tests.support.shop import SHOP

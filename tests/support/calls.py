@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from reviewbot.graph.export import export, usage_edges
-from reviewbot.graph.graph import Graph
-from reviewbot.graph.model import Edge
+from reviewbot.resolve.graph.export import export, usage_edges
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.graph.model import Edge
 from tests.support.memory import MemoryFiles, split_files
 
 _ANSWER = re.compile(r"[ \t]*(?:#|//|--) -> (.+)$", re.MULTILINE)

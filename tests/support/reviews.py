@@ -4,9 +4,9 @@ import re
 
 from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
-from reviewbot.graph.graph import Graph
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
-from reviewbot.reviewing.comparison import OUR_FAULT
+from reviewbot.reviewing.diff.comparison import OUR_FAULT
 from tests.support.memory import MemoryFiles, split_files
 
 _ANSWER = re.compile(

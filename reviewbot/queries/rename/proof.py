@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from reviewbot.facts import Role, Space
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.graph.graph import Graph
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.rename.files import Rewrite
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.arguments import Invalid
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import TYPES, Def
 

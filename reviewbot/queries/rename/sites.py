@@ -9,11 +9,11 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 from reviewbot.facts import Call, Flag, Kind, Role
-from reviewbot.graph.graph import Usage
-from reviewbot.graph.model import SymbolNode
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.syntax import root_of
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.graph.model import SymbolNode
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import TYPES, Def, Source
 from reviewbot.resolve.values import Instance

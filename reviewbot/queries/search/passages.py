@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewbot.facts import MODULE_NAME
-from reviewbot.graph.model import SymbolNode
 from reviewbot.queries.symbols import comment_above
 from reviewbot.queries.workspace import View
+from reviewbot.resolve.graph.model import SymbolNode
 
 _LONGEST_BODY = 20_000
 _LONGEST_EMBEDDED = 2000

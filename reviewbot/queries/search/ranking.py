@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from typing import Final
 
 from reviewbot.errors import ReviewbotError
-from reviewbot.graph.model import SymbolNode
 from reviewbot.queries.answers import Hit, Hits
 from reviewbot.queries.naming import checked, is_test, node_named
 from reviewbot.queries.search import vectors
 from reviewbot.queries.symbols import is_under
 from reviewbot.queries.walks import PLAUSIBLE, neighbourhood
 from reviewbot.queries.workspace import View
-from reviewbot.rank.lexical import terms
-from reviewbot.rank.score import WEIGHTS
+from reviewbot.resolve.graph.model import SymbolNode
 from reviewbot.resolve.resolution import CONFIDENT
+from reviewbot.reviewing.rank.lexical import terms
+from reviewbot.reviewing.rank.score import WEIGHTS
 
 HITS: Final = 10
 _CANDIDATES = 200

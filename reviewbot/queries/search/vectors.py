@@ -51,8 +51,8 @@ def build(view: View) -> Built:
 
 def _build(view: View) -> Built:
     extras.require("Search by meaning", "search", "chromadb")
-    from reviewbot.rank.embeddings import Embedder
-    from reviewbot.rank.model_files import get_model
+    from reviewbot.reviewing.rank.embeddings import Embedder
+    from reviewbot.reviewing.rank.model_files import get_model
 
     if not view.workspace.settings.embeddings:
         raise NoVectorsError("Embeddings are turned off.", "Remove `embeddings = false` from the settings.")
@@ -85,8 +85,8 @@ def cosines(view: View, text: str, among: list[Entry], also: Collection[str], mo
         raise NoVectorsError("The vectors are not built.", _BUILD)
     import numpy as np
 
-    from reviewbot.rank.embeddings import Embedder
-    from reviewbot.rank.model_files import get_model
+    from reviewbot.reviewing.rank.embeddings import Embedder
+    from reviewbot.reviewing.rank.model_files import get_model
 
     embedder = Embedder(get_model(settings.embedding_model))
     with _owned(folder, mend=False) as client:

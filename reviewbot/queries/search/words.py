@@ -12,7 +12,7 @@ import msgspec
 from reviewbot.queries.search.passages import passages
 from reviewbot.queries.stored.database import rows_of
 from reviewbot.queries.stored.shelf import Recipe, shelved
-from reviewbot.rank.lexical import terms
+from reviewbot.reviewing.rank.lexical import terms
 
 if TYPE_CHECKING:
     from reviewbot.queries.workspace import View

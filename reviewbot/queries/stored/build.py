@@ -12,8 +12,6 @@ from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.documents.model import Document
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.graph.export import edges_of, nodes_of
-from reviewbot.graph.graph import Graph
 from reviewbot.queries.stored.database import INDEXES, SCHEMA, StoredGraph
 from reviewbot.queries.stored.questions import WORDS, Answerer, encoded, fingerprint
 from reviewbot.queries.stored.reads import Read, read
@@ -21,6 +19,8 @@ from reviewbot.queries.stored.shelf import Recipe, StartAfreshError, shelved
 from reviewbot.queries.stored.surface import changed_reads, moved_lines
 from reviewbot.queries.stored.tables import Tables
 from reviewbot.queries.stored.tracing import TracedResolver
+from reviewbot.resolve.graph.export import edges_of, nodes_of
+from reviewbot.resolve.graph.graph import Graph
 
 if TYPE_CHECKING:
     from reviewbot.queries.workspace import View

@@ -29,7 +29,6 @@ _SHARE_OF_THE_CACHE = 4
 _ABANDONED_SECONDS = 3600
 _SHAPING_SOURCES = (
     "resolve",
-    "graph",
     "documents",
     "queries/stored",
     "queries/search",

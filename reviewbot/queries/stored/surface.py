@@ -14,9 +14,9 @@ from msgspec import Struct
 from reviewbot import facts as f
 from reviewbot.documents.places import dotted
 from reviewbot.facts import END, NONE, ScopeKind
-from reviewbot.graph.export import symbols_by_name
 from reviewbot.languages.packed import Facts
 from reviewbot.queries.stored.reads import Read, read
+from reviewbot.resolve.graph.export import symbols_by_name
 from reviewbot.resolve.source import Def, Source
 
 _EXPRESSION, _DEFINITION, _SCOPE, _POSITION, _LAYOUT = "expressions", "definitions", "scopes", "position", "layout"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 import apsw
 
-from reviewbot.graph.model import MODULE_PREFIX, Edge, FileNode, Node, SymbolNode
+from reviewbot.resolve.graph.model import MODULE_PREFIX, Edge, FileNode, Node, SymbolNode
 
 _MODULES = f"id >= '{MODULE_PREFIX}' AND id < '{MODULE_PREFIX[:-1]};'"
 

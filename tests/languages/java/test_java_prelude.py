@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from reviewbot.facts import Flag, Kind
-from reviewbot.graph.graph import Graph
 from reviewbot.languages.java import LANGUAGES, RULES
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import TYPES
 from tests.support.memory import MemoryFiles
 

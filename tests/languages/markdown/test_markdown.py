@@ -1,4 +1,4 @@
-from reviewbot.graph.graph import Graph
+from reviewbot.resolve.graph.graph import Graph
 from tests.support.memory import MemoryFiles, all_fingerprints
 
 PAGE = """---

@@ -2,9 +2,9 @@
 
 import pytest
 
-from reviewbot.graph.export import export
-from reviewbot.graph.graph import Graph
 from reviewbot.languages.tags.language import looks_like_test
+from reviewbot.resolve.graph.export import export
+from reviewbot.resolve.graph.graph import Graph
 from tests.support.calls import check_calls
 from tests.support.memory import MemoryFiles
 

@@ -1,0 +1,82 @@
+"""What would have been posted on each merge, and how much that is in all."""
+
+import math
+from statistics import median
+
+from msgspec import Struct
+
+from reviewbot import pipeline
+from reviewbot.cli.replay.history import Merge
+from reviewbot.config import Settings
+from reviewbot.errors import GitError
+from reviewbot.git.repo import Repository
+from reviewbot.hosts.github.plan import Limits, first_comments
+from reviewbot.render import comment, markdown
+from reviewbot.render.links import Links
+from reviewbot.render.select import Impact, for_github, has_news
+from reviewbot.render.wording import name_of, tally, what_changed
+
+
+class Comment(Struct, kw_only=True):
+    symbol: str
+    headline: str
+    breaks: bool
+    body: str
+
+
+class Posts(Struct, kw_only=True):
+    commit: str
+    subject: str
+    comments: list[Comment] = []
+    summary: str | None = None
+    skipped: str | None = None
+    """Why it could not be reviewed."""
+
+
+class Totals(Struct, kw_only=True):
+    """Of the merges that were reviewed. Comments are the inline ones."""
+
+    merges: int
+    with_summary: int
+    with_comments: int
+    with_breaks: int
+    comments: int
+    median_comments: float
+    p90_comments: int
+
+
+def posts_on(repo: Repository, merge: Merge, settings: Settings) -> Posts:
+    posts = Posts(commit=merge.commit, subject=merge.subject)
+    try:
+        review = pipeline.review(repo, merge.base, merge.head, settings)
+    except GitError as error:
+        posts.skipped = error.cause
+        return posts
+    posts.comments = [_comment(impact) for impact in first_comments(review, Limits.of(settings))]
+    if has_news(for_github(review, publish_ingested=settings.quote_ingested)):
+        inline = {one.symbol for one in posts.comments}
+        posts.summary = markdown.render(review, inline=inline, publish_ingested=settings.quote_ingested)
+    return posts
+
+
+def _comment(impact: Impact) -> Comment:
+    return Comment(
+        symbol=impact.symbol,
+        headline=f"{name_of(impact.symbol)} {what_changed(impact)}: {', '.join(tally(impact))}",
+        breaks=bool(impact.breaks),
+        body=comment.render(impact, Links()),
+    )
+
+
+def total(replayed: list[Posts]) -> Totals:
+    reviewed = [posts for posts in replayed if not posts.skipped]
+    counts = sorted(len(posts.comments) for posts in reviewed) or [0]
+    return Totals(
+        merges=len(reviewed),
+        with_summary=sum(posts.summary is not None for posts in reviewed),
+        with_comments=sum(map(bool, counts)),
+        with_breaks=sum(any(one.breaks for one in posts.comments) for posts in reviewed),
+        comments=sum(counts),
+        median_comments=median(counts),
+        p90_comments=counts[math.ceil(len(counts) * 0.9) - 1],
+    )

@@ -1,0 +1,96 @@
+"""Shown one file of a merge, does a ranking find the functions that its author changed in the others?"""
+
+from collections import Counter
+from collections.abc import Iterable
+from statistics import fmean
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from reviewbot import pipeline
+from reviewbot.cli.replay.history import Merge
+from reviewbot.config import Settings
+from reviewbot.errors import GitError
+from reviewbot.git.diff import FileChange, changed_files
+from reviewbot.git.repo import Repository
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.index import Index
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function
+from reviewbot.reviewing.rank.documents import Documents
+from reviewbot.reviewing.rank.plain import plain_top
+
+_LISTED = 100
+
+
+class Scores(Struct, kw_only=True):
+    recall_at_5: float
+    recall_at_10: float
+    mrr: float
+
+
+class Evaluation(Struct, kw_only=True):
+    merges: int
+    """Those that changed functions in two files or more."""
+    graph: Scores
+    plain: Scores
+
+
+class Trial(NamedTuple):
+    expected: set[str]
+    by_graph: list[str]
+    by_words: list[str]
+
+
+def trial_of(repo: Repository, merge: Merge, settings: Settings) -> Trial | None:
+    """The file shown is the one, tests aside, in which most functions changed. Neither list may name its functions."""
+    try:
+        base, head = repo.snapshot(repo.merge_base(merge.base, merge.head)), repo.snapshot(merge.head)
+    except GitError:
+        return None
+    with Index(repo, settings) as index:
+        before = Graph(index.files(base))
+        kept = [one for one in changed_files(base, head) if one.old_path == one.new_path]
+        edited = {
+            outermost_function(edit.before)
+            for edit in Comparison(before, Graph(index.files(head)), kept, []).edits.all
+            if edit.before and edit.after and edit.alters_code and edit.before.kind in FUNCTIONS
+        }
+        counts = Counter(one.path for one in edited if not one.source.language.is_test_file(one.path))
+        shown = max(sorted(counts), key=counts.__getitem__, default="")
+        if not shown or not (expected := {one.id for one in edited if one.path != shown}):
+            return None
+        partial = Snapshot(repo.objects, None, {**base.blobs, shown: head.blobs[shown]})
+        after = Graph(index.files(partial))
+        diff = Documents(before.files, after.files, [FileChange(shown, shown)]).whole_diff()
+        source = after.source(shown)
+        by_words = plain_top(after, diff, {one.id for one in source.definitions} if source else (), _LISTED)
+    findings = pipeline.callers(repo, base, partial, settings).findings
+    by_graph = [
+        outermost_function(caller).id
+        for finding in findings
+        if finding.path != shown
+        for caller in after.definitions(finding.caller)[:1]
+    ]
+    return Trial(expected, list(dict.fromkeys(by_graph))[:_LISTED], list(dict.fromkeys(one.id for one in by_words)))
+
+
+def evaluate(trials: list[Trial]) -> Evaluation | None:
+    if not trials:
+        return None
+    return Evaluation(
+        merges=len(trials),
+        graph=_scores((trial.expected, trial.by_graph) for trial in trials),
+        plain=_scores((trial.expected, trial.by_words) for trial in trials),
+    )
+
+
+def _scores(answers: Iterable[tuple[set[str], list[str]]]) -> Scores:
+    rows = []
+    for expected, listed in answers:
+        places = [place for place, symbol in enumerate(listed, 1) if symbol in expected]
+        recalls = [sum(place <= k for place in places) / len(expected) for k in (5, 10)]
+        rows.append([*recalls, 1 / places[0] if places else 0.0])
+    at_5, at_10, mrr = (round(fmean(column), 3) for column in zip(*rows, strict=True))
+    return Scores(recall_at_5=at_5, recall_at_10=at_10, mrr=mrr)

@@ -1,0 +1,1 @@
+"""Posts a review on a code host, such as GitHub."""

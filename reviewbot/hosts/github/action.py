@@ -1,0 +1,183 @@
+"""One run of the GitHub Action: from the event to comments, a step summary and outputs."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from reviewbot.config import Settings
+from reviewbot.errors import ConfigError, ReviewbotError
+from reviewbot.git.repo import Repository
+from reviewbot.hosts.github import events
+from reviewbot.hosts.github.checks import Check, annotations_of, publish_check
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.errors import GitHubError
+from reviewbot.hosts.github.fetch import fetch_commits, open_bare
+from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.pulls import PullRequest, find_pulls, read_pull
+from reviewbot.hosts.github.reviewer import SKIPPED_BY_LABEL, LoadSettings, examine, examine_merge_group, publish, warm
+from reviewbot.hosts.github.runner import MOST_ANNOTATIONS, Runner
+from reviewbot.render import json, markdown, sarif
+from reviewbot.render.escape import prose
+from reviewbot.render.links import Links
+from reviewbot.render.select import for_github, overall
+from reviewbot.reviewing.model import Review
+
+_COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
+_SEE_SUMMARY = "The review is in this job's summary and annotations instead."
+
+
+def run(runner: Runner, load: LoadSettings) -> int:
+    """The exit status: 0 done, 1 done and `fail-on` was met, 2 could not review."""
+    try:
+        return int(_run(runner, load))
+    except ReviewbotError as error:
+        runner.alert("error", str(error))
+        return 2
+
+
+def _run(runner: Runner, load: LoadSettings) -> bool:
+    event = runner.require("GITHUB_EVENT_NAME")
+    if event not in _HANDLERS:
+        raise ConfigError(f"reviewbot does not run on the event `{event}`.", f"Use one of: {', '.join(_HANDLERS)}.")
+    environment = runner.environment
+    client = Client(Host.from_environment(environment), environment.get("GITHUB_TOKEN", "").strip() or None)
+    repository, event_path = runner.require("GITHUB_REPOSITORY"), runner.require("GITHUB_EVENT_PATH")
+    # The graph's cache is filed under the repository's path, so that path must be the same in every job.
+    folder = Path(environment.get("RUNNER_TEMP") or tempfile.mkdtemp(), "reviewbot")
+    objects, workspace = folder / "repository.git", environment.get("GITHUB_WORKSPACE")
+    shutil.rmtree(objects, ignore_errors=True)
+    try:
+        with open_bare(objects, borrow_from=Path(workspace) if workspace else None) as repo:
+            return _HANDLERS[event](_Job(runner, client, repo, repository, event_path, folder, load))
+    finally:
+        shutil.rmtree(objects, ignore_errors=True)
+
+
+@dataclass
+class _Job:
+    """Each `on_` method handles one event, and tells whether `fail-on` was met."""
+
+    runner: Runner
+    client: Client
+    repo: Repository
+    repository: str
+    event_path: str
+    folder: Path
+    load: LoadSettings
+
+    def on_pull_request(self) -> bool:
+        event = events.read_event(self.event_path, events.PullRequestEvent).pull_request
+        pull = read_pull(self.client, self.repository, event.number)
+        if pull.head.sha != event.head.sha:
+            return self._skip("the pull request has a newer commit, which has a run of its own")
+        return self._review(pull)
+
+    def on_workflow_run(self) -> bool:
+        """The first run had a fork's read-only token. Nothing that it produced is trusted: the review is made anew."""
+        first = events.read_event(self.event_path, events.WorkflowRunEvent).workflow_run
+        pulls = []
+        if first.head_repository and first.head_branch:
+            owner = first.head_repository.owner.login
+            pulls = find_pulls(self.client, self.repository, owner, first.head_branch, first.head_sha)
+        if not pulls:
+            return self._skip("no open pull request has that run's commit as its head")
+        verdicts = [self._review(pull) for pull in pulls]
+        return any(verdicts)
+
+    def on_merge_group(self) -> bool:
+        group = events.read_event(self.event_path, events.MergeGroupEvent).merge_group
+        outcome = examine_merge_group(
+            self.client, self.repo, self.repository, group.base_sha, group.head_sha, group.pull_number, load=self.load
+        )
+        if outcome.review is None:
+            self._publish_check(group.head_sha, outcome.check)
+            return self._skip(SKIPPED_BY_LABEL)
+        failed = outcome.check.conclusion == "failure"
+        self._report(outcome.review, outcome.settings)
+        if not self._publish_check(group.head_sha, outcome.check):
+            self._annotate(outcome.review, failed)
+        return failed
+
+    def on_push(self) -> bool:
+        push = events.read_event(self.event_path, events.PushEvent)
+        if push.deleted or not push.ref.startswith("refs/heads/"):
+            return self._skip("the push is not a commit to a branch")
+        fetch_commits(self.repo, self.client, self.repository, {"base": push.after})
+        for notice in warm(self.repo, push.after, self.load(partial(self.repo.read, push.after))):
+            self.runner.alert("notice", notice)
+        self.runner.log(f"The cache now holds {push.after}.")
+        self._set_no_review()
+        return False
+
+    def _review(self, pull: PullRequest) -> bool:
+        outcome = examine(self.client, self.repo, pull, load=self.load)
+        if outcome.review and outcome.settings:
+            self._report(outcome.review, outcome.settings)
+        else:
+            self._skip(outcome.skipped or "")
+        try:
+            publish(self.client, outcome)
+        except GitHubError as error:
+            self.runner.alert("warning", f"The review was not fully posted. {error} {_SEE_SUMMARY}")
+            checked = False
+        else:
+            checked = "check" not in outcome.refusals
+        if outcome.stale:
+            self.runner.log("The pull request changed during the review, so posting stopped.")
+        if outcome.review and outcome.refusals:
+            refused = " or the ".join(outcome.refusals)
+            self.runner.alert("notice", f"The token may not write the {refused}, as on a fork. {_SEE_SUMMARY}")
+        if outcome.review and not checked:
+            self._annotate(outcome.review, outcome.failed)
+        return outcome.failed
+
+    def _publish_check(self, head: str, check: Check) -> bool:
+        try:
+            publish_check(self.client, self.repository, head, check)
+        except GitHubError as error:
+            self.runner.alert("notice", f"No check run was made. {error.cause} {_SEE_SUMMARY}")
+            return False
+        return True
+
+    def _report(self, review: Review, settings: Settings) -> None:
+        """Leave the review with the job before posting it, so that no fault of GitHub's can lose it."""
+        reports = {"report": self.folder / "review.json", "sarif": self.folder / "review.sarif"}
+        # Workflows print these files and upload them as artifacts.
+        public = for_github(review, publish_ingested=settings.quote_ingested)
+        reports["report"].write_bytes(json.render(public))
+        reports["sarif"].write_text(sarif.render(review), encoding="utf-8")
+        total = overall(review)
+        counts = map(len, (total.breaks, total.likely, total.affected, total.ambiguous))
+        self.runner.set_outputs({"reviewed": "true", **dict(zip(_COUNTS, counts, strict=True)), **reports})
+        self.runner.summarise(markdown.render(review, self._links(review), publish_ingested=settings.quote_ingested))
+        for line in [markdown.title(review), *review.notices]:
+            self.runner.log(line)
+
+    def _annotate(self, review: Review, failed: bool) -> None:
+        # One place is kept for a warning about the run itself.
+        for annotation in annotations_of(review)[: MOST_ANNOTATIONS - 1]:
+            self.runner.annotate("error" if failed else "warning", annotation)
+
+    def _skip(self, reason: str) -> bool:
+        self.runner.log(f"Skipped: {reason}.")
+        self.runner.summarise(f"reviewbot skipped this run: {prose(reason)}.")
+        self._set_no_review()
+        return False
+
+    def _set_no_review(self) -> None:
+        self.runner.set_outputs({"reviewed": "false", **dict.fromkeys(_COUNTS, 0)})
+
+    def _links(self, review: Review) -> Links:
+        return Links(self.client.host.repository_url(self.repository), review.head)
+
+
+_HANDLERS: dict[str, Callable[[_Job], bool]] = {
+    "pull_request": _Job.on_pull_request,
+    "pull_request_target": _Job.on_pull_request,
+    "workflow_run": _Job.on_workflow_run,
+    "merge_group": _Job.on_merge_group,
+    "push": _Job.on_push,
+}

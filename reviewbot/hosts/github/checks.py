@@ -1,0 +1,147 @@
+"""The check run: the verdict on a commit, with an annotation on each broken caller's own line."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from reviewbot.hosts.github.client import Client
+from reviewbot.render import markdown
+from reviewbot.render.escape import one_line
+from reviewbot.render.links import Links
+from reviewbot.render.select import impacts, is_in_head, overall
+from reviewbot.render.wording import explain, name_of
+from reviewbot.reviewing.model import Review
+
+NAME = "reviewbot"
+MOST_ANNOTATIONS = 500
+_ANNOTATIONS_A_REQUEST = 50
+_EXTERNAL_ID = re.compile(r"reviewbot:v1:(?P<pull>\d+):[0-9a-f]+")
+
+
+@dataclass(frozen=True)
+class Annotation:
+    path: str
+    line: int
+    title: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Check:
+    conclusion: Literal["success", "neutral", "failure", "skipped"]
+    title: str
+    summary: str
+    """Markdown, escaped already."""
+    annotations: tuple[Annotation, ...] = ()
+
+    @classmethod
+    def skipped(cls, reason: str) -> "Check":
+        return cls("skipped", "Skipped", f"Skipped: {reason}.")
+
+
+class _Output(Struct):
+    annotations_count: int = 0
+
+
+class _Run(Struct):
+    id: int
+    status: str
+    output: _Output
+    external_id: str | None = None
+
+
+def check_of(review: Review, links: Links, *, failed: bool, publish_ingested: bool = False) -> Check:
+    """`failed` says that the review meets `fail-on`. A break that does not is neutral: seen, but no bar to merging."""
+    annotations = annotations_of(review)
+    summary = markdown.render(review, links, publish_ingested=publish_ingested)
+    if len(annotations) > MOST_ANNOTATIONS:
+        summary = f"The first {MOST_ANNOTATIONS} of {len(annotations):,} breaks are annotated.\n\n{summary}"
+    return Check(
+        conclusion="failure" if failed else "neutral" if overall(review).breaks else "success",
+        title=markdown.title(review),
+        summary=summary,
+        annotations=tuple(annotations[:MOST_ANNOTATIONS]),
+    )
+
+
+def annotations_of(review: Review) -> list[Annotation]:
+    annotations = []
+    for impact in impacts(review):
+        for finding in impact.breaks:
+            title = one_line(f"{name_of(finding.caller)} breaks", 120)
+            message = one_line(explain(finding, impact), 1_000)
+            if is_in_head(finding, review):
+                annotations.append(Annotation(finding.path, finding.line, title, message))
+            elif impact.change and (anchor := impact.change.anchor).side == "head":
+                site = one_line(f"The call is at {finding.path}:{finding.line} on the base branch.", 400)
+                annotations.append(Annotation(anchor.path, anchor.line, title, f"{message} {site}"))
+    return annotations
+
+
+def publish_check(
+    client: Client, repository: str, head: str, check: Check, pull_number: int | None = None, occasion: str = ""
+) -> None:
+    """Make `check` the commit's newest check run of ours, unless it is already.
+
+    A new `occasion` gets a new run even for the same verdict: after "Re-run", GitHub waits for one.
+    """
+    content = replace(check, summary=markdown.without_run_notes(check.summary))
+    digest = hashlib.sha256(f"{content!r}{occasion}".encode()).hexdigest()[:20]
+    external_id = f"reviewbot:v1:{pull_number or 0}:{digest}"
+    client.persist(lambda: _attempt(client, repository, head, check, external_id))
+
+
+def has_check(client: Client, repository: str, head: str) -> bool:
+    return _newest_run(client, repository, head) is not None
+
+
+def pull_number_of(external_id: str | None) -> int | None:
+    """The pull request of a check run of ours. GitHub's own event names none for a fork."""
+    match = _EXTERNAL_ID.fullmatch(external_id or "")
+    return int(match["pull"]) or None if match else None
+
+
+def _attempt(client: Client, repository: str, head: str, check: Check, external_id: str) -> None:
+    run = _newest_run(client, repository, head)
+    # Annotations can only be appended, so another verdict on the same commit needs a new run.
+    if run is None or run.external_id != external_id:
+        identity = {"name": NAME, "head_sha": head, "external_id": external_id}
+        created = client.write("POST", f"/repos/{repository}/check-runs", identity | _batch(check, 0))
+        run_id, sent = msgspec.convert(created["id"], int), _ANNOTATIONS_A_REQUEST
+    elif run.status == "completed":
+        return
+    else:
+        run_id, sent = run.id, run.output.annotations_count
+    for start in range(sent, len(check.annotations), _ANNOTATIONS_A_REQUEST):
+        client.write("PATCH", f"/repos/{repository}/check-runs/{run_id}", _batch(check, start))
+
+
+def _newest_run(client: Client, repository: str, head: str) -> _Run | None:
+    path = f"/repos/{repository}/commits/{head}/check-runs"
+    runs = client.pages(path, _Run, key="check_runs", check_name=NAME, filter="all")
+    own = [run for run in runs if _EXTERNAL_ID.fullmatch(run.external_id or "")]
+    return max(own, key=lambda run: run.id, default=None)
+
+
+def _batch(check: Check, start: int) -> dict[str, Any]:
+    """The request that sends the annotations from `start` on. The last one completes the run."""
+    end = start + _ANNOTATIONS_A_REQUEST
+    annotations = [
+        {
+            "path": annotation.path,
+            "start_line": annotation.line,
+            "end_line": annotation.line,
+            "annotation_level": "failure" if check.conclusion == "failure" else "warning",
+            "title": annotation.title,
+            "message": annotation.message,
+        }
+        for annotation in check.annotations[start:end]
+    ]
+    output = {"title": check.title, "summary": check.summary, "annotations": annotations}
+    if end < len(check.annotations):
+        return {"status": "in_progress", "output": output}
+    return {"status": "completed", "conclusion": check.conclusion, "output": output}

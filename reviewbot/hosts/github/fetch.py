@@ -1,0 +1,114 @@
+"""Bring commits from GitHub into a bare repository of our own. The token reaches neither disk nor argument list."""
+
+import base64
+import hashlib
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from reviewbot.errors import GitError
+from reviewbot.git.command import CommandError, run_git
+from reviewbot.git.repo import Repository
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.errors import NotAllowedError, PassingError
+
+_FETCH_SECONDS = 1_800
+_SIGNS_OF_REFUSAL = ("error: 403", "not found", "Authentication failed", "could not read Username")
+_SIGNS_OF_DAMAGE = (".lock'", "bad object", "corrupt", "did not send all necessary objects", "unresolved deltas")
+
+
+class _NoSuchRefError(GitError):
+    pass
+
+
+def open_bare(folder: Path, *, borrow_from: Path | None = None) -> Repository:
+    """The bare repository at `folder`, made if need be. It reads what a checkout already has, and leaves that alone."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GitError(f"{folder} cannot be made: {error.strerror}.", "Mend its folder's permissions.") from None
+    run_git(folder, ["init", "--quiet", "--bare", "--template="])
+    if borrow_from:
+        _borrow(folder, borrow_from / ".git")
+    return Repository.open(folder)
+
+
+def fetch_commits(
+    repo: Repository, client: Client, repository: str, commits: Mapping[str, str], *, shallow: bool = True
+) -> None:
+    """Fetch those of the commits that `repo` lacks, from the client's host and no other.
+
+    Each is kept under `refs/reviewbot/` and its key, so that the next fetch brings only what is new.
+    Two shallow fetches cannot run in one repository at once, so a mirror that several reviews share takes history too.
+    """
+    if missing := sorted({commit for commit in commits.values() if not _is_whole(repo, commit)}):
+        client.persist(lambda: _fetch(repo, client, repository, missing, shallow=shallow))
+    updates = "".join(f"update refs/reviewbot/{name} {commit}\n" for name, commit in commits.items())
+    repo.run("update-ref", "--stdin", stdin=updates.encode())
+
+
+def fetch_branch(repo: Repository, client: Client, repository: str, branch: str) -> str | None:
+    """Fetch a branch with its history, and give its tip as it is now. None if there is no such branch."""
+    # A branch `a` and a later `a/b` could not both be files under one folder.
+    ref = f"refs/reviewbot/branch/{hashlib.sha256(branch.encode()).hexdigest()[:20]}"
+    try:
+        client.persist(lambda: _fetch(repo, client, repository, [f"+refs/heads/{branch}:{ref}"], shallow=False))
+    except _NoSuchRefError:
+        return None
+    return repo.resolve(ref)
+
+
+def basic_credentials(token: str) -> str:
+    """The form in which git sends a token. It is as secret as the token."""
+    return base64.b64encode(f"x-access-token:{token}".encode()).decode()
+
+
+def _fetch(repo: Repository, client: Client, repository: str, wanted: list[str], *, shallow: bool) -> None:
+    options = ["--quiet", "--no-tags", "--no-recurse-submodules", *(["--depth=1"] if shallow else [])]
+    arguments = [*options, "--", client.host.repository_url(repository) + ".git", *wanted]
+    # A pack arrives whole or not at all, where loose objects could leave a commit without its files.
+    settings = [("fetch.unpackLimit", "1"), ("gc.autoDetach", "false")]
+    if client.token:
+        header = f"http.{client.host.server_url}/.extraheader"
+        # An empty value drops the headers of the user's own settings: GitHub refuses two Authorization headers.
+        settings += [(header, ""), (header, f"Authorization: basic {basic_credentials(client.token)}")]
+    try:
+        repo.run("fetch", *arguments, env=_as_environment(settings), timeout=_FETCH_SECONDS)
+    except CommandError as error:
+        cause = f"The commits could not be fetched from {client.host.server_url}: {error.stderr[-300:]}"
+        if "couldn't find remote ref" in error.stderr:
+            raise _NoSuchRefError(cause, "Name a branch that the repository has.") from None
+        if any(sign in error.stderr for sign in _SIGNS_OF_REFUSAL):
+            remedy = "Give the token the permission contents=read on this repository."
+            raise NotAllowedError(cause, remedy, 403) from None
+        if any(sign in error.stderr for sign in _SIGNS_OF_DAMAGE):
+            raise GitError(cause, f"Delete {repo.git_dir}, which will be fetched again.") from None
+        raise PassingError(cause) from None
+
+
+def _as_environment(settings: list[tuple[str, str]]) -> dict[str, str]:
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    environment = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for index, (key, value) in enumerate(settings, first):
+        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return environment
+
+
+def _is_whole(repo: Repository, commit: str) -> bool:
+    try:
+        repo.run("rev-list", "--quiet", "--objects", "--no-walk", commit, "--")
+    except CommandError:
+        return False
+    return True
+
+
+def _borrow(folder: Path, git_dir: Path) -> None:
+    """Git is never run in the checkout, so neither its owner nor its settings and stored credentials matter."""
+    objects = git_dir / "objects"
+    # A partial clone would tell GitHub that it has files which it lacks.
+    if not objects.is_dir() or any(objects.glob("pack/*.promisor")):
+        return
+    (folder / "objects" / "info" / "alternates").write_bytes(os.fsencode(objects.resolve()) + b"\n")
+    if (git_dir / "shallow").is_file():
+        shutil.copyfile(git_dir / "shallow", folder / "shallow")

@@ -1,0 +1,100 @@
+"""A pull request as GitHub has it now, and the three commits that its review needs."""
+
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import quote
+
+from msgspec import Meta, Struct
+
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.errors import HeadMovedError
+
+Sha = Annotated[str, Meta(pattern=r"\A(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
+RepositoryName = Annotated[str, Meta(pattern=r"\A[\w.-]+/[\w.-]+\Z")]
+
+
+class Label(Struct):
+    name: str
+
+
+class Repository(Struct):
+    full_name: RepositoryName
+
+
+class Head(Struct):
+    sha: Sha
+    repo: Repository | None = None
+    """None once a fork has been deleted."""
+
+
+class Base(Struct):
+    ref: str
+    sha: Sha
+    """The base branch's tip at some earlier moment: neither its tip now nor the merge base."""
+    repo: Repository
+
+
+class PullRequest(Struct):
+    number: int
+    state: str
+    head: Head
+    base: Base
+    draft: bool = False
+    labels: list[Label] = []
+
+    @property
+    def repository(self) -> str:
+        """Its name today. GitHub redirects a read of a renamed repository, but PyGithub follows no write."""
+        return self.base.repo.full_name
+
+    @property
+    def path(self) -> str:
+        return f"/repos/{self.repository}/pulls/{self.number}"
+
+    @property
+    def is_from_fork(self) -> bool:
+        return self.head.repo != self.base.repo
+
+    def has_label(self, name: str) -> bool:
+        return any(label.name.casefold() == name.casefold() for label in self.labels)
+
+
+@dataclass(frozen=True)
+class Commits:
+    base_tip: str
+    merge_base: str
+    head: str
+
+
+class _Comparison(Struct):
+    base_commit: Head
+    merge_base_commit: Head
+
+
+def read_pull(client: Client, repository: str, number: int) -> PullRequest:
+    return client.get(f"/repos/{repository}/pulls/{number}", PullRequest)
+
+
+def open_pulls(client: Client, repository: str, base: str | None = None) -> list[PullRequest]:
+    path = f"/repos/{repository}/pulls"
+    return list(client.pages(path, PullRequest, state="open", base=base) if base else client.pages(path, PullRequest))
+
+
+def find_pulls(client: Client, repository: str, head_owner: str, head_branch: str, head: str) -> list[PullRequest]:
+    """The open pull requests at a head. GitHub's events name none when the head is in a fork."""
+    pulls = client.pages(f"/repos/{repository}/pulls", PullRequest, state="open", head=f"{head_owner}:{head_branch}")
+    return [pull for pull in pulls if pull.head.sha == head]
+
+
+def commits_of(client: Client, pull: PullRequest) -> Commits:
+    # Once merged, the head is part of the base branch, and comparing the two would show no change.
+    base = quote(pull.base.ref) if pull.state == "open" else pull.base.sha
+    comparison = client.get(f"/repos/{pull.repository}/compare/{base}...{pull.head.sha}", _Comparison, per_page=1)
+    return Commits(comparison.base_commit.sha, comparison.merge_base_commit.sha, pull.head.sha)
+
+
+def require_unmoved(client: Client, pull: PullRequest) -> None:
+    """GitHub accepts comments on a stale commit, so the only guard is to look just before writing."""
+    now = read_pull(client, pull.repository, pull.number)
+    if (now.head.sha, now.base.ref) != (pull.head.sha, pull.base.ref):
+        raise HeadMovedError

@@ -1,0 +1,46 @@
+"""Answering a person's comment on a pull request."""
+
+from contextlib import suppress
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from reviewbot.hosts.github.client import Client
+from reviewbot.hosts.github.comments import Comment
+from reviewbot.hosts.github.errors import GitHubError, NotAllowedError
+from reviewbot.hosts.github.markers import Marker, read_marker
+
+
+class _Access(Struct):
+    permission: str
+
+
+def may_write(client: Client, repository: str, login: str) -> bool:
+    """An event's `author_association` will not do: a member of the organisation may have no more than read access."""
+    try:
+        access = client.get(f"/repos/{repository}/collaborators/{quote(login, safe='')}/permission", _Access)
+    except NotAllowedError as error:
+        if error.status == 404:
+            return False
+        raise
+    return access.permission in ("admin", "write")
+
+
+def acknowledge(client: Client, repository: str, comment: int, *, inline: bool) -> None:
+    """Show that a command was heard, even if it changes nothing. GitHub keeps one reaction of a kind per user."""
+    path = f"/repos/{repository}/{'pulls' if inline else 'issues'}/comments/{comment}/reactions"
+    with suppress(GitHubError):
+        client.write("POST", path, {"content": "eyes"})
+
+
+def reply(client: Client, repository: str, number: int, comment: int, thread: int | None, text: str) -> None:
+    """Answer a comment once, in its thread if it has one. `text` is Markdown, escaped already."""
+    marker = Marker("reply", f"{comment:x}")
+    path = f"/repos/{repository}/{'pulls' if thread else 'issues'}/{number}/comments"
+
+    def attempt() -> None:
+        answers = (old for old in client.pages(path, Comment) if read_marker(old.body) == marker)
+        if not any(old.user and client.wrote(old.user.login) for old in answers):
+            client.write("POST", f"{path}/{thread}/replies" if thread else path, {"body": marker.stamp(text)})
+
+    client.persist(attempt)

@@ -1,1 +1,0 @@
-"""Try reviewbot on a repository's own history, before switching it on."""

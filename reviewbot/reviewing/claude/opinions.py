@@ -1,0 +1,79 @@
+"""Attaches Claude's answers to findings. An answer that strays from what Claude was shown is discarded."""
+
+import hashlib
+import re
+
+import msgspec
+
+from reviewbot.config import Settings
+from reviewbot.index.store import Store
+from reviewbot.languages.language import Files
+from reviewbot.reviewing.claude.client import Asking
+from reviewbot.reviewing.claude.questions import INSTRUCTIONS, Answer, Question, Reply, Site, questions
+from reviewbot.reviewing.model import Opinion, Review
+
+_KIND = "opinion"
+_LONGEST_REASON = 400
+_CITED_LINE = re.compile(r"\blines? (\d+)", re.IGNORECASE)
+_CITED_CODE = re.compile(r"`([^`]*)`|(\S*(?:::|\w_\w|\w\(\)|://)\S*)")
+_WORD = re.compile(r"\w+")
+
+
+def add_opinions(review: Review, base: Files, head: Files, settings: Settings, cache: Store) -> None:
+    """Only `Finding.opinion`, the usage and the notices change: never a verdict, a score or the order."""
+    asked = questions(review, base, head)
+    if not asked:
+        return
+    keys = {one.text: _key(settings.llm_model, one.text) for one in asked}
+    stored = cache.get(_KIND, keys.values())
+    asking = Asking(settings)
+    if unanswered := [text for text, key in keys.items() if key not in stored]:
+        asking.ask(unanswered)
+    fresh = {keys[text]: reply for text, reply in list(asking.replies.items())}
+    cache.put(_KIND, fresh)
+    replies = stored | fresh
+    discarded = sum(
+        _attach(one, replies[keys[one.text]], settings.llm_model) for one in asked if keys[one.text] in replies
+    )
+    usage = review.llm_usage = asking.usage
+    usage.cached_answers = len(stored)
+    if usage.requests or stored:
+        review.notices.append(
+            f"Claude ({usage.model}) was asked about {usage.requests} of the changed symbols, for {usage.total:,} "
+            f"tokens; {len(stored)} more had a cached answer."
+        )
+    problems = [*asking.problems, *[f"{discarded} of its answers cited what it was not shown"] * bool(discarded)]
+    if problems:
+        review.notices.append(f"Claude's opinion is incomplete: {'; '.join(dict.fromkeys(problems))}.")
+
+
+def _key(model: str, text: str) -> str:
+    return hashlib.sha256(f"{model}\0{INSTRUCTIONS}\0{text}".encode()).hexdigest()
+
+
+def _attach(question: Question, reply: bytes, model: str) -> int:
+    """Gives the number of answers that were discarded."""
+    sites = {site.site: (site, finding) for site, finding in question.sites}
+    shown = set(_WORD.findall(re.sub(r"\\[nt]", " ", question.text)))
+    discarded = 0
+    for answer in msgspec.json.decode(reply, type=Reply).answers:
+        site, finding = sites.pop(answer.site, (None, None))
+        if site is None or finding is None or not _is_grounded(answer, site, shown):
+            discarded += 1
+            continue
+        why = " ".join(answer.why.split())[:_LONGEST_REASON]
+        finding.opinion = Opinion(
+            model=model, relies=answer.relies, why=why, line=answer.line, candidate=answer.candidate
+        )
+    return discarded
+
+
+def _is_grounded(answer: Answer, site: Site, shown: set[str]) -> bool:
+    lines = {answer.line, *(int(number[:9]) for number in _CITED_LINE.findall(answer.why))}
+    code = " ".join(span or token for span, token in _CITED_CODE.findall(answer.why))
+    return (
+        lines <= site.lines.keys()
+        and answer.candidate in (None, *site.candidates)
+        and "://" not in answer.why
+        and all(word in shown or len(word) == 1 or word.isdigit() for word in _WORD.findall(code))
+    )

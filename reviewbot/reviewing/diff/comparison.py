@@ -1,0 +1,41 @@
+"""The two snapshots side by side: what every stage of the analysis starts from."""
+
+from collections.abc import Callable, Iterable
+from typing import Final, TypeVar
+
+from reviewbot.errors import ReviewbotError
+from reviewbot.git.diff import FileChange
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.diff.edits import Edit, Edits
+from reviewbot.reviewing.diff.pairing import Pairing
+from reviewbot.reviewing.diff.sites import SitePairs
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.spelling import label
+
+OUR_FAULT: Final = "a bug in reviewbot cut short the review of"
+_Item = TypeVar("_Item")
+
+
+class Comparison:
+    def __init__(self, base: Graph, head: Graph, changed: list[FileChange], skipped: list[FileChange]) -> None:
+        self.base, self.head = base, head
+        self.pairing = Pairing(base, head, changed, skipped)
+        self.edits = Edits(self.pairing)
+        self.sites = SitePairs(self.pairing)
+        self.gaps: list[Gap] = []
+        """The searches that were cut short."""
+        self.has_star: dict[str, bool] = {}
+        """Of the head's files that were searched for a wildcard import, whether each may have one."""
+
+    def attempt(self, edit: Edit, work: Callable[..., Iterable[_Item]], *arguments: object) -> list[_Item]:
+        """What `work(self, edit, ...)` gives. A bug that it meets costs the rest of that work, and is reported."""
+        found: list[_Item] = []
+        try:
+            found.extend(work(self, edit, *arguments))
+        except ReviewbotError:
+            raise
+        except Exception as error:
+            self.base.resolver.memo.abandon()
+            self.head.resolver.memo.abandon()
+            self.gaps.append(Gap(edit.definition.path, f"{OUR_FAULT} {label(edit.definition)} ({error!r:.200})"))
+        return found

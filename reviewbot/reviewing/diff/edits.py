@@ -1,0 +1,171 @@
+"""What the change does to each definition."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
+from reviewbot.languages.packed import Facts
+from reviewbot.languages.packing import pack
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
+from reviewbot.reviewing.diff.pairing import Pairing
+from reviewbot.reviewing.model import ChangeKind
+from reviewbot.reviewing.spelling import spell
+
+FUNCTIONS = CALLABLES | {Kind.PROPERTY}
+CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
+VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
+_INCIDENTAL_FLAGS = Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE | Flag.UNRUN
+
+
+@dataclass(eq=False)
+class Edit:
+    before: Def | None
+    after: Def | None
+    kinds: list[ChangeKind]
+    implied: bool = False
+    """It goes without saying, as the removal of a removed class's methods does, unless a finding is about it."""
+    configures: bool = False
+    """It is to a file such as a manifest, which says what the imports of others mean."""
+
+    @property
+    def definition(self) -> Def:
+        """As it is in the head or, once removed, as it was."""
+        definition = self.after or self.before
+        assert definition
+        return definition
+
+    @property
+    def symbol(self) -> str:
+        return self.definition.id
+
+    @property
+    def alters_use(self) -> bool:
+        """Whether it can make a site invalid by itself."""
+        return self.kinds != ["body"]
+
+    @property
+    def alters_code(self) -> bool:
+        return "signature" in self.kinds or "body" in self.kinds
+
+    @property
+    def vacates_name(self) -> bool:
+        return any(kind in self.kinds for kind in ("removed", "renamed", "moved"))
+
+
+class Edits:
+    def __init__(self, pairing: Pairing) -> None:
+        self._pairing = pairing
+        found = [self._of_pair(before, after) for before, after in pairing.newer.items() if before.is_symbol]
+        found += [self._alone(one, None) for one in pairing.removed if not self.may_be_unparsed(one)]
+        found += [self._alone(None, one) for one in pairing.added]
+        found += _of_configs(pairing)
+        self.all = sorted(filter(None, found), key=lambda edit: (edit.definition.path, edit.definition.data.start))
+        self._of = {one: edit for edit in self.all for one in (edit.before, edit.after) if one}
+
+    def of(self, definition: Def) -> Edit | None:
+        """The edit to a definition of either snapshot."""
+        return self._of.get(definition)
+
+    def of_file(self, before: Def) -> Edit | None:
+        """The move or deletion of the whole file that held a definition."""
+        edit = self.of(before.source.definitions[0])
+        return edit if edit and edit.vacates_name else None
+
+    def _of_pair(self, before: Def, after: Def) -> Edit | None:
+        old, new = self._pairing.hashes[before], self._pairing.hashes[after]
+        kinds: list[ChangeKind] = []
+        if before.name != after.name:
+            kinds.append("renamed")
+        if before.path != after.path or _outer_name(before) != _outer_name(after):
+            kinds.append("moved")
+        if old.signature != new.signature or _declaration(before) != _declaration(after):
+            kinds.append("signature")
+        has_new_body = old.body != new.body or before.data.implied_value != after.data.implied_value
+        if has_new_body and (after.kind not in CONTAINERS or _own_code(before) != _own_code(after)):
+            kinds.append("body")
+        if after.kind is Kind.MODULE:
+            # Its imports and exports may have changed, and whatever that breaks needs a symbol to be about.
+            return Edit(before, after, kinds or ["body"], implied=not kinds)
+        follows_parent = kinds == ["moved"] and self._pairing.in_head(_outer(before)) is _outer(after)
+        return Edit(before, after, kinds, follows_parent or is_local(after)) if kinds else None
+
+    def _alone(self, before: Def | None, after: Def | None) -> Edit:
+        edit = Edit(before, after, ["added" if after else "removed"])
+        definition, outer = edit.definition, _outer(edit.definition)
+        counterpart = self._pairing.in_base(outer) if after else self._pairing.in_head(outer)
+        edit.implied = not definition.index or is_local(definition) or (outer.index > 0 and not counterpart)
+        return edit
+
+    def may_be_unparsed(self, definition: Def) -> bool:
+        """A half-typed file has not lost a definition whose name it still holds."""
+        path = self._pairing.new_paths.get(definition.path)
+        source = self._pairing.head.graph.source(path) if path else None
+        if not source or not source.facts.errors:
+            return False
+        return bool(re.search(rf"(?<!\w){re.escape(definition.name)}(?!\w)", self._pairing.head.text(source.path)))
+
+
+def _of_configs(pairing: Pairing) -> Iterator[Edit]:
+    """A manifest stands in as a module that defines nothing. A new version number alters no import."""
+    base, head = pairing.base, pairing.head
+    others = [change for change in pairing.changed if not head.files.language(change.path)]
+    samples = {path.rpartition(".")[2]: path for path in head.files.sources} if others else {}
+    resolved = [path for path in samples.values() if (found := head.files.language(path)) and found.rules.proves_breaks]
+    for sample in {source.modules: source for source in head.resolver.sources(resolved)}.values():
+        for change in others:
+            if not any(path and sample.modules.configures(path) for path in change):
+                continue
+            old, new = base.text(change.old_path or ""), head.text(change.new_path or "")
+            if change.old_path != change.new_path or VERSION.sub("", old) != VERSION.sub("", new):
+                before = _as_module(change.old_path, old, sample) if change.old_path else None
+                after = _as_module(change.new_path, new, sample) if change.new_path else None
+                kind: ChangeKind = "body" if before and after else "added" if after else "removed"
+                yield Edit(before, after, [kind], implied=True, configures=True)
+
+
+def _as_module(path: str, text: str, like: Source) -> Def:
+    module = Definition(Kind.MODULE, MODULE_NAME, NONE, 1, 0, 1, text.count("\n") or 1, 0, 0, len(text))
+    return Source(path, Facts(pack(FileFacts([module], [], [], [], []))), like.language, like.modules).definitions[0]
+
+
+def is_local(definition: Def) -> bool:
+    return outermost_function(definition) is not definition
+
+
+def outermost_function(definition: Def) -> Def:
+    """The named function whose body a definition is part of, or else the definition itself."""
+    return next(
+        (outer for outer in reversed(list(definition.outward())) if outer.kind in FUNCTIONS and outer.name), definition
+    )
+
+
+def _outer(definition: Def) -> Def:
+    return (definition.parent or definition).symbol
+
+
+def _outer_name(definition: Def) -> str:
+    return definition.qualified_name.removesuffix(definition.name)
+
+
+def _declaration(definition: Def) -> tuple[object, ...]:
+    """What is declared of a definition, perhaps away from its own text, as by `export` or a class's decorator."""
+    data = definition.data
+    flags = data.flags & ~_INCIDENTAL_FLAGS
+    return definition.kind, flags, data.visibility, data.type != NONE and spell(definition.source, data.type)
+
+
+def _own_code(container: Def) -> Counter[str]:
+    """What a type or module does itself. The keywords and imports that stand between its members are not that."""
+    source = container.source
+    imports = {site.line for site in source.facts.sites if site.role is Role.IMPORT}
+    return Counter(
+        spell(source, site.expression)
+        for site in container.sites
+        if site.role in (Role.CALL, Role.WRITE)
+        and site.line not in imports
+        and source.definitions[site.owner].symbol is container
+    )

@@ -1,0 +1,211 @@
+"""Which definition of the head stands for which of the base.
+
+A wrong pair costs only wording: whether a site is valid is asked of each snapshot on its own.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+
+from reviewbot.facts import Flag, Kind
+from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
+from reviewbot.languages.fingerprints import Fingerprint
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.reviewing.diff.hashing import hashes
+from reviewbot.reviewing.spelling import spell
+
+_WORD = re.compile(r"\w+")
+_LEAST_SIMILARITY = 0.65
+_MOST_COMPARISONS = 10_000
+_Key = Callable[["Side", Def], Hashable]
+
+
+class Side:
+    """One of the two snapshots, with its text."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.files = graph.files
+        self.resolver = graph.resolver
+        self._texts: dict[str, bytes] = {}
+
+    def text(self, path: str, start: int = 0, end: int | None = None) -> str:
+        if path not in self._texts:
+            self._texts[path] = (self.files.read(path) or "").encode(errors="replace")
+        return self._texts[path][start:end].decode(errors="replace")
+
+    def line(self, path: str, number: int) -> str:
+        return "".join(self.files.lines(path)[number - 1 : number]).strip()
+
+    def words(self, definition: Def) -> Counter[str]:
+        words = Counter(_WORD.findall(self.text(definition.path, definition.data.start, definition.data.end)))
+        del words[definition.name]
+        return words
+
+
+class Pairing:
+    def __init__(self, base: Graph, head: Graph, changed: list[FileChange], skipped: list[FileChange]) -> None:
+        self.base, self.head = Side(base), Side(head)
+        left_out = set(skipped)
+        self.changed = [change for change in changed if change not in left_out]
+        """The files that are compared."""
+        self.new_paths = {change.old_path: change.new_path for change in changed if change.old_path}
+        self.old_paths = {change.new_path: change.old_path for change in changed if change.new_path}
+        self.newer: dict[Def, Def] = {}
+        """For the definitions of changed files only."""
+        self.removed: list[Def] = []
+        self.added: list[Def] = []
+        self.hashes: dict[Def, Fingerprint] = {}
+        self._places: dict[tuple[str, str], tuple[str, str]] = {}
+        self._lines: dict[str, ChangedLines] = {}
+        base.files.prefetch([old for old, _ in self.changed if old])
+        head.files.prefetch([new for _, new in self.changed if new])
+        self._pair()
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """The compared files that the head holds."""
+        return self.head.resolver.sources(new for _, new in self.changed if new)
+
+    def in_head(self, definition: Def) -> Def | None:
+        if definition.path in self.new_paths:
+            return self.newer.get(definition)
+        source = self.head.graph.source(definition.path)
+        return source.definitions[definition.index] if source else None
+
+    def in_base(self, definition: Def) -> Def | None:
+        if definition.path in self.old_paths:
+            return self._older.get(definition)
+        source = self.base.graph.source(definition.path)
+        return source.definitions[definition.index] if source else None
+
+    def lines(self, new_path: str) -> ChangedLines:
+        """How a changed file of the head differs from its earlier self."""
+        if new_path not in self._lines:
+            old_path = self.old_paths.get(new_path)
+            self._lines[new_path] = changed_lines(
+                self.base.text(old_path) if old_path else "", self.head.text(new_path)
+            )
+        return self._lines[new_path]
+
+    @cached_property
+    def _older(self) -> dict[Def, Def]:
+        return {after: before for before, after in self.newer.items()}
+
+    def _pair(self) -> None:
+        old: list[Def] = []
+        new: list[Def] = []
+        files = []
+        for old_path, new_path in self.changed:
+            before = self.base.graph.source(old_path) if old_path else None
+            after = self.head.graph.source(new_path) if new_path else None
+            if new_path and not after and self.head.files.language(new_path):
+                continue  # A file that cannot be read has not lost its definitions.
+            files.append((before, after))
+            old += before.definitions if before else []
+            new += after.definitions if after else []
+            if before and after:
+                self.newer[before.definitions[0]] = after.definitions[0]
+        self.hashes = hashes(self.base.files, self.head.files, files)
+        old_levels, new_levels = _by_depth(old), _by_depth(new)
+        for depth in sorted(old_levels.keys() | new_levels.keys()):
+            self._pair_level(old_levels[depth], new_levels[depth])
+        old_holders, new_holders = ([one for one in side if not one.is_symbol] for side in (old, new))
+        self._pair_by(old_holders, new_holders, self._holder_key)
+        taken = set(self.newer.values())
+        self.removed = [one for one in old if one.is_symbol and one not in self.newer]
+        self.added = [one for one in new if one.is_symbol and one not in taken]
+
+    def _pair_level(self, old: list[Def], new: list[Def]) -> None:
+        """Pair the symbols at one depth of nesting, by ever weaker evidence. Those around them are paired by now."""
+        place, hashed = self._place, self.hashes
+        in_place: list[_Key] = [
+            lambda side, one: (place(side, one), hashed[one]),
+            lambda side, one: (place(side, one), hashed[one].signature),
+            lambda side, one: (place(side, one), hashed[one].body, one.has(Flag.OVERLOAD)),
+            lambda side, one: (place(side, one), one.data.flags & (Flag.SETTER | Flag.OVERLOAD)),
+        ]
+        for key in in_place:
+            old, new = self._pair_by(old, new, key)
+        old, new = self._pair_by(old, new, lambda _, one: (one.name, _sort(one), hashed[one]), unique=True)
+        old, new = self._pair_similar(old, new, lambda _, one: (one.qualified_name, _sort(one)), 0.4)
+        old, new = self._pair_by(old, new, lambda _, one: _whole_function(one, hashed[one]), unique=True)
+        self._pair_similar(old, new, lambda side, one: (place(side, one)[:2], _sort(one)), _LEAST_SIMILARITY)
+
+    def _pair_by(
+        self, old: list[Def], new: list[Def], key: _Key, *, unique: bool = False
+    ) -> tuple[list[Def], list[Def]]:
+        for befores, afters in self._groups(old, new, key):
+            if not unique or len(befores) == len(afters) == 1:
+                for before, after in zip(befores, afters, strict=False):
+                    self._join(before, after)
+        return self._unpaired(old, new)
+
+    def _pair_similar(self, old: list[Def], new: list[Def], key: _Key, least: float) -> tuple[list[Def], list[Def]]:
+        for befores, afters in self._groups(old, new, key):
+            if len(befores) * len(afters) > _MOST_COMPARISONS:
+                continue
+            words = {one: self.base.words(one) for one in befores} | {one: self.head.words(one) for one in afters}
+            scored = [(_similarity(words[one], words[other]), one, other) for one in befores for other in afters]
+            for score, before, after in sorted(scored, key=lambda entry: -entry[0]):
+                if score >= least and before in words and after in words:
+                    self._join(before, after)
+                    del words[before], words[after]
+        return self._unpaired(old, new)
+
+    def _groups(self, old: list[Def], new: list[Def], key: _Key) -> Iterable[tuple[list[Def], list[Def]]]:
+        groups: defaultdict[Hashable, tuple[list[Def], list[Def]]] = defaultdict(lambda: ([], []))
+        for position, (side, definitions) in enumerate([(self.base, old), (self.head, new)] if old and new else []):
+            for definition in definitions:
+                groups[key(side, definition)][position].append(definition)
+        return [group for group in groups.values() if all(group)]
+
+    def _unpaired(self, old: list[Def], new: list[Def]) -> tuple[list[Def], list[Def]]:
+        taken = {self.newer[one] for one in old if one in self.newer}
+        return [one for one in old if one not in self.newer], [one for one in new if one not in taken]
+
+    def _join(self, before: Def, after: Def) -> None:
+        self.newer[before] = after
+        if before.is_symbol:
+            self._places[before.path, before.qualified_name] = after.path, after.qualified_name
+
+    def _place(self, side: Side, definition: Def) -> tuple[str, str, str]:
+        """The file, outer name and own name that a symbol has in the head, if it only followed what holds it."""
+        path, outer = definition.path, definition.qualified_name.removesuffix(definition.name).removesuffix(".")
+        if side is self.base:
+            followed = self._places.get((path, outer))
+            path, outer = followed or (self.new_paths.get(path) or path, outer)
+        return path, outer, definition.name
+
+    def _holder_key(self, side: Side, holder: Def) -> Hashable:
+        """An extension or an unnamed type is known by where it stands and what it implements."""
+        around = self.newer.get(holder.symbol) if side is self.base else holder.symbol
+        return around, holder.kind, holder.name, *(spell(holder.source, base.type) for base in holder.data.bases)
+
+
+def _by_depth(definitions: list[Def]) -> defaultdict[int, list[Def]]:
+    levels = defaultdict(list)
+    for definition in definitions:
+        if definition.is_symbol and definition.index:
+            levels[sum(bool(outer.name) for outer in definition.outward())].append(definition)
+    return levels
+
+
+def _sort(definition: Def) -> tuple[str, Kind]:
+    return _family(definition.source), Kind.FUNCTION if definition.kind in CALLABLES else definition.kind
+
+
+def _family(source: Source) -> str:
+    return source.language.family
+
+
+def _whole_function(definition: Def, fingerprint: Fingerprint) -> Hashable:
+    """Renamed and moved at once. Short functions are too often alike for that to be told."""
+    is_telling = definition.kind in CALLABLES and definition.data.end_line - definition.data.start_line >= 3
+    return (_family(definition.source), fingerprint) if is_telling else definition
+
+
+def _similarity(one: Counter[str], other: Counter[str]) -> float:
+    return 2 * (one & other).total() / max(one.total() + other.total(), 1)

@@ -1,0 +1,93 @@
+"""Sites that are valid on their own side and invalid in the merge. Each side's change is reviewed against the other."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from reviewbot.config import Settings
+from reviewbot.git.diff import ChangedLines, changed_files, changed_lines
+from reviewbot.git.repo import Repository
+from reviewbot.git.snapshot import Snapshot
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.analysis import analyse
+from reviewbot.reviewing.diff.comparison import OUR_FAULT
+from reviewbot.reviewing.merge.snapshot import Side, merge
+from reviewbot.reviewing.model import Finding, Gap
+
+_CONFLICT = "conflicts with the base branch, so what breaks after the merge could not be seen here"
+
+
+class AfterMerge(NamedTuple):
+    findings: list[Finding]
+    gaps: list[Gap]
+
+    def added_to(self, ranked: list[Finding]) -> list[Finding]:
+        """They follow the breaks that need no merge, and replace whatever milder was said of the same site."""
+        broken = {_site(finding) for finding in ranked if finding.verdict == "breaks"}
+        fresh = [finding for finding in self.findings if _site(finding) not in broken]
+        places = {(one.changed, one.commit, one.path, one.line) for one in fresh}
+        kept = [one for one in ranked if (one.changed, one.commit, one.path, one.line) not in places]
+        return sorted([*kept, *fresh], key=lambda one: (one.suppressed, one.verdict != "breaks"))
+
+
+def _site(finding: Finding) -> tuple[str, str, str]:
+    """What stays the same from one side to the other, where lines do not."""
+    return finding.changed, finding.caller, finding.code
+
+
+def after_merge(
+    repo: Repository,
+    fork: Snapshot,
+    head: Side,
+    tip: Snapshot,
+    graph_of: Callable[[Snapshot], Graph],
+    settings: Settings,
+) -> AfterMerge:
+    """Each finding's path, line and commit are those of the side that wrote the site."""
+    merged = merge(repo, fork, head, Side(tip, changed_files(fork, tip)))
+    result = graph_of(merged.snapshot)
+    conflicts = set(merged.conflicts)
+    findings, gaps = [], []
+    for side, paths in ((tip, merged.tip_paths), (head.snapshot, merged.head_paths)):
+        own = graph_of(side)
+        # A conflicted file stands as the head has it, so neither its sites nor its definitions are the merge's.
+        written = {path for path in paths if path not in conflicts and path in result.files.sources}
+        arriving = [
+            change
+            for change in changed_files(side, merged.snapshot)
+            if not {change.old_path, change.new_path} & conflicts
+        ]
+        if not written or not arriving:
+            continue
+        analysis = analyse(own, result, arriving, settings, within=written)
+        # The other gaps repeat the review's own, or are about files that only the base branch changed.
+        gaps += [Gap(gap.path, f"after the merge, {gap.reason}") for gap in analysis.gaps if OUR_FAULT in gap.reason]
+        for finding in analysis.findings:
+            if finding.verdict == "breaks" and _move_to_side(finding, paths[finding.path], own, result, graph_of(fork)):
+                finding.after_merge, finding.commit, finding.score = True, side.commit, 1.0
+                finding.in_diff = side is head.snapshot
+                findings.append(finding)
+    readable = graph_of(head.snapshot).files.sources
+    return AfterMerge(findings, gaps + [Gap(path, _CONFLICT) for path in merged.conflicts if path in readable])
+
+
+def _move_to_side(finding: Finding, path: str, side: Graph, merged: Graph, fork: Graph) -> bool:
+    """Renumber a finding as its side has the file. False if that side did not write the site's statement."""
+    text = side.files.read(path) or ""
+    line = _old_line(changed_lines(text, merged.files.read(finding.path) or ""), finding.line)
+    if line is None:
+        return False
+    shift = line - finding.line
+    first, last = finding.caller_lines or (finding.line, finding.line)
+    added = changed_lines(fork.files.read(path) or "", text).added
+    if line not in added and not (finding.caller_lines and added & set(range(first + shift, last + shift + 1))):
+        return False
+    finding.caller = f"{path}::{finding.caller.partition('::')[2]}"
+    finding.path, finding.line = path, line
+    finding.caller_lines = finding.caller_lines and (first + shift, last + shift)
+    return True
+
+
+def _old_line(diff: ChangedLines, line: int) -> int | None:
+    if line in diff.added:
+        return None
+    return line + sum(len(hunk.old) - len(hunk.new) for hunk in diff.hunks if hunk.new.stop <= line)

@@ -1,0 +1,1 @@
+"""Finds the sites that depend on an edit."""

@@ -1,0 +1,48 @@
+"""Calls that reach a method without naming it, through a member that it overrides."""
+
+from collections.abc import Iterator
+
+from reviewbot.facts import Kind, Member, Role
+from reviewbot.resolve.graph.graph import Graph, Usage
+from reviewbot.resolve.resolution import Status
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.source import Def
+from reviewbot.resolve.values import Bases, Instance, Type, Variable, options
+
+
+def dispatching(graph: Graph, override: Def) -> Iterator[tuple[Usage, Def]]:
+    """Each site that may run an override, with the member that it names."""
+    for member in graph.resolver.overrides.overridden(override):
+        for usage in () if member.source.in_prelude else graph.users(member):
+            is_run = usage.site.role in (Role.CALL, Role.REFERENCE) and usage.resolution.status is Status.FOUND
+            if is_run and may_dispatch_to(graph.resolver, usage, override):
+                yield usage, member
+
+
+def may_dispatch_to(resolver: Resolver, usage: Usage, override: Def) -> bool:
+    """Whether the site's receiver may be of the override's type, which that of a sibling class is not."""
+    source, site, _ = usage
+    own = resolver.hierarchy.type_of(override.holder) if override.holder else None
+    subject = source.expressions[source.subject(site)]
+    if own is None or own.kind is Kind.OBJECT:
+        return True
+    if type(subject) is Member:
+        receivers = options(resolver.evaluator.value(source, subject.owner))
+    else:
+        receivers = tuple(
+            Variable(outer)
+            for outer in usage.caller.outward()
+            if outer.data.bases or (outer.members and outer.kind in (Kind.CLASS, Kind.INTERFACE, Kind.ENUM))
+        )
+    above = {own, *resolver.hierarchy.supertypes(own)}
+    for receiver in receivers:
+        if type(receiver) is Type and type(receiver.of) is Variable:
+            receiver = receiver.of
+        if isinstance(receiver, (Bases, Type)):
+            continue
+        for option in options(resolver.generics.concrete(receiver)):
+            if type(option) is not Instance or option.type in above:
+                return True
+            if source.rules.implicit_interfaces and option.type.kind is Kind.INTERFACE:
+                return True
+    return False

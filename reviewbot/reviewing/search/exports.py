@@ -1,0 +1,186 @@
+"""Suspects of the changes that touch no definition: to imports, exports, a file's place, or the build's config."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+
+from reviewbot.facts import NONE, Binder, Role, ScopeKind, Site
+from reviewbot.languages.language import ModuleMap
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.source import Source
+from reviewbot.resolve.values import ModuleValue, Namespace, options
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.spelling import spell
+
+MOST_RECONFIGURED_FILES = 3000
+
+
+def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
+    """For the edit to a file as a whole."""
+    before, after = edit.before, edit.after
+    if edit.configures:
+        yield from _reconfigured(comparison, edit.definition.source)
+        return
+    if before and after:
+        names = rebound_names(comparison, before.source, after.source)
+        yield from _spelling_any(comparison, after.source, names)
+        if _imports(before.source) - _imports(after.source):
+            yield from _unbound(after.source)
+    if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
+        yield from _reimported(comparison, before.source.modules.importers(before.path))
+    if after and (not before or before.path != after.path):
+        yield from _reimported(comparison, after.source.modules.importers(after.path))
+
+
+def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
+    files, family = comparison.head.files, config.language.family
+    paths = [path for path in files.sources if (language := files.language(path)) and language.family == family]
+    if len(paths) > MOST_RECONFIGURED_FILES:
+        folder = config.path.rpartition("/")[0]
+        paths = sorted(paths, key=lambda path: not path.startswith(folder))[:MOST_RECONFIGURED_FILES]
+        reason = f"its effect on imports was checked in only the nearest {MOST_RECONFIGURED_FILES:,} files"
+        comparison.gaps.append(Gap(config.path, reason))
+    return _reimported(comparison, paths)
+
+
+def _reimported(comparison: Comparison, paths: Iterable[str]) -> Iterator[Place]:
+    """Every site of each file in which an import now means another module."""
+    new_paths = comparison.pairing.new_paths
+    for source in comparison.head.resolver.sources(filter(None, (new_paths.get(path, path) for path in paths))):
+        old_path = comparison.pairing.old_paths.get(source.path, source.path) or source.path
+        old_modules = _old_modules(comparison, source)
+        if any(
+            _identity(old_modules, old_path, *imported) != _identity(source.modules, source.path, *imported)
+            for imported in _imports(source)
+        ):
+            yield from ((source, site) for site in source.facts.sites)
+
+
+def _old_modules(comparison: Comparison, source: Source) -> ModuleMap:
+    old_path = comparison.pairing.old_paths.get(source.path, source.path)
+    old = comparison.base.source(old_path) if old_path else None
+    return old.modules if old else source.language.modules(comparison.base.files)
+
+
+def _identity(modules: ModuleMap, path: str, specifier: str, name: str) -> tuple[object, ...]:
+    module = modules.resolve(path, specifier)
+    child = modules.child(module, name) if name else None
+    return (
+        module.origin,
+        module.key,
+        module.name,
+        module.files[:1] if len(module.files) == 1 else (),
+        child and child.files,
+    )
+
+
+def _imports(source: Source) -> set[tuple[str, str]]:
+    """The specifier of each import, with the name that it takes from there."""
+    found = set()
+    for site in source.facts.sites:
+        if site.role is Role.IMPORT:
+            expression, name = source.expressions[site.expression], ""
+            while (owner := getattr(expression, "owner", NONE)) != NONE:
+                expression, name = source.expressions[owner], getattr(expression, "name", "")
+            if specifier := getattr(expression, "specifier", ""):
+                found.add((specifier, name))
+    return found
+
+
+def _unbound(source: Source) -> Iterator[Place]:
+    """The sites whose name an import may have supplied without spelling it, as that of a whole package does."""
+    bound = {binding.name for binding in source.facts.bindings}
+    for site in source.facts.sites if source.facts.wildcards or not source.rules.late_names else ():
+        if (name := _first_name(source, site)) and name not in bound:
+            yield source, site
+
+
+def _first_name(source: Source, site: Site) -> str:
+    index = source.subject(site)
+    while index != NONE and (owner := getattr(source.expressions[index], "owner", NONE)) != NONE:
+        index = owner
+    return source.spelling(index)
+
+
+def rebound_names(comparison: Comparison, before: Source, after: Source) -> set[str]:
+    """The names that a file no longer binds or exports as it did. Its definitions have edits of their own."""
+    old, new = _bindings(before), _bindings(after)
+    defined = before.symbols.keys() ^ after.symbols.keys()
+    names = {name for name in old.keys() - defined if old[name] != new.get(name)}
+    names |= set(before.facts.starred or ()) - set(after.facts.starred or ())
+    if before.facts.starred is None and after.facts.starred is not None:
+        names |= old.keys() - set(after.facts.starred)
+    if _wildcards(before) != _wildcards(after):
+        names |= _starred(comparison.base, before, set()) ^ _starred(comparison.head, after, set())
+    return names
+
+
+def _bindings(source: Source) -> dict[str, set[object]]:
+    found: defaultdict[str, set[object]] = defaultdict(set)
+    for binding in source.facts.bindings:
+        is_exported = binding.scope == source.facts.exports
+        is_import = binding.binder is Binder.IMPORT
+        if is_import or is_exported or source.facts.scopes[binding.scope].kind is ScopeKind.MODULE:
+            found[binding.name].add((is_exported, binding.visibility, is_import and spell(source, binding.value)))
+    return found
+
+
+def _wildcards(source: Source) -> set[str]:
+    return {spell(source, wildcard.source) for wildcard in source.facts.wildcards if not wildcard.as_package}
+
+
+def _starred(graph: Graph, source: Source, seen: set[Source]) -> set[str]:
+    """The names that a file's wildcards bring from the repository."""
+    seen.add(source)
+    names: set[str] = set()
+    for wildcard in source.facts.wildcards:
+        for value in () if wildcard.as_package else options(graph.resolver.evaluator.value(source, wildcard.source)):
+            if type(value) is Namespace:
+                names.update(value.definition.members)
+            for inner in graph.resolver.sources(value.module.files) if type(value) is ModuleValue else ():
+                if inner not in seen and not inner.in_prelude:
+                    names.update(inner.bindings[inner.facts.exports], _starred(graph, inner, seen))
+    return names
+
+
+def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iterator[Place]:
+    """The sites that spell one of a file's names: in it, in its importers, and in theirs where they pass it on."""
+    resolver, barrels = comparison.head.resolver, cache(partial(_barrels, comparison))
+    rooted: defaultdict[str, list[Site]] = defaultdict(list)
+    for site in home.facts.sites if names else ():
+        rooted[_first_name(home, site)].append(site)
+    pending = [(home, name) for name in sorted(names)]
+    seen = set(pending)
+    for source, name in pending:
+        is_default = name == source.rules.default_export
+        importers = source.modules.importers(source.path) if source is home or _passes_on(source, name) else ()
+        further = resolver.sources(importers) if is_default else resolver.sources_containing(name, source, importers)
+        fresh = [(importer, name) for importer in further]
+        if importers and not is_default:
+            fresh += [(barrel, name) for barrel in barrels(source)]
+        for site in source.sites.get(name, ()):
+            yield source, site
+        yield from ((source, site) for site in (rooted[name] if source is home else ()))
+        fresh += [(source, one.name) for one, _ in source.aliases.get(name, ()) if one.binder is Binder.IMPORT]
+        pending += [entry for entry in dict.fromkeys(fresh) if entry not in seen]
+        seen.update(fresh)
+
+
+def _passes_on(source: Source, name: str) -> bool:
+    exports = source.facts.exports
+    is_bound = any(one.binder is Binder.IMPORT for one in source.bindings[exports].get(name, ()))
+    return source.rules.reexports_imports and (is_bound or exports in source.wildcards)
+
+
+def _barrels(comparison: Comparison, source: Source) -> list[Source]:
+    """The importers that may pass a name on by a wildcard, without spelling it."""
+    head, known, importers = comparison.head, comparison.has_star, source.modules.importers(source.path)
+    known |= {path: bool(_STAR.search(head.files.read(path) or "")) for path in importers if path not in known}
+    return [one for one in head.resolver.sources(filter(known.get, importers)) if one.facts.exports in one.wildcards]
+
+
+_STAR = re.compile(r"(?:import|export|type|::|\{|,)\s*\*|\.\.\.\s*require|= *require\(")

@@ -1,0 +1,127 @@
+"""The callers of callers: how far a change in behaviour travels over confident edges."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from reviewbot.facts import Kind, Role
+from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.resolution import CONFIDENT
+from reviewbot.resolve.source import Def
+from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit, outermost_function
+from reviewbot.reviewing.faults import verb
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.search.dispatch import dispatching
+from reviewbot.reviewing.spelling import counted, label, quoted
+
+HUB_CALLERS = 40
+"""A change is not followed through a function with more callers than this: it would list half the repository."""
+MOST_FILES_FOR_A_NAME = 150
+MOST_SEARCHED_FILES = 400
+"""For all of a review's further hops together."""
+
+_CARRIERS = FUNCTIONS | {Kind.VARIABLE, Kind.FIELD}
+_Node = Edit | Def
+
+
+def further_hops(comparison: Comparison, direct: list[Claim], hops: int) -> Iterator[Claim]:
+    """`direct` holds the first hop of the edits that alter behaviour."""
+    walk = _Walk(comparison)
+    for claim in direct:
+        if claim.verdict == "affected":
+            walk.link(claim.edit, claim.caller, claim.confidence)
+    seeds = list(walk.links)
+    level = [caller for callers in walk.links.values() for caller in callers]
+    for _ in range(hops - 1):
+        level = walk.follow(level)
+    if not any(walk.users.values()) and not walk.cut:
+        return
+
+    import networkx
+
+    graph: networkx.DiGraph[_Node] = networkx.DiGraph()
+    graph.add_edges_from((node, caller) for node, callers in walk.links.items() for caller in callers)
+    for edit in seeds:
+        assert isinstance(edit, Edit)
+        paths = networkx.single_source_shortest_path(graph, edit, cutoff=hops - 1)
+        for path in paths.values():
+            yield from walk.claims(edit, path)
+        if cut := [node for node in paths if node in walk.cut and isinstance(node, Def)]:
+            names = quoted(node.qualified_name for node in cut)
+            reason = (
+                f"{label(edit.definition)} was not followed past {counted(len(cut), 'widely used caller')}: {names}"
+            )
+            comparison.gaps.append(Gap(edit.definition.path, reason, routine=True))
+
+
+class _Walk:
+    def __init__(self, comparison: Comparison) -> None:
+        self._head = comparison.head
+        self.links: defaultdict[_Node, dict[Def, float]] = defaultdict(dict)
+        """From what is used to each caller that passes the change on, with the confidence of that edge."""
+        self.users: dict[Def, list[Usage]] = {}
+        self.cut: set[Def] = set()
+        self._searched: set[str] = set()
+
+    def link(self, used: _Node, caller: Def, confidence: float) -> None:
+        caller = outermost_function(caller)
+        is_seed = isinstance(used, Edit) and used.after is caller
+        if caller.kind in _CARRIERS and not caller.is_test and not is_seed:
+            self.links[used][caller] = max(confidence, self.links[used].get(caller, 0))
+
+    def follow(self, level: list[Def]) -> list[Def]:
+        """Find the users of each, the cheapest first, and give the next level."""
+        fresh = [one for one in dict.fromkeys(level) if one not in self.users and one not in self.cut]
+        holders = {one: self._head.files.containing(_searched_for(one).name) for one in fresh}
+        affordable = []
+        for one in sorted(fresh, key=lambda one: (len(holders[one]), one.path, one.index)):
+            unread = [path for path in holders[one] if path not in self._searched]
+            if len(holders[one]) > MOST_FILES_FOR_A_NAME or len(self._searched) + len(unread) > MOST_SEARCHED_FILES:
+                self.cut.add(one)
+            else:
+                self._searched.update(unread)
+                affordable.append(one)
+        self._head.files.prefetch(sorted(self._searched))
+        for one in affordable:
+            usages = self._users(one)
+            if len({usage.caller for usage in usages}) > HUB_CALLERS:
+                self.cut.add(one)
+                continue
+            self.users[one] = usages
+            for usage in usages:
+                self.link(one, usage.caller, usage.resolution.confidence)
+        return [caller for one in affordable for caller in self.links.get(one, ())]
+
+    def _users(self, definition: Def) -> list[Usage]:
+        usages = [usage for usage in self._head.users(_searched_for(definition)) if usage.resolution.uses(definition)]
+        usages += [usage for usage, _ in dispatching(self._head, definition)]
+        return [
+            usage
+            for usage in usages
+            if usage.resolution.confidence >= CONFIDENT
+            and usage.site.role in (Role.CALL, Role.REFERENCE)
+            and outermost_function(usage.caller) is not definition
+        ]
+
+    def claims(self, edit: Edit, path: list[_Node]) -> Iterator[Claim]:
+        chain = tuple(node for node in reversed(path) if isinstance(node, Def))
+        if not chain:
+            return
+        weakest = min(self.links[used][caller] for used, caller in zip(path, reversed(chain), strict=False))
+        for usage in self.users.get(chain[0], ()):
+            if outermost_function(usage.caller) not in (edit.after, *chain):
+                yield Claim(
+                    edit=edit,
+                    caller=usage.caller,
+                    line=usage.site.line,
+                    confidence=min(weakest, usage.resolution.confidence),
+                    reason=f"{verb(usage.site)} {label(chain[0])}, which leads to it",
+                    hops=len(path),
+                    chain=chain,
+                )
+
+
+def _searched_for(definition: Def) -> Def:
+    """Constructions are found by their type's name, which is far rarer than that of a constructor."""
+    return definition.holder if definition.kind is Kind.CONSTRUCTOR and definition.holder else definition
