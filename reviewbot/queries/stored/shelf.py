@@ -33,7 +33,7 @@ _SHAPING_SOURCES = (
     "queries/stored",
     "queries/search",
     "queries/symbols.py",
-    "rank/lexical.py",
+    "reviewing/rank/lexical.py",
 )
 _NO_ROOM = (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
