@@ -87,7 +87,7 @@ class Call(_Expression, tag=2):
 
 
 class Apply(_Expression, tag=3):
-    """A type or function with type arguments. On an instance, it is indexing, through `Rules.index_member`."""
+    """A type or function with type arguments. On an instance, it is indexing, through `MemberTraits.index_member`."""
 
     generic: int
     arguments: list[int]
@@ -195,7 +195,7 @@ class Kind(IntEnum):
     FUNCTION = 1
     METHOD = 2
     CONSTRUCTOR = 3
-    """Bound in its type's scope under one of `Rules.constructors`."""
+    """Bound in its type's scope under one of `MemberTraits.constructors`."""
     PROPERTY = 4
     """A getter or setter: reading the member gives the getter's result."""
     CLASS = 5
@@ -259,8 +259,11 @@ class Flag:
     DAMAGED: Final = 1 << 16
     """A syntax error lies inside it."""
     CONSTANT: Final = 1 << 17
-    UNRUN: Final = 1 << 18
+    """A variable or field that is not to be assigned again."""
+    TYPE_CHECK_ONLY: Final = 1 << 18
     """It is written only for type checkers, and what runs in its place may differ."""
+    FINAL: Final = 1 << 19
+    """A class that cannot be extended, or a method that cannot be overridden."""
 
 
 class Visibility(IntEnum):
@@ -357,7 +360,7 @@ class Definition(_Record):
 class ScopeKind(IntEnum):
     MODULE = 0
     TYPE = 1
-    """Members. Functions inside see them by bare name only under `Rules.implicit_this`, type parameters aside."""
+    """Members. Functions inside see them by bare name only under `NameTraits.implicit_this`, type parameters aside."""
     FUNCTION = 2
     BLOCK = 3
 

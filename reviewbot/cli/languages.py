@@ -10,7 +10,7 @@ from reviewbot.config import Settings, load_settings
 from reviewbot.errors import GitError
 from reviewbot.git.repo import Repository
 from reviewbot.languages.registry import Registry
-from reviewbot.languages.rules import Rules
+from reviewbot.languages.traits import LanguageTraits
 from reviewbot.text import printable
 
 _DEPTHS = {
@@ -32,7 +32,7 @@ def command(repo_path: Path, output_format: str, grammars: bool) -> None:
         names = sorted(GRAMMARS)
         console.write((json.dumps({"grammars": names}) if output_format == "json" else "\n".join(names)) + "\n")
         return
-    entries = [(entry, _depth(entry.load().rules)) for entry in Registry(_settings(repo_path).languages).entries()]
+    entries = [(entry, _depth(entry.load().traits)) for entry in Registry(_settings(repo_path).languages).entries()]
     if output_format == "json":
         rows = [
             {"name": entry.name, "depth": depth, "suffixes": entry.suffixes, "origin": entry.origin}
@@ -54,10 +54,10 @@ def _settings(repo_path: Path) -> Settings:
         return load_settings()
 
 
-def _depth(rules: Rules) -> str:
-    if rules.proves_breaks:
+def _depth(traits: LanguageTraits) -> str:
+    if traits.checks.proves_breaks:
         return "proofs"
-    return "guesses" if rules.guess_names else "symbols"
+    return "guesses" if traits.names.guess_names else "symbols"
 
 
 def _table(rows: list[tuple[str, ...]]) -> str:

@@ -53,5 +53,5 @@ def _refusal(written: Sequence[Written], function: Def) -> Invalid | None:
     arguments = [Argument(NONE, one.words[0] if one.keyword and one.words else "") for one in written if not one.spread]
     if len(arguments) < len(written):
         arguments += [Argument(NONE, spread=Spread.POSITIONAL), Argument(NONE, spread=Spread.KEYWORDS)]
-    fit = bind(Signature(function, slots), arguments, may_omit=not function.source.rules.checks_argument_count)
+    fit = bind(Signature(function, slots), arguments, may_omit=not function.source.traits.checks.checks_argument_count)
     return fit if isinstance(fit, Invalid) else None

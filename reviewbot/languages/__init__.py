@@ -1,1 +1,1 @@
-"""Each language as data for the resolver: an extractor, rules, a module map and a prelude."""
+"""Each language as data for the resolver: an extractor, traits, a module map and a prelude."""

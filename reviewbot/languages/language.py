@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
 
 from reviewbot.facts import FileFacts
-from reviewbot.languages.rules import Rules
+from reviewbot.languages.traits import LanguageTraits
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -150,7 +150,7 @@ class Language:
 
     name: str
     family: str
-    rules: Rules
+    traits: LanguageTraits
     parse: Callable[[bytes], Tree]
     """From UTF-8 with LF line ends. It may mend what the grammar rejects, keeping every position."""
     extract: Callable[[Tree, bytes], FileFacts]

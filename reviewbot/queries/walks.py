@@ -219,7 +219,7 @@ def _implied_implementations(view: View, symbol: str, least: float) -> Iterable[
     """Where a type implements an interface by having its methods, the first override stands for the type."""
     by_type: dict[tuple[str, str], Edge] = {}
     for interface in view.graph.definitions(symbol):
-        if interface.kind is Kind.INTERFACE and interface.source.rules.implicit_interfaces:
+        if interface.kind is Kind.INTERFACE and interface.source.traits.types.implicit_interfaces:
             for name in interface.members:
                 for edge in view.links.into(f"{symbol}.{name}", ["OVERRIDES"], least):
                     path, _, qualified = edge.source.partition("::")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Name
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.meaning import Hit, Meaning
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, Def, Source
@@ -110,7 +110,7 @@ class Bindings:
             return self._evaluator.value(source, binding.value)
         if binding.value == NONE or (binding.type != NONE and is_known(declared) and type(declared) is not Options):
             return declared
-        if not is_known(declared) and source.rules.checks_types:
+        if not is_known(declared) and source.traits.checks.checks_types:
             return declared
         # An assignment says which of the declared options it is, but a field or a global may be assigned elsewhere.
         if source.facts.scopes[binding.scope].definition != NONE and binding.definition != NONE and is_known(declared):
@@ -118,7 +118,7 @@ class Bindings:
         assigned = self._evaluator.value(source, binding.value)
         if not is_known(declared):
             return UNKNOWN if assigned is NULL else assigned
-        if source.rules.checks_types and type(declared) is not Options:
+        if source.traits.checks.checks_types and type(declared) is not Options:
             return declared
         return assigned if all(type(option) is Instance for option in options(assigned)) else declared
 
@@ -126,7 +126,7 @@ class Bindings:
         """Its declared type: its own, or that of the declaration which it assigns to."""
         if binding.type != NONE:
             return self._evaluator.instance(source, binding.type)
-        if not source.rules.late_names:
+        if not source.traits.types.declaration_types_assignments:
             return None
         for other in source.bindings[binding.scope][binding.name]:
             if other.type != NONE and other.binder is Binder.VARIABLE and other.space & binding.space:
@@ -136,7 +136,11 @@ class Bindings:
     def _narrowed(self, source: Source, binding: Binding) -> Value:
         if binding.type == NONE:
             tested = self._evaluator.value(source, binding.value)
-            return self._overlap(self._before(source, binding), tested) if source.rules.structural_types else tested
+            return (
+                self._overlap(self._before(source, binding), tested)
+                if source.traits.types.narrowing_intersects
+                else tested
+            )
         narrow = self._evaluator.instance(source, binding.type)
         wanted = {option.type for option in options(narrow) if type(option) is Instance}
         previous = self._before(source, binding)
@@ -193,5 +197,5 @@ def _joined(values: list[Value]) -> list[Value]:
 
 def _overload_each_other(one: Function, other: Function) -> bool:
     """Static methods of one name that are imported from several types."""
-    overloading = one.definitions[0].source.rules.overloading
+    overloading = one.definitions[0].source.traits.calls.overloading
     return overloading is Overloading.MOST_SPECIFIC and type(one.through) is type(other.through) is Type

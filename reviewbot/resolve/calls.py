@@ -70,14 +70,14 @@ class Calls:
         given = callee.carries or any(
             holds_repository_type(self._evaluator.value(source, argument.value)) for argument in call.arguments
         )
-        if callee.name[:1].isupper() and not source.rules.spreads_results:
+        if callee.name[:1].isupper() and source.traits.names.capitals_mark_types:
             return External(callee.name, given)
         return UNKNOWN if given else EXTERNAL
 
     def _callee_result(self, source: Source, call: Call, callee: Callee) -> Value:
         made = callee.constructs
         generics = self._resolver.generics
-        if made is not None and source.rules.dynamic_members and self._makes_another(callee):
+        if made is not None and source.traits.calls.constructors_return_anything and self._makes_another(callee):
             return self._signature_result(source, call, callee.signatures[0])
         if made is not None and not (type(made) is Instance and not made.arguments and made.type.data.type_parameters):
             return made
@@ -88,7 +88,7 @@ class Calls:
                 made.type, tuple((own, given[own]) for own in generics.parameters(made.type) if own in given)
             )
         results = [self._signature_result(source, call, signature) for signature in chosen]
-        if len(results) > 1 and not source.rules.dynamic_members:
+        if len(results) > 1 and not source.traits.calls.first_overload_gives_result:
             return either(results)
         return results[0] if results else UNKNOWN
 
@@ -133,7 +133,7 @@ class Calls:
                 result = UNKNOWN  # A default that subclasses replace, as a rule.
         if not function.has(Flag.ASYNC) or function.has(Flag.GENERATOR):
             return result
-        future = self._resolver.hierarchy.prelude_type(source, source.rules.future_type)
+        future = self._resolver.hierarchy.prelude_type(source, source.traits.types.future_type)
         if future is None:
             return result
         return either(
@@ -210,10 +210,10 @@ class Calls:
             return value
         if type(value) is not Instance:
             return None
-        rules = value.type.source.rules
-        if rules.functional_interfaces and value.type.kind is Kind.INTERFACE:
+        traits = value.type.source.traits
+        if traits.types.functional_interfaces and value.type.kind is Kind.INTERFACE:
             return next(iter(self.abstract_methods(value)), None)
-        member = self._member(value, rules.call_member) if rules.call_member else UNKNOWN
+        member = self._member(value, traits.members.call_member) if traits.members.call_member else UNKNOWN
         return member if type(member) is Function else None
 
     def abstract_methods(self, interface: Instance) -> list[Function]:

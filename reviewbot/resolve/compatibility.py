@@ -88,7 +88,7 @@ class Compatibility:
         if type(expected) is Instance and type(actual) is External:
             if actual.name == expected.type.name:
                 return Match(0)
-            nominal = not asker.rules.structural_types and not expected.type.source.in_prelude
+            nominal = not asker.traits.types.structural_types and not expected.type.source.in_prelude
             # A name in lower case or in capitals is a field's or a constant's, and says nothing of its type.
             names_type = actual.name[:1].isupper() and not actual.name.isupper()
             is_final = self._is_scalar(expected, asker) or self.element(expected)
@@ -105,10 +105,10 @@ class Compatibility:
         wanted = self._resolver.calls.as_function(expected)
         if wanted is None:
             return _UNLIKELY if type(expected) is Instance and expected.type.kind is Kind.CLASS else _PERHAPS
-        if asker.rules.exact_function_types and type(actual.through) is not Type:
+        if asker.traits.types.exact_function_types and type(actual.through) is not Type:
             fits = any(self._has_same_shape(one, wanted.definitions[0]) for one in actual.definitions)
             return Match(1) if fits else _REFUSED
-        if not asker.rules.functional_interfaces:
+        if not asker.traits.types.functional_interfaces:
             return Match(1)
         if actual.definitions[0].name:
             fits = self._may_take(actual, _arity(wanted.definitions[0])) or not self._is_functional(expected)
@@ -147,41 +147,55 @@ class Compatibility:
         sealed = type(actual) is Instance and (
             self._is_scalar(actual, asker)
             or self._all_bases_known(actual)
-            or (asker.rules.stubs_state_bases and actual.type.source.in_prelude and actual.type.kind is Kind.CLASS)
+            or (
+                asker.traits.types.stubs_state_bases
+                and actual.type.source.in_prelude
+                and actual.type.kind is Kind.CLASS
+            )
         )
-        return _UNLIKELY if sealed and not asker.rules.structural_types else _PERHAPS
+        return _UNLIKELY if sealed and not asker.traits.types.structural_types else _PERHAPS
 
     def _match_instances(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
-        rules, wanted = asker.rules, expected.type
+        traits, wanted = asker.traits, expected.type
         if expected.constant and actual.type is wanted and actual.constant != expected.constant:
             return _REFUSED if actual.constant else _PERHAPS
-        if rules.named_types_differ and actual.type is not wanted and (interface := self._interface_behind(expected)):
+        if (
+            traits.types.named_types_differ
+            and actual.type is not wanted
+            and (interface := self._interface_behind(expected))
+        ):
             return self.match(interface, actual, asker)
-        if rules.named_types_differ and self._are_distinct(expected, actual, asker):
+        if traits.types.named_types_differ and self._are_distinct(expected, actual, asker):
             return _REFUSED
         lineage = self._hierarchy.lineage(actual)
         for distance, ancestor in enumerate(lineage):
             if ancestor.definition is wanted:
-                if rules.stubs_state_bases and (refusal := self._match_arguments(expected, ancestor, asker)):
+                if traits.types.invariant_type_arguments and (
+                    refusal := self._match_arguments(expected, ancestor, asker)
+                ):
                     return refusal
                 return _PERHAPS if ancestor.delegation else Match(min(distance, ANYTHING - 1))
         if self._is_scalar(actual, asker) and wanted.source.in_prelude:
-            accepting = rules.scalars[actual.type.name]
+            accepting = traits.types.scalars[actual.type.name]
             if wanted.name in accepting:
                 return Match(1 + accepting.index(wanted.name))
-            if rules.implicit_interfaces and wanted.kind is Kind.INTERFACE and self.lacking_methods(actual, wanted):
+            if (
+                traits.types.implicit_interfaces
+                and wanted.kind is Kind.INTERFACE
+                and self.lacking_methods(actual, wanted)
+            ):
                 return _REFUSED
             return _REFUSED if self._is_certain(expected, asker) else _UNLIKELY
-        if rules.structural_types:
+        if traits.types.structural_types:
             return self._match_structure(expected, actual, asker, fresh, depth)
-        if rules.implicit_interfaces and wanted.kind is Kind.INTERFACE:
+        if traits.types.implicit_interfaces and wanted.kind is Kind.INTERFACE:
             lacking = self.lacking_methods(actual, wanted)
             if lacking and self._hierarchy.is_closed(actual):
                 return Match(REFUSED, Problem.MISSING_METHOD, lacking)
             return _PERHAPS if lacking else Match(1)
-        if wanted.kind is Kind.INTERFACE and rules.has_extensions:
+        if wanted.kind is Kind.INTERFACE and traits.types.blanket_implementations:
             return _UNLIKELY  # An extension of every type within some bound may implement it.
-        if actual.type.kind is Kind.INTERFACE and rules.has_extensions and not rules.implicit_interfaces:
+        if actual.type.kind is Kind.INTERFACE and traits.types.infers_from_place:
             return _UNLIKELY  # It may be the bound of a type that only the place itself determines.
         if any(ancestor.definition is None and not ancestor.external for ancestor in lineage):
             return _PERHAPS
@@ -206,16 +220,16 @@ class Compatibility:
         if type(one) is not Instance or type(other) is not Instance:
             return False
         if one.type.name == other.type.name:
-            given = dict(other.arguments) if one.type.name in asker.rules.unconverted else {}
+            given = dict(other.arguments) if one.type.name in asker.traits.types.unconverted else {}
             return any(self._are_distinct(wanted, given.get(key, UNKNOWN), asker) for key, wanted in one.arguments)
         if any(value.type.kind is not Kind.CLASS or not value.type.name for value in (one, other)):
             return False
         if self._is_scalar(one, asker) and self._is_scalar(other, asker):
-            return one.type.name not in asker.rules.scalars[other.type.name]
+            return one.type.name not in asker.traits.types.scalars[other.type.name]
         # A constant with no type, or a collection with no name, is converted to a named type that is made of it.
         return all(
             not value.type.source.in_prelude
-            or (self._is_scalar(value, asker) and value.type.name not in asker.rules.untyped)
+            or (self._is_scalar(value, asker) and value.type.name not in asker.traits.types.untyped)
             for value in (one, other)
         )
 
@@ -239,12 +253,16 @@ class Compatibility:
         return self.match(one, other, asker).cost == self.match(other, one, asker).cost == REFUSED
 
     def array_of(self, element: Value, asker: Source) -> Value:
-        array = self._hierarchy.prelude_type(asker, asker.rules.array_type)
+        array = self._hierarchy.prelude_type(asker, asker.traits.types.array_type)
         return self._resolver.generics.applied(array, [element]) if array else UNKNOWN
 
     def element(self, value: Value) -> Value | None:
         """What an array holds, or None for anything else."""
-        if type(value) is not Instance or value.type.name != value.type.source.rules.array_type or not value.type.name:
+        if (
+            type(value) is not Instance
+            or value.type.name != value.type.source.traits.types.array_type
+            or not value.type.name
+        ):
             return None
         return value.arguments[0][1] if value.arguments else UNKNOWN
 
@@ -253,11 +271,11 @@ class Compatibility:
         if self._is_scalar(value, asker):
             return True
         definition = value.type
-        if definition.source.in_prelude and definition.name in asker.rules.unconverted:
+        if definition.source.in_prelude and definition.name in asker.traits.types.unconverted:
             return True
         if definition.source.in_prelude:
             # The root is also what a type argument falls back on where inference fails.
-            return asker.rules.stubs_state_bases and definition is not self._hierarchy.root(asker)
+            return asker.traits.types.stubs_state_bases and definition is not self._hierarchy.root(asker)
         if definition.kind not in TYPES or not definition.name:
             return False
         return not any(ancestor.delegation for ancestor in self._hierarchy.lineage(value))
@@ -335,7 +353,9 @@ class Compatibility:
         return not any(is_open(found) for found in self._hierarchy.lineage(instance) if found.definition is not root)
 
     def _is_scalar(self, value: Value, asker: Source) -> bool:
-        return type(value) is Instance and value.type.source.in_prelude and value.type.name in asker.rules.scalars
+        return (
+            type(value) is Instance and value.type.source.in_prelude and value.type.name in asker.traits.types.scalars
+        )
 
     def is_primitive(self, value: Value, asker: Source) -> bool:
         """A scalar that does not descend from the root type's namesakes, by the convention of a lower-case name."""
@@ -355,12 +375,12 @@ def describe(value: Value) -> str:
     if type(value) is Instance and value.constant:
         return value.constant
     if type(value) is Instance:
-        rules, held = value.type.source.rules, [describe(argument) for _, argument in value.arguments]
-        if rules.array_type and value.type.name == rules.array_type:
+        traits, held = value.type.source.traits, [describe(argument) for _, argument in value.arguments]
+        if traits.types.array_type and value.type.name == traits.types.array_type:
             return f"{''.join(held)}[]"
         return (
             f"{value.type.name}<{', '.join(held)}>"
-            if rules.stubs_state_bases and held and all(held)
+            if traits.types.invariant_type_arguments and held and all(held)
             else value.type.name.removeprefix("__" if value.type.source.in_prelude else "")
         )
     if type(value) is External:

@@ -43,7 +43,7 @@ class Decorators:
     def unreadable(self, definition: Def) -> str | None:
         """The name of the first decorator that may change what callers must pass."""
         source = definition.source
-        if source.rules.checks_types and not source.rules.decorators_rewrite:
+        if source.traits.checks.checks_types and not source.traits.calls.decorators_rewrite:
             return None  # The compiler holds callers to the declaration, whatever a decorator does.
         for decorator in definition.data.decorators:
             key = "decorator", source, decorator, self._and_result

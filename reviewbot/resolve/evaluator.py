@@ -75,7 +75,7 @@ class Evaluator:
     def instance(self, source: Source, index: int) -> Value:
         """Some value of the type that an expression names."""
         value = self.value(source, index)
-        if type(value) is ModuleValue and (default := source.rules.default_export):
+        if type(value) is ModuleValue and (default := source.traits.names.default_export):
             value = self._resolver.bindings.value(self._resolver.modules.member(value, default, Space.VALUE))
         if type(value) is Type and value.alias:
             generics = self._resolver.generics
@@ -115,7 +115,7 @@ class Evaluator:
         missing = meaning.missing
         if missing is None or missing.type:
             return None
-        return meaning if missing.is_module or missing.owner or source.rules.checks_types else None
+        return meaning if missing.is_module or missing.owner or source.traits.checks.checks_types else None
 
     def _passed(self, source: Source, passed: facts.Passed) -> Value:
         function = source.definitions[passed.definition]
@@ -153,9 +153,9 @@ class Evaluator:
         return generic
 
     def _indexed(self, source: Source, container: Value, apply: facts.Apply) -> Value:
-        if not is_known(container) or not source.rules.index_member:
+        if not is_known(container) or not source.traits.members.index_member:
             return NOTHING if container is NOTHING else UNKNOWN
-        meaning = self._resolver.members.find(container, source.rules.index_member, Space.MEMBER, source)
+        meaning = self._resolver.members.find(container, source.traits.members.index_member, Space.MEMBER, source)
         call = facts.Call(NONE, [facts.Argument(argument) for argument in apply.arguments])
         return self._resolver.calls.result_of_calling(source, self._resolver.bindings.value(meaning), call)
 

@@ -72,11 +72,11 @@ class Fitting:
     def _may_run(self, source: Source, call: Call, refusing: Signature) -> bool:
         """With no compiler, a call that a description refuses fails only if the code behind that does too."""
         described = refusing.definition
-        if source.rules.checks_types or not described.has(Flag.OVERLOAD):
-            return described.has(Flag.UNRUN)
+        if source.traits.checks.checks_types or not described.has(Flag.OVERLOAD):
+            return described.has(Flag.TYPE_CHECK_ONLY)
         through = UNKNOWN if len(refusing.slots) < len(described.data.parameters) else None
         code = self._resolver.signatures.of_function(Function(tuple(described.implementations), (), through))
-        return described.has(Flag.UNRUN) or any(
+        return described.has(Flag.TYPE_CHECK_ONLY) or any(
             accepted(self._resolver.overloads.bind(source, call, one)) for one in code.signatures
         )
 
@@ -156,7 +156,7 @@ def _doubt_about(value: Value, resolution: Resolution) -> str:
         return "it may also be something that cannot be seen"
     is_plain_function = any(type(option) is Function and option.through is None for option in options(value))
     if is_plain_function and any(
-        held.kind is Kind.FIELD and not held.source.rules.checks_types
+        held.kind is Kind.FIELD and not held.source.traits.checks.checks_types
         for held in (*resolution.through, *resolution.targets)
     ):
         return "a function held in a field may be given the instance"

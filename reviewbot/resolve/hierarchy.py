@@ -89,7 +89,7 @@ class Hierarchy:
         return () if value is NOTHING else _UNREADABLE
 
     def root(self, source: Source) -> Def | None:
-        return self.prelude_type(source, source.rules.root_type)
+        return self.prelude_type(source, source.traits.types.root_type)
 
     def prelude_type(self, source: Source, name: str) -> Def | None:
         found = self._resolver.names.builtin(source, name, Space.VALUE | Space.TYPE).definitions if name else []
@@ -111,7 +111,11 @@ class Hierarchy:
 
     def extensions(self, definition: Def) -> tuple[Def, ...]:
         """Its own extensions first, then those that implement something. A prelude's type gets only the prelude's."""
-        if not definition.source.rules.has_extensions or not definition.name or definition.kind is Kind.EXTENSION:
+        if (
+            not definition.source.traits.members.has_extensions
+            or not definition.name
+            or definition.kind is Kind.EXTENSION
+        ):
             return ()
         return self._memo.answer(("extensions", definition), (), (), self._extensions, definition)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Space
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.hierarchy import Ancestor, Lineage, is_open
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching
@@ -56,7 +56,7 @@ class Members:
         if type(owner) is Options:
             return merge([self.find(option, name, space, asker) for option in owner.options])
         if type(owner) is External:
-            if asker and asker.rules.has_extensions and space == Space.METHOD:
+            if asker and asker.traits.members.has_extensions and space == Space.METHOD:
                 question = "extended", owner.name, name, asker.modules
                 work = self._of_extended_external
                 added = self._resolver.memo.answer(question, NO_MEANING, NO_MEANING, work, owner, name, asker)
@@ -111,7 +111,7 @@ class Members:
         return self.find(instance, name, space) if instance else _HANDED_ON
 
     def as_tuple(self, sequence: Sequence, asker: Source) -> Instance | None:
-        tuple_type = self._hierarchy.prelude_type(asker, asker.rules.tuple_type)
+        tuple_type = self._hierarchy.prelude_type(asker, asker.traits.types.tuple_type)
         return self._resolver.generics.applied(tuple_type, [either(sequence.items)]) if tuple_type else None
 
     def _of_typed(self, owner: Instance | Variable | Type | Bases, name: str, space: int) -> Meaning:
@@ -159,7 +159,9 @@ class Members:
         if imports := [binding for binding in hit.bindings if binding.binder is Binder.IMPORT]:
             return self._resolver.modules.follow(hit.source, imports, space)
         doubt = ""
-        if of.source.rules.dynamic_members and any(ancestor.definition is None for ancestor in lineage[:position]):
+        if of.source.traits.members.dynamic_members and any(
+            ancestor.definition is None for ancestor in lineage[:position]
+        ):
             doubt = f"a base of `{of.name}` that cannot be read may also define it"
         return Meaning(self._with_relatives(hit, lineage, position, hits), doubt=doubt)
 
@@ -178,12 +180,12 @@ class Members:
         self, hit: Hit, lineage: Lineage, position: int, later: Iterator[tuple[int, Hit]]
     ) -> tuple[Hit, ...]:
         """The first hit, with the inherited overloads, sibling extensions or declared type that belong with it."""
-        rules, found = hit.source.rules, lineage[position]
+        traits, found = hit.source.traits, lineage[position]
         assert found.definition
         if all(binding.binder is Binder.VARIABLE and binding.type == NONE for binding in hit.bindings):
             typed = (other for _, other in later if any(_says_type(binding) for binding in other.bindings))
             return (replace(hit, fallback=next(typed, None)),)
-        if rules.overloading is Overloading.MOST_SPECIFIC and _is_callable(hit):
+        if traits.calls.overloading is Overloading.MOST_SPECIFIC and _is_callable(hit):
             return (hit, *[other for _, other in later if _is_callable(other)])
         if found.definition.kind is Kind.EXTENSION:
             return (hit, *[other for at, other in later if _are_sibling_extensions(found, lineage[at])])
@@ -193,7 +195,7 @@ class Members:
         self, lineage: Lineage, of: Def, receiver: Value, through: Value, name: str, space: int
     ) -> Meaning | None:
         """A member that the repository adds to a prelude's type, or to every type within a bound."""
-        if not of.source.rules.has_extensions or not space & Space.METHOD:
+        if not of.source.traits.members.has_extensions or not space & Space.METHOD:
             return None
         types = {ancestor.definition for ancestor in lineage}
         for source in self._resolver.sources_containing(name, of.source) if self._extends_anything(of) else ():
@@ -208,7 +210,7 @@ class Members:
 
     def _from_augmentations(self, lineage: Lineage, of: Def, name: str, space: int) -> Meaning | None:
         """A module that seems to be from outside may be the repository itself, under its published name."""
-        if not of.source.rules.has_augmentations or of.source.in_prelude:
+        if not of.source.traits.members.has_augmentations or of.source.in_prelude:
             return None
         resolver = self._resolver
         types = {one.name: one for one, *_ in lineage if one and one.name and not one.source.in_prelude}
@@ -288,7 +290,7 @@ def _absent(lineage: Lineage, of: Def, name: str) -> Meaning:
     if of.source.in_prelude and of.has(Flag.CLOSED) and target:
         of = target
     if of.source.in_prelude:
-        if of.name == of.source.rules.root_type and of.source.rules.dynamic_members:
+        if of.name == of.source.traits.types.root_type and of.source.traits.members.dynamic_members:
             return UNKNOWN_MEANING
         return _HANDED_ON if of.data.type_parameters else outside(name)
     if not unseen:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reviewbot.facts import Binder, Binding, Flag, Space, Visibility
 from reviewbot.languages.language import Module, ModuleMap, Origin
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.scopes import LAST, in_space, reaching, without_narrowing
@@ -105,7 +105,7 @@ class Modules:
 
     def _in_scope(self, holder: Def, scope: int, name: str, space: int) -> Meaning:
         source = holder.source
-        reexports = source.rules.reexports_imports
+        reexports = source.traits.names.reexports_imports
         bindings = without_narrowing(in_space(source.bindings[scope].get(name, ()), space))
         if not reexports:
             bindings = [binding for binding in bindings if binding.binder is not Binder.IMPORT]
@@ -135,7 +135,11 @@ class Modules:
                 if not self._is_starred(source, value, name):
                     continue
                 meaning = self._resolver.members.find(value, name, space)
-                if meaning.is_found and space == Space.METHOD and source.rules.overloading is Overloading.MOST_SPECIFIC:
+                if (
+                    meaning.is_found
+                    and space == Space.METHOD
+                    and source.traits.calls.overloading is Overloading.MOST_SPECIFIC
+                ):
                     overloads.append(meaning)
                 elif meaning.is_found and _is_private_to_another(source, meaning):
                     hidden = replace(meaning, imported=True)
@@ -146,14 +150,14 @@ class Modules:
         return replace(merge(overloads), imported=True) if overloads else possible if possible.exists else hidden
 
     def _is_starred(self, source: Source, value: Value, name: str) -> bool:
-        rules = source.rules
-        if isinstance(value, (ModuleValue, Namespace)) and name == rules.default_export:
+        traits = source.traits
+        if isinstance(value, (ModuleValue, Namespace)) and name == traits.names.default_export:
             return False
         if type(value) is ModuleValue and value.module.files:
-            exporter = self._resolver.source(value.module.files[0]) if rules.star_skips_prefix else None
+            exporter = self._resolver.source(value.module.files[0]) if traits.names.star_skips_prefix else None
             if exporter and exporter.facts.starred is not None:
                 return name in exporter.facts.starred
-        return not (rules.star_skips_prefix and name.startswith(rules.star_skips_prefix))
+        return not (traits.names.star_skips_prefix and name.startswith(traits.names.star_skips_prefix))
 
     def package_named(self, source: Source, name: str) -> Meaning:
         """The module that an import binds under the module's own name."""

@@ -82,7 +82,7 @@ class Names:
                 second_best = meaning
         if second_best is not NO_MEANING:
             return second_best
-        if source.rules.guess_names or source.definitions[0].has(Flag.OPEN | Flag.DAMAGED):
+        if source.traits.names.guess_names or source.definitions[0].has(Flag.OPEN | Flag.DAMAGED):
             return UNKNOWN_MEANING
         return outside(name.name) if source.in_prelude else Meaning(missing=Missing(name.name))
 
@@ -102,7 +102,7 @@ class Names:
         self, index: int, deferred: bool, source: Source, name: Name, space: int, narrowed: bool
     ) -> Iterator[Meaning]:
         """What each place from one scope outward says of the name. It is `deferred` once a function has been left."""
-        rules, scopes, table = source.rules, source.facts.scopes, source.bindings
+        traits, scopes, table = source.traits, source.facts.scopes, source.bindings
         left_body = deferred
         bound_later: Sequence[Binding] = ()
         uninherited: list[Meaning] = []
@@ -112,7 +112,7 @@ class Names:
             bindings: Sequence[Binding] = table[index].get(name.name, ())
             if bindings:
                 bindings = in_space(bindings if narrowed else without_narrowing(bindings), space)
-            if kind is ScopeKind.TYPE and (left_body or not rules.type_body_is_scope):
+            if kind is ScopeKind.TYPE and (left_body or not traits.names.type_body_is_scope):
                 yield from self._in_type(source, scope, bindings, name.name, space, uninherited)
             elif bindings:
                 # A function runs after its module has, so it sees the module's last word.
@@ -121,11 +121,11 @@ class Names:
                     yield self._modules.follow(source, seen, space)
                 elif kind is ScopeKind.MODULE or kind is ScopeKind.TYPE:
                     bound_later = without_narrowing(bindings)
-                elif rules.late_names and (seen := without_narrowing(bindings)):
+                elif traits.names.late_names and (seen := without_narrowing(bindings)):
                     yield self._modules.follow(source, seen, space)
             if index and index in source.wildcards:
                 yield self._modules.through_wildcards(source, index, name.name, space)
-            if kind is ScopeKind.MODULE and rules.sealed_namespaces:
+            if kind is ScopeKind.MODULE and traits.names.sealed_namespaces:
                 break
             deferred = deferred or kind is ScopeKind.FUNCTION
             left_body = left_body or kind is not ScopeKind.BLOCK
@@ -148,7 +148,7 @@ class Names:
     ) -> Iterator[Meaning]:
         if parameters := [binding for binding in bindings if is_type_parameter(source, binding)]:
             yield Meaning((Hit(source, parameters),))
-        if source.rules.implicit_this and scope.definition != NONE:
+        if source.traits.names.implicit_this and scope.definition != NONE:
             holder = source.definitions[scope.definition]
             meaning = self._resolver.members.find(Variable(holder), name, space)
             found = meaning.definitions

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Argument, Call, Defined, Kind, Passing, Spread, Visibility
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
 from reviewbot.resolve.compatibility import PERHAPS, REFUSED, UNLIKELY, Match, describe
 from reviewbot.resolve.signatures import Callee, Signature
@@ -28,7 +28,7 @@ class Overloads:
         if callee.is_plain:
             return list(callee.signatures)
         bound = [valid for signature in callee.signatures if (valid := accepted(self.bind(source, call, signature)))]
-        if source.rules.overloading is Overloading.MOST_SPECIFIC and len(bound) > 1:
+        if source.traits.calls.overloading is Overloading.MOST_SPECIFIC and len(bound) > 1:
             bound = self._in_reach(source, call, bound)
         if len(bound) == 1 and callee.complete:
             return [bound[0].signature]
@@ -36,7 +36,7 @@ class Overloads:
         likely = [pair for pair in costs if max(pair[1], default=0) < UNLIKELY]
         if not likely and callee.complete:
             likely = [pair for pair in costs if max(pair[1], default=0) < REFUSED]
-        if source.rules.overloading is Overloading.MOST_SPECIFIC:
+        if source.traits.calls.overloading is Overloading.MOST_SPECIFIC:
             return most_specific(self._resolver, source, call, likely)
         for position, (_, own) in enumerate(likely):
             if max(own, default=0) < PERHAPS:
@@ -78,7 +78,7 @@ class Overloads:
     def _declared(self, signature: Signature, slot: int) -> Value:
         """A parameter's type as its function sees it, which for a rest parameter may be an array."""
         expected, source = self.expected(signature, slot), signature.definition.source
-        if source.rules.array_type and signature.slots[slot].parameter.passing is Passing.REST:
+        if source.traits.types.array_type and signature.slots[slot].parameter.passing is Passing.REST:
             return self._resolver.compatibility.array_of(expected, source)
         return expected
 
@@ -107,7 +107,9 @@ class Overloads:
         fit = self.bind(source, call, signature)
         if type(fit) is Invalid and call.fields and any(argument.keyword for argument in call.arguments):
             return Invalid(signature, _AS_FIELDS.get(fit.problem, fit.problem), fit.names, fit.detail)
-        if type(fit) is not Valid or not (source.rules.checks_types and signature.definition.source.rules.checks_types):
+        if type(fit) is not Valid or not (
+            source.traits.checks.checks_types and signature.definition.source.traits.checks.checks_types
+        ):
             return fit
         for (at, slot), match in zip(fit.filled, self._matches(source, call, fit), strict=True):
             if match.cost == REFUSED:
@@ -116,8 +118,10 @@ class Overloads:
         return fit
 
     def bind(self, source: Source, call: Call, signature: Signature) -> Fit:
-        rules, arguments = source.rules, call.arguments
-        may_omit = call.fields and rules.literals_may_omit_fields and all(argument.keyword for argument in arguments)
+        traits, arguments = source.traits, call.arguments
+        may_omit = (
+            call.fields and traits.calls.literals_may_omit_fields and all(argument.keyword for argument in arguments)
+        )
         if self._may_spread_results(source, call):
             passed = self._resolver.evaluator.value(source, arguments[0].value)
             if type(passed) is Sequence:
@@ -130,10 +134,10 @@ class Overloads:
         if type(fit) is Invalid and self._is_props(source, call):
             return Valid(signature, ((0, 0),) if signature.slots else ())
         is_short = type(fit) is Invalid and fit.problem is Problem.MISSING_ARGUMENT
-        if is_short and rules.void_is_optional and self._rest_is_void(signature, len(arguments)):
+        if is_short and traits.calls.void_is_optional and self._rest_is_void(signature, len(arguments)):
             return Valid(signature, tuple((at, at) for at in range(len(arguments))))
         if type(fit) is Invalid and not (
-            rules.checks_argument_count and signature.definition.source.rules.checks_argument_count
+            traits.checks.checks_argument_count and signature.definition.source.traits.checks.checks_argument_count
         ):
             return Valid(signature, tuple((at, at) for at in range(min(len(arguments), len(signature.slots)))))
         return fit
@@ -155,7 +159,7 @@ class Overloads:
         return {one.definition.result_count for callee in callees for one in callee.signatures} == {1}
 
     def _may_spread_results(self, source: Source, call: Call) -> bool:
-        if not source.rules.spreads_results or len(call.arguments) != 1 or call.fields:
+        if not source.traits.calls.spreads_results or len(call.arguments) != 1 or call.fields:
             return False
         only = call.arguments[0]
         return not only.spread and only.value != NONE and type(source.expressions[only.value]) is Call
@@ -177,7 +181,11 @@ class Overloads:
         for at, slot in valid.filled:
             expected, actual = self.expected(valid.signature, slot), self._argument(source, call, at)
             result = match(expected, actual, source, fresh=self._is_fresh(source, call.arguments[at].value))
-            if result.cost >= PERHAPS and source.rules.array_type and len(call.arguments) == len(valid.signature.slots):
+            if (
+                result.cost >= PERHAPS
+                and source.traits.types.array_type
+                and len(call.arguments) == len(valid.signature.slots)
+            ):
                 whole = match(self._declared(valid.signature, slot), actual, source)
                 result = min(result, whole, key=lambda one: one.cost)
             found.append(result)

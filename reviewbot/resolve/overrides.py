@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Flag, Kind, Space, Visibility
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.hierarchy import Lineage
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
@@ -64,7 +64,11 @@ class Overrides:
 
     def _implicitly_implemented(self, member: Def) -> list[Def]:
         holder = member.holder
-        own = self._resolver.hierarchy.type_of(holder) if holder and member.source.rules.implicit_interfaces else None
+        own = (
+            self._resolver.hierarchy.type_of(holder)
+            if holder and member.source.traits.types.implicit_interfaces
+            else None
+        )
         if own is None or own.kind is Kind.INTERFACE:
             return []
         return [
@@ -89,8 +93,8 @@ class Overrides:
         return satisfies
 
     def _has_same_parameters(self, member: Def, other: Def, arguments: Substitution) -> bool:
-        rules = member.source.rules
-        if rules.overloading is not Overloading.MOST_SPECIFIC and not rules.implicit_interfaces:
+        traits = member.source.traits
+        if traits.calls.overloading is not Overloading.MOST_SPECIFIC and not traits.types.implicit_interfaces:
             return True
         of_function = self._resolver.signatures.of_function
         mine = of_function(Function((member,), (), UNKNOWN)).signatures[0]
@@ -99,6 +103,8 @@ class Overrides:
 
 
 def _can_override(member: Def) -> bool:
-    if member.kind not in _OVERRIDING or not member.holder or member.name in member.source.rules.constructors:
+    if member.kind not in _OVERRIDING or not member.holder or member.name in member.source.traits.members.constructors:
         return False
-    return not member.has(Flag.SETTER) and not (member.has(Flag.STATIC) and member.source.rules.implicit_this)
+    return not member.has(Flag.SETTER) and (
+        member.source.traits.members.statics_override or not member.has(Flag.STATIC)
+    )

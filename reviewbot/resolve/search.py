@@ -55,7 +55,7 @@ class Search:
             return
         types = self._constructed_by(definition)
         # Most files hold the word that names every constructor. Whoever spells it for this one also names its type.
-        is_constructor = bool(types) and definition.name in definition.source.rules.constructors
+        is_constructor = bool(types) and definition.name in definition.source.traits.members.constructors
         if not is_constructor:
             yield from _spelled(self.spellings(definition))
         for constructed in types:
@@ -70,7 +70,9 @@ class Search:
 
     def _constructed_by(self, definition: Def) -> list[Def]:
         """The types whose construction may use this type or constructor."""
-        is_constructor = definition.kind is Kind.CONSTRUCTOR or definition.name in definition.source.rules.constructors
+        is_constructor = (
+            definition.kind is Kind.CONSTRUCTOR or definition.name in definition.source.traits.members.constructors
+        )
         own = definition.holder if is_constructor else definition
         return [own, *self.subtypes(own)] if own and own.kind in TYPES else []
 
@@ -101,7 +103,7 @@ class Search:
         searched = set()
         while pending:
             name, home, stays_home = pending.pop()
-            is_default = name == home.rules.default_export
+            is_default = name == home.traits.names.default_export
             if (key := (name, home if is_default or stays_home else None)) in searched:
                 continue
             searched.add(key)
@@ -114,13 +116,13 @@ class Search:
         return found
 
     def _holders(self, name: str, home: Source) -> list[Source]:
-        if name == home.rules.default_export:
+        if name == home.traits.names.default_export:
             return [home, *self._resolver.sources(home.modules.importers(home.path))]
         return [home, *self._resolver.sources_containing(name, home)]
 
     def _aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
         """The bindings in a file that give another name to what is spelled `name`, where that is this definition."""
-        is_default = name == source.rules.default_export
+        is_default = name == source.traits.names.default_export
         for binding, index in (*source.aliases.get(name, ()), *(source.aliases.get("", ()) if is_default else ())):
             if (is_default or binding.name != name) and self._leads_to(source, binding, index, definition):
                 yield binding
@@ -171,5 +173,5 @@ def _spelled(spellings: Spellings) -> Iterator[tuple[Source, Site]]:
 
 def _is_local(source: Source, binding: Binding) -> bool:
     if binding.scope == source.facts.exports:
-        return binding.binder is Binder.IMPORT and not source.rules.reexports_imports
+        return binding.binder is Binder.IMPORT and not source.traits.names.reexports_imports
     return binding.scope == 0 or source.facts.scopes[binding.scope].kind in (ScopeKind.FUNCTION, ScopeKind.BLOCK)

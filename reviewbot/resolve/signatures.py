@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 
 from reviewbot.facts import Flag, Kind, Parameter, Passing, Space
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.hierarchy import Lineage, is_open
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
@@ -81,7 +81,7 @@ class Signatures:
 
     def of_function(self, function: Function) -> Callee:
         signatures = [self._signature(one, function.arguments, function.through) for one in function.definitions]
-        if function.definitions[0].source.rules.overloading is not Overloading.MOST_SPECIFIC:
+        if function.definitions[0].source.traits.calls.overloading is not Overloading.MOST_SPECIFIC:
             return Callee(tuple(signatures))
         receiver = function.through.of if type(function.through) is Type else function.through
         lineage = self._hierarchy.lineage_of(receiver) if receiver else ()
@@ -96,7 +96,7 @@ class Signatures:
         return Signature(function, tuple([Slot(parameter, function.source) for parameter in parameters]), arguments)
 
     def _of_type(self, of: Value, asker: Source, fields: bool) -> Callee:
-        if asker.rules.calling_type_converts and not fields:
+        if asker.traits.calls.calling_type_converts and not fields:
             return Callee((), of, complete=False)
         return self._constructor(self._hierarchy.lineage_of(of), of, fields)
 
@@ -108,29 +108,31 @@ class Signatures:
         own = lineage[0].definition if lineage else None
         if own is None:
             return Callee((), constructs, complete=False)
-        rules, root = own.source.rules, self._hierarchy.root(own.source)
+        traits, root = own.source.traits, self._hierarchy.root(own.source)
         inherited = [ancestor for ancestor in lineage if not ancestor.delegation]
         complete = True
-        for position, ancestor in enumerate(inherited if rules.inherits_constructors else inherited[:1]):
+        for position, ancestor in enumerate(inherited if traits.members.inherits_constructors else inherited[:1]):
             holder = ancestor.definition
             if holder is None:
                 complete = False
             elif holder is root and own is not root:
                 break
-            elif (not fields or rules.structural_types) and (found := _constructors(holder)):
+            elif (not fields or traits.calls.elements_call_constructors) and (found := _constructors(holder)):
                 arguments = ancestor.arguments if position else ()
                 signatures = [self._signature(one, arguments, constructs) for one in found]
                 return Callee(tuple(signatures), constructs, complete)
             elif holder.has(Flag.RECORD):
                 rest = tuple(inherited[position:])
                 complete = complete and not any(
-                    a.definition is None for a in rest if rules.inherits_constructors and not fields
+                    a.definition is None for a in rest if traits.members.inherits_constructors and not fields
                 )
                 signature = Signature(holder, self._field_slots(rest, every_field=False))
                 return Callee((signature,), constructs, complete and not holder.has(Flag.DAMAGED))
             elif is_open(ancestor):
                 complete = False
-        takes_nothing = complete and bool(rules.constructors) and own.kind is Kind.CLASS and not own.source.in_prelude
+        takes_nothing = (
+            complete and bool(traits.members.constructors) and own.kind is Kind.CLASS and not own.source.in_prelude
+        )
         return Callee((Signature(own, ()),) if takes_nothing else (), constructs, takes_nothing)
 
     def _field_slots(self, lineage: Lineage, *, every_field: bool) -> tuple[Slot, ...]:
@@ -156,7 +158,7 @@ class Signatures:
 
 
 def _constructors(holder: Def) -> list[Def]:
-    for name in holder.source.rules.constructors:
+    for name in holder.source.traits.members.constructors:
         found = [
             definition
             for definition in Hit(holder.source, own_members(holder, name, Space.ANY)).definitions
@@ -175,5 +177,5 @@ def _fills_receiver(function: Def, through: Value | None) -> bool:
 
 def _member_for_calling(value: Value, asker: Source) -> str:
     if type(value) is ModuleValue:
-        return asker.rules.default_export
-    return asker.rules.call_member if isinstance(value, (Instance, Variable)) else ""
+        return asker.traits.names.default_export
+    return asker.traits.members.call_member if isinstance(value, (Instance, Variable)) else ""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Binder, Call, Flag, Kind, Member, ModuleRef, Name, Role, Site, Space, Super, This
 from reviewbot.languages.language import Origin
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.meaning import Hit, Meaning, merge
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.resolution import OUTSIDE, UNRESOLVED, Evidence, Resolution, Status, guessed
@@ -64,7 +64,11 @@ class Sites:
         if found.status is not _FOUND:
             return found
         evidence = self._evidence(source, subject, meaning, found.targets[0])
-        if source.rules.guess_names and not source.rules.proves_breaks and evidence is not Evidence.SAME_FILE:
+        if (
+            source.traits.names.guess_names
+            and not source.traits.checks.proves_breaks
+            and evidence is not Evidence.SAME_FILE
+        ):
             return guessed(found.targets)
         return Resolution(_FOUND, found.targets, evidence, found.through, meaning.doubt, gate=meaning.gate)
 
@@ -189,7 +193,7 @@ class Sites:
         if all(one.has(Flag.CONDITIONAL) and not one.has(Flag.OVERLOAD) for one in every):
             return every, False
         if not chosen:
-            return every, source.rules.overloading is Overloading.MOST_SPECIFIC and not callee.complete
+            return every, source.traits.calls.overloading is Overloading.MOST_SPECIFIC and not callee.complete
         if all(definition.has(Flag.OVERLOAD) for definition in chosen):
             return chosen[:1], False
         return chosen, len(chosen) > 1 and not any(definition.has(Flag.CONDITIONAL) for definition in chosen)
@@ -201,7 +205,7 @@ class Sites:
 
     def behind_aliases(self, source: Source, meaning: Meaning, depth: int = 0) -> tuple[Meaning, tuple[Def, ...]]:
         """What a called name stands for, past variables that only hold another name, and those variables."""
-        default = source.rules.default_export
+        default = source.traits.names.default_export
         if default and (modules := [value for value in meaning.values if type(value) is ModuleValue]):
             meaning = merge([self._resolver.modules.member(module, default, Space.VALUE) for module in modules])
         if depth > _LONGEST_ALIAS_CHAIN or not meaning.hits or not all(map(_is_alias, meaning.hits)):
@@ -224,7 +228,7 @@ class Sites:
     def _of_missing(self, meaning: Meaning, expression: object) -> Resolution:
         missing = meaning.missing
         assert missing
-        if missing.type and missing.type.source.rules.dynamic_members and type(expression) is Member:
+        if missing.type and missing.type.source.traits.members.dynamic_members and type(expression) is Member:
             members = self._resolver.members
             supplied = [
                 definition
@@ -240,9 +244,9 @@ class Sites:
         """Every symbol of the site's name. Nothing is known of its receiver, so none is preferred."""
         expression = source.expressions[subject]
         is_bare = type(expression) is Name
-        if not isinstance(expression, (Name, Member)) or (is_bare and not source.rules.guess_names):
+        if not isinstance(expression, (Name, Member)) or (is_bare and not source.traits.names.guess_names):
             return UNRESOLVED
-        if expression.name in source.rules.constructors:
+        if expression.name in source.traits.members.constructors:
             return UNRESOLVED  # Nearly every type has one, so the name says nothing.
         key = source.language.name, expression.name, role is Role.CALL, is_bare
         if (guess := self._guesses.get(key)) is None:
@@ -250,18 +254,19 @@ class Sites:
         return guess
 
     def _namesakes(self, source: Source, name: str, is_called: bool, is_bare: bool) -> tuple[Def, ...]:
-        rules = source.rules
+        traits = source.traits
         found = [
             definition
             for definition in self._resolver.search.named(name, source)
-            if definition.holder or ((rules.dynamic_members or rules.guess_names) and _is_global(definition))
-            if not (definition.is_test and not definition.source.rules.tests_by_name)
+            if definition.holder
+            or ((traits.members.dynamic_members or traits.names.guess_names) and _is_global(definition))
+            if not (definition.is_test and not definition.source.traits.names.tests_by_name)
         ]
         if is_called:
             found = [definition for definition in found if definition.kind in _CALLED] or found
         elif not is_bare:
             found = [definition for definition in found if definition.holder] or found
-        if rules.overloading is not Overloading.MOST_SPECIFIC:
+        if traits.calls.overloading is not Overloading.MOST_SPECIFIC:
             found = list(
                 {definition.id: definition for definition in found if not definition.has(Flag.SETTER)}.values()
             )
@@ -287,7 +292,7 @@ def _read_or_written(definitions: list[Def], role: Role) -> list[Def]:
 def _is_alias(hit: Hit) -> bool:
     source = hit.source
     return (
-        not source.rules.checks_types
+        not source.traits.checks.checks_types
         and all(
             binding.binder is Binder.VARIABLE and source.spelling(source.without_type_arguments(binding.value))
             for binding in hit.bindings

@@ -29,7 +29,7 @@ class Source(Speller):
         self.path = path
         self.facts = facts
         self.language = language
-        self.rules = language.rules
+        self.traits = language.traits
         self.modules = modules
         self.in_prelude = path.startswith(PRELUDE)
         data = facts.definitions
@@ -121,7 +121,9 @@ class Def:
     @property
     def is_test(self) -> bool:
         source = self.source
-        return self.has(Flag.TEST) and (not source.rules.tests_by_name or source.language.is_test_file(source.path))
+        return self.has(Flag.TEST) and (
+            not source.traits.names.tests_by_name or source.language.is_test_file(source.path)
+        )
 
     def implements(self, other: Def) -> bool:
         """Whether this is the code behind an overload, which is only a signature."""

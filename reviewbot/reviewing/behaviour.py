@@ -88,7 +88,7 @@ def _now_future(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
 
 def _gives_future(function: Def) -> bool:
     words = re.findall(r"\w+", spell(function.source, function.data.type))
-    return is_async(function) or not function.source.rules.future_names.isdisjoint(words)
+    return is_async(function) or not function.source.traits.types.future_names.isdisjoint(words)
 
 
 def _reordered(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
@@ -224,7 +224,7 @@ def _nullable(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift
             return Note("does not use the result")
         return Note(f"passes the result on unchecked, and it can now be `{null}`", Behaviour.MAY_RETURN_NULL)
 
-    null = after.source.rules.null_name
+    null = after.source.traits.names.null_name
     had_result = before.data.returns and not before.has(Flag.GENERATOR)
     if (
         had_result
@@ -236,7 +236,7 @@ def _nullable(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift
 
 def _may_give_null(resolver: Resolver, function: Def) -> bool:
     source, data = function.source, function.data
-    if source.rules.spreads_results:
+    if source.traits.types.null_is_empty_value:
         # There a null slice, map or error is an ordinary value, and a null beside an error is expected.
         declared = source.expressions[data.type] if data.type != NONE else None
         first = resolver.evaluator.instance(
@@ -251,13 +251,13 @@ def _is_null(source: Source, index: int) -> bool:
     expression = source.expressions[index] if index != NONE else None
     if type(expression) is Union:
         return any(_is_null(source, option) for option in expression.options)
-    if type(expression) is Tuple and source.rules.spreads_results:
+    if type(expression) is Tuple and source.traits.calls.several_results:
         return all(_is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
-    if type(expression) is Apply and source.spelling(expression.generic) == source.rules.future_type != "":
+    if type(expression) is Apply and source.spelling(expression.generic) == source.traits.types.future_type != "":
         return any(_is_null(source, argument) for argument in expression.arguments[-1:])
     if type(expression) is Literal:
         return not expression.type
-    return source.spelling(index) == source.rules.null_name
+    return source.spelling(index) == source.traits.names.null_name
 
 
 def _exceptions(comparison: Comparison, before: Def, after: Def) -> Iterator[Shift]:
@@ -272,10 +272,12 @@ def _exceptions(comparison: Comparison, before: Def, after: Def) -> Iterator[Shi
             return None
         # A future that is dropped or returned fails after the handlers around its call have been left.
         is_left = is_async(after) and usage.site.use in (Use.DISCARDED, Use.RETURNED)
-        catches = () if is_left and after.source.rules.structural_types else usage.site.catches
+        catches = () if is_left and after.source.traits.calls.futures_run_unawaited else usage.site.catches
         if not (uncaught := [name for name, catchers in raised.items() if catchers.isdisjoint(catches)]):
             return Note(f"catches {quoted(raised)}")
-        declared = usage.source.definitions[usage.site.owner].data.raises if usage.source.rules.checks_types else ()
+        declared = (
+            usage.source.definitions[usage.site.owner].data.raises if usage.source.traits.checks.checks_types else ()
+        )
         if not (uncaught := [name for name in uncaught if raised[name].isdisjoint(declared)]):
             return Note(f"lets {quoted(raised)} out, as its own callers expect")
         reason = f"does not catch {quoted(uncaught, 'or')}" + (f", only {quoted(catches)}" if catches else "")
@@ -344,7 +346,7 @@ def _result_type(_: Comparison, before: Def, after: Def) -> Iterator[Shift]:
 
     # That it may be null is a shift of its own.
     old, new = (_NULL_OPTION.sub("", spell(one.source, one.data.type)) for one in (before, after))
-    is_declared = NONE not in (before.data.type, after.data.type) or after.source.rules.spreads_results
+    is_declared = NONE not in (before.data.type, after.data.type) or after.source.traits.calls.results_always_declared
     if is_declared and old != new and is_async(before) == is_async(after):
         # Where no compiler reads them, annotations are respelled far more often than results change.
-        yield Shift("has a new result type", note if after.source.rules.checks_types else lambda _: None)
+        yield Shift("has a new result type", note if after.source.traits.checks.checks_types else lambda _: None)

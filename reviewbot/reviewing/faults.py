@@ -40,12 +40,12 @@ def _of_missing(graph: Graph, usage: Usage, missing: Missing) -> Fault | None:
         how = "imports" if site.role is Role.IMPORT else f"{verb(site)} a name from"
         return Fault(Break.MISSING_MODULE, f"{how} `{missing.name}`, which no longer exists")
     is_member = type(source.expressions[source.subject(site)]) is Member and site.role is not Role.IMPORT
-    if is_member and site.role is Role.WRITE and source.rules.dynamic_members:
+    if is_member and site.role is Role.WRITE and source.traits.members.dynamic_members:
         return None
     doubt = ""
-    if is_member and source.rules.dynamic_members and _is_attached(graph, source, missing):
+    if is_member and source.traits.members.dynamic_members and _is_attached(graph, source, missing):
         doubt = f"other code attaches {with_article(missing.name)} to some object"
-    elif is_member and source.rules.absent_members_are_null and not _uses_value(site):
+    elif is_member and source.traits.members.absent_members_are_null and not _uses_value(site):
         doubt = "reading it gives no error"
     lack = f"`{missing.owner}` no longer has" if missing.owner else "no longer exists"
     rule = Break.MISSING_MEMBER if missing.type else Break.MISSING_NAME

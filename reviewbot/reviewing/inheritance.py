@@ -26,7 +26,7 @@ _BY_POSITION = (Passing.POSITIONAL, Passing.EITHER)
 
 
 def claims(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
-    if not edit.alters_use or not edit.definition.source.rules.proves_breaks or edit.definition.is_test:
+    if not edit.alters_use or not edit.definition.source.traits.checks.proves_breaks or edit.definition.is_test:
         return
     overrides = list(_of_overrides(comparison, edit))
     yield from overrides
@@ -76,12 +76,12 @@ def _obliged(comparison: Comparison, edit: Edit) -> Iterator[Def]:
 
 
 def _of_lacking(comparison: Comparison, edit: Edit, holder: Def) -> Claim | None:
-    rules = holder.source.rules
+    traits = holder.source.traits
     if holder.kind is Kind.INTERFACE or holder.has(Flag.ABSTRACT) or not holder.data.bases:
         return None
-    if holder.kind is not Kind.EXTENSION and rules.has_extensions:
+    if holder.kind is not Kind.EXTENSION and not traits.checks.bases_oblige_type:
         return None
-    if rules.abstract_fails_on_construction and any(one.has(Flag.ABSTRACT) for one in members_of(holder)):
+    if traits.checks.abstract_fails_on_construction and any(one.has(Flag.ABSTRACT) for one in members_of(holder)):
         return None
     lacking, doubt = unimplemented(comparison.head.resolver, holder)
     earlier = comparison.pairing.in_base(holder)
@@ -95,7 +95,7 @@ def _of_lacking(comparison: Comparison, edit: Edit, holder: Def) -> Claim | None
     if not lacking:
         return None
     fault = Fault(Break.UNIMPLEMENTED, f"does not implement {quoted(one.qualified_name for one in lacking)}", doubt)
-    claim = _claim(edit, holder, fault, breaks=rules.checks_types)
+    claim = _claim(edit, holder, fault, breaks=traits.checks.checks_types)
     if holder.kind is Kind.EXTENSION:
         own = comparison.head.resolver.hierarchy.type_of(holder)
         claim.caller = own if own and own.source is holder.source else claim.caller
@@ -105,7 +105,7 @@ def _of_lacking(comparison: Comparison, edit: Edit, holder: Def) -> Claim | None
 def _of_lambdas(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
     """A lambda implements its interface's one abstract method, so it fits neither a second nor another arity."""
     member, head = edit.definition, comparison.head.resolver
-    if not member.source.rules.functional_interfaces or not edit.after or not member.has(Flag.ABSTRACT):
+    if not member.source.traits.types.functional_interfaces or not edit.after or not member.has(Flag.ABSTRACT):
         return
     for own in holding_types(comparison, edit):
         earlier = comparison.pairing.in_base(own)
@@ -161,7 +161,7 @@ def _of_overrides(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
                 after and after in now and (fault := _new_mismatch(comparison, (old_override, before), override, after))
             ):
                 yield _claim(edit, override, fault)
-    if after and before and "signature" in edit.kinds and not after.source.rules.implicit_interfaces:
+    if after and before and "signature" in edit.kinds and not after.source.traits.types.implicit_interfaces:
         # The override itself may be what drew away from a base that stayed as it was.
         for member in head.overrides.overridden(after)[:1]:
             old = None if member.source.in_prelude or comparison.edits.of(member) else pairing.in_base(member)
@@ -171,11 +171,11 @@ def _of_overrides(comparison: Comparison, edit: Edit) -> Iterator[Claim]:
 
 
 def _is_final(method: Def) -> bool:
-    return method.kind is Kind.METHOD and method.has(Flag.CONSTANT) and method.source.rules.implicit_this
+    return method.kind is Kind.METHOD and method.has(Flag.FINAL)
 
 
 def _of_orphan(resolver: Resolver, edit: Edit, override: Def, old: Def) -> Claim:
-    holder, rules = override.holder, override.source.rules
+    holder, traits = override.holder, override.source.traits
     assert holder
     lineage = resolver.hierarchy.lineage(Instance(holder))
     is_open = holder.kind is not Kind.EXTENSION and any(
@@ -187,7 +187,7 @@ def _of_orphan(resolver: Resolver, edit: Edit, override: Def, old: Def) -> Claim
         reason = f"{relation} {label(old)}, which is gone"
     # An extension implements only what it names. If that is now from outside, so is the member.
     went_outside = holder.kind is Kind.EXTENSION and any(not one.definition for one in lineage[1:2])
-    must = override.has(Flag.OVERRIDE) and rules.checks_types and not went_outside
+    must = override.has(Flag.OVERRIDE) and traits.checks.checks_types and not went_outside
     doubt = "a base that cannot be read may declare it" if is_open and must else ""
     return _claim(edit, override, Fault(Break.OVERRIDE_LEFT_BEHIND, reason, doubt), breaks=must)
 
@@ -204,11 +204,11 @@ def _new_mismatch(
     if earlier and (earlier.reason == difference.reason or not earlier.doubt):
         return None
     doubt = difference.doubt
-    if not override.source.rules.checks_types and (doubt or needs_call):
+    if not override.source.traits.checks.checks_types and (doubt or needs_call):
         doubt = "" if _has_failing_call(comparison, old[0], override, member) else doubt or _NO_CALL
     if name := head.decorators.unreadable(override) or head.decorators.unreadable(member):
         doubt = doubt or f"the decorator `{name}` may change what it takes"
-    if member.holder and member.holder.has(Flag.OPEN) and not member.source.rules.checks_types:
+    if member.holder and member.holder.has(Flag.OPEN) and not member.source.traits.checks.checks_types:
         doubt = doubt or f"{label(member.holder)} sets members at run time"
     return Fault(Break.OVERRIDE_LEFT_BEHIND, f"overrides {label(member)}, but {difference.reason}", doubt)
 
@@ -221,11 +221,11 @@ def _has_variants(function: Def) -> bool:
 
 def _mismatch(resolver: Resolver, override: Def, member: Def) -> Fault | None:
     """How an override fails to stand in for a member. It is in doubt if some calls suit both."""
-    rules = override.source.rules
+    traits = override.source.traits
     mine, theirs = bound_signature(resolver, override), bound_signature(resolver, member)
-    if not rules.checks_argument_count:
+    if not traits.checks.checks_argument_count:
         return None
-    if rules.checks_types:
+    if traits.checks.checks_types:
         reason = _typed_mismatch(resolver, mine, theirs)
         return Fault(Break.OVERRIDE_LEFT_BEHIND, reason) if reason else None
     fits = [bind(mine, arguments) for arguments in _calls_of(theirs)]
@@ -254,12 +254,12 @@ def _mismatch(resolver: Resolver, override: Def, member: Def) -> Fault | None:
 
 def _typed_mismatch(resolver: Resolver, mine: Signature, theirs: Signature) -> str:
     override, member = mine.definition, theirs.definition
-    rules = override.source.rules
+    traits = override.source.traits
     required = sum(slot.parameter.default is None and slot.parameter.passing is not Passing.REST for slot in mine.slots)
     takes_rest = any(slot.parameter.passing is Passing.REST for slot in theirs.slots)
     if (
         (required > len(theirs.slots) and not takes_rest)
-        if rules.structural_types
+        if traits.checks.overrides_may_drop_parameters
         else len(mine.slots) != len(theirs.slots)
     ):
         return f"takes {counted(len(mine.slots), 'parameter')} where that takes {len(theirs.slots) or 'none'}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviewbot.facts import Flag, Kind, Relation, Space
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.hierarchy import Ancestor
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
@@ -34,7 +34,7 @@ def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
         and not _is_supplied(resolver, member, ancestor, lineage)
     ]
     unseen = [one for one in lineage if not one.definition or _is_open(resolver, one.definition)]
-    if lacking and holder.source.rules.abstract_fails_on_construction:
+    if lacking and holder.source.traits.checks.abstract_fails_on_construction:
         # Only what comes before the abstract member in the order of look-up can stand in for it.
         first = min(at for at, one in enumerate(lineage) if any(one.definition is m.holder for m in lacking))
         unseen = [one for one in lineage[:first] if one in unseen]
@@ -79,24 +79,24 @@ def _is_open(resolver: Resolver, holder: Def) -> bool:
     if holder.source.in_prelude:
         is_root = holder is resolver.hierarchy.root(holder.source)
         return holder.kind is Kind.CLASS and not is_root and not holder.has(Flag.CLOSED)
-    return holder.has(Flag.DAMAGED) or (holder.has(Flag.OPEN) and not holder.source.rules.dynamic_members)
+    return holder.has(Flag.DAMAGED) or (holder.has(Flag.OPEN) and not holder.source.traits.members.dynamic_members)
 
 
 def _is_supplied(resolver: Resolver, abstract: Def, declarer: Ancestor, lineage: list[Ancestor]) -> bool:
-    rules = abstract.source.rules
+    traits = abstract.source.traits
     for ancestor in lineage:
-        if ancestor is declarer and rules.abstract_fails_on_construction:
+        if ancestor is declarer and traits.checks.abstract_fails_on_construction:
             return False
         if ancestor.definition is None or ancestor is declarer:
             continue
-        if ancestor.definition.kind is Kind.INTERFACE and rules.structural_types:
+        if ancestor.definition.kind is Kind.INTERFACE and traits.members.interfaces_only_describe:
             continue
         if abstract.name in ancestor.definition.members and not members_of(ancestor.definition, abstract.name):
             return True
         for member in members_of(ancestor.definition, abstract.name):
             if member.has(Flag.ABSTRACT):
                 continue
-            if rules.overloading is not Overloading.MOST_SPECIFIC:
+            if traits.calls.overloading is not Overloading.MOST_SPECIFIC:
                 return True
             if member.kind in CALLABLES and resolver.overloads.same_parameters(
                 bound_signature(resolver, member, ancestor.arguments),

@@ -26,15 +26,15 @@ _Check = Callable[[Resolver, Usage, Def], Fault | None]
 def misuses(graph: Graph, usage: Usage) -> Iterator[Fault]:
     """Each way in which the site misuses every one of its possible targets."""
     targets = usage.resolution.targets
-    if not usage.source.rules.checks_types:
+    if not usage.source.traits.checks.checks_types:
         targets = tuple([code for target in targets for code in target.implementations])
     for check in _CHECKS[usage.site.role] if targets else ():
         faults = (check(graph.resolver, usage, target) for target in targets)
         if (fault := next(faults)) and all(faults):
             decorator = next(filter(None, map(graph.resolver.result_decorators.unreadable, targets)), None)
             doubt = usage.resolution.doubt or (f"the decorator `{decorator}` may change it" if decorator else "")
-            is_unrun = any(target.has(Flag.UNRUN) for target in targets)
-            yield Fault(fault.rule, fault.reason, doubt or fault.doubt or (ONLY_DESCRIBED if is_unrun else ""))
+            is_only_described = any(target.has(Flag.TYPE_CHECK_ONLY) for target in targets)
+            yield Fault(fault.rule, fault.reason, doubt or fault.doubt or (ONLY_DESCRIBED if is_only_described else ""))
 
 
 def _uses_future_as_value(_: Resolver, usage: Usage, target: Def) -> Fault | None:
@@ -42,25 +42,29 @@ def _uses_future_as_value(_: Resolver, usage: Usage, target: Def) -> Fault | Non
     if not is_async(target) or site.use is Use.AWAITED:
         return None
     handled = handling(source, site)
-    if not handled.dereferenced or handled.escapes or source.rules.future_members.intersection(handled.members):
+    if (
+        not handled.dereferenced
+        or handled.escapes
+        or source.traits.members.future_members.intersection(handled.members)
+    ):
         return None
     doubt = ""
-    if source.rules.absent_members_are_null and not handled.called:
+    if source.traits.members.absent_members_are_null and not handled.called:
         doubt = "reading from a promise gives no error"
-    elif not source.rules.dynamic_members and not source.rules.structural_types:
+    elif source.traits.members.has_extensions:
         doubt = "an extension may give futures that member" if handled.called else ""
     return Fault(Break.NOW_ASYNC, f"uses the result without awaiting it, and {label(target)} is now async", doubt)
 
 
 def _awaits_plain_value(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
     source, site, _ = usage
-    is_chained = source.rules.structural_types and is_chained_on(source, site)
-    if not is_chained and (site.use is not Use.AWAITED or not source.rules.await_needs_future):
+    is_chained = source.traits.calls.futures_are_chained and is_chained_on(source, site)
+    if not is_chained and (site.use is not Use.AWAITED or not source.traits.checks.await_needs_future):
         return None
     if target.kind not in CALLABLES or target.has(Flag.ASYNC | Flag.GENERATOR) or target.kind is Kind.CONSTRUCTOR:
         return None
     results = _results(resolver, target)
-    awaitable = source.rules.future_members | {AWAITED}
+    awaitable = source.traits.members.future_members | {AWAITED}
     if any(_has_any(resolver, result, awaitable) or _is_future(source, result) for result in results):
         return None
     is_plain = all(_is_plain(resolver, result) for result in results)
@@ -93,21 +97,21 @@ def _reads_a_method(_: Resolver, usage: Usage, target: Def) -> Fault | None:
     handled = handling(source, site)
     of_functions = any(name.startswith("__") or name in ("bind", "call", "apply") for name in handled.members)
     is_proof = site.use is Use.DEREFERENCED and not of_functions
-    if source.rules.absent_members_are_null and not handled.called:
+    if source.traits.members.absent_members_are_null and not handled.called:
         is_proof = False
     reason = f"reads {label(target)} without calling it, and it is now a method"
     return Fault(Break.NOW_A_METHOD, reason, "" if is_proof else "the method itself may be meant")
 
 
 def _writes_without_setter(_: Resolver, usage: Usage, target: Def) -> Fault | None:
-    rules = usage.source.rules
-    if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not rules.absent_members_are_null:
+    traits = usage.source.traits
+    if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not traits.checks.ignores_refused_writes:
         siblings = [other for other in target.source.symbols[target.name] if other.parent is target.parent]
         if not any(other.has(Flag.SETTER) for other in siblings):
             return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now read-only")
     initialises = target.holder in list(usage.source.definitions[usage.site.owner].outward())
     is_variable = target.kind is Kind.VARIABLE or (target.kind is Kind.FIELD and not initialises)
-    if is_variable and target.has(Flag.CONSTANT) and rules.checks_types:
+    if is_variable and target.has(Flag.CONSTANT) and traits.checks.checks_types:
         return Fault(Break.READ_ONLY, f"assigns to {label(target)}, which is now a constant")
     return None
 
@@ -116,14 +120,16 @@ def _lacks_instance(resolver: Resolver, usage: Usage, target: Def) -> Fault | No
     """Where the receiver is a written parameter, the count of arguments already tells."""
     source, site, _ = usage
     named = source.expressions[source.subject(site)]
-    kind = Kind.METHOD if site.role is Role.CALL else Kind.FIELD if source.rules.implicit_this else None
-    if target.kind is not kind or target.has(Flag.STATIC | Flag.CLASS_BOUND) or source.rules.late_names:
+    kind = Kind.METHOD if site.role is Role.CALL else Kind.FIELD if source.traits.checks.fields_need_instance else None
+    if target.kind is not kind or target.has(Flag.STATIC | Flag.CLASS_BOUND):
         return None
-    if source.rules.has_extensions or any(one.passing is Passing.RECEIVER for one in target.data.parameters[:1]):
+    if source.traits.calls.methods_are_functions or any(
+        one.passing is Passing.RECEIVER for one in target.data.parameters[:1]
+    ):
         return None
     if type(named) is Member and type(resolver.evaluator.value(source, named.owner)) is Type:
         return Fault(Break.NEEDS_INSTANCE, f"{verb(site)} {label(target)} on its type, but it is no longer static")
-    if type(named) is Name and source.rules.implicit_this and not _has_instance(resolver, usage, target):
+    if type(named) is Name and source.traits.names.implicit_this and not _has_instance(resolver, usage, target):
         return Fault(Break.NEEDS_INSTANCE, f"{verb(site)} {label(target)} with no instance, but it is no longer static")
     return None
 
@@ -132,7 +138,7 @@ def _lacks_receiver(resolver: Resolver, usage: Usage, target: Def) -> Fault | No
     """Where a receiver is a written parameter, a function without one is no method. A namesake may take its place."""
     source, site, _ = usage
     named = source.expressions[source.subject(site)]
-    if not source.rules.has_extensions or not target.has(Flag.STATIC) or type(named) is not Member:
+    if not source.traits.checks.statics_need_type or not target.has(Flag.STATIC) or type(named) is not Member:
         return None
     receiver = resolver.generics.concrete(resolver.evaluator.value(source, named.owner))
     if type(receiver) is not Instance or target.kind is not Kind.METHOD:
@@ -166,23 +172,28 @@ def _has_instance(resolver: Resolver, usage: Usage, member: Def) -> bool:
     return False
 
 
-def _extends_final(_: Resolver, usage: Usage, target: Def) -> Fault | None:
-    is_final = target.kind is Kind.CLASS and target.has(Flag.CONSTANT) and usage.source.rules.implicit_this
+def _extends_final(_: Resolver, _usage: Usage, target: Def) -> Fault | None:
+    is_final = target.kind is Kind.CLASS and target.has(Flag.FINAL)
     return Fault(Break.NOW_FINAL, f"extends {label(target)}, which is now final") if is_final else None
 
 
 def _miscounts_results(resolver: Resolver, usage: Usage, target: Def) -> Fault | None:
     source, site, _ = usage
     function, call = target, call_of(usage)
-    if call and site.results != NONE and source.rules.checks_types and target.kind in (Kind.FIELD, Kind.VARIABLE):
+    if (
+        call
+        and site.results != NONE
+        and source.traits.checks.checks_types
+        and target.kind in (Kind.FIELD, Kind.VARIABLE)
+    ):
         held = resolver.calls.as_function(resolver.evaluator.value(source, call.callee))
         function = held.definitions[0] if held else target
     if site.results == NONE or function.kind not in CALLABLES or function.kind is Kind.CONSTRUCTOR:
         return None
     declared = function.source.expressions[function.data.type] if function.data.type != NONE else None
-    if type(declared) is Tuple and (source.rules.checks_types or not function.data.returns):
+    if type(declared) is Tuple and (source.traits.checks.checks_types or not function.data.returns):
         counts = {len(declared.items)}
-    elif source.rules.spreads_results:
+    elif source.traits.calls.results_always_declared:
         counts = {0 if declared is None else 1}
     else:
         results = _results(resolver, target)
@@ -206,7 +217,7 @@ def _constructs_abstract(resolver: Resolver, usage: Usage, _: Def) -> Fault | No
     own = made.of.type
     if own not in resolver.evaluator.meaning(source, source.subject(site), narrowed=False).definitions:
         return None  # What only holds the type may be given a subtype.
-    if source.rules.abstract_fails_on_construction:
+    if source.traits.checks.abstract_fails_on_construction:
         lacking, doubt = unimplemented(resolver, own)
         reason = f"constructs {label(own)}, which does not implement {quoted(one.name for one in lacking)}"
         return Fault(Break.UNIMPLEMENTED, reason, doubt) if lacking else None
@@ -240,7 +251,7 @@ def of_literal(graph: Graph, usage: Usage) -> Fault | None:
     """An object literal with a declared type is lowered to the argument of an unnamed function that takes that type."""
     source, call = usage.source, call_of(usage)
     callee = source.expressions[call.callee] if call and call.callee != NONE else None
-    if not call or type(callee) is not Defined or len(call.arguments) != 1 or not source.rules.structural_types:
+    if not call or type(callee) is not Defined or len(call.arguments) != 1 or not source.traits.types.structural_types:
         return None
     parameters = source.definitions[callee.definition].data.parameters
     if [parameter.name for parameter in parameters] != [""]:
@@ -249,7 +260,7 @@ def of_literal(graph: Graph, usage: Usage) -> Fault | None:
 
 
 def _mismatch(resolver: Resolver, source: Source, declared: int, value: int, *, fresh: bool = False) -> Fault | None:
-    if declared == NONE or not source.rules.checks_types:
+    if declared == NONE or not source.traits.checks.checks_types:
         return None
     expected, actual = resolver.evaluator.instance(source, declared), resolver.evaluator.value(source, value)
     match = resolver.compatibility.match(expected, actual, source, fresh=fresh)
@@ -268,7 +279,7 @@ def _mismatch(resolver: Resolver, source: Source, declared: int, value: int, *, 
 def _results(resolver: Resolver, function: Def) -> tuple[Value, ...]:
     """What a function may give. Where types are unchecked, the returned values are the truth."""
     source, data = function.source, function.data
-    if data.type != NONE and (source.rules.checks_types or not data.returns):
+    if data.type != NONE and (source.traits.checks.checks_types or not data.returns):
         return options(resolver.evaluator.instance(source, data.type))
     if function.has(Flag.GENERATOR):
         return options(resolver.calls.declared_result(function))
@@ -290,7 +301,7 @@ def _has_any(resolver: Resolver, value: Value, names: frozenset[str]) -> bool:
 
 
 def _is_future(source: Source, value: Value) -> bool:
-    return type(value) is Instance and value.type.name == source.rules.future_type
+    return type(value) is Instance and value.type.name == source.traits.types.future_type
 
 
 _CHECKS: dict[Role, list[_Check]] = {

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Argument, Flag, Kind, Member, Passing, Role, Space, Super
 from reviewbot.languages.language import Origin
-from reviewbot.languages.rules import Overloading
+from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.arguments import Invalid, Problem, bind
 from reviewbot.resolve.compatibility import describe
 from reviewbot.resolve.graph.graph import Graph, Usage
@@ -35,7 +35,7 @@ _IMPORTED = 0.9
 def judge(comparison: Comparison, now: Usage, cause: Edit) -> Claim | None:
     """What has become of a site, if it is more than that its target was edited."""
     then = comparison.sites.earlier(now.source, now.site)
-    if now.source.rules.proves_breaks:
+    if now.source.traits.checks.proves_breaks:
         for fault in chain(faults_of(comparison.head, now), _of_passed_results(comparison, now, then)):
             if claim := _of_fault(comparison, now, then, fault, cause):
                 return claim
@@ -44,7 +44,7 @@ def judge(comparison: Comparison, now: Usage, cause: Edit) -> Claim | None:
 
 def is_untouched(comparison: Comparison, now: Usage) -> bool:
     """Whether the site is valid and leads where it did, so that no edit has anything to answer for there."""
-    if now.source.rules.spreads_results and (call := call_of(now)) and len(call.arguments) == 1:
+    if now.source.traits.calls.spreads_results and (call := call_of(now)) and len(call.arguments) == 1:
         return False
     if any(faults_of(comparison.head, now)):
         return False
@@ -63,7 +63,13 @@ def faults_of(graph: Graph, usage: Usage) -> Iterator[Fault]:
 def _of_passed_results(comparison: Comparison, now: Usage, then: Usage | None) -> Iterator[Fault]:
     """In `f(g())` an unreadable `g` gives as many results as `f` used to take."""
     call = call_of(now)
-    if not then or not call or not now.source.rules.spreads_results or has_spread(now) or len(call.arguments) != 1:
+    if (
+        not then
+        or not call
+        or not now.source.traits.calls.spreads_results
+        or has_spread(now)
+        or len(call.arguments) != 1
+    ):
         return
     if spell(now.source, now.site.expression) != spell(then.source, then.site.expression):
         return
@@ -118,7 +124,7 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
 def _only_a_protocol_lacks_it(now: Usage, earlier: Usage) -> bool:
     """With no compiler, giving a value a narrow type takes nothing from it."""
     lacking = now.resolution.missing and now.resolution.missing.type
-    if not lacking or lacking.kind is not Kind.INTERFACE or now.source.rules.checks_types:
+    if not lacking or lacking.kind is not Kind.INTERFACE or now.source.traits.checks.checks_types:
         return False
     return not any(one.holder and one.holder.id == lacking.id for one in earlier.resolution.targets)
 
@@ -219,7 +225,7 @@ def _of_lost_target(comparison: Comparison, now: Usage, then: Usage, cause: Edit
         return _of_lost_guess(comparison, now, then, cause) if is_gone and new.status is not Status.FOUND else None
     counterparts = [comparison.pairing.in_head(target) for target in old.targets]
     # Overloads share an ID, and where each is a method of its own a call can pass from one to another.
-    has_overloads = now.source.rules.overloading is Overloading.MOST_SPECIFIC
+    has_overloads = now.source.traits.calls.overloading is Overloading.MOST_SPECIFIC
     keeps_id = not has_overloads and {one.id for one in old.targets} & {one.id for one in new.targets}
     if keeps_id or any(one and new.uses(one) for one in counterparts):
         return None
@@ -243,7 +249,7 @@ def _receiver_without_member(comparison: Comparison, now: Usage, cause: Edit) ->
     source, resolver = now.source, comparison.head.resolver
     subject = source.subject(now.site)
     named = source.expressions[subject]
-    if not source.rules.checks_types or source.rules.structural_types or now.site.guarded:
+    if not source.traits.checks.checks_types or source.traits.members.has_augmentations or now.site.guarded:
         return ""
     if type(named) is not Member or "signature" not in cause.kinds:
         return ""
@@ -282,7 +288,11 @@ def _is_telling(graph: Graph, user: Source, gone: Def) -> bool:
     Such a receiver is seldom a module, and any object may have a field. Where types are declared, it is mostly a
     library's, unless the file names the type.
     """
-    if not gone.holder or gone.kind is Kind.FIELD or (user.rules.checks_types and gone.holder.name not in user.sites):
+    if (
+        not gone.holder
+        or gone.kind is Kind.FIELD
+        or (user.traits.checks.checks_types and gone.holder.name not in user.sites)
+    ):
         return False
     around = user.modules.surroundings(user.path, Space.VALUE)
     stubs = graph.resolver.sources(
@@ -316,7 +326,7 @@ def _nothing_unseen_supplies(comparison: Comparison, now: Usage, gone: Def) -> b
     """Whether a lost member's type is open only through interfaces that cannot give this site such a member."""
     source, resolver = now.source, comparison.head.resolver
     named = source.expressions[source.subject(now.site)]
-    if not source.rules.interfaces_need_import or not gone.holder or type(named) is not Member:
+    if not source.traits.members.interfaces_need_import or not gone.holder or type(named) is not Member:
         return False
     owner = resolver.evaluator.value(source, named.owner)
     lineage = resolver.hierarchy.lineage_of(owner.of if type(owner) is Type else owner)
@@ -347,7 +357,9 @@ def _may_see_interfaces(graph: Graph, source: Source, names: list[str]) -> bool:
 def _may_fail(comparison: Comparison, now: Usage, gone: Def) -> bool:
     """Whether the site needs a removed definition, and nothing suggests that its name still works."""
     site, pairing = now.site, comparison.pairing
-    needs_it = now.source.rules.proves_breaks and not (site.guarded or site.role is Role.WRITE or has_spread(now))
+    needs_it = now.source.traits.checks.proves_breaks and not (
+        site.guarded or site.role is Role.WRITE or has_spread(now)
+    )
     return needs_it and not _went_with_its_type(pairing, gone) and not _may_be_supplied(pairing, gone)
 
 

@@ -42,7 +42,9 @@ def handling(source: Source, site: Site) -> Handling:
 
 def is_chained_on(source: Source, site: Site) -> bool:
     """Whether the result is at once treated as a future, through one of its members."""
-    return site.use is Use.DEREFERENCED and not source.rules.future_members.isdisjoint(handling(source, site).members)
+    return site.use is Use.DEREFERENCED and not source.traits.members.future_members.isdisjoint(
+        handling(source, site).members
+    )
 
 
 def receivers(source: Source, expression: int) -> list[Binding]:
@@ -89,7 +91,9 @@ def _new_table(source: Source) -> _Table:
             table.awaited.setdefault(expression.second, index)
         elif type(expression) is Apply:
             table.indexed.add(expression.generic)
-        elif type(expression) is Call and source.spelling(expression.callee) == source.rules.index_member != "":
+        elif (
+            type(expression) is Call and source.spelling(expression.callee) == source.traits.members.index_member != ""
+        ):
             table.indexed.add(getattr(source.expressions[expression.callee], "owner", NONE))
     for binding in source.facts.bindings:
         if binding.binder is Binder.VARIABLE:
@@ -103,7 +107,7 @@ def _reads(source: Source, table: _Table, expression: int) -> list[int]:
     """Where the local variable that holds a value is read, if nothing else is ever assigned to it."""
     holders = table.holders.get(expression) or [
         binding
-        for member, first in enumerate(source.expressions if source.rules.spreads_results else ())
+        for member, first in enumerate(source.expressions if source.traits.calls.several_results else ())
         if type(first) is Member and first.owner == expression and first.name == "0"
         for binding in table.holders.get(member, ())
     ]

@@ -54,7 +54,7 @@ def test_comments_and_blank_lines_find_nothing(case, side):
     respaced = {}
     for path, text in texts.items():
         language = language_of(path)
-        is_code = language and language.rules.proves_breaks
+        is_code = language and language.traits.checks.proves_breaks
         comment = "#" if path.endswith(".py") else "//"
         respaced[path] = f"{comment} A note.\n" + text.replace("\n", f"\n\n{comment} A note.\n") if is_code else text
     analysis = analyse_texts(texts, respaced)

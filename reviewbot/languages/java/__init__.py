@@ -9,7 +9,15 @@ from reviewbot.languages.java.modules import JavaModules
 from reviewbot.languages.java.parse import parse
 from reviewbot.languages.java.walker import ARRAY, CONSTRUCTOR
 from reviewbot.languages.language import Language, Layout
-from reviewbot.languages.rules import Overloading, Rules
+from reviewbot.languages.traits import (
+    CallTraits,
+    CheckTraits,
+    LanguageTraits,
+    MemberTraits,
+    NameTraits,
+    Overloading,
+    TypeTraits,
+)
 
 # Widening comes before boxing, so the wider primitives are closer than the box.
 _SCALARS: Final = {
@@ -32,21 +40,22 @@ _SCALARS: Final = {
     "String": (),
 }
 
-RULES: Final = Rules(
-    implicit_this=True,
-    reexports_imports=False,
-    root_type="Object",
-    array_type=ARRAY,
-    stubs_state_bases=True,
-    constructors=(CONSTRUCTOR,),
-    inherits_constructors=False,
-    functional_interfaces=True,
-    overloading=Overloading.MOST_SPECIFIC,
-    checks_types=True,
-    scalars=_SCALARS,
-    future_names=frozenset(
-        {"CompletableFuture", "CompletionStage", "Flux", "Future", "ListenableFuture", "Mono", "Completable", "Uni"}
+TRAITS: Final = LanguageTraits(
+    names=NameTraits(implicit_this=True, reexports_imports=False),
+    types=TypeTraits(
+        root_type="Object",
+        array_type=ARRAY,
+        future_names=frozenset(
+            {"CompletableFuture", "CompletionStage", "Flux", "Future", "ListenableFuture", "Mono", "Completable", "Uni"}
+        ),
+        stubs_state_bases=True,
+        functional_interfaces=True,
+        invariant_type_arguments=True,
+        scalars=_SCALARS,
     ),
+    members=MemberTraits(constructors=(CONSTRUCTOR,), inherits_constructors=False, statics_override=False),
+    calls=CallTraits(overloading=Overloading.MOST_SPECIFIC),
+    checks=CheckTraits(checks_types=True, fields_need_instance=True),
 )
 
 _TEST_PATH: Final = re.compile(
@@ -62,7 +71,7 @@ LANGUAGES: Final = {
     "java": Language(
         name="java",
         family="java",
-        rules=RULES,
+        traits=TRAITS,
         parse=parse,
         extract=extract,
         modules=JavaModules,

@@ -161,7 +161,9 @@ def _fields(walker: Walker, node: Node, _use: Use) -> int:
             expect(walker, field.value, field.type)
         field.signature = f"{signature_text(walker, node, declarators[0].start_byte)} {field.name}"
         field.visibility = modifiers.visibility
-        field.flags |= Flag.STATIC | Flag.CONSTANT if owner.kind is Kind.INTERFACE else modifiers.flags
+        field.flags |= Flag.STATIC if owner.kind is Kind.INTERFACE else modifiers.flags & ~Flag.FINAL
+        if owner.kind is Kind.INTERFACE or modifiers.flags & Flag.FINAL:
+            field.flags |= Flag.CONSTANT
         walker.bind_definition(index)
         walker.variables.add(field.name)
         walker.annotations[index] = modifiers.annotations

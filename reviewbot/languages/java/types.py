@@ -26,7 +26,7 @@ from reviewbot.languages.nodes import parts
 
 _INFERRED: Final = frozenset({"var", "val"})
 _ANNOTATIONS: Final = frozenset({"annotation", "marker_annotation"})
-_FLAGS: Final = {"static": Flag.STATIC, "abstract": Flag.ABSTRACT, "final": Flag.CONSTANT}
+_FLAGS: Final = {"static": Flag.STATIC, "abstract": Flag.ABSTRACT, "final": Flag.FINAL}
 _VISIBILITIES: Final = {"public": Visibility.PUBLIC, "protected": Visibility.PROTECTED, "private": Visibility.PRIVATE}
 
 

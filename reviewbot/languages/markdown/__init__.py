@@ -10,8 +10,8 @@ from tree_sitter import Node, Parser, Tree
 from reviewbot.facts import FileFacts, Kind
 from reviewbot.languages.builder import Builder
 from reviewbot.languages.language import Language, Layout
-from reviewbot.languages.rules import Rules
 from reviewbot.languages.tags.language import NoModules
+from reviewbot.languages.traits import CheckTraits, LanguageTraits
 
 _GRAMMAR = tree_sitter.Language(tree_sitter_markdown.language())
 _DECORATION = re.compile(r"\s#+$|\s\{#[\w-]+\}$|!?\[([^\[\]]*)\]\([^()]*\)|[*`]")
@@ -63,7 +63,7 @@ LANGUAGES = {
     "markdown": Language(
         name="markdown",
         family="markdown",
-        rules=Rules(proves_breaks=False),
+        traits=LanguageTraits(checks=CheckTraits(proves_breaks=False)),
         parse=parse,
         extract=extract,
         modules=NoModules,

@@ -5,31 +5,41 @@ from reviewbot.languages.python.extract import extract
 from reviewbot.languages.python.layout import LAYOUT
 from reviewbot.languages.python.modules import PRELUDE_FOLDER, PythonModules, is_test_file
 from reviewbot.languages.python.parsing import parse
-from reviewbot.languages.rules import Rules
+from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
 
-RULES = Rules(
-    late_names=True,
-    tests_by_name=True,
-    null_name="None",
-    type_body_is_scope=True,
-    star_skips_prefix="_",
-    root_type="object",
-    tuple_type="tuple",
-    future_type="__Coroutine",
-    call_member="__call__",
-    index_member="__getitem__",
-    constructors=("__init__", "__new__"),
-    dynamic_members=True,
-    abstract_fails_on_construction=True,
-    await_needs_future=True,
-    future_members=frozenset({"send", "throw", "close", "cr_await", "cr_code", "cr_frame", "cr_running", "__await__"}),
+TRAITS = LanguageTraits(
+    names=NameTraits(
+        late_names=True,
+        type_body_is_scope=True,
+        only_imports_supply_names=True,
+        star_skips_prefix="_",
+        tests_by_name=True,
+        null_name="None",
+    ),
+    types=TypeTraits(
+        root_type="object",
+        tuple_type="tuple",
+        future_type="__Coroutine",
+        declaration_types_assignments=True,
+    ),
+    members=MemberTraits(
+        call_member="__call__",
+        index_member="__getitem__",
+        future_members=frozenset(
+            {"send", "throw", "close", "cr_await", "cr_code", "cr_frame", "cr_running", "__await__"}
+        ),
+        constructors=("__init__", "__new__"),
+        dynamic_members=True,
+    ),
+    calls=CallTraits(first_overload_gives_result=True, methods_are_functions=True, constructors_return_anything=True),
+    checks=CheckTraits(abstract_fails_on_construction=True, await_needs_future=True),
 )
 
 LANGUAGES = {
     "python": Language(
         name="python",
         family="python",
-        rules=RULES,
+        traits=TRAITS,
         parse=parse,
         extract=extract,
         modules=PythonModules,

@@ -59,7 +59,7 @@ def _for_type_checkers(state: State, test: Node, block: Node | None, others: lis
     first, defined = len(bindings), len(state.definitions)
     state.run(block)
     for definition in state.definitions[defined:]:
-        definition.flags |= Flag.UNRUN
+        definition.flags |= Flag.TYPE_CHECK_ONLY
     described = {binding.name for binding in bindings[first:] if binding.scope == state.scope}
     first = len(bindings)
     for clause in others:

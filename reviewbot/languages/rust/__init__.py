@@ -6,7 +6,6 @@ from pathlib import Path
 from tree_sitter import Node, Parser, Tree
 
 from reviewbot.languages.language import Language, Layout
-from reviewbot.languages.rules import Overloading, Rules
 from reviewbot.languages.rust.attributes import INERT, attribute_name
 from reviewbot.languages.rust.expressions import FLOAT, INTEGER
 from reviewbot.languages.rust.extract import extract
@@ -14,30 +13,44 @@ from reviewbot.languages.rust.modules import RustModules
 from reviewbot.languages.rust.nodes import COMMENTS
 from reviewbot.languages.rust.tokens import GRAMMAR
 from reviewbot.languages.rust.type_syntax import FUTURE
+from reviewbot.languages.traits import (
+    CallTraits,
+    CheckTraits,
+    LanguageTraits,
+    MemberTraits,
+    NameTraits,
+    Overloading,
+    TypeTraits,
+)
 
 _INTEGERS = ("i32", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize")
 _FLOATS = ("f64", "f32")
 _PRIMITIVE_MACRO = re.compile(rb"\b(?:try|str|bool|char|[iuf](?:\d+|size))(?=!\s*[(\[{])")
 
-RULES = Rules(
-    sealed_namespaces=True,
-    root_type="__Any",
-    future_type=FUTURE,
-    has_extensions=True,
-    overloading=Overloading.FIRST_FIT,
-    checks_types=True,
-    decorators_rewrite=True,
-    null_name="None",
-    await_needs_future=True,
-    future_names=frozenset({"BoxFuture", "Future", "IntoFuture", "LocalBoxFuture"}),
-    interfaces_need_import=True,
-    unconverted=frozenset({"Option", "Result"}),
-    scalars={
-        **dict.fromkeys((*_INTEGERS, *_FLOATS, "bool", "char", "str"), ()),
-        INTEGER: _INTEGERS,
-        FLOAT: _FLOATS,
-        "String": ("str",),
-    },
+TRAITS = LanguageTraits(
+    names=NameTraits(sealed_namespaces=True, null_name="None"),
+    types=TypeTraits(
+        root_type="__Any",
+        future_type=FUTURE,
+        future_names=frozenset({"BoxFuture", "Future", "IntoFuture", "LocalBoxFuture"}),
+        infers_from_place=True,
+        blanket_implementations=True,
+        scalars={
+            **dict.fromkeys((*_INTEGERS, *_FLOATS, "bool", "char", "str"), ()),
+            INTEGER: _INTEGERS,
+            FLOAT: _FLOATS,
+            "String": ("str",),
+        },
+        unconverted=frozenset({"Option", "Result"}),
+    ),
+    members=MemberTraits(has_extensions=True, interfaces_need_import=True),
+    calls=CallTraits(overloading=Overloading.FIRST_FIT, methods_are_functions=True, decorators_rewrite=True),
+    checks=CheckTraits(
+        checks_types=True,
+        statics_need_type=True,
+        bases_oblige_type=False,
+        await_needs_future=True,
+    ),
 )
 
 
@@ -75,7 +88,7 @@ LANGUAGES = {
     "rust": Language(
         name="rust",
         family="rust",
-        rules=RULES,
+        traits=TRAITS,
         parse=_parse,
         extract=extract,
         modules=RustModules,

@@ -6,7 +6,7 @@ from tree_sitter import Node, Parser, Tree
 
 from reviewbot.languages.language import Language, Layout
 from reviewbot.languages.sql.extract import extract
-from reviewbot.languages.tags.language import NoModules, guessing_rules, looks_like_test
+from reviewbot.languages.tags.language import NoModules, guessing_traits, looks_like_test
 
 _GRAMMAR = tree_sitter.Language(tree_sitter_sql.language())
 
@@ -25,7 +25,7 @@ LANGUAGES = {
     "sql": Language(
         name="sql",
         family="sql",
-        rules=guessing_rules(),
+        traits=guessing_traits(),
         parse=parse,
         extract=extract,
         modules=NoModules,

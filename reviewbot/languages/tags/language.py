@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 from tree_sitter import Parser, Query
 
 from reviewbot.languages.language import Language, Layout, Module, ModuleMap, Origin
-from reviewbot.languages.rules import Rules
 from reviewbot.languages.tags.extract import extract
+from reviewbot.languages.traits import CheckTraits, LanguageTraits, MemberTraits, NameTraits
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -28,7 +28,7 @@ def tagged_language(
     return Language(
         name=name,
         family=family or name,
-        rules=guessing_rules(implicit_this=implicit_this),
+        traits=guessing_traits(implicit_this=implicit_this),
         parse=lambda source: Parser(loaded()).parse(source),
         extract=lambda tree, source: extract(tree, source, compiled()),
         modules=NoModules,
@@ -37,8 +37,12 @@ def tagged_language(
     )
 
 
-def guessing_rules(*, implicit_this: bool = False) -> Rules:
-    return Rules(guess_names=True, proves_breaks=False, checks_argument_count=False, implicit_this=implicit_this)
+def guessing_traits(*, implicit_this: bool = False) -> LanguageTraits:
+    return LanguageTraits(
+        names=NameTraits(implicit_this=implicit_this, guess_names=True),
+        members=MemberTraits(statics_override=not implicit_this),
+        checks=CheckTraits(proves_breaks=False, checks_argument_count=False),
+    )
 
 
 def pack_grammar(name: str) -> tree_sitter.Language:

@@ -8,43 +8,55 @@ from pathlib import Path
 from tree_sitter import Tree
 
 from reviewbot.languages.language import Language
-from reviewbot.languages.rules import Rules
+from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
 from reviewbot.languages.typescript.extract import extract
 from reviewbot.languages.typescript.layout import LAYOUT
 from reviewbot.languages.typescript.modules import TypeScriptModules, is_test_file
 from reviewbot.languages.typescript.parsing import parse_javascript, parse_tsx, parse_typescript
 from reviewbot.languages.typescript.walker import CALL, DEFAULT
 
-TYPESCRIPT_RULES = Rules(
-    default_export=DEFAULT,
-    root_type="Object",
-    tuple_type="Array",
-    future_type="Promise",
-    call_member=CALL,
-    constructors=("constructor",),
-    has_augmentations=True,
-    checks_types=True,
-    structural_types=True,
-    void_is_optional=True,
-    scalars={"String": (), "Number": (), "Boolean": ()},
-    future_members=frozenset({"then", "catch", "finally"}),
+TYPESCRIPT_TRAITS = LanguageTraits(
+    names=NameTraits(default_export=DEFAULT),
+    types=TypeTraits(
+        root_type="Object",
+        tuple_type="Array",
+        future_type="Promise",
+        narrowing_intersects=True,
+        structural_types=True,
+        scalars={"String": (), "Number": (), "Boolean": ()},
+    ),
+    members=MemberTraits(
+        call_member=CALL,
+        future_members=frozenset({"then", "catch", "finally"}),
+        constructors=("constructor",),
+        has_augmentations=True,
+        interfaces_only_describe=True,
+    ),
+    calls=CallTraits(
+        void_is_optional=True,
+        elements_call_constructors=True,
+        futures_run_unawaited=True,
+        futures_are_chained=True,
+    ),
+    checks=CheckTraits(checks_types=True, overrides_may_drop_parameters=True),
 )
-JAVASCRIPT_RULES = replace(
-    TYPESCRIPT_RULES,
-    checks_argument_count=False,
-    checks_types=False,
-    dynamic_members=True,
-    absent_members_are_null=True,
+JAVASCRIPT_TRAITS = replace(
+    TYPESCRIPT_TRAITS,
+    members=replace(TYPESCRIPT_TRAITS.members, dynamic_members=True, absent_members_are_null=True),
+    calls=replace(TYPESCRIPT_TRAITS.calls, constructors_return_anything=True, first_overload_gives_result=True),
+    checks=replace(
+        TYPESCRIPT_TRAITS.checks, checks_argument_count=False, checks_types=False, ignores_refused_writes=True
+    ),
 )
 
 
-def _dialect(name: str, parse: Callable[[bytes], Tree], rules: Rules) -> Language:
+def _dialect(name: str, parse: Callable[[bytes], Tree], traits: LanguageTraits) -> Language:
     return Language(
         name=name,
         family="typescript",
-        rules=rules,
+        traits=traits,
         parse=parse,
-        extract=partial(extract, typed=rules.checks_types),
+        extract=partial(extract, typed=traits.checks.checks_types),
         modules=TypeScriptModules,
         is_test_file=is_test_file,
         layout=LAYOUT,
@@ -53,7 +65,7 @@ def _dialect(name: str, parse: Callable[[bytes], Tree], rules: Rules) -> Languag
 
 
 LANGUAGES = {
-    "typescript": _dialect("typescript", parse_typescript, TYPESCRIPT_RULES),
-    "tsx": _dialect("tsx", parse_tsx, TYPESCRIPT_RULES),
-    "javascript": _dialect("javascript", parse_javascript, JAVASCRIPT_RULES),
+    "typescript": _dialect("typescript", parse_typescript, TYPESCRIPT_TRAITS),
+    "tsx": _dialect("tsx", parse_tsx, TYPESCRIPT_TRAITS),
+    "javascript": _dialect("javascript", parse_javascript, JAVASCRIPT_TRAITS),
 }

@@ -35,7 +35,7 @@ def family_of(view: View, symbol: SymbolNode) -> list[Def]:
     resolver, family = view.graph.resolver, view.graph.definitions(symbol.id)
     if not family or family[0].kind in _UNNAMEABLE:
         raise QueryError(f"A {symbol.kind} cannot be renamed.", "Name a function, type, member or variable.")
-    if not family[0].source.rules.proves_breaks:
+    if not family[0].source.traits.checks.proves_breaks:
         language = family[0].source.language.name
         raise QueryError(f"Uses in {language} are only guessed, so a rename would not be safe.", "See `references`.")
     for one in family:  # It grows on the way.
@@ -57,7 +57,7 @@ def _same_field(view: View, member: Def) -> Iterator[Def]:
     if (
         holder
         and holder.kind in TYPES
-        and (holder.source.rules.dynamic_members or holder.source.rules.structural_types)
+        and (holder.source.traits.members.dynamic_members or holder.source.traits.types.structural_types)
     ):
         for relative in (*resolver.hierarchy.supertypes(holder), *resolver.search.subtypes(holder)):
             if not relative.source.in_prelude:

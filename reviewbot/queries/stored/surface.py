@@ -102,7 +102,7 @@ def _surface(path: str, source: Source | None) -> dict[tuple[Any, ...], list[Any
     for name in {*module_names, *(parameter.name for one in facts.definitions for parameter in one.parameters)}:
         add((Read.DECLARED, name), [])
     # A guess needs only to know which symbols have the name. A search for an interface reads their declarations too.
-    reads_further = source.rules.has_extensions or source.rules.implicit_interfaces
+    reads_further = source.traits.members.has_extensions or source.traits.types.implicit_interfaces
     for name, symbols in source.symbols.items():
         summary = [(one.id, one.kind, one.data.flags, one.parent and one.parent.kind, places[one]) for one in symbols]
         declarations = [(_DEFINITION, one.index) for one in symbols]

@@ -115,8 +115,12 @@ def usage_edges(source: Source, site: Site, resolution: Resolution) -> list[Edge
 
 def _only_names_a_type(source: Source, site: Site, resolution: Resolution) -> bool:
     """A struct literal or a conversion calls nothing."""
-    call, rules = source.expressions[site.expression], source.rules
-    if type(call) is not Call or not (call.fields or rules.calling_type_converts) or rules.structural_types:
+    call, traits = source.expressions[site.expression], source.traits
+    if (
+        type(call) is not Call
+        or not (call.fields or traits.calls.calling_type_converts)
+        or traits.calls.elements_call_constructors
+    ):
         return False
     return all(target.kind in _BUILT for target in resolution.targets)
 

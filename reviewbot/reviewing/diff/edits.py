@@ -18,7 +18,9 @@ from reviewbot.reviewing.spelling import spell
 FUNCTIONS = CALLABLES | {Kind.PROPERTY}
 CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
 VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
-_INCIDENTAL_FLAGS = Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE | Flag.UNRUN
+_INCIDENTAL_FLAGS = (
+    Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE | Flag.TYPE_CHECK_ONLY
+)
 
 
 @dataclass(eq=False)
@@ -114,7 +116,9 @@ def _of_configs(pairing: Pairing) -> Iterator[Edit]:
     base, head = pairing.base, pairing.head
     others = [change for change in pairing.changed if not head.files.language(change.path)]
     samples = {path.rpartition(".")[2]: path for path in head.files.sources} if others else {}
-    resolved = [path for path in samples.values() if (found := head.files.language(path)) and found.rules.proves_breaks]
+    resolved = [
+        path for path in samples.values() if (found := head.files.language(path)) and found.traits.checks.proves_breaks
+    ]
     for sample in {source.modules: source for source in head.resolver.sources(resolved)}.values():
         for change in others:
             if not any(path and sample.modules.configures(path) for path in change):

@@ -49,7 +49,7 @@ def _is_new_version(pairing: Pairing, before: Def, after: Def) -> bool:
 
 def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:
     """Where no compiler reads types, they alter nothing that a caller does."""
-    if after.source.rules.checks_types or before.kind is not after.kind:
+    if after.source.traits.checks.checks_types or before.kind is not after.kind:
         return False
     if after.kind is Kind.ALIAS:
         return not after.source.spelling(after.data.type)

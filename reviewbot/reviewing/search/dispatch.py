@@ -43,6 +43,6 @@ def may_dispatch_to(resolver: Resolver, usage: Usage, override: Def) -> bool:
         for option in options(resolver.generics.concrete(receiver)):
             if type(option) is not Instance or option.type in above:
                 return True
-            if source.rules.implicit_interfaces and option.type.kind is Kind.INTERFACE:
+            if source.traits.types.implicit_interfaces and option.type.kind is Kind.INTERFACE:
                 return True
     return False

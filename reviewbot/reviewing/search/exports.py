@@ -94,7 +94,9 @@ def _imports(source: Source) -> set[tuple[str, str]]:
 def _unbound(source: Source) -> Iterator[Place]:
     """The sites whose name an import may have supplied without spelling it, as that of a whole package does."""
     bound = {binding.name for binding in source.facts.bindings}
-    for site in source.facts.sites if source.facts.wildcards or not source.rules.late_names else ():
+    for site in (
+        source.facts.sites if source.facts.wildcards or not source.traits.names.only_imports_supply_names else ()
+    ):
         if (name := _first_name(source, site)) and name not in bound:
             yield source, site
 
@@ -156,7 +158,7 @@ def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iter
     pending = [(home, name) for name in sorted(names)]
     seen = set(pending)
     for source, name in pending:
-        is_default = name == source.rules.default_export
+        is_default = name == source.traits.names.default_export
         importers = source.modules.importers(source.path) if source is home or _passes_on(source, name) else ()
         further = resolver.sources(importers) if is_default else resolver.sources_containing(name, source, importers)
         fresh = [(importer, name) for importer in further]
@@ -173,7 +175,7 @@ def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iter
 def _passes_on(source: Source, name: str) -> bool:
     exports = source.facts.exports
     is_bound = any(one.binder is Binder.IMPORT for one in source.bindings[exports].get(name, ()))
-    return source.rules.reexports_imports and (is_bound or exports in source.wildcards)
+    return source.traits.names.reexports_imports and (is_bound or exports in source.wildcards)
 
 
 def _barrels(comparison: Comparison, source: Source) -> list[Source]:

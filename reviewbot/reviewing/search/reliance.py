@@ -35,7 +35,7 @@ def claims(comparison: Comparison, edit: Edit, shifts: list[Shift]) -> Iterator[
                 claim = _claim(usage, edit, shifts, f"{verb(usage.site)} {label(member)}, which this overrides")
                 claim.chain = (member,)
                 yield claim
-    if after.has(Flag.PARAMETER) and after.holder and not edit.implied and not after.source.rules.checks_types:
+    if after.has(Flag.PARAMETER) and after.holder and not edit.implied and not after.source.traits.checks.checks_types:
         for usage in constructions(comparison, after.holder):
             yield _claim(usage, edit, shifts, f"constructs {label(after.holder)}, of which it is a field")
     if edit.kinds == ["added"] and not edit.implied:
@@ -88,7 +88,7 @@ def _siblings(comparison: Comparison, variant: Def) -> list[Def]:
     if variant.kind is not Kind.VARIABLE or not variant.has(Flag.CONSTANT) or variant.data.type == NONE:
         return []
     declared = comparison.head.resolver.evaluator.meaning(source, variant.data.type).definitions
-    if not source.rules.calling_type_converts or not any(not one.source.in_prelude for one in declared):
+    if not source.traits.types.constants_form_enums or not any(not one.source.in_prelude for one in declared):
         return []
     own = spell(source, variant.data.type)
     return [one for one in source.definitions if one.has(Flag.CONSTANT) and spell(source, one.data.type) == own]

@@ -40,7 +40,7 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         yield from _through_its_type(comparison, edit)
     if before and after and _gives_other_type(comparison, edit, before, after):
         yield from downstream(comparison, after)
-    if before and after and after.source.rules.checks_types and "signature" in edit.kinds:
+    if before and after and after.source.traits.checks.checks_types and "signature" in edit.kinds:
         yield from downstream(comparison, after) if after.kind in TYPES else _receiving(comparison, after)
     if after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.is_test:
         # What it returns may no longer suit those who unpack or await it.
@@ -67,7 +67,7 @@ def _is_other_sort(edit: Edit) -> bool:
         and (
             before.kind is not after.kind
             or len(after.source.symbols[after.name]) > 1
-            or after.source.rules.implicit_this
+            or after.source.traits.names.implicit_this
             or before.data.visibility is not after.data.visibility
         )
     )
@@ -84,7 +84,7 @@ def _through_its_type(comparison: Comparison, edit: Edit) -> Iterator[Place]:
     member = edit.definition
     if not member.holder or (edit.kinds == ["moved"] and edit.implied):
         return
-    rules = member.source.rules
+    traits = member.source.traits
     for own in holding_types(comparison, edit):
         if member.kind is Kind.CONSTRUCTOR or member.has(Flag.PARAMETER) or (edit.before or member).has(Flag.PARAMETER):
             yield from _places(constructions(comparison, own))
@@ -92,9 +92,9 @@ def _through_its_type(comparison: Comparison, edit: Edit) -> Iterator[Place]:
             yield from _places(one for one in patterns if one.site.results != NONE)
         elif own.kind is Kind.VARIANT:
             yield from _places(comparison.head.users(own))
-        if rules.abstract_fails_on_construction and _may_be_abstract(comparison, edit, own):
+        if traits.checks.abstract_fails_on_construction and _may_be_abstract(comparison, edit, own):
             yield from _places(constructions(comparison, own))
-        if rules.checks_types and _shapes_type(edit, own):
+        if traits.checks.checks_types and _shapes_type(edit, own):
             yield from downstream(comparison, own.symbol)
 
 
@@ -115,10 +115,10 @@ def _may_be_abstract(comparison: Comparison, edit: Edit, own: Def) -> bool:
 
 def _shapes_type(edit: Edit, own: Def) -> bool:
     """Whether values may stop fitting a type, or its values stop fitting others, where fitting goes by members."""
-    rules = own.source.rules
-    if rules.implicit_interfaces:
+    traits = own.source.traits
+    if traits.types.implicit_interfaces:
         return edit.definition.kind in CALLABLES and (own.kind is Kind.INTERFACE or edit.before is not None)
-    if not rules.structural_types or own.kind not in (Kind.INTERFACE, Kind.ALIAS):
+    if not traits.types.structural_types or own.kind not in (Kind.INTERFACE, Kind.ALIAS):
         return False
     return edit.before is not None or not edit.definition.has(Flag.OPTIONAL)
 
@@ -133,7 +133,7 @@ def constructions(comparison: Comparison, own: Def) -> Iterator[Usage]:
 def _gives_other_type(comparison: Comparison, edit: Edit, before: Def, after: Def) -> bool:
     if after.kind not in _HOLDS_VALUE or not edit.alters_code:
         return False
-    if after.source.rules.structural_types:
+    if after.source.traits.types.structural_types:
         if "signature" in edit.kinds and after.kind not in FUNCTIONS:
             return True
         if shapes.given_by(comparison.base.resolver, before) != shapes.given_by(comparison.head.resolver, after):
@@ -165,7 +165,7 @@ def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
 def _hands_on(usage: Usage, changed: Def) -> bool:
     """Whether the site is part of what gives its caller a type: a signature, a variable's value, an inferred result."""
     caller, site = usage.caller, usage.site
-    if caller.kind is Kind.CLASS and caller.source.rules.structural_types:
+    if caller.kind is Kind.CLASS and caller.source.traits.types.structural_types:
         return site.role is Role.REFERENCE
     if caller.kind not in _HOLDS_VALUE | {Kind.INTERFACE} or site.role is Role.IMPORT or caller.is_test:
         return False
@@ -185,7 +185,7 @@ def _receiving(comparison: Comparison, function: Def) -> Iterator[Place]:
     """The calls that are handed a function, whose type is its signature, and the users of what wraps it."""
     for source, site, _ in comparison.head.users(function) if function.kind in CALLABLES else ():
         wrapper = source.definitions[site.owner]
-        if site.role is Role.REFERENCE and wrapper.kind is Kind.VARIABLE and source.rules.structural_types:
+        if site.role is Role.REFERENCE and wrapper.kind is Kind.VARIABLE and source.traits.types.structural_types:
             yield from _places(comparison.head.users(wrapper))
         for other in source.facts.sites if site.role is Role.REFERENCE else ():
             call = source.expressions[other.expression]

@@ -1,0 +1,190 @@
+"""The named differences between languages. Shared code asks these, and never which language it is in.
+
+A trait means only what its text says. Code that needs another difference gets a trait of its own, even where the same
+languages happen to have both.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+
+class Overloading(Enum):
+    FIRST_FIT = auto()
+    """The signatures of one name are one function, and a call takes the first that accepts it."""
+    MOST_SPECIFIC = auto()
+    """Each signature is a method of its own, inherited ones too, and the arguments' types choose between them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NameTraits:
+    """How a bare name and an import find their definition."""
+
+    late_names: bool = False
+    """A name bound anywhere in a function hides outer ones in all of it, even before the binding."""
+    implicit_this: bool = False
+    """Methods see their type's members, inherited ones too, by bare name."""
+    type_body_is_scope: bool = False
+    """Code that stands directly in a type's body sees the members bound before it by bare name."""
+    reexports_imports: bool = True
+    """What a file imports into its `exports` scope is a member of its module."""
+    only_imports_supply_names: bool = False
+    """A bare name that its file does not bind comes from a wildcard or the prelude, and from no other file."""
+    sealed_namespaces: bool = False
+    """A module inside a file does not see the names around it."""
+    star_skips_prefix: str = ""
+    """A wildcard leaves out names that begin with this."""
+    default_export: str = ""
+    """The export whose name the importer chooses. A wildcard leaves it out, and calling a module calls it."""
+    guess_names: bool = False
+    """Imports are not understood, so an unbound name may be any symbol of that name."""
+    tests_by_name: bool = False
+    """Only its name marks a test, so it is one only in a test file."""
+    capitals_mark_types: bool = True
+    """By convention, a called name that begins with a capital is a type."""
+    null_name: str = "null"
+    """What the language calls null, in reasons."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypeTraits:
+    """Which type a value has, and where it fits."""
+
+    root_type: str = ""
+    """The prelude's type from which every class descends."""
+    tuple_type: str = ""
+    """The prelude's generic type that gives a tuple its members."""
+    array_type: str = ""
+    """The prelude's generic type whose element counts in a signature, and which may stand for a rest parameter."""
+    future_type: str = ""
+    """The prelude's generic type in which an async function's result arrives."""
+    future_names: frozenset[str] = frozenset()
+    """The names of types that stand for a later result, in which a function that is not async may give its own."""
+    stubs_state_bases: bool = False
+    """Wherever one of the prelude's types descends from another, the stubs say so."""
+    declaration_types_assignments: bool = False
+    """A variable's declared type holds for every assignment to it in that scope, earlier ones too."""
+    narrowing_intersects: bool = False
+    """A value that passes a test of its type keeps the members that it had."""
+    infers_from_place: bool = False
+    """The place to which a value goes can choose its type, of which only a bound is then seen."""
+    structural_types: bool = False
+    """A value fits any type whose members it has, and a fresh object literal may have no others."""
+    implicit_interfaces: bool = False
+    """A type implements every interface whose methods it has."""
+    functional_interfaces: bool = False
+    """A lambda implements an interface that has one abstract method."""
+    blanket_implementations: bool = False
+    """One extension can implement an interface for every type within a bound."""
+    exact_function_types: bool = False
+    """A function fits a function type only with as many parameters and as many results."""
+    invariant_type_arguments: bool = False
+    """A generic type fits only with the same type arguments, so they are part of its name in reasons."""
+    named_types_differ: bool = False
+    """Two named types are different even where one delegates to the other, and type arguments must be the same."""
+    constants_form_enums: bool = False
+    """The constants of one named type stand in for an enum."""
+    null_is_empty_value: bool = False
+    """Null is an ordinary value of the prelude's types, such as an empty list or no error."""
+    scalars: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The prelude's types of which every conversion is known, each with the other scalars that accept it, closest
+    first. Only a scalar or a type of the repository can be proved the wrong type for a parameter."""
+    unconverted: frozenset[str] = frozenset()
+    """The prelude's other types to and from which nothing converts by itself."""
+    untyped: frozenset[str] = frozenset()
+    """The scalars that stand for constants with no type, which convert to any named type that is made of them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemberTraits:
+    """Which members a type has."""
+
+    call_member: str = ""
+    """The member through which an instance is called."""
+    index_member: str = ""
+    """The method through which an instance is indexed."""
+    future_members: frozenset[str] = frozenset()
+    """The members that a future has. Reading any other from one is an error."""
+    constructors: tuple[str, ...] = ()
+    """The names under which a type binds its constructors, in order of preference."""
+    inherits_constructors: bool = True
+    statics_override: bool = True
+    """A static method overrides the one that it inherits. Otherwise it only hides it."""
+    has_extensions: bool = False
+    """Types gain members away from their definition."""
+    has_augmentations: bool = False
+    """An interface inside a namespace that is named for a module adds its members to that module's type of its name."""
+    interfaces_need_import: bool = False
+    """An interface gives a type only methods and constants, and only in files that name the interface."""
+    interfaces_only_describe: bool = False
+    """Implementing an interface gives a type none of its members."""
+    dynamic_members: bool = False
+    """Any code can attach a member to an object, and a subclass may supply what its base uses."""
+    absent_members_are_null: bool = False
+    """Reading a member that does not exist gives null, so only using the value fails."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallTraits:
+    """What a call reaches, passes and gives."""
+
+    overloading: Overloading = Overloading.FIRST_FIT
+    first_overload_gives_result: bool = False
+    """Where several overloads may take a call, the first one says what it gives."""
+    methods_are_functions: bool = False
+    """A method that is taken from its type is a function whose first argument is the receiver."""
+    void_is_optional: bool = False
+    """A call may leave out the last parameters where their type is `void`."""
+    decorators_rewrite: bool = False
+    """A decorator can change the declaration that the compiler holds callers to, as an attribute macro can."""
+    several_results: bool = False
+    """A function can give several results, of which the first is the value and the last may be an error."""
+    spreads_results: bool = False
+    """A lone argument with several results passes them all."""
+    results_always_declared: bool = False
+    """A function that declares no result gives none."""
+    calling_type_converts: bool = False
+    """Calling a type converts a value to it. Only a struct literal builds one."""
+    literals_may_omit_fields: bool = False
+    """A struct literal that names its fields may leave any out."""
+    elements_call_constructors: bool = False
+    """Building a type from named fields, as a JSX element does, calls its constructor."""
+    constructors_return_anything: bool = False
+    """A constructor can give a value of another type."""
+    futures_run_unawaited: bool = False
+    """An async function runs even if its future is dropped, and fails outside the handlers around its call."""
+    futures_are_chained: bool = False
+    """Using one of `future_members` on a result is a way to wait for it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckTraits:
+    """What the compiler or the interpreter refuses."""
+
+    proves_breaks: bool = True
+    checks_types: bool = False
+    """A compiler refuses an argument of the wrong type, a missing member or name, and a wrong use of a result."""
+    checks_argument_count: bool = True
+    """Too few or too many arguments are an error. It must hold for both the caller's file and the callee's."""
+    fields_need_instance: bool = False
+    """Reaching an instance field through its type is an error."""
+    statics_need_type: bool = False
+    """Calling a static method on an instance is an error."""
+    bases_oblige_type: bool = True
+    """A type must supply its bases' abstract members. Otherwise only an extension that names a base must."""
+    abstract_fails_on_construction: bool = False
+    """A type that lacks an abstract member fails where it is constructed, not where it is declared."""
+    overrides_may_drop_parameters: bool = False
+    """An override may take fewer parameters than the member that it replaces."""
+    await_needs_future: bool = False
+    """Awaiting a plain value is an error."""
+    ignores_refused_writes: bool = False
+    """Assigning to a property that has no setter may do nothing, and is no error."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguageTraits:
+    names: NameTraits = field(default_factory=NameTraits)
+    types: TypeTraits = field(default_factory=TypeTraits)
+    members: MemberTraits = field(default_factory=MemberTraits)
+    calls: CallTraits = field(default_factory=CallTraits)
+    checks: CheckTraits = field(default_factory=CheckTraits)
