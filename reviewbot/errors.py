@@ -17,6 +17,10 @@ class GitError(ReviewbotError):
     """The repository, or a commit in it, cannot be read."""
 
 
+class UnrelatedHistoryError(GitError):
+    """Two commits have no common ancestor, though the whole history is there."""
+
+
 class ConfigError(ReviewbotError):
     """A setting is unknown or has a bad value."""
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
-from reviewbot.errors import GitError
+from reviewbot.errors import GitError, UnrelatedHistoryError
 from reviewbot.git.command import CommandError, run_git
 from reviewbot.git.objects import Objects
 from reviewbot.git.snapshot import Snapshot, commit_snapshot, working_snapshot
@@ -112,7 +112,7 @@ class Repository:
                 f"This clone is too shallow to hold the merge base of {one} and {other}.",
                 "Run: git fetch --unshallow",
             )
-        raise GitError(
+        raise UnrelatedHistoryError(
             f"{one} and {other} share no history.", "Give the branch that the change forked from with --base."
         )
 
