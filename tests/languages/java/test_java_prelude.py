@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from reviewbot.facts import Flag, Kind
-from reviewbot.languages.java import LANGUAGES, RULES
+from reviewbot.languages.java import LANGUAGES, TRAITS
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import TYPES
 from tests.support.memory import MemoryFiles
@@ -59,7 +59,7 @@ def test_the_stubs_agree_with_the_jdk_on_bases_and_on_complete_types(tmp_path):
     output = subprocess.run(["java", "Describe.java", *types], cwd=tmp_path, capture_output=True, text=True, check=True)
     real = {tuple(line.split()) for line in output.stdout.splitlines()}
     known = {types[name]: name for name, _, _ in real}
-    assert RULES.stubs_state_bases
+    assert TRAITS.types.stubs_state_bases
     assert len(known) > 200
 
     stated = {(name, base) for one, name in known.items() for base in (one, *resolver.hierarchy.supertypes(one))}
