@@ -69,7 +69,9 @@ class Library:
     def containing(self, word: str) -> list[Document]:
         """The documents that hold an identifier, and perhaps a few more."""
         holders = self._searchable
-        found = [one for blob in self.index.words.holding(word) for one in holders.get(blob, ())] if holders else []
+        spellings = {word, word.replace("_", "\\_")} if holders else ()
+        blobs = {blob for spelling in spellings for blob in self.index.words.holding(spelling)}
+        found = [document for blob in blobs for document in holders.get(blob, ())]
         if self._ingested:
             found += filter(None, map(self._ingested.get, self.shelf.containing(word)))
         return sorted(found)

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 import msgspec
 
 from reviewbot.documents.model import INGESTED, Document, Heading, Markup, Text
-from reviewbot.documents.vocabulary import words_of
+from reviewbot.documents.vocabulary import UNSPACED, words_of
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.command import CommandError
 from reviewbot.git.repo import Repository
@@ -91,7 +91,9 @@ class Shelf:
         """The IDs of the documents that hold a name, or its words in a row."""
         phrases = " OR ".join(f'"{phrase}"' for phrase in (name.replace('"', " "), " ".join(words_of(name))))
         query = f"SELECT name FROM documents WHERE {_OURS} AND number IN (SELECT rowid FROM words WHERE words MATCH ?)"
-        return [INGESTED + found for (found,) in self._select(query, phrases)]
+        names = {found for (found,) in self._select(query, phrases)}
+        names.update(found for found, text in self._unspaced_texts.items() if name in text)
+        return [INGESTED + found for found in names]
 
     def anchors(self, name: str | None = None, paths: Iterable[str] | None = None) -> list[tuple[str, Anchor]]:
         """Each with the ID of its document: all, or only those of one document, or only those into some files."""
@@ -132,6 +134,13 @@ class Shelf:
             connection.executemany(f"DELETE FROM documents WHERE {_OURS} AND name = ?", rows)
             # Until its index is merged, FTS5 keeps the words of a deleted row.
             connection.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+    @cached_property
+    def _unspaced_texts(self) -> dict[str, str]:
+        """The texts in which FTS5 may take a name and the letters around it for one word, by document name."""
+        is_not_ascii = "length(text) < length(CAST(text AS BLOB))"
+        query = f"SELECT name, text FROM documents WHERE {_OURS} AND {is_not_ascii} AND text GLOB ?"
+        return {name: text.replace("\\_", "_") for name, text in self._select(query, f"*[{UNSPACED}]*")}
 
     @cached_property
     def _keys(self) -> tuple[str, str]:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+UNSPACED = "\u0590-\u06ff\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef"
+"""The scripts in which a word or particle may touch a name: Hebrew, Arabic, South-East Asian, and CJK."""
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+")
 _COMMON = frozenset(
     """

@@ -15,6 +15,7 @@ _KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
 _SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(byte) not in ascii_uppercase)
 _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
+_ASCII_RUN = re.compile(r"[^ \x80-\U0010ffff]+")
 _BYTES_PER_TRANSACTION = 4 << 20
 CASELESS: Final = "~"
 """After a blob's ID, it names the same blob with its words in lower case too, for a language that ignores case."""
@@ -95,9 +96,10 @@ class WordIndex:
 
 
 def _words(source: bytes) -> str:
-    """The distinct words, in stored form. One with `$` or punctuation beyond ASCII also counts as its parts."""
+    """The distinct words, in stored form. One with `$` or characters beyond ASCII also counts as its parts."""
     words = b" ".join(set(source.translate(_STORED_FORM).split())).decode()
     if words.isascii() and "$" not in words:
         return words
     compound = (word for word in words.split(" ") if "$" in word or not word.isascii())
-    return " ".join({words, *filter(None, _INNER_BREAK.split("$".join(compound)))})
+    parts = _INNER_BREAK.split("$".join(compound))
+    return " ".join({words, *filter(None, parts), *_ASCII_RUN.findall(" ".join(parts))})

@@ -90,7 +90,7 @@ def test_a_java_type_takes_its_file_and_constructor_along(repo):
     }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_encoding_line_ends_and_mode_stay(repo, encoding):
     code = "def {0}(): ...\r\nx = 'déjà old', {0}()\r\n{0}()"
     repo.commit({"a.py": code.format("old").encode(encoding)})
@@ -98,6 +98,12 @@ def test_encoding_line_ends_and_mode_stay(repo, encoding):
     text(repo, "rename", "old", "newer", "--apply")
     assert contents(repo) == {"a.py": code.format("newer").encode(encoding)}
     assert (repo.path / "a.py").stat().st_mode & 0o777 == 0o755
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_is_not_utf8_is_refused(repo, encoding):
+    repo.commit({"a.py": "def old(): ...  # déjà\n".encode(encoding)})
+    assert "a.py is not UTF-8" in refusal(repo, "rename", "old", "newer", "--apply")
 
 
 @pytest.mark.parametrize(

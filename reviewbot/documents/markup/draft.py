@@ -1,6 +1,7 @@
 """An outline in the making, and what is known at the place being read."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, groupby
@@ -10,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from reviewbot.documents.model import Citation, Form, Heading, Outline, Section, Words, Written
-from reviewbot.documents.vocabulary import is_title_of_the_past
+from reviewbot.documents.vocabulary import UNSPACED, is_title_of_the_past
 from reviewbot.facts import MODULE_NAME, NONE
 
 
@@ -24,13 +25,15 @@ class Bound(NamedTuple):
 
 
 UNKNOWN_VALUE = Bound(("",))
+_ESCAPED_NAME = re.compile(r"(?<![\w./-])[\w./-]*+(?:\\_[\w./-]*+)++\(?")
+_BESIDE_NAME = rf"(`[^`\n]{{1,500}}`)|[{UNSPACED}](?=[A-Za-z_$])|(?<=[A-Za-z0-9_])[{UNSPACED}]"
 
 
 class Draft:
     """Examples build on each other, so a name that one binds holds for the rest of the document."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = _with_names_set_apart(text)
         self.lines = text.removesuffix("\n").split("\n")
         self.headings: list[Heading] = []
         self.module: Words = ()
@@ -55,8 +58,8 @@ class Draft:
 
     def cite(self, name: str, position: int, form: Form, **details: Any) -> None:
         line = bisect_right(self._starts, position)
-        start = self._starts[line - 1]
-        column = position - start if self.lines[line - 1].isascii() else len(self.text[start:position].encode())
+        text, offset = self.lines[line - 1], position - self._starts[line - 1]
+        column = offset if text.isascii() else len(text[:offset].encode())
         if form in (Form.ROLE, Form.SPAN):
             details = {"module": self.module, "owner": self.owner} | details
         self._citations.append(Citation(name, line, column, form, past=self.past, **details))
@@ -96,3 +99,12 @@ class Draft:
             unfinished.append((heading.level, len(sections)))
             sections.append(Section(heading.title, qualified, at, heading.line, last, last, past))
         return sections
+
+
+def _with_names_set_apart(text: str) -> str:
+    """Blank the unspaced letters that touch a name, and undo escaped underscores. Every name keeps its position."""
+    if not text.isascii():
+        text = re.sub(_BESIDE_NAME, lambda match: match[1] or " ", text)
+    if "\\_" in text:
+        text = _ESCAPED_NAME.sub(lambda match: match[0].replace("\\", "").ljust(len(match[0])), text)
+    return text

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reviewbot import extras
 from reviewbot.documents.readers import load
-from reviewbot.documents.readers.pages import Pages, UnreadableError, as_text
+from reviewbot.documents.readers.pages import Pages, UnreadableError
 from reviewbot.documents.readers.programs import output_of
 
 _SECONDS = 4 * 3600
@@ -33,7 +33,7 @@ def transcribe(file: Path, transcriber: str) -> bytes:
 
 
 def read_audio(data: bytes, pages: Pages) -> None:
-    text = as_text(data).strip()
+    text = pages.decode(data).strip()
     if text.startswith("WEBVTT") or _SUBRIP.match(text):
         extras.require("The transcript reader", "documents", "webvtt")
         read_transcript(data, pages)
@@ -46,7 +46,7 @@ def read_transcript(data: bytes, pages: Pages) -> None:
     """Each line is a sentence, after the time at which it starts: a cue may end in the middle of a name."""
     import webvtt
 
-    text = as_text(data).strip()
+    text = pages.decode(data).strip()
     pages.markup = "spoken"
     lines = [line.rstrip() for line in text.split("\n")]
     captions = webvtt.from_buffer(lines, format="vtt" if text.startswith("WEBVTT") else "srt").captions

@@ -2,7 +2,7 @@
 
 import re
 
-from reviewbot.documents.readers.pages import Pages, UnreadableError, as_text
+from reviewbot.documents.readers.pages import Pages, UnreadableError
 from reviewbot.documents.readers.programs import output_of
 
 _SIGNATURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF87a", b"GIF89a")
@@ -29,4 +29,4 @@ def _recognise(data: bytes, options: tuple[str, ...]) -> str:
         if_absent="Install Tesseract, as with: apt install tesseract-ocr",
         if_failed="Save the image again as PNG or JPEG.",
     )
-    return as_text(text)
+    return text.decode(errors="replace")

@@ -1,27 +1,24 @@
 """Email: a section for each thread, and below it one for each message."""
 
-import codecs
 import email.policy
 import mailbox
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from email.errors import HeaderParseError
-from email.header import decode_header
 from email.message import EmailMessage
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
 
+import webencodings
+
 from reviewbot.documents.readers import AUDIO, IMAGE, format_of, read_bytes
-from reviewbot.documents.readers.charsets import decode_as
-from reviewbot.documents.readers.pages import Pages, UnreadableError, as_text
+from reviewbot.documents.readers.pages import Pages, UnreadableError
 from reviewbot.documents.readers.web import add_html
 from reviewbot.errors import ReviewbotError
 
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
-_ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
-_ENCODED_RUN = re.compile(rf"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
+_THREAD_HEADERS = ("references", "in-reply-to", "message-id")
 _REPLY = re.compile(r"^(?:(?:re|fwd?|aw|sv)\s*:\s*)+", re.IGNORECASE)
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _MESSAGE_LEVEL = 2
@@ -47,9 +44,8 @@ def read_mbox(data: bytes, pages: Pages) -> None:
 
 
 def _plain_bytes(data: bytes) -> bytes:
-    """Each part has its own character set, so only what an editor did to the whole file is undone."""
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:2]
-    data = as_text(data).encode() if is_wide else data.removeprefix(codecs.BOM_UTF8)
+    """Undo a byte order mark, UTF-16 and CRLF. Other bytes stay, since each part has its own character set."""
+    data = webencodings.decode(data, "utf-8", "surrogateescape")[0].encode(errors="surrogateescape")
     return data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n").lstrip()
 
 
@@ -61,7 +57,7 @@ def _add_threads(messages: Iterable[EmailMessage], pages: Pages) -> None:
     threads: list[list[EmailMessage]] = []
     thread_of: dict[str, list[EmailMessage]] = {}
     for message in messages:
-        ids = _MESSAGE_ID.findall(" ".join(_raw(message, name) for name in ("references", "in-reply-to", "message-id")))
+        ids = _MESSAGE_ID.findall(" ".join(_header(message, name) for name in _THREAD_HEADERS))
         thread = next((thread_of[one] for one in ids if one in thread_of), [])
         threads += [] if thread else [thread]
         thread.append(message)
@@ -70,30 +66,15 @@ def _add_threads(messages: Iterable[EmailMessage], pages: Pages) -> None:
         pages.heading(_REPLY.sub("", _header(thread[0], "subject")) or "No subject")
         said: set[str] = set()
         for message in thread:
-            pages.heading(", ".join(filter(None, (_header(message, "from"), _raw(message, "date")))), _MESSAGE_LEVEL)
+            pages.heading(", ".join(filter(None, (_header(message, "from"), _header(message, "date")))), _MESSAGE_LEVEL)
             for part in _parts(message):
                 _add_part(part, pages, said)
 
 
-def _raw(message: EmailMessage, name: str) -> str:
-    """The parsers of structured headers refuse much of what is really sent."""
-    value = next((str(value) for key, value in message.raw_items() if key.lower() == name), "")
-    data = value.encode(errors="surrogateescape")
-    return " ".join((value if data.isascii() else decode_as(data, message.get_content_charset())).split())
-
-
 def _header(message: EmailMessage, name: str) -> str:
-    """With its encoded words decoded, by the same wider character sets as a body."""
-    return _ENCODED_RUN.sub(_decoded, _raw(message, name))
-
-
-def _decoded(run: re.Match[str]) -> str:
-    """A character may be split between two words, which `decode_header` joins."""
-    try:
-        words = decode_header(run[0])
-        return "".join(decode_as(data, label) if isinstance(data, bytes) else data for data, label in words)
-    except (HeaderParseError, UnreadableError):
-        return run[0]
+    """Return a header parsed as free text, since the parsers of addresses and dates refuse much that is sent."""
+    value = next((str(value) for key, value in message.raw_items() if key.lower() == name), "")
+    return str(message.policy.header_fetch_parse("comments", " ".join(value.split())))
 
 
 def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
@@ -119,9 +100,9 @@ def _add_part(part: EmailMessage, pages: Pages, said: set[str]) -> None:
         if kind in _ENCRYPTED:
             pages.notes.append("An encrypted message was left out.")
         elif kind == "text/plain":
-            pages.paragraph(_without_repeats(_unflowed(part), said))
+            pages.paragraph(_without_repeats(_unflowed(part, pages), said))
         elif kind == "text/html":
-            html = decode_as(_payload(part), part.get_content_charset())
+            html = pages.decode(_payload(part), part.get_content_charset())
             pages.depth += _MESSAGE_LEVEL
             add_html(html, pages)
             pages.depth -= _MESSAGE_LEVEL
@@ -145,9 +126,9 @@ def _add_attachment(name: str, data: bytes, pages: Pages) -> None:
         pages.markup, pages.depth = markup, 0
 
 
-def _unflowed(part: EmailMessage) -> str:
+def _unflowed(part: EmailMessage, pages: Pages) -> str:
     """With `delsp=yes` (RFC 3676), a space before a line end was put there to wrap it, perhaps inside a word."""
-    text = decode_as(_payload(part), part.get_content_charset())
+    text = pages.decode(_payload(part), part.get_content_charset())
     return re.sub(r"(?<!\n--) \n", "", text) if str(part.get_param("delsp")).lower() == "yes" else text
 
 

@@ -3,12 +3,17 @@
 import re
 from typing import Final
 
+import charset_normalizer
+import webencodings
+
 from reviewbot.documents.model import Heading, Markup, Text
 from reviewbot.errors import ReviewbotError
-from reviewbot.text import decode
+from reviewbot.text import as_lf_text
 
 LARGEST_FILE: Final = 100_000_000
 MOST_CHARACTERS: Final = 10_000_000
+_ENCODINGS = "utf_8 utf_16 utf_32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 koi8_r cp932 gb18030 cp949 big5"
+"""Those that editors save in. Given every codec, the detector picks rare ones for short texts."""
 _LONG_LINE = 160
 _LONGEST_TITLE = 120
 _SENTENCE_END = re.compile(r"(?<=[a-z)`][.!?]) +(?=[A-Z`])")
@@ -38,6 +43,22 @@ class Pages:
     def is_full(self) -> bool:
         return self._size > MOST_CHARACTERS
 
+    def decode(self, data: bytes, label: str | None = None) -> str:
+        """Return the text in the encoding that the document declares, or else in a detected one."""
+        # Valid UTF-8 is never given to the detector, which takes some of it for another encoding.
+        is_utf8 = data.decode(errors="replace").encode() == data
+        encoding, text = webencodings.lookup(label or "") or webencodings.UTF8, None
+        if is_utf8 or encoding.name != "utf-8":
+            text = as_lf_text(webencodings.decode(data, encoding)[0])
+        elif found := charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS.split()).best():
+            text = as_lf_text(str(found))
+            note = f"Its encoding was guessed to be {found.encoding}. If the text is garbled, save it as UTF-8."
+            if not found.bom and note not in self.notes:
+                self.notes.append(note)
+        if text is None:
+            raise UnreadableError("It is not text.", "Give it the suffix of its real format, or save it as UTF-8.")
+        return text
+
     def heading(self, title: str, level: int = 1) -> None:
         if title := " ".join(_tidy(title).split()):
             self._headings.append(Heading(len(self._lines) + 1, self.depth + level, title[:_LONGEST_TITLE]))
@@ -64,12 +85,6 @@ class Pages:
         if not (text := "\n".join(self._lines).rstrip()):
             raise UnreadableError("No text was found in it.", "Check that it is the right file.")
         return Text(self.markup, f"{text}\n", tuple(self._headings))
-
-
-def as_text(data: bytes) -> str:
-    if (text := decode(data)) is None:
-        raise UnreadableError("It is not text.", "Give it the suffix of its real format, or save it as UTF-8.")
-    return text
 
 
 def _tidy(text: str) -> str:

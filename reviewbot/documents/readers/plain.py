@@ -1,10 +1,10 @@
 """Text, Markdown and reStructuredText, which keep their own line numbers."""
 
-from reviewbot.documents.readers.pages import Pages, as_text
+from reviewbot.documents.readers.pages import Pages
 
 
 def read_text(data: bytes, pages: Pages) -> None:
-    pages.verbatim(as_text(data))
+    pages.verbatim(pages.decode(data))
 
 
 def read_markdown(data: bytes, pages: Pages) -> None:

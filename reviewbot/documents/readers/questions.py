@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from reviewbot.documents.readers.pages import Pages, UnreadableError, as_text
+from reviewbot.documents.readers.pages import Pages, UnreadableError
 
 _QUESTION = ("title", "question", "q")
 _TEXTS = ("body", "text", "answer", "answers", "a")
@@ -13,7 +13,7 @@ _SHAPE = 'Write one object a line, such as: {"question": "...", "answer": "..."}
 
 def read_questions(data: bytes, pages: Pages) -> None:
     pages.markup = "markdown"
-    for number, line in enumerate(as_text(data).split("\n"), 1):
+    for number, line in enumerate(pages.decode(data).split("\n"), 1):
         if not line.strip():
             continue
         try:

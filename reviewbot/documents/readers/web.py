@@ -3,7 +3,6 @@
 import re
 from html.parser import HTMLParser
 
-from reviewbot.documents.readers.charsets import decode_as
 from reviewbot.documents.readers.pages import Pages
 
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
@@ -15,7 +14,7 @@ _BLOCKS = frozenset({"p", "div", "li", "tr", "pre", "dt", "dd", "blockquote", "s
 
 def read_html(data: bytes, pages: Pages) -> None:
     declared = _CHARSET.search(data[:4096])
-    add_html(decode_as(data, declared[1].decode() if declared else None), pages)
+    add_html(pages.decode(data, declared[1].decode() if declared else None), pages)
 
 
 def add_html(html: str, pages: Pages) -> None:

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from reviewbot.index.caches import temporary_name
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.workspace import View
 from reviewbot.text import decode
-
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
 
 
 class Rewrite(NamedTuple):
@@ -31,13 +28,15 @@ def read_file(view: View, root: Path | None, path: str) -> bytes:
         data = _located(root, path).read_bytes() if root else view.snapshot.read(path) or b""
     except OSError as error:
         raise QueryError(f"{path} cannot be read: {error.strerror}.", "Check it out, then try again.") from None
+    if data.decode(errors="replace").encode() != data:
+        raise QueryError(f"{path} is not UTF-8.", "Save it as UTF-8, then try again.")
     if decode(data) != "\n".join(view.lines(path)):
         raise _changed(path)
     return data
 
 
 def rewritten(path: str, new_path: str, data: bytes, old: str, edits: Mapping[tuple[int, int], str]) -> Rewrite:
-    """Only the names' own bytes are replaced, so the encoding, any byte order mark and the line ends all stay."""
+    """Only the names' own bytes are replaced, so a byte order mark and the line ends stay."""
     text = decode(data) or ""
     replacements: list[str] = []
     for number, line in enumerate(text.encode().split(b"\n"), 1):
@@ -46,12 +45,8 @@ def rewritten(path: str, new_path: str, data: bytes, old: str, edits: Mapping[tu
         ]
     pieces = text.split(old)
     new_text = "".join(piece + name for piece, name in zip(pieces, [*replacements, ""], strict=True))
-    for encoding in _ENCODINGS:
-        with suppress(ValueError):
-            parts = zip(data.split(old.encode(encoding)), [*replacements, ""], strict=True)
-            if decode(after := b"".join(part + name.encode(encoding) for part, name in parts)) == new_text:
-                return Rewrite(path, new_path, data, after, text, new_text)
-    raise QueryError(f"The new name cannot be written in the encoding of {path}.", "Use ASCII, or save it as UTF-8.")
+    parts = zip(data.split(old.encode()), [*replacements, ""], strict=True)
+    return Rewrite(path, new_path, data, b"".join(part + name.encode() for part, name in parts), text, new_text)
 
 
 def write_all(root: Path, rewrites: list[Rewrite]) -> None:
