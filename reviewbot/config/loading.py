@@ -115,6 +115,8 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
 
 
 def _checked(table: object, kind: type[Policy], source: str) -> dict[str, Any]:
+    if "\ufffd" in repr(table):
+        raise ConfigError(f"A setting in {source} holds bytes that are not UTF-8.", "Save the file as UTF-8.")
     if table == {}:
         return {}
     from reviewbot.config.validation import check

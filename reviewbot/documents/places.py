@@ -1,7 +1,6 @@
 """The modules that a dotted path in a document may mean. They are found by the paths of their files."""
 
 import re
-import sys
 from collections import defaultdict
 from functools import cached_property, lru_cache
 
@@ -19,7 +18,6 @@ _ASIDE = re.compile(
     r"|(?:^|/)(?:flow-typed|typings|@types|typeshed)/"
 )
 _MOST_ASIDE = 20
-_PYTHON = (".py", ".pyi")
 _MANIFESTS = {
     "package.json": r'"name"\s*:\s*"([^"]+)"',
     "Cargo.toml": r'\[package\][^\[]*?\bname\s*=\s*"([^"]+)"',
@@ -64,7 +62,7 @@ class Places:
     def counts(self, path: str) -> bool:
         if (known := self._counted.get(path)) is None:
             language, aside = self._files.language(path), aside_of(path)
-            is_code = language is not None and language.family != "markdown" and not language.is_test_file(path)
+            is_code = language is not None and language.is_code and not language.is_test_file(path)
             is_near = not aside or (aside == self._aside and not aside.startswith("doc"))
             known = self._counted[path] = is_code and is_near
         return known
@@ -108,7 +106,7 @@ class Places:
             sources, spellings = self._files.sources, dict.fromkeys((name, name.replace("_", "-")))
             near = [path for word in spellings for path in self._by_name.get(word, ())]
             if folders := tuple(folder for folder, package in self._packages if name in package):
-                near += [path for path in sources if path.startswith(folders) and not path.endswith(_PYTHON)]
+                near += [path for path in sources if path.startswith(folders) and self._is_named_by_manifest(path)]
             self._near[name] = [path for path in dict.fromkeys(near) if name in self._written(path)[-2:]]
         return self._near[name]
 
@@ -124,8 +122,8 @@ class Places:
 
     def _fits(self, file: str, path: Words, whole: bool) -> bool:
         own = self._written(file)
-        # A namespace package has no file of its own, so only a compiled language's folder speaks for its files.
-        fits = own[-len(path) :] == path or (own[-len(path) - 1 : -1] == path and file.endswith((".go", ".java")))
+        language = self._files.language(file) if own[-len(path) - 1 : -1] == path else None
+        fits = own[-len(path) :] == path or (language and language.folder_is_module)
         if not fits or not self.counts(file):
             return False
         above = f"/{file}".rpartition(f"/{path[0]}")[0]
@@ -133,13 +131,17 @@ class Places:
 
     def _written(self, file: str) -> Words:
         file = file.lstrip("/")
-        folder, package = ("", ()) if file.endswith(_PYTHON) else self._package_of(file)
+        folder, package = self._package_of(file) if self._is_named_by_manifest(file) else ("", ())
         return (*package, *dotted(file.removeprefix(folder)))
+
+    def _is_named_by_manifest(self, file: str) -> bool:
+        language = self._files.language(file)
+        return language is None or language.manifest_names_package
 
     def _is_standard(self, source: Source, name: str) -> bool:
         """`json.dumps` means the standard library's, even where the repository has a `json` module of its own."""
-        if source.language.family == "python":
-            return name in sys.stdlib_module_names
+        if source.language.standard_modules is not None:
+            return name in source.language.standard_modules
         return source.modules.resolve(source.path, name).origin is Origin.PRELUDE
 
     def _package_of(self, file: str) -> tuple[str, Words]:

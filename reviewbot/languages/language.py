@@ -13,10 +13,13 @@ from reviewbot.facts import FileFacts
 from reviewbot.languages.traits import LanguageTraits
 
 if TYPE_CHECKING:
+    from re import Pattern
+
     from tree_sitter import Node, Tree
 
     from reviewbot.languages.fingerprints import Extent, Fingerprint
     from reviewbot.languages.packed import Facts
+    from reviewbot.languages.running import Command, TestCase
 
 PRELUDE: Final = "<prelude>/"
 """A prelude's file has the path `<prelude>/FAMILY/NAME`. `Files.facts` and `Files.language` answer for it."""
@@ -156,6 +159,21 @@ class Language:
     extract: Callable[[Tree, bytes], FileFacts]
     modules: Callable[[Files], ModuleMap]
     is_test_file: Callable[[str], bool]
+    test_commands: Callable[[list[TestCase], Files], Iterable[Command]] | None = None
+    is_code: bool = True
+    """False for a language of documents."""
+    docstring: Pattern[str] | None = None
+    """Matches a string that documents the body which it opens, with the text as its last group."""
+    standard_modules: Collection[str] | None = None
+    """The standard library's top-level modules, where the prelude does not list them all."""
+    manifest_names_package: bool = True
+    """Documents spell a module's path from the name in its manifest, rather than from its folders."""
+    folder_is_module: bool = False
+    file_named_after_type: bool = False
+    """A top-level type must be in the file of its name."""
+    special_names: str = ""
+    """A pattern for the names that the language, its runtime or its standard library gives a meaning of its own,
+    beyond the grammar's keywords. `rename` is wary of them."""
     layout: Layout = Layout()
     prelude: Path | None = None
     """A folder of stubs, written in the language itself."""

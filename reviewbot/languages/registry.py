@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache, cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, NamedTuple
@@ -99,7 +96,9 @@ class Registry:
 
     @cached_property
     def _installed(self) -> dict[str, Entry]:
-        if not _may_have_plugins():
+        from importlib.metadata import entry_points
+
+        if not entry_points(group=ENTRY_POINT_GROUP):
             return {}
         from reviewbot.languages.tags.custom import plugins
 
@@ -153,16 +152,3 @@ def _claimant(entries: dict[str, Entry], path: str) -> str | None:
         if path.lower().endswith(entry.suffixes):
             return dialect
     return None
-
-
-def _may_have_plugins() -> bool:
-    """A plain look at the installed packages' files, since `importlib.metadata` would slow the start of every run."""
-    heading = f"[{ENTRY_POINT_GROUP}]".encode()
-    for folder in filter(os.path.isdir, sys.path):
-        with suppress(OSError):
-            for name in os.listdir(folder):
-                if name.endswith(("-info", "-INFO")):
-                    with suppress(OSError), open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
-                        if heading in file.read():
-                            return True
-    return False

@@ -38,4 +38,4 @@ def lines_matching(view: View, pattern: re.Pattern[str], under: str | None = Non
 
 def _is_code(view: View, path: str) -> bool:
     language = view.files.language(path) if path in view.files.sources else None
-    return language is not None and language.name != "markdown"
+    return language is not None and language.is_code

@@ -16,7 +16,6 @@ OUTLINE_LIMIT: Final = 200
 SOURCE_LINES: Final = 200
 _LONGEST_DOCUMENTATION = 4000
 LONGEST_LINE: Final = 400
-_DOCSTRING = re.compile(r'''[\s:]*+(?:#.*+\s++)*+[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')
 _COMMENT = re.compile(r"(?://[/!]?|#(?![\[\w!]):?|--|/\*+|\*/|\*(?= |$)) ?")
 
 
@@ -84,10 +83,10 @@ def documentation(lines: Sequence[str], definition: Def) -> str:
     data = definition.data
     if definition.kind is Kind.SECTION:
         return ""
-    if data.scope != NONE and definition.source.language.family == "python":
+    if data.scope != NONE and (pattern := definition.source.language.docstring):
         body = "\n".join(lines).encode()[data.body_start : data.end].decode(errors="replace")
-        if docstring := _DOCSTRING.match(body):
-            return cleandoc(docstring[2])
+        if docstring := pattern.match(body):
+            return cleandoc(docstring.groups()[-1])
     return "\n".join(comment_above(lines, data.start_line)).strip()
 
 

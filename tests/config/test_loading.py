@@ -120,13 +120,18 @@ CLEAN = 'hops = 3\nfail-on = "likely-breaks"\nignore-paths = ["café/"]\n'
     [
         codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
+        CLEAN.encode() + "# déjà\n".encode("cp1252"),
         CLEAN.replace(" = 3", '\u00a0= "3"').encode(),
         CLEAN.replace("fail-on", "FAIL_ON").replace("likely-breaks", "Likely_Breaks").encode(),
     ],
 )
 def test_file_as_people_save_it_gives_the_clean_result(data):
     assert load(data) == load(CLEAN) != load("")
+
+
+def test_a_value_that_is_not_utf8_is_refused():
+    with pytest.raises(ConfigError, match="not UTF-8"):
+        load(CLEAN.encode("cp1252"))
 
 
 def test_added_language():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from reviewbot.languages.go.extract import CALL_MEMBER, extract
 from reviewbot.languages.go.modules import GoModules, is_test_file
+from reviewbot.languages.go.runner import test_commands
 from reviewbot.languages.go.syntax import LAYOUT, parse
 from reviewbot.languages.language import Language
 from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
@@ -62,6 +63,9 @@ LANGUAGES = {
         extract=extract,
         modules=GoModules,
         is_test_file=is_test_file,
+        test_commands=test_commands,
+        folder_is_module=True,
+        special_names=r"_|main|init|nil|true|false|iota|String|Error|Unwrap|(Unm|M)arshal\w+",
         layout=LAYOUT,
         prelude=Path(__file__).parent / "prelude",
     )

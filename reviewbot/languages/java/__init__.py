@@ -7,6 +7,7 @@ from typing import Final
 from reviewbot.languages.java.extract import extract
 from reviewbot.languages.java.modules import JavaModules
 from reviewbot.languages.java.parse import parse
+from reviewbot.languages.java.runner import test_commands
 from reviewbot.languages.java.walker import ARRAY, CONSTRUCTOR
 from reviewbot.languages.language import Language, Layout
 from reviewbot.languages.traits import (
@@ -76,6 +77,10 @@ LANGUAGES: Final = {
         extract=extract,
         modules=JavaModules,
         is_test_file=_is_test_file,
+        test_commands=test_commands,
+        folder_is_module=True,
+        file_named_after_type=True,
+        special_names="main|value|this|super|null|true|false|void|boolean|goto|const|(read|write)(Object|Resolve|Replace)",
         layout=Layout(ignored=frozenset({","}), transparent=frozenset({"parenthesized_expression"})),
         prelude=Path(__file__).parent / "prelude",
     )

@@ -68,6 +68,7 @@ LANGUAGES = {
         extract=extract,
         modules=NoModules,
         is_test_file=lambda path: False,
+        is_code=False,
         layout=Layout(canonical=_reflowed),
     )
 }

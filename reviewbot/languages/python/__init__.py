@@ -1,10 +1,14 @@
 """Python, and its stub files."""
 
+import re
+import sys
+
 from reviewbot.languages.language import Language
 from reviewbot.languages.python.extract import extract
 from reviewbot.languages.python.layout import LAYOUT
 from reviewbot.languages.python.modules import PRELUDE_FOLDER, PythonModules, is_test_file
 from reviewbot.languages.python.parsing import parse
+from reviewbot.languages.python.runner import test_commands
 from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
 
 TRAITS = LanguageTraits(
@@ -35,6 +39,8 @@ TRAITS = LanguageTraits(
     checks=CheckTraits(abstract_fails_on_construction=True, await_needs_future=True),
 )
 
+_DOCSTRING = re.compile(r'''[\s:]*+(?:#.*+\s++)*+[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')
+
 LANGUAGES = {
     "python": Language(
         name="python",
@@ -44,6 +50,11 @@ LANGUAGES = {
         extract=extract,
         modules=PythonModules,
         is_test_file=is_test_file,
+        test_commands=test_commands,
+        docstring=_DOCSTRING,
+        standard_modules=sys.stdlib_module_names,
+        manifest_names_package=False,
+        special_names=r"__\w+|True|False|None",
         layout=LAYOUT,
         prelude=PRELUDE_FOLDER,
     )

@@ -11,6 +11,7 @@ from reviewbot.languages.rust.expressions import FLOAT, INTEGER
 from reviewbot.languages.rust.extract import extract
 from reviewbot.languages.rust.modules import RustModules
 from reviewbot.languages.rust.nodes import COMMENTS
+from reviewbot.languages.rust.runner import test_commands
 from reviewbot.languages.rust.tokens import GRAMMAR
 from reviewbot.languages.rust.type_syntax import FUTURE
 from reviewbot.languages.traits import (
@@ -93,6 +94,8 @@ LANGUAGES = {
         extract=extract,
         modules=RustModules,
         is_test_file=_is_test_file,
+        test_commands=test_commands,
+        special_names="main|self|Self|super|crate|abstract|become|box|do|final|macro|override|priv|typeof|virtual",
         # rustfmt adds and drops the braces around a closure's body and a match arm's.
         layout=Layout(frozenset({","}), frozenset({"parenthesized_expression", "block"}), _canonical),
         prelude=Path(__file__).parent / "prelude",

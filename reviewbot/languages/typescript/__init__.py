@@ -13,6 +13,7 @@ from reviewbot.languages.typescript.extract import extract
 from reviewbot.languages.typescript.layout import LAYOUT
 from reviewbot.languages.typescript.modules import TypeScriptModules, is_test_file
 from reviewbot.languages.typescript.parsing import parse_javascript, parse_tsx, parse_typescript
+from reviewbot.languages.typescript.runner import test_commands
 from reviewbot.languages.typescript.walker import CALL, DEFAULT
 
 TYPESCRIPT_TRAITS = LanguageTraits(
@@ -59,6 +60,8 @@ def _dialect(name: str, parse: Callable[[bytes], Tree], traits: LanguageTraits) 
         extract=partial(extract, typed=traits.checks.checks_types),
         modules=TypeScriptModules,
         is_test_file=is_test_file,
+        test_commands=test_commands,
+        special_names="constructor|prototype|toString|toJSON|valueOf|then|this|super|null|true|false|undefined|arguments",
         layout=LAYOUT,
         prelude=Path(__file__).with_name("prelude"),
     )

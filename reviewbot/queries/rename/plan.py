@@ -84,8 +84,9 @@ def _moves(view: View, family: list[Def], new_name: str) -> dict[str, str]:
     moves = {}
     for one in family:
         folder, slash, name = one.path.rpartition("/")
-        if name == f"{one.qualified_name}.java":
-            moves[one.path] = f"{folder}{slash}{new_name}.java"
+        stem, _, suffix = name.rpartition(".")
+        if one.source.language.file_named_after_type and stem == one.qualified_name:
+            moves[one.path] = f"{folder}{slash}{new_name}.{suffix}"
             if moves[one.path] in view.snapshot.blobs:
                 raise QueryError(f"{moves[one.path]} exists already.", "Choose another name.")
     return moves
