@@ -19,9 +19,9 @@ from reviewbot.reviewing.model import Gap, ReachingTest, Review
 
 if TYPE_CHECKING:
     from reviewbot.index import Index, Progress
-    from reviewbot.resolve.graph.graph import Graph
     from reviewbot.resolve.scip.overlay import ScipOverlay
     from reviewbot.resolve.source import Def
+    from reviewbot.reviewing.graphs import Graphs
     from reviewbot.reviewing.rank.embeddings import Embedder, VectorCache
 
 
@@ -81,9 +81,15 @@ class _Sides(NamedTuple):
 
 
 def _sides(repo: Repository, base: str | None, head: str | None, merge_base: str | None) -> _Sides:
-    base = base or repo.default_branch()
+    base = base or repo.base_for(head)
     tip = repo.resolve(base)
-    return _Sides(repo.snapshot(merge_base or repo.merge_base(base, head or "HEAD")), repo.snapshot(head), tip)
+    return _Sides(repo.snapshot(merge_base or repo.merge_base(base, head)), repo.snapshot(head), tip)
+
+
+def _moved_submodules(base: Snapshot, head: Snapshot) -> list[Gap]:
+    moved = sorted(path for path, commit in base.submodules.items() if head.submodules.get(path) != commit)
+    reason = "the submodule moved or was removed, and its files are not read"
+    return [Gap(path, reason, routine=True, cause="submodule") for path in moved]
 
 
 class _Stages:
@@ -94,7 +100,7 @@ class _Stages:
         self._base, self._head, self._tip = sides
         self.changed = changed_files(self._base, self._head)
         self.result = Review(base=self._base.commit or "", head=self._head.commit)
-        self._graphs: dict[Snapshot, Graph] = {}
+        self.result.gaps = _moved_submodules(self._base, self._head)
         self._definitions: dict[str, list[Def]] = {}
 
     def __enter__(self) -> _Stages:
@@ -110,10 +116,10 @@ class _Stages:
         from reviewbot.reviewing.analysis import analyse
 
         settings = replace(self._settings, hops=hops)
-        analysis = analyse(self._graph(self._base), self._graph(self._head), self.changed, settings)
+        analysis = analyse(self._graphs.base, self._graphs.head, self.changed, settings)
         result = self.result
         result.changes, result.findings = analysis.changes, analysis.findings
-        result.gaps, result.markers = analysis.gaps, analysis.markers
+        result.gaps, result.markers = analysis.gaps + result.gaps, analysis.markers
         self._definitions = analysis.changed_definitions
         for finding in result.findings:
             finding.commit = result.head
@@ -126,7 +132,7 @@ class _Stages:
         from reviewbot.reviewing.rank.model_files import ModelError
         from reviewbot.reviewing.rank.score import rank
 
-        documents = Documents(self._graph(self._base).files, self._graph(self._head).files, self.changed)
+        documents = Documents(self._graphs.base.files, self._graphs.head.files, self.changed)
         try:
             result.findings = rank(result.findings, result.changes, documents, lambda: self._embedder(vectors))
         except ModelError as error:
@@ -140,7 +146,7 @@ class _Stages:
         from reviewbot.reviewing.merge.snapshot import Side
 
         head, tip = Side(self._head, self.changed), self._repo.snapshot(self._tip)
-        found = after_merge(self._repo, self._base, head, tip, self._graph, self._settings)
+        found = after_merge(self._repo, self._base, head, tip, self._graphs, self._settings)
         self.result.findings = found.added_to(self.result.findings)
         self.result.gaps += found.gaps
 
@@ -148,7 +154,7 @@ class _Stages:
         from reviewbot.reviewing.tests_reached.runners import commands
         from reviewbot.reviewing.tests_reached.walk import reach, review_budget
 
-        result, graph = self.result, self._graph(self._head)
+        result, graph = self.result, self._graphs.head
         # What is gone has no definition to start from, but the callers that it leaves behind do.
         seeds = {change.symbol: list(self._definitions.get(change.symbol, ())) for change in result.changes}
         for finding in result.findings:
@@ -167,8 +173,8 @@ class _Stages:
         from reviewbot.documents.library import Library
         from reviewbot.documents.mentions import find_mentions
 
-        library = Library(self._index, self._graph(self._head), self._head, address)
-        result.mentions = find_mentions(library, self._graph(self._base), result.changes, self.changed)
+        library = Library(self._index, self._graphs.head, self._head, address)
+        result.mentions = find_mentions(library, self._graphs.base, result.changes, self.changed)
         known = {gap.path for gap in result.gaps}
         result.gaps += [Gap(path, reason) for path, reason in library.problems.items() if path not in known]
 
@@ -176,7 +182,7 @@ class _Stages:
         if self._settings.llm:
             from reviewbot.reviewing.claude.opinions import add_opinions
 
-            base, head = self._graph(self._base).files, self._graph(self._head).files
+            base, head = self._graphs.base.files, self._graphs.head.files
             add_opinions(self.result, base, head, self._settings, self._index.store)
 
     def _embedder(self, vectors: VectorCache | None) -> Embedder | None:
@@ -188,12 +194,11 @@ class _Stages:
 
         return Embedder(get_model(self._settings.embedding_model), vectors or self._index.store)
 
-    def _graph(self, snapshot: Snapshot) -> Graph:
-        from reviewbot.resolve.graph.graph import Graph
+    @cached_property
+    def _graphs(self) -> Graphs:
+        from reviewbot.reviewing.graphs import Graphs
 
-        if snapshot not in self._graphs:
-            self._graphs[snapshot] = Graph(self._index.files(snapshot), self._scip)
-        return self._graphs[snapshot]
+        return Graphs(self._index, self._base, self._head, self.changed, self._scip)
 
     @cached_property
     def _index(self) -> Index:

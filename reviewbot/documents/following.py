@@ -96,5 +96,5 @@ class Following:
         if not (old := before.definitions(symbol)) or after.definitions(symbol):
             return ""
         changed = [one for one in changed_files(*snapshots) if one.old_path in (path, None)]
-        new = Pairing(before, after, changed, []).in_head(old[0])
+        new = Pairing(before, after, changed).in_head(old[0])
         return new.id if new else ""

@@ -75,8 +75,8 @@ class Repository:
         path = posixpath.normpath(path)
         if path.partition("/")[0] in ("", ".", ".."):
             return None
-        self.objects.note_absent(commit)
         entry = self.run("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", path).split(maxsplit=3)
+        self.objects.note_absent(commit)
         data = self.objects.read(entry[2].decode()) if entry and entry[0].startswith(b"100") else None
         return data if isinstance(data, bytes) else None
 
@@ -98,22 +98,28 @@ class Repository:
             return None
         return self._remembered(answer)
 
-    def merge_base(self, one: str, other: str) -> str:
-        first, second = self.resolve(one), self.resolve(other)
-        if first == second:
+    def merge_base(self, base: str, head: str | None) -> str:
+        """Return the commit at which `head`, or else the working tree, left `base`.
+
+        During a merge the working tree already holds the other side, so that side counts as its parent too.
+        """
+        first, parents = self.resolve(base), [self.resolve(head or "HEAD")]
+        if head is None and (self.git_dir / "MERGE_HEAD").is_file():
+            parents += map(self.resolve, (self.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split())
+        if first in parents:
             return first
         try:
-            return self._remembered(self.run("merge-base", first, second))
+            return self._remembered(self.run("merge-base", first, *parents))
         except CommandError as error:
             if error.stderr:
                 raise
         if self.is_shallow():
             raise GitError(
-                f"This clone is too shallow to hold the merge base of {one} and {other}.",
+                f"This clone is too shallow to hold the merge base of {base} and {head or 'HEAD'}.",
                 "Run: git fetch --unshallow",
             )
         raise UnrelatedHistoryError(
-            f"{one} and {other} share no history.", "Give the branch that the change forked from with --base."
+            f"{base} and {head or 'HEAD'} share no history.", "Give the branch that the change forked from with --base."
         )
 
     def default_branch(self) -> str:
@@ -135,6 +141,30 @@ class Repository:
         if not refs and self.find("HEAD") is None:
             raise self._no_commits()
         raise GitError("The default branch cannot be told from this repository's refs.", "Name it with --base BRANCH.")
+
+    def base_for(self, head: str | None) -> str:
+        """Return the default branch, unless it may only look like that because the clone has no other branch."""
+        branch = self.default_branch()
+        if self.resolve(branch) != self.resolve(head or "HEAD"):
+            return branch
+        remotes = self._ask("remote").split()
+        listing = self._ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
+        names = {ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1] for ref in listing}
+        is_remote_default = "HEAD" in names
+        names.discard("HEAD")
+        if not remotes or len(names) > 1:
+            return branch
+        fetches_all = "*" in self._ask("config", "--get-regexp", r"^remote\..*\.fetch$") and not self.is_shallow()
+        if fetches_all and (is_remote_default or names <= set(_USUAL_DEFAULT_BRANCHES[:3])):
+            return branch
+        if is_remote_default and head is None and self._ask("status", "--porcelain"):
+            return branch
+        name = names.pop()
+        raise GitError(
+            f"This clone has no branch but `{name}`, which would be compared with itself.",
+            f"Fetch the base branch and name it: git fetch{' --unshallow' * self.is_shallow()} {remotes[0]} "
+            f"main:refs/remotes/{remotes[0]}/main, then --base {remotes[0]}/main. For uncommitted work: --base HEAD",
+        )
 
     def is_shallow(self) -> bool:
         return (self.common_dir / "shallow").exists()

@@ -1,4 +1,4 @@
-"""A commit or a working tree as a map from path to blob. Symbolic links and submodules are left out."""
+"""A commit or a working tree as a map from path to blob. Symbolic links are left out, and submodules listed apart."""
 
 import os
 import re
@@ -12,17 +12,22 @@ from reviewbot.git.objects import Objects, Unread
 
 _REGULAR_FILE = "100"
 """How the modes 100644 and 100755 begin."""
+_SUBMODULE = "160000"
 _INDEXED = frozenset({f"H {_REGULAR_FILE}", f"S {_REGULAR_FILE}"})
 _DIFFERING = re.compile(rb"\0([^HS]) ([^\0]*)")
 """An entry of `ls-files -t` for a file that the index does not speak for."""
 
 
 class Snapshot:
-    def __init__(self, objects: Objects, commit: str | None, blobs: Mapping[str, str]) -> None:
+    def __init__(
+        self, objects: Objects, commit: str | None, blobs: Mapping[str, str], submodules: Mapping[str, str] = {}
+    ) -> None:
         self.objects = objects
         self.commit = commit
         """None for a working tree, and for any other snapshot that no commit holds."""
         self.blobs = blobs
+        self.submodules = submodules
+        """The commit of each submodule, by path. It is empty where the working tree's differs from the index's."""
 
     @cached_property
     def tree(self) -> str:
@@ -48,11 +53,12 @@ class Snapshot:
 
 
 def commit_snapshot(folder: Path, objects: Objects, commit: str) -> Snapshot:
-    objects.note_absent(commit)
     entries = _entries(run_git(folder, ["ls-tree", "-r", "-z", "--full-tree", commit], env={"GIT_FLUSH": "0"}))
+    objects.note_absent(commit)  # Only now, since listing a treeless clone's commit fetches the trees that name blobs.
     start = len("100644 blob ")
     end = start + len(commit)
-    return Snapshot(objects, commit, {one[end + 1 :]: one[start:end] for one in entries if one[:3] == _REGULAR_FILE})
+    blobs = {entry[end + 1 :]: entry[start:end] for entry in entries if entry[:3] == _REGULAR_FILE}
+    return Snapshot(objects, commit, blobs, _submodules(entries, f"{_SUBMODULE} commit ", len(commit)))
 
 
 def working_snapshot(root: Path, objects: Objects) -> Snapshot:
@@ -66,12 +72,21 @@ def working_snapshot(root: Path, objects: Objects) -> Snapshot:
     name = end + len(" 0\t")
     blobs = {one[name:]: one[start:end] for one in entries if one[:5] in _INDEXED}
     differing = [rest if tag == b"?" else rest.partition(b"\t")[2] for tag, rest in _DIFFERING.findall(b"\0" + listing)]
-    for path in dict.fromkeys(one.decode(errors="surrogateescape") for one in differing):
+    submodules = _submodules(entries, f"H {_SUBMODULE} ", end - start)
+    for path in dict.fromkeys(name.decode(errors="surrogateescape") for name in differing):
+        if path in submodules:
+            submodules[path] = ""
         if (size := _regular_size(root, path)) is None:
             blobs.pop(_readable(path), None)
         else:
             blobs[_readable(path)] = objects.add_file(_locate(root, path), size)
-    return Snapshot(objects, None, blobs)
+    return Snapshot(objects, None, blobs, submodules)
+
+
+def _submodules(entries: list[str], prefix: str, id_length: int) -> dict[str, str]:
+    """Return the path and commit of each entry that starts with `prefix`, which the commit's ID follows."""
+    found = (entry.removeprefix(prefix) for entry in entries if entry.startswith(prefix))
+    return {entry.partition("\t")[2]: entry[:id_length] for entry in found}
 
 
 def _entries(listing: bytes) -> list[str]:

@@ -7,12 +7,14 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from reviewbot.config import Settings
+from reviewbot.git.diff import FileChange
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import caches
+from reviewbot.index.file_types import may_hold_code, unread_type
 from reviewbot.index.parses import Parses, Source
 from reviewbot.index.pool import Progress
-from reviewbot.index.skipping import BUILT, GENERATED, GENERATED_NAMES, Skipping
+from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, GENERATED_NAMES, Skipping
 from reviewbot.index.store import Store
 from reviewbot.index.words import CASELESS, WordIndex
 from reviewbot.languages.fingerprints import Extent, Fingerprint
@@ -21,7 +23,6 @@ from reviewbot.languages.packed import Facts
 from reviewbot.languages.registry import PACKAGES, Registry, language_named
 from reviewbot.text import decode
 
-_EXCLUDED = "excluded by the settings"
 _TEXTS_KEPT = 1024
 
 
@@ -38,8 +39,11 @@ class Index:
         self.parses.progress = progress
         self._preludes: dict[str, Source | None] = {}
 
-    def files(self, snapshot: Snapshot) -> SnapshotFiles:
-        return SnapshotFiles(self, snapshot)
+    def files(
+        self, snapshot: Snapshot, base: SnapshotFiles | None = None, changed: Iterable[FileChange] = ()
+    ) -> SnapshotFiles:
+        """Return a snapshot's files. A `base` decides which of those that it has too are skipped or generated."""
+        return SnapshotFiles(self, snapshot, base, changed)
 
     @property
     def notices(self) -> list[str]:
@@ -86,8 +90,13 @@ class Index:
 class SnapshotFiles:
     """Implements `Files`. A skipped file stays in `paths`, and has no facts."""
 
-    def __init__(self, index: Index, snapshot: Snapshot) -> None:
+    def __init__(
+        self, index: Index, snapshot: Snapshot, base: SnapshotFiles | None, changed: Iterable[FileChange]
+    ) -> None:
         self.snapshot = snapshot
+        self._base = base
+        self._old_paths = {new: old for old, new in changed if old and new}
+        self._unread_blobs: dict[str, dict[str, list[str]]] = {}
         self._problems: dict[str, str] = {}
         self._unsearchable: dict[str, str] = {}
         self._index = index
@@ -163,13 +172,18 @@ class SnapshotFiles:
             found = self._containing[word] = dict.fromkeys(sorted(paths)).keys()
         return found
 
+    def unread_containing(self, word: str, family: str) -> dict[str, str]:
+        if family not in self._unread_blobs:
+            self._unread_blobs[family] = self._index_unread(family)
+        holders = self._unread_blobs[family]
+        paths = [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
+        paths += [path for path in self.containing(word) if self.is_generated(path) and self._is_of(family, path)]
+        return {path: self.why_unread(path) or self._skipped(path) or unread_type(path) for path in sorted(paths)}
+
     def is_generated(self, path: str) -> bool:
-        """Such a file has facts, so that its names resolve, but its own sites and changes are not reviewed."""
-        dialect = self._index.registry.dialect_of(path)
-        if not dialect or path not in self.snapshot.blobs or self._index.settings.includes(path):
-            return False
-        blob = self.snapshot.blobs[path] + self._ending(dialect)
-        return path.endswith(GENERATED_NAMES) or self._index.words.origin(blob) == GENERATED
+        """Return whether a tool wrote the file. It is parsed, so its names resolve, but is not itself reviewed."""
+        is_marked = path.endswith(GENERATED_NAMES) or self._origin(path) == GENERATED
+        return is_marked and path in self.snapshot.blobs and not self._is_kept(path)
 
     def why_unread(self, path: str) -> str | None:
         """Why a change to a file in a language that we read cannot be reviewed, in the words of a gap."""
@@ -177,6 +191,8 @@ class SnapshotFiles:
             return None
         if reason := self._skipped(path) or (GENERATED if self.is_generated(path) else ""):
             return reason
+        if self._origin(path) == BUILT and not self._is_kept(path):
+            return BUILT
         return self._problems.get(path) if self.facts(path) else self._problems.get(path, BUILT)
 
     def warm(self) -> int:
@@ -194,10 +210,7 @@ class SnapshotFiles:
     @cached_property
     def _dialects(self) -> dict[str, str]:
         dialects = self._index.registry.dialects(sorted(self.snapshot.blobs))
-        is_skipped = (
-            self._skipped if self._index.settings.exclude or self._index.settings.include else self._skipping.reason
-        )
-        return {path: dialect for path, dialect in dialects.items() if not is_skipped(path)}
+        return {path: dialect for path, dialect in dialects.items() if not self._skipped(path)}
 
     @cached_property
     def _searchable(self) -> dict[str, list[str]]:
@@ -211,8 +224,39 @@ class SnapshotFiles:
         for blob in words.unread.keys() & holders.keys():
             self._unsearchable |= dict.fromkeys(holders.pop(blob), words.unread[blob].value)
         for blob in words.built & holders.keys():
-            holders[blob] = [path for path in holders[blob] if self._index.settings.includes(path)]
+            holders[blob] = [path for path in holders[blob] if self._is_kept(path)]
         return holders
+
+    def _index_unread(self, family: str) -> dict[str, list[str]]:
+        """Index the words of a family's skipped files and of files of unknown types. Return each blob's paths."""
+        read = {path for paths in self._searchable.values() for path in paths} | self._unsearchable.keys()
+        holders: dict[str, list[str]] = {}
+        for path, blob in self.snapshot.blobs.items():
+            if path not in read and (self._is_of(family, path) or self._may_hold_code(path)):
+                holders.setdefault(blob, []).append(path)
+        self._index.words.cover(holders)
+        return holders
+
+    def _is_of(self, family: str, path: str) -> bool:
+        language = self.language(path)
+        return language is not None and language.family == family
+
+    def _may_hold_code(self, path: str) -> bool:
+        return may_hold_code(path) and not self._index.registry.dialect_of(path) and not self._skipping.reason(path)
+
+    def _origin(self, path: str) -> str:
+        """Return `BUILT` or `GENERATED` if the text of a source says so."""
+        blob, dialect = self.snapshot.blobs.get(path), self._index.registry.dialect_of(path)
+        return self._index.words.origin(blob + self._ending(dialect)) if blob and dialect else ""
+
+    def _is_kept(self, path: str) -> bool:
+        """Return whether a file that looks built or generated is reviewed: by `include`, or because the base did."""
+        if self._index.settings.includes(path):
+            return True
+        base, old = self._base, self._old_paths.get(path)
+        if not base or not old:
+            return base is not None and base._is_kept(path)
+        return not base._skipped(old) and (base._is_kept(old) or not (base._origin(old) or base.is_generated(old)))
 
     def _ending(self, dialect: str) -> str:
         """What follows a blob's ID in the word index."""
@@ -224,13 +268,20 @@ class SnapshotFiles:
         blob, dialect = self.snapshot.blobs.get(path), self._index.registry.dialect_of(path)
         if not blob or not dialect or self._skipped(path):
             return None
-        return Source(blob, dialect, self._index.settings.includes(path))
+        even_built = self._index.settings.includes(path)
+        if not even_built and self._base and (path in self._old_paths or self._base._base):
+            even_built = self._origin(path) == BUILT and self._is_kept(path)
+        return Source(blob, dialect, even_built)
 
     def _skipped(self, path: str) -> str:
         settings = self._index.settings
         if settings.excludes(path):
-            return _EXCLUDED
+            return EXCLUDED
+        if self._base and path in self._base.snapshot.blobs:
+            return self._base._skipped(path)
         reason = self._skipping.reason(path)
+        if reason and self._base and path in self._old_paths and not self._base._skipped(self._old_paths[path]):
+            return ""
         return "" if reason and settings.includes(path) else reason
 
 

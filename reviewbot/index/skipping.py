@@ -10,18 +10,22 @@ from functools import cached_property
 from typing import Final
 
 VENDORED: Final = "vendored code"
+EXCLUDED: Final = "excluded by the settings"
 BUILT: Final = "build output"
 GENERATED: Final = "generated code"
-"""Unlike the other two it is parsed, because a project's own code uses what it declares."""
+"""Unlike the others it is parsed, because a project's own code uses what it declares."""
 GENERATED_NAMES: Final = ("_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go")
 
 _ALWAYS_VENDORED = frozenset(
     {"node_modules", "bower_components", "jspm_packages", ".yarn", "site-packages", "_vendor", ".venv", ".tox", ".nox"}
 )
 _MAYBE_VENDORED = frozenset({"vendor", "vendors", "vendored", "third_party", "third-party", "thirdparty", "3rdparty"})
-_VENDORING_MANIFESTS = ("go.mod", "go.work", "Cargo.toml", "composer.json", "Gemfile")
-_ASSET_FOLDERS = frozenset({"static", "assets", "public"})
-_FOREIGN_PAPERS = ("license", "licence", "copying", "vendor.txt")
+_VENDOR_TOOL_FILES = ("modules.txt", "autoload.php", "vendor.txt", "vendor.json")
+"""What Go, Composer and the like write at the top of the folder that they fill."""
+_PACKAGE_FILES = ("__init__.py", "package.json", "Cargo.toml", "go.mod", "pyproject.toml")
+_VENDORED_ASSET = re.compile(r"(?:^|/)(?:static|assets|public)/(?:.*/)?vendor/")
+_LICENCE_FILES = ("license", "licence", "copying", ".cargo-checksum")
+_LICENCE_SUFFIXES = (".txt", ".md", ".rst", "checksum.json")
 _BUILD_OUTPUTS = {
     "build/lib": ("setup.py", "pyproject.toml"),
     "build/generated": ("build.gradle", "build.gradle.kts"),
@@ -57,7 +61,9 @@ class Skipping:
         """Why a file is skipped for its name or place, or "" if it is not."""
         folder = path.rpartition("/")[0]
         reason = self._folders[folder] if folder in self._folders else self._judge_down_to(folder)
-        return reason or (BUILT if path.endswith(_BUILT_NAMES) else "")
+        if reason or not path.endswith((".js", ".mjs", ".cjs")):
+            return reason
+        return BUILT if path.endswith(_BUILT_NAMES) else VENDORED if _VENDORED_ASSET.search(path) else ""
 
     def _judge_down_to(self, folder: str) -> str:
         unjudged = []
@@ -73,33 +79,37 @@ class Skipping:
         name = folder.rpartition("/")[2]
         if name in _ALWAYS_VENDORED or f"{folder}/pyvenv.cfg" in self._paths:
             return VENDORED
-        if name.lower() in _MAYBE_VENDORED and self._holds_foreign_code(folder):
+        if not _MAYBE_VENDORED.isdisjoint(folder.lower().split("/")) and self._is_copy(folder):
             return VENDORED
         for output, manifests in _BUILD_OUTPUTS.items() if folder.endswith(_OUTPUT_ENDINGS) else ():
             if f"/{folder}".endswith(f"/{output}") and self._is_output(folder.removesuffix(output), output, manifests):
                 return BUILT
         return ""
 
-    def _holds_foreign_code(self, folder: str) -> bool:
-        above = folder[: folder.rfind("/") + 1]
-        return (
-            any(above + manifest in self._paths for manifest in _VENDORING_MANIFESTS)
-            or not _ASSET_FOLDERS.isdisjoint(above.split("/"))
-            or any(paper.startswith(f"{folder}/") for paper in self._foreign_papers)
-        )
+    def _is_copy(self, folder: str) -> bool:
+        """Return whether a folder at or below a `vendor` holds a copy of other people's code."""
+        above, name = folder[: folder.rfind("/") + 1], folder.rpartition("/")[2]
+        if name.lower() not in _MAYBE_VENDORED:
+            return folder in self._licensed_folders or (above.endswith("vendor/") and name == "bundle")
+        if any(f"{folder}/{file}" in self._paths for file in _VENDOR_TOOL_FILES):
+            return True
+        if name == "vendor" and f"{above}go.mod" in self._paths:
+            return True  # Go reserves that folder.
+        is_package = any(f"{folder}/{file}" in self._paths for file in _PACKAGE_FILES)
+        return folder in self._licensed_folders and not is_package
 
     def _is_output(self, project: str, output: str, manifests: tuple[str, ...]) -> bool:
         is_package = f"{project}{output.partition('/')[0]}/__init__.py" in self._paths
         return not is_package and any(project + manifest in self._paths for manifest in manifests)
 
     @cached_property
-    def _foreign_papers(self) -> list[str]:
-        names = ((path, path.rpartition("/")[2].lower()) for path in self._paths)
-        return [
-            path
-            for path, name in names
-            if name.startswith(_FOREIGN_PAPERS) and ("." not in name or name.endswith((".txt", ".md", ".rst")))
-        ]
+    def _licensed_folders(self) -> set[str]:
+        places = (path.rpartition("/") for path in self._paths)
+        return {
+            folder
+            for folder, _, name in places
+            if name.lower().startswith(_LICENCE_FILES) and ("." not in name or name.endswith(_LICENCE_SUFFIXES))
+        }
 
 
 def origin(source: bytes) -> str:

@@ -66,6 +66,9 @@ class Files(Protocol):
     def containing(self, word: str) -> Collection[str]:
         """The sources that hold this identifier, and perhaps a few more, with quick membership."""
 
+    def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
+        """Return the files that hold this identifier and are not searched for a family's callers, each with why."""
+
 
 class Origin(Enum):
     REPOSITORY = auto()
@@ -133,6 +136,10 @@ class ModuleMap(ABC):
     def configures(self, path: str) -> bool:
         """Whether a change to this file can alter what specifiers mean in other files."""
         return False
+
+    def manifest_error(self, path: str) -> str:
+        """Return why a file that `configures` imports cannot be parsed, or "" if it can."""
+        return ""
 
 
 @dataclass(frozen=True)

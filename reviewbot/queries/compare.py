@@ -66,7 +66,7 @@ def _paired(base: View, head: View, old: list[Def], new: list[Def]) -> tuple[lis
     known = (old or new)[0]
     holders = {known.path, *base.files.containing(known.name), *head.files.containing(known.name)}
     changed = [one for one in changed_files(base.snapshot, head.snapshot) if not holders.isdisjoint(one[:2])]
-    pairing = Pairing(base.graph, head.graph, changed, [])
+    pairing = Pairing(base.graph, head.graph, changed)
     if old:
         other = pairing.in_head(known)
         return old, head.graph.definitions(other.id) if other else []

@@ -6,9 +6,10 @@ from reviewbot.render import comment
 from reviewbot.render.escape import code, fence, folded, prose, table
 from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
+from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.select import Impact, for_github, impacts, overall, without_detours
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
-from reviewbot.reviewing.model import Mention, Review
+from reviewbot.reviewing.model import Gap, Mention, Review
 
 _OPEN_ROWS = 10
 _LONGEST_COMMAND = 2_000
@@ -28,13 +29,14 @@ def render(
     def write(rows: int) -> str:
         blocks = [
             f"### reviewbot: {title(review)}",
+            *_incomplete(review, rows),
             *_symbols(found, review, links, rows),
             *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
             *_details(without_comment, links, rows),
             *_tests(review, rows),
             *_mentions(review, links, rows, publish_ingested),
             *_accepted(review, links, rows),
-            *_bullets("Not seen", [f"{code(gap.path)}: {prose(gap.reason)}" for gap in review.gaps], rows),
+            *_bullets("Not seen", [_gap(gap) for gap in review.gaps if not gap.hides], rows),
             *_picture(found),
             _footer(review, rows),
         ]
@@ -51,11 +53,22 @@ def without_run_notes(text: str) -> str:
 
 def title(review: Review) -> str:
     """The verdict in a line of our own words."""
-    if parts := tally(overall(review)):
+    incomplete = ["the review is incomplete"] if blocking_gaps(review) else []
+    if parts := incomplete + tally(overall(review)):
         return " · ".join(parts)
     if any(finding.suppressed for finding in review.findings):
         return "every finding is suppressed"
     return "no affected callers in what could be seen" if review.gaps else "no affected callers found"
+
+
+def _incomplete(review: Review, rows: int) -> list[str]:
+    gaps = blocking_gaps(review)
+    items = [f"{_gap(gap)}. {prose(gap.remedy)}" for gap in gaps]
+    return ["**Could not be reviewed**", _list(items, min(rows, _OPEN_ROWS))] if gaps else []
+
+
+def _gap(gap: Gap) -> str:
+    return f"{code(gap.path)}: {prose(gap.reason)}"
 
 
 def _symbols(found: list[Impact], review: Review, links: Links, rows: int) -> list[str]:

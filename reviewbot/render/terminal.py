@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.select import Impact, impacts, overall
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed
 from reviewbot.reviewing.model import Change, Finding, Mention, Review
@@ -52,8 +53,14 @@ class _Page:
             parts.append(self._paint(f"{affected:,} affected", _YELLOW))
         if uncertain := count_callers(total.ambiguous):
             parts.append(self._paint(f"{uncertain:,} uncertain", _CYAN))
-        if changed and not total.findings:
-            parts.append("nothing else to check" if self._review.findings else "no affected callers found")
+        if blocking_gaps(self._review):
+            return " · ".join([self._paint("The review is incomplete", _RED), *parts])
+        if self._review.findings and not total.findings:
+            parts.append("nothing else to check")
+        elif not total.findings and self._review.gaps:
+            parts.append("no affected callers in what could be seen")
+        elif changed and not total.findings:
+            parts.append("no affected callers found")
         return " · ".join(parts)
 
     def symbols(self) -> Iterator[list[str]]:
@@ -84,7 +91,10 @@ class _Page:
             "In ingested documents:": self._mentions([mention for mention in current if mention.ingested]),
             "Also mentioned in:": self._mentions([mention for mention in current if not mention.ingested]),
             "New ignore markers:": self._few([f"{marker.path}:{marker.line}" for marker in review.markers]),
-            "Not seen:": self._few([f"{gap.path} ({gap.reason})" for gap in review.gaps]),
+            "Not seen:": self._few([f"{gap.path} ({gap.reason})" for gap in review.gaps if not gap.hides]),
+            "Could not be reviewed:": self._few(
+                [f"{gap.path} ({gap.reason}). {gap.remedy}" for gap in blocking_gaps(review)]
+            ),
         }
         width = max((len(heading) for heading, lines in notes.items() if lines), default=0) + 2
         return [

@@ -43,11 +43,10 @@ class ReadingLimitError(Exception):
 class Resolver:
     """It costs nothing to make: files are read, and answers worked out, on first need."""
 
-    def __init__(self, files: Files, refine: Refine | None = None) -> None:
+    def __init__(self, files: Files, refine: Refine | None = None, earlier: Files | None = None) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
         self.files = files
-        self.earlier: Files | None = None
-        """The snapshot that this one is compared with. Set it before the first question."""
+        self._earlier = earlier
         self.memo = Memo(self.table)
         self.evaluator = Evaluator(self)
         self.modules = Modules(self)
@@ -120,10 +119,13 @@ class Resolver:
         return self._sources[path]
 
     def new_source(self, path: str, facts: Facts, language: Language) -> Source:
+        return Source(path, facts, language, self.module_map(language))
+
+    def module_map(self, language: Language) -> ModuleMap:
         if language.family not in self._module_maps:
             self._module_maps[language.family] = language.modules(self.files)
-            self._module_maps[language.family].earlier = self.earlier
-        return Source(path, facts, language, self._module_maps[language.family])
+            self._module_maps[language.family].earlier = self._earlier
+        return self._module_maps[language.family]
 
     def table(self) -> Table[Any, Any]:
         """Every part keeps its answers in these, so that the stored graph can learn what each answer rests on."""

@@ -81,12 +81,12 @@ class Search:
         sources = list(resolver.sources(imported.modules.importers(imported.path)))
         for source in sources:
             yield from ((source, site) for site in source.facts.sites if site.role is Role.IMPORT)
-            for name in self._exported_as(source, imported):
+            for name in self.module_aliases(source, imported) if source.facts.exports else ():
                 sources += [holder for holder in dict.fromkeys(self._holders(name, source)) if holder not in sources]
 
-    def _exported_as(self, source: Source, imported: Source) -> Iterator[str]:
-        """The names under which a file's list of exports hands on a whole module."""
-        for name, bindings in source.bindings[source.facts.exports].items() if source.facts.exports else ():
+    def module_aliases(self, source: Source, imported: Source) -> Iterator[str]:
+        """Yield the names under which a file re-exports a whole module."""
+        for name, bindings in source.bindings[source.facts.exports].items():
             values = self._resolver.modules.follow(source, bindings, Space.VALUE).values
             if any(type(value) is ModuleValue and imported.path in value.module.files for value in values):
                 yield name
@@ -110,7 +110,7 @@ class Search:
             for source in [home] if stays_home else self._holders(name, home):
                 found.setdefault(source, set()).update((name, "") if is_default else (name,))
                 pending += [
-                    (alias.name, source, _is_local(source, alias)) for alias in self._aliases(source, name, definition)
+                    (alias.name, source, _is_local(source, alias)) for alias in self.aliases(source, name, definition)
                 ]
         self._spellings[definition] = found
         return found
@@ -120,7 +120,7 @@ class Search:
             return [home, *self._resolver.sources(home.modules.importers(home.path))]
         return [home, *self._resolver.sources_containing(name, home)]
 
-    def _aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
+    def aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
         """The bindings in a file that give another name to what is spelled `name`, where that is this definition."""
         is_default = name == source.traits.names.default_export
         for binding, index in (*source.aliases.get(name, ()), *(source.aliases.get("", ()) if is_default else ())):

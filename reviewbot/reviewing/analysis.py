@@ -1,6 +1,5 @@
 """From two snapshots to what changed between them, and who depended on it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -8,9 +7,8 @@ from reviewbot.config import Settings
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
-from reviewbot.resolve.resolver import ReadingLimitError
 from reviewbot.resolve.source import TYPES, Def, Source
-from reviewbot.reviewing import behaviour, changes, gaps, inheritance, proofs
+from reviewbot.reviewing import behaviour, changes, gaps, inheritance, limits, proofs
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, outermost_function
@@ -18,7 +16,6 @@ from reviewbot.reviewing.model import Change, Finding, Gap, Marker
 from reviewbot.reviewing.rules import Behaviour
 from reviewbot.reviewing.search import impact, reliance
 from reviewbot.reviewing.search.suspects import suspects
-from reviewbot.reviewing.spelling import label
 from reviewbot.reviewing.suppression import Suppression
 
 _LONGEST_CODE = 300
@@ -39,12 +36,9 @@ def analyse(
     base: Graph, head: Graph, changed: list[FileChange], settings: Settings, *, within: Collection[str] | None = None
 ) -> Analysis:
     """With `within`, only the first hop is followed, and only into those files of the head."""
-    head.resolver.earlier = base.files
-    skipped, limit_gaps = _beyond_limit(head, changed, settings.max_changed_files)
-    comparison = Comparison(base, head, changed, skipped)
-    comparison.gaps += limit_gaps
+    comparison = limits.compare_within_limit(base, head, changed, settings)
     edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
-    edits = _affordable(comparison, edits, settings.max_searched_files)
+    edits = limits.edits_within_file_budget(comparison, edits, settings.max_searched_files)
     shifts = {edit: comparison.attempt(edit, behaviour.shifts) for edit in edits}
     # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
     likeliest = sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use))
@@ -56,14 +50,14 @@ def analyse(
     if within is None:
         travelling = [claim for claim in claims if _travels(claim)]
         claims = _gravest([*claims, *impact.further_hops(comparison, travelling, settings.hops)])
-    claims = _within_budget(comparison, claims, settings.max_callers)
+    claims = limits.claims_within_limit(comparison, claims, settings.max_callers)
 
     suppression = Suppression(comparison, settings)
     described = changes.describe(comparison, shifts, {claim.edit for claim in claims})
     return Analysis(
         changes=described,
         findings=[_finding(comparison, claim, suppression) for claim in claims],
-        gaps=sorted({*comparison.gaps, *gaps.unread(comparison, settings)}, key=lambda gap: (gap.path, gap.reason)),
+        gaps=gaps.collect(comparison, settings, with_files=within is None),
         markers=suppression.markers,
         changed_definitions=_definitions(comparison, described),
     )
@@ -92,35 +86,8 @@ def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bo
         return True
     if not edit.before or not edit.alters_use:
         return False
-    names = {name for found in comparison.base.resolver.search.spellings(edit.before).values() for name in found}
+    names = {name for found in comparison.base.spellings(edit.before).values() for name in found}
     return names != {edit.before.name}
-
-
-def _affordable(comparison: Comparison, edits: list[Edit], most: int) -> list[Edit]:
-    """Whatever can break a caller is always followed. New bodies are, the rarest names first, while files last."""
-    bodies = [edit for edit in edits if not edit.alters_use and not edit.implied and edit.definition.index]
-    bodies.sort(key=lambda edit: len(comparison.head.files.containing(edit.definition.name)))
-    cuts = {edit: comparison.attempt(edit, _unaffordable, most) for edit in bodies if not edit.definition.is_test}
-    comparison.gaps += [gap for found in cuts.values() for gap in found]
-    return [edit for edit in edits if not cuts.get(edit)]
-
-
-def _unaffordable(comparison: Comparison, edit: Edit, most: int) -> Iterator[Gap]:
-    try:
-        with comparison.head.resolver.reading_at_most(most + len(comparison.pairing.changed)):
-            comparison.head.users(edit.definition)
-    except ReadingLimitError:
-        reason = f"the callers of {label(edit.definition)} were not searched for: that would read over {most:,} files"
-        yield Gap(edit.definition.path, reason)
-
-
-def _beyond_limit(head: Graph, changed: list[FileChange], most: int) -> tuple[list[FileChange], list[Gap]]:
-    """Files that existed before come first, since only they can have had callers."""
-    sources = [change for change in changed if head.files.language(change.path)] if len(changed) > most else []
-    if not (skipped := sorted(sources, key=lambda change: not change.old_path)[most:]):
-        return [], []
-    reason = f"it and {len(skipped) - 1:,} more were not compared: the change has over {most:,} source files"
-    return skipped, [Gap(skipped[0].path, reason)]
 
 
 def _proofs(
@@ -154,20 +121,6 @@ def _gravest(claims: Iterable[Claim]) -> list[Claim]:
             kept[key] = claim
     by_place = [kept[key] for key in sorted(kept)]
     return sorted(by_place, key=lambda claim: claim.gravity, reverse=True)
-
-
-def _within_budget(comparison: Comparison, claims: list[Claim], most: int) -> list[Claim]:
-    counts: Counter[Edit] = Counter()
-    kept = []
-    for claim in claims:
-        counts[claim.edit] += 1
-        if counts[claim.edit] <= most:
-            kept.append(claim)
-    for edit, count in counts.items():
-        if count > most:
-            reason = f"only the gravest {most:,} of {count:,} sites that reach {label(edit.definition)} are listed"
-            comparison.gaps.append(Gap(edit.definition.path, reason))
-    return kept
 
 
 def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> Finding:

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 Verdict = Literal["breaks", "affected", "ambiguous"]
 ChangeKind = Literal["added", "removed", "renamed", "moved", "signature", "body"]
+GapCause = Literal["skipped", "submodule", "unreadable", "syntax-error", "limit", "conflict", "bug"]
+Hidden = Literal["breaks", "affected"] | None
 Side = Literal["base", "head"]
 Lines = tuple[int, int]
 """The first and last line of a range, counted from 1."""
@@ -124,6 +126,11 @@ class Gap(Struct, frozen=True):
     reason: str
     routine: bool = False
     """It recurs by design: a language that is not read, skipped code, or a walk that stops at a hub."""
+    cause: GapCause = "unreadable"
+    hides: Hidden = None
+    """Set if it leaves the review incomplete: the gravest verdict that it may hide."""
+    remedy: str = ""
+    """For an incomplete review, how to close the gap or accept it."""
 
 
 class Marker(Struct, frozen=True):

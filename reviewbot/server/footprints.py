@@ -53,7 +53,7 @@ def _trace(index: Index, old: str, new: str) -> Footprint:
     if len(changed) > _MOST_FILES:
         return Footprint(unbounded=True)
     base, head = (Graph(index.files(snapshot)) for snapshot in snapshots)
-    comparison = Comparison(base, head, changed, [])
+    comparison = Comparison(base, head, changed)
     found = Footprint()
     for edit in comparison.edits.all:
         found.unbounded |= edit.configures

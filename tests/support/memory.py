@@ -82,6 +82,9 @@ class MemoryFiles:
     def prefetch(self, paths):
         pass
 
+    def unread_containing(self, word, family):
+        return {}
+
     def containing(self, word):
         pattern = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
         return [path for path in self.sources if pattern.search(self._texts[path])]

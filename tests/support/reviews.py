@@ -6,7 +6,6 @@ from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
-from reviewbot.reviewing.diff.comparison import OUR_FAULT
 from tests.support.memory import MemoryFiles, split_files
 
 _ANSWER = re.compile(
@@ -51,8 +50,9 @@ def analyse_texts(base, head, renamed=None, **settings):
         FileChange(path if path in base else renamed.get(path), path) for path in head if base.get(path) != head[path]
     ]
     changed.sort(key=lambda change: change.path)
-    analysis = analyse(Graph(MemoryFiles(base)), Graph(MemoryFiles(head)), changed, Settings(**settings))
-    assert not [gap for gap in analysis.gaps if OUR_FAULT in gap.reason]
+    earlier = MemoryFiles(base)
+    analysis = analyse(Graph(earlier), Graph(MemoryFiles(head), earlier=earlier), changed, Settings(**settings))
+    assert not [gap for gap in analysis.gaps if gap.cause == "bug"]
     return analysis
 
 

@@ -54,7 +54,7 @@ def trial_of(repo: Repository, merge: Merge, settings: Settings) -> Trial | None
         kept = [one for one in changed_files(base, head) if one.old_path == one.new_path]
         edited = {
             outermost_function(edit.before)
-            for edit in Comparison(before, Graph(index.files(head)), kept, []).edits.all
+            for edit in Comparison(before, Graph(index.files(head)), kept).edits.all
             if edit.before and edit.after and edit.alters_code and edit.before.kind in FUNCTIONS
         }
         counts = Counter(one.path for one in edited if not one.source.language.is_test_file(one.path))

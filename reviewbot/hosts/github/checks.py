@@ -12,6 +12,7 @@ from reviewbot.hosts.github.client import Client
 from reviewbot.render import markdown
 from reviewbot.render.escape import one_line
 from reviewbot.render.links import Links
+from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.select import impacts, is_in_head, overall
 from reviewbot.render.wording import explain, name_of
 from reviewbot.reviewing.model import Review
@@ -61,7 +62,7 @@ def check_of(review: Review, links: Links, *, failed: bool, publish_ingested: bo
     if len(annotations) > MOST_ANNOTATIONS:
         summary = f"The first {MOST_ANNOTATIONS} of {len(annotations):,} breaks are annotated.\n\n{summary}"
     return Check(
-        conclusion="failure" if failed else "neutral" if overall(review).breaks else "success",
+        conclusion="failure" if failed else "neutral" if overall(review).breaks or blocking_gaps(review) else "success",
         title=markdown.title(review),
         summary=summary,
         annotations=tuple(annotations[:MOST_ANNOTATIONS]),

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _TOKEN = re.compile(r'//.*|"([^"]*)"|`([^`]*)`|(=>|[()]|(?:(?!//|=>)[^\s()])+)')
+_VERBS = frozenset(
+    {"module", "go", "toolchain", "godebug", "require", "tool", "ignore", "exclude", "replace", "retract", "use"}
+)
 
 
 @dataclass
@@ -32,6 +35,13 @@ def read_manifest(folder: str, text: str) -> Manifest:
             case ["replace", path, "=>", target, *_] | ["replace", path, _, "=>", target, *_]:
                 manifest.replaced[path] = folder_at(folder, target) if target.startswith(".") else None
     return manifest
+
+
+def check_manifest(text: str) -> None:
+    """Raise `ValueError` for a line that the go command would refuse."""
+    for verb, *arguments in _directives(text):
+        if verb not in _VERBS or not arguments:
+            raise ValueError(f"`{' '.join([verb, *arguments])}` is no directive")
 
 
 def folder_at(start: str, relative: str) -> str | None:

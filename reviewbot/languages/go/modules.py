@@ -8,9 +8,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname
 
-from reviewbot.languages.go.manifests import Manifest, folder_at, read_manifest
+from reviewbot.languages.go.manifests import Manifest, check_manifest, folder_at, read_manifest
 from reviewbot.languages.go.variants import Header, can_build, read_header
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.manifest_syntax import syntax_error
 
 _BUILTIN = Module("builtin", Origin.PRELUDE, (f"{PRELUDE}go/builtin.go",), "builtin")
 _STUBS = {stub.stem.replace("_", "/"): stub.name for stub in (Path(__file__).parent / "prelude").glob("*.go")}
@@ -68,6 +69,9 @@ class GoModules(ModuleMap):
 
     def configures(self, path: str) -> bool:
         return basename(path) in ("go.mod", "go.work")
+
+    def manifest_error(self, path: str) -> str:
+        return syntax_error(self.files.read(path), check_manifest)
 
     # ---- Packages
 

@@ -2,7 +2,9 @@
 
 import re
 import sys
+import tomllib
 from collections.abc import Collection, Sequence
+from configparser import ConfigParser
 from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname, join
@@ -10,6 +12,7 @@ from types import ModuleType
 
 from reviewbot.facts import Space
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.python.projects import CONFIG_FILES, SourceTree, ancestors
 
 PRELUDE_FOLDER = Path(__file__).parent / "prelude"
@@ -81,7 +84,8 @@ class PythonModules(ModuleMap):
     def importers(self, path: str) -> Collection[str]:
         folder, stem = dirname(path), basename(path).partition(".")[0]
         if stem != "__init__":
-            return self.files.containing(stem)
+            holders = self.files.containing(stem)
+            return self._within_reach(holders, folder, stem) if self._tree.is_package(folder) and folder else holders
         below = [source for source in self.files.sources if source.startswith(f"{folder}/" if folder else "")]
         return {*below, *(self.files.containing(basename(folder)) if folder else ())}
 
@@ -91,7 +95,22 @@ class PythonModules(ModuleMap):
     def configures(self, path: str) -> bool:
         return basename(path) in CONFIG_FILES
 
+    def manifest_error(self, path: str) -> str:
+        parse = tomllib.loads if path.endswith(".toml") else ConfigParser(interpolation=None, strict=False).read_string
+        return "" if path.endswith(".py") else syntax_error(self.files.read(path), parse)
+
     # ---- Imports
+
+    def _within_reach(self, paths: Collection[str], package: str, module: str) -> set[str]:
+        """Return the files that can name a package's module: from inside it, by the package's name, or as a root's."""
+        naming = self.files.containing(basename(package))
+        return {
+            path
+            for path in paths
+            if path in naming
+            or path.startswith(f"{package}/")
+            or package in self._tree.roots_offering(module, dirname(path))
+        }
 
     def _relative(self, folder: str, specifier: str) -> Module:
         dotted = specifier.lstrip(".")

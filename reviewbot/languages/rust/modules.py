@@ -1,10 +1,12 @@
 """How Rust files find each other: through `mod` lines within a crate, and through Cargo's manifests between crates."""
 
 import posixpath
+import tomllib
 from collections.abc import Collection, Sequence
 
 from reviewbot.facts import Binder, ModuleRef, Space
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.rust import specifiers
 from reviewbot.languages.rust.cargo import MANIFEST, Package, Packages
 from reviewbot.languages.rust.specifiers import Declaration
@@ -112,6 +114,9 @@ class RustModules(ModuleMap):
 
     def configures(self, path: str) -> bool:
         return posixpath.basename(path) == MANIFEST
+
+    def manifest_error(self, path: str) -> str:
+        return syntax_error(self.files.read(path), tomllib.loads)
 
     def _above(self, path: str, steps: int) -> Module:
         for _ in range(steps):

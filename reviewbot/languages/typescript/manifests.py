@@ -206,14 +206,19 @@ def _apply(config: Config, document: dict[str, Any], folder: str, final_folder: 
         config.include = located(document["include"])
 
 
+def parse_json(text: str) -> object:
+    """Parse JSON that may have comments and trailing commas, or be blank, as a tsconfig may."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return json.loads(_without_comments(text).strip() or "{}")
+
+
 def _parse(text: str) -> dict[str, Any]:
-    text = text.lstrip("\ufeff")
-    for mend in (str, _without_comments):
-        try:
-            return dict(mapping(json.loads(mend(text))))
-        except (ValueError, RecursionError):
-            continue
-    return {}
+    try:
+        return dict(mapping(parse_json(text.lstrip("\ufeff"))))
+    except (ValueError, RecursionError):
+        return {}
 
 
 def _without_comments(text: str) -> str:

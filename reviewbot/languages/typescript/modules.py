@@ -6,7 +6,16 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
-from reviewbot.languages.typescript.manifests import Manifests, folders_above, is_inside, is_manifest, join, mapping
+from reviewbot.languages.manifest_syntax import syntax_error
+from reviewbot.languages.typescript.manifests import (
+    Manifests,
+    folders_above,
+    is_inside,
+    is_manifest,
+    join,
+    mapping,
+    parse_json,
+)
 from reviewbot.languages.typescript.specifiers import PLAIN_SUFFIXES, TYPED_SUFFIXES, Specifiers, Unresolved
 from reviewbot.languages.typescript.walker import THIS_MODULE
 
@@ -172,6 +181,9 @@ class TypeScriptModules(ModuleMap):
 
     def configures(self, path: str) -> bool:
         return is_manifest(path)
+
+    def manifest_error(self, path: str) -> str:
+        return syntax_error(self.files.read(path), parse_json) if path.endswith(".json") else ""
 
 
 def _is_runnable_test(path: str) -> bool:

@@ -1,7 +1,7 @@
 """The two snapshots side by side: what every stage of the analysis starts from."""
 
-from collections.abc import Callable, Iterable
-from typing import Final, TypeVar
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
 
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.diff import FileChange
@@ -12,14 +12,21 @@ from reviewbot.reviewing.diff.sites import SitePairs
 from reviewbot.reviewing.model import Gap
 from reviewbot.reviewing.spelling import label
 
-OUR_FAULT: Final = "a bug in reviewbot cut short the review of"
 _Item = TypeVar("_Item")
 
 
 class Comparison:
-    def __init__(self, base: Graph, head: Graph, changed: list[FileChange], skipped: list[FileChange]) -> None:
+    def __init__(
+        self,
+        base: Graph,
+        head: Graph,
+        changed: list[FileChange],
+        skipped: Collection[FileChange] = (),
+        reformatted: Collection[FileChange] = (),
+    ) -> None:
+        """Neither the `skipped` nor the `reformatted` files are compared. The latter are known to have no edit."""
         self.base, self.head = base, head
-        self.pairing = Pairing(base, head, changed, skipped)
+        self.pairing = Pairing(base, head, changed, skipped, reformatted)
         self.edits = Edits(self.pairing)
         self.sites = SitePairs(self.pairing)
         self.gaps: list[Gap] = []
@@ -37,5 +44,6 @@ class Comparison:
         except Exception as error:
             self.base.resolver.memo.abandon()
             self.head.resolver.memo.abandon()
-            self.gaps.append(Gap(edit.definition.path, f"{OUR_FAULT} {label(edit.definition)} ({error!r:.200})"))
+            reason = f"a bug in reviewbot cut short the review of {label(edit.definition)} ({error!r:.200})"
+            self.gaps.append(Gap(edit.definition.path, reason, cause="bug", hides="breaks", remedy="Please report it."))
         return found

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
+from reviewbot.languages.language import Files, Language, ModuleMap
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.packing import pack
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
@@ -115,25 +116,29 @@ def _of_configs(pairing: Pairing) -> Iterator[Edit]:
     """A manifest stands in as a module that defines nothing. A new version number alters no import."""
     base, head = pairing.base, pairing.head
     others = [change for change in pairing.changed if not head.files.language(change.path)]
-    samples = {path.rpartition(".")[2]: path for path in head.files.sources} if others else {}
-    resolved = [
-        path for path in samples.values() if (found := head.files.language(path)) and found.traits.checks.proves_breaks
-    ]
-    for sample in {source.modules: source for source in head.resolver.sources(resolved)}.values():
+    for language in proving_languages(head.files) if others else ():
+        modules = head.resolver.module_map(language)
         for change in others:
-            if not any(path and sample.modules.configures(path) for path in change):
+            if not any(path and modules.configures(path) for path in change):
                 continue
             old, new = base.text(change.old_path or ""), head.text(change.new_path or "")
             if change.old_path != change.new_path or VERSION.sub("", old) != VERSION.sub("", new):
-                before = _as_module(change.old_path, old, sample) if change.old_path else None
-                after = _as_module(change.new_path, new, sample) if change.new_path else None
+                before = _as_module(change.old_path, old, language, modules) if change.old_path else None
+                after = _as_module(change.new_path, new, language, modules) if change.new_path else None
                 kind: ChangeKind = "body" if before and after else "added" if after else "removed"
                 yield Edit(before, after, [kind], implied=True, configures=True)
 
 
-def _as_module(path: str, text: str, like: Source) -> Def:
+def proving_languages(files: Files) -> list[Language]:
+    """Return one language of each family in which breaks are proved and the snapshot has a source."""
+    samples = {path.rpartition(".")[2]: path for path in files.sources}
+    languages = filter(None, map(files.language, sorted(samples.values())))
+    return list({language.family: language for language in languages if language.traits.checks.proves_breaks}.values())
+
+
+def _as_module(path: str, text: str, language: Language, modules: ModuleMap) -> Def:
     module = Definition(Kind.MODULE, MODULE_NAME, NONE, 1, 0, 1, text.count("\n") or 1, 0, 0, len(text))
-    return Source(path, Facts(pack(FileFacts([module], [], [], [], []))), like.language, like.modules).definitions[0]
+    return Source(path, Facts(pack(FileFacts([module], [], [], [], []))), language, modules).definitions[0]
 
 
 def is_local(definition: Def) -> bool:

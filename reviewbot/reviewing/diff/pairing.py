@@ -5,7 +5,7 @@ A wrong pair costs only wording: whether a site is valid is asked of each snapsh
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property
 
 from reviewbot.facts import Flag, Kind
@@ -46,9 +46,17 @@ class Side:
 
 
 class Pairing:
-    def __init__(self, base: Graph, head: Graph, changed: list[FileChange], skipped: list[FileChange]) -> None:
+    def __init__(
+        self,
+        base: Graph,
+        head: Graph,
+        changed: list[FileChange],
+        skipped: Collection[FileChange] = (),
+        reformatted: Collection[FileChange] = (),
+    ) -> None:
         self.base, self.head = Side(base), Side(head)
-        left_out = set(skipped)
+        left_out = {*skipped, *reformatted}
+        self._reformatted = {change.path for change in reformatted}
         self.changed = [change for change in changed if change not in left_out]
         """The files that are compared."""
         self.new_paths = {change.old_path: change.new_path for change in changed if change.old_path}
@@ -70,16 +78,14 @@ class Pairing:
         return self.head.resolver.sources(new for _, new in self.changed if new)
 
     def in_head(self, definition: Def) -> Def | None:
-        if definition.path in self.new_paths:
+        if definition.path in self.new_paths and definition.path not in self._reformatted:
             return self.newer.get(definition)
-        source = self.head.graph.source(definition.path)
-        return source.definitions[definition.index] if source else None
+        return _same_in(self.head.graph, definition)
 
     def in_base(self, definition: Def) -> Def | None:
-        if definition.path in self.old_paths:
+        if definition.path in self.old_paths and definition.path not in self._reformatted:
             return self._older.get(definition)
-        source = self.base.graph.source(definition.path)
-        return source.definitions[definition.index] if source else None
+        return _same_in(self.base.graph, definition)
 
     def lines(self, new_path: str) -> ChangedLines:
         """How a changed file of the head differs from its earlier self."""
@@ -183,6 +189,14 @@ class Pairing:
         """An extension or an unnamed type is known by where it stands and what it implements."""
         around = self.newer.get(holder.symbol) if side is self.base else holder.symbol
         return around, holder.kind, holder.name, *(spell(holder.source, base.type) for base in holder.data.bases)
+
+
+def _same_in(graph: Graph, definition: Def) -> Def | None:
+    """Return a definition as another snapshot has it, whose file has the same syntax tree."""
+    source = graph.source(definition.path)
+    if source and len(source.facts.definitions) != len(definition.source.facts.definitions):
+        return next(iter(graph.definitions(definition.id)), None)  # A comment can define a type.
+    return source.definitions[definition.index] if source else None
 
 
 def _by_depth(definitions: list[Def]) -> defaultdict[int, list[Def]]:

@@ -140,6 +140,9 @@ class _WithOneFile:
     def containing(self, word: str) -> Collection[str]:
         return self._with_it(self._rest.containing(word))
 
+    def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
+        return self._rest.unread_containing(word, family)
+
     def _holder(self, path: str) -> Files:
         return self._donor if path == self._path else self._rest
 

@@ -1,7 +1,8 @@
 """Sites that are valid on their own side and invalid in the merge. Each side's change is reviewed against the other."""
 
-from collections.abc import Callable
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from reviewbot.config import Settings
 from reviewbot.git.diff import ChangedLines, changed_files, changed_lines
@@ -9,7 +10,7 @@ from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
-from reviewbot.reviewing.diff.comparison import OUR_FAULT
+from reviewbot.reviewing.graphs import Graphs
 from reviewbot.reviewing.merge.snapshot import Side, merge
 from reviewbot.reviewing.model import Finding, Gap
 
@@ -39,35 +40,38 @@ def after_merge(
     fork: Snapshot,
     head: Side,
     tip: Snapshot,
-    graph_of: Callable[[Snapshot], Graph],
+    graphs: Graphs,
     settings: Settings,
 ) -> AfterMerge:
     """Each finding's path, line and commit are those of the side that wrote the site."""
     merged = merge(repo, fork, head, Side(tip, changed_files(fork, tip)))
-    result = graph_of(merged.snapshot)
     conflicts = set(merged.conflicts)
     findings, gaps = [], []
     for side, paths in ((tip, merged.tip_paths), (head.snapshot, merged.head_paths)):
-        own = graph_of(side)
         # A conflicted file stands as the head has it, so neither its sites nor its definitions are the merge's.
-        written = {path for path in paths if path not in conflicts and path in result.files.sources}
         arriving = [
             change
             for change in changed_files(side, merged.snapshot)
             if not {change.old_path, change.new_path} & conflicts
         ]
+        own, result = graphs.of(side), graphs.compared_with(side, merged.snapshot, arriving)
+        written = {path for path in paths if path not in conflicts and path in result.files.sources}
         if not written or not arriving:
             continue
         analysis = analyse(own, result, arriving, settings, within=written)
-        # The other gaps repeat the review's own, or are about files that only the base branch changed.
-        gaps += [Gap(gap.path, f"after the merge, {gap.reason}") for gap in analysis.gaps if OUR_FAULT in gap.reason]
+        gaps += [
+            replace(gap, reason=f"after the merge, {gap.reason}") for gap in analysis.gaps if gap.hides == "breaks"
+        ]
         for finding in analysis.findings:
-            if finding.verdict == "breaks" and _move_to_side(finding, paths[finding.path], own, result, graph_of(fork)):
+            if finding.verdict == "breaks" and _move_to_side(
+                finding, paths[finding.path], own, result, graphs.of(fork)
+            ):
                 finding.after_merge, finding.commit, finding.score = True, side.commit, 1.0
                 finding.in_diff = side is head.snapshot
                 findings.append(finding)
-    readable = graph_of(head.snapshot).files.sources
-    return AfterMerge(findings, gaps + [Gap(path, _CONFLICT) for path in merged.conflicts if path in readable])
+    readable = graphs.of(head.snapshot).files.sources
+    gaps += [Gap(path, _CONFLICT, cause="conflict") for path in merged.conflicts if path in readable]
+    return AfterMerge(findings, gaps)
 
 
 def _move_to_side(finding: Finding, path: str, side: Graph, merged: Graph, fork: Graph) -> bool:

@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from math import inf
 
 from reviewbot.facts import NONE, Binder, Role, ScopeKind, Site
 from reviewbot.languages.language import ModuleMap
 from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.import_search import passes_on
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import ModuleValue, Namespace, options
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -28,7 +30,7 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
     if before and after:
         names = rebound_names(comparison, before.source, after.source)
         yield from _spelling_any(comparison, after.source, names)
-        if _imports(before.source) - _imports(after.source):
+        if imports_of(before.source) - imports_of(after.source):
             yield from _unbound(after.source)
     if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
         yield from _reimported(comparison, before.source.modules.importers(before.path))
@@ -37,14 +39,28 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
 
 
 def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
+    """Yield the sites of the files whose imports a manifest's change redirects.
+
+    In a large repository only the likeliest files are checked. That may hide a break only if one of them is redirected.
+    """
     files, family = comparison.head.files, config.language.family
     paths = [path for path in files.sources if (language := files.language(path)) and language.family == family]
-    if len(paths) > MOST_RECONFIGURED_FILES:
-        folder = config.path.rpartition("/")[0]
-        paths = sorted(paths, key=lambda path: not path.startswith(folder))[:MOST_RECONFIGURED_FILES]
-        reason = f"its effect on imports was checked in only the nearest {MOST_RECONFIGURED_FILES:,} files"
-        comparison.gaps.append(Gap(config.path, reason))
-    return _reimported(comparison, paths)
+    is_cut = len(paths) > MOST_RECONFIGURED_FILES
+    places = list(_reimported(comparison, _likeliest_users(comparison, config.path, paths) if is_cut else paths))
+    if is_cut:
+        reason = f"its effect on imports was checked in only the likeliest {MOST_RECONFIGURED_FILES:,} files"
+        comparison.gaps.append(Gap(config.path, reason, cause="limit", hides="breaks" if places else None))
+    return iter(places)
+
+
+def _likeliest_users(comparison: Comparison, manifest: str, paths: list[str]) -> list[str]:
+    """Return first the files that hold the rarest word of a manifest's changed lines, and then the nearest."""
+    pairing, folder = comparison.pairing, manifest.rpartition("/")[0]
+    lines = set(pairing.base.files.lines(manifest)) ^ set(pairing.head.files.lines(manifest))
+    holders = [pairing.head.files.containing(word) for word in set(re.findall(r"[^\W\d]\w+", " ".join(lines)))]
+    rarity = {path: len(found) for found in sorted(holders, key=len, reverse=True) for path in found}
+    ordered = sorted(paths, key=lambda path: (rarity.get(path, inf), not path.startswith(folder)))
+    return ordered[:MOST_RECONFIGURED_FILES]
 
 
 def _reimported(comparison: Comparison, paths: Iterable[str]) -> Iterator[Place]:
@@ -55,7 +71,7 @@ def _reimported(comparison: Comparison, paths: Iterable[str]) -> Iterator[Place]
         old_modules = _old_modules(comparison, source)
         if any(
             _identity(old_modules, old_path, *imported) != _identity(source.modules, source.path, *imported)
-            for imported in _imports(source)
+            for imported in imports_of(source)
         ):
             yield from ((source, site) for site in source.facts.sites)
 
@@ -78,7 +94,7 @@ def _identity(modules: ModuleMap, path: str, specifier: str, name: str) -> tuple
     )
 
 
-def _imports(source: Source) -> set[tuple[str, str]]:
+def imports_of(source: Source) -> set[tuple[str, str]]:
     """The specifier of each import, with the name that it takes from there."""
     found = set()
     for site in source.facts.sites:
@@ -159,7 +175,7 @@ def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iter
     seen = set(pending)
     for source, name in pending:
         is_default = name == source.traits.names.default_export
-        importers = source.modules.importers(source.path) if source is home or _passes_on(source, name) else ()
+        importers = source.modules.importers(source.path) if source is home or passes_on(source, name) else ()
         further = resolver.sources(importers) if is_default else resolver.sources_containing(name, source, importers)
         fresh = [(importer, name) for importer in further]
         if importers and not is_default:
@@ -170,12 +186,6 @@ def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iter
         fresh += [(source, one.name) for one, _ in source.aliases.get(name, ()) if one.binder is Binder.IMPORT]
         pending += [entry for entry in dict.fromkeys(fresh) if entry not in seen]
         seen.update(fresh)
-
-
-def _passes_on(source: Source, name: str) -> bool:
-    exports = source.facts.exports
-    is_bound = any(one.binder is Binder.IMPORT for one in source.bindings[exports].get(name, ()))
-    return source.traits.names.reexports_imports and (is_bound or exports in source.wildcards)
 
 
 def _barrels(comparison: Comparison, source: Source) -> list[Source]:

@@ -52,7 +52,7 @@ def further_hops(comparison: Comparison, direct: list[Claim], hops: int) -> Iter
             reason = (
                 f"{label(edit.definition)} was not followed past {counted(len(cut), 'widely used caller')}: {names}"
             )
-            comparison.gaps.append(Gap(edit.definition.path, reason, routine=True))
+            comparison.gaps.append(Gap(edit.definition.path, reason, routine=True, cause="limit"))
 
 
 class _Walk:

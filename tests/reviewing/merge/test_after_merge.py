@@ -93,3 +93,12 @@ def test_a_conflict_is_a_gap_and_proves_nothing(repo, on_main):
     report = review(repo, "--head", "topic")
     assert breaks(report) == []
     assert [gap["path"] for gap in report["gaps"] if "conflicts" in gap["reason"]] == ["rates.py"]
+
+
+@pytest.mark.parametrize(
+    "unrelated", [{}, {"other.py": "def greeting():\n    return 2\n"}], ids=["alone", "with an edit"]
+)
+def test_a_new_import_of_what_the_base_branch_deleted(repo, unrelated):
+    fork = {"rates.py": RATES, "other.py": "def greeting():\n    return 1\n"}
+    head, _ = diverge(repo, fork, {"parcels.py": CALLER}, {"rates.py": None} | unrelated)
+    assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 1, True, head), ("parcels.py", 5, True, head)]

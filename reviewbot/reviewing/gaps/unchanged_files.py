@@ -1,0 +1,118 @@
+"""Gaps for the files that may use what the change alters, and were not read."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from posixpath import basename, dirname
+
+from reviewbot.facts import Kind
+from reviewbot.git.objects import Unread
+from reviewbot.index.file_types import is_program
+from reviewbot.index.skipping import BUILT, EXCLUDED, VENDORED
+from reviewbot.resolve.source import Def
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.gaps.file_gap import file_gap, remedy_for
+from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.spelling import counted, quoted
+
+_MOST_LISTED = 20
+_TOO_DEEP = "an expression is nested too deeply to resolve"
+
+
+def altered_names(comparison: Comparison) -> dict[str, Def]:
+    """Return the names that the change removes or whose signature it alters, each with its definition in the base."""
+    return {_used_as(edit.before): edit.before for edit in comparison.edits.all if edit.before and _may_break(edit)}
+
+
+def gaps(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Gap]:
+    yield from _unreadable(comparison, names)
+    yield from _with_syntax_error(comparison)
+    yield from _not_searched(comparison, names)
+
+
+def _may_break(edit: Edit) -> bool:
+    before = edit.before
+    if not before or edit.configures or before.is_test or before.kind is Kind.SECTION or not edit.alters_use:
+        return False
+    return not edit.implied if before.index else edit.vacates_name and before.source.traits.checks.proves_breaks
+
+
+def _used_as(definition: Def) -> str:
+    """Return the word that a user writes: a constructor's type, and a module's file or folder."""
+    if definition.kind is Kind.MODULE:
+        stem = basename(definition.path).partition(".")[0]
+        return basename(dirname(definition.path)) or stem if stem in ("__init__", "index", "mod") else stem
+    is_constructor = (
+        definition.kind is Kind.CONSTRUCTOR or definition.name in definition.source.traits.members.constructors
+    )
+    return definition.holder.name if is_constructor and definition.holder else definition.name
+
+
+def _unreadable(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Gap]:
+    """Yield the sources that the review asked for and could not read."""
+    head, pairing = comparison.head, comparison.pairing
+    problems = {path: why for path, why in head.files.problems.items() if path not in pairing.old_paths}
+    for path, why in (dict.fromkeys(head.resolver.too_deep, _TOO_DEEP) | problems).items():
+        language = head.files.language(path)
+        family = language.family if language and language.traits.checks.proves_breaks else None
+        own = [name for name, definition in names.items() if definition.source.language.family == family]
+        is_unsearched = why in (Unread.TOO_LARGE.value, Unread.UNREADABLE.value, Unread.CHANGED.value, "binary")
+        is_grave = why == Unread.MISSING.value or any(
+            is_unsearched or path in head.files.containing(name) for name in own
+        )
+        yield file_gap(path, why, "unreadable", remedy_for(why), may_hide_break=is_grave)
+
+
+def _with_syntax_error(comparison: Comparison) -> Iterator[Gap]:
+    """Yield the unchanged files in which a syntax error swallows a call of an altered name."""
+    for edit in comparison.edits.all:
+        if not edit.before or not edit.before.index or not _may_break(edit):
+            continue
+        name, graph = edit.before.name, comparison.base if edit.vacates_name else comparison.head
+        for source in graph.spellings(edit.before if edit.vacates_name else edit.definition):
+            is_unseen = source.facts.errors and name not in source.sites and name not in source.symbols
+            if (
+                is_unseen
+                and source.path not in comparison.pairing.new_paths
+                and f"{name}(" in comparison.pairing.head.text(source.path)
+            ):
+                reason = f"syntax error at line {source.facts.errors[0]}"
+                yield file_gap(
+                    source.path, reason, "syntax-error", "Mend it.", may_hide_break=source.traits.checks.proves_breaks
+                )
+
+
+def _not_searched(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Gap]:
+    """Yield the skipped files, and those of unknown types, that hold an altered name."""
+    held: defaultdict[str, list[str]] = defaultdict(list)
+    reasons: dict[str, str] = {}
+    for name, definition in names.items():
+        for path, why in comparison.head.files.unread_containing(name, definition.source.language.family).items():
+            held[path].append(name)
+            reasons[path] = why
+    found = [
+        Gap(
+            path,
+            f"holds {quoted(held[path])}, and was not read: {why}",
+            routine=not _is_likely_user(comparison, path, why, [names[name] for name in held[path]]),
+            cause="skipped",
+        )
+        for path, why in reasons.items()
+    ]
+    found.sort(key=lambda gap: (gap.routine, not is_program(gap.path), gap.path))
+    yield from found[:_MOST_LISTED]
+    if rest := found[_MOST_LISTED:]:
+        reason = f"it and {counted(len(rest) - 1, 'more unread file')} hold names that the change alters"
+        yield Gap(rest[0].path, reason, rest[0].routine, "skipped")
+
+
+def _is_likely_user(comparison: Comparison, path: str, why: str, definitions: list[Def]) -> bool:
+    """Return whether a program of the project's own, which the change leaves alone, also names the symbol's module."""
+    if why in (VENDORED, BUILT, EXCLUDED) or not is_program(path) or path in comparison.pairing.old_paths:
+        return False
+    files = comparison.head.files
+    return any(
+        path in files.unread_containing(_used_as(definition.source.definitions[0]), definition.source.language.family)
+        for definition in definitions
+        if definition.data.parent == 0
+    )

@@ -1,0 +1,118 @@
+"""Keeps a review within its limits on changed files, files read and sites listed. Each cut is a gap."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reviewbot.config import Settings
+from reviewbot.facts import END, NONE
+from reviewbot.git.diff import FileChange
+from reviewbot.languages.fingerprints import Extent
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.resolver import ReadingLimitError
+from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.model import Gap, Hidden
+from reviewbot.reviewing.search import shapes
+from reviewbot.reviewing.spelling import label
+
+MOST_HOLDERS = 500
+"""A top-level name that more files hold is looked for only along imports."""
+_LAYOUT_CHECKS_PER_FILE = 10
+"""For each changed file that may be compared, this many may be checked for a change of layout alone."""
+_WHOLE_FILE = [Extent((0, 0), [(0, END)], NONE)]
+_TOOL_COMMENTS = ("reviewbot: ignore", "@ts-", "go:build", "+build", "# type:", "@param", "@type")
+
+
+def compare_within_limit(base: Graph, head: Graph, changed: list[FileChange], settings: Settings) -> Comparison:
+    """Compare at most `max-changed-files` sources. Those that are only reformatted, or are skipped, do not count."""
+    most = settings.max_changed_files
+    if len(changed) <= most:
+        return Comparison(base, head, changed)
+    sources = [
+        change for change in changed if change.old_path in base.files.sources or change.new_path in head.files.sources
+    ]
+    reformatted = _reformatted(base, head, sources[: most * _LAYOUT_CHECKS_PER_FILE]) if len(sources) > most else set()
+    # Files that existed before come first, since only they can have had callers.
+    edited = sorted(
+        (change for change in sources if change not in reformatted),
+        key=lambda change: (not _can_break(head, change), settings.ignores_path(change.path), not change.old_path),
+    )
+    comparison = Comparison(base, head, changed, edited[most:], reformatted)
+    if skipped := edited[most:]:
+        reason = f"it and {len(skipped) - 1:,} more were not compared: the change has over {most:,} source files"
+        hides: Hidden = "breaks" if _can_break(head, skipped[0]) else None
+        remedy = "Split the change, or raise `max-changed-files`."
+        comparison.gaps.append(Gap(skipped[0].path, reason, cause="limit", hides=hides, remedy=remedy))
+    return comparison
+
+
+def edits_within_file_budget(comparison: Comparison, edits: list[Edit], most: int) -> list[Edit]:
+    """Drop the new bodies whose callers would take too many files to find, the commonest names first.
+
+    An edit that can break a caller is never dropped.
+    """
+    bodies = [edit for edit in edits if not edit.alters_use and not edit.implied and edit.definition.index]
+    bodies.sort(key=lambda edit: len(comparison.head.files.containing(edit.definition.name)))
+    cuts = {edit: comparison.attempt(edit, _search_within, most) for edit in bodies if not edit.definition.is_test}
+    comparison.gaps += [gap for found in cuts.values() for gap in found]
+    kept = [edit for edit in edits if not cuts.get(edit)]
+    for edit in kept:
+        if edit.before and not edit.implied and comparison.head.follows_imports(edit.definition):
+            name = label(edit.definition)
+            reason = f"only importers were searched for callers of {name}: over {MOST_HOLDERS} files hold that name"
+            comparison.gaps.append(Gap(edit.definition.path, reason, routine=True, cause="limit"))
+    return kept
+
+
+def claims_within_limit(comparison: Comparison, claims: list[Claim], most: int) -> list[Claim]:
+    """Keep the first `most` claims about each edit."""
+    counts: Counter[Edit] = Counter()
+    kept = []
+    for claim in claims:
+        counts[claim.edit] += 1
+        if counts[claim.edit] <= most:
+            kept.append(claim)
+    for edit, count in counts.items():
+        if count > most:
+            reason = f"only the gravest {most:,} of {count:,} sites that reach {label(edit.definition)} are listed"
+            is_broken = any(claim.breaks for claim in [claim for claim in claims if claim.edit is edit][most:])
+            hides: Hidden = "breaks" if is_broken else "affected"
+            gap = Gap(edit.definition.path, reason, cause="limit", hides=hides, remedy="Raise `max-callers`.")
+            comparison.gaps.append(gap)
+    return kept
+
+
+def _can_break(head: Graph, change: FileChange) -> bool:
+    language = head.files.language(change.path)
+    return language is not None and language.traits.checks.proves_breaks
+
+
+def _reformatted(base: Graph, head: Graph, changed: list[FileChange]) -> set[FileChange]:
+    """Return the files whose syntax trees are the same on both sides, as are their comments that tools read."""
+    wanted = {change.path: _WHOLE_FILE for change in changed if change.old_path == change.new_path}
+    old, new = base.files.fingerprints(wanted), head.files.fingerprints(wanted)
+    return {
+        FileChange(path, path)
+        for path in old
+        if old[path] == new.get(path) and _tool_comments(base, path) == _tool_comments(head, path)
+    }
+
+
+def _tool_comments(graph: Graph, path: str) -> list[str]:
+    text = graph.files.read(path) or ""
+    return ["".join(part.partition("\n")[0].split()) for mark in _TOOL_COMMENTS for part in text.split(mark)[1:]]
+
+
+def _search_within(comparison: Comparison, edit: Edit, most: int) -> Iterator[Gap]:
+    """Search for an edit's callers, and yield a gap if that would read more than `most` files."""
+    before, after = edit.before, edit.definition
+    try:
+        with comparison.head.resolver.reading_at_most(most + len(comparison.pairing.changed)):
+            comparison.head.users(after)
+    except ReadingLimitError:
+        if not before or shapes.given_by(comparison.base.resolver, before) == shapes.given_by(
+            comparison.head.resolver, after
+        ):
+            reason = f"the callers of {label(after)} were not searched for: that would read over {most:,} files"
+            yield Gap(after.path, reason, cause="limit", hides="affected", remedy="Raise `max-searched-files`.")
