@@ -13,13 +13,13 @@ from reviewbot.errors import ConfigError
 from reviewbot.text import decode
 
 Reader = Callable[[str], bytes | None]
-"""Gives the bytes of a repository's file, or None if it has no such file."""
+"""Returns a repository's file, or None if there is none. For a file that cannot be read it raises `ConfigError`."""
 
 POLICY_FILE: Final = ".reviewbot.toml"
 _LARGEST_FILE = 1_000_000
-_NARROWED_ONLY = ("embeddings", "llm")
-_OPERATOR_FIELDS = (*_NARROWED_ONLY, *Settings.__struct_fields__[len(Policy.__struct_fields__) :])
-_SPEAKS_TO_US = re.compile(r"""^[\s\[]*(?:["']?tool["']?\s*(?:\.|=.*)\s*)?["']?reviewbot\b""", re.MULTILINE)
+_FORBID_ONLY = ("embeddings", "llm")
+_OPERATOR_FIELDS = (*_FORBID_ONLY, *Settings.__struct_fields__[len(Policy.__struct_fields__) :])
+_REVIEWBOT_TABLE = re.compile(r"""^[\s\[]*(?:["']?tool["']?\s*(?:\.|=.*)\s*)?["']?reviewbot\b""", re.MULTILINE)
 
 
 def load_settings(
@@ -29,17 +29,17 @@ def load_settings(
     environ: Mapping[str, str] | None = None,
     **flags: Any,
 ) -> Settings:
-    """Flags win over variables, those over the repository's policy, and that over the user's own file.
+    """Combine the settings. Flags win over variables, those over the policy, and that over the user's own file.
 
-    `repository` is a working tree's root or a reader such as `snapshot.read`. `config` is the policy's path in it,
+    `repository` is a working tree's root or a reader of its files. `config` is the policy's path in it,
     if not the usual one. `flags` are named as the fields of `Settings` are, and None stands for one not given.
     """
     environ = os.environ if environ is None else environ
     policy = _policy(_folder_reader(repository) if isinstance(repository, Path) else repository, config)
-    narrowing = {key: False for key in _NARROWED_ONLY if policy.pop(key, None) is False}
+    forbidden = {key: False for key in _FORBID_ONLY if policy.pop(key, None) is False}
     given = {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
     layers = _user_file(environ) | policy | _variables(environ) | _checked(given, Settings, "An option")
-    return msgspec.convert(layers | narrowing, Settings)
+    return msgspec.convert(layers | forbidden, Settings)
 
 
 def user_file_path(environ: Mapping[str, str] = os.environ) -> Path:
@@ -49,12 +49,37 @@ def user_file_path(environ: Mapping[str, str] = os.environ) -> Path:
     return Path(home, "reviewbot", "config.toml")
 
 
+def read_file(file: Path) -> bytes | None:
+    """Return a settings file's bytes, or None if nothing is at that path."""
+    try:
+        if not file.is_file():
+            if os.path.lexists(file):
+                raise unreadable(str(file), "it is a link to no file" if file.is_symlink() else "it is not a file")
+            return None
+        with file.open("rb") as stream:
+            return stream.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise ConfigError(f"{file} cannot be read: {error.strerror}.", "Mend its permissions, or remove it.") from None
+
+
+def unreadable(name: str, reason: str) -> ConfigError:
+    """Return the error for a file that exists but cannot be read. The defaults might allow what it forbids."""
+    remedy = "Make it a file, or a link to a file of the repository."
+    if _is_pyproject(name):
+        remedy += f" Or add a {POLICY_FILE}, which is read instead and may be empty."
+    return ConfigError(f"{name} may hold settings but cannot be read: {reason}.", remedy)
+
+
+def _is_pyproject(name: str) -> bool:
+    return Path(name).name.lower() == "pyproject.toml"
+
+
 def _policy(read: Reader | None, config: str | None) -> dict[str, Any]:
     if read is None:
         return {}
     for name in (config,) if config else (POLICY_FILE, "pyproject.toml"):
         if (data := read(name)) is not None:
-            table = _pyproject_table(data, name) if Path(name).name.lower() == "pyproject.toml" else _parse(data, name)
+            table = _pyproject_table(data, name) if _is_pyproject(name) else _parse(data, name)
             return _checked(table, Policy, name)
     if config:
         raise ConfigError(f"The config file {config} does not exist.", "Give its path from the repository's top.")
@@ -62,8 +87,8 @@ def _policy(read: Reader | None, config: str | None) -> dict[str, Any]:
 
 
 def _pyproject_table(data: bytes, name: str) -> object:
-    """A `pyproject.toml` that says nothing to us is not parsed, so its faults cannot stop a review."""
-    if not _SPEAKS_TO_US.search(decode(data) or ""):
+    """Return `[tool.reviewbot]`. A file without that table is not parsed, so its syntax errors stop no review."""
+    if not _REVIEWBOT_TABLE.search(_text(data, name)):
         return {}
     tools = _parse(data, name).get("tool")
     return tools.get("reviewbot", {}) if isinstance(tools, dict) else {}
@@ -71,7 +96,7 @@ def _pyproject_table(data: bytes, name: str) -> object:
 
 def _user_file(environ: Mapping[str, str]) -> dict[str, Any]:
     file = user_file_path(environ)
-    data = _read(file)
+    data = read_file(file)
     return {} if data is None else _checked(_parse(data, str(file)), Settings, str(file))
 
 
@@ -85,26 +110,21 @@ def _variables(environ: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _folder_reader(root: Path) -> Reader:
-    return lambda name: _read(root / name)
+    return lambda name: read_file(root / name)
 
 
-def _read(file: Path) -> bytes | None:
-    try:
-        if not file.is_file():
-            return None
-        with file.open("rb") as stream:
-            return stream.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise ConfigError(f"{file} cannot be read: {error.strerror}.", "Mend its permissions, or remove it.") from None
+def _text(data: bytes, name: str) -> str:
+    if len(data) > _LARGEST_FILE:
+        raise ConfigError(f"{name} is larger than 1 MB.", f"Keep the settings in a {POLICY_FILE} of their own.")
+    if (text := decode(data)) is None:
+        raise ConfigError(f"{name} is not text.", "Save it as UTF-8.")
+    return text
 
 
 def _parse(data: bytes, name: str) -> dict[str, Any]:
     import tomllib
 
-    if len(data) > _LARGEST_FILE:
-        raise ConfigError(f"{name} is larger than 1 MB.", "Keep only settings in it.")
-    if (text := decode(data)) is None:
-        raise ConfigError(f"{name} is not text.", "Save it as UTF-8.")
+    text = _text(data, name)
     try:
         # Text pasted from a web page has no-break spaces, which TOML refuses and no editor shows.
         return tomllib.loads(text.replace("\u00a0", " "))

@@ -55,7 +55,7 @@ def start_git(
     inherited = {name: value for name, value in os.environ.items() if name not in _LOCATING}
     try:
         return subprocess.Popen(
-            ["git", "-C", os.fspath(folder), "--no-pager", *arguments],
+            ["git", "-C", os.fspath(folder), *_allow_bare(folder), "--no-pager", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**inherited, **_FIXED, **(env or {})},
@@ -63,6 +63,16 @@ def start_git(
         )
     except OSError as error:
         raise GitError(f"Git cannot be started: {error.strerror}.", "Install git, and put it on the PATH.") from None
+
+
+def _allow_bare(folder: Path) -> list[str]:
+    """Return the options that let git use a bare repository under `safe.bareRepository=explicit`, Git 3's default.
+
+    That setting guards against a bare repository that the user merely stands in, so the current folder gets none.
+    Unlike `--git-dir`, these options keep git's check of the folder's owner.
+    """
+    is_named = os.path.isfile(folder / "HEAD") and not os.path.samefile(folder, os.curdir)
+    return ["-c", "safe.bareRepository=all"] if is_named else []
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:
