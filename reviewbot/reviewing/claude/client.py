@@ -1,4 +1,4 @@
-"""Puts questions to Claude within a budget of tokens and of time. Any failure is a reason, never an exception."""
+"""Send questions to Claude within a budget of tokens and time. A failure is recorded, never raised."""
 
 from __future__ import annotations
 
@@ -15,14 +15,16 @@ from reviewbot.reviewing.model import TokenUsage
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
+    from anthropic.types import Message, OutputConfigParam
 
-_MOST_OUTPUT_TOKENS = 2000
+_MOST_OUTPUT_TOKENS = 6_000
+"""Thinking counts towards it."""
 _BYTES_PER_TOKEN = 2
 """Fewer than code averages, so that the estimate errs on the side of the budget."""
 _STOPS = {"refusal": "Claude declined to answer", "max_tokens": "an answer was cut short"}
 
 
-class Asking:
+class RequestBatch:
     """One review's requests. They run on a thread, since no timeout of the SDK bounds its retries as a whole."""
 
     def __init__(self, settings: Settings) -> None:
@@ -32,6 +34,7 @@ class Asking:
         self.problems: list[str] = []
         self._settings = settings
         self._stopped = threading.Event()
+        self._model_takes_effort = True
 
     def ask(self, texts: list[str]) -> None:
         if not (key := os.environ.get("ANTHROPIC_API_KEY", "").strip()):
@@ -71,14 +74,29 @@ class Asking:
                 self.problems.append(f"the API could not be reached or read ({type(error).__name__})")
                 return
 
+    def _send(self, client: Anthropic, text: str) -> Message:
+        """Ask at low effort, since at the default a model can spend the whole output limit on thinking."""
+        from anthropic import BadRequestError
+
+        output: OutputConfigParam = {"format": {"type": "json_schema", "schema": SCHEMA}}
+        if self._model_takes_effort:
+            output["effort"] = "low"
+        try:
+            return client.messages.create(
+                model=self._settings.llm_model,
+                max_tokens=_MOST_OUTPUT_TOKENS,
+                system=INSTRUCTIONS,
+                messages=[{"role": "user", "content": text}],
+                output_config=output,
+            )
+        except BadRequestError as error:
+            if not (self._model_takes_effort and "effort" in error.message):
+                raise
+        self._model_takes_effort = False
+        return self._send(client, text)
+
     def _ask_one(self, client: Anthropic, text: str) -> None:
-        message = client.messages.create(
-            model=self._settings.llm_model,
-            max_tokens=_MOST_OUTPUT_TOKENS,
-            system=[{"type": "text", "text": INSTRUCTIONS, "cache_control": {"type": "ephemeral"}}],
-            messages=[{"role": "user", "content": text}],
-            output_config={"format": {"type": "json_schema", "schema": SCHEMA}},
-        )
+        message = self._send(client, text)
         if self._stopped.is_set():
             return
         self.usage.requests += 1

@@ -83,7 +83,7 @@ class Question(NamedTuple):
 
 
 def questions(review: Review, base: Files, head: Files) -> list[Question]:
-    """One for each of the first few changed symbols. A proved break needs no opinion."""
+    """Return a question for each of the first few changed symbols. A proved break needs no opinion."""
     changes = {change.symbol: change for change in review.changes}
     chosen: dict[str, dict[str, Finding]] = {}
     for finding in review.findings:

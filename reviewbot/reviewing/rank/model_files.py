@@ -11,6 +11,8 @@ from reviewbot.errors import ReviewbotError
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 """In order of preference."""
+_PINNED_REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
+"""The default model's commit, so that no upload to the hub changes a ranking. Other models follow `main`."""
 _HUB_SECONDS = 5
 
 
@@ -26,7 +28,7 @@ class ModelFiles(NamedTuple):
 
 
 def find_model(name: str) -> ModelFiles | None:
-    """The model, if it is on this machine. Nothing is asked of the network."""
+    """Return the model if it is on this machine, without using the network."""
     folder = Path(name).expanduser()
     if _is_folder_name(name):
         found = _in_folder(folder, "")
@@ -36,14 +38,14 @@ def find_model(name: str) -> ModelFiles | None:
         return found._replace(identity=f"{folder.resolve()}@{status.st_size}-{status.st_mtime_ns}")
     repository = _hub_cache() / f"models--{name.replace('/', '--')}"
     try:
-        revision = (repository / "refs" / "main").read_text(encoding="ascii").strip()
+        revision = _PINNED_REVISIONS.get(name) or (repository / "refs" / "main").read_text(encoding="ascii").strip()
     except (OSError, ValueError):
         return None
     return _in_folder(repository / "snapshots" / revision, f"{name}@{revision}")
 
 
 def get_model(name: str) -> ModelFiles:
-    """The model, downloaded if it is not here yet."""
+    """Return the model, and download it first if need be."""
     if find_spec("onnxruntime") is None:
         raise ModelError(
             "The embedding model needs onnxruntime, which is not installed.",
@@ -62,7 +64,7 @@ def get_model(name: str) -> ModelFiles:
 
 
 def _is_folder_name(name: str) -> bool:
-    """A bare `owner/name` is always the hub's, so that a folder in the repository under review cannot stand in."""
+    """Return whether `name` is a path. `owner/name` is not, so the reviewed repository cannot supply a model."""
     return name.startswith((".", "~")) or Path(name).is_absolute()
 
 
@@ -72,7 +74,7 @@ def _in_folder(folder: Path, identity: str) -> ModelFiles | None:
 
 
 def _hub_cache() -> Path:
-    """As huggingface_hub finds it. Importing that to ask would take a third of a warm review's time."""
+    """Return huggingface_hub's cache folder. Importing that package would take a third of a warm review's time."""
     environment = os.environ
     home = environment.get("HF_HOME") or os.path.join(environment.get("XDG_CACHE_HOME", "~/.cache"), "huggingface")
     cache = environment.get("HF_HUB_CACHE") or environment.get("HUGGINGFACE_HUB_CACHE") or os.path.join(home, "hub")
@@ -86,13 +88,14 @@ def _download(name: str) -> None:
     from huggingface_hub.errors import EntryNotFoundError
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    revision = _PINNED_REVISIONS.get(name)
     try:
         # A download retries for minutes where there is no network. This asks once.
-        get_hf_file_metadata(hf_hub_url(name, _TOKENIZER), timeout=_HUB_SECONDS)
-        hf_hub_download(name, _TOKENIZER, cache_dir=_hub_cache())
+        get_hf_file_metadata(hf_hub_url(name, _TOKENIZER, revision=revision), timeout=_HUB_SECONDS)
+        hf_hub_download(name, _TOKENIZER, revision=revision, cache_dir=_hub_cache())
         for weights in _WEIGHTS:
             try:
-                hf_hub_download(name, weights, cache_dir=_hub_cache())
+                hf_hub_download(name, weights, revision=revision, cache_dir=_hub_cache())
             except EntryNotFoundError:
                 continue
             return

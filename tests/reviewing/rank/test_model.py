@@ -36,9 +36,10 @@ def changed(repo):
 class _Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.asked.append(self.path)
-        data = self.server.files.get(self.path.partition("/resolve/main/")[2])
+        revision, _, name = self.path.partition("/resolve/")[2].partition("/")
+        data = self.server.files.get(name)
         self.send_response(200 if data else 404)
-        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("X-Repo-Commit", "a" * 40 if revision == "main" else revision)
         self.send_header("ETag", hashlib.sha256(data or b"").hexdigest())
         self.send_header("Content-Length", str(len(data or b"")))
         self.end_headers()
@@ -71,13 +72,16 @@ def review_through(hub, repo):
     return done.stderr
 
 
-def test_the_model_is_downloaded_once_and_never_asked_for_again(model, hub, changed):
+@pytest.mark.parametrize("is_default", [True, False])
+def test_a_model_is_downloaded_once_and_the_default_at_a_fixed_commit(model, hub, changed, monkeypatch, is_default):
+    if not is_default:
+        monkeypatch.setenv("REVIEWBOT_EMBEDDING_MODEL", "acme/model")
     hub.files = {
         "tokenizer.json": model.tokenizer.read_bytes(),
         "onnx/model_quantized.onnx": model.weights.read_bytes(),
     }
     assert review_through(hub, changed) == ""
-    assert hub.asked
+    assert {path.split("/")[4] for path in hub.asked} == {model.identity.partition("@")[2] if is_default else "main"}
     hub.asked.clear()
     changed.write({"pay.py": "def charge():\n    return 3\n"})
     assert review_through(hub, changed) == ""
