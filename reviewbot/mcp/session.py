@@ -23,30 +23,30 @@ class Session:
         self.repo = Repository.open(folder)
         local_settings(self.repo)  # Bad settings are better refused at the start than at each call.
         self._workspace: Workspace | None = None
-        self._turn = anyio.Lock()
+        self._lock = anyio.Lock()
         self._latest = ""
 
     async def run(self, work: Callable[[Workspace], _Result], report: Report) -> _Result:
-        """Work that the client gives up on is finished all the same, so that its next try finds the cache warm."""
-        async with self._turn:
+        """Run `work` and report its progress. It finishes even if the client gives up, to leave the cache warm."""
+        async with self._lock:
             self._latest, sent = "", list[str]()
 
-            async def tell() -> None:
+            async def report_latest() -> None:
                 # Progress must rise, and the stages to come are not known, so it counts the reports.
                 if self._latest and sent[-1:] != [self._latest]:
                     sent.append(self._latest)
                     with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
                         await report(len(sent), None, sent[-1])
 
-            async def keep_telling() -> None:
+            async def report_periodically() -> None:
                 while True:
                     await anyio.sleep(_REPORT_SECONDS)
-                    await tell()
+                    await report_latest()
 
             async with anyio.create_task_group() as group:
-                group.start_soon(keep_telling)
+                group.start_soon(report_periodically)
                 try:
-                    result = await to_thread.run_sync(self._do, work)
+                    result = await to_thread.run_sync(self._run_in_thread, work)
                 except Exception as error:  # A task group would wrap it.
                     failure: Exception | None = error
                 else:
@@ -54,7 +54,7 @@ class Session:
                 group.cancel_scope.cancel()
             if failure:
                 raise failure
-            await tell()
+            await report_latest()
             return result
 
     def close(self) -> None:
@@ -63,11 +63,11 @@ class Session:
             workspace.close()
         self.repo.close()
 
-    def _do(self, work: Callable[[Workspace], _Result]) -> _Result:
+    def _run_in_thread(self, work: Callable[[Workspace], _Result]) -> _Result:
         settings = local_settings(self.repo)
-        if self._workspace and (self._workspace.settings != settings or _has_lost_its_cache(self._workspace)):
+        if self._workspace and (self._workspace.settings != settings or _cache_needs_reopening(self._workspace)):
             self.close()
-        self._workspace = self._workspace or Workspace(self.repo, settings, self._note)
+        self._workspace = self._workspace or Workspace(self.repo, settings, self._record_progress)
         try:
             return work(self._workspace)
         except ReviewbotError:
@@ -76,12 +76,12 @@ class Session:
             self.close()  # The resolver may have been left in the middle of a question.
             raise
 
-    def _note(self, stage: str, done: int, total: int) -> None:
+    def _record_progress(self, stage: str, done: int, total: int) -> None:
         if total:
             self._latest = f"{stage}: {done:,} of {total:,}"
 
 
-def _has_lost_its_cache(workspace: Workspace) -> bool:
-    """It was cleared, or it was mended and would say so in every answer."""
+def _cache_needs_reopening(workspace: Workspace) -> bool:
+    """Return whether the cache was deleted, or was rebuilt and would repeat that notice in every answer."""
     store = workspace.index.store
     return store.folder is not None and (bool(store.notices) or not store.folder.exists())

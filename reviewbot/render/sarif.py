@@ -15,11 +15,27 @@ MOST_RESULTS = 5_000
 """GitHub keeps no more of a run."""
 
 _RULES = {
-    "breaks": ("error", "A site that was valid before the change is invalid after it."),
-    "likely-breaks": ("warning", "A site would break but for one unknown, such as a guessed edge."),
-    "affected": ("note", "A site reaches changed code, and nothing shows it invalid."),
-    "ambiguous": ("note", "A site may reach changed code, over an edge that is a guess."),
-    "stale-mention": ("note", "A document still describes a symbol's old form."),
+    "breaks": (
+        "error",
+        "A site that was valid before the change is invalid after it.",
+        "Update it, or accept the break with a `reviewbot: ignore` comment.",
+    ),
+    "likely-breaks": (
+        "warning",
+        "A site would break but for one unknown, such as a guessed edge.",
+        "Check that unknown, and update the site if it does break.",
+    ),
+    "affected": (
+        "note",
+        "A site reaches changed code, and nothing shows it invalid.",
+        "Check whether it relies on the old behaviour.",
+    ),
+    "ambiguous": (
+        "note",
+        "A site may reach changed code, over an edge that is a guess.",
+        "Check which symbol it means.",
+    ),
+    "stale-mention": ("note", "A document still describes a symbol's old form.", "Update the document."),
 }
 
 Json = dict[str, Any]
@@ -27,7 +43,9 @@ Json = dict[str, Any]
 
 def render(review: Review) -> str:
     changes = {change.symbol: change for change in review.changes}
-    results = [_finding(finding, changes.get(finding.changed), review) for finding in review.findings]
+    # GitHub ignores SARIF's `suppressions`, and would open an alert for each suppressed finding.
+    findings = [finding for finding in review.findings if not finding.suppressed]
+    results = [_finding(finding, changes.get(finding.changed), review) for finding in findings]
     results += [_mention(mention) for mention in review.mentions if mention.stale and not mention.ingested]
     notifications = [
         *(_notification("warning", f"Not seen: {gap.path}: {gap.reason}") for gap in review.gaps),
@@ -36,8 +54,14 @@ def render(review: Review) -> str:
     if len(results) > MOST_RESULTS:
         notifications.append(_notification("warning", f"{len(results) - MOST_RESULTS} more results are left out."))
     rules = [
-        {"id": rule, "shortDescription": {"text": text}, "defaultConfiguration": {"level": level}}
-        for rule, (level, text) in _RULES.items()
+        {
+            "id": rule,
+            "shortDescription": {"text": text},
+            "fullDescription": {"text": text},
+            "help": {"text": f"{text} {advice}"},
+            "defaultConfiguration": {"level": level},
+        }
+        for rule, (level, text, advice) in _RULES.items()
     ]
     run = {
         "tool": {"driver": {"name": "reviewbot", "rules": rules}},
@@ -62,9 +86,9 @@ def _finding(finding: Finding, change: Change | None, review: Review) -> Json:
     result["properties"] |= {"confidence": finding.confidence, "hops": finding.hops, "rule": finding.rule}
     if change and change.anchor.side == "head":
         definition = _location(change.anchor.path, change.anchor.line)
-        result["relatedLocations"] = [definition | {"message": _message("The change")}]
-    if finding.suppressed:
-        result["suppressions"] = [{"kind": "external", "status": "accepted"}]
+        result["relatedLocations"] = [definition | {"id": 1, "message": _message("The change")}]
+        # GitHub shows a related location only where the message links to it.
+        result["message"]["text"] += " See [the change](1)."
     return result
 
 
@@ -75,7 +99,7 @@ def _mention(mention: Mention) -> Json:
 
 
 def _result(rule: str, text: str, location: Json, properties: Json) -> Json:
-    level, _ = _RULES[rule]
+    level, *_ = _RULES[rule]
     return {
         "ruleId": rule,
         "level": level,
@@ -86,19 +110,23 @@ def _result(rule: str, text: str, location: Json, properties: Json) -> Json:
 
 
 def _with_fingerprints(results: list[Json]) -> list[Json]:
-    """A result keeps its identity when its line moves: it is the nth use of a symbol by a caller."""
+    """Identify each result as the nth use of a symbol by a caller, which holds when its line moves.
+
+    GitHub reads a fingerprint only under the key `primaryLocationLineHash`.
+    """
     seen: Counter[str] = Counter()
     for result in sorted(results, key=lambda result: result["locations"][0]["physicalLocation"]["region"]["startLine"]):
         subject = json.dumps([result["properties"]["changed"], result["properties"]["caller"]])
         seen[subject] += 1
         digest = hashlib.sha256(subject.encode()).hexdigest()[:32]
-        result["partialFingerprints"] = {"reviewbotSite/v1": f"{digest}:{seen[subject]}"}
+        result["partialFingerprints"] = {"primaryLocationLineHash": f"{digest}:{seen[subject]}"}
     return results
 
 
 def _location(path: str, line: int) -> Json:
     artifact = {"uri": url_path(path), "uriBaseId": "%SRCROOT%"}
-    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line}}}
+    region = {"startLine": line, "startColumn": 1, "endLine": line}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 
 def _notification(level: str, text: str) -> Json:
@@ -106,5 +134,5 @@ def _notification(level: str, text: str) -> Json:
 
 
 def _message(text: str) -> Json:
-    """In a SARIF message, `[text](target)` is a link."""
+    """Escape text for a SARIF message, in which `[text](target)` is a link."""
     return {"text": one_line(text, 1_000).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")}

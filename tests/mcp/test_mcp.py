@@ -1,5 +1,6 @@
 """The SDK's client against the server: in memory for the tools, and as a process for each transport."""
 
+import json
 import os
 import shutil
 import socket
@@ -135,6 +136,23 @@ async def test_review_finds_what_an_edit_breaks(shop):
         assert "`currency`" in result.content[0].text
 
 
+async def test_a_large_review_is_short_by_default_and_keeps_its_breaks_and_fields(repo):
+    def library(result):
+        return "".join(f"def step{number}():\n    return {result}\n" for number in range(60))
+
+    uses = "import lib\n" + "".join(f"def use{number}():\n    lib.step{number}()\n" for number in range(60))
+    repo.commit({"lib.py": library(1), "uses.py": uses})
+    repo.write({"lib.py": library(2).replace("step59()", "step59(card)")})
+    async with connected(repo) as client:
+        short = (await client.call_tool("review", {"base": "HEAD"})).structured_content
+        whole = (await client.call_tool("review", {"base": "HEAD", "limit": 100})).structured_content
+    assert len(json.dumps(short)) < 4_000
+    assert (short.keys(), short["findings"][0]) == (whole.keys(), whole["findings"][0])
+    assert (short["findings"][0]["verdict"], short["totals"]["findings"], len(whole["findings"])) == ("breaks", 60, 60)
+    assert "lib.py::step59" in [change["symbol"] for change in short["changes"]]
+    assert (short["truncated"], whole["truncated"]) == (True, False)
+
+
 async def test_errors_say_what_to_do_and_calls_at_once_all_get_answers(shop):
     async with connected(shop) as client:
         assert f"Did you mean:\n  {CHARGE}" in await said(client, "callers", symbol="chrage_card")
@@ -202,6 +220,8 @@ async def test_streamable_http_with_a_token(shop):
                 requests.post(url, headers=headers).status_code,
                 requests.get(info, headers=headers).status_code,
             ] == [401, 401]
+        others = ({"Host": "proxy.invalid"}, {"Origin": "http://other.invalid"}, {"Origin": "null"})
+        assert [requests.get(info, headers=BEARER | other).status_code for other in others] == [200, 403, 403]
         about = requests.get(info, headers=BEARER).json()
         assert (about["repository"], about["route"], set(about["tools"])) == ("repo", "/mcp", set(CALLS))
 
@@ -212,7 +232,7 @@ async def test_sse_on_loopback_without_a_token(shop):
             await check_transport(client)
         info = url.replace("/sse", "/info")
         headers = ({}, {"Host": "other.invalid"}, {"Origin": "http://other.invalid"})
-        assert [requests.get(info, headers=one).status_code for one in headers] == [200, 421, 403]
+        assert [requests.get(info, headers=given).status_code for given in headers] == [200, 421, 403]
 
 
 def test_only_loopback_goes_without_a_token(monkeypatch):

@@ -34,20 +34,26 @@ def test_each_finding_is_a_result_at_its_site():
     ]
     place = results[0]["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("a%20b.py", 4)
-    assert results[0]["message"]["text"] == "`charge` now requires `currency`. `settle`: passes no `currency`."
+    message = "`charge` now requires `currency`. `settle`: passes no `currency`. See [the change](1)."
+    assert (results[0]["message"]["text"], results[0]["relatedLocations"][0]["id"]) == (message, 1)
+
+
+def test_each_rule_has_the_texts_that_github_requires():
+    for rule in run_of(review())["tool"]["driver"]["rules"]:
+        assert all(rule[part]["text"] for part in ("shortDescription", "fullDescription", "help"))
 
 
 def test_fingerprints_are_distinct_and_survive_moved_lines():
     def fingerprints(*lines):
         results = run_of(review([change()], [finding(line=line) for line in lines]))["results"]
-        return [result["partialFingerprints"]["reviewbotSite/v1"] for result in results]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
 
     assert fingerprints(2, 3) == fingerprints(12, 14)
     assert len(set(fingerprints(2, 3))) == 2
 
 
-def test_suppressions_and_gaps_are_shown_and_ingested_documents_are_not():
+def test_gaps_are_shown_and_suppressed_findings_and_ingested_documents_are_not():
     secret = Mention(path="merger.eml", line=1, changed="pay.py::charge", ingested=True, stale=True)
     run = run_of(review([change()], [finding(suppressed=True)], gaps=[Gap("a.py", "too large")], mentions=[secret]))
-    assert [result["suppressions"][0]["status"] for result in run["results"]] == ["accepted"]
+    assert run["results"] == []
     assert run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"] == "Not seen: a.py: too large"
