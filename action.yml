@@ -47,6 +47,18 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Check the runner
+      shell: bash
+      run: |
+        case "$RUNNER_OS $RUNNER_ARCH" in
+          "Linux X64" | "Linux ARM64" | "Windows X64" | "macOS ARM64") ;;
+          *)
+            echo "::error title=reviewbot::Some of reviewbot's packages have no build for $RUNNER_OS $RUNNER_ARCH." \
+              "The review is the same on any runner: use runs-on: ubuntu-latest."
+            exit 2
+            ;;
+        esac
+
     - id: python
       uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
       with:
@@ -80,6 +92,8 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Outside GitHub's own runners, this Python finds its libpython only through this variable.
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         cd "$GITHUB_ACTION_PATH"
         environment="$RUNNER_TEMP/reviewbot/environment"
         "$PYTHON" -I -m venv --clear --without-pip "$environment"
@@ -112,6 +126,7 @@ runs:
       name: Review
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CONFIG: ${{ inputs.config }}
@@ -120,6 +135,7 @@ runs:
         REVIEWBOT_CACHE_DIR: ${{ runner.temp }}/reviewbot/cache/graph
         HF_HUB_CACHE: ${{ runner.temp }}/reviewbot/cache/models
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         python="$RUNNER_TEMP/reviewbot/environment/bin/python"
         [ -e "$python" ] || python="$RUNNER_TEMP/reviewbot/environment/Scripts/python.exe"
         # reviewbot runs from the Action's own folder, so nothing outside the lock is needed to build it.

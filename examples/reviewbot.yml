@@ -9,7 +9,7 @@ permissions:
   contents: read
   pull-requests: write
   checks: write
-concurrency: reviewbot-${{ github.ref }}
+concurrency: reviewbot-${{ github.event.pull_request.number || github.ref }}
 jobs:
   review:
     runs-on: ubuntu-latest

@@ -29,7 +29,8 @@ _ADDRESS = re.compile(rf"(?P<server>https?://[^/@]+)/{_REPOSITORY}/pull/(?P<numb
 def command(pull_request: str, post: bool, output_format: str, show_all: bool, **flags: Any) -> None:
     """Review a pull request on GitHub, named in short or by its address. No clone is needed.
 
-    The token is GITHUB_TOKEN, GH_TOKEN or that of the `gh` command. For an Enterprise Server, set GITHUB_SERVER_URL.
+    The token is GITHUB_TOKEN, GH_TOKEN or that of the `gh` command. For an Enterprise Server, set GITHUB_SERVER_URL,
+    and GH_ENTERPRISE_TOKEN in place of GH_TOKEN.
     Exit status: 0 done, 1 done and --fail-on was met, 2 could not review or post.
     """
     from reviewbot.hosts.github.client import Client
@@ -43,12 +44,15 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
     if post and not client.token:
         raise ReviewbotError("Posting needs a token.", "Set GITHUB_TOKEN, or run: gh auth login")
     pull = read_pull(client, repository, number)
-    with open_bare(_objects_folder(host, pull.repository)) as repo, console.progress_bar() as progress:
+    folder = _objects_folder(host, pull.repository)
+    with open_bare(folder, like=pull.head.sha) as repo, console.progress_bar() as progress:
         outcome = examine(client, repo, pull, load=partial(load_settings, **flags), on_request=True, progress=progress)
     assert outcome.review
     console.show_review(outcome.review, output_format, show_all=show_all)
     if post:
         publish(client, outcome)
+        for warning in outcome.warnings:
+            console.notice(warning)
         # A person's token is always refused a check run, so only the comments decide.
         if outcome.stale or "comments" in outcome.refusals:
             raise outcome.refusals.get("comments") or HeadMovedError()
@@ -67,7 +71,7 @@ def _parse(text: str, host: Host) -> tuple[str, int]:
     if (server := match.groupdict().get("server")) and server.lower() != host.server_url.lower():
         raise ReviewbotError(
             f"{server} is not the configured GitHub, which is {host.server_url}.",
-            "If it is your Enterprise Server, set GITHUB_SERVER_URL to it, and GITHUB_TOKEN to a token of its own.",
+            "If it is your Enterprise Server, set GITHUB_SERVER_URL to it, and GH_ENTERPRISE_TOKEN to its token.",
         )
     return match["repository"], int(match["number"])
 

@@ -48,6 +48,7 @@ class _InRepository(_Action, kw_only=True):
 class _Numbered(Struct):
     number: _Id
     pull_request: dict[str, Any] | None = None
+    updated_at: Annotated[str, Meta(max_length=40)] = ""
 
 
 class _PullEvent(Struct):
@@ -114,7 +115,10 @@ def _pull_request(payload: bytes) -> jobs.Job | None:
     event = msgspec.json.decode(payload, type=_PullEvent)
     if event.action == "edited" and "base" not in event.changes:
         return None
-    return jobs.Review(place=_place(payload), number=event.pull_request.number, replaces=event.before or "")
+    pull = event.pull_request
+    return jobs.Review(
+        place=_place(payload), number=pull.number, replaces=event.before or "", updated_at=pull.updated_at
+    )
 
 
 def _push(payload: bytes) -> jobs.Job | None:
@@ -122,7 +126,9 @@ def _push(payload: bytes) -> jobs.Job | None:
     if push.deleted or not push.ref.startswith("refs/heads/"):
         return None
     event, branch = msgspec.json.decode(payload, type=_InRepository), push.ref.removeprefix("refs/heads/")
-    return jobs.Push(place=event.place, branch=branch, is_default=branch == event.repository.default_branch)
+    return jobs.Push(
+        place=event.place, branch=branch, is_default=branch == event.repository.default_branch, commit=push.after
+    )
 
 
 def _comment(payload: bytes) -> jobs.Job | None:

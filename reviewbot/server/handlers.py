@@ -29,7 +29,6 @@ _USAGE: Final = (
 )
 _ANY_TIP = "unknown"
 """No commit has this name, so every push to the base brings another review."""
-_TRIES_WHILE_BEHIND = 2
 _TOKEN_MARGIN_SECONDS = 300
 
 
@@ -114,7 +113,7 @@ class Handler:
             case jobs.Push():
                 return self._push(job)
             case jobs.MergeGroup():
-                return _result(self._in_child(orders.GroupTask(job.base, job.head, job.number)))
+                return _result(self._in_child(orders.GroupTask(job.base, job.head, job.number), job.head))
 
     def explain(self, error: ReviewbotError) -> None:
         """Tell the pull request why there is no answer."""
@@ -138,10 +137,9 @@ class Handler:
         if pull.state != "open" and job.cause != "request":
             ledger.note_seen(job.place.id, job.number, None)
             return Result("skipped", "the pull request is closed")
-        # A push can also put the old head back, so this waits only a little.
-        tries = min(_TRIES_WHILE_BEHIND, self.services.settings.options.max_attempts - 1)
-        if pull.head.sha == job.replaces and self.failures < tries:
-            raise PassingError("GitHub's API does not show the push yet.")
+        may_wait = self.failures + 1 < self.services.settings.options.max_attempts
+        if may_wait and pull.is_older_than_event(job.updated_at, job.replaces):
+            raise PassingError("GitHub's API does not show the event yet.")
         seen = ledger.seen(job.place.id, job.number)
         if seen and seen.holds_for(pull) and not self._is_called_for(job, pull, seen):
             return Result("unchanged")
@@ -149,7 +147,7 @@ class Handler:
         asked = job.cause == "request"
         # Anyone can open a pull request from a fork, and must not spend the operator's key by that.
         task = orders.ReviewTask(pull, occasion=delivery_of(self.id) if asked else "")
-        report = self._in_child(task, is_trusted=asked or not pull.is_from_fork)
+        report = self._in_child(task, pull.head.sha, is_trusted=asked or not pull.is_from_fork)
         if report.stale:
             self.services.queue.add(next_try(self.id), job)
             return Result("retried", "the pull request changed during the review")
@@ -159,7 +157,8 @@ class Handler:
     def _is_called_for(self, job: jobs.Review, pull: PullRequest, seen: Seen) -> bool:
         """Whether to review a pull request that is itself as it was."""
         if job.cause == "base":
-            return commits_of(self._client, pull).base_tip != seen.base_tip
+            commits = commits_of(self._client, pull)
+            return commits is None or commits.base_tip != seen.base_tip
         return job.cause != "event"
 
     def _command(self, job: jobs.Command) -> Result:
@@ -170,7 +169,8 @@ class Handler:
             self._follow(jobs.Review(place=job.place, number=job.number, cause="request"))
             replies.acknowledge(self._client, self._repository, job.comment.id, inline=job.comment.thread is not None)
         elif verb.lower() == "callers" and (symbol := argument.strip("`'\" ")):
-            self._reply(job, self._in_child(orders.CallersTask(self._pull(job.number), symbol)).reply)
+            pull = self._pull(job.number)
+            self._reply(job, self._in_child(orders.CallersTask(pull, symbol), pull.head.sha).reply)
         else:
             self._reply(job, _USAGE)
         return Result("done")
@@ -195,7 +195,7 @@ class Handler:
         if not (candidates or job.is_default):
             return Result("skipped", "no reviewed pull request has this base")
         numbers = [pull.number for pull in pulls] if job.is_default else None
-        report = self._in_child(orders.PushTask(job.branch, candidates, numbers))
+        report = self._in_child(orders.PushTask(job.branch, candidates, numbers), job.commit)
         for number, seen in noted.items() if report.base_tip else ():
             if number in report.touched:
                 self._follow(jobs.Review(place=job.place, number=number, cause="base"))
@@ -206,7 +206,7 @@ class Handler:
     def _follow(self, review: jobs.Review) -> None:
         self.services.queue.add(follower(self.id, review.number), review)
 
-    def _in_child(self, task: orders.Task, *, is_trusted: bool = True) -> orders.Report:
+    def _in_child(self, task: orders.Task, commit: str, *, is_trusted: bool = True) -> orders.Report:
         settings, mirrors, place = self.services.settings, self.services.mirrors, self.job.place
         self.services.ledger.note_repository(place)
         try:
@@ -218,6 +218,7 @@ class Handler:
                     self._repository,
                     place.id,
                     str(folder),
+                    commit,
                     may_ask_claude=is_trusted and settings.options.may_ask_claude(self._repository),
                     chroma_url=settings.options.chroma_url,
                 )

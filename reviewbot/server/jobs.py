@@ -38,6 +38,8 @@ class Review(_Job, tag="review", frozen=True):
     """After an event, or a push to the base, it is left out if nothing is new. A request overrides draft and label."""
     replaces: str = ""
     """The head that the event says is gone. While GitHub's API still gives it, the API is behind."""
+    updated_at: str = ""
+    """The pull request's `updated_at` in the event. While the API gives an earlier one, it is behind."""
 
 
 class Rerun(_Job, tag="rerun", frozen=True):
@@ -57,6 +59,8 @@ class Push(_Job, tag="push", frozen=True):
     place: Place
     branch: str
     is_default: bool
+    commit: str = ""
+    """The pushed commit, which only tells the repository's hash."""
 
 
 class MergeGroup(_Job, tag="merge-group", frozen=True):

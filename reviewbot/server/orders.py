@@ -50,6 +50,8 @@ class Order(Struct):
     repository: str
     repository_id: int
     folder: str
+    commit: str
+    """Any commit of the repository, which tells its hash."""
     may_ask_claude: bool
     chroma_url: str
 

@@ -27,6 +27,8 @@ SECRET_VARIABLES: Final = (
     "PGPASSWORD",
 )
 """No child process inherits these."""
+_ALLOW_LISTS = ("REVIEWBOT_ALLOWED_OWNERS", "REVIEWBOT_LLM_REPOSITORIES")
+"""An empty one allows nothing. Any other empty variable counts as not set."""
 _LARGEST_FILE = 100_000
 _RUN_SETUP = "`reviewbot setup` creates the App and writes its credentials."
 
@@ -36,7 +38,7 @@ class Options(Struct, frozen=True, kw_only=True):
         str, Meta(pattern=r"^(postgres(ql)?(\+psycopg)?://.*)?$", description="postgresql://USER:PASSWORD@HOST/NAME")
     ] = ""
     chroma_url: Annotated[str, Meta(pattern=r"^(https?://.+)?$", description="http://HOST:PORT")] = ""
-    allowed_owners: str = ""
+    allowed_owners: str = "*"
     llm_repositories: str = "*"
     concurrency: Annotated[int, Meta(ge=0, le=64)] = 4
     jobs_per_repository: Annotated[int, Meta(ge=1, le=64)] = 1
@@ -51,7 +53,7 @@ class Options(Struct, frozen=True, kw_only=True):
     keep_jobs_days: Annotated[int, Meta(ge=1, le=3_650)] = 8
 
     def allows(self, owner: str) -> bool:
-        return not self.allowed_owners or _matches(owner, self.allowed_owners)
+        return _matches(owner, self.allowed_owners)
 
     def may_ask_claude(self, repository: str) -> bool:
         return _matches(repository, self.llm_repositories)
@@ -91,17 +93,17 @@ def load_env_file(chosen: Path | None) -> None:
     if chosen or file.exists():
         values = dotenv_values(stream=io.StringIO(_read(file, "The settings file")), interpolate=False)
         # A file that names the key or the secret in one way must not override a variable that names it in the other.
-        given = {name.removesuffix("_FILE") for name, value in os.environ.items() if value}
-        os.environ.update(
-            {name: text for name, text in values.items() if text and name.removesuffix("_FILE") not in given}
-        )
+        given = {name.removesuffix("_FILE") for name, value in os.environ.items() if _is_set(name, value)}
+        for name, text in values.items():
+            if _is_set(name, text or "") and name.removesuffix("_FILE") not in given:
+                os.environ[name] = text or ""
 
 
 def load_options(environment: Mapping[str, str] = os.environ) -> Options:
     values = {}
     for option in msgspec.structs.fields(Options):
         variable = f"REVIEWBOT_{option.name.upper()}"
-        if text := environment.get(variable, "").strip():
+        if variable in environment and _is_set(variable, text := environment[variable].strip()):
             try:
                 values[option.name] = msgspec.convert(text, option.type, strict=False)
             except msgspec.ValidationError:
@@ -121,7 +123,17 @@ def load_server_settings(*, receives: bool, environment: Mapping[str, str] = os.
         raise ConfigError("REVIEWBOT_APP_ID is not set.", f"Set it to the App's ID. {_RUN_SETUP}")
     key = _private_key(_secret(environment, "REVIEWBOT_PRIVATE_KEY"))
     load_settings(environ=environment)  # A fault here would otherwise surface in every review.
-    return ServerSettings(load_options(environment), Host.from_environment(environment), app_id, key, secret)
+    options = load_options(environment)
+    if not _patterns(options.allowed_owners):
+        raise ConfigError(
+            "REVIEWBOT_ALLOWED_OWNERS is empty, so no account would be served.",
+            "Name the accounts, or set it to * for all that install the App.",
+        )
+    return ServerSettings(options, Host.from_environment(environment), app_id, key, secret)
+
+
+def _is_set(variable: str, value: str) -> bool:
+    return bool(value) or variable in _ALLOW_LISTS
 
 
 def _secret(environment: Mapping[str, str], variable: str) -> str:
@@ -168,4 +180,8 @@ def _wanted(meta: Meta) -> str:
 
 
 def _matches(name: str, patterns: str) -> bool:
-    return any(fnmatchcase(name.lower(), pattern) for pattern in patterns.lower().replace(",", " ").split())
+    return any(fnmatchcase(name.lower(), pattern) for pattern in _patterns(patterns))
+
+
+def _patterns(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()

@@ -2,21 +2,20 @@
 
 import json
 import traceback
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from reviewbot.config import Settings, load_settings
+from reviewbot.config import load_settings
 from reviewbot.errors import ConfigError, GitError, ReviewbotError
 from reviewbot.git.repo import Repository
+from reviewbot.git.settings import commit_reader
 from reviewbot.hosts.github import reviewer
 from reviewbot.hosts.github.checks import publish_check
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.errors import GitHubError, PassingError
-from reviewbot.hosts.github.fetch import fetch_branch, fetch_commits, open_bare
-from reviewbot.hosts.github.pulls import commits_of
+from reviewbot.hosts.github.fetch import fetch_branch, fetch_commits, fetch_pull, open_bare
 from reviewbot.index import Index, caches
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
@@ -30,7 +29,7 @@ _PATIENCE_SECONDS = 10
 def carry_out(message: bytes) -> bytes:
     try:
         order = msgspec.json.decode(message, type=Order)
-        with open_bare(Path(order.folder, "mirror.git")) as repo:
+        with open_bare(Path(order.folder, "mirror.git"), like=order.commit) as repo:
             report = _Work(order, repo).report()
     except ReviewbotError as error:
         report = Report(fault=_fault(error))
@@ -55,6 +54,7 @@ class _Work:
         self._order, self._repo = order, repo
         self._client = Client(order.host, order.token, patience=_PATIENCE_SECONDS)
         self._cache = Path(order.folder, "cache")
+        self._load = partial(load_settings, cache_dir=str(self._cache), llm=None if order.may_ask_claude else False)
         self._vectors = None
         if order.chroma_url:
             self._vectors = SharedVectors(Chroma(order.chroma_url), order.repository_id, self._load().embedding_model)
@@ -95,7 +95,7 @@ class _Work:
             stale=outcome.stale,
             skip_label=outcome.settings.skip_label if outcome.settings else "",
             base_tip=outcome.base_tip,
-            notices=refusals + (review.notices if review else []),
+            notices=refusals + outcome.warnings + (review.notices if review else []),
         )
 
     def _merge_group(self, task: GroupTask) -> Report:
@@ -117,17 +117,15 @@ class _Work:
     def _callers(self, task: CallersTask) -> Report:
         from reviewbot.server.callers import callers_reply
 
-        commits = commits_of(self._client, task.pull)
-        prefix = f"pull/{task.pull.number}"
-        self._fetch({f"{prefix}/base": commits.base_tip, f"{prefix}/head": commits.head})
-        settings = self._load(partial(self._repo.read, commits.base_tip))
+        commits = fetch_pull(self._repo, self._client, task.pull, shallow=False)
+        settings = self._load(commit_reader(self._repo, commits.base_tip))
         links = Links(self._client.host.repository_url(task.pull.repository), commits.head)
         return Report(reply=callers_reply(self._repo, settings, commits, task.symbol, links))
 
     def _push(self, task: PushTask) -> Report:
         if not (tip := fetch_branch(self._repo, self._client, self._order.repository, task.branch)):
             return Report(summary="the branch is gone", skipped=True)
-        settings = self._load(partial(self._repo.read, tip))
+        settings = self._load(commit_reader(self._repo, tip))
         report = Report(base_tip=tip)
         if task.open_pulls is not None:
             self._tidy(task.open_pulls)
@@ -151,9 +149,6 @@ class _Work:
 
     def _fetch(self, commits: dict[str, str]) -> None:
         fetch_commits(self._repo, self._client, self._order.repository, commits, shallow=False)
-
-    def _load(self, read: Callable[[str], bytes | None] | None = None) -> Settings:
-        return load_settings(read, cache_dir=str(self._cache), llm=None if self._order.may_ask_claude else False)
 
 
 def _is_touched(index: Index, candidate: Candidate, tip: str) -> bool:

@@ -41,11 +41,28 @@ def test_the_newest_head_wins_over_late_events_and_a_push_in_mid_review(served):
 def test_a_push_that_the_api_does_not_show_yet_is_waited_for(served):
     shop = served.repository()
     pull = shop.open_pull({"notes.txt": "one"})
-    before = pull.json()
+    pull.lag(3)
     pull.push({"notes.txt": "two"})
-    served.github.intercept("GET", f"/{shop.name}/pulls/1$", lambda request, proceed: type(proceed())(before))
-    assert served.settle(served.app.announce(pull, "synchronize", before=pull.heads[0])) == ["retried", "done"]
+    assert served.settle(served.app.announce(pull, "synchronize", before=pull.heads[0])) == ["retried"] * 3 + ["done"]
     assert conclusions(pull) == ["success"]
+
+
+def test_a_draft_that_the_api_still_shows_is_waited_for(served):
+    pull = served.repository().open_pull({"notes.txt": "one"}, draft=True)
+    pull.lag(1)
+    pull.draft, pull.updates = False, 1
+    assert served.settle(served.app.announce(pull, "ready_for_review")) == ["retried", "done"]
+
+
+def test_a_pull_request_that_spoils_the_policy_is_told_and_the_one_that_mends_it_passes(served):
+    shop = served.repository()
+    spoiling = shop.open_pull({".reviewbot.toml": 'fail-on = "break"'})
+    served.settle(served.app.announce(spoiling))
+    assert "Did you mean" in spoiling.issue_comments[0]["body"]
+    spoiling.merge()
+    mending = shop.open_pull({".reviewbot.toml": 'fail-on = "breaks"'})
+    shop.diffs_time_out = True
+    assert (served.settle(served.app.announce(mending)), conclusions(mending)) == (["done"], ["success"])
 
 
 def test_a_draft_waits_until_it_is_ready_and_a_closed_one_is_left_alone(served):

@@ -11,7 +11,7 @@ import pytest
 
 from reviewbot import extras
 from reviewbot.server import logs, metrics
-from reviewbot.server.settings import Options, load_env_file, load_server_settings
+from reviewbot.server.settings import Options, load_env_file, load_options, load_server_settings
 from tests.support.repos import run_reviewbot
 
 MANUAL = Path(__file__).parents[2] / "docs/server.md"
@@ -31,12 +31,34 @@ MANUAL = Path(__file__).parents[2] / "docs/server.md"
         ("serve", {"parse_seconds": "soon"}, "REVIEWBOT_PARSE_SECONDS"),
         ("serve", {"concurrency": 0}, "nothing would ever run a job"),
         ("serve", {"listen_port": "http"}, "REVIEWBOT_LISTEN_PORT has a bad value"),
+        ("serve", {"allowed_owners": ""}, "REVIEWBOT_ALLOWED_OWNERS is empty"),
+        ("serve", {"allowed_owners": " , "}, "REVIEWBOT_ALLOWED_OWNERS is empty"),
         ("worker", {}, "REVIEWBOT_DATABASE_URL is not set"),
     ],
 )
 def test_a_bad_setting_stops_the_start_and_is_never_shown(site, command, settings, expected):
     result = run_reviewbot(command, env=site.environment(**settings))
     assert (result.exit_code, expected in result.stderr, "hunter2" in result.stderr) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("variable", "line", "allowed"),
+    [
+        (None, None, True),
+        ("", None, False),
+        (" ", None, False),
+        (None, "=", False),
+        (None, "", False),
+        ("", "=*", False),
+    ],
+)
+def test_an_empty_allow_list_allows_nothing(tmp_path, monkeypatch, variable, line, allowed):
+    names = ("REVIEWBOT_LLM_REPOSITORIES", "REVIEWBOT_ALLOWED_OWNERS")
+    (tmp_path / "app.env").write_text("" if line is None else "".join(f"{name}{line}\n" for name in names))
+    monkeypatch.setattr(os, "environ", {} if variable is None else dict.fromkeys(names, variable))
+    load_env_file(tmp_path / "app.env")
+    options = load_options(os.environ)
+    assert (options.may_ask_claude("acme/shop"), options.allows("acme")) == (allowed, allowed)
 
 
 def test_a_missing_extra_is_named(monkeypatch):

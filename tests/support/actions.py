@@ -64,6 +64,7 @@ class Job:
     def for_pull(cls, pull, *, token=None, checkout=True, persist_credentials=False):
         repository = pull.repository
         event = {"action": "synchronize", "pull_request": pull.json(), "repository": repository.json()}
+        event |= {"before": pull.heads[-2]} if len(pull.heads) > 1 else {}
         job = cls(repository.github, repository, "pull_request", event, token=token)
         if checkout:
             job.check_out(pull.test_merge(), f"pull/{pull.number}/merge", persist_credentials)

@@ -4,21 +4,22 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from reviewbot.config import Settings
 from reviewbot.errors import ConfigError, ReviewbotError
 from reviewbot.git.repo import Repository
+from reviewbot.git.settings import commit_reader
 from reviewbot.hosts.github import events
 from reviewbot.hosts.github.checks import Check, annotations_of, publish_check
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError
+from reviewbot.hosts.github.errors import GitHubError, PassingError
 from reviewbot.hosts.github.fetch import fetch_commits, open_bare
 from reviewbot.hosts.github.host import Host
 from reviewbot.hosts.github.pulls import PullRequest, find_pulls, read_pull
-from reviewbot.hosts.github.reviewer import SKIPPED_BY_LABEL, LoadSettings, examine, examine_merge_group, publish, warm
+from reviewbot.hosts.github.reviewer import SKIPPED_BY_LABEL, examine, examine_merge_group, publish, warm
 from reviewbot.hosts.github.runner import MOST_ANNOTATIONS, Runner
+from reviewbot.hosts.policy import LoadSettings
 from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
@@ -27,6 +28,10 @@ from reviewbot.reviewing.model import Review
 
 _COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
 _SEE_SUMMARY = "The review is in this job's summary and annotations instead."
+
+
+class _ApiBehindError(PassingError):
+    pass
 
 
 def run(runner: Runner, load: LoadSettings) -> int:
@@ -50,7 +55,8 @@ def _run(runner: Runner, load: LoadSettings) -> bool:
     objects, workspace = folder / "repository.git", environment.get("GITHUB_WORKSPACE")
     shutil.rmtree(objects, ignore_errors=True)
     try:
-        with open_bare(objects, borrow_from=Path(workspace) if workspace else None) as repo:
+        like = events.any_commit(event_path)
+        with open_bare(objects, like=like, borrow_from=Path(workspace) if workspace else None) as repo:
             return _HANDLERS[event](_Job(runner, client, repo, repository, event_path, folder, load))
     finally:
         shutil.rmtree(objects, ignore_errors=True)
@@ -69,11 +75,22 @@ class _Job:
     load: LoadSettings
 
     def on_pull_request(self) -> bool:
-        event = events.read_event(self.event_path, events.PullRequestEvent).pull_request
-        pull = read_pull(self.client, self.repository, event.number)
-        if pull.head.sha != event.head.sha:
-            return self._skip("the pull request has a newer commit, which has a run of its own")
-        return self._review(pull)
+        """Review the event's head, even if GitHub's API shows another: the job's result counts for that commit."""
+        event = events.read_event(self.event_path, events.PullRequestEvent)
+        announced = event.pull_request
+
+        def read_once_current() -> PullRequest:
+            pull = read_pull(self.client, self.repository, announced.number)
+            if pull.is_older_than_event(announced.updated_at, event.before):
+                raise _ApiBehindError("GitHub's API still shows the pull request as it was before this event.")
+            return pull
+
+        try:
+            pull = self.client.persist(read_once_current)
+        except _ApiBehindError as error:
+            self.runner.alert("warning", error.cause)
+            pull = announced
+        return self._review(pull if pull.head.sha == announced.head.sha else announced)
 
     def on_workflow_run(self) -> bool:
         """The first run had a fork's read-only token. Nothing that it produced is trusted: the review is made anew."""
@@ -106,7 +123,7 @@ class _Job:
         if push.deleted or not push.ref.startswith("refs/heads/"):
             return self._skip("the push is not a commit to a branch")
         fetch_commits(self.repo, self.client, self.repository, {"base": push.after})
-        for notice in warm(self.repo, push.after, self.load(partial(self.repo.read, push.after))):
+        for notice in warm(self.repo, push.after, self.load(commit_reader(self.repo, push.after))):
             self.runner.alert("notice", notice)
         self.runner.log(f"The cache now holds {push.after}.")
         self._set_no_review()
@@ -124,9 +141,11 @@ class _Job:
             self.runner.alert("warning", f"The review was not fully posted. {error} {_SEE_SUMMARY}")
             checked = False
         else:
-            checked = "check" not in outcome.refusals
+            checked = not outcome.stale and "check" not in outcome.refusals
+        for warning in outcome.warnings:
+            self.runner.alert("warning", warning)
         if outcome.stale:
-            self.runner.log("The pull request changed during the review, so posting stopped.")
+            self.runner.log(f"GitHub now shows another head or base branch, so posting stopped. {_SEE_SUMMARY}")
         if outcome.review and outcome.refusals:
             refused = " or the ".join(outcome.refusals)
             self.runner.alert("notice", f"The token may not write the {refused}, as on a fork. {_SEE_SUMMARY}")

@@ -109,12 +109,12 @@ def pull_number_of(external_id: str | None) -> int | None:
 def _attempt(client: Client, repository: str, head: str, check: Check, external_id: str) -> None:
     run = _newest_run(client, repository, head)
     # Annotations can only be appended, so another verdict on the same commit needs a new run.
-    if run is None or run.external_id != external_id:
+    if run is None or (run.external_id, run.status) != (external_id, "completed"):
+        # It is created completed, since an Action's token may be refused a later change of its status.
+        verdict = {"status": "completed", "conclusion": check.conclusion}
         identity = {"name": NAME, "head_sha": head, "external_id": external_id}
-        created = client.write("POST", f"/repos/{repository}/check-runs", identity | _batch(check, 0))
+        created = client.write("POST", f"/repos/{repository}/check-runs", identity | verdict | _batch(check, 0))
         run_id, sent = msgspec.convert(created["id"], int), _ANNOTATIONS_A_REQUEST
-    elif run.status == "completed":
-        return
     else:
         run_id, sent = run.id, run.output.annotations_count
     for start in range(sent, len(check.annotations), _ANNOTATIONS_A_REQUEST):
@@ -129,7 +129,7 @@ def _newest_run(client: Client, repository: str, head: str) -> _Run | None:
 
 
 def _batch(check: Check, start: int) -> dict[str, Any]:
-    """The request that sends the annotations from `start` on. The last one completes the run."""
+    """The request that sends the annotations from `start` on."""
     end = start + _ANNOTATIONS_A_REQUEST
     annotations = [
         {
@@ -142,7 +142,4 @@ def _batch(check: Check, start: int) -> dict[str, Any]:
         }
         for annotation in check.annotations[start:end]
     ]
-    output = {"title": check.title, "summary": check.summary, "annotations": annotations}
-    if end < len(check.annotations):
-        return {"status": "in_progress", "output": output}
-    return {"status": "completed", "conclusion": check.conclusion, "output": output}
+    return {"output": {"title": check.title, "summary": check.summary, "annotations": annotations}}

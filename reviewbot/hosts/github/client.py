@@ -24,6 +24,14 @@ T = TypeVar("T")
 API_VERSION = "2022-11-28"
 _PAGE_SIZE = 100
 _NEXT_LINK = re.compile(r'<([^>]*)>;\s*rel="next"')
+_GRAPHQL_STATUSES = {
+    "RATE_LIMIT": 429,
+    "RATE_LIMITED": 429,
+    "FORBIDDEN": 403,
+    "INSUFFICIENT_SCOPES": 403,
+    "NOT_FOUND": 404,
+}
+_THROTTLED = re.compile(r"rate limit|too quickly|spam|abuse", re.IGNORECASE)
 _ATTEMPTS = 4
 _SECONDS_BETWEEN_WRITES = 1.0
 
@@ -117,9 +125,9 @@ class Client:
     def _query(self, body: Mapping[str, Any]) -> Any:
         headers, answer = self._send("POST", self.host.graphql_url, body=body)
         answer = _convert(answer, dict, "a GraphQL query")
-        # GraphQL reports even a rate limit with status 200.
+        # GraphQL reports every error with status 200. A timeout has no type, so an unknown error may pass.
         for error in answer.get("errors") or []:
-            status = {"RATE_LIMITED": 429, "FORBIDDEN": 403, "NOT_FOUND": 404}.get(error.get("type"), 400)
+            status = _GRAPHQL_STATUSES.get(error.get("type"), 502)
             raise _failure("a GraphQL query", status, headers, error)
         return _convert(answer.get("data"), dict, "a GraphQL query")
 
@@ -148,7 +156,7 @@ def _failure(request: str, status: int, headers: Mapping[str, Any], data: Any) -
     details = data if isinstance(data, dict) else {}
     message = " ".join(str(details[part]) for part in ("message", "errors") if details.get(part))[:300]
     cause = f"GitHub answered {status} to {request}" + (f": {message.rstrip('.')}." if message else ".")
-    if status == 429 or (status == 403 and ("rate limit" in message.lower() or "retry-after" in headers)):
+    if status == 429 or (status in (403, 422) and (_THROTTLED.search(message) or "retry-after" in headers)):
         return PassingError(cause, _rate_limit_wait(headers))
     if status >= 500:
         return PassingError(cause)

@@ -3,8 +3,9 @@
 Each attempt starts from what GitHub holds, so a run that died or got a 502 half way is finished, never repeated.
 """
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import Struct
@@ -22,6 +23,8 @@ from reviewbot.reviewing.model import Review
 
 # A submitted review can never be deleted, so its body says nothing that a push could make untrue.
 _REVIEW_BODY = Marker("review").stamp("Who depends on what this pull request changes. See also reviewbot's summary.")
+
+_BAD_POSITION = re.compile(r"(?:line|path|position) (?:could not be resolved|is invalid|must)|diff hunk", re.IGNORECASE)
 
 _THREADS_QUERY = """
 query($owner: String!, $name: String!, $number: Int!, $after: String) {
@@ -51,10 +54,12 @@ class Comment(Struct):
 
 def publish_comments(
     client: Client, pull: PullRequest, review: Review, limits: Limits, *, publish_ingested: bool = False
-) -> None:
-    """Raises HeadMovedError if the review is stale, and NotAllowedError if the token cannot write."""
+) -> list[str]:
+    """Return warnings. Raises HeadMovedError if the review is stale, and NotAllowedError if the token cannot write."""
     links = Links(client.host.repository_url(pull.repository), pull.head.sha)
-    client.persist(_Reconciliation(client, pull, review, limits, links, publish_ingested).attempt)
+    reconciliation = _Reconciliation(client, pull, review, limits, links, publish_ingested)
+    client.persist(reconciliation.attempt)
+    return reconciliation.warnings
 
 
 @dataclass
@@ -67,22 +72,31 @@ class _Reconciliation:
     publish_ingested: bool
     refused: bool = False
     """GitHub refused new inline comments on this head, so the summary carries them."""
+    warnings: list[str] = field(default_factory=list)
 
     def attempt(self) -> None:
         summaries = self._own_summaries()
         self.refused |= any(read_marker(old.body) == Marker("summary", self.pull.head.sha) for old in summaries)
-        plan = self._plan()
-        self._update_threads(plan)
-        if plan.create and not self._post_review(plan):
-            self.refused = True
+        try:
             plan = self._plan()
+            self._update_threads(plan)
+            if plan.create:
+                self._post_review(plan)
+        except GitHubError as error:
+            # The diff is too large for GitHub, a review of the user's is pending, or a line takes no comment.
+            if error.status != 422:
+                raise
+            self.refused = bool(_BAD_POSITION.search(error.cause))
+            self.warnings.append(f"New inline comments are in the summary instead. {error.cause}")
+            plan = self._plan()
+            self._update_threads(plan)
         self._update_summary(summaries, plan.inline)
 
     def _plan(self) -> Plan:
         return plan_threads(self.review, self._own_threads(), self.limits, self.links, self._placer())
 
     def _placer(self) -> Callable[[Impact], Place | None]:
-        if self.refused:
+        if self.refused or self.warnings:
             return lambda impact: None
         return Diff(self.client.pages(f"{self.pull.path}/files", DiffFile), self.pull.head.sha).place
 
@@ -136,18 +150,11 @@ class _Reconciliation:
         for comment_id, body in plan.edit.items():
             self._change("PATCH", f"pulls/comments/{comment_id}", {"body": body})
 
-    def _post_review(self, plan: Plan) -> bool:
+    def _post_review(self, plan: Plan) -> None:
         comments = [{"path": at.path, "line": at.line, "side": at.side, "body": body} for at, body in plan.create]
         review = {"commit_id": self.pull.head.sha, "event": "COMMENT", "body": _REVIEW_BODY, "comments": comments}
         require_unmoved(self.client, self.pull)
-        try:
-            self.client.write("POST", f"{self.pull.path}/reviews", review)
-        except GitHubError as error:
-            # GitHub does not say which comment it refused, and the wording of its reason changes.
-            if error.status == 422:
-                return False
-            raise
-        return True
+        self.client.write("POST", f"{self.pull.path}/reviews", review)
 
     def _update_summary(self, summaries: list[Comment], inline: set[str]) -> None:
         text = markdown.render(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)

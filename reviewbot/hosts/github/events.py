@@ -8,18 +8,15 @@ import msgspec
 from msgspec import Struct
 
 from reviewbot.errors import ConfigError
-from reviewbot.hosts.github.pulls import Head, Sha
+from reviewbot.hosts.github.pulls import PullRequest, Sha
 
 T = TypeVar("T")
 
 
-class _Pull(Struct):
-    number: int
-    head: Head
-
-
 class PullRequestEvent(Struct):
-    pull_request: _Pull
+    pull_request: PullRequest
+    before: str = ""
+    """After a push, the head that it replaced."""
 
 
 class _Owner(Struct):
@@ -60,6 +57,20 @@ class PushEvent(Struct):
     ref: str
     after: Sha
     deleted: bool = False
+
+
+class _AnyEvent(Struct):
+    after: str = ""
+    pull_request: PullRequest | None = None
+    workflow_run: _Run | None = None
+    merge_group: _Group | None = None
+
+
+def any_commit(path: str) -> str:
+    """Return a commit ID from an event of any kind. Its length tells the repository's hash."""
+    event = read_event(path, _AnyEvent)
+    run = event.workflow_run or event.merge_group
+    return event.pull_request.head.sha if event.pull_request else run.head_sha if run else event.after
 
 
 def read_event(path: str, shape: type[T]) -> T:

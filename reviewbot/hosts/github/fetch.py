@@ -12,6 +12,7 @@ from reviewbot.git.command import CommandError, run_git
 from reviewbot.git.repo import Repository
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.errors import NotAllowedError, PassingError
+from reviewbot.hosts.github.pulls import Commits, PullRequest, commits_of
 
 _FETCH_SECONDS = 1_800
 _SIGNS_OF_REFUSAL = ("error: 403", "not found", "Authentication failed", "could not read Username")
@@ -22,16 +23,40 @@ class _NoSuchRefError(GitError):
     pass
 
 
-def open_bare(folder: Path, *, borrow_from: Path | None = None) -> Repository:
-    """The bare repository at `folder`, made if need be. It reads what a checkout already has, and leaves that alone."""
+def open_bare(folder: Path, *, like: str = "", borrow_from: Path | None = None) -> Repository:
+    """Open or create a bare repository whose hash is that of the commit ID `like`, by default SHA-1.
+
+    It reads the objects of the checkout `borrow_from`, and changes nothing there.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GitError(f"{folder} cannot be made: {error.strerror}.", "Mend its folder's permissions.") from None
-    run_git(folder, ["init", "--quiet", "--bare", "--template="])
+    try:
+        algorithm = "sha256" if len(like) == 64 else "sha1"
+        run_git(folder, ["init", "--quiet", "--bare", "--template=", f"--object-format={algorithm}"])
+    except CommandError as error:
+        raise GitError(error.cause, f"Delete {folder}, which will be fetched again.") from None
     if borrow_from:
         _borrow(folder, borrow_from / ".git")
     return Repository.open(folder)
+
+
+def fetch_pull(repo: Repository, client: Client, pull: PullRequest, *, shallow: bool = True) -> Commits:
+    """Fetch the three commits that a pull request's review needs."""
+    commits = commits_of(client, pull) or _compare_with_git(repo, client, pull)
+    wanted = {"base": commits.base_tip, "merge-base": commits.merge_base, "head": commits.head}
+    refs = {f"pull/{pull.number}/{name}": commit for name, commit in wanted.items()}
+    fetch_commits(repo, client, pull.repository, refs, shallow=shallow)
+    return commits
+
+
+def _compare_with_git(repo: Repository, client: Client, pull: PullRequest) -> Commits:
+    """Find the merge base from the whole history of both sides."""
+    tip = fetch_branch(repo, client, pull.repository, pull.base.ref) if pull.state == "open" else None
+    base, head = tip or pull.base.sha, pull.head.sha
+    client.persist(lambda: _fetch(repo, client, pull.repository, [base, head], shallow=False))
+    return Commits(base, repo.merge_base(base, head), head)
 
 
 def fetch_commits(
@@ -65,7 +90,8 @@ def basic_credentials(token: str) -> str:
 
 
 def _fetch(repo: Repository, client: Client, repository: str, wanted: list[str], *, shallow: bool) -> None:
-    options = ["--quiet", "--no-tags", "--no-recurse-submodules", *(["--depth=1"] if shallow else [])]
+    depth = ["--depth=1"] if shallow else ["--unshallow"] if repo.is_shallow() else []
+    options = ["--quiet", "--no-tags", "--no-recurse-submodules", *depth]
     arguments = [*options, "--", client.host.repository_url(repository) + ".git", *wanted]
     # A pack arrives whole or not at all, where loose objects could leave a commit without its files.
     settings = [("fetch.unpackLimit", "1"), ("gc.autoDetach", "false")]

@@ -1,12 +1,17 @@
 """Where GitHub is: github.com, an Enterprise Server, or a data-residency site."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from urllib.parse import urlsplit
 
 from reviewbot.errors import ConfigError
+
+_CLOUD_HOST = re.compile(r"(?:.+\.)?github\.com|.+\.ghe\.com")
+_CLOUD_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN")
+_ENTERPRISE_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITHUB_TOKEN")
 
 
 @dataclass(frozen=True)
@@ -28,9 +33,14 @@ class Host:
 
 
 def personal_token(host: Host) -> str | None:
-    """The token of whoever is at the terminal: from the environment, or else from the `gh` command."""
-    if token := (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip():
-        return token
+    """Return the user's token for this host, from the environment or else from the `gh` command.
+
+    As in `gh`, `GH_TOKEN` goes only to GitHub's own hosts, and the enterprise variables only to other hosts.
+    """
+    is_cloud = all(_CLOUD_HOST.fullmatch(urlsplit(url).hostname or "") for url in astuple(host))
+    for variable in _CLOUD_TOKENS if is_cloud else _ENTERPRISE_TOKENS:
+        if token := os.environ.get(variable, "").strip():
+            return token
     asked = ["gh", "auth", "token", "--hostname", urlsplit(host.server_url).netloc]
     try:
         return subprocess.run(asked, capture_output=True, text=True, timeout=10, check=True).stdout.strip() or None

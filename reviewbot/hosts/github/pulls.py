@@ -7,7 +7,7 @@ from urllib.parse import quote
 from msgspec import Meta, Struct
 
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import HeadMovedError
+from reviewbot.hosts.github.errors import GitHubError, HeadMovedError
 
 Sha = Annotated[str, Meta(pattern=r"\A(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
 RepositoryName = Annotated[str, Meta(pattern=r"\A[\w.-]+/[\w.-]+\Z")]
@@ -41,6 +41,8 @@ class PullRequest(Struct):
     base: Base
     draft: bool = False
     labels: list[Label] = []
+    updated_at: str = ""
+    """An ISO 8601 time in UTC, so later times sort later."""
 
     @property
     def repository(self) -> str:
@@ -54,6 +56,12 @@ class PullRequest(Struct):
     @property
     def is_from_fork(self) -> bool:
         return self.head.repo != self.base.repo
+
+    def is_older_than_event(self, updated_at: str, replaced_head: str) -> bool:
+        """Return whether GitHub's API has yet to show an event. Times are in whole seconds, so the head also tells."""
+        return (
+            self.updated_at < updated_at if updated_at not in ("", self.updated_at) else self.head.sha == replaced_head
+        )
 
     def has_label(self, name: str) -> bool:
         return any(label.name.casefold() == name.casefold() for label in self.labels)
@@ -86,10 +94,16 @@ def find_pulls(client: Client, repository: str, head_owner: str, head_branch: st
     return [pull for pull in pulls if pull.head.sha == head]
 
 
-def commits_of(client: Client, pull: PullRequest) -> Commits:
+def commits_of(client: Client, pull: PullRequest) -> Commits | None:
+    """Ask GitHub for the base's tip and the merge base. Return None if the diff is too large for it to compare."""
     # Once merged, the head is part of the base branch, and comparing the two would show no change.
     base = quote(pull.base.ref) if pull.state == "open" else pull.base.sha
-    comparison = client.get(f"/repos/{pull.repository}/compare/{base}...{pull.head.sha}", _Comparison, per_page=1)
+    try:
+        comparison = client.get(f"/repos/{pull.repository}/compare/{base}...{pull.head.sha}", _Comparison, per_page=1)
+    except GitHubError as error:
+        if error.status == 422:
+            return None
+        raise
     return Commits(comparison.base_commit.sha, comparison.merge_base_commit.sha, pull.head.sha)
 
 

@@ -12,10 +12,11 @@ from reviewbot.git.repo import Repository
 from reviewbot.hosts.github.checks import Check, check_of, has_check, publish_check
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.comments import publish_comments
-from reviewbot.hosts.github.errors import HeadMovedError, NotAllowedError
-from reviewbot.hosts.github.fetch import fetch_commits
+from reviewbot.hosts.github.errors import GitHubError, HeadMovedError, NotAllowedError
+from reviewbot.hosts.github.fetch import fetch_commits, fetch_pull
 from reviewbot.hosts.github.plan import Limits
-from reviewbot.hosts.github.pulls import PullRequest, commits_of, read_pull, require_unmoved
+from reviewbot.hosts.github.pulls import PullRequest, read_pull, require_unmoved
+from reviewbot.hosts.policy import LoadSettings, choose_policy
 from reviewbot.index import Index, Progress
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
@@ -27,9 +28,6 @@ if TYPE_CHECKING:
     from reviewbot.reviewing.rank.embeddings import VectorCache
 
 SKIPPED_BY_LABEL = "the pull request has the label that skips reviews"
-
-LoadSettings = Callable[[Callable[[str], bytes | None]], Settings]
-"""Gives the settings from a reader of the base branch's files: `load_settings`, with any flags bound."""
 
 
 @dataclass
@@ -43,6 +41,7 @@ class Outcome:
     """The pull request changed during the review, so publishing stopped."""
     refusals: dict[str, NotAllowedError] = field(default_factory=dict)
     """What the token was not allowed to publish: "comments", "check", or both."""
+    warnings: list[str] = field(default_factory=list)
     base_tip: str = ""
     """The commit of the base branch that the review took as its tip."""
 
@@ -74,12 +73,9 @@ def examine(
     """Review without writing to GitHub. `on_request`: a person asked, so a draft or a label is no reason to skip."""
     if pull.state != "open" and not on_request:
         return Outcome(pull, skipped="the pull request is closed")
-    commits = commits_of(client, pull)
-    wanted = {"base": commits.base_tip, "merge-base": commits.merge_base, "head": commits.head}
-    refs = {f"pull/{pull.number}/{name}": commit for name, commit in wanted.items()}
-    fetch_commits(repo, client, pull.repository, refs, shallow=shallow)
-    # A pull request must not set the rules by which it is judged.
-    settings = load(partial(repo.read, commits.base_tip))
+    commits = fetch_pull(repo, client, pull, shallow=shallow)
+    policy = choose_policy(repo, load, base_tip=commits.base_tip, merge_base=commits.merge_base, head=commits.head)
+    settings = policy.settings
     if not on_request and (reason := _reason_to_skip(pull, settings)):
         return Outcome(pull, settings, skipped=reason)
     review = pipeline.review(
@@ -92,6 +88,7 @@ def examine(
         vectors=vectors,
         address=client.host.repository_url(pull.repository),
     )
+    review.gaps[:0], review.notices[:0] = policy.gaps, policy.notices
     return Outcome(pull, settings, review, base_tip=commits.base_tip)
 
 
@@ -109,12 +106,14 @@ def examine_merge_group(
 ) -> GroupOutcome:
     """Review what a merge queue is about to merge, without writing. `number` is the pull request that it adds."""
     fetch_commits(repo, client, repository, {"base": base, "head": head}, shallow=shallow)
-    settings = load(partial(repo.read, base))
+    policy = choose_policy(repo, load, base_tip=base, merge_base=base, head=head)
+    settings = policy.settings
     # A break that the label accepted must not keep the pull request out of the queue.
     if number and read_pull(client, repository, number).has_label(settings.skip_label):
         return GroupOutcome(settings, Check.skipped(SKIPPED_BY_LABEL))
     address = client.host.repository_url(repository)
     review = pipeline.review(repo, base, head, settings, merge_base=base, vectors=vectors, address=address)
+    review.gaps[:0], review.notices[:0] = policy.gaps, policy.notices
     links, failed = Links(address, head), fails(review, settings.fail_on)
     return GroupOutcome(
         settings, check_of(review, links, failed=failed, publish_ingested=settings.quote_ingested), review
@@ -140,6 +139,7 @@ def publish(client: Client, outcome: Outcome, *, with_check: bool = True, occasi
     steps: dict[str, Callable[[Client, Outcome], None]] = {"comments": _publish_comments}
     if with_check:
         steps["check"] = partial(_publish_check, occasion=occasion)
+    failures = []
     for name, step in steps.items():
         try:
             step(client, outcome)
@@ -148,6 +148,10 @@ def publish(client: Client, outcome: Outcome, *, with_check: bool = True, occasi
         except HeadMovedError:
             outcome.stale = True
             return
+        except GitHubError as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
 
 
 def _reason_to_skip(pull: PullRequest, settings: Settings) -> str | None:
@@ -161,7 +165,9 @@ def _reason_to_skip(pull: PullRequest, settings: Settings) -> str | None:
 def _publish_comments(client: Client, outcome: Outcome) -> None:
     if outcome.review and (settings := outcome.settings):
         limits = Limits.of(settings)
-        publish_comments(client, outcome.pull, outcome.review, limits, publish_ingested=settings.quote_ingested)
+        outcome.warnings = publish_comments(
+            client, outcome.pull, outcome.review, limits, publish_ingested=settings.quote_ingested
+        )
 
 
 def _publish_check(client: Client, outcome: Outcome, occasion: str) -> None:

@@ -111,7 +111,8 @@ def test_the_policy_is_the_base_branchs(shop):
     assert run(pull).status == 1
     assert pull.check_runs[-1]["conclusion"] == "failure"
     assert run(pull, INPUT_FAIL_ON="never").status == 0
-    assert "does not exist" in run(pull, INPUT_CONFIG="rules/bot.toml").log
+    assert run(pull, INPUT_CONFIG="rules/bot.toml").outputs["breaks"] == "1"
+    assert "does not exist" in run(pull, INPUT_CONFIG="missing.toml").log
 
 
 @pytest.mark.parametrize("allowed", [True, False])
@@ -146,12 +147,63 @@ def test_the_label_skips_a_review_and_lifts_an_earlier_failure(github, shop):
 
 
 @pytest.mark.parametrize("when", ["before the job", "during the review"])
-def test_a_head_that_moved_posts_nothing(github, shop, when):
+def test_a_head_that_moved_posts_nothing_but_still_decides_the_job(github, shop, when):
     pull = shop.open_pull(BREAKING)
     job = Job.for_pull(pull)
     github.before("GET", "/pulls/1$" if when == "before the job" else "/compare/", lambda: pull.push({"a.txt": "1"}))
-    assert job.run().status == 0
+    assert job.run(INPUT_FAIL_ON="breaks").status == 1
     assert github.writes == []
+
+
+@pytest.mark.parametrize(("reads", "posted"), [(2, (1, 1, 1)), (99, (0, 0, 0))])
+@pytest.mark.parametrize("pushes", [1, 2])
+def test_a_push_that_the_api_does_not_show_yet_is_waited_for_and_reviewed_in_any_case(shop, reads, posted, pushes):
+    pull = shop.open_pull({"a.txt": "1"})
+    pull.lag(reads)
+    for _ in range(pushes):
+        pull.push(BREAKING)
+    pull.updates += pushes - 1
+    result = run(pull, INPUT_FAIL_ON="breaks")
+    assert (result.status, counts(pull), "1 caller breaks" in result.summary) == (1, posted, True)
+
+
+@pytest.mark.parametrize("reads", [2, 99])
+@pytest.mark.parametrize("before", [{"draft": True}, {"labels": ["skip-reviewbot"]}, {"state": "closed"}], ids=str)
+def test_a_reason_to_skip_that_the_api_still_shows_does_not_pass_the_job(shop, before, reads):
+    pull = shop.open_pull(BREAKING)
+    vars(pull).update(before)
+    pull.lag(reads)
+    vars(pull).update(draft=False, labels=[], state="open", updates=1)
+    assert run(pull, INPUT_FAIL_ON="breaks").status == 1
+
+
+@pytest.mark.parametrize("checkout", [True, False])
+def test_a_diff_too_large_for_github_is_compared_with_git_and_reported_in_the_summary(shop, checkout):
+    pull = shop.open_pull(BREAKING)
+    pull.push({"a.txt": "1"})
+    tip = shop.push({"late.py": JOB})
+    shop.diffs_time_out = True
+    result = Job.for_pull(pull, checkout=checkout).run()
+    assert (result.status, result.outputs["breaks"], counts(pull)) == (0, "2", (0, 0, 1))
+    assert (len(pull.check_runs), "taking too long" in result.log) == (1, True)
+    assert f"/blob/{tip}/late.py#L5" in pull.issue_comments[0]["body"]
+
+
+def test_comments_that_fail_do_not_cost_the_check_run(github, shop):
+    pull = shop.open_pull(BREAKING)
+    github.fail("GET", "/files$", 500, times=99)
+    assert "not fully posted" in run(pull).log
+    assert len(pull.check_runs) == 1
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+def test_git_3s_defaults(github, tmp_path, object_format):
+    github.object_format = object_format
+    pull = github.create_repository("acme/shop", SHOP).open_pull(BREAKING)
+    (tmp_path / "gitconfig").write_text("[safe]\nbareRepository = explicit\n")
+    defaults = {"GIT_CONFIG_GLOBAL": str(tmp_path / "gitconfig"), "GIT_DEFAULT_HASH": "sha256"}
+    assert Job.for_pull(pull, checkout=False).run(**defaults).status == 0
+    assert counts(pull) == (1, 1, 1)
 
 
 def test_a_fork_gets_a_summary_and_annotations_and_then_comments_from_a_second_workflow(github, shop):

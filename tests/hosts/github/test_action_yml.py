@@ -24,7 +24,7 @@ def restore_with_our_packages(given, cache):
         return actions.restore(given, cache)
     venv.create(given["path"], symlinks=True)
     packages = sysconfig.get_path("purelib", vars={"base": given["path"]})
-    Path(packages, "tests.pth").write_text(sysconfig.get_path("purelib"))
+    Path(packages, "tests.pth").write_text(str(Path(pytest.__file__).parents[1]))
     return {"cache-hit": "true"}
 
 
@@ -68,6 +68,33 @@ def test_with_a_key_each_head_saves_its_cache_so_that_claude_is_asked_once(githu
     for key, is_saved in [("", False), ("a-key", True), ("a-key", True)]:
         Job.for_pull(pull, checkout=False).run_action(cache, **{"anthropic-api-key": key})
         assert (cache / f"graph-{pull.head}").exists() == is_saved
+
+
+def test_python_finds_its_library_outside_the_hosted_tool_cache(github, tmp_path, monkeypatch):
+    python = tmp_path / "tool cache/bin/python"
+    for folder in ("bin", "lib"):
+        (python.parents[1] / folder).mkdir(parents=True)
+    python.write_text(f"""#!/bin/bash
+        [ "${{LD_LIBRARY_PATH%%:*}}" -ef "{python.parents[1]}/lib" ] || {{ echo "No libpython"; exit 127; }}
+        case "$*" in
+          *"-m venv"*) mkdir -p "${{!#}}/bin" && cp "$0" "${{!#}}/bin/python" ;;
+          *sysconfig*) echo -n "$RUNNER_TEMP" ;;
+          *" action") echo "Reviewed" ;;
+        esac
+    """)
+    python.chmod(0o755)
+    monkeypatch.setitem(actions.STAND_INS, "actions/setup-python", lambda given, cache: {"python-path": str(python)})
+    job = Job(github, github.create_repository("acme/shop", SHOP), "push", {})
+    result = job.run_action(tmp_path / "actions-cache")
+    assert (result.status, result.log) == (0, "Reviewed\n")
+
+
+@pytest.mark.parametrize(("system", "processor"), [("macOS", "X64"), ("Windows", "ARM64")])
+def test_a_runner_that_the_packages_do_not_support_is_told_which_to_use(github, tmp_path, system, processor):
+    job = Job(github, github.create_repository("acme/shop", SHOP), "push", {})
+    job.environment |= {"RUNNER_OS": system, "RUNNER_ARCH": processor}
+    result = job.run_action(tmp_path / "actions-cache")
+    assert (result.status, "ubuntu-latest" in result.commands[0][2]) == (2, True)
 
 
 @pytest.mark.parametrize(

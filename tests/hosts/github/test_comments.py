@@ -236,6 +236,7 @@ FAULTS = {
     "403 without": {"status": 403, "message": "You have exceeded a secondary rate limit."},
     "429 with Retry-After": {"status": 429, "headers": {"Retry-After": "7"}},
     "429 without": {"status": 429},
+    "422 for spam": {"status": 422, "message": "Validation Failed: was submitted too quickly"},
 }
 
 
@@ -265,6 +266,32 @@ def test_a_422_moves_the_comments_into_the_summary_until_the_next_push(github, p
     pull.push({"other.py": "1"})
     post(*affected)
     assert counts(pull) == (body_kept + 1, 1, 1)
+
+
+def test_a_pending_review_is_named_and_the_next_run_on_that_head_posts_inline(connect, pull, post):
+    pull.reviews.append({"id": 1, "state": "PENDING", "user": {"login": "github-actions[bot]"}})
+    client = connect()
+    [warning] = publish_comments(client, read_pull(client, "acme/shop", 1), review(*BROKEN, head=pull.head), USUAL)
+    assert ("one pending review" in warning, counts(pull)) == (True, (1, 0, 1))
+    pull.reviews.clear()
+    post(*BROKEN)
+    assert counts(pull) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        {"type": "RATE_LIMIT", "code": "graphql_rate_limit", "message": "API rate limit already exceeded."},
+        {"type": "RATE_LIMITED", "message": "API rate limit exceeded."},
+        {"message": "Something went wrong while executing your query."},
+    ],
+)
+def test_a_graphql_rate_limit_or_timeout_is_waited_out(github, pull, post, error):
+    post(*BROKEN)
+    pull.push({"job.py": AFTER})
+    github.fail_graphql(error, times=2)
+    post([change()])
+    assert counts(pull) == (1, 0, 1)
 
 
 def test_a_comment_deleted_before_its_edit_is_posted_again(github, pull, post):

@@ -4,7 +4,7 @@ from reviewbot.errors import ReviewbotError
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.errors import NotAllowedError
 from reviewbot.hosts.github.fetch import basic_credentials, fetch_commits, open_bare
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.host import Host, personal_token
 from reviewbot.hosts.github.pulls import Commits, commits_of, read_pull
 
 
@@ -99,6 +99,26 @@ def test_a_502_is_tried_again_and_a_refusal_is_not(github, connect, shop, tmp_pa
 def test_either_address_of_a_host_implies_the_others(urls):
     assert Host.from_environment({"GITHUB_SERVER_URL": urls[0] + "/"}) == Host(*urls)
     assert Host.from_environment({"GITHUB_API_URL": urls[1]}) == Host(*urls)
+
+
+@pytest.mark.parametrize(
+    ("server", "api", "variable"),
+    [
+        ("https://github.com", "", "GH_TOKEN"),
+        ("https://acme.ghe.com", "", "GH_TOKEN"),
+        ("https://git.example", "", "GH_ENTERPRISE_TOKEN"),
+        ("https://github.com.example", "", "GH_ENTERPRISE_TOKEN"),
+        ("https://github.com", "https://git.example/api/v3", "GH_ENTERPRISE_TOKEN"),
+    ],
+)
+def test_each_of_ghs_variables_goes_only_to_its_own_kind_of_host(monkeypatch, server, api, variable):
+    environment = {"PATH": "", "GH_TOKEN": "GH_TOKEN", "GH_ENTERPRISE_TOKEN": "GH_ENTERPRISE_TOKEN"}
+    for name, value in (environment | {"GITHUB_TOKEN": "", "GITHUB_ENTERPRISE_TOKEN": ""}).items():
+        monkeypatch.setenv(name, value)
+    host = Host.from_environment({"GITHUB_SERVER_URL": server, "GITHUB_API_URL": api})
+    assert personal_token(host) == variable
+    monkeypatch.delenv(variable)
+    assert personal_token(host) is None
 
 
 def test_a_malformed_secret_is_refused_without_being_shown(github):

@@ -36,6 +36,14 @@ def test_a_merged_pull_request_still_has_its_review(pull, pr):
     ]
 
 
+def test_it_names_a_spoiled_policy_and_passes_the_mend(pull, pr):
+    spoiling = pull.repository.open_pull({".reviewbot.toml": "hops = 9"})
+    assert "`hops` cannot be 9" in pr("acme/shop#2").stdout
+    spoiling.merge()
+    pull.repository.open_pull({".reviewbot.toml": None})
+    assert [pr(f"acme/shop#{number}").exit_code for number in (1, 3)] == [2, 0]
+
+
 def test_post_comments_once_as_the_tokens_owner(pull, pr):
     assert [pr("acme/shop#1", "--post").exit_code for _ in range(2)] == [0, 0]
     assert counts(pull) == (1, 1, 1)

@@ -34,6 +34,8 @@ def update_check_run(request, id):
         raise Refusal(404, "Not Found")
     if f"{run['app']['slug']}[bot]" != request.token.login:
         raise Refusal(403, "Invalid app_id")
+    if request.token.login == "github-actions[bot]" and request.json.keys() & {"status", "conclusion"}:
+        raise Refusal(403, "Check run status and conclusions can only be updated internally by GitHub Actions.")
     _apply(request, run)
     return _shown(run)
 

@@ -57,6 +57,7 @@ class FakeGitHub:
         """What GitHub would have taken, but a reader would not: live mentions and markup. Also the fake's crashes."""
         self.creations_a_minute = 80
         self.old_wording = False
+        self.object_format = "sha1"
         self.lock = threading.RLock()
         self._ids = itertools.count(2**32 + 1)
         self._skipped_seconds = 0.0
@@ -130,6 +131,10 @@ class FakeGitHub:
             return status and Refusal(status, message, headers=headers).response
 
         self.intercept(method, pattern, act, times=times)
+
+    def fail_graphql(self, error, *, times=1):
+        """Answer GraphQL queries with status 200 and this error, as a spent budget and a timeout do."""
+        self.intercept("POST", "/graphql$", lambda request, proceed: Response({"errors": [error]}), times=times)
 
     def authenticate(self, request):
         scheme, _, credential = request.headers.get("Authorization", "").partition(" ")

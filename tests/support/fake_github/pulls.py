@@ -44,16 +44,21 @@ def get_pull(request, number):
     pull = pull_of(request, number)
     if "diff" in request.headers.get("Accept", ""):
         raise Refusal(406, "Sorry, the diff exceeded the maximum number of files (300).")
+    if pull.stale_reads:
+        pull.stale_reads -= 1
+        return pull.stale_json
     return pull.json()
 
 
 @routes("GET", "/repos/{repo}/pulls/{number}/files", needs="pull_requests:read")
 def list_files(request, number):
+    _make_diff(request)
     return page(request, pull_of(request, number).files()[:3_000])
 
 
 @routes("GET", r"/repos/{repo}/compare/{base*}\.\.\.{head}", needs="contents:read")
 def compare(request, base, head):
+    _make_diff(request)
     repository = request.repository
     try:
         base, head = (repository.git("rev-parse", "--verify", f"{ref}^{{commit}}") for ref in (base, head))
@@ -67,3 +72,9 @@ def compare(request, base, head):
         "commits": [{"sha": sha} for sha in commits[: int(request.query.get("per_page", 250))]],
         "files": changed_files(repository.work.path, merge_base, head)[:300],
     }
+
+
+def _make_diff(request):
+    if request.repository.diffs_time_out:
+        error = {"resource": "PullRequest", "field": "diff", "code": "not_available"}
+        raise Refusal(422, "Server Error: Sorry, this diff is taking too long to generate.", [error])

@@ -20,7 +20,8 @@ class FakeRepository:
         self.check_runs = []
         self.roles = {"maintainer": "maintain", "triager": "triage"}
         self.reactions = set()
-        self.work = GitRepo.create(github.folder / name)
+        self.diffs_time_out = False
+        self.work = GitRepo.create(github.folder / name, f"--object-format={github.object_format}")
         self.git = self.work.git
         self.git("config", "uploadpack.allowFilter", "true")
         self.git("config", "uploadpack.allowAnySHA1InWant", "true")
@@ -66,7 +67,7 @@ class FakeRepository:
 
     def has_commit(self, sha):
         asked = ["git", "-C", self.work.path, "cat-file", "-e", f"{sha}^{{commit}}"]
-        return len(sha) == 40 and subprocess.run(asked, capture_output=True).returncode == 0
+        return len(sha) in (40, 64) and subprocess.run(asked, capture_output=True).returncode == 0
 
     def json(self):
         owner, name = self.name.split("/")
@@ -98,6 +99,9 @@ class FakePull:
         self.review_comments = []
         self.issue_comments = []
         self.resolved = set()
+        self.updates = 0
+        """Counts the seconds of `updated_at`."""
+        self.stale_json, self.stale_reads = None, 0
 
     @property
     def head(self):
@@ -107,6 +111,10 @@ class FakePull:
     def check_runs(self):
         """Those on the present head, oldest first."""
         return [run for run in self.repository.check_runs if run["head_sha"] == self.head]
+
+    def lag(self, reads):
+        """The API's next `reads` answers give the pull request as it is now, whatever happens to it meanwhile."""
+        self.stale_json, self.stale_reads = self.json(), reads
 
     def push(self, files, *, onto=None):
         """Add a commit. With `onto` it is a force-push or a rebase: the one commit replaces all before it."""
@@ -171,6 +179,7 @@ class FakePull:
             "url": f"{repository['url']}/pulls/{self.number}",
             "state": self.state,
             "draft": self.draft,
+            "updated_at": f"2026-01-01T00:{self.updates // 60:02}:{self.updates % 60:02}Z",
             "title": "::error::$(title) @acme/everyone",
             "user": user(self.fork or "contributor"),
             "labels": [{"name": name} for name in self.labels],
