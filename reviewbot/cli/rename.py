@@ -12,8 +12,9 @@ from reviewbot.queries.rename.plan import rename
 @click.argument("old", shell_complete=asking.complete_symbol)
 @click.argument("new")
 @click.option("--apply", is_flag=True, help="Write the files: all of them, or none.")
+@click.option("--force", is_flag=True, help="With --apply, write even if a possible use keeps the old name.")
 @asking.limit(unit="sites left alone")
 @asking.question
-def command(old: str, new: str, apply: bool, limit: int, **where: Any) -> None:
+def command(old: str, new: str, apply: bool, force: bool, limit: int, **where: Any) -> None:
     """Preview the renaming of the symbol OLD to the name NEW. Guessed sites are listed, and never edited."""
-    asking.show(lambda view: rename(view, old, new, apply=apply, limit=limit), **where)
+    asking.show(lambda view: rename(view, old, new, apply=apply, force=force, limit=limit), **where)

@@ -173,9 +173,10 @@ def preview_rename(view: View, symbol: Symbol, new_name: str, limit: Limit = LIM
     return plan.rename(view, symbol, new_name, limit=limit, diff_lines=_DIFF_LINES)
 
 
-def apply_rename(view: View, symbol: Symbol, new_name: str, limit: Limit = LIMIT) -> Answer:
-    """Rename in the working tree: all files or none. It refuses if any has changed since `preview_rename`."""
-    return plan.rename(view, symbol, new_name, apply=True, limit=limit, diff_lines=_DIFF_LINES)
+def apply_rename(view: View, symbol: Symbol, new_name: str, limit: Limit = LIMIT, force: bool = False) -> Answer:
+    """Rename in the working tree: all files or none. It refuses if any has changed since `preview_rename`, or,
+    without `force`, if a possible use would keep the old name."""
+    return plan.rename(view, symbol, new_name, apply=True, force=force, limit=limit, diff_lines=_DIFF_LINES)
 
 
 _QUESTIONS: tuple[Callable[..., Answer], ...] = (

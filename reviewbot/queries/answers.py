@@ -189,10 +189,13 @@ class EditedFile(Struct, kw_only=True):
     edits: int
 
 
+WhyLeft = Literal["guessed", "unresolved", "unread", "text"]
+
+
 class LeftAlone(Struct, kw_only=True):
     path: str
     line: int
-    why: Literal["guessed", "unresolved", "text"]
+    why: WhyLeft
     code: str
 
 

@@ -15,7 +15,7 @@ def find_text(view: View, text: str, *, under: str | None = None, limit: int = L
     text = checked(text)
     pattern = re.compile(re.escape(text), re.IGNORECASE if text == text.lower() else re.NOFLAG)
     places = sorted(
-        lines_matching(view, pattern, under),
+        ((path, line) for path, line, _ in lines_matching(view, pattern, under)),
         key=lambda place: (not _is_code(view, place[0]), is_test(view, place[0]), place),
     )
     symbols = {path: view.links.symbols_in(path) for path in {path for path, _ in places[:limit]}}
@@ -28,12 +28,17 @@ def find_text(view: View, text: str, *, under: str | None = None, limit: int = L
     return view.signed(Occurrences(occurrences=found, total=len(places), truncated=len(places) > limit))
 
 
-def lines_matching(view: View, pattern: re.Pattern[str], under: str | None = None) -> Iterator[tuple[str, int]]:
+def lines_matching(
+    view: View, pattern: re.Pattern[str], under: str | None = None, *, everywhere: bool = False
+) -> Iterator[tuple[str, int, str]]:
+    """Yield each matching line's path, number and text. With `everywhere`, search excluded and large files too."""
     settings = view.workspace.settings
-    paths = [path for path in view.snapshot.blobs if is_under(path, under) and not settings.excludes(path)]
+    paths = [
+        path for path in view.snapshot.blobs if is_under(path, under) and (everywhere or not settings.excludes(path))
+    ]
     for path, data in view.snapshot.read_many(paths):
-        if len(data) <= settings.max_file_bytes and (text := decode(data)) and pattern.search(text):
-            yield from ((path, number) for number, line in enumerate(text.split("\n"), 1) if pattern.search(line))
+        if (everywhere or len(data) <= settings.max_file_bytes) and (text := decode(data)) and pattern.search(text):
+            yield from ((path, number, line) for number, line in enumerate(text.split("\n"), 1) if pattern.search(line))
 
 
 def _is_code(view: View, path: str) -> bool:

@@ -15,7 +15,7 @@ _VERBS = {
     "CALLS": "calls", "REFERENCES": "names", "IMPORTS": "imports", "INHERITS": "inherits", "OVERRIDES": "overrides",
     "MENTIONS": "mentions", "CONTAINS": "contains", "DEFINES": "defines",
 }  # fmt: skip
-_WHY_LEFT = {"guessed": "may mean it", "unresolved": "is unresolved", "text": "text"}
+_WHY_LEFT = {"guessed": "may mean it", "unresolved": "is unresolved", "unread": "in a skipped file", "text": "text"}
 
 
 def render(answer: Answer) -> str:

@@ -121,8 +121,7 @@ class View:
 
     def quote(self, path: str, line: int) -> str:
         lines = self.lines(path)
-        text = lines[line - 1].strip() if 0 < line <= len(lines) else ""
-        return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+        return shortened(lines[line - 1]) if 0 < line <= len(lines) else ""
 
     def signed(self, answer: _Answer) -> _Answer:
         """The answer, with the commit that it holds for and with what could not be seen."""
@@ -148,3 +147,8 @@ class View:
         if not library.shelf.file.exists():
             return ""
         return f"{library.version}{self.snapshot.commit or self.workspace.repo.find('HEAD')}"
+
+
+def shortened(line: str) -> str:
+    line = line.strip()
+    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"

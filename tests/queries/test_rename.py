@@ -23,6 +23,21 @@ LANGUAGES = {
         {"a.ts": "export function OLD() {}\n", "b.ts": "import { OLD } from './a'\nOLD()\nconst o = { SHORT }\n"},
         "a.ts::old",
     ),
+    "global": (
+        {"a.py": "OLD = 0\ndef f():\n    global OLD\n    OLD += 1\ndef g():\n    global x, OLD\n    del OLD\n"},
+        "old",
+    ),
+    "nonlocal": (
+        {"a.py": "def f():\n    def OLD(): ...\n    def g():\n        nonlocal OLD\n        OLD = OLD()\n"},
+        "f.old",
+    ),
+    "a closing tag": (
+        {
+            "a.tsx": "export function OLD(p: any) { return null }\n",
+            "b.tsx": "import * as ui from './a'\nconst x = <ui.OLD a={ui.OLD}>\n<ui.OLD>old</ui.OLD></ui.OLD>\n",
+        },
+        "old",
+    ),
     "go": (
         {
             "go.mod": "module m\n",
@@ -64,7 +79,8 @@ def test_a_preview_writes_nothing_and_applying_it_leaves_the_code_running(shop):
 
 
 def test_overrides_are_renamed_together_and_guesses_are_left_alone(shop):
-    answer = ask(shop, "rename", "Bank.send", "transmit", "--apply")
+    assert "job.py:14" in refusal(shop, "rename", "Bank.send", "transmit", "--apply")
+    answer = ask(shop, "rename", "Bank.send", "transmit", "--apply", "--force")
     assert answer["symbols"] == ["pay/core.py::Bank.send", "pay/core.py::Gateway.send"]
     assert [(one["path"], one["line"], one["why"]) for one in answer["left_alone"]] == [("job.py", 14, "guessed")]
     assert shop.git("diff", "--name-only") == "pay/core.py"
@@ -121,6 +137,38 @@ def test_a_file_that_is_not_utf8_is_refused(repo, encoding):
 def test_a_rename_that_would_do_harm_is_refused(shop, old, new, said):
     assert said in refusal(shop, "rename", old, new, "--apply")
     assert shop.git("status", "--porcelain") == ""
+
+
+GO = {"go.mod": "module m\n"}
+CARGO = {"Cargo.toml": '[package]\nname = "c"\n'}
+UNSAFE = {
+    "unexported": (GO | {"a.go": "package m\nfunc Old() {}\n"}, "Old", "fresh", "would not be exported"),
+    "entry point": (GO | {"a.go": "package main\nfunc main() {}\n"}, "main", "start", "meaning of its own"),
+    "protocol": ({"a.py": "class A:\n    def __len__(self): ...\n"}, "__len__", "size", "meaning of its own"),
+    "mangled": ({"a.py": "class A:\n    def old(self): ...\n"}, "old", "__old", "meaning of its own"),
+    "keyword": ({"a.ts": "export function old() {}\n"}, "old", "delete", "`delete`"),
+    "no longer a test": ({"test_a.py": "def test_old(): ...\n"}, "test_old", "check", "mean something else"),
+    "unread base": ({"a.py": "from x import B\nclass A(B):\n    def old(self): ...\n"}, "old", "fresh", "a base"),
+    "slots": ({"a.py": "class A:\n    __slots__ = ['old']\n    def f(self): self.old = 1\n"}, "A.old", "b", "a.py:2"),
+    "index": ({"a.ts": "class A { old = 1 }\nnew A()['old']\n"}, "A.old", "fresh", "a.ts:2"),
+    "literal": ({"a.ts": "interface A { old: 1 }\nconst a = { old: 1 }\nconst b: A[] = [a]\n"}, "A.old", "b", "a.ts:2"),
+    "foreign trait": (CARGO | {"src/lib.rs": "struct S;\nimpl x::T for S { fn old() {} }\n"}, "old", "b", "implements"),
+}
+
+
+@pytest.mark.parametrize("case", UNSAFE)
+def test_a_rename_that_may_break_what_the_graph_lacks_is_refused(repo, case):
+    files, old, new, said = UNSAFE[case]
+    repo.commit(files)
+    assert said in refusal(repo, "rename", old, new, "--apply")
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_leftovers_in_skipped_files_are_listed(repo):
+    use = "from a import old\n"
+    repo.commit({".reviewbot.toml": 'exclude = ["x/"]', "a.py": "def old(): ...\n", "x/b.py": use, "x/c.txt": use})
+    left = ask(repo, "rename", "old", "fresh", "--apply")["left_alone"]
+    assert [(entry["path"], entry["why"]) for entry in left] == [("x/b.py", "unread"), ("x/c.txt", "text")]
 
 
 def test_a_file_that_changed_since_the_preview_stops_it(shop):

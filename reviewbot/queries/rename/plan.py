@@ -8,22 +8,29 @@ import msgspec
 
 from reviewbot.queries.answers import LIMIT, EditedFile, LeftAlone, QueryError, Rename
 from reviewbot.queries.naming import checked, symbol_named
-from reviewbot.queries.occurrences import lines_matching
 from reviewbot.queries.rename.files import Rewrite, read_file, rewritten, write_all
-from reviewbot.queries.rename.proof import prove, refuse_collision
-from reviewbot.queries.rename.sites import Sites, family_of, word
+from reviewbot.queries.rename.leftovers import POSSIBLE_USES, leftovers
+from reviewbot.queries.rename.proof import doubts_about, prove, refuse_collision
+from reviewbot.queries.rename.sites import Sites, family_of
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.source import Def
 
 _PREVIEWS = "rename-preview"
 _IDENTIFIER = re.compile(r"#?(?!\d)[\w$]+")
-_WHY_ORDER = ("guessed", "unresolved", "text")
+_USES_QUOTED = 10
 
 
 def rename(
-    view: View, symbol: str, new_name: str, *, apply: bool = False, limit: int = LIMIT, diff_lines: int | None = None
+    view: View,
+    symbol: str,
+    new_name: str,
+    *,
+    apply: bool = False,
+    force: bool = False,
+    limit: int = LIMIT,
+    diff_lines: int | None = None,
 ) -> Rename:
-    """A preview is remembered, so that applying it later can tell whether any of its files has changed since."""
+    """Preview or apply a rename. A preview is remembered, so that a later `apply` can tell if a file has changed."""
     root = view.workspace.repo.root if view.snapshot.commit is None else None
     if apply and root is None:
         raise QueryError("Only the working tree can be renamed in.", "Check the commit out, and name no ref.")
@@ -47,7 +54,14 @@ def rename(
         )
         for one in rewrites
     ]
-    left = _left_alone(view, sites, subject.name)
+    left = leftovers(view, sites)
+    doubts = [*doubts_about(view, family, new_name), *_possible_uses(left)]
+    if doubts and apply and not force:
+        raise QueryError(
+            "\n  ".join(["The code might not work after this rename, so nothing was written.", *doubts]),
+            "Add --force to write it all the same, then mend what is listed.",
+        )
+    warnings = [] if apply or not doubts else [f"--apply will need --force. {doubts[0]}"]
     lines = [line for one in rewrites for line in _diff(one)]
     is_cut = diff_lines is not None and len(lines) > diff_lines
     answer = Rename(
@@ -58,7 +72,7 @@ def rename(
         left_alone=left[:limit],
         left_alone_total=len(left),
         truncated=len(left) > limit or is_cut,
-        notices=sites.notices + [f"The diff is cut short; it has {len(lines):,} lines."] * is_cut,
+        notices=warnings + [f"The diff is cut short; it has {len(lines):,} lines."] * is_cut,
     )
     if root:
         store, key = view.workspace.index.store, f"{root}\0{subject.id}\0{new_name}".encode(errors="replace").hex()
@@ -80,7 +94,7 @@ def _check_against_preview(preview: bytes | None, files: list[EditedFile]) -> No
 
 
 def _moves(view: View, family: list[Def], new_name: str) -> dict[str, str]:
-    """Java wants a top-level type in the file that bears its name."""
+    """Return the new path of each file that must be named after a renamed type."""
     moves = {}
     for one in family:
         folder, slash, name = one.path.rpartition("/")
@@ -92,13 +106,9 @@ def _moves(view: View, family: list[Def], new_name: str) -> dict[str, str]:
     return moves
 
 
-def _left_alone(view: View, sites: Sites, old: str) -> list[LeftAlone]:
-    found = [
-        LeftAlone(path=path, line=line, why=why, code=view.quote(path, line))
-        for path, line in lines_matching(view, word(old))
-        if (why := sites.why_left(path, line))
-    ]
-    return sorted(found, key=lambda one: (_WHY_ORDER.index(one.why), one.path, one.line))
+def _possible_uses(left: list[LeftAlone]) -> list[str]:
+    uses = [f"{entry.path}:{entry.line}: {entry.code}" for entry in left if entry.why in POSSIBLE_USES]
+    return [f"Lines that may use it, and are not edited: {len(uses):,}.", *uses[:_USES_QUOTED]] if uses else []
 
 
 def _diff(rewrite: Rewrite) -> list[str]:

@@ -1,9 +1,10 @@
 """A rename is safe if, afterwards, every site that spells either name still means what it did."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from reviewbot.facts import Role, Space
+from reviewbot.facts import Kind, Role, Space
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.rename.files import Rewrite
@@ -12,13 +13,14 @@ from reviewbot.resolve.arguments import Invalid
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import TYPES, Def
+from reviewbot.resolve.values import Instance
 
 _Meaning = tuple[str, int, object]
 """A path, a line, and what something on that line means."""
 
 
 def refuse_collision(view: View, family: list[Def], new_name: str) -> None:
-    """Two definitions of one name in one place are wrong even if nothing uses either."""
+    """Raise if the new name is defined in the same scope, even where nothing uses either definition."""
     resolver = view.graph.resolver
     for one in family:
         source = one.source
@@ -39,7 +41,23 @@ def refuse_collision(view: View, family: list[Def], new_name: str) -> None:
                 raise QueryError(f"`{new_name}` is taken already, in {where}.", "Choose another name.")
 
 
+def doubts_about(view: View, family: list[Def], new_name: str) -> Iterator[str]:
+    """Yield the reasons why the old or the new name may matter to code that the graph does not hold."""
+    source, old_name = family[0].source, family[0].name
+    is_keyword = source.language.parse(b"").language.id_for_node_kind(new_name, False) is not None
+    for name in (old_name, new_name):
+        if re.fullmatch(source.language.special_names, name) or (is_keyword and name == new_name):
+            yield f"`{name}` can have a meaning of its own in {source.language.name}."
+    for holder in dict.fromkeys(member.holder for member in family if member.holder):
+        # Where a compiler knows the base, it is the base's methods that matter, and not a field of the same name.
+        is_exposed = holder.source.traits.members.dynamic_members or family[0].kind is not Kind.FIELD
+        bases = view.graph.resolver.hierarchy.lineage(Instance(holder)) if holder.kind in TYPES and is_exposed else ()
+        if any(base.definition is None for base in bases):
+            yield f"`{holder.name}` has a base that cannot be read, which may use `{old_name}` or `{new_name}`."
+
+
 def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
+    """Resolve the edited code in memory, and raise unless it parses as before and both names mean what they did."""
     objects, moves = view.snapshot.objects, {one.path: one.new_path for one in rewrites}
     blobs = {path: blob for path, blob in view.snapshot.blobs.items() if path not in moves}
     blobs |= {one.new_path: objects.add(one.after) for one in rewrites}
@@ -48,6 +66,9 @@ def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
         was, now = view.files.facts(one.path), after.files.facts(one.new_path)
         if was is None or now is None or len(now.errors) > len(was.errors):
             raise QueryError(f"With `{new}`, {one.path} has a syntax error.", "Choose a name that is no keyword.")
+        for before_edit, after_edit in zip(was.definitions, now.definitions, strict=False):
+            if before_edit.name == old and after_edit.visibility > before_edit.visibility:
+                raise QueryError(f"`{new}` would not be exported, as `{old}` is.", "Choose a name that is.")
     paths = {path for name in (old, new) for path in view.files.containing(name.lstrip("#"))} | moves.keys()
     before = Counter(_meanings(view.graph, paths, (old, new), moves))
     afterwards = Counter(_meanings(after, {moves.get(path, path) for path in paths}, (old, new), {}))
@@ -61,7 +82,7 @@ def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
 
 
 def _meanings(graph: Graph, paths: set[str], names: tuple[str, str], moves: Mapping[str, str]) -> Iterator[_Meaning]:
-    """A rename moves nothing to another line, so a definition is known by its place."""
+    """Yield what each use and definition of these names means. A definition is identified by its line, which stays."""
 
     def place(definition: Def) -> tuple[str, int]:
         return moves.get(definition.path, definition.path), definition.data.line
@@ -70,12 +91,16 @@ def _meanings(graph: Graph, paths: set[str], names: tuple[str, str], moves: Mapp
         path = moves.get(source.path, source.path)
         for site in (site for name in names for site in source.sites.get(name, ())):
             resolution = graph.usage(source, site).resolution
+            if graph.resolver.fitting.hidden(source, site, resolution):
+                yield path, site.line, "hidden"
             if resolution.status is Status.MISSING:
                 yield path, site.line, "missing"
             elif resolution.confidence >= CONFIDENT:
                 yield from ((path, site.line, place(one)) for one in (*resolution.targets, *resolution.through))
         for member in (one for name in names for one in source.symbols.get(name, ())):
             yield from ((path, member.data.line, place(base)) for base in graph.resolver.overrides.overridden(member))
+        for definition in (definition for name in names for definition in source.symbols.get(name, ())):
+            yield path, definition.data.line, (definition.kind, definition.is_test)
         for site in source.facts.sites:
             arguments = getattr(source.expressions[site.expression], "arguments", ()) if site.role is Role.CALL else ()
             is_keyed = any(getattr(argument, "keyword", "") in names for argument in arguments)

@@ -1,179 +1,135 @@
-"""The places where a rename must write, and those where it might have to but cannot know."""
+"""Finds the definitions that must be renamed together, and the positions that certainly name them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
-from itertools import accumulate
-from typing import TYPE_CHECKING, Literal
 
-from reviewbot.facts import Call, Flag, Kind, Role
+from reviewbot.facts import Call, Flag, Kind, Role, Site
 from reviewbot.queries.answers import QueryError
-from reviewbot.queries.syntax import root_of
+from reviewbot.queries.rename.tokens import Position, Tokens, enclosing, is_keyword_of, is_shorthand
 from reviewbot.queries.workspace import View
-from reviewbot.resolve.graph.graph import Usage
 from reviewbot.resolve.graph.model import SymbolNode
-from reviewbot.resolve.resolution import CONFIDENT, Status
+from reviewbot.resolve.resolution import CONFIDENT
 from reviewbot.resolve.source import TYPES, Def, Source
-from reviewbot.resolve.values import Instance
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-Place = tuple[int, int]
-"""A line from 1, and a column in bytes from 0."""
-_UNNAMEABLE = frozenset({Kind.MODULE, Kind.SECTION, Kind.CONSTRUCTOR})
-
-
-def word(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+_NOT_RENAMEABLE = frozenset({Kind.MODULE, Kind.SECTION, Kind.CONSTRUCTOR})
 
 
 def family_of(view: View, symbol: SymbolNode) -> list[Def]:
-    """The definitions that must share a name: overloads, overrides and their bases, a type's constructors."""
+    """Return the definitions that must share a name: overloads, overrides and their bases, a type's constructors."""
     resolver, family = view.graph.resolver, view.graph.definitions(symbol.id)
-    if not family or family[0].kind in _UNNAMEABLE:
+    if not family or family[0].kind in _NOT_RENAMEABLE:
         raise QueryError(f"A {symbol.kind} cannot be renamed.", "Name a function, type, member or variable.")
     if not family[0].source.traits.checks.proves_breaks:
         language = family[0].source.language.name
         raise QueryError(f"Uses in {language} are only guessed, so a rename would not be safe.", "See `references`.")
-    for one in family:  # It grows on the way.
-        related = [*resolver.overrides.overridden(one), *resolver.overrides.overriders(one), *_same_field(view, one)]
-        if outside := next((other for other in related if other.source.in_prelude), None):
-            raise QueryError(
-                f"{one.id} implements `{outside.qualified_name}`, which is not the repository's.", "Keep its name."
-            )
-        if one.kind in TYPES:
-            related += view.graph.definitions(f"{one.id}.{one.name}")
+    for member in family:  # The list grows during the loop.
+        bases = resolver.overrides.overridden(member)
+        if any(base.source.in_prelude for base in bases) or (member.has(Flag.OVERRIDE) and not bases):
+            raise QueryError(f"{member.id} implements a member that is not the repository's.", "Keep its name.")
+        related = [*bases, *resolver.overrides.overriders(member), *_inherited_namesakes(view, member)]
+        if member.kind in TYPES:
+            related += view.graph.definitions(f"{member.id}.{member.name}")
         for other in related:
             family += [same for same in view.graph.definitions(other.id) if same not in family]
     return family
 
 
-def _same_field(view: View, member: Def) -> Iterator[Def]:
-    """Where members are looked up by name at run time, a subtype's field is its base's."""
-    resolver, holder = view.graph.resolver, member.holder
-    if (
-        holder
-        and holder.kind in TYPES
-        and (holder.source.traits.members.dynamic_members or holder.source.traits.types.structural_types)
-    ):
+def _inherited_namesakes(view: View, member: Def) -> Iterator[Def]:
+    """Yield the members of that name in bases and subtypes, in languages where they are all one member."""
+    resolver, holder, traits = view.graph.resolver, member.holder, member.source.traits
+    if holder and holder.kind in TYPES and (traits.members.dynamic_members or traits.types.structural_types):
         for relative in (*resolver.hierarchy.supertypes(holder), *resolver.search.subtypes(holder)):
             if not relative.source.in_prelude:
-                yield from (one for one in relative.source.symbols.get(member.name, ()) if one.holder is relative)
+                yield from (other for other in relative.source.symbols.get(member.name, ()) if other.holder is relative)
 
 
 class Sites:
     def __init__(self, view: View, family: list[Def], new_name: str) -> None:
-        self.edits: dict[str, dict[Place, str]] = {}
-        """For each file, what replaces the old name at each place."""
-        self.notices: list[str] = []
-        self._view, self._family = view, family
-        self._old, self._new = family[0].name, new_name
-        self._word = word(self._old)
-        self._guessed: set[tuple[str, Place]] = set()
-        self._root = cache(partial(root_of, view))
-        self._line_starts = cache(lambda path: [0, *accumulate(len(one.encode()) + 1 for one in view.lines(path))])
+        self.edits: dict[str, dict[Position, str]] = {}
+        """For each file, what replaces the old name at each position."""
+        self.guessed: set[tuple[str, Position]] = set()
+        self.family, self.old = family, family[0].name
+        self.is_member = family[0].holder is not None
+        self.tokens = Tokens(view, self.old)
+        self._view, self._new = view, new_name
         for definition in family:
-            self._rename(definition)
-        for path in list(self.edits):
-            if (source := view.graph.source(path)) and self._old in (source.facts.starred or ()):
-                self._in_list_of_exports(source)
+            self._add_definition_and_users(definition)
+        for source in view.graph.resolver.sources(list(self.edits)) if not self.is_member else ():
+            self._add_declarations(source)
 
-    def why_left(self, path: str, line: int) -> Literal["guessed", "unresolved", "text"] | None:
-        """None if each old name on the line is renamed, or is known to mean something else."""
-        places = [place for place in self._places(path, line) if place not in self.edits.get(path, ())]
-        if any((path, place) in self._guessed for place in places):
-            return "guessed"
-        if not (source := self._view.graph.source(path) if path in self._view.files.sources else None):
-            return "text" if places else None
-        known = {(one.data.line, one.data.column) for one in source.symbols.get(self._old, ())}
-        unresolved: set[Place] = set()
-        for site in source.sites.get(self._old, ()):
-            resolution = self._view.graph.usage(source, site).resolution
-            is_unsure = resolution.status is Status.UNKNOWN or any(map(resolution.uses, self._family))
-            (unresolved if is_unsure else known).add((site.line, site.column))
-        if any(place in unresolved for place in places):
-            return "unresolved"
-        return "text" if any(place not in known for place in places) else None
+    def keyword_position(self, source: Source, site: Site) -> Position | None:
+        """Return where a call passes an argument under the old name, if it does."""
+        call = source.expressions[site.expression]
+        if type(call) is not Call or all(argument.keyword != self.old for argument in call.arguments):
+            return None
+        callee = self.tokens.node(source, (site.line, site.column))
+        positions = self.tokens.on_lines(source.path, site.line, source.definitions[site.owner].data.end_line)
+        return next((found for found in positions if is_keyword_of(self.tokens.node(source, found), callee)), None)
 
-    def _rename(self, definition: Def) -> None:
-        resolver = self._view.graph.resolver
+    def _add_definition_and_users(self, definition: Def) -> None:
+        graph = self._view.graph
         if self._view.files.is_generated(definition.path):
             raise QueryError(f"{definition.path} is generated.", "Rename it in the file's source, and generate again.")
-        for one in (definition, *resolver.hierarchy.extensions(definition)):
-            self._add(one.source, (one.data.line, one.data.column))
-        for source, site, resolution in self._view.graph.users(definition):
-            place = site.line, site.column
-            rivals = [one for one in resolution.targets if one.name == self._old and one not in self._family]
+        for part in (definition, *graph.resolver.hierarchy.extensions(definition)):
+            self._add(part.source, (part.data.line, part.data.column))
+        for source, site, resolution in graph.users(definition):
+            position = site.line, site.column
+            rivals = [target for target in resolution.targets if target.name == self.old and target not in self.family]
             if resolution.confidence < CONFIDENT or (rivals and definition not in resolution.through):
-                self._guessed.add((source.path, place))
-            elif self._add(source, place) and site.role is Role.IMPORT:
-                self._redundant_alias(source, place)
+                self.guessed.add((source.path, position))
+            elif self._add(source, position):
+                self._add_repetition(source, position, site)
         holder = definition.holder
         if holder and holder.kind in TYPES and definition.kind is Kind.FIELD:
-            for owner in (holder, *resolver.search.subtypes(holder)):
-                for usage in self._view.graph.users(owner):
-                    self._keyword(usage, definition)
-        elif holder and any(one.definition is None for one in resolver.hierarchy.lineage(Instance(holder))):
-            self.notices.append(f"`{holder.name}` has a base that cannot be read, which may use `{self._old}`.")
+            for owner in (holder, *graph.resolver.search.subtypes(holder)):
+                self._add_constructor_keywords(owner, definition)
 
-    def _add(self, source: Source, place: Place) -> bool:
-        """A site that spells an alias keeps it."""
-        if place not in self._places(source.path, place[0]):
+    def _add(self, source: Source, position: Position) -> bool:
+        """Record an edit, and return True, unless the position spells an alias."""
+        if position not in self.tokens.on_lines(source.path, position[0], position[0]):
             return False
-        replacement, node = self._new, self._node(source, place)
-        if "shorthand" in node.type or (node.parent and "shorthand" in node.parent.type):
+        replacement = self._new
+        if is_shorthand(self.tokens.node(source, position)):
             # `{name}` stands for `{name: name}`, and only one of the two is being renamed.
-            is_key = self._family[0].holder is not None
-            replacement = f"{self._new}: {self._old}" if is_key else f"{self._old}: {self._new}"
-        self.edits.setdefault(source.path, {})[place] = replacement
+            replacement = f"{self._new}: {self.old}" if self.is_member else f"{self.old}: {self._new}"
+        self.edits.setdefault(source.path, {})[position] = replacement
         return True
 
-    def _redundant_alias(self, source: Source, place: Place) -> None:
-        """`import name as name` marks a re-export, and gives no other name."""
-        rest = self._view.lines(source.path)[place[0] - 1].encode()[place[1] :]
-        if alias := re.match(rb"(%b\s+as\s+)%b\b" % ((re.escape(self._old.encode()),) * 2), rest):
-            self._add(source, (place[0], place[1] + alias.end(1)))
+    def _add_repetition(self, source: Source, position: Position, site: Site) -> None:
+        """Edit the second mention that a site's syntax may have: a closing tag, or `import name as name`."""
+        line, column = position
+        if site.role is Role.IMPORT:
+            rest, name = self._view.lines(source.path)[line - 1].encode()[column:], re.escape(self.old.encode())
+            if alias := re.match(rb"(%b\s+as\s+)%b\b" % (name, name), rest):
+                self._add(source, (line, column + alias.end(1)))
+        tag = enclosing(self.tokens.node(source, position), "jsx_opening_element")
+        if tag and tag.parent and (tag_name := tag.child_by_field_name("name")):
+            closing = self.tokens.within(source, tag.parent.children[-1])
+            for opened, closed in zip(self.tokens.within(source, tag_name), closing, strict=False):
+                if opened == position:
+                    self._add(source, closed)
 
-    def _keyword(self, usage: Usage, field: Def) -> None:
-        """A field is named where its type is built: `Point(x=1)`, `Point{X: 1}`."""
-        source, site, resolution = usage
-        call = source.expressions[site.expression]
-        if type(call) is not Call or not (call.fields or field.has(Flag.PARAMETER)):
-            return
-        if resolution.confidence < CONFIDENT or all(argument.keyword != self._old for argument in call.arguments):
-            return
-        callee = self._node(source, (site.line, site.column))
-        for line in range(site.line, source.definitions[site.owner].data.end_line + 1):
-            for place in self._places(source.path, line):
-                if _is_keyword_of(self._node(source, place), callee):
-                    self._add(source, place)
-                    return
+    def _add_constructor_keywords(self, owner: Def, field: Def) -> None:
+        """Edit a field's name where its type is built: `Point(x=1)`, `Point{X: 1}`."""
+        for source, site, resolution in self._view.graph.users(owner):
+            call = source.expressions[site.expression]
+            names_fields = type(call) is Call and (call.fields or field.has(Flag.PARAMETER))
+            if names_fields and resolution.confidence >= CONFIDENT and (found := self.keyword_position(source, site)):
+                self._add(source, found)
 
-    def _in_list_of_exports(self, source: Source) -> None:
-        for statement in self._root(source).children if self._family[0].holder is None else ():
-            if (statement.text or b"").startswith(b"__all__"):
-                for line in range(statement.start_point[0] + 1, statement.end_point[0] + 2):
-                    for place in self._places(source.path, line):
-                        self._add(source, place)
-
-    def _places(self, path: str, line: int) -> list[Place]:
-        text = self._view.lines(path)[line - 1]
-        return [(line, len(text[: match.start()].encode())) for match in self._word.finditer(text)]
-
-    def _node(self, source: Source, place: Place) -> Node:
-        root, start = self._root(source), self._line_starts(source.path)[place[0] - 1] + place[1]
-        return root.descendant_for_byte_range(start, start + 1) or root
-
-
-def _is_keyword_of(name: Node, callee: Node) -> bool:
-    """Whether a name opens one of the arguments that follow a callee."""
-    argument = name
-    while argument.parent and argument.parent.start_byte == name.start_byte:
-        argument = argument.parent
-    is_keyed = argument.child_count > 1 and argument.children[1].type in ("=", ":")
-    call = argument.parent.parent if argument.parent else None
-    follows = call is not None and call.start_byte <= callee.start_byte < name.start_byte
-    return follows and (is_keyed or "shorthand" in argument.type)
+    def _add_declarations(self, source: Source) -> None:
+        """Edit `global`, `nonlocal` and `__all__`, which name a variable without using it."""
+        is_nested = bool(self.family[0].data.parent)
+        for position in self.tokens.on_lines(source.path, 1, source.definitions[0].data.end_line):
+            node = self.tokens.node(source, position)
+            if statement := enclosing(node, "nonlocal_statement" if is_nested else "global_statement"):
+                function = enclosing(statement, "function_definition") or statement
+                is_ours = not self.edits[source.path].keys().isdisjoint(self.tokens.within(source, function))
+            else:
+                while node.parent and node.parent.parent:
+                    node = node.parent
+                is_ours = not is_nested and (node.text or b"").startswith(b"__all__")
+            if is_ours:
+                self._add(source, position)
