@@ -21,7 +21,7 @@ def test_a_parameter_put_before_others_is_the_one_that_is_named():
         #- pay.py
         - def charge(card): ...
         + def charge(shop, card): ...
-        charge(1)                   # breaks: passes no `shop`
+        charge(1)                   # breaks [missing-argument]: passes no `shop`
     """)
 
 

@@ -225,6 +225,6 @@ def test_impl_that_turns_to_a_trait_from_outside_is_not_left_behind():
         }
         struct Other;
         impl crate::Service for Other {
-            fn call(&self) {}  // breaks
+            fn call(&self) {}  // breaks [override-left-behind]
         }
     """)

@@ -229,7 +229,7 @@ def test_python_runs_the_implementation_and_not_its_overloads():
         async def main(file: File):
             await file.open("w")    # nothing
             await file.open("w", 1) # likely: what a type checker is told
-            file.seek(0, 1)         # breaks
+            file.seek(0, 1)         # breaks [surplus-argument]
     """)
 
 

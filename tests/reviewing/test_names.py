@@ -64,10 +64,10 @@ def test_missing_module():
         def due(day): ...
         #- shop/loans.py
         import shop.misc                # breaks [missing-module]
-        from shop import misc           # breaks
+        from shop import misc           # breaks [missing-name]
         from shop.misc import due       # breaks [missing-module]
-        due(1)                          # breaks
-        misc.due(1)                     # breaks
+        due(1)                          # breaks [missing-module]
+        misc.due(1)                     # breaks [missing-name]
         #- shop/fixed.py
         - from shop.misc import due
         + from shop.dates import due    # nothing
@@ -115,8 +115,8 @@ def test_a_dropped_export_keyword_breaks_importers():
         + function charge() {}
         export function retry() { charge(); }
         #- job.ts
-        import { charge } from "./pay";     // breaks
-        charge();                           // breaks
+        import { charge } from "./pay";     // breaks [missing-name]
+        charge();                           // breaks [missing-name]
     """)
 
 
@@ -131,10 +131,10 @@ def test_a_dropped_reexport_breaks_only_those_who_went_through_it():
         from pay import charge as bill      # breaks [missing-name]
         #- job.py
         import pay
-        from api import bill                # breaks
+        from api import bill                # breaks [missing-name]
         from pay.core import charge         # nothing
-        pay.charge()                        # breaks
-        bill()                              # breaks
+        pay.charge()                        # breaks [missing-name]
+        bill()                              # breaks [missing-name]
         charge()                            # nothing
     """)
     assert [change.symbol for change in analysis.changes] == ["pay/__init__.py::<module>"]
@@ -152,7 +152,7 @@ def test_a_dropped_wildcard_is_followed_through_further_wildcards():
         #- all.ts
         export * from "./kit";
         #- post.ts
-        import { slug } from "./all";       // breaks
+        import { slug } from "./all";       // breaks [missing-name]
         import { trim } from "./all";       // nothing
     """)
 
@@ -166,7 +166,7 @@ def test_a_name_left_out_of_all_is_lost_to_star_imports():
         def refund(): ...
         #- job.py
         from pay import *
-        charge()                    # breaks
+        charge()                    # breaks [missing-name]
         refund()                    # nothing
     """)
 
@@ -276,7 +276,7 @@ def test_an_added_module_captures_old_imports():
         #- dates.ts
         + export function late() {}
         #- job.ts
-        import { due } from "./dates";      // breaks
+        import { due } from "./dates";      // breaks [missing-name]
     """)
 
 
@@ -305,7 +305,7 @@ def test_javascript_breaks_only_where_a_missing_member_is_used():
         #- job.js
         const mime = require("./mime");
         const kept = mime.lookup;       // likely
-        mime.lookup();                  // breaks
+        mime.lookup();                  // breaks [missing-name]
     """)
 
 
@@ -335,7 +335,7 @@ def test_class_whose_new_declares_another_result_gives_that():
             first.receive()
             second.receive()
             single().send()
-            own().send()  # breaks
+            own().send()  # breaks [missing-member]
     """)
 
 
@@ -353,5 +353,5 @@ def test_value_newly_typed_as_a_protocol_keeps_its_other_members():
         from a import Kernel, kernel
         def use(typed: Kernel):
             kernel.wait()  # likely: a protocol lists only some
-            typed.close()  # breaks
+            typed.close()  # breaks [missing-member]
     """)

@@ -21,7 +21,7 @@ def test_a_new_site_that_is_written_for_the_old_form_breaks():
         + pay.charge(1)             # breaks [missing-argument]
         + pay.refund()              # breaks [missing-name]
         + pay.charge()              # affected
-        + pay.never_existed()       # nothing
+        + pay.never_existed()       # unresolved
     """)
 
 
@@ -33,7 +33,7 @@ def test_a_caller_that_moved_to_another_file_is_still_the_same_caller():
         #- old.py -> new.py
         from pay import charge
         def settle():
-            charge(1)               # breaks
+            charge(1)               # breaks [missing-argument]
             charge()                # affected
     """)
 
@@ -283,7 +283,7 @@ def test_what_holds_a_type_may_hold_a_subtype():
                 self.kind(1)
                 other(1)
         -         Base(1)
-        +         Base(1, "r")  # breaks
+        +         Base(1, "r")  # breaks [unimplemented]
     """)
 
 

@@ -28,7 +28,7 @@ def test_a_new_parameter_breaks_callers_and_a_variadic_does_not():
         open("a") // affected
         }
         func shadowed(charge func(string)) {
-        charge("a") // nothing
+        charge("a") // unresolved
         }
         """,
     )
@@ -124,7 +124,7 @@ def test_a_name_that_is_no_longer_exported_breaks_other_packages():
         package main
         import "shop/pay"
         - func main() { pay.Charge() }
-        + func main() { pay.Charge(); println() } // breaks
+        + func main() { pay.Charge(); println() } // breaks [missing-name]
     """)
 
 
@@ -138,7 +138,7 @@ def test_a_moved_package_breaks_its_importers():
         #- main.go
         package main
         import "shop/pay" // breaks [missing-module]
-        func main() { pay.Charge() } // breaks
+        func main() { pay.Charge() } // breaks [missing-name]
         #- fixed.go
         package main
         - import "shop/pay"
@@ -158,7 +158,7 @@ def test_a_renamed_package_clause_breaks_only_imports_with_no_alias():
         #- plain.go
         package main
         import "shop/pay"
-        func plain() { pay.Charge() } // breaks
+        func plain() { pay.Charge() } // breaks [missing-name]
         #- aliased.go
         package main
         import pay "shop/pay"
@@ -218,12 +218,12 @@ def test_a_new_field_breaks_only_literals_with_no_keys():
         }
         """,
         """
-        var a = Point{1} // breaks
+        var a = Point{1} // breaks [missing-argument]
         var b = Point{X: 1}
         var c = Point{}
         var d = Point(other)
         var e = []Point{
-        {1}, // breaks
+        {1}, // breaks [missing-argument]
         {X: 1},
         }
         """,
@@ -457,7 +457,7 @@ def test_a_type_defined_as_another_still_refuses_what_does_not_fit():
         - func hold(c Chart) {}
         + func hold(c Holder) {}
         func run(c Chart) {
-            name(c) // breaks
+            name(c) // breaks [missing-method]
             save(c) // breaks [wrong-type]
             wait(c) // breaks [wrong-type]
             hold(c) // breaks [wrong-type]

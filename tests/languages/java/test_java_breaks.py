@@ -18,7 +18,7 @@ def test_a_new_parameter_breaks_only_calls_that_no_overload_takes():
         class Receipt {
             void print() {
                 Money.show(1);                  // nothing
-                Money.show(1, "p");             // breaks
+                Money.show(1, "p");             // breaks [no-overload]
                 Money.sum(1);                   // affected
                 IntConsumer sum = Money::sum;   // affected
             }
@@ -154,10 +154,10 @@ def test_a_lost_enum_constant_breaks_its_case():
         #- Shop.java
         class Shop {
             void go(Size size) {
-                Size large = Size.LARGE;    // breaks
+                Size large = Size.LARGE;    // breaks [missing-member]
                 switch (size) {
                     case SMALL: break;      // nothing
-                    case LARGE: break;      // breaks
+                    case LARGE: break;      // breaks [missing-member]
                 }
             }
         }
@@ -189,18 +189,18 @@ def test_a_class_that_moves_breaks_its_imports_and_its_old_neighbours():
         public class Money { public static void show() {} }
         #- com/shop/old/Near.java
         package com.shop.old;
-        class Near { Money money; }             // breaks
+        class Near { Money money; }             // breaks [missing-name]
         #- com/shop/old/Starred.java
         package com.shop.old;
         import lib.*;
         class Starred { Money money; }          // likely
         #- com/shop/web/Page.java
         package com.shop.web;
-        import com.shop.old.Money;              // breaks
-        import static com.shop.old.Money.show;  // breaks
+        import com.shop.old.Money;              // breaks [missing-name]
+        import static com.shop.old.Money.show;  // breaks [missing-name]
         class Page {
-            void go() { Money.show(); }         // breaks
-            void bare() { show(); }             // breaks
+            void go() { Money.show(); }         // breaks [missing-name]
+            void bare() { show(); }             // breaks [missing-name]
         }
     """)
 
@@ -213,12 +213,12 @@ def test_a_package_that_vanishes_breaks_its_importers():
         public class Money {}
         #- com/shop/web/Page.java
         package com.shop.web;
-        import com.shop.old.Money;              // breaks
-        import com.google.common.base.Strings;  // nothing
+        import com.shop.old.Money;              // breaks [missing-module]
+        import com.google.common.base.Strings;  // unresolved
         class Page {}
         #- com/shop/web/Starred.java
         package com.shop.web;
-        import com.shop.old.*;                  // breaks
+        import com.shop.old.*;                  // breaks [missing-module]
         class Starred {}
     """)
 

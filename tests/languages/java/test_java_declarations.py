@@ -67,11 +67,11 @@ def test_a_constructor_that_needs_arguments_breaks_implicit_calls():
         +   Base(int id) {}
         }
         #- Subs.java
-        class Bare extends Base {}              // breaks
+        class Bare extends Base {}              // breaks [missing-argument]
         class Written extends Base {
-            Written() {}                        // breaks
+            Written() {}                        // breaks [missing-argument]
         }
-        class Maker { Base base = new Base(); } // breaks
+        class Maker { Base base = new Base(); } // breaks [missing-argument]
     """)
 
 
@@ -94,11 +94,11 @@ def test_a_new_record_component_breaks_constructions():
         #- Point.java
         - record Point(int x, int old) {
         + record Point(int x, int y, int z) {
-            Point(int x) { this(x, 0); }        // breaks
+            Point(int x) { this(x, 0); }        // breaks [no-overload]
         }
         #- User.java
         class User {
-            Point full = new Point(1, 2);       // breaks
+            Point full = new Point(1, 2);       // breaks [no-overload]
             Point brief = new Point(1);
             int x = full.x();                   // nothing
             int old = full.old();               // breaks [missing-member]
@@ -110,7 +110,7 @@ def test_an_enum_constructor_breaks_its_constants():
     check_review("""
         #- Size.java
         enum Size {
-            SMALL(1);                           // breaks
+            SMALL(1);                           // breaks [missing-argument]
         -   Size(int width) {}
         +   Size(int width, int height) {}
         }
@@ -136,7 +136,7 @@ def test_static_void_and_abstract_changes_break_their_misuses():
                 int number = tool.count();      // breaks [result-count]
                 tool.count();                   // affected
                 Runnable later = () -> tool.count();    // affected
-                new Tool();                     // breaks
+                new Tool();                     // breaks [unimplemented]
                 new Tool() {};
             }
         }
@@ -267,7 +267,7 @@ def test_a_class_made_final_breaks_its_subclasses():
         - class Base {}
         + final class Base {}
         #- Sub.java
-        class Sub extends Base {}               // breaks
+        class Sub extends Base {}               // breaks [now-final]
         class Holder { Base base; }
     """)
 

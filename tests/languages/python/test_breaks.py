@@ -11,9 +11,9 @@ def test_each_call_is_bound_on_its_own():
         #- job.py
         from a import find
         find("tea", limit=3)        # affected
-        find(term="tea")            # breaks
-        find("tea", 3)              # breaks
-        find("tea", order=1)        # breaks: `order`
+        find(term="tea")            # breaks [unknown-keyword]
+        find("tea", 3)              # breaks [keyword-only]
+        find("tea", order=1)        # breaks [unknown-keyword]: `order`
         find(*words)                # affected
         find(*words.split())        # affected
         find()                      # affected
@@ -32,19 +32,19 @@ def test_typed_receivers_break_and_others_are_guesses():
             def __init__(self, room: "Room | None"):
                 self.room = room
             def open(self):
-                self.room.book()    # breaks: `nights`
+                self.room.book()    # breaks [missing-argument]: `nights`
         def converted(room: Room | str):
             if isinstance(room, str):
                 room = Room()
-            room.book()             # breaks
+            room.book()             # breaks [missing-argument]
         def checked(room):
             if not isinstance(room, Room):
                 room = Room()
-            room.book()             # breaks
+            room.book()             # breaks [missing-argument]
         def unknown(room):
             room.book()             # likely
         def outside(rooms: list):
-            rooms.book()            # nothing
+            rooms.book()            # unresolved
     """)
 
 
@@ -61,7 +61,7 @@ def test_receivers_are_filled_as_python_fills_them():
         from a import Ruler
         ruler = Ruler("cm")
         ruler.inches(1)             # affected
-        Ruler.inches(ruler, 1)      # breaks
+        Ruler.inches(ruler, 1)      # breaks [surplus-argument]
         class Tape(Ruler):
             def __new__(cls):
                 return super().__new__(cls, "cm")  # affected
@@ -79,12 +79,12 @@ def test_constructors_are_inherited():
         class Cleanup(Job):
             @classmethod
             def daily(cls):
-                return cls("day")           # breaks
+                return cls("day")           # breaks [missing-argument]
         class Backup(Job):
             def __init__(self):
-                super().__init__("backup")  # breaks
-                Job.__init__(self, "b")     # breaks
-        Cleanup("tmp")                      # breaks
+                super().__init__("backup")  # breaks [missing-argument]
+                Job.__init__(self, "b")     # breaks [missing-argument]
+        Cleanup("tmp")                      # breaks [missing-argument]
     """)
 
 
@@ -109,9 +109,9 @@ def test_dataclass_fields_are_parameters():
             text: str
         #- job.py
         from a import Card, Letter, Parcel
-        Parcel("1 High St")     # breaks: `grams`
+        Parcel("1 High St")     # breaks [missing-argument]: `grams`
         Letter("1 High St")     # affected
-        Card("hello")           # breaks
+        Card("hello")           # breaks [keyword-only]
         Card(text="hello")      # affected
     """)
 
@@ -135,7 +135,7 @@ def test_attrs_strips_underscores_and_takes_defaults_from_methods():
         #- job.py
         from a import Key, Lock
         Key(secret="a")         # affected
-        Lock(1)                 # breaks: passes no `pins`, which is
+        Lock(1)                 # breaks [missing-argument]: passes no `pins`, which is
     """)
 
 
@@ -154,10 +154,10 @@ def test_named_tuples_in_every_spelling():
         #- job.py
         from a import Point, Size, Span
         point = Point(1, 2)     # affected
-        Point(x=1, y=2)         # breaks
-        point.y                 # breaks
-        Size(1)                 # breaks: `height`
-        Span(1)                 # breaks: `end`
+        Point(x=1, y=2)         # breaks [unknown-keyword]
+        point.y                 # breaks [missing-member]
+        Size(1)                 # breaks [missing-argument]: `height`
+        Span(1)                 # breaks [missing-argument]: `end`
     """)
 
 
@@ -173,7 +173,7 @@ def test_an_enum_is_called_with_a_value_whatever_its_constructor_takes():
         #- job.py
         from a import Color
         Color(1)
-        Color.BLUE              # breaks
+        Color.BLUE              # breaks [missing-member]
     """)
 
 
@@ -211,10 +211,10 @@ def test_only_a_decorator_that_passes_arguments_on_allows_a_proof():
         + def six(x): ...
         #- job.py
         import a
-        a.one()     # breaks
-        a.two()     # breaks
-        a.three()   # breaks
-        a.four()    # breaks
+        a.one()     # breaks [missing-argument]
+        a.two()     # breaks [missing-argument]
+        a.three()   # breaks [missing-argument]
+        a.four()    # breaks [missing-argument]
         a.five()    # likely
         a.six()     # likely
     """)
@@ -233,7 +233,7 @@ def test_code_that_expects_a_failure_does_not_break():
             gone = None
         #- required.py
         try:
-            from a import gone      # breaks
+            from a import gone      # breaks [missing-name]
         except ImportError as error:
             raise RuntimeError("install it") from error
         #- job.py
@@ -245,15 +245,15 @@ def test_code_that_expects_a_failure_does_not_break():
             with pytest.raises(TypeError):
                 a.send()            # affected
             with pytest.raises(ValueError):
-                a.send()            # breaks
+                a.send()            # breaks [missing-argument]
             with contextlib.suppress(AttributeError):
                 a.gone()            # affected
             try:
-                a.send()            # breaks
+                a.send()            # breaks [missing-argument]
             except Exception:
                 pass
             getattr(a, "gone", 1)   # affected
-            getattr(a, "gone")      # breaks
+            getattr(a, "gone")      # breaks [missing-name]
             a.send()  # type: ignore[call-arg]  # affected
     """)
 
@@ -287,8 +287,8 @@ def test_a_name_is_gone_only_from_a_closed_world():
         import a, filled, read, served
         served.old()
         filled.old()
-        read.old()          # breaks
-        a.Closed().old()    # breaks
+        read.old()          # breaks [missing-name]
+        a.Closed().old()    # breaks [missing-member]
         a.Set("x").old()
         a.Made().old()
         a.Derived().old()
@@ -305,7 +305,7 @@ def test_a_field_that_is_no_longer_assigned():
         +         object.__setattr__(self, "note", "")
         #- job.py
         from a import Order
-        Order().total       # breaks
+        Order().total       # breaks [missing-member]
         Order().note
     """)
 
@@ -325,12 +325,12 @@ def test_moves_and_renamed_modules():
         #- job.py
         from importlib import import_module
         from unittest import mock
-        import_module("p.misc")         # breaks
-        from p.misc import due          # breaks
-        from p import misc              # breaks
+        import_module("p.misc")         # breaks [missing-module]
+        from p.misc import due          # breaks [missing-module]
+        from p import misc              # breaks [missing-name]
         from p.util import kept
-        from p.util import lost         # breaks
-        mock.patch("p.util.lost")       # breaks
+        from p.util import lost         # breaks [missing-name]
+        mock.patch("p.util.lost")       # breaks [missing-name]
         mock.patch("p.util.lost", create=True)  # affected
     """)
 
@@ -340,8 +340,8 @@ def test_a_top_level_module_is_renamed():
         #- helpers.py -> support.py
         def due(): ...
         #- job.py
-        import helpers          # breaks
-        helpers.due()           # breaks
+        import helpers          # breaks [missing-module]
+        helpers.due()           # breaks [missing-module]
     """)
 
 
@@ -372,9 +372,9 @@ def test_async_and_back():
         #- job.py
         import asyncio, a
         async def page():
-            a.profile()["name"]         # breaks
+            a.profile()["name"]         # breaks [now-async]
             asyncio.run(a.profile())    # affected
-            await a.quota()             # breaks
+            await a.quota()             # breaks [no-longer-async]
             await a.fetch()
     """)
 
@@ -394,8 +394,8 @@ def test_property_and_back():
         #- job.py
         from a import Box
         box = Box()
-        box.size()          # breaks
-        box.items[0]        # breaks
+        box.size()          # breaks [not-callable]
+        box.items[0]        # breaks [now-a-method]
         box.weight = 2
     """)
 
@@ -407,7 +407,7 @@ def test_a_result_changes_length():
         + def split(): return 1, 2, 3
         #- job.py
         from a import split
-        a, b = split()      # breaks
+        a, b = split()      # breaks [result-count]
         a, *b = split()     # affected
     """)
 
@@ -430,7 +430,7 @@ def test_abstract_methods_bind_only_under_abcmeta():
         class Xml(Strict):
             suffix = ".xml"
         class Text(Loose): ...
-        Csv()       # breaks: `suffix`
+        Csv()       # breaks [unimplemented]: `suffix`
         Xml()
         Text()
     """)
@@ -445,7 +445,7 @@ def test_an_override_is_left_behind():
         #- job.py
         from a import Base
         class Old(Base):
-            def run(self): ...              # breaks
+            def run(self): ...              # breaks [override-left-behind]
         class Any(Base):
             def run(self, *args, **kwargs): ...
     """)
@@ -464,7 +464,7 @@ def test_a_fixture_is_gone_unless_something_else_supplies_it():
         + def pytest_generate_tests(metafunc):
         +     metafunc.parametrize("browser_name", ["a"])
         #- test_a.py
-        def test_one(basket): ...       # breaks
+        def test_one(basket): ...       # breaks [missing-name]
         def test_two(event_loop): ...
         def test_three(browser_name): ...
     """)

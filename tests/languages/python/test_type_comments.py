@@ -82,7 +82,7 @@ def test_comment_proves_a_break_but_is_never_one_itself():
         import rooms
         def visit(room, suite):
             # type: (rooms.Room, rooms.Suite) -> None
-            room.book()  # breaks: passes no `guest`
+            room.book()  # breaks [missing-argument]: passes no `guest`
     """)
 
 
@@ -97,6 +97,6 @@ def test_comment_makes_no_field_of_a_dataclass():
         +     floor = 0  # type: int
         #- desk.py
         from rooms import Room
-        Room(1, 2)  # breaks
+        Room(1, 2)  # breaks [surplus-argument]
         Room(1)
     """)

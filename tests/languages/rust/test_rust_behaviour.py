@@ -82,7 +82,7 @@ def test_a_method_that_loses_its_receiver():
         }
         #- src/user.rs
         use crate::store::Item;
-        fn of(item: Item) -> u32 { item.kind() }  // breaks
+        fn of(item: Item) -> u32 { item.kind() }  // breaks [missing-member]
     """
     )
 
@@ -98,7 +98,7 @@ def test_the_try_macro_of_the_first_edition_is_no_syntax_error():
             Ok(read)
         }
         #- src/user.rs
-        fn sorts() { crate::store::sort() }  // breaks
+        fn sorts() { crate::store::sort() }  // breaks [missing-name]
     """
     )
     assert analysis.gaps == []

@@ -14,10 +14,10 @@ def test_argument_count_through_paths_receivers_and_macros():
         +     fn fill(&self, millilitres: u8) {}
         }
         fn run(cup: &Cup) {
-            Cup::new();                     // breaks: passes no `size`
-            format!("{:?}", Cup::new());    // breaks
-            format!("Cup::new()");          // nothing
-            Vec::<u8>::new();               // nothing
+            Cup::new();                     // breaks [missing-argument]: passes no `size`
+            format!("{:?}", Cup::new());    // breaks [missing-argument]
+            format!("Cup::new()");          // unresolved
+            Vec::<u8>::new();               // unresolved
             Cup::fill(cup, 2);              // affected
             own_syntax!(now => Cup::new()); // affected
         }
@@ -51,7 +51,7 @@ def test_a_lost_module_breaks_its_users_but_not_a_file_that_is_no_longer_built()
         mod gone;                           // breaks [missing-module]
         - mod old;
         - fn helper() {}
-        fn run() { crate::old::go() }       // breaks
+        fn run() { crate::old::go() }       // breaks [missing-name]
         #- src/gone.rs
         - pub fn go() {}
         #- src/old.rs
@@ -98,11 +98,11 @@ def test_fields_and_variants():
         }
         fn rest(size: Size) { Size { width: 1, ..size }; }
         fn read(size: Size) { size.depth; }                 // breaks [missing-member]
-        fn unpack(size: Size) { let Size { depth, .. } = size; }    // breaks
-        fn build() { Size { width: 1, depth: 2 }; }         // breaks
+        fn unpack(size: Size) { let Size { depth, .. } = size; }    // breaks [missing-member]
+        fn build() { Size { width: 1, depth: 2 }; }         // breaks [missing-member]
         + fn fixed() { Size { width: 1, height: 2 }; }
-        fn line() { Shape::Line(1); }                       // breaks
-        fn dot(shape: Shape) { if let Shape::Dot = shape {} }   // breaks
+        fn line() { Shape::Line(1); }                       // breaks [missing-argument]
+        fn dot(shape: Shape) { if let Shape::Dot = shape {} }   // breaks [missing-member]
     """)
 
 
@@ -138,7 +138,7 @@ def test_a_name_that_a_macro_may_now_define_is_not_lost():
         fn logged() { debug!() }
         fn expanded() { a::go() }
         fn derived(kind: b::Kind) {}
-        fn only_tests() { c::go() }         // breaks
+        fn only_tests() { c::go() }         // breaks [missing-name]
         #- src/a.rs
         - pub fn go() {}
         + define!(go);
@@ -231,7 +231,7 @@ def test_an_unknown_attribute_macro_leaves_a_doubt():
         + fn known(pool: u8) {}
         fn run() {
             unknown();      // likely
-            known();        // breaks
+            known();        // breaks [missing-argument]
         }
     """)
 
@@ -260,7 +260,7 @@ def test_formatting_comments_and_lints_change_nothing():
         + fn size(
         +     a: u8,
         + ) -> u8 {
-        +     apply(|x| x + 1, a) // one more
+        +     apply(|x| x + 1, a) // One more
         + }
         fn run() { size(1); }       // nothing
     """)

@@ -45,7 +45,7 @@ def test_any_overload_will_do_but_not_the_implementation():
         #- use.ts
         import { span } from './range'
         span(1)  // nothing
-        span(1, 2, 3)  // breaks
+        span(1, 2, 3)  // breaks [surplus-argument]
     """)
 
 
@@ -100,7 +100,7 @@ def test_lost_exports_and_modules():
         import type { Options } from './a'  // breaks [missing-name]
         import { moved } from './a'
         import './gone'  // breaks [missing-module]
-        hidden()  // breaks
+        hidden()  // breaks [missing-name]
         moved()
     """)
 
@@ -153,7 +153,7 @@ def test_commonjs_exports():
         + Object.assign(exports, make())
         #- use.js
         const mime = require('./mime')
-        mime.lookup()  // breaks
+        mime.lookup()  // breaks [missing-name]
         mime.charset()
         require('./open').late()  // likely
         #- careful.js
@@ -186,7 +186,7 @@ def test_lost_members():
         import { Bag, Mode, Store, limits } from './a'
         export function use(store: Store, bag: Bag, loose: any) {
           store.read()  // breaks [missing-member]
-          Store.open()  // breaks
+          Store.open()  // breaks [needs-instance]
           Mode.Fast  // breaks [missing-member]
           const { most } = limits  // breaks [missing-member]
           ;(store as any).read()
@@ -404,9 +404,9 @@ def test_new_last_parameter_may_be_left_out_however_its_type_spells_void():
         import { Box, f, g, h } from './a'
         f()                     // affected
         g()                     // affected
-        h()                     // breaks
+        h()                     // breaks [missing-argument]
         export function use(empty: Box<void>, full: Box<number>) {
           empty.put()           // affected
-          full.put()            // breaks
+          full.put()            // breaks [missing-argument]
         }
     """)

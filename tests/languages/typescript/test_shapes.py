@@ -175,8 +175,8 @@ def test_each_use_of_a_moved_module_breaks():
         export class Leaf {}
         #- use.ts
         import { Leaf, Node } from './node'  // breaks [missing-module]
-        new Node()  // breaks
-        new Leaf()  // breaks
+        new Node()  // breaks [missing-module]
+        new Leaf()  // breaks [missing-module]
     """)
 
 
@@ -227,6 +227,6 @@ def test_a_bound_is_only_the_least_that_a_result_has():
         import { compile, run, Some } from './a'
         export function use(vague: any, some: Some) {
           run(compile(vague))  // affected
-          run(compile(some))  // breaks
+          run(compile(some))  // breaks [missing-field]
         }
     """)
