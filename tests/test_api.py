@@ -5,6 +5,7 @@ import msgspec
 import pytest
 
 import reviewbot
+from reviewbot.resolve.graph.graph import Graph
 from tests.support.repos import run_reviewbot
 
 
@@ -43,13 +44,11 @@ def test_released_names_and_arguments_stay():
 
 
 def test_a_bug_that_one_symbol_meets_is_a_gap_and_the_rest_is_reviewed(repo, monkeypatch):
-    from reviewbot.reviewing import analysis
+    def users(graph, definition):
+        return real(graph, definition) if definition.name != "one" else [][0]
 
-    def suspects(comparison, edit):
-        return real(comparison, edit) if edit.definition.name != "one" else [][0]
-
-    real = analysis.suspects
-    monkeypatch.setattr(analysis, "suspects", suspects)
+    real = Graph.users
+    monkeypatch.setattr(Graph, "users", users)
     repo.commit({"lib.py": "def one(): ...\ndef two(): ...\n", "use.py": "import lib\nlib.one()\nlib.two()\n"})
     repo.write({"lib.py": "def one(a): ...\ndef two(a): ...\n"})
     result = reviewbot.review(repo.path, "main", embeddings=False)

@@ -167,9 +167,12 @@ def test_a_result_of_another_type_cannot_be_assigned():
 @pytest.mark.parametrize(
     ("wrapper", "verdict"),
     [
-        ("def wrapper(*args, **kwargs): return function(*args, **kwargs)", "breaks"),
-        ("def wrapper(*args, **kwargs): result = function(*args, **kwargs); log(); return result", "breaks"),
-        ("async def wrapper(*args, **kwargs): return await function(*args, **kwargs)", "breaks"),
+        ("def wrapper(*args, **kwargs): return function(*args, **kwargs)", "breaks [now-async]"),
+        (
+            "def wrapper(*args, **kwargs): result = function(*args, **kwargs); log(); return result",
+            "breaks [now-async]",
+        ),
+        ("async def wrapper(*args, **kwargs): return await function(*args, **kwargs)", "breaks [now-async]"),
         ("def wrapper(*args, **kwargs): return as_deferred(function(*args, **kwargs))", "likely"),
     ],
 )

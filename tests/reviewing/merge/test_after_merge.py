@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from reviewbot.resolve.graph.graph import Graph
 from tests.support.repos import run_reviewbot
 
 FILLER = "".join(f"\n\ndef filler_{number}():\n    return {number}\n" for number in range(4))
@@ -49,7 +50,14 @@ def test_a_new_call_to_what_the_base_branch_has_changed(repo):
 
 def test_a_bug_that_is_met_only_in_the_merge_is_a_gap(repo, monkeypatch):
     diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
-    monkeypatch.setattr("reviewbot.reviewing.proofs.judge", lambda *_: 1 / 0)
+
+    def usage(graph, source, site):
+        if source.path == "parcels.py":
+            raise ZeroDivisionError
+        return real(graph, source, site)
+
+    real = Graph.usage
+    monkeypatch.setattr(Graph, "usage", usage)
     (gap,) = review(repo)["gaps"]
     assert gap["path"] == "rates.py"
     assert "after the merge, a bug in reviewbot" in gap["reason"]
