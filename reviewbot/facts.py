@@ -20,6 +20,8 @@ END: Final = 1 << 30
 MODULE_NAME: Final = "<module>"
 AWAITED: Final = "__awaited"
 """The member of a prelude's future that holds its result."""
+VOID: Final = "void"
+"""The `constant` of the null type that a call need not pass."""
 PANIC: Final = "panic!"
 """Among a function's `raises`, a failure that has no type and that callers are not expected to catch."""
 
@@ -352,6 +354,8 @@ class Definition(_Record):
     """Where errors are results: the last name of each that its own body gives, and "" for any that has no name."""
     implied_value: str = ""
     """The value of a constant that takes it from its place in a list."""
+    metaclasses: list[int] = []
+    """The class that makes this one, unless its effect is well known."""
 
 
 # ---- Scopes
@@ -478,6 +482,8 @@ class FileFacts(_Record):
     """Expressions that are compared with null, tested for truth, or reached through a null-safe operator."""
     unhandled: list[int] = []
     """Expressions whose error is thrown away, or is asserted not to be there."""
+    altered: list[int] = []
+    """Expressions whose object is changed other than by assigning to a member that is named."""
     errors: list[int] = []
     """Lines with a syntax error."""
     markers: list[int] = []

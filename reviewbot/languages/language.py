@@ -113,6 +113,10 @@ class ModuleMap(ABC):
     def importers(self, path: str) -> Collection[str]:
         """Every source that may name this file's module in an import, found without parsing. More do no harm."""
 
+    def has_submodule(self, path: str, name: str) -> bool:
+        """Whether importing some module binds it under this name in the file's own scope."""
+        return False
+
     def child(self, module: Module, name: str) -> Module | None:
         """The submodule that is a member of a module without a binding for it."""
         return None

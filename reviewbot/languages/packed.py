@@ -70,6 +70,7 @@ class Facts:
         """By scope, then by name, in order of their start."""
         self.scopes, self.wildcards, self.extensions = rest.scopes, rest.wildcards, packed.extensions
         self.exports, self.starred, self.package = rest.exports, rest.starred, rest.package
+        self.altered = rest.altered
         self.tested, self.unhandled, self.errors, self.markers = rest.tested, rest.unhandled, rest.errors, rest.markers
 
     @cached_property

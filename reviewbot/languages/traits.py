@@ -5,7 +5,7 @@ languages happen to have both.
 """
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 
 
 class Overloading(Enum):
@@ -13,6 +13,29 @@ class Overloading(Enum):
     """The signatures of one name are one function, and a call takes the first that accepts it."""
     MOST_SPECIFIC = auto()
     """Each signature is a method of its own, inherited ones too, and the arguments' types choose between them."""
+
+
+class Hook(Flag):
+    """What a member that the interpreter itself consults can change."""
+
+    MEMBERS = auto()
+    """Which members an object has."""
+    READS = auto()
+    """What reading one of them gives."""
+    WRITES = auto()
+    """What assigning to one of them does."""
+    CONSTRUCTION = auto()
+    """Which arguments a call of the class takes."""
+    RESULT = auto()
+    """What a call of the class gives."""
+    ABSTRACTNESS = auto()
+    """Whether an abstract member counts as supplied."""
+    STAND_IN = auto()
+    """An instance that is held in a field shows something else in its place."""
+    SUBCLASSES = auto()
+    """It is passed each subclass, and has its other effects on those, if its code changes them."""
+    HOLDER = auto()
+    """It is passed the class in whose field an instance is held."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +64,8 @@ class NameTraits:
     """Only its name marks a test, so it is one only in a test file."""
     capitals_mark_types: bool = True
     """By convention, a called name that begins with a capital is a type."""
+    namespace_handles: dict[str, str] = field(default_factory=dict)
+    """The names through which code can add to any module, each with the owner that it needs to mean that, or ""."""
     null_name: str = "null"
     """What the language calls null, in reasons."""
 
@@ -121,6 +146,18 @@ class MemberTraits:
     """Any code can attach a member to an object, and a subclass may supply what its base uses."""
     absent_members_are_null: bool = False
     """Reading a member that does not exist gives null, so only using the value fails."""
+    skips_hidden_members: bool = False
+    """A look-up passes over a member that may not be used from there, and takes the next of that name."""
+    private_prefix: str = ""
+    """A name that begins with this, and does not end with it, is another member in each class."""
+    hooks: dict[str, Hook] = field(default_factory=dict)
+    """Every member through which the interpreter lets a class change how its members work. Others are ordinary."""
+    metaclass_hooks: dict[str, Hook] = field(default_factory=dict)
+    """The same for the members of a metaclass, and the classes that it makes."""
+
+    def is_private(self, name: str) -> bool:
+        prefix = self.private_prefix
+        return bool(prefix) and name.startswith(prefix) and not name.endswith(prefix)
 
 
 @dataclass(frozen=True, kw_only=True)

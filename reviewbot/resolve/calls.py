@@ -112,9 +112,8 @@ class Calls:
             return result
         given = self._inferred(source, call, signature)
         assumed = self._resolver.generics.defaults(self._resolver.generics.parameters(function), given)
-        if assumed and any(UNKNOWN in options(self._evaluator.value(source, one.value)) for one in call.arguments):
-            # A bound is then only the least that the result has.
-            given |= {parameter: either([value, UNKNOWN]) for parameter, value in assumed}
+        # No argument is seen to fix these, so the result's place may. A bound is only the least that the result has.
+        given |= {parameter: either([value, UNKNOWN]) for parameter, value in assumed}
         return substitute(result, given)
 
     def declared_result(self, function: Def) -> Value:

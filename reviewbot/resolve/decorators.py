@@ -55,6 +55,10 @@ class Decorators:
         """Most decorators that cannot be read still return what the function does, if it declares that."""
         return function.data.type != NONE or self.unreadable(function) is None
 
+    def functions(self, source: Source, decorator: int) -> list[Def]:
+        """The functions that are passed what is decorated, or none if they are not all known."""
+        return self._functions(source, decorator, 0)
+
     def _is_transparent(self, source: Source, decorator: int, depth: int) -> bool:
         functions = self._functions(source, decorator, depth)
         return bool(functions) and all(self._passes_on(function, depth) for function in functions)

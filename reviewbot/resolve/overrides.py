@@ -103,6 +103,8 @@ class Overrides:
 
 
 def _can_override(member: Def) -> bool:
+    if member.source.traits.members.is_private(member.name):
+        return False
     if member.kind not in _OVERRIDING or not member.holder or member.name in member.source.traits.members.constructors:
         return False
     return not member.has(Flag.SETTER) and (

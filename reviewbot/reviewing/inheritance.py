@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reviewbot.facts import NONE, Argument, Call, Expected, Flag, Kind, Passing
+from reviewbot.languages.traits import Hook
 from reviewbot.resolve.arguments import Invalid, Valid, bind
 from reviewbot.resolve.compatibility import REFUSED
 from reviewbot.resolve.resolution import Status
@@ -13,6 +14,7 @@ from reviewbot.resolve.values import Instance
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, is_local
+from reviewbot.reviewing.doubts import classes
 from reviewbot.reviewing.faults import Fault, call_of, is_async
 from reviewbot.reviewing.members import bound_signature, implementers, members_of, unimplemented
 from reviewbot.reviewing.rules import Break
@@ -208,6 +210,8 @@ def _new_mismatch(
         doubt = "" if _has_failing_call(comparison, old[0], override, member) else doubt or _NO_CALL
     if name := head.decorators.unreadable(override) or head.decorators.unreadable(member):
         doubt = doubt or f"the decorator `{name}` may change what it takes"
+    if override.holder and not override.source.traits.checks.checks_types:
+        doubt = doubt or next(classes.doubts(head, override.holder, Hook.READS), "")
     if member.holder and member.holder.has(Flag.OPEN) and not member.source.traits.checks.checks_types:
         doubt = doubt or f"{label(member.holder)} sets members at run time"
     return Fault(Break.OVERRIDE_LEFT_BEHIND, f"overrides {label(member)}, but {difference.reason}", doubt)

@@ -38,6 +38,8 @@ def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
         # Only what comes before the abstract member in the order of look-up can stand in for it.
         first = min(at for at, one in enumerate(lineage) if any(one.definition is m.holder for m in lacking))
         unseen = [one for one in lineage[:first] if one in unseen]
+    if lacking and any(other_declarations(resolver, holder, [member.name for member in lacking])):
+        return lacking, "another declaration of the type may supply it"
     return lacking, "a base that cannot be read may supply it" if unseen else ""
 
 
@@ -45,6 +47,20 @@ def members_of(holder: Def, name: str | None = None) -> list[Def]:
     names = holder.members if name is None else [name]
     found = [one for each in names for one in Hit(holder.source, own_members(holder, each, Space.ANY)).definitions]
     return list(dict.fromkeys(found))
+
+
+def other_declarations(resolver: Resolver, own: Def, names: list[str]) -> Iterator[Def]:
+    """The interfaces that may merge with a class or one of its bases, and give it one of these members."""
+    if not own.source.traits.members.has_augmentations:
+        return
+    for merged in (own, *resolver.hierarchy.supertypes(own)):
+        is_readable = merged.kind is Kind.CLASS and merged.name and not merged.source.in_prelude
+        for part in resolver.search.named(merged.name, merged.source) if is_readable else ():
+            is_near = part.source is merged.source or part.has(Flag.OPEN)
+            if part.kind is Kind.INTERFACE and is_near:
+                lineage = resolver.hierarchy.lineage(Instance(part))
+                if any(not base or not base.members.keys().isdisjoint(names) for base, *_ in lineage):
+                    yield part
 
 
 def implementers(resolver: Resolver, supertype: Def) -> Iterator[Def]:

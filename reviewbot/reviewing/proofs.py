@@ -21,6 +21,7 @@ from reviewbot.reviewing.claims import Claim, claim_at
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.pairing import Pairing
+from reviewbot.reviewing.doubts.sites import doubt_about
 from reviewbot.reviewing.faults import Fault, call_of, has_spread, now_required, verb
 from reviewbot.reviewing.members import bound_signature
 from reviewbot.reviewing.misuse import UNKNOWN_RESULT, misuses, of_literal
@@ -103,6 +104,8 @@ def _of_fault(comparison: Comparison, now: Usage, then: Usage | None, fault: Fau
     if fault.rule is Break.MISSING_MODULE and edit.before:
         edit = comparison.edits.of_file(edit.before) or edit
     fault = _in_terms_of(edit, fault)
+    if not fault.doubt and not is_guess:
+        fault = replace(fault, doubt=doubt_about(comparison.head.resolver, now, fault))
     claim = claim_at(now, edit, fault.reason, fault.rule)
     claim.confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
     if earlier.resolution.status is not Status.GUESSED and not now.resolution.targets:

@@ -9,7 +9,19 @@ from reviewbot.languages.python.layout import LAYOUT
 from reviewbot.languages.python.modules import PRELUDE_FOLDER, PythonModules, is_test_file
 from reviewbot.languages.python.parsing import parse
 from reviewbot.languages.python.runner import test_commands
-from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
+from reviewbot.languages.traits import (
+    CallTraits,
+    CheckTraits,
+    Hook,
+    LanguageTraits,
+    MemberTraits,
+    NameTraits,
+    TypeTraits,
+)
+
+_CALLING = Hook.CONSTRUCTION | Hook.RESULT
+_ACCESS = Hook.MEMBERS | Hook.READS | Hook.WRITES
+_EVERYTHING = _CALLING | _ACCESS | Hook.ABSTRACTNESS
 
 TRAITS = LanguageTraits(
     names=NameTraits(
@@ -18,6 +30,10 @@ TRAITS = LanguageTraits(
         only_imports_supply_names=True,
         star_skips_prefix="_",
         tests_by_name=True,
+        namespace_handles={
+            "modules": "sys",
+            **dict.fromkeys(("f_globals", "f_locals", "__globals__", "global_enum", "_convert_"), ""),
+        },
         null_name="None",
     ),
     types=TypeTraits(
@@ -34,6 +50,24 @@ TRAITS = LanguageTraits(
         ),
         constructors=("__init__", "__new__"),
         dynamic_members=True,
+        private_prefix="__",
+        hooks={
+            "__new__": _CALLING,
+            "__class__": _ACCESS,
+            "__dict__": Hook.MEMBERS,
+            "__getattribute__": Hook.MEMBERS | Hook.READS,
+            "__setattr__": Hook.WRITES,
+            "__get__": Hook.STAND_IN,
+            "__set_name__": Hook.HOLDER,
+            "__init_subclass__": Hook.SUBCLASSES | _EVERYTHING,
+            "__slots__": Hook.ABSTRACTNESS,
+            "__abstractmethods__": Hook.ABSTRACTNESS,
+        },
+        metaclass_hooks={
+            "__call__": _CALLING,
+            "__setattr__": Hook.WRITES,
+            **dict.fromkeys(("__new__", "__init__", "__prepare__", "__getattribute__", "mro"), _EVERYTHING),
+        },
     ),
     calls=CallTraits(first_overload_gives_result=True, methods_are_functions=True, constructors_return_anything=True),
     checks=CheckTraits(abstract_fails_on_construction=True, await_needs_future=True),

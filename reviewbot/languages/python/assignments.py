@@ -51,6 +51,11 @@ _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple"
 _WRAPPED = frozenset({"as_pattern_target", "parenthesized_expression"})
 _STARRED = frozenset({"list_splat_pattern", "list_splat"})
 _CONTAINERS = ("dict", "dictionary", "list", "set", "tuple", "deque", "queue", "counter", "future")
+_DESCRIPTIONS = frozenset(
+    {"__doc__", "__name__", "__qualname__", "__module__", "__annotations__", "__signature__", "__wrapped__", "__test__",
+     "__cause__", "__context__", "__traceback__", "__suppress_context__", "__notes__", "__version__"}
+)  # fmt: skip
+"""The special attributes that can be assigned to with no effect on what the object does."""
 _TYPE_NAME = re.compile(r"_*[A-Z]\w*[a-z]\w*")
 _TYPE_UNION = re.compile(r"[\w.\s|\[\],\"'()]+")
 
@@ -154,7 +159,10 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     owner, name = target.child_by_field_name("object"), target.child_by_field_name("attribute")
     if name is None:
         return
-    member = state.add(Member(state.value(owner, DEREFERENCED), state.text(name)))
+    written_to, text = state.value(owner, DEREFERENCED), state.text(name)
+    member = state.add(Member(written_to, text))
+    if text.startswith("__") and text.endswith("__") and text not in _DESCRIPTIONS:
+        state.alter(written_to)
     state.mark(Role.WRITE, member, name)
     if (holder := state.receiver_class(owner)) is not None and holder.body is not None:
         holder.body.writes.append(FieldWrite(target, name, declared, value))
@@ -199,7 +207,7 @@ def _write_item(state: State, target: Node) -> None:
 
 def _augmented(state: State, node: Node, use: Use) -> int:
     target, right = node.child_by_field_id(_LEFT), node.child_by_field_id(_RIGHT)
-    state.value(target, DEREFERENCED)
+    state.alter(state.value(target, DEREFERENCED))
     state.value(right, DEREFERENCED)
     if target is not None and state.frame is state.module and state.text(target) == "__all__":
         list_exports(state, right)

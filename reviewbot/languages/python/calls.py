@@ -164,6 +164,8 @@ def _note_setattr(state: State, node: Node, arguments: list[Argument]) -> None:
     nodes, _ = split_arguments(state, node.child_by_field_id(_ARGUMENTS))
     if not nodes:
         return
+    if len(nodes) > 2 and not (state.receiver_class(nodes[0]) and state.string(nodes[1])):
+        state.alter(arguments[0].value)
     holder = state.receiver_class(nodes[0]) if len(nodes) > 2 else state.enclosing_class()
     if holder is None:
         if "modules[" in state.text(nodes[0]) or state.frame is state.module:
@@ -176,9 +178,9 @@ def _note_setattr(state: State, node: Node, arguments: list[Argument]) -> None:
 
 def _namespace(state: State, node: Node, listed: Node) -> int:
     """`globals()`, `locals()` and `vars()`, through which names can be added."""
-    _arguments(state, listed)
-    subject = first_part(listed)
-    if _is_changed(state, node):
+    arguments, subject = _arguments(state, listed), first_part(listed)
+    if may_be_written(state, node):
+        state.alter(arguments[0].value if arguments else NONE)
         if (holder := state.receiver_class(subject)) is not None:
             state.definitions[holder.definition].flags |= Flag.OPEN
         elif subject is None:
@@ -187,7 +189,7 @@ def _namespace(state: State, node: Node, listed: Node) -> int:
     return state.literal("dict")
 
 
-def _is_changed(state: State, node: Node) -> bool:
+def may_be_written(state: State, node: Node) -> bool:
     """Whether a namespace may be written to here. Looking a name up in it, or spreading it, is no change."""
     parent = node.parent
     if parent is None or parent.type in ("dictionary_splat", "comparison_operator", "binary_operator", "for_in_clause"):
@@ -247,6 +249,11 @@ def _note_assertion(state: State, node: Node, arguments: list[Argument]) -> None
         apply_narrowing(state, Narrowing(nodes[0], checked), node.end_byte, state.frame.until)
 
 
+def _note_copy(state: State, node: Node, arguments: list[Argument]) -> None:
+    """`update_wrapper` copies every attribute of its second argument to its first."""
+    state.alter(arguments[0].value if arguments else NONE)
+
+
 def _note_import(state: State, node: Node, arguments: list[Argument]) -> None:
     nodes, _ = split_arguments(state, node.child_by_field_id(_ARGUMENTS))
     if len(nodes) == 1 and (name := state.string(nodes[0])) and all(map(str.isidentifier, name.split("."))):
@@ -256,6 +263,7 @@ def _note_import(state: State, node: Node, arguments: list[Argument]) -> None:
 _NOTED: dict[str, Callable[[State, Node, list[Argument]], None]] = {
     **testing.NOTED_CALLS,
     "import_module": _note_import,
+    "update_wrapper": _note_copy,
     "__new__": _note_new,
     "__setattr__": _note_setattr,
     "append": _note_extension,

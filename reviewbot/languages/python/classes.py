@@ -84,8 +84,9 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
     definition.type_parameters += state.used_type_variables.values() if listed is None else listed
     body.type_variables = frozenset(state.used_type_variables)
     for keyword, value in keywords.items():
-        state.value(value)
+        lowered = state.value(value)
         if keyword == "metaclass" and state.origin(value) != "abc.ABCMeta":
+            definition.metaclasses = [lowered]
             definition.flags |= Flag.OPEN
     # Only ABCMeta refuses to construct a class that has abstract methods.
     body.enforces_abstract = not is_plain

@@ -19,6 +19,7 @@ from reviewbot.facts import (
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.annotations import is_special_form, lower_annotation
 from reviewbot.languages.python.assignments import bind_target
+from reviewbot.languages.python.calls import may_be_written
 from reviewbot.languages.python.narrowing import condition, narrow, note_type_comparison
 from reviewbot.languages.python.parsing import field_id
 from reviewbot.languages.python.state import DEREFERENCED, OTHER, REFERENCE, Frame, Lowering, State
@@ -51,6 +52,8 @@ def _attribute(state: State, node: Node, use: Use) -> int:
     name = state.text(attribute)
     if name == "__class__":
         return NONE if owner == NONE else state.add(TypeOf(owner))
+    if name == "__dict__" and may_be_written(state, node):
+        state.alter(owner)
     member = len(state.expressions)
     state.expressions.append(Member(owner, name))
     site = state.mark(REFERENCE, member, attribute, use)

@@ -73,6 +73,9 @@ class PythonModules(ModuleMap):
             return Module(stem, Origin.EXTERNAL)
         return found
 
+    def has_submodule(self, path: str, name: str) -> bool:
+        return basename(path).startswith("__init__.") and self.child(self.resolve(path, "."), name) is not None
+
     def surroundings(self, path: str, space: int) -> Sequence[Module]:
         if space != Space.INJECTED or path.startswith(PRELUDE):
             return (_outside("builtins"),)

@@ -253,6 +253,13 @@ class State(Builder):
         self.facts.sites.append(site)
         return site
 
+    def alter(self, index: int) -> None:
+        """Note that an object is changed through reflection. Changing `Row.__new__` changes `Row`."""
+        while index != NONE:
+            self.facts.altered.append(index)
+            member = self.expressions[index]
+            index = member.owner if type(member) is Member and member.name.startswith("__") else NONE
+
     def union(self, options: list[int]) -> int:
         """One of several values, of which some may be unknown."""
         distinct = list(dict.fromkeys(options))

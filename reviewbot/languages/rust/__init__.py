@@ -44,7 +44,7 @@ TRAITS = LanguageTraits(
         },
         unconverted=frozenset({"Option", "Result"}),
     ),
-    members=MemberTraits(has_extensions=True, interfaces_need_import=True),
+    members=MemberTraits(has_extensions=True, interfaces_need_import=True, skips_hidden_members=True),
     calls=CallTraits(overloading=Overloading.FIRST_FIT, methods_are_functions=True, decorators_rewrite=True),
     checks=CheckTraits(
         checks_types=True,

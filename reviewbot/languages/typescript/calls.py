@@ -30,6 +30,11 @@ _TEST = re.compile(
 )
 _MOCKS = frozenset({"jest.mock", "jest.doMock", "vi.mock", "vi.doMock"})
 _SPIES = frozenset({"jest.spyOn", "vi.spyOn", "sinon.stub", "sinon.spy"})
+_READERS = frozenset(
+    {"keys", "values", "entries", "fromEntries", "create", "is", "has", "hasOwn", "get", "ownKeys", "freeze", "seal",
+     "isFrozen", "getOwnPropertyNames", "getOwnPropertySymbols", "getOwnPropertyDescriptor"}
+)  # fmt: skip
+"""The functions of `Object` and `Reflect` that add nothing to their first argument."""
 _SPECIAL_CALLEES = tuple(name.encode() for name in (*commonjs.LOADERS, *commonjs.ASYNC_LOADERS, *_MOCKS))
 
 
@@ -178,6 +183,8 @@ def _reflect(walker: Walker, function: Node, callee: int, nodes: list[Node], arg
     """A spy refers to the member that it names, and binding only a receiver gives the same function back."""
     if callee == NONE or type(member := walker.expressions[callee]) is not Member:
         return None
+    if arguments and walker.text(function).startswith(("Object.", "Reflect.")) and member.name not in _READERS:
+        walker.facts.altered.append(arguments[0].value)
     if member.name == "bind" and len(arguments) == 1 and nodes[0].type in ("this", "null"):
         return member.owner
     is_spy = member.name in ("spyOn", "stub", "spy") and walker.text(function) in _SPIES

@@ -68,7 +68,8 @@ def define_class(walker: Walker, name: Node | None, node: Node, span: Node | Non
             declare_type_parameters(walker, index, node)
             for child in node.named_children:
                 if child.type == "decorator":
-                    walker.visit(child)
+                    decorator = walker.visit(first_part(child))
+                    definition.decorators += [] if walker.typed else [decorator]
                 elif child.type == "class_heritage":
                     definition.bases = [base for clause in parts(child) for base in _bases(walker, clause)]
             walker.this, walker.enclosing_class, walker.in_argument = walker.add(This(index)), index, False

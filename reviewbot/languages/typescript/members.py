@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, Defined, Definition, Flag, Kind, ScopeKind, This, TypeOf, Visibility
+from reviewbot.facts import NONE, Binder, Defined, Definition, Flag, Kind, Literal, ScopeKind, This, TypeOf, Visibility
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, bind_signature, define_function
@@ -81,6 +81,8 @@ def define_method(walker: Walker, node: Node, this: int, *, named: bool = True) 
     else:
         bind_signature(walker, index, key, has_body=node.type == "method_definition")
     if kind is Kind.CONSTRUCTOR:
+        if any(returned == NONE or walker.expressions[returned] != Literal() for returned in definition.returns):
+            walker.facts.altered.append(this)  # What it returns takes the instance's place.
         definition.returns = []
         _parameter_properties(walker, definition, node)
     _describe_iteration(walker, key, index)

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from reviewbot.facts import (
     NONE,
+    VOID,
     Apply,
     Base,
     Binder,
@@ -13,6 +14,7 @@ from reviewbot.facts import (
     Defined,
     Flag,
     Kind,
+    Literal,
     Member,
     ModuleRef,
     Name,
@@ -35,7 +37,7 @@ from reviewbot.languages.typescript.walker import (
 )
 
 _PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean", "true": "Boolean", "false": "Boolean"}
-_EMPTY = {"void", "null", "undefined", "never"}
+_EMPTY = {"null", "undefined", "never"}
 _WIDE_TYPES = ("Record", "Function", "Object", "Array", "ReadonlyArray", "Map", "Set", "Promise", "NonNullable")
 
 
@@ -105,6 +107,8 @@ def _inner(walker: Walker, node: Node) -> int:
 
 def _keyword(walker: Walker, node: Node) -> int:
     text = walker.text(node)
+    if text == "void":
+        return walker.add(Literal(constant=VOID))
     if text in _EMPTY:
         return walker.literal()
     return walker.builtin(_PRIMITIVES[text]) if text in _PRIMITIVES else walker.unknown_type
@@ -270,7 +274,8 @@ def _conditional(walker: Walker, node: Node) -> int:
     walker.inference_scope = outer
     possible = set(outcomes) - {walker.literal(), NONE}
     if len(possible) != 1:
-        return walker.unknown_type
+        voids = [outcome for outcome in possible if walker.expressions[outcome] == Literal(constant=VOID)]
+        return walker.either([walker.unknown_type, *voids])
     # What a branch leaves of a bare type parameter depends on the condition.
     outcome = possible.pop()
     return walker.unknown_type if type(walker.expressions[outcome]) is Name else outcome

@@ -40,7 +40,9 @@ MEANINGS: Final[dict[type, dict[str, str]]] = {
     f.Parameter: {"type": _EXPRESSION},
     f.Base: {"type": _EXPRESSION},
     f.Definition: {"parent": _DEFINITION, "scope": _SCOPE}
-    | dict.fromkeys(("type", "value", "type_parameters", "returns", "decorators", "context"), _EXPRESSION)
+    | dict.fromkeys(
+        ("type", "value", "type_parameters", "returns", "decorators", "context", "metaclasses"), _EXPRESSION
+    )
     | dict.fromkeys(("line", "column", "start_line", "end_line", "start", "body_start", "end"), _LAYOUT)
     | dict.fromkeys(("signature", "raises", "failures"), _LAYOUT),
     f.Scope: {"parent": _SCOPE, "definition": _DEFINITION},

@@ -6,9 +6,6 @@ def _same[F](function: F) -> F:
 def cache[F](function: F) -> F:
     return function
 
-def singledispatch[F](function: F) -> F:
-    return function
-
 def update_wrapper[F](wrapper: F, wrapped, *args, **kwargs) -> F:
     return wrapper
 

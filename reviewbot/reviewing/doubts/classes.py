@@ -1,0 +1,147 @@
+"""What in a class may change its members or its construction at run time."""
+
+from collections.abc import Collection, Iterator
+
+from reviewbot.facts import NONE, Call, InstanceOf, Kind, Member, Name, Passing, Role, Space, This, TypeOf
+from reviewbot.languages.traits import Hook
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import Instance, Type, options
+from reviewbot.reviewing.doubts.changes import call_changes, changes_parameter, object_behind
+from reviewbot.reviewing.members import members_of
+from reviewbot.reviewing.spelling import label
+
+_OF_THE_CLASS = ~Hook.STAND_IN
+"""All that code can change once it holds the class itself."""
+
+
+def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[Def] = ()) -> Iterator[str]:
+    """Each construct in a class or its bases that may change what a proof relies on. `checked` ones are part of it."""
+    for ancestor in resolver.hierarchy.lineage(Instance(own)):
+        if (holder := ancestor.definition) and not holder.source.in_prelude:
+            none: list[tuple[Hook, str, Def | None]] = []
+            found = resolver.memo.answer(("constructs", holder), none, none, _listed, resolver, holder)
+            for effect, what, member in found:
+                spares_itself = holder is own and member and Hook.SUBCLASSES in effect
+                if effect & relied_on and member not in checked and not spares_itself:
+                    yield f"{what} may change how {label(own)} works"
+
+
+def other_orders(resolver: Resolver, own: Def, name: str) -> Iterator[str]:
+    """Doubts about a call of a base's member, where a subclass puts another base between the two."""
+    bases = {ancestor.definition for ancestor in resolver.hierarchy.lineage(Instance(own))}
+    for subtype in resolver.search.subtypes(own):
+        order = [ancestor.definition for ancestor in resolver.hierarchy.lineage(Instance(subtype))]
+        for base in order[order.index(own) + 1 :] if own in order else ():
+            if base is None or name in base.members:
+                if base not in bases:
+                    yield f"in {label(subtype)} another base comes first"
+                break
+
+
+def _listed(resolver: Resolver, holder: Def) -> list[tuple[Hook, str, Def | None]]:
+    """Each construct that is not understood: what it may change, its name for people, and the member that it is."""
+    found = list(_hooks(resolver, holder))
+    for effect, what in (*_makers(resolver, holder), *_uses(resolver, holder)):
+        found.append((effect, what, None))
+    return found
+
+
+def _hooks(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str, Def | None]]:
+    """The members that the interpreter itself consults. A result that one declares is believed, like any other."""
+    for name, effect in holder.source.traits.members.hooks.items():
+        for member in members_of(holder, name):
+            if Hook.SUBCLASSES not in effect or _changes_class(resolver, member):
+                declared = Hook.RESULT if member.data.type != NONE else Hook(0)
+                yield effect & ~declared, f"`{member.qualified_name}`", member
+    for field in members_of(holder):
+        held = resolver.evaluator.value(holder.source, field.data.value) if field.kind is Kind.FIELD else None
+        for name, effect in holder.source.traits.members.hooks.items() if type(held) is Instance else ():
+            if held and Hook.HOLDER in effect:
+                for hook in resolver.members.find(held, name, Space.MEMBER).definitions:
+                    if _changes_class(resolver, hook, position=1):
+                        yield _OF_THE_CLASS & ~Hook.SUBCLASSES, f"`{hook.qualified_name}`", None
+
+
+def _makers(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
+    """Its decorators and its metaclass, unless their code can be read and leaves the class as it is."""
+    source = holder.source
+    for decorator in holder.data.decorators:
+        functions = resolver.decorators.functions(source, decorator)
+        if (
+            not functions
+            or resolver.decorators.unreadable(holder)
+            or any(_changes_class(resolver, function, position=_receivers(function)) for function in functions)
+        ):
+            yield _OF_THE_CLASS, f"a decorator of {label(holder)}"
+    for metaclass in holder.data.metaclasses:
+        lineage = resolver.hierarchy.lineage_of(resolver.evaluator.instance(source, metaclass))
+        effect = Hook(0) if lineage[0].definition else _OF_THE_CLASS
+        for maker in (ancestor.definition for ancestor in lineage):
+            for name in maker.members if maker and not maker.source.in_prelude else ():
+                effect |= source.traits.members.metaclass_hooks.get(name, Hook(0))
+        yield effect, f"the metaclass of {label(holder)}"
+
+
+def _changes_class(resolver: Resolver, function: Def, position: int = 0) -> bool:
+    """Whether a function that is passed a class may change it, also by assigning over a method."""
+    if function.kind not in CALLABLES or len(function.data.parameters) <= position:
+        return True
+    source, name = function.source, function.data.parameters[position].name
+    return changes_parameter(resolver, function, name, strict=True) or any(
+        site.role is Role.WRITE
+        and type(member := source.expressions[site.expression]) is Member
+        and source.spelling(object_behind(source, member.owner)) == name
+        and not member.name.isupper()
+        for site in function.sites
+    )
+
+
+def _receivers(function: Def) -> int:
+    return sum(parameter.passing is Passing.RECEIVER for parameter in function.data.parameters)
+
+
+def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
+    """Code that alters the class or an instance, or passes one to something that may.
+
+    A callee that cannot be read counts only while the class or the instance is being made.
+    """
+    home = holder.source
+    for source in {home: None, **dict.fromkeys(resolver.search.spellings(holder) if holder.name else ())}:
+
+        def is_class(index: int, source: Source = source) -> bool:
+            return _holds(resolver, source, index, holder, as_class=True)
+
+        def is_instance(index: int, source: Source = source) -> bool:
+            return source is home and _holds(resolver, source, index, holder, as_class=False)
+
+        what = f"code in `{source.path}`"
+        if any(map(is_class, source.facts.altered)):
+            yield _OF_THE_CLASS if source is home else Hook.MEMBERS, what
+        if any(map(is_instance, source.facts.altered)):
+            yield Hook.MEMBERS, what
+        for site in source.facts.sites:
+            if site.role is not Role.CALL or type(source.expressions[site.expression]) is not Call:
+                continue
+            function = next((one for one in source.definitions[site.owner].outward() if one.kind in CALLABLES), None)
+            is_constructor = bool(function and function.kind is Kind.CONSTRUCTOR and function.holder is holder)
+            if source is home and not function and call_changes(resolver, source, site, is_class, strict=False):
+                yield _OF_THE_CLASS, what
+            elif call_changes(resolver, source, site, is_class, strict=source is home and not function) or call_changes(
+                resolver, source, site, is_instance, strict=is_constructor
+            ):
+                yield Hook.MEMBERS, what
+
+
+def _holds(resolver: Resolver, source: Source, index: int, holder: Def, *, as_class: bool) -> bool:
+    """Whether an expression may be the class or its prototype, or else an instance."""
+    written = source.expressions[index] if index != NONE else None
+    if not isinstance(written, (Name, Member, This, InstanceOf, TypeOf)):
+        return False
+    is_prototype = type(written) is InstanceOf
+    return any(
+        type(instance) is Instance and instance.type is holder
+        for option in options(resolver.evaluator.value(source, index))
+        if as_class == (type(option) is Type or is_prototype)
+        for instance in options(resolver.generics.concrete(option.of if type(option) is Type else option))
+    )

@@ -1,0 +1,102 @@
+"""What may give a module a name that none of its statements binds."""
+
+from collections.abc import Iterator
+
+from reviewbot.facts import NONE, Call, Kind, Member, Name, Role, Site, Use
+from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import ModuleValue, options
+from reviewbot.reviewing.spelling import label
+
+_DEEPEST_CALL = 2
+
+
+def doubts(resolver: Resolver, usage: Usage) -> Iterator[str]:
+    """Why a name that is missing from a module, or from the site's own file, may be there at run time."""
+    source, site, resolution = usage
+    missing = resolution.missing
+    if not missing or missing.is_module:
+        return
+    subject = source.subject(site)
+    if type(source.expressions[subject]) is Name and source.modules.has_submodule(source.path, missing.name):
+        yield f"importing the submodule `{missing.name}` binds that name"
+    for module in dict.fromkeys(_searched(resolver, source, subject, set())):
+        for running in _run_on_import(resolver, module):
+            yield f"{label(running)} may add names to a module" if running.index else "the module may add names itself"
+        for holder in (member.holder for member in module.symbols.get(missing.name, ())):
+            if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
+                yield f"a decorator of {label(holder)} may put its members in the module"
+
+
+def _searched(resolver: Resolver, source: Source, index: int, seen: set[tuple[Source, int]]) -> Iterator[Source]:
+    """The files in which an expression's name is looked for, through imports and wildcards."""
+    if index == NONE or (source, index) in seen:
+        return
+    seen.add((source, index))
+    written = source.expressions[index]
+    if not isinstance(written, (Name, Member)):
+        return
+    pending = _files(resolver, source, written.owner) if isinstance(written, Member) else [source]
+    for file in pending:
+        imports = [
+            binding.value
+            for scope in (0, file.facts.exports, written.scope if isinstance(written, Name) else 0)
+            for binding in file.bindings[scope].get(written.name, ())
+        ]
+        yield from () if imports else [file]
+        for imported in imports:
+            yield from _searched(resolver, file, imported, seen)
+        for wildcard in file.facts.wildcards:
+            pending += [other for other in _files(resolver, file, wildcard.source) if other not in pending]
+
+
+def _files(resolver: Resolver, source: Source, index: int) -> list[Source]:
+    values = options(resolver.evaluator.value(source, index))
+    paths = [path for value in values if type(value) is ModuleValue for path in value.module.files]
+    return [file for file in resolver.sources(paths) if not file.in_prelude]
+
+
+def _run_on_import(resolver: Resolver, module: Source) -> Iterator[Def]:
+    """The module, and the functions that its top level calls, where they reach for a module's namespace."""
+    if not module.traits.names.namespace_handles:
+        return
+    top = [site for site in module.facts.sites if _is_top_level(module, site)]
+    level = [(module.definitions[0], top)]
+    seen: set[Def] = set()
+    for _ in range(_DEEPEST_CALL + 1):
+        yield from (owner for owner, sites in level if any(_takes_namespace(owner.source, site) for site in sites))
+        called = {
+            target: None
+            for owner, sites in level
+            for site in sites
+            if site.role is Role.CALL or _decorates(owner.source, site)
+            if (resolution := resolver.resolve(owner.source, site)).confidence > 0.5
+            for target in resolution.targets
+            if target.kind in CALLABLES and not target.source.in_prelude and target not in seen
+        }
+        seen.update(called)
+        level = [(function, function.sites) for function in called]
+
+
+def _is_top_level(source: Source, site: Site) -> bool:
+    around = source.definitions[site.owner].outward()
+    return _decorates(source, site) or not any(outer.kind in CALLABLES | {Kind.PROPERTY} for outer in around)
+
+
+def _decorates(source: Source, site: Site) -> bool:
+    return site.expression in source.definitions[site.owner].data.decorators
+
+
+def _takes_namespace(source: Source, site: Site) -> bool:
+    """Asking whether a handle holds something, or importing it, takes nothing."""
+    subject = source.subject(site)
+    if site.role is Role.IMPORT or source.spelling(subject) not in source.traits.names.namespace_handles:
+        return False
+    written = source.expressions[subject]
+    if source.traits.names.namespace_handles[source.spelling(subject)] == "":
+        return True
+    owner = source.spelling(written.owner) if type(written) is Member else ""
+    is_call = type(source.expressions[site.expression]) is Call
+    is_handle = owner in ("", source.traits.names.namespace_handles[source.spelling(subject)])
+    return is_handle and not is_call and site.use is Use.DEREFERENCED

@@ -1,0 +1,165 @@
+"""Checks everything that a site's fault rests on, and names the first thing that is not understood.
+
+The resolver gives its best reading of the code, which is right for an edge. A proof needs more, so it is asked for
+here, once, after the fault is found. A doubt changes no edge.
+"""
+
+from collections.abc import Iterator
+
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Binder,
+    Call,
+    Expression,
+    Kind,
+    Member,
+    Name,
+    Operation,
+    Otherwise,
+    Role,
+    Super,
+    Union,
+)
+from reviewbot.languages.traits import Hook
+from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.values import Function, Instance, Type, Value, options
+from reviewbot.reviewing.doubts import classes, declarations, modules
+from reviewbot.reviewing.doubts.changes import changes_variable
+from reviewbot.reviewing.faults import Fault, call_of
+from reviewbot.reviewing.rules import Break
+from reviewbot.reviewing.spelling import label
+
+Place = tuple[Source, int]
+"""An expression in its file."""
+
+
+def doubt_about(resolver: Resolver, usage: Usage, fault: Fault) -> str:
+    """Why the site may be valid in spite of the fault, or "" if the fault is proved."""
+    if usage.source.traits.checks.checks_types:
+        return next(declarations.doubts(resolver, usage, fault), "")
+    return next(_run_time_doubts(resolver, usage, fault), "")
+
+
+def _run_time_doubts(resolver: Resolver, usage: Usage, fault: Fault) -> Iterator[str]:
+    source, site, resolution = usage
+    subject = source.subject(site)
+    if resolution.missing and not resolution.missing.type:
+        yield from modules.doubts(resolver, usage)
+    start = [(source, subject)]
+    if fault.rule in (Break.RESULT_COUNT, Break.NO_LONGER_ASYNC, Break.NOT_CALLABLE):
+        start += [(target.source, returned) for target in resolution.targets for returned in target.data.returns]
+    for place in _way(resolver, start):
+        yield from _at_step(resolver, place)
+    named = source.expressions[subject] if subject != NONE else None
+    if type(named) is Member:
+        relied_on = Hook.MEMBERS if resolution.missing else Hook.READS
+        relied_on |= Hook.WRITES if site.role is Role.WRITE else Hook(0)
+        for owner in _classes(resolver, resolver.evaluator.value(source, named.owner)):
+            yield from classes.doubts(resolver, owner, relied_on)
+        if source.traits.members.is_private(named.name) and any(
+            target.holder and target.holder not in source.definitions[site.owner].outward()
+            for target in resolution.targets
+        ):
+            yield f"`{named.name}` is another member in each class"
+    if call := call_of(usage):
+        called = resolver.evaluator.value(source, call.callee)
+        relied_on = Hook.CONSTRUCTION if type(called) is Type else Hook.READS
+        relied_on |= Hook.ABSTRACTNESS | Hook.MEMBERS if fault.rule is Break.UNIMPLEMENTED else Hook(0)
+        checked = () if fault.rule is Break.UNIMPLEMENTED else resolution.targets
+        for own in _classes(resolver, called):
+            yield from classes.doubts(resolver, own, relied_on, checked)
+    for target in resolution.targets:
+        yield from _replacements(target)
+
+
+def _way(resolver: Resolver, start: list[Place]) -> Iterator[Place]:
+    """The expressions from which these take their value, through variables, members and results."""
+    pending, seen = list(start), set(start)
+    for source, index in pending:
+        if index != NONE and not source.in_prelude:
+            yield source, index
+            fresh = [place for place in _inputs(resolver, source, index) if place not in seen]
+            seen.update(fresh)
+            pending += fresh
+
+
+def _inputs(resolver: Resolver, source: Source, index: int) -> Iterator[Place]:
+    expression = source.expressions[index]
+    yield from ((source, part) for part in _parts(expression))
+    if isinstance(expression, (Name, Member)):
+        for hit in resolver.evaluator.meaning(source, index).hits:
+            yield from ((hit.source, binding.value) for binding in hit.bindings if binding.type == NONE)
+            yield from _results([getter for getter in hit.definitions if getter.kind is Kind.PROPERTY])
+    elif type(expression) is Call:
+        for called in options(resolver.evaluator.value(source, expression.callee)):
+            yield from _results(list(called.definitions)) if type(called) is Function else ()
+
+
+def _parts(expression: Expression) -> list[int]:
+    match expression:
+        case Member(owner=part) | Call(callee=part) | Apply(generic=part):
+            return [part]
+        case Union(options=parts) | Operation(operands=parts):
+            return parts
+        case Otherwise(first=first, second=second):
+            return [first, second]
+    return []
+
+
+def _results(functions: list[Def]) -> Iterator[Place]:
+    """What the functions return, where their result is inferred from that."""
+    inferred = [function for function in functions if function.data.type == NONE]
+    return ((function.source, returned) for function in inferred for returned in function.data.returns)
+
+
+def _at_step(resolver: Resolver, place: Place) -> Iterator[str]:
+    source, index = place
+    expression = source.expressions[index]
+    if type(expression) is Call:
+        called = resolver.evaluator.value(source, expression.callee)
+        for made in _classes(resolver, called) if type(called) is Type else ():
+            yield from classes.doubts(resolver, made, Hook.RESULT)
+    elif isinstance(expression, (Name, Member)):
+        if changes_variable(resolver, source, index):
+            yield f"other code may change what `{expression.name}` holds"
+        if type(expression) is Member and expression.owner != NONE:
+            yield from _at_member(resolver, source, expression)
+
+
+def _at_member(resolver: Resolver, source: Source, member: Member) -> Iterator[str]:
+    if type(above := source.expressions[member.owner]) is Super:
+        yield from classes.other_orders(resolver, source.definitions[above.definition], member.name)
+    meaning = resolver.evaluator.member(source, member)
+    if any(field.kind is Kind.FIELD for field in meaning.definitions):
+        for held in options(resolver.bindings.value(meaning)):
+            yield from classes.doubts(resolver, held.type, Hook.STAND_IN) if type(held) is Instance else ()
+
+
+def _classes(resolver: Resolver, value: Value) -> Iterator[Def]:
+    """The classes that a value is, or is an instance of."""
+    for option in options(value):
+        for instance in options(resolver.generics.concrete(option.of if type(option) is Type else option)):
+            if type(instance) is Instance:
+                yield instance.type
+
+
+def _replacements(target: Def) -> Iterator[str]:
+    """Doubts about a function or property that its own file also assigns to."""
+    holder, source = target.holder, target.source
+    if not holder or target.kind not in CALLABLES | {Kind.PROPERTY}:
+        return
+    is_rebound = target.kind is Kind.PROPERTY and any(
+        binding.binder is Binder.VARIABLE and binding.start > target.data.start
+        for binding in holder.members.get(target.name, ())
+    )
+    is_assigned = any(
+        site.role is Role.WRITE
+        and type(member := source.expressions[site.expression]) is Member
+        and (target.kind is Kind.METHOD or source.spelling(member.owner) == holder.name)
+        for site in source.sites.get(target.name, ())
+    )
+    if is_rebound or is_assigned:
+        yield f"an assignment may replace {label(target)}"
