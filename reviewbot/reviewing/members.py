@@ -56,11 +56,20 @@ def other_declarations(resolver: Resolver, own: Def, names: list[str]) -> Iterat
     for merged in (own, *resolver.hierarchy.supertypes(own)):
         is_readable = merged.kind is Kind.CLASS and merged.name and not merged.source.in_prelude
         for part in resolver.search.named(merged.name, merged.source) if is_readable else ():
-            is_near = part.source is merged.source or part.has(Flag.OPEN)
-            if part.kind is Kind.INTERFACE and is_near:
+            if part.kind is Kind.INTERFACE and _may_merge(resolver, part, merged):
                 lineage = resolver.hierarchy.lineage(Instance(part))
                 if any(not base or not base.members.keys().isdisjoint(names) for base, *_ in lineage):
                     yield part
+
+
+def _may_merge(resolver: Resolver, part: Def, own: Def) -> bool:
+    """It stands beside the class, is global, or augments a module that exports the class or cannot be read."""
+    around = part.parent
+    if not around or around.kind is not Kind.NAMESPACE or part.source is own.source:
+        return part.source is own.source or part.has(Flag.OPEN)
+    module = resolver.bindings.value(resolver.modules.imported(part.source, around.name))
+    augmented = resolver.members.find(module, part.name, Space.TYPE)
+    return part.has(Flag.OPEN) and (own in augmented.definitions or augmented.external or augmented.unknown)
 
 
 def implementers(resolver: Resolver, supertype: Def) -> Iterator[Def]:

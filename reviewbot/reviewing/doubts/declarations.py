@@ -27,7 +27,7 @@ def doubts(resolver: Resolver, usage: Usage, fault: Fault) -> Iterator[str]:
     if is_short and type(fit := resolver.fit(source, site)) is Invalid:
         required = [slot for slot in fit.signature.slots if slot.parameter.passing is not Passing.REST]
         omitted = [slot for slot in required if slot.parameter.name in fit.names]
-        if omitted and all(_may_be_void(resolver, slot.source, slot.parameter.type, frozenset()) for slot in omitted):
+        if omitted and all(_may_be_void(resolver, slot.source, slot.parameter.type) for slot in omitted):
             yield "a parameter whose type may be `void` can be left out"
 
 
@@ -47,41 +47,35 @@ def _members_behind(resolver: Resolver, usage: Usage) -> Iterator[str]:
             yield f"another `{member.name}` may be found behind it"
 
 
-def _may_be_void(resolver: Resolver, source: Source, index: int, seen: frozenset[Def]) -> bool:
-    """Whether a type may admit `void`. A type's value cannot say, since it drops null from a union."""
+def _may_be_void(
+    resolver: Resolver, source: Source, index: int, seen: frozenset[Def] = frozenset(), *, in_union: bool = False
+) -> bool:
+    """Whether a type may be a union with `void`. Its value cannot say, since a union drops its null options."""
+    places: list[tuple[Source, int]] = []
     match source.expressions[index] if index != NONE else None:
         case Literal(constant=constant, type=""):
-            return constant == VOID
+            return in_union and constant == VOID
         case Union(options=parts):
-            pass
+            places, in_union = [(source, part) for part in parts], True
         case Otherwise(first=first, second=second):
-            parts = [first, second]
-        case TypeOf(value=value):
-            parts = [value]
-        case Apply(generic=generic, arguments=arguments):
-            is_alias = any(one.kind is Kind.ALIAS for one in resolver.evaluator.meaning(source, generic).definitions)
-            parts = [generic, *arguments] if is_alias else []
+            places = [(source, first), (source, second)]
+        case TypeOf(value=inner) | Apply(generic=inner):
+            places = [(source, inner)]
         case Name() | Member():
             named = set(resolver.evaluator.meaning(source, index).definitions) - seen
-            return any(_stands_for_void(resolver, definition, seen | named) for definition in named)
-        case _:
-            return False
-    return any(_may_be_void(resolver, source, part, seen) for part in parts)
+            places = [place for definition in named for place in _types_behind(resolver, definition)]
+            seen |= named
+    return any(_may_be_void(resolver, *place, seen, in_union=in_union) for place in places)
 
 
-def _stands_for_void(resolver: Resolver, definition: Def, seen: frozenset[Def]) -> bool:
-    source, data, holder = definition.source, definition.data, definition.parent
+def _types_behind(resolver: Resolver, definition: Def) -> Iterator[tuple[Source, int]]:
+    """An alias's or a field's type. For a type parameter, its default and each argument that its generic is given."""
     if definition.kind is not Kind.TYPE_PARAMETER:
-        return _may_be_void(resolver, source, data.type, seen)
-    return _may_be_void(resolver, source, data.value, seen) or _is_given_void(resolver, holder, seen)
-
-
-def _is_given_void(resolver: Resolver, generic: Def | None, seen: frozenset[Def]) -> bool:
-    """Whether any code applies a generic to a type that may admit `void`."""
-    return any(
-        _may_be_void(resolver, source, argument, seen)
-        for source, names in (resolver.search.spellings(generic).items() if generic and generic.name else ())
-        for applied in source.expressions
-        if type(applied) is Apply and source.spelling(applied.generic) in names
-        for argument in applied.arguments
-    )
+        yield definition.source, definition.data.type
+        return
+    yield definition.source, definition.data.value
+    generic = definition.parent
+    for source, names in resolver.search.spellings(generic).items() if generic and generic.name else ():
+        for applied in source.expressions:
+            if type(applied) is Apply and source.spelling(applied.generic) in names:
+                yield from ((source, argument) for argument in applied.arguments)
