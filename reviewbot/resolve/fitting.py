@@ -94,14 +94,14 @@ class Fitting:
         if resolution.status is not Status.FOUND or site.sees_private:
             return None
         owner = source.definitions[site.owner]
-        if resolution.gate and not self._reaches(source, *resolution.gate):
+        if resolution.gate and not self.reaches(source, *resolution.gate):
             return resolution.targets[0], resolution.gate[1]
         for group in (resolution.targets, resolution.through):
             if group and not any(self._is_visible(owner, definition) for definition in group):
                 return group[0], group[0].data.visibility
         return None
 
-    def _reaches(self, source: Source, path: str, visibility: Visibility) -> bool:
+    def reaches(self, source: Source, path: str, visibility: Visibility) -> bool:
         if visibility is Visibility.PROJECT:
             return source.modules.project(source.path) == source.modules.project(path)
         return visibility is Visibility.PUBLIC or source.modules.shares_package(source.path, path)
@@ -115,7 +115,7 @@ class Fitting:
             return bool(outermost) and outermost[0] in user.outward()
         if visibility is Visibility.PROTECTED and self._inherits(user, definition):
             return True
-        return self._reaches(user.source, definition.path, visibility)
+        return self.reaches(user.source, definition.path, visibility)
 
     def _inherits(self, user: Def, member: Def) -> bool:
         hierarchy = self._resolver.hierarchy

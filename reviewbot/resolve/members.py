@@ -48,7 +48,10 @@ class Members:
     def find(self, owner: Value, name: str, space: int, asker: Source | None = None) -> Meaning:
         if type(owner) in _TYPED:
             key = owner, name, space
-            return self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._of_typed, owner, name, space)
+            found = self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._of_typed, owner, name, space)
+            if asker and asker.traits.members.skips_hidden_members and self._are_hidden(found.definitions, asker):
+                return self._past_hidden(owner, name, space, asker) or found
+            return found
         if type(owner) is ModuleValue:
             return self._resolver.modules.member(owner, name, space)
         if type(owner) is Namespace:
@@ -68,6 +71,26 @@ class Members:
         if type(owner) is Function:
             return self._of_function(owner.definitions[-1], name, space, asker)
         return NO_MEANING if owner is NOTHING else UNKNOWN_MEANING
+
+    def _are_hidden(self, members: list[Def], asker: Source) -> bool:
+        reaches = self._resolver.fitting.reaches
+        return bool(members) and not any(
+            member.source is asker or reaches(asker, member.path, member.data.visibility) for member in members
+        )
+
+    def _past_hidden(self, owner: Value, name: str, space: int, asker: Source) -> Meaning | None:
+        """What a name means once the members that the asker may not use are left out, if it may mean anything."""
+        subject = owner.of if type(owner) is Type else owner
+        lineage = self._hierarchy.lineage_of(subject)
+        rest = tuple(
+            ancestor
+            for ancestor in lineage
+            if not (holder := ancestor.definition)
+            or not self._are_hidden(Hit(holder.source, own_members(holder, name, space)).definitions, asker)
+        )
+        for _, hit in self._hits(rest, subject, owner, name, space):
+            return Meaning((hit,))
+        return UNKNOWN_MEANING if any(ancestor.delegation and is_open(ancestor) for ancestor in rest) else None
 
     def _of_function(self, function: Def, name: str, space: int, asker: Source | None) -> Meaning:
         """A decorator may have put an object in the function's place."""

@@ -207,7 +207,7 @@ def _write_item(state: State, target: Node) -> None:
 
 def _augmented(state: State, node: Node, use: Use) -> int:
     target, right = node.child_by_field_id(_LEFT), node.child_by_field_id(_RIGHT)
-    state.alter(state.value(target, DEREFERENCED))
+    state.facts.altered.append(state.value(target, DEREFERENCED))
     state.value(right, DEREFERENCED)
     if target is not None and state.frame is state.module and state.text(target) == "__all__":
         list_exports(state, right)

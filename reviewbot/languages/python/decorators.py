@@ -89,7 +89,7 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
     decorators.flags |= _FLAGS.get(origin, 0)
     if name.lower().endswith("property") or name in ("reify", "cached_attribute", "lazy_attribute"):
         decorators.is_property = True
-        if origin not in ("property", "abc.abstractproperty"):
+        if origin not in ("property", "abc.abstractproperty") or not state.is_builtin("property"):
             decorators.flags |= Flag.OPEN  # A caching property may be assigned to without a setter.
         if name.lower().endswith(("classproperty", "class_property")):
             decorators.flags |= Flag.CLASS_BOUND

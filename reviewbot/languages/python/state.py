@@ -18,6 +18,7 @@ from reviewbot.facts import (
     Flag,
     InstanceOf,
     Member,
+    Name,
     Parameter,
     Role,
     ScopeKind,
@@ -254,11 +255,16 @@ class State(Builder):
         return site
 
     def alter(self, index: int) -> None:
-        """Note that an object is changed through reflection. Changing `Row.__new__` changes `Row`."""
+        """Note that an object is changed through reflection. Changing `Row.__new__` changes `Row`, also by an alias."""
         while index != NONE:
             self.facts.altered.append(index)
-            member = self.expressions[index]
-            index = member.owner if type(member) is Member and member.name.startswith("__") else NONE
+            match self.expressions[index]:
+                case Member(owner=owner, name=name) if name.startswith("__"):
+                    index = owner
+                case Name(name=name) if (held := self.frame.bindings.get(name)) and held.value < index:
+                    index = held.value
+                case _:
+                    return
 
     def union(self, options: list[int]) -> int:
         """One of several values, of which some may be unknown."""

@@ -184,7 +184,7 @@ def _reflect(walker: Walker, function: Node, callee: int, nodes: list[Node], arg
     if callee == NONE or type(member := walker.expressions[callee]) is not Member:
         return None
     if arguments and walker.text(function).startswith(("Object.", "Reflect.")) and member.name not in _READERS:
-        walker.facts.altered.append(arguments[0].value)
+        walker.alter(arguments[0].value)
     if member.name == "bind" and len(arguments) == 1 and nodes[0].type in ("this", "null"):
         return member.owner
     is_spy = member.name in ("spyOn", "stub", "spy") and walker.text(function) in _SPIES

@@ -82,7 +82,7 @@ def define_method(walker: Walker, node: Node, this: int, *, named: bool = True) 
         bind_signature(walker, index, key, has_body=node.type == "method_definition")
     if kind is Kind.CONSTRUCTOR:
         if any(returned == NONE or walker.expressions[returned] != Literal() for returned in definition.returns):
-            walker.facts.altered.append(this)  # What it returns takes the instance's place.
+            walker.alter(this)  # What it returns takes the instance's place.
         definition.returns = []
         _parameter_properties(walker, definition, node)
     _describe_iteration(walker, key, index)

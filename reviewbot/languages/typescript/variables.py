@@ -134,7 +134,7 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
         owner = walker.visit(target.child_by_field_name("object"), Use.DEREFERENCED)
         written = walker.add(Member(owner, walker.text(name)))
         if walker.text(name) in ("prototype", "__proto__"):
-            walker.facts.altered.append(owner)
+            walker.alter(owner)
         # In JavaScript, writing a member that is not there creates it.
         walker.site(Role.WRITE, written, name).guarded |= not walker.typed
         if not walker.typed and owner != NONE and type(this := walker.expressions[owner]) is This:
@@ -142,7 +142,7 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
     else:
         written = walker.visit(target)
         if written != NONE and type(element := walker.expressions[written]) is Member:
-            walker.facts.altered.append(element.owner)
+            walker.alter(element.owner)
     if walker.typed:
         walker.expect(value, written)
 

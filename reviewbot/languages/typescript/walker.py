@@ -18,6 +18,7 @@ from reviewbot.facts import (
     Call,
     Defined,
     Definition,
+    InstanceOf,
     Kind,
     Literal,
     Member,
@@ -165,6 +166,16 @@ class Walker(Builder):
 
     def item(self, value: int, index: str) -> int:
         return NONE if value == NONE else self.add(Otherwise(self.member(value, index), self.member(value, ELEMENT)))
+
+    def alter(self, index: int) -> None:
+        """Note that an object is changed through reflection. Changing its class or prototype changes it too."""
+        while index != NONE:
+            self.facts.altered.append(index)
+            match self.expressions[index]:
+                case Member(owner=inner, name="constructor" | "__proto__") | InstanceOf(type=inner):
+                    index = inner
+                case _:
+                    return
 
     def either(self, options: list[int]) -> int:
         options = list(dict.fromkeys(options))

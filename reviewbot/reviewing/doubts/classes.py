@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from reviewbot.facts import NONE, Call, InstanceOf, Kind, Member, Name, Passing, Role, Space, This, TypeOf
+from reviewbot.facts import NONE, Binder, Call, InstanceOf, Kind, Member, Name, Passing, Role, Space, This, TypeOf
 from reviewbot.languages.traits import Hook
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
@@ -54,6 +54,9 @@ def _hooks(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str, Def | N
             if Hook.SUBCLASSES not in effect or _changes_class(resolver, member):
                 declared = Hook.RESULT if member.data.type != NONE else Hook(0)
                 yield effect & ~declared, f"`{member.qualified_name}`", member
+    for name in holder.source.traits.members.constructors:
+        if any(binding.binder is not Binder.DEFINITION for binding in holder.members.get(name, ())):
+            yield Hook.CONSTRUCTION, f"the assignment to `{name}`", None
     for field in members_of(holder):
         held = resolver.evaluator.value(holder.source, field.data.value) if field.kind is Kind.FIELD else None
         for name, effect in holder.source.traits.members.hooks.items() if type(held) is Instance else ():
@@ -123,7 +126,8 @@ def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
         for site in source.facts.sites:
             if site.role is not Role.CALL or type(source.expressions[site.expression]) is not Call:
                 continue
-            function = next((one for one in source.definitions[site.owner].outward() if one.kind in CALLABLES), None)
+            around = source.definitions[site.owner].outward()
+            function = next((outer for outer in around if outer.kind in CALLABLES and outer.name), None)
             is_constructor = bool(function and function.kind is Kind.CONSTRUCTOR and function.holder is holder)
             if source is home and not function and call_changes(resolver, source, site, is_class, strict=False):
                 yield _OF_THE_CLASS, what

@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from reviewbot.facts import NONE, VOID, Apply, Kind, Literal, Member, Name, Otherwise, Passing, TypeOf, Union
 from reviewbot.resolve.arguments import Invalid, Problem
 from reviewbot.resolve.graph.graph import Usage
-from reviewbot.resolve.hierarchy import is_open
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
-from reviewbot.resolve.values import Type
 from reviewbot.reviewing.faults import Fault
-from reviewbot.reviewing.members import members_of, other_declarations
-from reviewbot.reviewing.rules import Break
+from reviewbot.reviewing.members import other_declarations
 from reviewbot.reviewing.spelling import label
 
 
@@ -21,30 +18,12 @@ def doubts(resolver: Resolver, usage: Usage, fault: Fault) -> Iterator[str]:
     if (missing := resolution.missing) and missing.type:
         for part in other_declarations(resolver, missing.type, [missing.name]):
             yield f"another declaration of {label(part)} may supply it"
-    if fault.rule is Break.NOT_VISIBLE and source.traits.members.skips_hidden_members:
-        yield from _members_behind(resolver, usage)
     is_short = fault.rule in (Problem.MISSING_ARGUMENT, Problem.NO_OVERLOAD) and source.traits.calls.void_is_optional
     if is_short and type(fit := resolver.fit(source, site)) is Invalid:
         required = [slot for slot in fit.signature.slots if slot.parameter.passing is not Passing.REST]
         omitted = [slot for slot in required if slot.parameter.name in fit.names]
         if omitted and all(_may_be_void(resolver, slot.source, slot.parameter.type) for slot in omitted):
             yield "a parameter whose type may be `void` can be left out"
-
-
-def _members_behind(resolver: Resolver, usage: Usage) -> Iterator[str]:
-    """The look-up goes on past a member that the site may not use."""
-    source, site, resolution = usage
-    member = source.expressions[source.subject(site)]
-    if type(member) is not Member:
-        return
-    owner = resolver.evaluator.value(source, member.owner)
-    for ancestor in resolver.hierarchy.lineage_of(owner.of if type(owner) is Type else owner):
-        others = members_of(ancestor.definition, member.name) if ancestor.definition else []
-        is_field = {target.kind is Kind.FIELD for target in resolution.targets}
-        if (ancestor.delegation and is_open(ancestor)) or any(
-            other not in resolution.targets and (other.kind is Kind.FIELD) in is_field for other in others
-        ):
-            yield f"another `{member.name}` may be found behind it"
 
 
 def _may_be_void(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reviewbot.facts import NONE, Call, Kind, Member, Name, Role, Site, Use
 from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import ModuleValue, options
@@ -21,12 +22,27 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[str]:
     subject = source.subject(site)
     if type(source.expressions[subject]) is Name and source.modules.has_submodule(source.path, missing.name):
         yield f"importing the submodule `{missing.name}` binds that name"
-    for module in dict.fromkeys(_searched(resolver, source, subject, set())):
+    searched = list(dict.fromkeys(_searched(resolver, source, subject, set())))
+    if _is_assigned(resolver, source, missing.name, searched):
+        yield f"other code assigns `{missing.name}` to a module"
+    for module in searched:
         for running in _run_on_import(resolver, module):
             yield f"{label(running)} may add names to a module" if running.index else "the module may add names itself"
         for holder in (member.holder for member in module.symbols.get(missing.name, ())):
             if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
                 yield f"a decorator of {label(holder)} may put its members in the module"
+
+
+def _is_assigned(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> bool:
+    """Whether the name is set on one of these modules, or by one of them on an object that is not known."""
+    for source in resolver.sources_containing(name, like):
+        for site in () if source.language.is_test_file(source.path) else source.sites.get(name, ()):
+            if site.role is Role.WRITE and type(member := source.expressions[site.expression]) is Member:
+                files = _files(resolver, source, member.owner)
+                is_unknown = not files and resolver.resolve(source, site).status is not Status.FOUND
+                if any(file in searched for file in files) or (is_unknown and source in searched):
+                    return True
+    return False
 
 
 def _searched(resolver: Resolver, source: Source, index: int, seen: set[tuple[Source, int]]) -> Iterator[Source]:
@@ -71,7 +87,7 @@ def _run_on_import(resolver: Resolver, module: Source) -> Iterator[Def]:
             for owner, sites in level
             for site in sites
             if site.role is Role.CALL or _decorates(owner.source, site)
-            if (resolution := resolver.resolve(owner.source, site)).confidence > 0.5
+            if (resolution := resolver.resolve(owner.source, site)).status is Status.FOUND
             for target in resolution.targets
             if target.kind in CALLABLES and not target.source.in_prelude and target not in seen
         }

@@ -25,7 +25,7 @@ from reviewbot.languages.traits import Hook
 from reviewbot.resolve.graph.graph import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
-from reviewbot.resolve.values import Function, Instance, Type, Value, options
+from reviewbot.resolve.values import Function, Instance, Type, Value, Variable, options
 from reviewbot.reviewing.doubts import classes, declarations, modules
 from reviewbot.reviewing.doubts.changes import changes_variable
 from reviewbot.reviewing.faults import Fault, call_of
@@ -133,6 +133,13 @@ def _at_member(resolver: Resolver, source: Source, member: Member) -> Iterator[s
     if type(above := source.expressions[member.owner]) is Super:
         yield from classes.other_orders(resolver, source.definitions[above.definition], member.name)
     meaning = resolver.evaluator.member(source, member)
+    receiver = resolver.evaluator.value(source, member.owner)
+    if (
+        type(receiver) is Variable
+        and receiver.parameter.kind is Kind.CLASS
+        and member.name not in receiver.parameter.members
+    ):
+        yield from classes.other_orders(resolver, receiver.parameter, member.name)
     if any(field.kind is Kind.FIELD for field in meaning.definitions):
         for held in options(resolver.bindings.value(meaning)):
             yield from classes.doubts(resolver, held.type, Hook.STAND_IN) if type(held) is Instance else ()
