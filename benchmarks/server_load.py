@@ -25,7 +25,7 @@ from pathlib import Path
 
 import psutil
 
-from reviewbot.hosts.github.markers import read_marker
+from reviewbot.hosts.markers import read_marker
 from reviewbot.server.mirrors import size_of
 from tests.support.repos import GIT_ENV
 from tests.support.servers import running_site, scratch_database

@@ -124,10 +124,10 @@ def _parse(issues: str) -> re.Match[str]:
 def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
     from reviewbot.documents.readers.issues import list_issues, read_issue
     from reviewbot.hosts.github.client import Client
-    from reviewbot.hosts.github.host import Host, personal_token
+    from reviewbot.hosts.github.endpoints import Endpoints, personal_token
 
-    host, repository = Host.from_environment(os.environ), wanted["repository"]
-    client = Client(host, personal_token(host), patience=70)
+    host, repository = Endpoints.from_environment(os.environ), wanted["repository"]
+    client = Client(host, personal_token(host), max_wait=70)
     try:
         for issue in list_issues(client, repository, int(wanted["number"]) if wanted["number"] else None):
             reading = read_issue(client, repository, issue)

@@ -11,8 +11,8 @@ import click
 from reviewbot.cli import console, options
 from reviewbot.config import load_settings
 from reviewbot.errors import ReviewbotError
-from reviewbot.hosts.github.errors import HeadMovedError
-from reviewbot.hosts.github.host import Host, personal_token
+from reviewbot.hosts.errors import HeadMovedError
+from reviewbot.hosts.github.endpoints import Endpoints, personal_token
 from reviewbot.index.caches import scratch_folder
 
 _REPOSITORY = r"(?P<repository>[A-Za-z0-9][\w-]*/(?!\.\.?[/#])[\w.-]+)"
@@ -33,24 +33,25 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
     and GH_ENTERPRISE_TOKEN in place of GH_TOKEN.
     Exit status: 0 done, 1 done and --fail-on was met, 2 could not review or post.
     """
+    from reviewbot.hosts.fetch import open_bare
     from reviewbot.hosts.github.client import Client
-    from reviewbot.hosts.github.fetch import open_bare
+    from reviewbot.hosts.github.code_host import GitHubPull
     from reviewbot.hosts.github.pulls import read_pull
-    from reviewbot.hosts.github.reviewer import examine, publish
+    from reviewbot.hosts.reviewer import publish, review_pull
 
-    host = Host.from_environment(os.environ)
+    host = Endpoints.from_environment(os.environ)
     repository, number = _parse(pull_request, host)
-    client = Client(host, personal_token(host), patience=70)
+    client = Client(host, personal_token(host), max_wait=70)
     if post and not client.token:
         raise ReviewbotError("Posting needs a token.", "Set GITHUB_TOKEN, or run: gh auth login")
     pull = read_pull(client, repository, number)
-    folder = _objects_folder(host, pull.repository)
+    folder, github = _objects_folder(host, pull.repository), GitHubPull(client, pull)
     with open_bare(folder, like=pull.head.sha) as repo, console.progress_bar() as progress:
-        outcome = examine(client, repo, pull, load=partial(load_settings, **flags), on_request=True, progress=progress)
+        outcome = review_pull(github, repo, load=partial(load_settings, **flags), on_request=True, progress=progress)
     assert outcome.review
     console.show_review(outcome.review, output_format, show_all=show_all)
     if post:
-        publish(client, outcome)
+        publish(github, outcome)
         for warning in outcome.warnings:
             console.notice(warning)
         # A person's token is always refused a check run, so only the comments decide.
@@ -61,7 +62,7 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
         raise SystemExit(1)
 
 
-def _parse(text: str, host: Host) -> tuple[str, int]:
+def _parse(text: str, host: Endpoints) -> tuple[str, int]:
     match = _SHORT_FORM.fullmatch(text.strip()) or _ADDRESS.fullmatch(text.strip())
     if match is None:
         raise ReviewbotError(
@@ -76,8 +77,8 @@ def _parse(text: str, host: Host) -> tuple[str, int]:
     return match["repository"], int(match["number"])
 
 
-def _objects_folder(host: Host, repository: str) -> Path:
-    """In the cache, so that the next pull request fetches only what is new."""
+def _objects_folder(host: Endpoints, repository: str) -> Path:
+    """Return the bare repository's folder. It is in the cache, so that the next review fetches only what is new."""
     cache = load_settings().cache_folder
     try:
         folder = scratch_folder(cache, label=f"{repository}-clone", identity=host.repository_url(repository))

@@ -29,14 +29,14 @@ def command(
     It opens a page on this machine that works once. For an Enterprise Server, set GITHUB_SERVER_URL.
     """
     serve.require_extra("setup")
-    from reviewbot.hosts.github.host import Host
+    from reviewbot.hosts.github.endpoints import Endpoints
     from reviewbot.server.manifest import SetupPage, manifest_for
     from reviewbot.server.settings import default_env_file
 
     # GitHub takes names of up to 34 characters.
     manifest = manifest_for(name or (f"reviewbot-{org}"[:34] if org else "reviewbot"), url, public=public)
     file = (env_file or default_env_file()).absolute()
-    with SetupPage(Host.from_environment(os.environ), manifest, org, file, port) as page:
+    with SetupPage(Endpoints.from_environment(os.environ), manifest, org, file, port) as page:
         console.write(f"Open this page in a browser on this machine:\n\n  {page.url}\n\n")
         if browser:
             # A browser in the terminal does not return until it is closed.

@@ -1,1 +1,1 @@
-"""Posts a review on a code host, such as GitHub."""
+"""Review a pull request on a code host. The modules here know no host; each host is a package beside them."""

@@ -8,6 +8,7 @@ from reviewbot.config.loading import POLICY_FILE
 from reviewbot.errors import ConfigError
 from reviewbot.git.repo import Repository
 from reviewbot.git.settings import commit_reader
+from reviewbot.hosts.host import Commits
 from reviewbot.reviewing.model import Gap
 
 LoadSettings = Callable[..., Settings]
@@ -29,23 +30,23 @@ class ChosenPolicy:
     notices: list[str] = field(default_factory=list)
 
 
-def choose_policy(repo: Repository, load: LoadSettings, *, base_tip: str, merge_base: str, head: str) -> ChosenPolicy:
+def choose_policy(repo: Repository, load: LoadSettings, commits: Commits) -> ChosenPolicy:
     """Return the policy at the base branch's tip, so that a pull request cannot set the rules of its own review.
 
     A pull request that makes the policy invalid gets a gap. One that mends an invalid policy gets a strict one
     in its place, since the invalid one may have forbidden anything.
     """
-    at_head = _load_at(repo, load, head)
+    at_head = _load_at(repo, load, commits.head)
     try:
-        settings = load(commit_reader(repo, base_tip))
+        settings = load(commit_reader(repo, commits.base_tip))
     except ConfigError as error:
-        if isinstance(at_head, Gap) or not isinstance(_load_at(repo, load, merge_base), Gap):
+        if isinstance(at_head, Gap) or not isinstance(_load_at(repo, load, commits.merge_base), Gap):
             raise
         strict = _STRICT_POLICY.format(fail_on="breaks" if at_head.fail_on == "never" else at_head.fail_on)
         notice = f"This pull request mends the policy, so it was reviewed with strict settings. Before: {error.cause}"
         return ChosenPolicy(load({POLICY_FILE: strict.encode()}.get, config=None), notices=[notice])
     # An old branch may hold a fault that the base branch has mended since.
-    if isinstance(at_head, Gap) and at_head != _load_at(repo, load, merge_base):
+    if isinstance(at_head, Gap) and at_head != _load_at(repo, load, commits.merge_base):
         return ChosenPolicy(settings, gaps=[at_head])
     return ChosenPolicy(settings)
 
@@ -61,4 +62,5 @@ def _load_at(repo: Repository, load: LoadSettings, commit: str) -> Settings | Ga
     try:
         return load(read_and_record)
     except ConfigError as error:
-        return Gap(paths[-1], f"once merged, it would stop every review. {error.cause} {error.remedy}")
+        reason = f"once merged, it would stop every review. {error.cause.rstrip('.')}"
+        return Gap(paths[-1], reason, hides="breaks", remedy=error.remedy)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from sqlalchemy.exc import SQLAlchemyError
 
 from reviewbot.errors import GitError, ReviewbotError
+from reviewbot.hosts.errors import HostError, TransientError
 from reviewbot.hosts.github.app import GoneError
-from reviewbot.hosts.github.errors import GitHubError, PassingError
 from reviewbot.server import handlers, jobs, logs, metrics
 from reviewbot.server.handlers import Handler, Services
 from reviewbot.server.jobs import Result
@@ -70,7 +70,7 @@ class _Attempt:
             return Result("skipped", error.cause)
 
     def _after(self, error: ReviewbotError) -> Result:
-        if isinstance(error, GitHubError) and error.status:
+        if isinstance(error, HostError) and error.status:
             self._services.app.drop_grants(jobs.installation_of(self._job))
         if self._may_retry(error):
             return self._retry(error)
@@ -85,7 +85,7 @@ class _Attempt:
 
     def _may_retry(self, error: ReviewbotError) -> bool:
         # A 401 is a revoked token, or credentials that the operator has yet to mend.
-        passes = isinstance(error, PassingError) or (isinstance(error, GitHubError) and error.status == 401)
+        passes = isinstance(error, TransientError) or (isinstance(error, HostError) and error.status == 401)
         may_pass = isinstance(error, CrashError | GitError) or getattr(error, "status", 0) in (403, 404)
         most = self._options.max_attempts
         return self._failures + 1 < (most if passes else min(most, _TRIES_AFTER_A_CRASH) if may_pass else 1)
@@ -102,8 +102,8 @@ def _as_ours(error: Exception) -> ReviewbotError:
     if isinstance(error, ReviewbotError):
         return error
     if isinstance(error, SQLAlchemyError):
-        return PassingError("The job store did not answer.")
+        return TransientError("The job store did not answer.")
     if isinstance(error, OSError):
-        return PassingError(f"The server cannot use its disk or start a process: {error.strerror}.")
+        return TransientError(f"The server cannot use its disk or start a process: {error.strerror}.")
     logs.bug("The job met a bug.")
     return CrashError("The job met a bug in reviewbot.")

@@ -2,7 +2,7 @@
 
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
-from reviewbot.hosts.github.pulls import Commits
+from reviewbot.hosts.host import Commits
 from reviewbot.queries import answers, walks
 from reviewbot.queries.naming import AmbiguousNameError, UnknownNameError
 from reviewbot.queries.workspace import Workspace

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Final
 import msgspec
 from msgspec import Meta, Struct
 
-from reviewbot.hosts.github import checks
+from reviewbot.hosts.github import check_runs
 from reviewbot.hosts.github.events import MergeGroupEvent, PushEvent
 from reviewbot.hosts.github.pulls import RepositoryName, Sha
 from reviewbot.server import jobs
@@ -77,7 +77,7 @@ class _CommentEvent(Struct):
 
 class _Check(Struct):
     head_sha: Sha
-    name: str = checks.NAME
+    name: str = check_runs.NAME
     external_id: str | None = None
 
 
@@ -156,9 +156,9 @@ def _commands(body: str) -> Iterator[str]:
 def _check(payload: bytes) -> jobs.Job | None:
     event = msgspec.json.decode(payload, type=_CheckEvent)
     check = event.check_run or event.check_suite
-    if check is None or check.name != checks.NAME:
+    if check is None or check.name != check_runs.NAME:
         return None
-    if number := checks.pull_number_of(check.external_id):
+    if number := check_runs.pull_number_of(check.external_id):
         return jobs.Review(place=_place(payload), number=number, cause="request")
     return jobs.Rerun(place=_place(payload), head=check.head_sha)
 

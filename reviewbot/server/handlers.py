@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Final
 
 from reviewbot.errors import ConfigError, GitError, ReviewbotError
+from reviewbot.hosts.checks import Check
+from reviewbot.hosts.errors import HostError, TransientError
+from reviewbot.hosts.fetch import basic_credentials
 from reviewbot.hosts.github import replies
 from reviewbot.hosts.github.app import App, GoneError, Grant
-from reviewbot.hosts.github.checks import Check, publish_check
+from reviewbot.hosts.github.check_runs import publish_check
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError, PassingError
-from reviewbot.hosts.github.fetch import basic_credentials
 from reviewbot.hosts.github.pulls import PullRequest, commits_of, open_pulls, read_pull
 from reviewbot.render.escape import code, prose
 from reviewbot.server import jobs, logs, metrics, orders
@@ -73,7 +74,7 @@ def forget(services: Services, installation: int, repositories: Collection[int])
         try:
             Chroma(url).forget(own)
         except ChromaError as error:
-            raise PassingError(f"The vectors could not be deleted from Chroma ({error}).") from None
+            raise TransientError(f"The vectors could not be deleted from Chroma ({error}).") from None
 
 
 def _is_gone(app: App, installation: int, repository: int) -> bool:
@@ -124,7 +125,7 @@ class Handler:
         if isinstance(job, jobs.Review):
             pull = self._pull(job.number)
             publish_check(self._client, pull.repository, pull.head.sha, check, pull.number)
-            if not isinstance(error, GitHubError):
+            if not isinstance(error, HostError):
                 tip = _ANY_TIP if isinstance(error, ConfigError) else ""
                 self.services.ledger.note_seen(job.place.id, job.number, Seen.of(pull, "", tip))
         elif isinstance(job, jobs.MergeGroup):
@@ -139,14 +140,14 @@ class Handler:
             return Result("skipped", "the pull request is closed")
         may_wait = self.failures + 1 < self.services.settings.options.max_attempts
         if may_wait and pull.is_older_than_event(job.updated_at, job.replaces):
-            raise PassingError("GitHub's API does not show the event yet.")
+            raise TransientError("GitHub's API does not show the event yet.")
         seen = ledger.seen(job.place.id, job.number)
         if seen and seen.holds_for(pull) and not self._is_called_for(job, pull, seen):
             return Result("unchanged")
         ledger.note_seen(job.place.id, job.number, UNDER_WAY)
         asked = job.cause == "request"
         # Anyone can open a pull request from a fork, and must not spend the operator's key by that.
-        task = orders.ReviewTask(pull, occasion=delivery_of(self.id) if asked else "")
+        task = orders.ReviewTask(pull, request_id=delivery_of(self.id) if asked else "")
         report = self._in_child(task, pull.head.sha, is_trusted=asked or not pull.is_from_fork)
         if report.stale:
             self.services.queue.add(next_try(self.id), job)
@@ -254,7 +255,7 @@ class Handler:
             seconds = settings.options.job_seconds + _TOKEN_MARGIN_SECONDS
             grant = self.services.app.grant(place.installation, place.id, place.name, seconds=seconds)
             logs.hide(grant.token, basic_credentials(grant.token), seconds=2 * 3_600)
-            self._access = grant, Client(settings.host, grant.token, patience=0)
+            self._access = grant, Client(settings.host, grant.token, max_wait=0)
         return self._access
 
 
@@ -264,9 +265,9 @@ def _result(report: orders.Report) -> Result:
 
 def _remedy(error: ReviewbotError) -> str:
     """The usual remedies for these speak of a token or a clone, which a pull request's author has no part in."""
-    if isinstance(error, PassingError | GitError):
+    if isinstance(error, TransientError | GitError):
         return "Press Re-run, or comment `/reviewbot review`."
-    if isinstance(error, GitHubError) and error.status in (401, 403, 404):
+    if isinstance(error, HostError) and error.status in (401, 403, 404):
         return "Check that the App's installation has accepted all its permissions, then press Re-run."
     return error.remedy
 
@@ -274,9 +275,9 @@ def _remedy(error: ReviewbotError) -> str:
 def _error(fault: orders.Fault) -> ReviewbotError:
     match fault.kind:
         case "passing":
-            return PassingError(fault.cause, fault.retry_after)
+            return TransientError(fault.cause, fault.retry_after)
         case "github":
-            return GitHubError(fault.cause, fault.remedy, fault.status)
+            return HostError(fault.cause, fault.remedy, fault.status)
         case "bug":
             logs.warning("The review met a bug.", traceback=fault.cause)
             return CrashError("The review met a bug in reviewbot.")

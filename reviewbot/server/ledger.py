@@ -22,7 +22,7 @@ class Seen(NamedTuple):
 
     @classmethod
     def of(cls, pull: PullRequest, skip_label: str, base_tip: str) -> "Seen":
-        labels = pull.has_label(skip_label) if skip_label else sorted(label.name for label in pull.labels)
+        labels = pull.pull_state.has_label(skip_label) if skip_label else sorted(label.name for label in pull.labels)
         facts = (pull.head.sha, pull.base.ref, pull.state, pull.draft, labels)
         return cls(hashlib.sha256(repr(facts).encode()).hexdigest(), skip_label, base_tip)
 

@@ -20,10 +20,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reviewbot.errors import ConfigError, ReviewbotError
+from reviewbot.hosts.errors import HostError
 from reviewbot.hosts.github.app import TOKEN_PERMISSIONS
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.server.events import SUBSCRIPTIONS
 
 # These two let the App receive `issue_comment` and `merge_group`. Its tokens never carry them.
@@ -91,7 +91,9 @@ def _hook_url(address: str) -> str:
 class SetupPage(ThreadingHTTPServer):
     """Serves the form at a secret path, and takes GitHub's one redirect."""
 
-    def __init__(self, host: Host, manifest: dict[str, Any], organisation: str | None, file: Path, port: int) -> None:
+    def __init__(
+        self, host: Endpoints, manifest: dict[str, Any], organisation: str | None, file: Path, port: int
+    ) -> None:
         _require_writable(file)
         try:
             super().__init__(("127.0.0.1", port), _Handler)
@@ -151,8 +153,8 @@ class SetupPage(ThreadingHTTPServer):
             # GitHub hands the key over once, so it is kept here until it is on disk.
             created = self._unsaved = self._unsaved or self._convert(code)
             _save(self._file, created, self._host)
-        except (GitHubError, ValueError, OSError) as error:
-            cause = error.cause if isinstance(error, GitHubError) else str(error)
+        except (HostError, ValueError, OSError) as error:
+            cause = error.cause if isinstance(error, HostError) else str(error)
             return 502, "The App is not set up yet", f"<p>{html.escape(cause)}</p><p>Reload this page to try again.</p>"
         self._created = created
         return (
@@ -210,7 +212,7 @@ def _require_writable(file: Path) -> None:
         ) from None
 
 
-def _save(file: Path, created: Created, host: Host) -> None:
+def _save(file: Path, created: Created, host: Endpoints) -> None:
     """Unquoted values on one line each, which Docker, Compose, systemd and shells all read alike."""
     variables = {
         "REVIEWBOT_APP_ID": created.id,

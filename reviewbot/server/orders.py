@@ -4,13 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.hosts.github.pulls import PullRequest
 
 
 class ReviewTask(Struct, tag=True):
     pull: PullRequest
-    occasion: str = ""
+    request_id: str = ""
     """Set when a person asked: the ID of their request."""
 
 
@@ -45,7 +45,7 @@ Task = ReviewTask | CallersTask | GroupTask | PushTask
 
 class Order(Struct):
     task: Task
-    host: Host
+    host: Endpoints
     token: str
     repository: str
     repository_id: int

@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 
 from reviewbot.config import load_settings
 from reviewbot.errors import ConfigError
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.text import decode
 
 SECRET_VARIABLES: Final = (
@@ -70,7 +70,7 @@ class Options(Struct, frozen=True, kw_only=True):
 @dataclass(frozen=True)
 class ServerSettings:
     options: Options
-    host: Host
+    host: Endpoints
     app_id: str
     private_key: str = field(repr=False)
     webhook_secret: str = field(repr=False)
@@ -129,7 +129,7 @@ def load_server_settings(*, receives: bool, environment: Mapping[str, str] = os.
             "REVIEWBOT_ALLOWED_OWNERS is empty, so no account would be served.",
             "Name the accounts, or set it to * for all that install the App.",
         )
-    return ServerSettings(options, Host.from_environment(environment), app_id, key, secret)
+    return ServerSettings(options, Endpoints.from_environment(environment), app_id, key, secret)
 
 
 def _is_set(variable: str, value: str) -> bool:

@@ -3,8 +3,8 @@
 from http import HTTPStatus
 from itertools import takewhile
 
+from reviewbot.hosts.errors import NotAllowedError
 from reviewbot.hosts.github.app import App, Delivery
-from reviewbot.hosts.github.errors import NotAllowedError
 from reviewbot.server import events, logs, metrics
 from reviewbot.server.ledger import Ledger
 from reviewbot.server.queue import Queue

@@ -11,11 +11,11 @@ from reviewbot.config import load_settings
 from reviewbot.errors import ConfigError, GitError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.git.settings import commit_reader
-from reviewbot.hosts.github import reviewer
-from reviewbot.hosts.github.checks import publish_check
+from reviewbot.hosts import reviewer
+from reviewbot.hosts.errors import HostError, TransientError
+from reviewbot.hosts.fetch import fetch_branch, fetch_commits, open_bare
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError, PassingError
-from reviewbot.hosts.github.fetch import fetch_branch, fetch_commits, fetch_pull, open_bare
+from reviewbot.hosts.github.code_host import GitHubMergeGroup, GitHubPull
 from reviewbot.index import Index, caches
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
@@ -40,9 +40,9 @@ def carry_out(message: bytes) -> bytes:
 
 
 def _fault(error: ReviewbotError) -> Fault:
-    if isinstance(error, PassingError):
+    if isinstance(error, TransientError):
         return Fault("passing", error.cause, retry_after=error.retry_after)
-    if isinstance(error, GitHubError):
+    if isinstance(error, HostError):
         return Fault("github", error.cause, error.remedy, error.status)
     if isinstance(error, GitError):
         return Fault("git", error.cause, error.remedy)
@@ -52,7 +52,7 @@ def _fault(error: ReviewbotError) -> Fault:
 class _Work:
     def __init__(self, order: Order, repo: Repository) -> None:
         self._order, self._repo = order, repo
-        self._client = Client(order.host, order.token, patience=_PATIENCE_SECONDS)
+        self._client = Client(order.host, order.token, max_wait=_PATIENCE_SECONDS)
         self._cache = Path(order.folder, "cache")
         self._load = partial(load_settings, cache_dir=str(self._cache), llm=None if order.may_ask_claude else False)
         self._vectors = None
@@ -75,22 +75,28 @@ class _Work:
         return report
 
     def _review(self, task: ReviewTask) -> Report:
-        outcome = reviewer.examine(
-            self._client,
-            self._repo,
-            task.pull,
-            load=self._load,
-            on_request=bool(task.occasion),
-            shallow=False,
-            vectors=self._vectors,
+        host = GitHubPull(self._client, task.pull, shallow=False, request_id=task.request_id)
+        outcome = reviewer.review_pull(
+            host, self._repo, load=self._load, on_request=bool(task.request_id), vectors=self._vectors
         )
-        reviewer.publish(self._client, outcome, occasion=task.occasion)
+        reviewer.publish(host, outcome)
         if len(outcome.refusals) > 1:
             raise outcome.refusals["comments"]
+        return self._report_of(outcome)
+
+    def _merge_group(self, task: GroupTask) -> Report:
+        host = GitHubMergeGroup(self._client, self._order.repository, task.base, task.head, task.number, shallow=False)
+        outcome = reviewer.review_pull(host, self._repo, load=self._load, vectors=self._vectors)
+        reviewer.publish_verdict(host, outcome)
+        if outcome.refusals:
+            raise outcome.refusals["check"]
+        return self._report_of(outcome)
+
+    def _report_of(self, outcome: reviewer.Outcome) -> Report:
         review = outcome.review
         refusals = [f"The {part} could not be written. {error}" for part, error in outcome.refusals.items()]
         return Report(
-            summary=markdown.title(review) if review else outcome.skipped or "",
+            summary=markdown.title(review) if review else outcome.skipped,
             skipped=review is None,
             stale=outcome.stale,
             skip_label=outcome.settings.skip_label if outcome.settings else "",
@@ -98,32 +104,18 @@ class _Work:
             notices=refusals + outcome.warnings + (review.notices if review else []),
         )
 
-    def _merge_group(self, task: GroupTask) -> Report:
-        client, repository = self._client, self._order.repository
-        outcome = reviewer.examine_merge_group(
-            client,
-            self._repo,
-            repository,
-            task.base,
-            task.head,
-            task.number,
-            load=self._load,
-            shallow=False,
-            vectors=self._vectors,
-        )
-        publish_check(client, repository, task.head, outcome.check)
-        return Report(summary=outcome.check.title, skipped=outcome.review is None)
-
     def _callers(self, task: CallersTask) -> Report:
         from reviewbot.server.callers import callers_reply
 
-        commits = fetch_pull(self._repo, self._client, task.pull, shallow=False)
+        host = GitHubPull(self._client, task.pull, shallow=False)
+        commits = host.fetch(self._repo)
         settings = self._load(commit_reader(self._repo, commits.base_tip))
-        links = Links(self._client.host.repository_url(task.pull.repository), commits.head)
+        links = Links(host.permalink, commits.head)
         return Report(reply=callers_reply(self._repo, settings, commits, task.symbol, links))
 
     def _push(self, task: PushTask) -> Report:
-        if not (tip := fetch_branch(self._repo, self._client, self._order.repository, task.branch)):
+        remote = self._client.remote(self._order.repository)
+        if not (tip := fetch_branch(self._repo, remote, task.branch)):
             return Report(summary="the branch is gone", skipped=True)
         settings = self._load(commit_reader(self._repo, tip))
         report = Report(base_tip=tip)
@@ -131,7 +123,8 @@ class _Work:
             self._tidy(task.open_pulls)
             report.notices = reviewer.warm(self._repo, tip, settings)
         if behind := [candidate for candidate in task.candidates if candidate.base_tip != tip]:
-            self._fetch({f"pull/{candidate.number}/head": candidate.head for candidate in behind})
+            heads = {f"pull/{candidate.number}/head": candidate.head for candidate in behind}
+            fetch_commits(self._repo, remote, heads, shallow=False)
             with Index(self._repo, settings) as index:
                 report.touched = [candidate.number for candidate in behind if _is_touched(index, candidate, tip)]
         report.summary = f"{len(report.touched):,} of {len(task.candidates):,} reviewed pull requests are touched"
@@ -146,9 +139,6 @@ class _Work:
         for cache in caches.list_caches(self._cache):
             if cache.folder.name.startswith(prefix) and cache.folder.name != current:
                 caches.remove(cache.folder)
-
-    def _fetch(self, commits: dict[str, str]) -> None:
-        fetch_commits(self._repo, self._client, self._order.repository, commits, shallow=False)
 
 
 def _is_touched(index: Index, candidate: Candidate, tip: str) -> bool:

@@ -1,9 +1,11 @@
 import re
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
 from reviewbot.render.select import has_news, impacts
@@ -12,7 +14,7 @@ from tests.support.fake_github.markup import MARKDOWN, live_text
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 
 BLOB = f"https://github.com/acme/shop/blob/{'a' * 40}"
-LINKS = Links("https://github.com/acme/shop", "a" * 40)
+LINKS = Links(partial(Endpoints.from_environment({}).permalink, "acme/shop"), "a" * 40)
 
 
 def comment_on(*findings, **fields):

@@ -1,11 +1,13 @@
 """`/reviewbot` in a comment, and the check's Re-run."""
 
 import json
+from functools import partial
 
 import pytest
 
 from reviewbot.config import load_settings
-from reviewbot.hosts.github.pulls import Commits
+from reviewbot.hosts.github.endpoints import Endpoints
+from reviewbot.hosts.host import Commits
 from reviewbot.render.links import Links
 from reviewbot.server.callers import callers_reply
 from reviewbot.server.events import job_for
@@ -104,6 +106,12 @@ def test_the_reply_to_callers_says_what_was_found_and_keeps_text_as_text(repo, s
     base = repo.commit(SHOP | twins | {"many.py": many, "old.py": "def refund(): ...\nrefund()\n"})
     head = repo.commit({"old.py": None})
     server = "https://github.example"
-    reply = callers_reply(repo.open(), load_settings(), Commits(base, base, head), symbol, Links(f"{server}/a/b", head))
+    reply = callers_reply(
+        repo.open(),
+        load_settings(),
+        Commits(base, base, head),
+        symbol,
+        Links(partial(Endpoints(server, "", "").permalink, "a/b"), head),
+    )
     assert expected in reply
     assert live_text(reply, server) == []

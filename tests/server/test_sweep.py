@@ -2,9 +2,9 @@
 
 import pytest
 
+from reviewbot.hosts.errors import TransientError
 from reviewbot.hosts.github.app import App
-from reviewbot.hosts.github.errors import PassingError
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.server.database import Database
 from reviewbot.server.ledger import Ledger
 from reviewbot.server.queue import Queue
@@ -17,7 +17,7 @@ from tests.support.fake_github import Response
 def new_sweeper(site):
     """Each stands for a new process on the same store."""
     database = Database("", site.folder / "data/server")
-    app = App(Host.from_environment(site.github.environment()), str(site.app.id), site.app.pem)
+    app = App(Endpoints.from_environment(site.github.environment()), str(site.app.id), site.app.pem)
     return lambda: Sweeper(app, Queue(database), Ledger(database), Options())
 
 
@@ -45,7 +45,7 @@ def test_every_missed_delivery_is_recovered_once_from_any_page_and_after_a_fault
     refused.status = 401
     sweeper = new_sweeper()
     site.github.fail("GET", f"/deliveries/{refused.id}", 502)
-    with pytest.raises(PassingError):
+    with pytest.raises(TransientError):
         sweeper.sweep()
     sweeper.sweep()
     assert stored(site) == {first.guid, refused.guid}

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import yaml
 
-from reviewbot.hosts.github.fetch import basic_credentials
+from reviewbot.hosts.fetch import basic_credentials
 from tests.support.fake_github.markup import live_text
 from tests.support.repos import GitRepo, run_reviewbot
 

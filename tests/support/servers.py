@@ -15,7 +15,7 @@ import psycopg
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from reviewbot.hosts.github.fetch import basic_credentials
+from reviewbot.hosts.fetch import basic_credentials
 from reviewbot.server.database import Database
 from reviewbot.server.queue import Queue, delivery_of
 from tests.support.fake_github import FakeGitHub

@@ -10,7 +10,7 @@ from reviewbot.cli.replay.history import Merge
 from reviewbot.config import Settings
 from reviewbot.errors import GitError
 from reviewbot.git.repo import Repository
-from reviewbot.hosts.github.plan import Limits, first_comments
+from reviewbot.hosts.plan import Limits, first_comments
 from reviewbot.render import comment, markdown
 from reviewbot.render.links import Links
 from reviewbot.render.select import Impact, for_github, has_news

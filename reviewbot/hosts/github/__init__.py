@@ -1,1 +1,1 @@
-"""Reviews on GitHub: reading a pull request, fetching its commits and keeping its comments true."""
+"""GitHub: its `CodeHost`, its API client, the Action, and what the App needs."""

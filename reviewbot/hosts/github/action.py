@@ -4,22 +4,25 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from reviewbot.config import Settings
 from reviewbot.errors import ConfigError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.git.settings import commit_reader
+from reviewbot.hosts.checks import annotations_of
+from reviewbot.hosts.errors import HostError, TransientError
+from reviewbot.hosts.fetch import fetch_commits, open_bare
 from reviewbot.hosts.github import events
-from reviewbot.hosts.github.checks import Check, annotations_of, publish_check
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError, PassingError
-from reviewbot.hosts.github.fetch import fetch_commits, open_bare
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.code_host import GitHubMergeGroup, GitHubPull
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.hosts.github.pulls import PullRequest, find_pulls, read_pull
-from reviewbot.hosts.github.reviewer import SKIPPED_BY_LABEL, examine, examine_merge_group, publish, warm
 from reviewbot.hosts.github.runner import MOST_ANNOTATIONS, Runner
+from reviewbot.hosts.host import Revision
 from reviewbot.hosts.policy import LoadSettings
+from reviewbot.hosts.reviewer import Outcome, publish, publish_verdict, review_pull, warm
 from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
@@ -30,12 +33,12 @@ _COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
 _SEE_SUMMARY = "The review is in this job's summary and annotations instead."
 
 
-class _ApiBehindError(PassingError):
+class _ApiBehindError(TransientError):
     pass
 
 
 def run(runner: Runner, load: LoadSettings) -> int:
-    """The exit status: 0 done, 1 done and `fail-on` was met, 2 could not review."""
+    """Run the Action, and return the exit status: 0 done, 1 done and `fail-on` was met, 2 could not review."""
     try:
         return int(_run(runner, load))
     except ReviewbotError as error:
@@ -48,7 +51,7 @@ def _run(runner: Runner, load: LoadSettings) -> bool:
     if event not in _HANDLERS:
         raise ConfigError(f"reviewbot does not run on the event `{event}`.", f"Use one of: {', '.join(_HANDLERS)}.")
     environment = runner.environment
-    client = Client(Host.from_environment(environment), environment.get("GITHUB_TOKEN", "").strip() or None)
+    client = Client(Endpoints.from_environment(environment), environment.get("GITHUB_TOKEN", "").strip() or None)
     repository, event_path = runner.require("GITHUB_REPOSITORY"), runner.require("GITHUB_EVENT_PATH")
     # The graph's cache is filed under the repository's path, so that path must be the same in every job.
     folder = Path(environment.get("RUNNER_TEMP") or tempfile.mkdtemp(), "reviewbot")
@@ -64,7 +67,7 @@ def _run(runner: Runner, load: LoadSettings) -> bool:
 
 @dataclass
 class _Job:
-    """Each `on_` method handles one event, and tells whether `fail-on` was met."""
+    """Each `on_` method handles one event, and returns whether `fail-on` was met."""
 
     runner: Runner
     client: Client
@@ -86,14 +89,14 @@ class _Job:
             return pull
 
         try:
-            pull = self.client.persist(read_once_current)
+            pull = self.client.retry(read_once_current)
         except _ApiBehindError as error:
             self.runner.alert("warning", error.cause)
             pull = announced
-        return self._review(pull if pull.head.sha == announced.head.sha else announced)
+        return self._review_pull(pull if pull.head.sha == announced.head.sha else announced)
 
     def on_workflow_run(self) -> bool:
-        """The first run had a fork's read-only token. Nothing that it produced is trusted: the review is made anew."""
+        """Review again after a run that had a fork's read-only token. Nothing from that run is trusted."""
         first = events.read_event(self.event_path, events.WorkflowRunEvent).workflow_run
         pulls = []
         if first.head_repository and first.head_branch:
@@ -101,43 +104,38 @@ class _Job:
             pulls = find_pulls(self.client, self.repository, owner, first.head_branch, first.head_sha)
         if not pulls:
             return self._skip("no open pull request has that run's commit as its head")
-        verdicts = [self._review(pull) for pull in pulls]
+        verdicts = [self._review_pull(pull) for pull in pulls]
         return any(verdicts)
 
     def on_merge_group(self) -> bool:
         group = events.read_event(self.event_path, events.MergeGroupEvent).merge_group
-        outcome = examine_merge_group(
-            self.client, self.repo, self.repository, group.base_sha, group.head_sha, group.pull_number, load=self.load
-        )
-        if outcome.review is None:
-            self._publish_check(group.head_sha, outcome.check)
-            return self._skip(SKIPPED_BY_LABEL)
-        failed = outcome.check.conclusion == "failure"
-        self._report(outcome.review, outcome.settings)
-        if not self._publish_check(group.head_sha, outcome.check):
-            self._annotate(outcome.review, failed)
-        return failed
+        host = GitHubMergeGroup(self.client, self.repository, group.base_sha, group.head_sha, group.pull_number)
+        return self._review(host, partial(publish_verdict, host))
 
     def on_push(self) -> bool:
         push = events.read_event(self.event_path, events.PushEvent)
         if push.deleted or not push.ref.startswith("refs/heads/"):
             return self._skip("the push is not a commit to a branch")
-        fetch_commits(self.repo, self.client, self.repository, {"base": push.after})
+        fetch_commits(self.repo, self.client.remote(self.repository), {"base": push.after})
         for notice in warm(self.repo, push.after, self.load(commit_reader(self.repo, push.after))):
             self.runner.alert("notice", notice)
         self.runner.log(f"The cache now holds {push.after}.")
         self._set_no_review()
         return False
 
-    def _review(self, pull: PullRequest) -> bool:
-        outcome = examine(self.client, self.repo, pull, load=self.load)
+    def _review_pull(self, pull: PullRequest) -> bool:
+        host = GitHubPull(self.client, pull)
+        return self._review(host, partial(publish, host))
+
+    def _review(self, host: Revision, post: Callable[[Outcome], None]) -> bool:
+        outcome = review_pull(host, self.repo, load=self.load)
         if outcome.review and outcome.settings:
-            self._report(outcome.review, outcome.settings)
+            self._report(outcome.review, outcome.settings, Links(host.permalink, host.state.head))
         else:
-            self._skip(outcome.skipped or "")
+            self._skip(outcome.skipped)
         try:
-            publish(self.client, outcome)
-        except GitHubError as error:
+            post(outcome)
+        except HostError as error:
             self.runner.alert("warning", f"The review was not fully posted. {error} {_SEE_SUMMARY}")
             checked = False
         else:
@@ -153,16 +151,8 @@ class _Job:
             self._annotate(outcome.review, outcome.failed)
         return outcome.failed
 
-    def _publish_check(self, head: str, check: Check) -> bool:
-        try:
-            publish_check(self.client, self.repository, head, check)
-        except GitHubError as error:
-            self.runner.alert("notice", f"No check run was made. {error.cause} {_SEE_SUMMARY}")
-            return False
-        return True
-
-    def _report(self, review: Review, settings: Settings) -> None:
-        """Leave the review with the job before posting it, so that no fault of GitHub's can lose it."""
+    def _report(self, review: Review, settings: Settings, links: Links) -> None:
+        """Write the job's outputs and summary. This comes before posting, so that no API error can lose the review."""
         reports = {"report": self.folder / "review.json", "sarif": self.folder / "review.sarif"}
         # Workflows print these files and upload them as artifacts.
         public = for_github(review, publish_ingested=settings.quote_ingested)
@@ -171,7 +161,7 @@ class _Job:
         total = overall(review)
         counts = map(len, (total.breaks, total.likely, total.affected, total.ambiguous))
         self.runner.set_outputs({"reviewed": "true", **dict(zip(_COUNTS, counts, strict=True)), **reports})
-        self.runner.summarise(markdown.render(review, self._links(review), publish_ingested=settings.quote_ingested))
+        self.runner.summarise(markdown.render(review, links, publish_ingested=settings.quote_ingested))
         for line in [markdown.title(review), *review.notices]:
             self.runner.log(line)
 
@@ -188,9 +178,6 @@ class _Job:
 
     def _set_no_review(self) -> None:
         self.runner.set_outputs({"reviewed": "false", **dict.fromkeys(_COUNTS, 0)})
-
-    def _links(self, review: Review) -> Links:
-        return Links(self.client.host.repository_url(self.repository), review.head)
 
 
 _HANDLERS: dict[str, Callable[[_Job], bool]] = {

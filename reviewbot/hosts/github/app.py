@@ -1,4 +1,4 @@
-"""Acting as a GitHub App: its JWT, its installations' tokens, and the log of its webhook's deliveries."""
+"""Act as a GitHub App: its JWT, its installations' tokens, and the log of its webhook's deliveries."""
 
 import threading
 import time
@@ -10,16 +10,16 @@ import github
 import msgspec
 from msgspec import Struct
 
+from reviewbot.hosts.errors import HostError, NotAllowedError
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError, NotAllowedError
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.hosts.github.pulls import Repository
 
 TOKEN_PERMISSIONS: Final = {"metadata": "read", "contents": "read", "pull_requests": "write", "checks": "write"}
 _TOKEN_SECONDS = 3_600
 
 
-class GoneError(GitHubError):
+class GoneError(HostError):
     """The App is no longer installed on the repository."""
 
     def __init__(self) -> None:
@@ -57,16 +57,16 @@ class _Details(Struct):
 
 
 class App:
-    """Safe to share between threads. It waits out no fault: whoever calls it tries again later."""
+    """Safe to share between threads. It never waits to retry: the caller's job is queued again instead."""
 
-    def __init__(self, host: Host, app_id: str, private_key: str) -> None:
+    def __init__(self, host: Endpoints, app_id: str, private_key: str) -> None:
         self._host = host
         self._auth = github.Auth.AppAuth(app_id, private_key)
         self._grants: dict[tuple[int, int, str], tuple[Grant, float]] = {}
         self._lock = threading.Lock()
 
     def grant(self, installation: int, repository: int, name: str = "", *, seconds: float = _TOKEN_SECONDS) -> Grant:
-        """A token for this repository alone that lasts `seconds` more. A new `name` for the ID is asked about anew."""
+        """Return a token for this repository alone that lasts `seconds` more. A new `name` gets a new token."""
         key, now = (installation, repository, name), time.time()
         with self._lock:
             self._grants = {key: kept for key, kept in self._grants.items() if kept[1] > now}
@@ -79,12 +79,12 @@ class App:
         return grant
 
     def drop_grants(self, installation: int) -> None:
-        """Tokens can be revoked early, and an owner may since have approved more permissions."""
+        """Forget an installation's tokens, which may have been revoked or may lack newly approved permissions."""
         with self._lock:
             self._grants = {key: kept for key, kept in self._grants.items() if key[0] != installation}
 
     def deliveries(self) -> Iterator[Delivery]:
-        """The newest first, for as far as they are consumed and GitHub keeps them."""
+        """Yield the deliveries that GitHub still has, the newest first."""
         return self._client().pages("/app/hook/deliveries", Delivery, by_cursor=True)
 
     def payload_of(self, delivery: Delivery) -> bytes | None:
@@ -100,10 +100,10 @@ class App:
         for body in (narrowed | {"permissions": TOKEN_PERMISSIONS}, narrowed):
             try:
                 return msgspec.convert(self._client().write("POST", path, body), _Token)
-            except GitHubError as error:
+            except HostError as error:
                 if error.status == 401:
                     remedy = "Check REVIEWBOT_APP_ID, the private key, and this machine's clock."
-                    raise GitHubError(error.cause, remedy, 401) from None
+                    raise HostError(error.cause, remedy, 401) from None
                 if error.status == 403:
                     raise NotAllowedError(error.cause, "Unsuspend the App's installation.", 403) from None
                 if error.status == 404:
@@ -113,4 +113,4 @@ class App:
         raise GoneError
 
     def _client(self) -> Client:
-        return Client(self._host, self._auth.token, patience=0, is_jwt=True)
+        return Client(self._host, self._auth.token, max_wait=0, is_jwt=True)

@@ -44,7 +44,7 @@ class _Group(Struct):
 
     @property
     def pull_number(self) -> int | None:
-        """The pull request that the group adds to its base. Only the queue's branch names it."""
+        """Return the pull request that the group adds to its base. Only the queue's branch names it."""
         match = re.search(r"/pr-(\d{1,10})-[0-9a-f]+\Z", self.head_ref)
         return int(match[1]) if match else None
 

@@ -1,13 +1,13 @@
 """A pull request as GitHub has it now, and the three commits that its review needs."""
 
-from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import quote
 
 from msgspec import Meta, Struct
 
+from reviewbot.hosts.errors import HostError
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import GitHubError, HeadMovedError
+from reviewbot.hosts.host import Commits, PullState
 
 Sha = Annotated[str, Meta(pattern=r"\A(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
 RepositoryName = Annotated[str, Meta(pattern=r"\A[\w.-]+/[\w.-]+\Z")]
@@ -46,7 +46,7 @@ class PullRequest(Struct):
 
     @property
     def repository(self) -> str:
-        """Its name today. GitHub redirects a read of a renamed repository, but PyGithub follows no write."""
+        """The repository's current name. After a rename GitHub redirects, but PyGithub follows that only for reads."""
         return self.base.repo.full_name
 
     @property
@@ -63,15 +63,25 @@ class PullRequest(Struct):
             self.updated_at < updated_at if updated_at not in ("", self.updated_at) else self.head.sha == replaced_head
         )
 
-    def has_label(self, name: str) -> bool:
-        return any(label.name.casefold() == name.casefold() for label in self.labels)
+    @property
+    def pull_state(self) -> PullState:
+        return PullState(self.head.sha, self.state == "open", self.draft, tuple(label.name for label in self.labels))
 
 
-@dataclass(frozen=True)
-class Commits:
-    base_tip: str
-    merge_base: str
-    head: str
+class _User(Struct):
+    login: str
+
+
+class PostedComment(Struct):
+    id: int
+    body: str = ""
+    path: str = ""
+    user: _User | None = None
+    in_reply_to_id: int | None = None
+
+    def is_by(self, client: Client) -> bool:
+        """Return whether the token's own account wrote it. Anyone can paste a marker."""
+        return self.user is not None and self.user.login in (client.login, f"{client.login}[bot]")
 
 
 class _Comparison(Struct):
@@ -89,7 +99,7 @@ def open_pulls(client: Client, repository: str, base: str | None = None) -> list
 
 
 def find_pulls(client: Client, repository: str, head_owner: str, head_branch: str, head: str) -> list[PullRequest]:
-    """The open pull requests at a head. GitHub's events name none when the head is in a fork."""
+    """Return the open pull requests at a head. GitHub's events name none when the head is in a fork."""
     pulls = client.pages(f"/repos/{repository}/pulls", PullRequest, state="open", head=f"{head_owner}:{head_branch}")
     return [pull for pull in pulls if pull.head.sha == head]
 
@@ -100,15 +110,8 @@ def commits_of(client: Client, pull: PullRequest) -> Commits | None:
     base = quote(pull.base.ref) if pull.state == "open" else pull.base.sha
     try:
         comparison = client.get(f"/repos/{pull.repository}/compare/{base}...{pull.head.sha}", _Comparison, per_page=1)
-    except GitHubError as error:
+    except HostError as error:
         if error.status == 422:
             return None
         raise
     return Commits(comparison.base_commit.sha, comparison.merge_base_commit.sha, pull.head.sha)
-
-
-def require_unmoved(client: Client, pull: PullRequest) -> None:
-    """GitHub accepts comments on a stale commit, so the only guard is to look just before writing."""
-    now = read_pull(client, pull.repository, pull.number)
-    if (now.head.sha, now.base.ref) != (pull.head.sha, pull.base.ref):
-        raise HeadMovedError

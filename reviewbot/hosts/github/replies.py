@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from reviewbot.hosts.errors import HostError, NotAllowedError
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.comments import Comment
-from reviewbot.hosts.github.errors import GitHubError, NotAllowedError
-from reviewbot.hosts.github.markers import Marker, read_marker
+from reviewbot.hosts.github.pulls import PostedComment
+from reviewbot.hosts.markers import Marker, read_marker
 
 
 class _Access(Struct):
@@ -16,7 +16,7 @@ class _Access(Struct):
 
 
 def may_write(client: Client, repository: str, login: str) -> bool:
-    """An event's `author_association` will not do: a member of the organisation may have no more than read access."""
+    """Return whether a user has write access. `author_association` does not tell: a member may have only read."""
     try:
         access = client.get(f"/repos/{repository}/collaborators/{quote(login, safe='')}/permission", _Access)
     except NotAllowedError as error:
@@ -27,9 +27,9 @@ def may_write(client: Client, repository: str, login: str) -> bool:
 
 
 def acknowledge(client: Client, repository: str, comment: int, *, inline: bool) -> None:
-    """Show that a command was heard, even if it changes nothing. GitHub keeps one reaction of a kind per user."""
+    """React to a command, to show that it arrived. A refusal is ignored, since the review follows anyway."""
     path = f"/repos/{repository}/{'pulls' if inline else 'issues'}/comments/{comment}/reactions"
-    with suppress(GitHubError):
+    with suppress(HostError):
         client.write("POST", path, {"content": "eyes"})
 
 
@@ -39,8 +39,8 @@ def reply(client: Client, repository: str, number: int, comment: int, thread: in
     path = f"/repos/{repository}/{'pulls' if thread else 'issues'}/{number}/comments"
 
     def attempt() -> None:
-        answers = (old for old in client.pages(path, Comment) if read_marker(old.body) == marker)
-        if not any(old.user and client.wrote(old.user.login) for old in answers):
+        answers = (old for old in client.pages(path, PostedComment) if read_marker(old.body) == marker)
+        if not any(old.is_by(client) for old in answers):
             client.write("POST", f"{path}/{thread}/replies" if thread else path, {"body": marker.stamp(text)})
 
-    client.persist(attempt)
+    client.retry(attempt)

@@ -1,4 +1,4 @@
-"""Talking to the Actions runner: its log commands, its outputs and the step summary."""
+"""Write to the Actions runner: its log commands, its outputs and the step summary."""
 
 import re
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from reviewbot.errors import ConfigError
-from reviewbot.hosts.github.checks import Annotation
+from reviewbot.hosts.checks import Annotation
 from reviewbot.render.escape import one_line
 
 MOST_ANNOTATIONS = 10
@@ -28,11 +28,11 @@ class Runner:
         )
 
     def log(self, text: str) -> None:
-        """The runner obeys `::` at the start of a line and `##[` anywhere in it, so text gets a prefix and one line."""
+        """Log one prefixed line. The runner takes `::` at a line's start, and `##[` anywhere, for a command."""
         _print(f"reviewbot: {_OLD_COMMAND.sub('## ', one_line(text, 2_000))}")
 
     def alert(self, level: str, text: str) -> None:
-        """An `error`, `warning` or `notice` about the run itself."""
+        """Log an `error`, `warning` or `notice` about the run itself."""
         _print(f"::{level} title=reviewbot::{_data(one_line(text, 2_000))}")
 
     def annotate(self, level: str, annotation: Annotation) -> None:
@@ -40,7 +40,7 @@ class Runner:
         _print(f"::{level} {properties}::{_data(annotation.message)}")
 
     def set_outputs(self, outputs: Mapping[str, object]) -> None:
-        """The values are our own counts and paths, each of one line."""
+        """Set the step's outputs. They need no escaping, being our own counts and paths."""
         self._append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
 
     def summarise(self, markdown: str) -> None:
@@ -65,7 +65,7 @@ def _property(text: str) -> str:
 
 
 def _print(line: str) -> None:
-    """The runner reads UTF-8, whatever the job's locale says."""
+    """Print in UTF-8, which the runner reads whatever the job's locale says."""
     sys.stdout.flush()
     sys.stdout.buffer.write(line.encode(errors="replace") + b"\n")
     sys.stdout.buffer.flush()

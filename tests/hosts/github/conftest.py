@@ -1,7 +1,8 @@
 import pytest
 
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.host import Host
+from reviewbot.hosts.github.endpoints import Endpoints
+from reviewbot.hosts.retry import Retrier
 from tests.support.fake_github import FakeGitHub
 
 
@@ -12,17 +13,17 @@ def github(tmp_path, request):
 
 
 @pytest.fixture
-def connect(github):
+def connect(github, quick_clients):
     """Makes clients whose waits move the fake's clock."""
 
     def client(token=None, **options):
-        host = Host.from_environment(github.environment())
-        return Client(host, (token or github.issue_token()).value, sleep=github.sleep, **options)
+        host = Endpoints.from_environment(github.environment())
+        return Client(host, (token or github.issue_token()).value, **options)
 
     return client
 
 
 @pytest.fixture
 def quick_clients(github, monkeypatch):
-    """The clients that a command makes for itself also wait on the fake's clock."""
-    monkeypatch.setitem(Client.__init__.__kwdefaults__, "sleep", github.sleep)
+    """Every client waits on the fake's clock."""
+    monkeypatch.setattr(Retrier, "sleep", github.sleep)

@@ -1,6 +1,7 @@
 import pytest
 
-from reviewbot.hosts.github.checks import MOST_ANNOTATIONS, check_of, publish_check, pull_number_of
+from reviewbot.hosts.checks import MOST_ANNOTATIONS, check_of
+from reviewbot.hosts.github.check_runs import publish_check, pull_number_of
 from reviewbot.render.links import Links
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from reviewbot.hosts.github.comments import publish_comments
-from reviewbot.hosts.github.errors import GitHubError, HeadMovedError, NotAllowedError, PassingError
-from reviewbot.hosts.github.plan import Limits, first_comments
+from reviewbot.hosts.comments import publish_comments
+from reviewbot.hosts.errors import HeadMovedError, HostError, NotAllowedError, TransientError
+from reviewbot.hosts.github.code_host import GitHubPull
 from reviewbot.hosts.github.pulls import read_pull
+from reviewbot.hosts.plan import Limits, first_comments
 from reviewbot.reviewing.model import Gap
 from tests.support.fake_github import READ_ONLY, Refusal
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
@@ -30,7 +31,7 @@ def post(github, connect, pull):
     def publish(changes=(), findings=(), *, limits=USUAL, client=None, made=None, **fields):
         client, before = client or connect(), len(github.writes)
         made = made or review(changes, findings, head=pull.head, **fields)
-        publish_comments(client, read_pull(client, "acme/shop", pull.number), made, limits)
+        publish_comments(GitHubPull(client, read_pull(client, "acme/shop", pull.number)), made, limits)
         return github.writes[before:]
 
     return publish
@@ -271,7 +272,9 @@ def test_a_422_moves_the_comments_into_the_summary_until_the_next_push(github, p
 def test_a_pending_review_is_named_and_the_next_run_on_that_head_posts_inline(connect, pull, post):
     pull.reviews.append({"id": 1, "state": "PENDING", "user": {"login": "github-actions[bot]"}})
     client = connect()
-    [warning] = publish_comments(client, read_pull(client, "acme/shop", 1), review(*BROKEN, head=pull.head), USUAL)
+    [warning] = publish_comments(
+        GitHubPull(client, read_pull(client, "acme/shop", 1)), review(*BROKEN, head=pull.head), USUAL
+    )
     assert ("one pending review" in warning, counts(pull)) == (True, (1, 0, 1))
     pull.reviews.clear()
     post(*BROKEN)
@@ -313,7 +316,7 @@ def test_a_head_that_moves_between_two_tries_gets_nothing(github, pull, post):
 def test_a_spent_quota_is_waited_out_only_if_it_resets_soon(github, connect, pull, post):
     token = github.issue_token()
     token.quota, token.quota_resets_at = 3, github.now() + 3_000
-    with pytest.raises(PassingError) as raised:
+    with pytest.raises(TransientError) as raised:
         post(*BROKEN, client=connect(token))
     assert 2_900 < raised.value.retry_after < 3_100
     token.quota_resets_at = github.now() + 100
@@ -329,7 +332,7 @@ def test_the_limit_on_creations_is_waited_out(github, pull, post):
 
 def test_a_fault_that_lasts_ends_in_an_error_after_few_tries(github, post):
     github.fail("POST", "/reviews$", 502, times=99)
-    with pytest.raises(PassingError, match="502"):
+    with pytest.raises(TransientError, match="502"):
         post(*BROKEN)
     assert len(github.writes) == 4
 
@@ -339,7 +342,7 @@ def test_tokens_that_cannot_write_are_told_apart(github, connect, post):
         post(*BROKEN, client=connect(github.issue_token(READ_ONLY)))
     with pytest.raises(NotAllowedError, match="can see the repository"):
         post(*BROKEN, client=connect(github.issue_token(repositories=["acme/other"])))
-    with pytest.raises(GitHubError, match="expired"):
+    with pytest.raises(HostError, match="expired"):
         post(*BROKEN, client=connect(github.issue_token(lifetime=-1)))
 
 
@@ -366,7 +369,7 @@ def test_a_newer_format_is_refused_only_in_our_own_comments(github, pull, post):
     post(*BROKEN)
     pull.review_comments[0]["body"] = "<!-- reviewbot:v2 {symbol} -->\nFrom the future."
     before = len(github.writes)
-    with pytest.raises(GitHubError, match=r"newer reviewbot.*\nUpgrade"):
+    with pytest.raises(HostError, match=r"newer reviewbot.*\nUpgrade"):
         post(*BROKEN)
     assert len(github.writes) == before
 

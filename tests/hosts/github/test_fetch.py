@@ -1,11 +1,12 @@
 import pytest
 
 from reviewbot.errors import ReviewbotError
+from reviewbot.hosts.errors import NotAllowedError
+from reviewbot.hosts.fetch import basic_credentials, fetch_commits, open_bare
 from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import NotAllowedError
-from reviewbot.hosts.github.fetch import basic_credentials, fetch_commits, open_bare
-from reviewbot.hosts.github.host import Host, personal_token
-from reviewbot.hosts.github.pulls import Commits, commits_of, read_pull
+from reviewbot.hosts.github.endpoints import Endpoints, personal_token
+from reviewbot.hosts.github.pulls import commits_of, read_pull
+from reviewbot.hosts.host import Commits
 
 
 @pytest.fixture
@@ -35,14 +36,14 @@ def test_the_base_tip_and_the_merge_base_are_not_taken_from_base_sha(connect, sh
 def test_a_later_fetch_brings_only_what_is_new_and_no_token_is_stored(github, connect, shop, tmp_path, shallow):
     client, folder = connect(), tmp_path / "mirror.git"
     with open_bare(folder) as repo:
-        fetch_commits(repo, client, "acme/shop", {"base": shop.tip()}, shallow=shallow)
+        fetch_commits(repo, client.remote("acme/shop"), {"base": shop.tip()}, shallow=shallow)
         first = objects_in(folder)
         head = shop.open_pull({"new.py": "1"}).head
-        fetch_commits(repo, client, "acme/shop", {"head": head}, shallow=shallow)
+        fetch_commits(repo, client.remote("acme/shop"), {"head": head}, shallow=shallow)
         assert repo.read(head, "new.py") == b"1"
         assert objects_in(folder) - first <= 4
         requests = len(github.requests)
-        fetch_commits(repo, client, "acme/shop", {"head": head}, shallow=shallow)
+        fetch_commits(repo, client.remote("acme/shop"), {"head": head}, shallow=shallow)
         assert len(github.requests) == requests
     stored = b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
     assert client.token.encode() not in stored
@@ -59,7 +60,7 @@ def test_a_checkout_lends_its_objects_and_is_left_alone(connect, shop, tmp_path,
     head = shop.open_pull({"new.py": "1"}, start=base).head
     before = {file: file.read_bytes() for file in checkout.rglob("*") if file.is_file()}
     with open_bare(tmp_path / "own.git", borrow_from=checkout) as repo:
-        fetch_commits(repo, connect(), "acme/shop", {"base": base, "head": head})
+        fetch_commits(repo, connect().remote("acme/shop"), {"base": base, "head": head})
         assert repo.read(base, "file7.py") == repo.read(head, "file7.py") == b"value = 7"
     assert (objects_in(tmp_path / "own.git") < 10) == borrows
     assert before == {file: file.read_bytes() for file in checkout.rglob("*") if file.is_file()}
@@ -70,7 +71,7 @@ def test_a_header_in_the_users_own_settings_is_replaced(github, connect, shop, t
     monkeypatch.setenv("GIT_CONFIG_KEY_0", f"http.{github.server_url}/.extraheader")
     monkeypatch.setenv("GIT_CONFIG_VALUE_0", "Authorization: basic b2xkOm9sZA==")
     with open_bare(tmp_path / "own.git") as repo:
-        fetch_commits(repo, connect(), "acme/shop", {"base": shop.tip()})
+        fetch_commits(repo, connect().remote("acme/shop"), {"base": shop.tip()})
         assert repo.find(shop.tip())
 
 
@@ -82,9 +83,9 @@ def test_a_502_is_tried_again_and_a_refusal_is_not(github, connect, shop, tmp_pa
             github.issue_token(repositories=["a/b"]),
         ]:
             with pytest.raises(NotAllowedError, match="contents=read"):
-                fetch_commits(repo, connect(token), "acme/shop", {"base": shop.tip()})
+                fetch_commits(repo, connect(token).remote("acme/shop"), {"base": shop.tip()})
         github.fail("POST", "git-upload-pack", 502)
-        fetch_commits(repo, connect(), "acme/shop", {"base": shop.tip()})
+        fetch_commits(repo, connect().remote("acme/shop"), {"base": shop.tip()})
         assert repo.find(shop.tip())
 
 
@@ -97,8 +98,8 @@ def test_a_502_is_tried_again_and_a_refusal_is_not(github, connect, shop, tmp_pa
     ],
 )
 def test_either_address_of_a_host_implies_the_others(urls):
-    assert Host.from_environment({"GITHUB_SERVER_URL": urls[0] + "/"}) == Host(*urls)
-    assert Host.from_environment({"GITHUB_API_URL": urls[1]}) == Host(*urls)
+    assert Endpoints.from_environment({"GITHUB_SERVER_URL": urls[0] + "/"}) == Endpoints(*urls)
+    assert Endpoints.from_environment({"GITHUB_API_URL": urls[1]}) == Endpoints(*urls)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,7 @@ def test_each_of_ghs_variables_goes_only_to_its_own_kind_of_host(monkeypatch, se
     environment = {"PATH": "", "GH_TOKEN": "GH_TOKEN", "GH_ENTERPRISE_TOKEN": "GH_ENTERPRISE_TOKEN"}
     for name, value in (environment | {"GITHUB_TOKEN": "", "GITHUB_ENTERPRISE_TOKEN": ""}).items():
         monkeypatch.setenv(name, value)
-    host = Host.from_environment({"GITHUB_SERVER_URL": server, "GITHUB_API_URL": api})
+    host = Endpoints.from_environment({"GITHUB_SERVER_URL": server, "GITHUB_API_URL": api})
     assert personal_token(host) == variable
     monkeypatch.delenv(variable)
     assert personal_token(host) is None
@@ -123,7 +124,7 @@ def test_each_of_ghs_variables_goes_only_to_its_own_kind_of_host(monkeypatch, se
 
 def test_a_malformed_secret_is_refused_without_being_shown(github):
     with pytest.raises(ReviewbotError) as token:
-        Client(Host.from_environment(github.environment()), "s3cret\nmore")
+        Client(Endpoints.from_environment(github.environment()), "s3cret\nmore")
     with pytest.raises(ReviewbotError) as address:
-        Host.from_environment({"GITHUB_SERVER_URL": "https://me:s3cret@git.example"})
+        Endpoints.from_environment({"GITHUB_SERVER_URL": "https://me:s3cret@git.example"})
     assert "s3cret" not in f"{token.value}{address.value}"

@@ -3,6 +3,7 @@
 import pytest
 
 from reviewbot.config import load_settings
+from reviewbot.hosts.host import Commits
 from reviewbot.hosts.policy import choose_policy
 from tests.support.actions import Job
 from tests.support.shop import BREAKING, JOB, SHOP, counts
@@ -22,7 +23,7 @@ def run(pull, **variables):
 def test_the_pull_request_that_spoils_it_is_told_and_the_one_that_mends_it_passes(github, name, heading):
     shop = github.create_repository("acme/shop", SHOP | {name: heading + GOOD})
     spoiling, older = shop.open_pull({name: heading + BAD}), shop.open_pull({"a.txt": "1"})
-    run(spoiling)
+    assert run(spoiling).status == 1
     assert all(words in spoiling.issue_comments[0]["body"] for words in (name, "stop every review", "Did you mean"))
     spoiling.merge()
     bystander, mending = shop.open_pull({"a.txt": "2"}), shop.open_pull({name: heading + GOOD})
@@ -48,7 +49,7 @@ def test_a_mending_pull_request_cannot_turn_claude_on(repo, monkeypatch):
     monkeypatch.setenv("REVIEWBOT_LLM", "true")
     base, head = (repo.commit({".reviewbot.toml": text}) for text in ("llm = false\n" + BAD, "llm = true\n" + GOOD))
     with repo.open() as opened:
-        assert not choose_policy(opened, load_settings, base_tip=base, merge_base=base, head=head).settings.llm
+        assert not choose_policy(opened, load_settings, Commits(base, base, head)).settings.llm
 
 
 @pytest.mark.parametrize(("target", "status"), [("ci/bot.toml", 1), ("../bot.toml", 2)])

@@ -1,4 +1,4 @@
-"""Where GitHub is: github.com, an Enterprise Server, or a data-residency site."""
+"""The addresses of a GitHub: github.com, an Enterprise Server, or a data-residency site."""
 
 import os
 import re
@@ -8,21 +8,23 @@ from dataclasses import astuple, dataclass
 from urllib.parse import urlsplit
 
 from reviewbot.errors import ConfigError
+from reviewbot.render.links import url_path
 
+_RENDERED_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
 _CLOUD_HOST = re.compile(r"(?:.+\.)?github\.com|.+\.ghe\.com")
 _CLOUD_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN")
 _ENTERPRISE_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITHUB_TOKEN")
 
 
 @dataclass(frozen=True)
-class Host:
+class Endpoints:
     server_url: str
     api_url: str
     graphql_url: str
 
     @classmethod
-    def from_environment(cls, environment: Mapping[str, str]) -> "Host":
-        """From the variables that the Actions runner sets. The server's or the API's address implies the rest."""
+    def from_environment(cls, environment: Mapping[str, str]) -> "Endpoints":
+        """Read the variables that the Actions runner sets. The server's or the API's address implies the rest."""
         server, api, graphql = (_url(environment, f"GITHUB_{name}_URL") for name in ("SERVER", "API", "GRAPHQL"))
         server = server or (_server_of(api) if api else "https://github.com")
         api = api or _api_of(server)
@@ -31,8 +33,13 @@ class Host:
     def repository_url(self, repository: str) -> str:
         return f"{self.server_url}/{repository}"
 
+    def permalink(self, repository: str, commit: str, path: str, line: int) -> str:
+        # GitHub shows a document rendered, with no lines to point at, unless asked for its source.
+        query = "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
+        return f"{self.repository_url(repository)}/blob/{commit}/{url_path(path)}{query}#L{line}"
 
-def personal_token(host: Host) -> str | None:
+
+def personal_token(host: Endpoints) -> str | None:
     """Return the user's token for this host, from the environment or else from the `gh` command.
 
     As in `gh`, `GH_TOKEN` goes only to GitHub's own hosts, and the enterprise variables only to other hosts.

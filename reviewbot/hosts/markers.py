@@ -1,4 +1,4 @@
-"""The hidden first line by which a later run knows a comment. Lines and commits move, so neither can identify it."""
+"""The hidden first line by which a later run recognises a comment. Its line and commit change, so they cannot serve."""
 
 import hashlib
 import re
@@ -17,28 +17,28 @@ class Marker:
     kind: str
     """`symbol`, `fixed`, `review`, `summary` or `reply`."""
     value: str = ""
-    """A symbol's key; on the summary, the head on which GitHub refused the inline comments; on a reply, the
+    """A symbol's key; on the summary, the head on which the host refused the inline comments; on a reply, the
     ID of the comment that it answers."""
 
     def stamp(self, body: str) -> str:
-        """GitHub trims a body, so it is trimmed here too and compares equal when read back."""
+        """Put the marker before `body`. Hosts trim a body, so it is trimmed here too, to compare equal later."""
         return f"<!-- reviewbot:v{FORMAT_VERSION} {f'{self.kind} {self.value}'.strip()} -->\n{body}".strip()
 
 
 def read_marker(body: str) -> Marker | None:
-    """Only a first line counts: a marker further down was quoted, or is the repository's text."""
+    """Return the marker on the first line. One further down was quoted, or is the repository's text."""
     match = _MARKER.match(body)
     return Marker(match["kind"], match["value"] or "") if match else None
 
 
 def version_of(body: str) -> int | None:
-    """Every format, past or future, starts its marker in this way."""
+    """Return the format of a body's marker. Every format, past or future, starts in this way."""
     match = _VERSION.match(body)
     return int(match[1]) if match else None
 
 
 def key_of(impact: Impact) -> str:
-    """A hash of the symbol's ID in the base, which holds while later pushes rename, move or remove it."""
+    """Hash the symbol's ID in the base, which stays the same while later pushes rename, move or remove it."""
     change = impact.change
     if change and change.old_symbol:
         identity = change.old_symbol

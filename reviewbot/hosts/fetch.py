@@ -1,22 +1,35 @@
-"""Bring commits from GitHub into a bare repository of our own. The token reaches neither disk nor argument list."""
+"""Fetch commits from a code host into a bare repository of ours. The token reaches neither disk nor argument list."""
 
 import base64
 import hashlib
 import os
 import shutil
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reviewbot.errors import GitError
 from reviewbot.git.command import CommandError, run_git
 from reviewbot.git.repo import Repository
-from reviewbot.hosts.github.client import Client
-from reviewbot.hosts.github.errors import NotAllowedError, PassingError
-from reviewbot.hosts.github.pulls import Commits, PullRequest, commits_of
+from reviewbot.hosts.errors import NotAllowedError, TransientError
+from reviewbot.hosts.retry import Retrier
 
 _FETCH_SECONDS = 1_800
 _SIGNS_OF_REFUSAL = ("error: 403", "not found", "Authentication failed", "could not read Username")
 _SIGNS_OF_DAMAGE = (".lock'", "bad object", "corrupt", "did not send all necessary objects", "unresolved deltas")
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A repository to fetch from. The credentials go to `server_url` and nowhere else."""
+
+    server_url: str
+    repository: str
+    credentials: str | None = field(repr=False)
+    """From `basic_credentials`."""
+    read_permission: str
+    """The host's name for what a token needs to fetch."""
+    retry: Retrier
 
 
 class _NoSuchRefError(GitError):
@@ -42,75 +55,61 @@ def open_bare(folder: Path, *, like: str = "", borrow_from: Path | None = None) 
     return Repository.open(folder)
 
 
-def fetch_pull(repo: Repository, client: Client, pull: PullRequest, *, shallow: bool = True) -> Commits:
-    """Fetch the three commits that a pull request's review needs."""
-    commits = commits_of(client, pull) or _compare_with_git(repo, client, pull)
-    wanted = {"base": commits.base_tip, "merge-base": commits.merge_base, "head": commits.head}
-    refs = {f"pull/{pull.number}/{name}": commit for name, commit in wanted.items()}
-    fetch_commits(repo, client, pull.repository, refs, shallow=shallow)
-    return commits
-
-
-def _compare_with_git(repo: Repository, client: Client, pull: PullRequest) -> Commits:
-    """Find the merge base from the whole history of both sides."""
-    tip = fetch_branch(repo, client, pull.repository, pull.base.ref) if pull.state == "open" else None
-    base, head = tip or pull.base.sha, pull.head.sha
-    client.persist(lambda: _fetch(repo, client, pull.repository, [base, head], shallow=False))
-    return Commits(base, repo.merge_base(base, head), head)
-
-
-def fetch_commits(
-    repo: Repository, client: Client, repository: str, commits: Mapping[str, str], *, shallow: bool = True
-) -> None:
-    """Fetch those of the commits that `repo` lacks, from the client's host and no other.
+def fetch_commits(repo: Repository, remote: Remote, commits: Mapping[str, str], *, shallow: bool = True) -> None:
+    """Fetch those of the commits that `repo` lacks.
 
     Each is kept under `refs/reviewbot/` and its key, so that the next fetch brings only what is new.
     Two shallow fetches cannot run in one repository at once, so a mirror that several reviews share takes history too.
     """
-    if missing := sorted({commit for commit in commits.values() if not _is_whole(repo, commit)}):
-        client.persist(lambda: _fetch(repo, client, repository, missing, shallow=shallow))
+    if missing := sorted({commit for commit in commits.values() if not _is_complete(repo, commit)}):
+        remote.retry(lambda: _fetch(repo, remote, missing, shallow=shallow))
     updates = "".join(f"update refs/reviewbot/{name} {commit}\n" for name, commit in commits.items())
     repo.run("update-ref", "--stdin", stdin=updates.encode())
 
 
-def fetch_branch(repo: Repository, client: Client, repository: str, branch: str) -> str | None:
-    """Fetch a branch with its history, and give its tip as it is now. None if there is no such branch."""
+def fetch_history(repo: Repository, remote: Remote, refspecs: list[str]) -> None:
+    """Fetch commits with all their history, even into a shallow repository."""
+    remote.retry(lambda: _fetch(repo, remote, refspecs, shallow=False))
+
+
+def fetch_branch(repo: Repository, remote: Remote, branch: str) -> str | None:
+    """Fetch a branch with its history, and return its tip, or None if there is no such branch."""
     # A branch `a` and a later `a/b` could not both be files under one folder.
     ref = f"refs/reviewbot/branch/{hashlib.sha256(branch.encode()).hexdigest()[:20]}"
     try:
-        client.persist(lambda: _fetch(repo, client, repository, [f"+refs/heads/{branch}:{ref}"], shallow=False))
+        fetch_history(repo, remote, [f"+refs/heads/{branch}:{ref}"])
     except _NoSuchRefError:
         return None
     return repo.resolve(ref)
 
 
 def basic_credentials(token: str) -> str:
-    """The form in which git sends a token. It is as secret as the token."""
+    """Return the form in which git sends a token. It is as secret as the token."""
     return base64.b64encode(f"x-access-token:{token}".encode()).decode()
 
 
-def _fetch(repo: Repository, client: Client, repository: str, wanted: list[str], *, shallow: bool) -> None:
+def _fetch(repo: Repository, remote: Remote, wanted: list[str], *, shallow: bool) -> None:
     depth = ["--depth=1"] if shallow else ["--unshallow"] if repo.is_shallow() else []
     options = ["--quiet", "--no-tags", "--no-recurse-submodules", *depth]
-    arguments = [*options, "--", client.host.repository_url(repository) + ".git", *wanted]
+    arguments = [*options, "--", f"{remote.server_url}/{remote.repository}.git", *wanted]
     # A pack arrives whole or not at all, where loose objects could leave a commit without its files.
     settings = [("fetch.unpackLimit", "1"), ("gc.autoDetach", "false")]
-    if client.token:
-        header = f"http.{client.host.server_url}/.extraheader"
-        # An empty value drops the headers of the user's own settings: GitHub refuses two Authorization headers.
-        settings += [(header, ""), (header, f"Authorization: basic {basic_credentials(client.token)}")]
+    if remote.credentials:
+        header = f"http.{remote.server_url}/.extraheader"
+        # An empty value drops the headers of the user's own settings, since hosts refuse two Authorization headers.
+        settings += [(header, ""), (header, f"Authorization: basic {remote.credentials}")]
     try:
         repo.run("fetch", *arguments, env=_as_environment(settings), timeout=_FETCH_SECONDS)
     except CommandError as error:
-        cause = f"The commits could not be fetched from {client.host.server_url}: {error.stderr[-300:]}"
+        cause = f"The commits could not be fetched from {remote.server_url}: {error.stderr[-300:]}"
         if "couldn't find remote ref" in error.stderr:
             raise _NoSuchRefError(cause, "Name a branch that the repository has.") from None
         if any(sign in error.stderr for sign in _SIGNS_OF_REFUSAL):
-            remedy = "Give the token the permission contents=read on this repository."
+            remedy = f"Give the token the permission {remote.read_permission} on this repository."
             raise NotAllowedError(cause, remedy, 403) from None
         if any(sign in error.stderr for sign in _SIGNS_OF_DAMAGE):
             raise GitError(cause, f"Delete {repo.git_dir}, which will be fetched again.") from None
-        raise PassingError(cause) from None
+        raise TransientError(cause) from None
 
 
 def _as_environment(settings: list[tuple[str, str]]) -> dict[str, str]:
@@ -121,7 +120,7 @@ def _as_environment(settings: list[tuple[str, str]]) -> dict[str, str]:
     return environment
 
 
-def _is_whole(repo: Repository, commit: str) -> bool:
+def _is_complete(repo: Repository, commit: str) -> bool:
     try:
         repo.run("rev-list", "--quiet", "--objects", "--no-walk", commit, "--")
     except CommandError:
@@ -130,9 +129,9 @@ def _is_whole(repo: Repository, commit: str) -> bool:
 
 
 def _borrow(folder: Path, git_dir: Path) -> None:
-    """Git is never run in the checkout, so neither its owner nor its settings and stored credentials matter."""
+    """Use a checkout's objects as alternates. Git never runs there, so its owner and settings do not matter."""
     objects = git_dir / "objects"
-    # A partial clone would tell GitHub that it has files which it lacks.
+    # A partial clone would tell the host that it has files which it lacks.
     if not objects.is_dir() or any(objects.glob("pack/*.promisor")):
         return
     (folder / "objects" / "info" / "alternates").write_bytes(os.fsencode(objects.resolve()) + b"\n")
