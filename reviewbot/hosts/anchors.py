@@ -1,4 +1,3 @@
-<<<<<<< Updated upstream
 """Find the line on which a symbol's comment can stand. One comment outside the host's hunks can fail a whole review."""
 
 from collections.abc import Iterable, Iterator
@@ -7,51 +6,18 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from reviewbot.hosts.host import DiffFile, Position
-=======
-"""Where a symbol's comment can stand. One comment outside GitHub's own hunks would fail the whole review."""
-
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Literal
-
-from msgspec import Struct
-from unidiff.errors import UnidiffParseError
-from unidiff.patch import PatchSet
-
->>>>>>> Stashed changes
 from reviewbot.render.select import Impact
 from reviewbot.reviewing.model import Anchor, Lines, Side
 
 
-<<<<<<< Updated upstream
 class Diff:
     """The host's hunks for one pull request. Its list of files is read only as far as a question needs."""
-=======
-class DiffFile(Struct):
-    """A row of GitHub's list of a pull request's files. A large or binary file has no `patch`."""
-
-    filename: str
-    previous_filename: str | None = None
-    patch: str | None = None
-
-
-@dataclass(frozen=True)
-class Place:
-    path: str
-    line: int
-    side: Literal["LEFT", "RIGHT"]
-
-
-class Diff:
-    """GitHub's hunks for one pull request. Its list of files is read only as far as a question needs."""
->>>>>>> Stashed changes
 
     def __init__(self, files: Iterable[DiffFile], head: str) -> None:
         self._unread = iter(files)
         self._head = head
         self._files: dict[tuple[Side, str], DiffFile] = {}
 
-<<<<<<< Updated upstream
     def position(self, impact: Impact) -> Position | None:
         """Return the anchor's line or, where the host cut its hunks differently, the symbol's nearest line in them."""
         for anchor, symbol_lines in self._candidates(impact):
@@ -60,14 +26,6 @@ class Diff:
             first, last = symbol_lines or (anchor.line, anchor.line)
             if lines := [line for line in positions if line == anchor.line or first <= line <= last]:
                 return positions[min(lines, key=lambda line: abs(line - anchor.line))]
-=======
-    def place(self, impact: Impact) -> Place | None:
-        for anchor, lines in self._candidates(impact):
-            file = self._file(anchor)
-            if file and (line := _line_in_hunks(file.patch or "", anchor, lines)):
-                # A renamed file goes by its new name on both sides.
-                return Place(file.filename, line, "RIGHT" if anchor.side == "head" else "LEFT")
->>>>>>> Stashed changes
         return None
 
     def _candidates(self, impact: Impact) -> Iterator[tuple[Anchor, Lines | None]]:
@@ -79,7 +37,6 @@ class Diff:
 
     def _file(self, anchor: Anchor) -> DiffFile | None:
         while (anchor.side, anchor.path) not in self._files and (file := next(self._unread, None)):
-<<<<<<< Updated upstream
             self._files["head", file.new_path] = self._files["base", file.old_path] = file
         return self._files.get((anchor.side, anchor.path))
 
@@ -97,27 +54,3 @@ def _positions(file: DiffFile, side: Side) -> dict[int, Position]:
         if number:
             positions[number] = Position(file.old_path, file.new_path, line.source_line_no, line.target_line_no)
     return positions
-=======
-            self._files["head", file.filename] = file
-            self._files["base", file.previous_filename or file.filename] = file
-        return self._files.get((anchor.side, anchor.path))
-
-
-def _line_in_hunks(patch: str, anchor: Anchor, symbol_lines: Lines | None) -> int | None:
-    """The anchor's line or, where GitHub cut the hunks otherwise than we did, the symbol's nearest line in them."""
-    lines = _lines_that_take_comments(patch, anchor.side)
-    first, last = symbol_lines or (anchor.line, anchor.line)
-    allowed = [line for line in lines if line == anchor.line or first <= line <= last]
-    return min(allowed, key=lambda line: abs(line - anchor.line), default=None)
-
-
-def _lines_that_take_comments(patch: str, side: Side) -> list[int]:
-    try:
-        # GitHub sends hunks with no file header, and unidiff needs one.
-        lines = [line for file in PatchSet(f"--- a/file\n+++ b/file\n{patch}\n") for hunk in file for line in hunk]
-    except UnidiffParseError:
-        return []
-    if side == "base":
-        return [line.source_line_no for line in lines if line.is_removed and line.source_line_no]
-    return [line.target_line_no for line in lines if line.target_line_no]
->>>>>>> Stashed changes
