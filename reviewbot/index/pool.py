@@ -24,9 +24,10 @@ _START = "from reviewbot.languages.worker import main; main()"
 
 
 class Pool:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, program: str = _START) -> None:
+        """`program` is the Python code that each child runs."""
         setup = Setup(settings.parse_seconds, settings.parse_memory_mb, settings.languages)
-        self._children = [_Child(setup) for _ in range(worker_count(settings))]
+        self._children = [_Child(setup, program) for _ in range(worker_count(settings))]
 
     def start(self) -> None:
         self._children[0].start()
@@ -72,8 +73,9 @@ class Pool:
 
 
 class _Child:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, program: str) -> None:
         self._setup = setup
+        self._program = program
         self._process: subprocess.Popen[bytes] | None = None
         self._interrupted = False
 
@@ -125,7 +127,7 @@ class _Child:
 
     def start(self) -> subprocess.Popen[bytes]:
         if self._process is None:
-            self._process = start_child(_START)
+            self._process = start_child(self._program)
             assert self._process.stdin
             with suppress(OSError):
                 send(self._process.stdin, self._setup)

@@ -79,13 +79,13 @@ def test_file_in_conflict_is_read_as_it_stands(repo):
     assert contents(repo.open().snapshot(None)) == {"a.py": b"mended\n"}
 
 
-def test_edit_during_a_review_is_never_read_under_the_old_id(repo, monkeypatch):
-    monkeypatch.setattr(objects, "_HELD_BYTES", 5)
-    repo.write({"a.py": "held\n", "b.py": "not held\n"})
+def test_edit_during_a_review_is_never_read_under_the_old_id(repo):
+    too_much_to_hold = {f"{name}.py": name * objects.LARGEST_BLOB for name in "bc"}
+    repo.write({"a.py": "held\n"} | too_much_to_hold)
     snapshot = repo.open().snapshot(None)
-    repo.write({"a.py": "later\n", "b.py": "later\n"})
+    repo.write({"a.py": "later\n", "c.py": "later\n"})
     assert snapshot.read("a.py") == b"held\n"
-    assert snapshot.objects.read(snapshot.blobs["b.py"]) is Unread.CHANGED
+    assert snapshot.objects.read(snapshot.blobs["c.py"]) is Unread.CHANGED
 
 
 def test_huge_and_damaged_blobs_do_not_disturb_their_neighbours(repo, monkeypatch):

@@ -37,11 +37,13 @@ main()
 
 
 @pytest.fixture
-def pool(monkeypatch):
-    monkeypatch.setattr(pool_module, "_START", FAULTS)
-    monkeypatch.setattr(pool_module, "_BYTES_PER_WORKER", 1)
-    with closing(Pool(Settings(workers=2, parse_seconds=2, parse_memory_mb=256))) as pool:
+def pool():
+    with closing(Pool(Settings(workers=2, parse_seconds=2, parse_memory_mb=256), FAULTS)) as pool:
         yield pool
+
+
+LONG_COMMENT = "\n#" + "x" * 40_000
+"""Makes a batch large enough to be shared between children."""
 
 
 def request(source):
@@ -73,7 +75,9 @@ def test_fault_costs_only_its_own_file(pool, source, problem):
 
 
 def test_each_reply_of_a_batch_is_its_own_requests_despite_crashes(pool):
-    sources = {f"f{number}": "crash" if number % 40 == 7 else f"def f{number}(): ..." for number in range(100)}
+    sources = {
+        f"f{number}": "crash" if number % 40 == 7 else f"def f{number}(): ...{LONG_COMMENT}" for number in range(100)
+    }
     replies = dict(pool.parse_many((key, request(source)) for key, source in sources.items()))
     assert {key: reply.problem or defined(reply) for key, reply in replies.items()} == {
         key: "it crashes the parser" if source == "crash" else key for key, source in sources.items()
@@ -81,7 +85,7 @@ def test_each_reply_of_a_batch_is_its_own_requests_despite_crashes(pool):
 
 
 def test_abandoned_batch_leaves_no_stale_reply(pool):
-    batch = pool.parse_many((str(number), request("def early(): ...")) for number in range(100))
+    batch = pool.parse_many((str(number), request("def early(): ..." + LONG_COMMENT)) for number in range(100))
     next(batch)
     batch.close()
     assert defined(dict(pool.parse_many([("late", request("def late(): ..."))]))["late"]) == "late"

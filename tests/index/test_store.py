@@ -4,7 +4,10 @@ import os
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -125,15 +128,18 @@ def test_scratch_folder_counts_against_the_cap(tmp_path):
     assert not folder.exists()
 
 
-@pytest.mark.parametrize("edited", ["facts.py", "languages/python/__init__.py", "languages/new.scm", "grammar"])
-def test_cache_name_follows_whatever_shapes_facts(tmp_path, monkeypatch, edited):
-    version = caches._facts_version.__wrapped__
-    before = version()
-    monkeypatch.setattr(caches, "_PACKAGE", shutil.copytree(caches._PACKAGE, tmp_path / "moved"))
-    assert version() == before
-    if edited == "grammar":
-        (tmp_path / "tree_sitter_python-99.0.dist-info").mkdir()
-        monkeypatch.syspath_prepend(tmp_path)
-    else:
-        (tmp_path / "moved" / edited).write_text("edited")
-    assert version() != before
+def test_cache_name_follows_whatever_shapes_facts(tmp_path):
+    def name_in_copy():
+        program = "import pathlib, reviewbot.index.caches as caches; print(caches.cache_name(pathlib.Path('repo')))"
+        return subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).strip()
+
+    shutil.copytree(Path(caches.__file__).parents[1], tmp_path / "reviewbot")
+    names = [name_in_copy()]
+    assert names == [caches.cache_name(Path("repo"))]
+    for edited in ("facts.py", "languages/python/__init__.py", "languages/new.scm"):
+        with (tmp_path / "reviewbot" / edited).open("a") as file:
+            file.write("# Edited.\n")
+        names.append(name_in_copy())
+    (tmp_path / "tree_sitter_python-99.0.dist-info").mkdir()
+    names.append(name_in_copy())
+    assert len(set(names)) == len(names)

@@ -8,12 +8,8 @@ from hypothesis import strategies as st
 
 from reviewbot import pipeline
 from reviewbot.config import Settings
-from reviewbot.git.diff import FileChange
-from reviewbot.resolve.graph.graph import Graph
-from reviewbot.reviewing.analysis import analyse
-from tests.support.memory import MemoryFiles
 from tests.support.repos import GitRepo
-from tests.support.reviews import analyse_texts
+from tests.support.reviews import analyse_texts, check_self_comparison
 
 _NAMES = "abcd"
 
@@ -91,9 +87,7 @@ def test_reformatting_finds_nothing(program):
 @settings(max_examples=20)
 @given(_PROGRAMS)
 def test_a_snapshot_against_itself_finds_nothing_even_if_every_file_is_said_to_differ(program):
-    changed = [FileChange(path, path) for path in program]
-    analysis = analyse(Graph(MemoryFiles(program)), Graph(MemoryFiles(program)), changed, Settings())
-    assert (analysis.changes, analysis.findings, analysis.gaps) == ([], [], [])
+    assert check_self_comparison(program).gaps == []
 
 
 @settings(max_examples=4, suppress_health_check=list(HealthCheck))

@@ -4,6 +4,7 @@ import pytest
 
 from reviewbot.resolve.graph.graph import Graph
 from tests.support.repos import run_reviewbot
+from tests.support.reviews import unrelated_edit
 
 FILLER = "".join(f"\n\ndef filler_{number}():\n    return {number}\n" for number in range(4))
 RATES = "def postage(grams):\n    return grams\n"
@@ -11,14 +12,21 @@ NEW_RATES = "def postage(grams, zone):\n    return grams * zone\n"
 CALLER = "from rates import postage\n\n\ndef label():\n    return postage(900)\n"
 
 
-def diverge(repo, fork, head, main):
-    repo.commit(fork)
-    repo.branch("topic")
-    head_commit = repo.commit(head)
-    repo.switch("main")
-    tip = repo.commit(main)
-    repo.switch("topic")
-    return head_commit, tip
+@pytest.fixture(params=["alone", "unrelated edit on main", "unrelated edit on topic"])
+def diverge(request, repo):
+    """Build the two branches. Every test also runs with an unrelated edit on each, which must change no verdict."""
+    before, after = unrelated_edit(["rates.py"])
+
+    def build(fork, head, main):
+        repo.commit(fork | before)
+        repo.branch("topic")
+        head_commit = repo.commit(head | after if request.param.endswith("topic") else head)
+        repo.switch("main")
+        tip = repo.commit(main | after if request.param.endswith("main") else main)
+        repo.switch("topic")
+        return head_commit, tip
+
+    return build
 
 
 def review(repo, *arguments):
@@ -36,20 +44,20 @@ def breaks(report):
 
 
 @pytest.mark.parametrize("arguments", [("--head", "topic"), ()], ids=["commit", "working tree"])
-def test_a_caller_that_landed_on_the_base_branch(repo, arguments):
-    _, tip = diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
+def test_a_caller_that_landed_on_the_base_branch(repo, diverge, arguments):
+    _, tip = diverge({"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
     objects = repo.git("count-objects")
     assert breaks(review(repo, *arguments)) == [("parcels.py", 5, True, tip)]
     assert repo.git("count-objects") == objects
 
 
-def test_a_new_call_to_what_the_base_branch_has_changed(repo):
-    head, _ = diverge(repo, {"rates.py": RATES}, {"parcels.py": CALLER}, {"rates.py": NEW_RATES})
+def test_a_new_call_to_what_the_base_branch_has_changed(repo, diverge):
+    head, _ = diverge({"rates.py": RATES}, {"parcels.py": CALLER}, {"rates.py": NEW_RATES})
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, True, head)]
 
 
-def test_a_bug_that_is_met_only_in_the_merge_is_a_gap(repo, monkeypatch):
-    diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
+def test_a_bug_that_is_met_only_in_the_merge_is_a_gap(repo, diverge, monkeypatch):
+    diverge({"rates.py": RATES}, {"rates.py": NEW_RATES}, {"parcels.py": CALLER})
 
     def usage(graph, source, site):
         if source.path == "parcels.py":
@@ -63,50 +71,46 @@ def test_a_bug_that_is_met_only_in_the_merge_is_a_gap(repo, monkeypatch):
     assert "after the merge, a bug in reviewbot" in gap["reason"]
 
 
-def test_a_caller_that_fits_both_forms_is_quiet(repo):
+def test_a_caller_that_fits_both_forms_is_quiet(repo, diverge):
     optional = RATES.replace("grams)", "grams, zone=1)")
-    diverge(repo, {"rates.py": RATES}, {"rates.py": optional}, {"parcels.py": CALLER})
+    diverge({"rates.py": RATES}, {"rates.py": optional}, {"parcels.py": CALLER})
     assert breaks(review(repo, "--head", "topic")) == []
 
 
-def test_a_file_that_both_sides_edited_gives_the_line_of_the_side_that_wrote_the_site(repo):
+def test_a_file_that_both_sides_edited_gives_the_line_of_the_side_that_wrote_the_site(repo, diverge):
     padded = "import os\nimport sys\n\n\n" + NEW_RATES + FILLER
     later = RATES + FILLER + "\n\ndef stamp():\n    return postage(20)\n"
-    _, tip = diverge(repo, {"rates.py": RATES + FILLER}, {"rates.py": padded}, {"rates.py": later})
+    _, tip = diverge({"rates.py": RATES + FILLER}, {"rates.py": padded}, {"rates.py": later})
     assert breaks(review(repo, "--head", "topic")) == [("rates.py", later.count("\n"), True, tip)]
 
 
-def test_an_edit_on_the_base_branch_follows_a_file_that_the_head_renamed(repo):
+def test_an_edit_on_the_base_branch_follows_a_file_that_the_head_renamed(repo, diverge):
     head = {"rates.py": None, "tariff.py": RATES + FILLER, "parcels.py": CALLER.replace("rates", "tariff")}
-    commit, _ = diverge(repo, {"rates.py": RATES + FILLER}, head, {"rates.py": NEW_RATES + FILLER})
+    commit, _ = diverge({"rates.py": RATES + FILLER}, head, {"rates.py": NEW_RATES + FILLER})
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, True, commit)]
 
 
-def test_a_break_that_needs_no_merge_is_reported_once(repo):
+def test_a_break_that_needs_no_merge_is_reported_once(repo, diverge):
     fork = {"rates.py": RATES, "parcels.py": CALLER}
-    head, _ = diverge(repo, fork, {"rates.py": NEW_RATES}, {"parcels.py": CALLER + "    # weighed\n" + FILLER})
+    head, _ = diverge(fork, {"rates.py": NEW_RATES}, {"parcels.py": CALLER + "    # weighed\n" + FILLER})
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 5, False, head)]
 
 
-def test_what_the_base_branch_broke_by_itself_is_not_blamed_on_the_head(repo):
+def test_what_the_base_branch_broke_by_itself_is_not_blamed_on_the_head(repo, diverge):
     fork = {"rates.py": RATES, "parcels.py": CALLER + FILLER}
     head = {"parcels.py": CALLER + FILLER.replace("return 3", "return 33")}
-    diverge(repo, fork, head, {"rates.py": NEW_RATES})
+    diverge(fork, head, {"rates.py": NEW_RATES})
     assert breaks(review(repo, "--head", "topic")) == []
 
 
 @pytest.mark.parametrize("on_main", [RATES.replace("grams)", "grams, rush=False)"), None], ids=["edited", "deleted"])
-def test_a_conflict_is_a_gap_and_proves_nothing(repo, on_main):
-    diverge(repo, {"rates.py": RATES}, {"rates.py": NEW_RATES}, {"rates.py": on_main, "parcels.py": CALLER})
+def test_a_conflict_is_a_gap_and_proves_nothing(repo, diverge, on_main):
+    diverge({"rates.py": RATES}, {"rates.py": NEW_RATES}, {"rates.py": on_main, "parcels.py": CALLER})
     report = review(repo, "--head", "topic")
     assert breaks(report) == []
     assert [gap["path"] for gap in report["gaps"] if "conflicts" in gap["reason"]] == ["rates.py"]
 
 
-@pytest.mark.parametrize(
-    "unrelated", [{}, {"other.py": "def greeting():\n    return 2\n"}], ids=["alone", "with an edit"]
-)
-def test_a_new_import_of_what_the_base_branch_deleted(repo, unrelated):
-    fork = {"rates.py": RATES, "other.py": "def greeting():\n    return 1\n"}
-    head, _ = diverge(repo, fork, {"parcels.py": CALLER}, {"rates.py": None} | unrelated)
+def test_a_new_import_of_what_the_base_branch_deleted(repo, diverge):
+    head, _ = diverge({"rates.py": RATES}, {"parcels.py": CALLER}, {"rates.py": None})
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 1, True, head), ("parcels.py", 5, True, head)]
