@@ -173,6 +173,8 @@ class CallTraits:
     """A call may leave out the last parameters where their type is `void`."""
     decorators_rewrite: bool = False
     """A decorator can change the declaration that the compiler holds callers to, as an attribute macro can."""
+    plain_decorators: frozenset[str] = frozenset()
+    """The names of library decorators that leave a class as it is, however they are imported."""
     several_results: bool = False
     """A function can give several results, of which the first is the value and the last may be an error."""
     spreads_results: bool = False

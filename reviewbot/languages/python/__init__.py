@@ -69,7 +69,12 @@ TRAITS = LanguageTraits(
             **dict.fromkeys(("__new__", "__init__", "__prepare__", "__getattribute__", "mro"), _EVERYTHING),
         },
     ),
-    calls=CallTraits(first_overload_gives_result=True, methods_are_functions=True, constructors_return_anything=True),
+    calls=CallTraits(
+        first_overload_gives_result=True,
+        methods_are_functions=True,
+        plain_decorators=frozenset({"final", "runtime_checkable", "total_ordering", "unique"}),
+        constructors_return_anything=True,
+    ),
     checks=CheckTraits(abstract_fails_on_construction=True, await_needs_future=True),
 )
 

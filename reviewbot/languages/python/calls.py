@@ -226,7 +226,13 @@ _BUILT_IN: dict[str, Callable[[State, Node, Node], int]] = {
 
 
 def _note_new(state: State, node: Node, arguments: list[Argument]) -> None:
-    """`super().__new__(cls)` writes out the receiver that any other call through `super()` leaves implied."""
+    """`super().__new__(cls)` writes out the receiver that any other call through `super()` leaves implied.
+
+    Passed another class, it makes the class whose `__new__` this is give something other than its instances.
+    """
+    frame, first = state.frame, first_part(node.child_by_field_id(_ARGUMENTS))
+    if state.definitions[frame.definition].name == "__new__" and state.receiver_class(first) is None:
+        state.alter(state.add(Name(frame.receiver, frame.scope, node.start_byte)))
     if arguments and arguments[0].spread is Spread.NO and state.source.startswith(b"super(", node.start_byte):
         del arguments[0]
 

@@ -261,8 +261,8 @@ class State(Builder):
             match self.expressions[index]:
                 case Member(owner=owner, name=name) if name.startswith("__"):
                     index = owner
-                case Name(name=name) if (held := self.frame.bindings.get(name)) and held.value < index:
-                    index = held.value
+                case Name(name=name) if (held := self.frame.bindings.get(name)) and NONE < held.value < index:
+                    index = held.value if isinstance(self.expressions[held.value], (Name, Member)) else NONE
                 case _:
                     return
 

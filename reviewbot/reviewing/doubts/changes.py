@@ -52,7 +52,7 @@ def call_changes(
     if site.role is not Role.CALL or type(call) is not Call:
         return False
     for position, argument in enumerate(call.arguments):
-        if argument.value == NONE or not is_it(argument.value):
+        if argument.value == NONE or not is_it(argument.value) or _names_member(source, argument.value):
             continue
         functions = list(_called(resolver, source, site, call))
         is_unread = (
@@ -106,6 +106,11 @@ def _called(resolver: Resolver, source: Source, site: Site, call: Call) -> Itera
     for guess in () if callees else resolver.resolve(source, site).targets:
         if guess.kind in CALLABLES:
             yield guess, sum(parameter.passing is Passing.RECEIVER for parameter in guess.data.parameters)
+
+
+def _names_member(source: Source, argument: int) -> bool:
+    """Whether the extractor has read which member of this argument the call is about, as that of a test's patch."""
+    return any(type(member) is Member and member.owner == argument for member in source.expressions)
 
 
 def _renames_builtin(resolver: Resolver, source: Source, call: Call, functions: list[tuple[Def, int]]) -> bool:

@@ -6,7 +6,7 @@ from reviewbot.facts import NONE, Binder, Call, InstanceOf, Kind, Member, Name, 
 from reviewbot.languages.traits import Hook
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
-from reviewbot.resolve.values import Instance, Type, options
+from reviewbot.resolve.values import Bases, External, Instance, Type, options
 from reviewbot.reviewing.doubts.changes import call_changes, changes_parameter, object_behind
 from reviewbot.reviewing.members import members_of
 from reviewbot.reviewing.spelling import label
@@ -51,6 +51,8 @@ def _hooks(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str, Def | N
     """The members that the interpreter itself consults. A result that one declares is believed, like any other."""
     for name, effect in holder.source.traits.members.hooks.items():
         for member in members_of(holder, name):
+            if Hook.RESULT in effect and _gives_own_instance(resolver, member):
+                continue
             if Hook.SUBCLASSES not in effect or _changes_class(resolver, member):
                 declared = Hook.RESULT if member.data.type != NONE else Hook(0)
                 yield effect & ~declared, f"`{member.qualified_name}`", member
@@ -66,10 +68,39 @@ def _hooks(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str, Def | N
                         yield _OF_THE_CLASS & ~Hook.SUBCLASSES, f"`{hook.qualified_name}`", None
 
 
+def _gives_own_instance(resolver: Resolver, maker: Def) -> bool:
+    """Whether a constructor returns only what its base's or the root's constructor makes, at once or by a variable."""
+    source, parameters = maker.source, maker.data.parameters
+    if maker.kind is not Kind.CONSTRUCTOR or not parameters or len(maker.members.get(parameters[0].name, ())) != 1:
+        return False
+
+    def is_made(index: int) -> bool:
+        call = source.expressions[index] if index != NONE else None
+        callee = source.expressions[call.callee] if type(call) is Call and call.callee != NONE else None
+        if type(callee) is not Member or callee.name != maker.name:
+            return False
+        owner = resolver.evaluator.value(source, callee.owner)
+        return type(owner) is Bases or (
+            type(owner) is Type and type(owner.of) is Instance and owner.of.type.source.in_prelude
+        )
+
+    def values(index: int) -> list[int]:
+        name = source.expressions[index] if index != NONE else None
+        held = maker.members.get(name.name, ()) if type(name) is Name else ()
+        return [binding.value for binding in held] or [index]
+
+    return bool(maker.data.returns) and all(
+        is_made(value) for returned in maker.data.returns for value in values(returned)
+    )
+
+
 def _makers(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
     """Its decorators and its metaclass, unless their code can be read and leaves the class as it is."""
     source = holder.source
     for decorator in holder.data.decorators:
+        values = options(resolver.evaluator.value(source, decorator))
+        if any(type(value) is External and value.name in source.traits.calls.plain_decorators for value in values):
+            continue
         functions = resolver.decorators.functions(source, decorator)
         if (
             not functions
@@ -119,8 +150,8 @@ def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
             return source is home and _holds(resolver, source, index, holder, as_class=False)
 
         what = f"code in `{source.path}`"
-        if any(map(is_class, source.facts.altered)):
-            yield _OF_THE_CLASS if source is home else Hook.MEMBERS, what
+        for altered in filter(is_class, source.facts.altered):
+            yield _OF_THE_CLASS if source is home and not _is_for_subclasses(holder, altered) else Hook.MEMBERS, what
         if any(map(is_instance, source.facts.altered)):
             yield Hook.MEMBERS, what
         for site in source.facts.sites:
@@ -135,6 +166,17 @@ def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
                 resolver, source, site, is_instance, strict=is_constructor
             ):
                 yield Hook.MEMBERS, what
+
+
+def _is_for_subclasses(holder: Def, index: int) -> bool:
+    """Whether a name stands in a hook that runs only for subclasses, with which its effect is counted."""
+    name = holder.source.expressions[index]
+    return type(name) is Name and any(
+        member.data.start <= name.position < member.data.end
+        for hook, effect in holder.source.traits.members.hooks.items()
+        if Hook.SUBCLASSES in effect
+        for member in members_of(holder, hook)
+    )
 
 
 def _holds(resolver: Resolver, source: Source, index: int, holder: Def, *, as_class: bool) -> bool:
