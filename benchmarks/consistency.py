@@ -1,4 +1,4 @@
-"""Whether the quick ways to an answer agree with the slow ones, on the repositories of the `edges` yardstick.
+"""Check that on-demand and cached answers equal those computed from scratch, on the `edges` yardstick's repositories.
 
     python benchmarks/consistency.py --clones DIR [--only NAME] [--symbols N] [--commits N]
 
@@ -49,7 +49,7 @@ def main():
     parser.add_argument("--symbols", type=int, help="ask about a seeded sample of so many, instead of all")
     parser.add_argument("--commits", type=int, default=5, help="how many commits that change code to go through")
     arguments = parser.parse_args()
-    faults = 0
+    differences = 0
     for name in (name for name in COMMITS if any(part in name for part in arguments.only)):
         place, started = arguments.clones / name, time.process_time()
         with (
@@ -62,47 +62,50 @@ def main():
             with Workspace(repo, settings) as workspace:
                 view = workspace.view(tip)
                 exported = Counter(whole(view, view.graph))
-            faults += report(name, *check_callers(repo, settings, tip, exported, arguments.symbols))
-            faults += report(name, *check_reviews(repo, settings, commits))
-            faults += report(name, *check_graph(repo, settings, [f"{commits[-1]}^", *reversed(commits), tip], exported))
+            differences += report(name, *check_callers(repo, settings, tip, exported, arguments.symbols))
+            differences += report(name, *check_reviews(repo, settings, commits))
+            differences += report(
+                name, *check_graph(repo, settings, [f"{commits[-1]}^", *reversed(commits), tip], exported)
+            )
         print(
             f"{name}: {time.process_time() - started:.0f} s of own CPU, load average {os.getloadavg()[0]:.1f}",
             flush=True,
         )
-    sys.exit(1 if faults else 0)
+    sys.exit(1 if differences else 0)
 
 
 def check_callers(repo, settings, tip, exported, most):
     wanted = defaultdict(set)
     for row in exported:
         if isinstance(row, Edge) and row.type == "CALLS":
-            wanted[row.target].add(essence(row))
+            wanted[row.target].add(edge_key(row))
     symbols = sorted(row.id for row in exported if isinstance(row, SymbolNode) and row.kind != "section")
-    chosen, faults = random.Random(0).sample(symbols, min(most or len(symbols), len(symbols))), []
+    chosen, differences = random.Random(0).sample(symbols, min(most or len(symbols), len(symbols))), []
     with Workspace(repo, settings) as workspace:
         view = workspace.view(tip)
         for symbol in chosen:
-            found = set(map(essence, callers(view, symbol, limit=1 << 30).edges))
-            faults += [
-                f"{symbol}: only {'found' if one in found else 'exported'}: {one}"
-                for one in sorted(found ^ wanted[symbol])
+            found = set(map(edge_key, callers(view, symbol, limit=1 << 30).edges))
+            differences += [
+                f"{symbol}: only {'found' if edge in found else 'exported'}: {edge}"
+                for edge in sorted(found ^ wanted[symbol])
             ]
+    edges = sum(len(wanted[symbol]) for symbol in chosen)
     return (
-        f"callers of {len(chosen):,} of {len(symbols):,} symbols, {sum(len(wanted[one]) for one in chosen):,} edges",
-        faults,
+        f"callers of {len(chosen):,} of {len(symbols):,} symbols, {edges:,} edges",
+        differences,
     )
 
 
 def check_reviews(repo, settings, commits):
-    faults, findings = [], 0
+    differences, findings = [], 0
     for commit in commits:
         empty = msgspec.structs.replace(settings, cache_dir=f"{settings.cache_dir}-{commit}")
         warm, cold = (
-            msgspec.to_builtins(pipeline.review(repo, f"{commit}^", commit, one)) for one in (settings, empty)
+            msgspec.to_builtins(pipeline.review(repo, f"{commit}^", commit, variant)) for variant in (settings, empty)
         )
-        faults += [f"{commit[:10]}: `{field}` differs" for field in warm if warm[field] != cold[field]]
+        differences += [f"{commit[:10]}: `{field}` differs" for field in warm if warm[field] != cold[field]]
         findings += len(cold["findings"])
-    return f"reviews of {len(commits)} commits, {findings:,} findings", faults
+    return f"reviews of {len(commits)} commits, {findings:,} findings", differences
 
 
 def check_graph(repo, settings, commits, exported):
@@ -112,17 +115,24 @@ def check_graph(repo, settings, commits, exported):
             graph = workspace.view(commit).stored
             resolved.append(graph.resolved)
             rows = Counter(graph.everything()) if len(resolved) == len(commits) else Counter()
-    faults = [f"only stored: {row}" for row in rows - exported] + [f"only exported: {row}" for row in exported - rows]
-    return f"graph of {exported.total():,} rows, files resolved at each step {resolved}", faults
+    differences = [f"only stored: {row}" for row in rows - exported] + [
+        f"only exported: {row}" for row in exported - rows
+    ]
+    return f"graph of {exported.total():,} rows, files resolved at each step {resolved}", differences
 
 
-def essence(edge):
+def edge_key(edge):
     return edge.source, edge.path, edge.line, edge.column, edge.target_line, edge.confidence, edge.evidence
 
 
-def report(name, what, faults):
-    print(f"{name}: {what}: {len(faults):,} differ", *(f"  {one}" for one in faults[:SHOWN]), sep="\n", flush=True)
-    return len(faults)
+def report(name, what, differences):
+    print(
+        f"{name}: {what}: {len(differences):,} differ",
+        *(f"  {difference}" for difference in differences[:SHOWN]),
+        sep="\n",
+        flush=True,
+    )
+    return len(differences)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How quick the questions are on a large repository.
+"""Time the queries on a large repository.
 
     python benchmarks/queries.py REPO --edit FILE [--edit FILE ...]
 
@@ -35,18 +35,18 @@ def main():
         clone = Path(folder, "repo")
         os.environ.update(REVIEWBOT_CACHE_DIR=f"{folder}/cache", REVIEWBOT_DATA_DIR=f"{folder}/data")
         subprocess.run(["git", "clone", "--quiet", "--shared", arguments.repo, clone], check=True)
-        first = sql(clone, "first sql")
+        first = time_sql(clone, "first sql")
         # Until git has refreshed the index of a new clone, it reads every file to learn whether it was edited.
         subprocess.run(["git", "-C", clone, "status"], check=True, capture_output=True)
-        sql(clone, "again", first)
+        time_sql(clone, "again", first)
         for file in arguments.edit:
             (clone / file).write_bytes(b"def newly_added():\n    return len([])\n\n\n" + (clone / file).read_bytes())
-            sql(clone, f"after an edit to {file}", first)
-        contexts(clone)
+            time_sql(clone, f"after an edit to {file}", first)
+        time_context_queries(clone)
     print(f"load average {os.getloadavg()[0]:.1f}")
 
 
-def sql(clone, label, first=None):
+def time_sql(clone, label, first=None):
     started, used = time.perf_counter(), children_seconds()
     subprocess.run(
         [sys.executable, "-P", "-m", "reviewbot", "sql", QUERY, "--repo", clone], check=True, capture_output=True
@@ -59,16 +59,20 @@ def sql(clone, label, first=None):
     return wall
 
 
-def contexts(clone):
+def time_context_queries(clone):
     with Workspace(Repository.open(clone), Settings()) as workspace:
-        view, chance = workspace.view(), random.Random(0)
+        view, generator = workspace.view(), random.Random(0)
         ids = [
-            one
-            for (one,) in view.stored.rows("SELECT id FROM nodes WHERE kind NOT IN ('section', 'module') ORDER BY 1")
+            symbol
+            for (symbol,) in view.stored.rows("SELECT id FROM nodes WHERE kind NOT IN ('section', 'module') ORDER BY 1")
         ]
         print(f"{len(ids):,} symbols of code, {next(view.stored.rows('SELECT count(*) FROM edges'))[0]:,} edges")
         questions = [
-            (chance.sample(ids, chance.randint(1, 3)), chance.choice(TYPES), chance.choice(["in", "out", "both"]))
+            (
+                generator.sample(ids, generator.randint(1, 3)),
+                generator.choice(TYPES),
+                generator.choice(["in", "out", "both"]),
+            )
             for _ in range(100)
         ]
         for label, current in (("one snapshot", lambda: view), ("looking for edits each time", workspace.view)):

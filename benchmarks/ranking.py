@@ -1,8 +1,8 @@
-"""What each ranking signal is worth, on the `rank` cases of the history yardstick.
+"""Measure what each ranking signal adds, on the `rank` cases of the history yardstick.
 
     python benchmarks/ranking.py --clones DIR
 
-Each case is analysed once and then ordered in several ways. The scoring is the yardstick's own.
+Each case is analysed once and then sorted in several ways. The scoring is the yardstick's weight.
 """
 
 import argparse
@@ -20,24 +20,28 @@ from reviewbot.git.repo import Repository
 from reviewbot.index import Index
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import analyse
-from reviewbot.reviewing.rank.documents import Documents
+from reviewbot.reviewing.rank.baseline import most_similar_functions
 from reviewbot.reviewing.rank.embeddings import Embedder
 from reviewbot.reviewing.rank.model_files import get_model
-from reviewbot.reviewing.rank.plain import plain_top
-from reviewbot.reviewing.rank.score import WEIGHTS, Weights, ordered, worth_embedding
-from reviewbot.reviewing.rank.signals import add_meaning, measure
+from reviewbot.reviewing.rank.score import WEIGHTS, Weights, candidates_to_embed, score_and_sort
+from reviewbot.reviewing.rank.signals import add_embedding_signal, measure_signals
+from reviewbot.reviewing.rank.texts import RankingTexts
 
 history = sys.modules["history"] = ModuleType("history")
 history.__file__ = str(Path(__file__).with_name("yardsticks") / "history")
 SourceFileLoader("history", history.__file__).exec_module(history)
 
-NOTHING = Weights(*[0.0] * len(WEIGHTS))
-BM25 = NOTHING._replace(diff_words=WEIGHTS.diff_words, edit_words=WEIGHTS.edit_words)
+ZERO_WEIGHTS = Weights(*[0.0] * len(WEIGHTS))
+BM25 = ZERO_WEIGHTS._replace(diff_words=WEIGHTS.diff_words, edit_words=WEIGHTS.edit_words)
 VARIANTS = {
     "Graph with BM25": BM25,
-    "Graph with embeddings": NOTHING._replace(meaning=1.0),
+    "Graph with embeddings": ZERO_WEIGHTS._replace(meaning=1.0),
     "Graph with BM25 and embeddings": BM25._replace(meaning=WEIGHTS.meaning),
-    **{f"Everything but `{name}`": WEIGHTS._replace(**{name: 0.0}) for name, own in WEIGHTS._asdict().items() if own},
+    **{
+        f"Everything but `{name}`": WEIGHTS._replace(**{name: 0.0})
+        for name, weight in WEIGHTS._asdict().items()
+        if weight
+    },
     "Everything": WEIGHTS,
 }
 
@@ -48,13 +52,14 @@ def main():
     arguments = parser.parse_args()
     rows = {"Repository-wide top-k, no graph": [], **{name: [] for name in VARIANTS}}
     for case, candidates, top in measured_cases(arguments.clones):
-        rows["Repository-wide top-k, no graph"].append(scored(case, top))
+        rows["Repository-wide top-k, no graph"].append(as_yardstick_review(case, top))
         for name, weights in VARIANTS.items():
-            rows[name].append(scored(case, [(one.path, one.line, one.caller) for one in ordered(candidates, weights)]))
+            places = [(finding.path, finding.line, finding.caller) for finding in score_and_sort(candidates, weights)]
+            rows[name].append(as_yardstick_review(case, places))
     print("| Order | recall@5 | recall@10 | MRR |\n| --- | --: | --: | --: |")
-    show("Our findings, shuffled", map(history.own_shuffled, rows["Everything"]))
+    print_row("Our findings, shuffled", map(history.own_shuffled, rows["Everything"]))
     for name, results in rows.items():
-        show(name, map(history.ranked, results))
+        print_row(name, map(history.ranked, results))
 
 
 def measured_cases(clones):
@@ -73,18 +78,18 @@ def measure_case(index, before, after):
     changed = changed_files(before, after)
     base, head = Graph(index.files(before)), Graph(index.files(after))
     analysis = analyse(base, head, changed, index.settings)
-    documents = Documents(base.files, head.files, changed)
-    candidates = measure(analysis.findings, analysis.changes, documents)
-    add_meaning(worth_embedding(candidates), documents, Embedder(get_model(index.settings.embedding_model)))
-    top = plain_top(head, documents.whole_diff(), {change.symbol for change in analysis.changes}, 100)
-    return candidates, [(one.path, one.data.line, one.id) for one in top]
+    texts = RankingTexts(base.files, head.files, changed)
+    candidates = measure_signals(analysis.findings, analysis.changes, texts)
+    add_embedding_signal(candidates_to_embed(candidates), texts, Embedder(get_model(index.settings.embedding_model)))
+    top = most_similar_functions(head, texts.whole_diff(), {change.symbol for change in analysis.changes}, 100)
+    return candidates, [(function.path, function.data.line, function.id) for function in top]
 
 
-def scored(case, places):
+def as_yardstick_review(case, places):
     return history.Review(case, [history.Finding("affected", *place, "", False) for place in places], 0.0)
 
 
-def show(name, figures):
+def print_row(name, figures):
     print(f"| {name} | " + " | ".join(f"{value:.2f}" for value in history.means(figures).values()) + " |")
 
 

@@ -38,11 +38,11 @@ DELIVERIES_A_SECOND = 20
 PAYLOAD_BYTES = 25_000
 """About the size of a real `pull_request` event."""
 SLOWEST_ANSWER = 1.0
-PATIENCE_SECONDS = 3_600
+QUEUE_TIMEOUT_SECONDS = 3_600
 
 
 def called_functions(root):
-    """The plain top-level functions, outside tests, that are called by name from the most places."""
+    """Return the undecorated top-level functions, outside tests, that are called by name from the most places."""
     definitions, calls = {}, Counter()
     for file in sorted(root.rglob("*.py")):
         path = file.relative_to(root).as_posix()
@@ -62,7 +62,7 @@ def parameter(push):
 
 
 def prepare_pull(repository, path, name):
-    """A pull request at its first head, and the heads that are still to be pushed."""
+    """Open a pull request at its first head. Return it, and the heads that are still to be pushed."""
     text = repository.git("show", f"main:{path}") + "\n"
     versions = [{path: text.replace(f"def {name}(", f"def {name}({parameter(push)}, ")} for push in range(HEADS)]
     pull = repository.open_pull(versions[0])
@@ -74,10 +74,10 @@ def prepare_pull(repository, path, name):
 
 
 class Traffic:
-    """What happens on GitHub and when, and the deliveries that tell of it."""
+    """A schedule of events on GitHub, and of their webhook deliveries."""
 
     def __init__(self, app, pulls):
-        self._app, self._chance = app, random.Random(0)
+        self._app, self._generator = app, random.Random(0)
         self.seconds = len(pulls) * (HEADS + LABELLINGS + DUPLICATES) / DELIVERIES_A_SECOND
         self._events, self._deliveries = [], []
         for pull, later in pulls:
@@ -85,11 +85,11 @@ class Traffic:
         self.guids = {guid for _, guid, _ in self._deliveries}
 
     def _plan(self, pull, later):
-        chance = self._chance
-        moments = sorted(chance.uniform(0, 0.7 * self.seconds) for _ in range(HEADS + LABELLINGS))
+        generator = self._generator
+        moments = sorted(generator.uniform(0, 0.7 * self.seconds) for _ in range(HEADS + LABELLINGS))
         kinds = ["synchronize"] * len(later) + ["labeled"] * LABELLINGS
-        chance.shuffle(kinds)
-        heads, head, told = iter(later), pull.head, []
+        generator.shuffle(kinds)
+        heads, head, events = iter(later), pull.head, []
         for moment, action in zip(moments, ["opened", *kinds], strict=True):
             payload = self._app.pull_payload(pull, action)
             if action == "synchronize":
@@ -97,24 +97,24 @@ class Traffic:
                 self._events.append((moment, partial(self._push, pull, head)))
             payload["pull_request"]["head"]["sha"] = head
             payload["pull_request"]["body"] = "x" * PAYLOAD_BYTES
-            told.append((moment, str(uuid.uuid4()), payload))
-        for moment, guid, payload in told + chance.sample(told, DUPLICATES):
-            self._deliveries.append((moment + chance.uniform(0, 0.3 * self.seconds), guid, payload))
+            events.append((moment, str(uuid.uuid4()), payload))
+        for moment, guid, payload in events + generator.sample(events, DUPLICATES):
+            self._deliveries.append((moment + generator.uniform(0, 0.3 * self.seconds), guid, payload))
 
     def _push(self, pull, head):
         with self._app.github.lock:
             pull.move_to(head)
 
     def play(self):
-        """Each delivery's status and seconds. They count from when it was due, so a stall cannot hide behind a wait."""
+        """Send the deliveries. Return each one's status, and its seconds since it was due, so that queueing counts."""
         start = time.monotonic()
 
         def at(moment, act):
             time.sleep(max(0, start + moment - time.monotonic()))
             return act(), time.monotonic() - start - moment
 
-        with ThreadPoolExecutor(1) as people, ThreadPoolExecutor(32) as senders:
-            pushes = [people.submit(at, *event) for event in sorted(self._events, key=lambda event: event[0])]
+        with ThreadPoolExecutor(1) as pushers, ThreadPoolExecutor(32) as senders:
+            pushes = [pushers.submit(at, *event) for event in sorted(self._events, key=lambda event: event[0])]
             answers = [
                 senders.submit(at, moment, partial(self._app.deliver, "pull_request", payload, guid))
                 for moment, guid, payload in sorted(self._deliveries, key=lambda delivery: delivery[0])
@@ -147,18 +147,20 @@ def start_servers(site, workers):
 
 
 def cpu_seconds(processes):
-    """Of the servers themselves, and of the children that they have waited for."""
+    """Return the CPU time of the servers themselves, and of the children that they have waited for."""
     times = [psutil.Process(process.popen.pid).cpu_times() for process in processes]
-    return sum(one.user + one.system for one in times), sum(one.children_user + one.children_system for one in times)
+    return sum(spent.user + spent.system for spent in times), sum(
+        spent.children_user + spent.children_system for spent in times
+    )
 
 
 def wait_for_queue(site, worker):
-    """Gives the most memory that the worker and its children were seen to hold."""
-    peak, deadline = 0, time.monotonic() + PATIENCE_SECONDS
+    """Wait until no job is left, and return the peak memory of the worker and its children."""
+    peak, deadline = 0, time.monotonic() + QUEUE_TIMEOUT_SECONDS
     while site.queue.unfinished() and time.monotonic() < deadline:
         with suppress(psutil.Error):
             family = [psutil.Process(worker.popen.pid), *worker.descendants()]
-            peak = max(peak, sum(one.memory_info().rss for one in family))
+            peak = max(peak, sum(process.memory_info().rss for process in family))
         time.sleep(1)
     return peak
 
@@ -180,20 +182,20 @@ def is_at_newest_head(pull):
 
 
 def measure(site, clone, repositories, workers):
-    shops = [site.repository(source=clone) for _ in range(repositories)]
-    functions = called_functions(shops[0].work.path)[:PULLS_A_REPOSITORY]
+    copies = [site.repository(source=clone) for _ in range(repositories)]
+    functions = called_functions(copies[0].work.path)[:PULLS_A_REPOSITORY]
     if len(functions) < PULLS_A_REPOSITORY:
         sys.exit(f"{clone} has too few Python functions with callers.")
-    prepared = [prepare_pull(shop, *function) for shop in shops for function in functions]
+    prepared = [prepare_pull(copy, *function) for copy in copies for function in functions]
     pulls, traffic = [pull for pull, _ in prepared], Traffic(site.app, prepared)
     processes = start_servers(site, workers)
-    for shop in shops:
-        site.app.announce_push(shop)
+    for copy in copies:
+        site.app.announce_push(copy)
     wait_for_queue(site, processes[-1])
 
     before, first_request, start = cpu_seconds(processes), len(site.github.requests), time.monotonic()
     answers = traffic.play()
-    while_sending = sum(len(shop.check_runs) for shop in shops)
+    while_sending = sum(len(copy.check_runs) for copy in copies)
     peak = wait_for_queue(site, processes[-1])
     seconds = time.monotonic() - start
     own, children = (now - then for now, then in zip(cpu_seconds(processes), before, strict=True))
@@ -221,7 +223,7 @@ def measure(site, clone, repositories, workers):
     print(f"CPU: {children / reviews:.2f} s a review, and {own / len(answers):.3f} s a delivery in the servers")
     # A job that finds nothing new makes one request.
     print(f"API: {(len(requests) - states['unchanged']) / reviews:.1f} requests a review, {creations} creations in all")
-    print(f"memory: {peak / 1e6:.0f} MB a worker; disk: {size_of(site.mirror(shops[0])) / 1e6:.1f} MB a repository")
+    print(f"memory: {peak / 1e6:.0f} MB a worker; disk: {size_of(site.mirror(copies[0])) / 1e6:.1f} MB a repository")
     print(f"load average: {os.getloadavg()[0]:.1f}")
     return not any(faults.values()) and slow < SLOWEST_ANSWER
 

@@ -1,4 +1,4 @@
-"""The tests that we name for a function, against those that really run it.
+"""Compare the tests that reviewbot names for a function with those that really run it.
 
     cd REPO && pytest --cov=src --cov-context=test
     python benchmarks/tests_reached.py REPO
@@ -28,8 +28,8 @@ def main():
     with Repository.open(arguments.repo) as repo, Index(repo, Settings()) as index:
         graph = Graph(index.files(repo.snapshot(None)))
         ran = tests_by_line(repo.root)
-        suite = {one.id for source in graph.resolver.sources(graph.files.sources) for one in tests_of(source)}
-        rows = list(compared(graph, ran, suite))
+        suite = {test.id for source in graph.resolver.sources(graph.files.sources) for test in tests_in(source)}
+        rows = list(covering_and_named_tests(graph, ran, suite))
     shares = [len(covering & named) / len(covering) for _, covering, named in rows]
     print(f"{len(rows)} functions, {len(suite)} tests")
     print(f"covering tests named: mean {fmean(shares):.1%}; all of them for {fmean(s == 1 for s in shares):.1%}")
@@ -42,12 +42,12 @@ def main():
         print(function.id, f"{len(covering & named)}/{len(covering)}", min(covering - named, default=""))
 
 
-def tests_of(source):
-    return [one for one in source.definitions if one.is_test]
+def tests_in(source):
+    return [definition for definition in source.definitions if definition.is_test]
 
 
 def tests_by_line(root):
-    """From coverage.py's own database, with or without branches. A test's parameters and phases count as one."""
+    """Read which tests ran each line from coverage.py's database. A test's parameters and phases count as one."""
     query = """select distinct path, context, {} join file on file.id = file_id
                join context on context.id = context_id where context != ''"""
     database, ran = sqlite3.connect(root / ".coverage"), defaultdict(set)
@@ -64,15 +64,19 @@ def tests_by_line(root):
     return ran
 
 
-def compared(graph, ran, suite):
+def covering_and_named_tests(graph, ran, suite):
     for source in graph.resolver.sources({path for path, _ in ran}):
         text = graph.files.read(source.path).encode()
-        for one in () if source.language.is_test_file(source.path) else source.definitions:
-            if one.kind in FUNCTIONS and one.is_symbol and not is_local(one):
-                first = max(text.count(b"\n", 0, one.data.body_start) + 1, one.data.line + 1)
-                lines = range(first, one.data.end_line + 1)
+        for definition in () if source.language.is_test_file(source.path) else source.definitions:
+            if definition.kind in FUNCTIONS and definition.is_symbol and not is_local(definition):
+                first = max(text.count(b"\n", 0, definition.data.body_start) + 1, definition.data.line + 1)
+                lines = range(first, definition.data.end_line + 1)
                 if covering := {test for line in lines for test in ran.get((source.path, line), ())} & suite:
-                    yield one, covering, {test.id for test in reach(graph, {one.id: [one]}, None).tests}
+                    yield (
+                        definition,
+                        covering,
+                        {test.id for test in reach(graph, {definition.id: [definition]}, None).tests},
+                    )
 
 
 if __name__ == "__main__":

@@ -128,11 +128,11 @@ class _Stages:
         result = self.result
         if not result.findings:
             return
-        from reviewbot.reviewing.rank.documents import Documents
         from reviewbot.reviewing.rank.model_files import ModelError
         from reviewbot.reviewing.rank.score import rank
+        from reviewbot.reviewing.rank.texts import RankingTexts
 
-        documents = Documents(self._graphs.base.files, self._graphs.head.files, self.changed)
+        documents = RankingTexts(self._graphs.base.files, self._graphs.head.files, self.changed)
         try:
             result.findings = rank(result.findings, result.changes, documents, lambda: self._embedder(vectors))
         except ModelError as error:

@@ -28,12 +28,12 @@ def main() -> None:
         for installer in ("pip", "uv"):
             for kind, source in (("wheel", str(wheel)), ("git URL", f"git+{(scratch / 'clone').as_uri()}")):
                 command = install(installer, source, scratch / installer, pins)
-                breaks = review(command, repository, scratch / f"cache of {installer} {kind}")
+                breaks = count_demo_breaks(command, repository, scratch / f"cache of {installer} {kind}")
                 print(f"{installer}, {kind}: installed, and found the demo's {breaks} breaks")
 
 
 def check_contents(wheel: Path, clone: Path) -> None:
-    """Preludes and queries are data, which packaging loses more easily than code."""
+    """Check that the wheel has every tracked file of the package. Data files are easily left out."""
     tracked = set(run("git", "-C", clone, "ls-files", "reviewbot").splitlines())
     with zipfile.ZipFile(wheel) as archive:
         if missing := tracked - set(archive.namelist()):
@@ -41,12 +41,12 @@ def check_contents(wheel: Path, clone: Path) -> None:
 
 
 def without_hashes(lock: str) -> str:
-    """A local wheel has no hash, so the lock can only constrain versions."""
+    """Remove the hashes from a lock. A local wheel has none, so the lock can only constrain versions."""
     return re.sub(r" \\\n\s+--hash=\S+", "", lock)
 
 
 def install(installer: str, source: str, environment: Path, pins: Path) -> Path:
-    """Each installer's environment is made once, and keeps the dependencies for the next source."""
+    """Install reviewbot and return its command. The environment is reused, to keep the dependencies."""
     python = str(environment / "bin" / "python")
     if installer == "pip":
         tool = [sys.executable, "-m", "pip", "--python", python, "--quiet", "--disable-pip-version-check"]
@@ -61,7 +61,7 @@ def install(installer: str, source: str, environment: Path, pins: Path) -> Path:
     return environment / "bin" / "reviewbot"
 
 
-def review(command: Path, repository: Path, cache: Path) -> int:
+def count_demo_breaks(command: Path, repository: Path, cache: Path) -> int:
     options = ["--base", "main", "--format", "json", "--no-embeddings"]
     report = json.loads(run(command, "local", *options, cwd=repository, REVIEWBOT_CACHE_DIR=str(cache)))
     breaks = sum(1 for finding in report["findings"] if finding["verdict"] == "breaks")

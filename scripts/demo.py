@@ -18,7 +18,7 @@ def main(fixture: Path, options: list[str]) -> int:
 
 
 def build_repository(fixture: Path, folder: Path) -> Path:
-    # The user's hooks, signing and identity have no place in a scratch repository.
+    # Ignore the user's git settings, such as hooks, signing and identity.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 

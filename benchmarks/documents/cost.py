@@ -1,9 +1,9 @@
-"""What documents add to a warm review: the whole command, with its documents stage and without.
+"""Measure what documents add to a warm review, by running the whole command with that stage and without.
 
     python benchmarks/documents/cost.py CLONE BASE HEAD [--runs 9]
     python benchmarks/documents/cost.py CLONE BASE HEAD --instructions    # needs valgrind
 
-The runs take turns, and each has a process of its own, so that imports count. CPU time includes git's; instructions
+The runs alternate, and each has a process of its own, so that imports count. CPU time includes git's; instructions
 are those of the Python process. Ingested documents count if REVIEWBOT_DATA_DIR holds any for the clone.
 """
 
@@ -39,7 +39,9 @@ def main():
     review = json.loads(run(commands[0]).stdout)
     print(", ".join(f"{len(review[key])} {key}" for key in ("changes", "findings", "mentions")))
     measure, runs = (instructions, 1) if arguments.instructions else (milliseconds, arguments.runs)
-    with_them, without = map(median, zip(*([measure(one) for one in commands] for _ in range(runs)), strict=True))
+    with_them, without = map(
+        median, zip(*([measure(command) for command in commands] for _ in range(runs)), strict=True)
+    )
     print(f"{measure.__name__}: {with_them:,.0f} with, {without:,.0f} without, {with_them / without - 1:+.1%}")
     print(f"load average {os.getloadavg()[0]:.1f}")
 

@@ -1,4 +1,4 @@
-"""Exact links from the docs of real projects, against model-labelled ones in links.tsv.
+"""Score the exact links from real projects' docs against the model-labelled ones in links.tsv.
 
     python benchmarks/documents/links.py CLONES                        # scores
     python benchmarks/documents/links.py CLONES --draw 34 OWNER+NAME   # prints a sample to label
@@ -57,7 +57,7 @@ def sample(clone, commit, count):
     with Repository.open(clone) as repo, Index(repo, Settings()) as index:
         snapshot = repo.snapshot(commit)
         library = Library(index, Graph(index.files(snapshot)), snapshot)
-        links = [one for one in edges.export(library) if isinstance(one, Edge) and one.type == "MENTIONS"]
+        links = [row for row in edges.export(library) if isinstance(row, Edge) and row.type == "MENTIONS"]
         print(f"{clone.name} at {snapshot.commit[:12]}: {len(links):,} links in {len(library.documents)} documents")
         links.sort(key=lambda edge: hashlib.sha256(place(edge).encode()).digest())
         return [(edge, library.line(edge.path, edge.line)) for edge in links[:count]]

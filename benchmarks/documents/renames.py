@@ -1,4 +1,4 @@
-"""Real commits that renamed something and mended its docs. With the docs put back, which stale lines do we name?
+"""Count the stale lines of docs that a review finds, on real renaming commits whose edits to the docs are reverted.
 
     python benchmarks/documents/renames.py CLONES [--set first] [--lines]
     python benchmarks/documents/renames.py CLONES --find OWNER+NAME    # prints candidates, newest first
@@ -25,7 +25,7 @@ from reviewbot.git.repo import Repository
 CASES = Path(__file__).with_name("renames.tsv")
 DOCUMENT = re.compile(r"\.(?:mdx?|rst)$|^docs/.*\.txt$")
 CHANGELOG = re.compile(r"change|news|release|history", re.IGNORECASE)
-ASIDE = re.compile(r"\b(?:examples?|tests?|testing|__tests__)/")
+EXAMPLE_OR_TEST = re.compile(r"\b(?:examples?|tests?|testing|__tests__)/")
 DEFINITION = re.compile(r"\b(?:def|class|function|func(?: \([^)]*\))?|type|interface|fn) (\w{4,})")
 IDENTITY = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
 
@@ -89,17 +89,17 @@ def stale_lines(clone, commit):
     head = git(clone, *IDENTITY, "commit-tree", tree, "-p", f"{commit}^", "-m", "Put the docs back").strip()
     with Repository.open(clone) as repo:
         review = pipeline.review(repo, f"{commit}^", head, Settings(embeddings=False))
-    return {(one.path, one.line): one.text for one in review.mentions if one.stale}
+    return {(mention.path, mention.line): mention.text for mention in review.mentions if mention.stale}
 
 
 def find(clone):
-    """Commits that swap one defined name for another in the code, and make the same swap on some line of the docs."""
+    """Print the commits that replace one defined name with another, both in the code and on some line of the docs."""
     log = ["log", "--no-merges", "--format=%x00%h %s", "--abbrev=12", "--full-diff", "-p", "--unified=0"]
     for entry in git(clone, *log, "--", "*.md", "*.mdx", "*.rst").split("\n\0"):
         lines = {(sign, is_document): set() for sign in "-+" for is_document in (True, False)}
         for file in entry.split("\ndiff --git ")[1:]:
             header, *body = file.split("\n")
-            for line in () if CHANGELOG.search(header) or ASIDE.search(header) else body:
+            for line in () if CHANGELOG.search(header) or EXAMPLE_OR_TEST.search(header) else body:
                 lines.get((line[:1], bool(DOCUMENT.search(header))), set()).add(line[1:])
         old, new = (set(DEFINITION.findall("\n".join(lines[sign, False]))) for sign in "-+")
         names = {

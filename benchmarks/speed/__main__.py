@@ -44,7 +44,7 @@ def main():
 
 
 def compare(subject, peers, runs, index_runs, *, export=True):
-    """A peer's cold review is its index of the base and then its answer for the change."""
+    """Print one subject's table. A peer's cold review is its index of the base plus its answer for the change."""
     table = Table(subject.name, runs)
     ours, signature = Reviewbot(subject), subject.changes[0]
     table.add("Cold review, signature", ours.name, ours.cold, signature)
@@ -67,7 +67,7 @@ def start_up(subject):
 
 
 class Table:
-    """Each row is printed as soon as it is known, since a whole run is long."""
+    """A Markdown table. Each row is printed as soon as it is known, since a whole run is long."""
 
     def __init__(self, title, runs):
         self._runs = runs

@@ -1,4 +1,4 @@
-"""What a command costs, with every process that it starts."""
+"""Measures a command's time and memory, with every process that it starts."""
 
 import os
 import resource
@@ -34,12 +34,12 @@ def medians(costs):
     return Cost(*map(median, zip(*costs, strict=True)))
 
 
-def measure(command, folder, *, env=None, statuses=(0,), reads=True):
-    """Run a command, and give its cost and its output."""
+def measure(command, folder, *, env=None, statuses=(0,), read_output=True):
+    """Run a command, and return its cost and its output."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
-        with _Memory(process.pid) as memory:
+        with _MemorySampler(process.pid) as memory:
             _, status, usage = os.wait4(process.pid, 0)
             wall = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -47,18 +47,18 @@ def measure(command, folder, *, env=None, statuses=(0,), reads=True):
             errors.seek(0)
             sys.exit(f"{command} ended with status {process.returncode}:\n{errors.read().decode(errors='replace')}")
         output.seek(0)
-        # A child starts with its parent's record, so its own says something only above that.
+        # A child inherits its parent's peak, so its figure is its own only if it is higher.
         is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         peak = max(memory.peak, usage.ru_maxrss * _RSS_UNIT * is_own)
-        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6), output.read() if reads else b""
+        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6), output.read() if read_output else b""
 
 
 def megabytes(folder):
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
 
 
-class _Memory(threading.Thread):
-    """The kernel reports only the largest single process, so the sum is sampled."""
+class _MemorySampler(threading.Thread):
+    """Samples the summed memory of a process tree. The kernel reports only the largest single process."""
 
     def __init__(self, pid):
         super().__init__(daemon=True)
@@ -70,7 +70,10 @@ class _Memory(threading.Thread):
         while not self._ended.wait(_SAMPLE_SECONDS):
             with suppress(psutil.Error):
                 root = psutil.Process(self._pid)
-                family = [(one.ppid(), one.pid, one.memory_info()) for one in (root, *root.children(recursive=True))]
+                family = [
+                    (process.ppid(), process.pid, process.memory_info())
+                    for process in (root, *root.children(recursive=True))
+                ]
                 # Until a new child runs its own program, it shows its parent's memory.
                 sizes = {pid: memory.vms for _, pid, memory in family}
                 self.peak = max(self.peak, sum(own.rss for parent, _, own in family if own.vms != sizes.get(parent)))

@@ -22,7 +22,7 @@ class Change(NamedTuple):
     """What a peer that takes no diff is asked about."""
     edit: Callable[[Path], None]
     breaks: int = 0
-    """How many `breaks` a right review holds. A quick wrong answer is no result."""
+    """How many `breaks` a correct review has. Any other number ends the run."""
 
 
 class Subject(NamedTuple):
@@ -37,7 +37,7 @@ def django(sdist, work):
 
 
 def ten_djangos(sdist, work):
-    """Each copy's files end with another number of line ends, so no two copies share a blob. The first is changed."""
+    """Build ten copies, and change the first. Each has its own number of final line ends, so none share a blob."""
 
     def fill(folder):
         for number in range(COPIES):
@@ -45,7 +45,7 @@ def ten_djangos(sdist, work):
             for file in filter(Path.is_file, (folder / f"copy{number}").rglob("*")):
                 file.write_bytes(file.read_bytes() + b"\n" * number)
 
-    changes = [one._replace(edit=lambda root, edit=one.edit: edit(root / "copy0")) for one in _DJANGO_CHANGES]
+    changes = [change._replace(edit=lambda root, edit=change.edit: edit(root / "copy0")) for change in _DJANGO_CHANGES]
     return _subject("Ten Djangos", work / "ten-djangos", fill, changes, is_python=True)
 
 
@@ -60,7 +60,7 @@ def github_cli(clone, work):
 
 
 def _subject(name, folder, fill, changes, *, is_python):
-    """It is built once for each work folder."""
+    """Build a repository with its branches, unless the work folder already has it."""
     if not folder.exists():
         print(f"Building {name} ...", file=sys.stderr)
         building = folder.with_suffix(".building")
@@ -80,7 +80,7 @@ def _subject(name, folder, fill, changes, *, is_python):
 
 
 def _unpack(archive, folder):
-    """The archive's one top folder becomes `folder`."""
+    """Unpack an archive's only top folder as `folder`."""
     with tarfile.open(archive) as members:
         members.extractall(folder.parent / "unpacking", filter="data")
     (top,) = (folder.parent / "unpacking").iterdir()
@@ -99,7 +99,7 @@ def _replacing(path, old, new):
 
 
 def _editing_many(files, function, statement):
-    """A statement is added to the middle function of files that are evenly spread, in order of path."""
+    """Return an edit that adds a statement to the middle function of files spread evenly in order of path."""
 
     def edit(root):
         found = {file: list(re.finditer(function, file.read_bytes())) for file in sorted(root.glob(files))}

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from benchmarks.speed.measure import measure, megabytes
 
-_QUIET = {
+_NO_NETWORK_OR_DAEMON = {
     "DO_NOT_TRACK": "1",
     "CODEGRAPH_TELEMETRY": "0",
     "CODEGRAPH_NO_UPDATE_CHECK": "1",
     "CODEGRAPH_NO_DOWNLOAD": "1",
     "CODEGRAPH_NO_DAEMON": "1",
 }
-_SKEWING = ("REVIEWBOT_", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
+_VARIABLES_THAT_ALTER_TIMING = ("REVIEWBOT_", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
 
 
 class Tool:
@@ -31,7 +31,9 @@ class Tool:
         self.root = subject.repo.path
         self.state = self.root / self.state_name
         self._saved = self.root.with_name(f"{self.root.name}.{self.name}.indexed")
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith(_SKEWING)} | _QUIET
+        self.env = {
+            name: value for name, value in os.environ.items() if not name.startswith(_VARIABLES_THAT_ALTER_TIMING)
+        } | _NO_NETWORK_OR_DAEMON
 
     @classmethod
     def program(cls):
@@ -39,26 +41,30 @@ class Tool:
 
     @classmethod
     def version(cls):
-        return subprocess.check_output([cls.program(), "--version"], text=True, env=os.environ | _QUIET).split()[-1]
+        return subprocess.check_output(
+            [cls.program(), "--version"], text=True, env=os.environ | _NO_NETWORK_OR_DAEMON
+        ).split()[-1]
 
     def index(self):
         """Index the base from nothing, and keep the result for `warm`."""
         self.subject.repo.switch("main")
         shutil.rmtree(self._saved, ignore_errors=True)
         self.state.mkdir(exist_ok=True)
-        return self._finished(self._index, keep=True)
+        return self._measure_and_clean_up(self._index, keep=True)
 
     def warm(self, change):
-        """The base is indexed, and the head has never been seen."""
+        """Review a head that was never seen, with the base already indexed."""
         self.subject.repo.switch(change.branch)
         shutil.copytree(self._saved, self.state)
-        return self._finished(lambda: self._review(change))
+        return self._measure_and_clean_up(lambda: self._review(change))
 
-    def run(self, *arguments, reads=True):
-        return measure([self.program(), *arguments], self.root, env=self.env, statuses=self.statuses, reads=reads)
+    def run(self, *arguments, read_output=True):
+        return measure(
+            [self.program(), *arguments], self.root, env=self.env, statuses=self.statuses, read_output=read_output
+        )
 
-    def _finished(self, work, *, keep=False):
-        """No tool's index is left where another would see it."""
+    def _measure_and_clean_up(self, work, *, keep=False):
+        """Run `work`, and then remove the tool's index, so that no other tool reads it."""
         try:
             cost = work()._replace(cache=megabytes(self.state))
             if keep:
@@ -80,11 +86,11 @@ class Reviewbot(Tool):
 
     def cold(self, change):
         self.subject.repo.switch(change.branch)
-        return self._finished(lambda: self._review(change))
+        return self._measure_and_clean_up(lambda: self._review(change))
 
     def export(self):
         self.subject.repo.switch("main")
-        return self._finished(lambda: self.run("export", "--ref", "main", reads=False)[0])
+        return self._measure_and_clean_up(lambda: self.run("export", "--ref", "main", read_output=False)[0])
 
     def _index(self):
         return self.run("index")[0]
@@ -99,7 +105,7 @@ class Reviewbot(Tool):
 
 
 class Ty(Tool):
-    """It keeps no index, so the base's errors are its cache, and a review is a check of the head."""
+    """ty keeps no index, so the base's errors are its cache, and a review is a check of the head."""
 
     name = "ty"
     state_name = ".git/ty-errors"
@@ -116,7 +122,7 @@ class Ty(Tool):
 
 
 class Codegraph(Tool):
-    """It takes no diff. It is asked about one symbol even where 50 changed, which flatters it."""
+    """codegraph takes no diff. It is asked about one symbol even where 50 changed, which understates its time."""
 
     name = "codegraph"
     state_name = ".codegraph"

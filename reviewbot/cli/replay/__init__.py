@@ -24,7 +24,7 @@ def command(repo_path: Path, base: str | None, last: int, evaluates: bool, outpu
 
     Text gives each comment's headline, and Markdown the comments in full.
     """
-    from reviewbot.cli.replay import posts, report, trial
+    from reviewbot.cli.replay import evaluation, posts, report
     from reviewbot.cli.replay.history import recent_merges
 
     replayed, trials = [], []
@@ -34,11 +34,11 @@ def command(repo_path: Path, base: str | None, last: int, evaluates: bool, outpu
         for done, merge in enumerate(merges):
             if progress:
                 progress("Replaying", done, len(merges))
-            replayed.append(posts.posts_on(repo, merge, settings))
-            if evaluates and (tried := trial.trial_of(repo, merge, settings)):
-                trials.append(tried)
-            gc.collect()  # A review's graphs are cyclic, and would pile up.
+            replayed.append(posts.posts_for_merge(repo, merge, settings))
+            if evaluates and (trial := evaluation.run_trial(repo, merge, settings)):
+                trials.append(trial)
+            gc.collect()  # A review's graphs have reference cycles, so only a collection frees them.
     if evaluates and not trials:
         console.notice("None of these merges changed functions in two files, so there is nothing to score.")
-    replay = report.Replay(merges=replayed, totals=posts.total(replayed), evaluation=trial.evaluate(trials))
+    replay = report.Replay(merges=replayed, totals=posts.totals(replayed), evaluation=evaluation.evaluate(trials))
     console.write(report.render(replay, output_format))

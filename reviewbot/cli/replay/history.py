@@ -1,4 +1,4 @@
-"""The recent merges of a branch, each as the pull request that it was."""
+"""Lists a branch's recent merges, each with the base and head of its pull request."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,10 @@ class Merge(NamedTuple):
 
 
 def recent_merges(repo: Repository, branch: str | None, count: int) -> list[Merge]:
-    """Newest first. A squashed or rebased pull request cannot be told from a push, so every main-line commit counts."""
+    """Return a branch's last `count` merges, newest first.
+
+    Every first-parent commit counts, because a squashed or rebased pull request looks the same as a push.
+    """
     name = branch or repo.default_branch()
     form = "--format=%H %P%x00%s"
     listing = repo.run("rev-list", "--first-parent", f"--max-count={count}", form, repo.resolve(name), "--")

@@ -34,7 +34,7 @@ class Posts(Struct, kw_only=True):
 
 
 class Totals(Struct, kw_only=True):
-    """Of the merges that were reviewed. Comments are the inline ones."""
+    """Counts over the merges that were reviewed. `comments` means inline comments."""
 
     merges: int
     with_summary: int
@@ -45,7 +45,7 @@ class Totals(Struct, kw_only=True):
     p90_comments: int
 
 
-def posts_on(repo: Repository, merge: Merge, settings: Settings) -> Posts:
+def posts_for_merge(repo: Repository, merge: Merge, settings: Settings) -> Posts:
     posts = Posts(commit=merge.commit, subject=merge.subject)
     try:
         review = pipeline.review(repo, merge.base, merge.head, settings)
@@ -54,7 +54,7 @@ def posts_on(repo: Repository, merge: Merge, settings: Settings) -> Posts:
         return posts
     posts.comments = [_comment(impact) for impact in first_comments(review, Limits.of(settings))]
     if has_news(for_github(review, publish_ingested=settings.quote_ingested)):
-        inline = {one.symbol for one in posts.comments}
+        inline = {inline_comment.symbol for inline_comment in posts.comments}
         posts.summary = markdown.render(review, inline=inline, publish_ingested=settings.quote_ingested)
     return posts
 
@@ -68,14 +68,14 @@ def _comment(impact: Impact) -> Comment:
     )
 
 
-def total(replayed: list[Posts]) -> Totals:
+def totals(replayed: list[Posts]) -> Totals:
     reviewed = [posts for posts in replayed if not posts.skipped]
     counts = sorted(len(posts.comments) for posts in reviewed) or [0]
     return Totals(
         merges=len(reviewed),
         with_summary=sum(posts.summary is not None for posts in reviewed),
         with_comments=sum(map(bool, counts)),
-        with_breaks=sum(any(one.breaks for one in posts.comments) for posts in reviewed),
+        with_breaks=sum(any(inline_comment.breaks for inline_comment in posts.comments) for posts in reviewed),
         comments=sum(counts),
         median_comments=median(counts),
         p90_comments=counts[math.ceil(len(counts) * 0.9) - 1],

@@ -2,8 +2,8 @@
 
 from msgspec import Struct, json
 
+from reviewbot.cli.replay.evaluation import Evaluation
 from reviewbot.cli.replay.posts import Posts, Totals
-from reviewbot.cli.replay.trial import Evaluation
 from reviewbot.render.escape import code, prose
 from reviewbot.render.wording import plural
 from reviewbot.text import printable
@@ -19,16 +19,16 @@ class Replay(Struct, kw_only=True):
 def render(replay: Replay, output_format: str) -> str:
     if output_format == "json":
         return json.format(json.encode(replay)).decode() + "\n"
-    closing = [*_totals(replay.totals), *_evaluation(replay.evaluation)]
+    closing = [*_totals_lines(replay.totals), *_evaluation_lines(replay.evaluation)]
     if output_format == "markdown":
-        blocks = [block for posts in replay.merges for block in _in_full(posts)]
+        blocks = [block for posts in replay.merges for block in _markdown_blocks(posts)]
         return "\n\n".join([*blocks, "## In all", "\n".join(["```", *closing, "```"])]) + "\n"
-    lines = [line for posts in replay.merges for line in _in_brief(posts)]
+    lines = [line for posts in replay.merges for line in _text_lines(posts)]
     return "\n".join(map(printable, [*lines, "", *closing])) + "\n"
 
 
-def _in_brief(posts: Posts) -> list[str]:
-    lines = [f"{'breaks ' if one.breaks else 'comment'}  {one.headline}" for one in posts.comments]
+def _text_lines(posts: Posts) -> list[str]:
+    lines = [f"{'breaks ' if comment.breaks else 'comment'}  {comment.headline}" for comment in posts.comments]
     if posts.skipped:
         lines = [f"skipped  {posts.skipped}"]
     elif posts.summary and not lines:
@@ -36,13 +36,13 @@ def _in_brief(posts: Posts) -> list[str]:
     return [f"{posts.commit[:10]}  {posts.subject}", *(f"{'':12}{line}" for line in lines)]
 
 
-def _in_full(posts: Posts) -> list[str]:
-    texts = [*(one.body for one in posts.comments), *filter(None, [posts.summary])]
+def _markdown_blocks(posts: Posts) -> list[str]:
+    texts = [*(comment.body for comment in posts.comments), *filter(None, [posts.summary])]
     nothing = f"Skipped. {prose(posts.skipped)}" if posts.skipped else "Nothing."
     return [f"## {posts.commit[:10]} {code(posts.subject)}", "\n\n---\n\n".join(texts).rstrip() or nothing]
 
 
-def _totals(totals: Totals) -> list[str]:
+def _totals_lines(totals: Totals) -> list[str]:
     return [
         f"{plural(totals.merges, 'merge')}: {totals.merges - totals.with_summary} with nothing posted, "
         f"{totals.with_comments} with inline comments, {totals.with_breaks} with a break",
@@ -51,7 +51,7 @@ def _totals(totals: Totals) -> list[str]:
     ]
 
 
-def _evaluation(evaluation: Evaluation | None) -> list[str]:
+def _evaluation_lines(evaluation: Evaluation | None) -> list[str]:
     if not evaluation:
         return []
     rows = {"graph, ranked": evaluation.graph, "plain top-k": evaluation.plain}
@@ -59,5 +59,5 @@ def _evaluation(evaluation: Evaluation | None) -> list[str]:
         "",
         f"Shown one file of a merge, finding the functions changed in others ({plural(evaluation.merges, 'merge')}):",
         f"{'':15}{'recall@5':>10}{'recall@10':>11}{'MRR':>7}",
-        *(f"{name:15}{one.recall_at_5:10.2f}{one.recall_at_10:11.2f}{one.mrr:7.2f}" for name, one in rows.items()),
+        *(f"{name:15}{row.recall_at_5:10.2f}{row.recall_at_10:11.2f}{row.mrr:7.2f}" for name, row in rows.items()),
     ]

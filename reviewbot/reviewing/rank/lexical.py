@@ -13,7 +13,7 @@ _WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
 def terms(text: str) -> list[str]:
-    """Each word in lower case and, since an exact match says more, each compound identifier whole as well."""
+    """Split a text into lower-case words. Compound identifiers are also kept whole, so exact matches score higher."""
     return list(chain.from_iterable(map(_split, _IDENTIFIER.findall(text))))
 
 
@@ -23,8 +23,11 @@ def _split(identifier: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in (words if len(words) < 2 else [*words, identifier]))
 
 
-class Lexicon(BM25Okapi):  # type: ignore[misc]
-    """Okapi's weight for a term falls to zero once half of the documents hold it, as happens among a few callers."""
+class Bm25Index(BM25Okapi):  # type: ignore[misc]
+    """A BM25 index in which every term has a positive weight.
+
+    Okapi's own weight falls to zero once half of the documents contain a term, which is common among a few callers.
+    """
 
     def __init__(self, documents: Sequence[Sequence[str]]) -> None:
         self._size = len(documents)
@@ -33,7 +36,7 @@ class Lexicon(BM25Okapi):  # type: ignore[misc]
             super().__init__(documents)
 
     def scores(self, query: Iterable[str], among: Sequence[int] | None = None) -> list[float]:
-        """One score for each document, or for each that is listed. A query's term counts once."""
+        """Return a score for each document, or for each index in `among`. A repeated query term counts once."""
         chosen = list(range(self._size) if among is None else among)
         if self._is_empty or not chosen:
             return [0.0] * len(chosen)
@@ -41,5 +44,5 @@ class Lexicon(BM25Okapi):  # type: ignore[misc]
         return found
 
     def _calc_idf(self, nd: dict[str, int]) -> None:
-        for term, holders in nd.items():
-            self.idf[term] = math.log(1 + (self.corpus_size - holders + 0.5) / (holders + 0.5))
+        for term, document_count in nd.items():
+            self.idf[term] = math.log(1 + (self.corpus_size - document_count + 0.5) / (document_count + 0.5))

@@ -1,4 +1,4 @@
-"""The order of findings: in tiers by what is known of them, and within a tier by relation to the changed behaviour."""
+"""Sorts findings: into tiers by verdict and evidence, and within a tier by a weighted sum of signals."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from reviewbot.reviewing.model import Change, Finding
-from reviewbot.reviewing.rank.documents import Documents
-from reviewbot.reviewing.rank.signals import Candidate, add_meaning, measure
+from reviewbot.reviewing.rank.signals import Candidate, add_embedding_signal, measure_signals
+from reviewbot.reviewing.rank.texts import RankingTexts
 
 if TYPE_CHECKING:
     from reviewbot.reviewing.rank.embeddings import Embedder
@@ -18,7 +18,7 @@ MOST_EMBEDDED: Final = 24
 
 
 class Weights(NamedTuple):
-    """Of each signal's z-score over one review's candidates. `centrality` is the α of a factor 1 + α·centrality."""  # noqa: RUF002
+    """The weight of each signal's z-score. Centrality instead multiplies the score by 1 + weight * centrality."""
 
     diff_words: float = 1.0
     edit_words: float = 0.5
@@ -34,31 +34,35 @@ _BREAKS, _LIKELY_BREAKS, _RELIES, _DIRECT, _INDIRECT, _GUESSED, _EDITED = range(
 
 
 def rank(
-    findings: list[Finding], changes: list[Change], documents: Documents, embedder: Callable[[], Embedder | None]
+    findings: list[Finding], changes: list[Change], texts: RankingTexts, embedder: Callable[[], Embedder | None]
 ) -> list[Finding]:
-    """The findings in order, each with its score. The embedder is asked for only where it could alter the order."""
-    candidates = measure(findings, changes, documents)
-    if (close := worth_embedding(candidates)) and (model := embedder()):
-        add_meaning(close, documents, model)
-    return ordered(candidates, WEIGHTS)
+    """Score the findings and return them in order. The embedder is loaded only if it could alter the order."""
+    candidates = measure_signals(findings, changes, texts)
+    if (chosen := candidates_to_embed(candidates)) and (model := embedder()):
+        add_embedding_signal(chosen, texts, model)
+    return score_and_sort(candidates, WEIGHTS)
 
 
-def ordered(candidates: list[Candidate], weights: Weights) -> list[Finding]:
+def score_and_sort(candidates: list[Candidate], weights: Weights) -> list[Finding]:
     for candidate, score in zip(candidates, _scores(candidates, weights), strict=True):
         for finding in candidate.findings:
             finding.score = round(score, 3)
     findings = [finding for candidate in candidates for finding in candidate.findings]
-    return sorted(findings, key=lambda one: (one.suppressed, _tier(one), -one.score, one.path, one.line, one.changed))
+    return sorted(findings, key=_sort_key)
 
 
-def worth_embedding(candidates: list[Candidate]) -> list[Candidate]:
-    """The first few of those whose order a reader leans on. Broken callers must all be mended, in any order."""
-    ordered(candidates, WEIGHTS)
+def candidates_to_embed(candidates: list[Candidate]) -> list[Candidate]:
+    """Return the top candidates of the tiers in which order matters. Breaks must all be fixed, so theirs does not."""
+    score_and_sort(candidates, WEIGHTS)
     tiers = [(min(map(_tier, candidate.findings)), candidate) for candidate in candidates]
     sizes = Counter(tier for tier, _ in tiers)
-    open_order = [(tier, one) for tier, one in tiers if _RELIES <= tier <= _INDIRECT and sizes[tier] > 1]
-    open_order.sort(key=lambda pair: (pair[0], -pair[1].findings[0].score))
-    return [candidate for _, candidate in open_order[:MOST_EMBEDDED]]
+    eligible = [(tier, candidate) for tier, candidate in tiers if _RELIES <= tier <= _INDIRECT and sizes[tier] > 1]
+    eligible.sort(key=lambda pair: (pair[0], -pair[1].findings[0].score))
+    return [candidate for _, candidate in eligible[:MOST_EMBEDDED]]
+
+
+def _sort_key(finding: Finding) -> tuple[bool, int, float, str, int, str]:
+    return finding.suppressed, _tier(finding), -finding.score, finding.path, finding.line, finding.changed
 
 
 def _tier(finding: Finding) -> int:
@@ -76,12 +80,12 @@ def _tier(finding: Finding) -> int:
 
 
 def _scores(candidates: list[Candidate], weights: Weights) -> list[float]:
-    """From 0 to 1."""
+    """Return each candidate's score, from 0 to 1."""
     totals = [0.0] * len(candidates)
     for signal, weight in weights._asdict().items():
         if signal != "centrality":
-            for at, z_score in enumerate(_z_scores([getattr(candidate, signal) for candidate in candidates])):
-                totals[at] += weight * z_score
+            for index, z_score in enumerate(_z_scores([getattr(candidate, signal) for candidate in candidates])):
+                totals[index] += weight * z_score
     alpha = weights.centrality
     return [
         (1 + math.tanh(total / 8)) / 2 * (1 + alpha * candidate.centrality) / (1 + max(alpha, 0))
@@ -90,11 +94,11 @@ def _scores(candidates: list[Candidate], weights: Weights) -> list[float]:
 
 
 def _z_scores(values: Sequence[float | None]) -> list[float]:
-    """What was not measured counts as average."""
+    """Standardise the values. None counts as the mean."""
     measured = [value for value in values if value is not None]
     if len(set(measured)) < 2:
         return [0.0] * len(values)
     # `statistics.pstdev` works in exact fractions, which is slow for thousands of callers.
     mean = math.fsum(measured) / len(measured)
-    spread = math.dist(measured, [mean] * len(measured)) / math.sqrt(len(measured))
-    return [0.0 if value is None else (value - mean) / spread for value in values]
+    deviation = math.dist(measured, [mean] * len(measured)) / math.sqrt(len(measured))
+    return [0.0 if value is None else (value - mean) / deviation for value in values]

@@ -1,4 +1,4 @@
-"""What can be measured of one caller's tie to one change. `score` weighs these."""
+"""Measures the signals that relate a caller to a change. `score` weighs them."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from reviewbot.reviewing.model import Change, Finding
-from reviewbot.reviewing.rank.documents import Documents
+from reviewbot.reviewing.rank.texts import RankingTexts
 
 if TYPE_CHECKING:
     from reviewbot.reviewing.rank.embeddings import Embedder
 
 _QUERY_TOKENS = 256
-_FAINT = 0.2
-"""A call of a name that more than five symbols share. There may be thousands, and their words decide nothing."""
+_LEAST_CONFIDENCE_FOR_BM25 = 0.2
+"""Guesses indexes more than five namesakes get no BM25 score: there may be thousands, and they rank last anyway."""
 
 
 @dataclass
@@ -39,8 +39,8 @@ class Candidate:
     centrality: float = 0.0
 
 
-def measure(findings: list[Finding], changes: list[Change], documents: Documents) -> list[Candidate]:
-    """Everything but `meaning`, which is dear."""
+def measure_signals(findings: list[Finding], changes: list[Change], texts: RankingTexts) -> list[Candidate]:
+    """Group findings into candidates, and measure every signal but `meaning`, which is slow."""
     by_symbol = {change.symbol: change for change in changes}
     groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in findings:
@@ -51,70 +51,78 @@ def measure(findings: list[Finding], changes: list[Change], documents: Documents
         candidate.distance = _folder_steps(candidate.findings[0].path, candidate.findings[0].changed)
         candidate.new_signature = float(bool(candidate.change and "signature" in candidate.change.kinds))
     if any(finding.verdict != "breaks" for finding in findings):
-        _add_words([one for one in candidates if max(each.confidence for each in one.findings) >= _FAINT], documents)
+        _add_bm25_signals(
+            [candidate for candidate in candidates if _confidence(candidate) >= _LEAST_CONFIDENCE_FOR_BM25], texts
+        )
     _add_centrality(candidates)
     return candidates
 
 
-def _add_words(candidates: list[Candidate], documents: Documents) -> None:
-    from reviewbot.reviewing.rank.lexical import Lexicon, terms
+def _confidence(candidate: Candidate) -> float:
+    return max(finding.confidence for finding in candidate.findings)
+
+
+def _add_bm25_signals(candidates: list[Candidate], texts: RankingTexts) -> None:
+    from reviewbot.reviewing.rank.lexical import Bm25Index, terms
 
     for candidate in candidates:
-        candidate.window = documents.window(candidate.findings)
-    lexicon = Lexicon([terms(candidate.window) for candidate in candidates])
-    for candidate, score in zip(candidates, lexicon.scores(terms(documents.whole_diff())), strict=True):
+        candidate.window = texts.window(candidate.findings)
+    bm25 = Bm25Index([terms(candidate.window) for candidate in candidates])
+    for candidate, score in zip(candidates, bm25.scores(terms(texts.whole_diff())), strict=True):
         candidate.diff_words = score
-    for change, among in _by_change(candidates):
-        edit = documents.edit_of(change)
-        for at, score in zip(among, lexicon.scores(terms(edit.removed or edit.added), among), strict=True):
-            candidates[at].edit_words = score
+    for change, indexes in _indexes_by_change(candidates):
+        edit = texts.edit_text(change)
+        for index, score in zip(indexes, bm25.scores(terms(edit.removed or edit.added), indexes), strict=True):
+            candidates[index].edit_words = score
 
 
-def add_meaning(candidates: list[Candidate], documents: Documents, embedder: Embedder) -> None:
-    for change, among in _by_change(candidates):
-        edit = documents.edit_of(change)
-        changed = _as_words(f"{change.symbol.partition('::')[2]} {edit.removed} {edit.added}")
+def add_embedding_signal(candidates: list[Candidate], texts: RankingTexts, embedder: Embedder) -> None:
+    for change, indexes in _indexes_by_change(candidates):
+        edit = texts.edit_text(change)
+        changed = _distinct_words(f"{change.symbol.partition('::')[2]} {edit.removed} {edit.added}")
         query = embedder.embed([changed], _QUERY_TOKENS)[0]
-        cosines = embedder.embed([_as_words(candidates[at].window) for at in among]) @ query
-        for at, cosine in zip(among, cosines, strict=True):
-            candidates[at].meaning = float(cosine)
+        cosines = embedder.embed([_distinct_words(candidates[index].window) for index in indexes]) @ query
+        for index, cosine in zip(indexes, cosines, strict=True):
+            candidates[index].meaning = float(cosine)
 
 
-def _as_words(code: str) -> str:
-    """The model was trained on prose, and would spend most of its tokens on punctuation and repeats."""
+def _distinct_words(code: str) -> str:
+    """Reduce code to its distinct words, so that the model's tokens do not go on punctuation and repeats."""
     from reviewbot.reviewing.rank.lexical import terms
 
     return " ".join(dict.fromkeys(term for term in terms(code) if "_" not in term))
 
 
-def _by_change(candidates: list[Candidate]) -> list[tuple[Change, list[int]]]:
+def _indexes_by_change(candidates: list[Candidate]) -> list[tuple[Change, list[int]]]:
     groups: dict[str, tuple[Change, list[int]]] = {}
-    for at, candidate in enumerate(candidates):
+    for index, candidate in enumerate(candidates):
         if candidate.change:
-            groups.setdefault(candidate.change.symbol, (candidate.change, []))[1].append(at)
+            groups.setdefault(candidate.change.symbol, (candidate.change, []))[1].append(index)
     return list(groups.values())
 
 
 def _folder_steps(path: str, symbol: str) -> int:
-    one, other = path.split("/")[:-1], symbol.partition("::")[0].split("/")[:-1]
-    shared = next((at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
-    return len(one) + len(other) - 2 * (min(len(one), len(other)) if shared is None else shared)
+    """Count the folders to leave and to enter on the way from a file to a symbol's file."""
+    start, end = path.split("/")[:-1], symbol.partition("::")[0].split("/")[:-1]
+    shared = sum(start[:depth] == end[:depth] for depth in range(1, min(len(start), len(end)) + 1))
+    return len(start) + len(end) - 2 * shared
 
 
 def _add_centrality(candidates: list[Candidate]) -> None:
-    """A caller's degree in the subgraph around the change, from 0 to 1. The rest of the graph is never resolved."""
+    """Set each caller's degree in the subgraph around the change, scaled from 0 to 1."""
     edges = {
         (finding.caller, finding.chain[0] if finding.chain else finding.changed)
         for candidate in candidates
         for finding in candidate.findings
         if finding.verdict != "ambiguous"
     }
-    if len({caller for caller, _ in edges}) == len(edges) == sum(c.findings[0].hops == 1 for c in candidates):
+    direct_callers = sum(candidate.findings[0].hops == 1 for candidate in candidates)
+    if len({caller for caller, _ in edges}) == len(edges) == direct_callers:
         return  # Every caller has one edge, so all are equally central.
     import networkx
 
     degree = networkx.degree_centrality(networkx.DiGraph(sorted(edges)))
     degrees = [degree.get(candidate.findings[0].caller, 0.0) for candidate in candidates]
     highest = max(degrees) or 1.0
-    for candidate, own in zip(candidates, degrees, strict=True):
-        candidate.centrality = own / highest
+    for candidate, caller_degree in zip(candidates, degrees, strict=True):
+        candidate.centrality = caller_degree / highest

@@ -1,7 +1,7 @@
-"""Walks inward from changed symbols until it arrives at tests.
+"""Finds the tests that reach changed symbols, by walking from each symbol to its callers.
 
-A test left out costs more than one run in vain, so the walk is generous: it follows guessed edges among a few
-namesakes, and takes a method that only a framework calls to be reached by whoever uses its type.
+Missing a test is worse than running one needlessly. So the walk follows guessed edges among a few namesakes, and
+assumes that any user of a type reaches the methods that only a framework calls.
 """
 
 import math
@@ -22,12 +22,12 @@ _MOST_CHANGES_FOR_A_TEST = 5
 
 class Budget(NamedTuple):
     files: int
-    """Beyond those that the graph has already read."""
+    """How many files may be read, beyond those that the graph has already read."""
     sites: int
 
 
 def review_budget(graph: Graph) -> Budget:
-    """A small repository can be walked to its end. A large one cannot, so only its nearest tests are looked for."""
+    """Return a review's budget. A large repository's is smaller: its walk cannot finish, and finds only near tests."""
     return Budget(files=30 if len(graph.files.sources) <= 1000 else 10, sites=5000)
 
 
@@ -39,15 +39,15 @@ class Reach(NamedTuple):
 
 
 def reach(graph: Graph, seeds: Mapping[str, Iterable[Def]], budget: Budget | None) -> Reach:
-    """`seeds` holds the definitions to start from, by changed symbol."""
+    """Find the tests that reach the definitions in `seeds`, which are keyed by changed symbol."""
     starts = {changed: list(definitions) for changed, definitions in seeds.items()}
     walk = _Walk(graph, budget)
     level = [definition for definitions in starts.values() for definition in definitions]
     while level:
         level = walk.follow(level)
-    tests: dict[Def, list[str]] = {one: [] for one in walk.inward if one.is_test}
+    tests: dict[Def, list[str]] = {definition: [] for definition in walk.callers if definition.is_test}
     for changed, definitions in starts.items():
-        for test in walk.closure(definitions) & tests.keys():
+        for test in walk.transitive_callers(definitions) & tests.keys():
             if len(tests[test]) < _MOST_CHANGES_FOR_A_TEST:
                 tests[test].append(changed)
     return Reach(tests, walk.complete)
@@ -59,52 +59,55 @@ class _Walk:
         self._read = set(graph.resolver.paths_read)
         self._most_files = budget.files + len(self._read) if budget else math.inf
         self._sites_left = budget.sites if budget else math.inf
-        self.inward: dict[Def, list[Def]] = {}
+        self.callers: dict[Def, list[Def]] = {}
         self.complete = True
 
     def follow(self, level: list[Def]) -> list[Def]:
-        """Find what leads to each of these, the cheapest first, and give the next level."""
-        fresh = [one for one in dict.fromkeys(level) if one not in self.inward]
-        self.inward.update({one: [] for one in fresh})
+        """Find and return the callers of each definition, starting with those whose names are in the fewest files."""
+        unvisited = [definition for definition in dict.fromkeys(level) if definition not in self.callers]
+        self.callers.update({definition: [] for definition in unvisited})
         if self._sites_left <= 0:
-            self.complete &= all(one.is_test for one in fresh)
+            self.complete &= all(definition.is_test for definition in unvisited)
             return []
-        holders = {one: self._holders(one) for one in fresh if not one.is_test}
-        affordable = [one for one in sorted(holders, key=lambda one: len(holders[one])) if self._pay(holders[one])]
-        self._graph.files.prefetch(sorted({path for one in affordable for path in holders[one]}))
-        for one in affordable:
+        files = {definition: self._files_naming(definition) for definition in unvisited if not definition.is_test}
+        fewest_files_first = sorted(files, key=lambda definition: len(files[definition]))
+        within_budget = [definition for definition in fewest_files_first if self._reserve_files(files[definition])]
+        self._graph.files.prefetch(sorted({path for definition in within_budget for path in files[definition]}))
+        for definition in within_budget:
             if self._sites_left <= 0:
                 self.complete = False
                 break
             try:
                 with self._graph.resolver.reading_at_most(self._most_files):
-                    self.inward[one] = list(dict.fromkeys(self._leading_to(one)))
+                    self.callers[definition] = list(dict.fromkeys(self._find_callers(definition)))
             except ReadingLimitError:
                 self.complete = False
-        return [caller for one in fresh for caller in self.inward[one]]
+        return [caller for definition in unvisited for caller in self.callers[definition]]
 
-    def closure(self, starts: list[Def]) -> set[Def]:
+    def transitive_callers(self, starts: list[Def]) -> set[Def]:
+        """Return these definitions and all of their direct and indirect callers."""
         seen, pending = set(starts), list(starts)
         while pending:
-            fresh = [one for one in self.inward[pending.pop()] if one not in seen]
-            seen.update(fresh)
-            pending += fresh
+            unvisited = [caller for caller in self.callers[pending.pop()] if caller not in seen]
+            seen.update(unvisited)
+            pending += unvisited
         return seen
 
-    def _holders(self, definition: Def) -> set[str]:
+    def _files_naming(self, definition: Def) -> set[str]:
         if definition.kind is Kind.MODULE or _enclosing_function(definition):
             return set()
         named = definition.holder if definition.kind is Kind.CONSTRUCTOR and definition.holder else definition
         return set(self._graph.files.containing(named.name))
 
-    def _pay(self, paths: set[str]) -> bool:
+    def _reserve_files(self, paths: set[str]) -> bool:
+        """Count these files against the budget if they fit, and return whether they do."""
         if len(self._read) + len(paths - self._read) > self._most_files:
             self.complete = False
             return False
         self._read |= paths
         return True
 
-    def _leading_to(self, definition: Def) -> Iterator[Def]:
+    def _find_callers(self, definition: Def) -> Iterator[Def]:
         if definition.kind is Kind.MODULE:
             yield from _tests_within(definition)
             return
@@ -121,12 +124,13 @@ class _Walk:
         self._sites_left -= len(places)
         usages = graph.users_among(places, definition)
         usages += [usage for usage, _ in dispatching(graph, definition)]
-        running = [usage for usage in usages if _runs(usage, definition)]
+        running = [usage for usage in usages if _may_run(usage, definition)]
         yield from (usage.caller for usage in running)
         if definition.kind in TYPES:
             yield from _tests_within(definition)
         elif definition.kind in FUNCTIONS and (
-            not any(usage.resolution.confidence > 0.5 for usage in running) or _overrides_outside(graph, definition)
+            not any(usage.resolution.confidence > 0.5 for usage in running)
+            or _overrides_library_method(graph, definition)
         ):
             if own_type and not own_type.source.in_prelude:
                 yield own_type
@@ -134,8 +138,8 @@ class _Walk:
                 yield from _tests_within(parent.symbol) if parent.symbol.index == 0 else [parent.symbol]
 
 
-def _runs(usage: Usage, definition: Def) -> bool:
-    """A type that is only named in an annotation runs nothing, though one that is handed to something may."""
+def _may_run(usage: Usage, definition: Def) -> bool:
+    """Return whether a use may run a definition. A type in an annotation does not; one passed as a value may."""
     role = usage.site.role
     if role is Role.IMPORT or (usage.resolution.confidence < _LEAST_CONFIDENCE and not usage.caller.is_test):
         return False
@@ -146,11 +150,11 @@ def _runs(usage: Usage, definition: Def) -> bool:
     return True
 
 
-def _overrides_outside(graph: Graph, method: Def) -> bool:
-    """The library that declares it may call it, whoever else does."""
+def _overrides_library_method(graph: Graph, method: Def) -> bool:
+    """Return whether a method overrides one from a library, which may then call it."""
     source = method.source
     if method.has(Flag.OVERRIDE):
-        return all(one.source.in_prelude for one in graph.resolver.overrides.overridden(method))
+        return all(overridden.source.in_prelude for overridden in graph.resolver.overrides.overridden(method))
     return any(
         type(member := source.expressions[source.subject(site)]) is Member
         and type(source.expressions[member.owner]) is Super
@@ -160,7 +164,7 @@ def _overrides_outside(graph: Graph, method: Def) -> bool:
 
 
 def _is_in_body(usage: Usage) -> bool:
-    """An annotation that is evaluated late stands, for look-ups, after the end of the file."""
+    """Return whether a use is in its caller's body. A deferred annotation's position is past the end of the file."""
     expressions, data = usage.source.expressions, usage.caller.data
     root = expressions[usage.site.expression]
     while type(root) is Member and root.owner != NONE:
@@ -173,4 +177,6 @@ def _enclosing_function(definition: Def) -> Def | None:
 
 
 def _tests_within(holder: Def) -> list[Def]:
-    return [one for one in holder.source.definitions if one.is_test and holder in one.outward()]
+    return [
+        definition for definition in holder.source.definitions if definition.is_test and holder in definition.outward()
+    ]

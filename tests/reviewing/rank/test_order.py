@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewbot.reviewing.rank.lexical import Lexicon, terms
+from reviewbot.reviewing.rank.lexical import Bm25Index, terms
 from tests.support.repos import run_reviewbot
 
 
@@ -63,10 +63,10 @@ def test_identifiers_are_split_and_also_kept_whole(text, expected):
 
 
 def test_a_word_counts_even_if_every_document_holds_it():
-    twice, once = Lexicon([["fee", "fee"], ["fee", "tax"]]).scores(["fee"])
+    twice, once = Bm25Index([["fee", "fee"], ["fee", "tax"]]).scores(["fee"])
     assert twice > once > 0
 
 
 def test_empty_documents_score_nothing():
-    assert Lexicon([]).scores(["fee"]) == []
-    assert Lexicon([[], []]).scores(["fee"]) == [0, 0]
+    assert Bm25Index([]).scores(["fee"]) == []
+    assert Bm25Index([[], []]).scores(["fee"]) == [0, 0]

@@ -1,4 +1,4 @@
-"""Shown one file of a merge, does a ranking find the functions that its author changed in the others?"""
+"""Scores a ranking: given one file of a merge, it should find the functions that were changed in the other files."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,10 +18,10 @@ from reviewbot.index import Index
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function
-from reviewbot.reviewing.rank.documents import Documents
-from reviewbot.reviewing.rank.plain import plain_top
+from reviewbot.reviewing.rank.baseline import most_similar_functions
+from reviewbot.reviewing.rank.texts import RankingTexts
 
-_LISTED = 100
+_RANKING_LENGTH = 100
 
 
 class Scores(Struct, kw_only=True):
@@ -32,7 +32,7 @@ class Scores(Struct, kw_only=True):
 
 class Evaluation(Struct, kw_only=True):
     merges: int
-    """Those that changed functions in two files or more."""
+    """How many merges were scored: those that changed functions in two files or more."""
     graph: Scores
     plain: Scores
 
@@ -40,32 +40,39 @@ class Evaluation(Struct, kw_only=True):
 class Trial(NamedTuple):
     expected: set[str]
     by_graph: list[str]
-    by_words: list[str]
+    by_text: list[str]
 
 
-def trial_of(repo: Repository, merge: Merge, settings: Settings) -> Trial | None:
-    """The file shown is the one, tests aside, in which most functions changed. Neither list may name its functions."""
+def run_trial(repo: Repository, merge: Merge, settings: Settings) -> Trial | None:
+    """Rank functions for one file of a merge, by the graph and by text search. Return None if it cannot be scored.
+
+    That file is the non-test file in which most functions changed. Both rankings leave out its own functions.
+    """
     try:
         base, head = repo.snapshot(repo.merge_base(merge.base, merge.head)), repo.snapshot(merge.head)
     except GitError:
         return None
     with Index(repo, settings) as index:
         before = Graph(index.files(base))
-        kept = [one for one in changed_files(base, head) if one.old_path == one.new_path]
+        modified = [file for file in changed_files(base, head) if file.old_path == file.new_path]
         edited = {
             outermost_function(edit.before)
-            for edit in Comparison(before, Graph(index.files(head)), kept).edits.all
+            for edit in Comparison(before, Graph(index.files(head)), modified).edits.all
             if edit.before and edit.after and edit.alters_code and edit.before.kind in FUNCTIONS
         }
-        counts = Counter(one.path for one in edited if not one.source.language.is_test_file(one.path))
+        counts = Counter(
+            function.path for function in edited if not function.source.language.is_test_file(function.path)
+        )
         shown = max(sorted(counts), key=counts.__getitem__, default="")
-        if not shown or not (expected := {one.id for one in edited if one.path != shown}):
+        if not shown or not (expected := {function.id for function in edited if function.path != shown}):
             return None
         partial = Snapshot(repo.objects, None, {**base.blobs, shown: head.blobs[shown]})
         after = Graph(index.files(partial))
-        diff = Documents(before.files, after.files, [FileChange(shown, shown)]).whole_diff()
+        diff = RankingTexts(before.files, after.files, [FileChange(shown, shown)]).whole_diff()
         source = after.source(shown)
-        by_words = plain_top(after, diff, {one.id for one in source.definitions} if source else (), _LISTED)
+        by_text = most_similar_functions(
+            after, diff, {definition.id for definition in source.definitions} if source else (), _RANKING_LENGTH
+        )
     findings = pipeline.callers(repo, base, partial, settings).findings
     by_graph = [
         outermost_function(caller).id
@@ -73,7 +80,11 @@ def trial_of(repo: Repository, merge: Merge, settings: Settings) -> Trial | None
         if finding.path != shown
         for caller in after.definitions(finding.caller)[:1]
     ]
-    return Trial(expected, list(dict.fromkeys(by_graph))[:_LISTED], list(dict.fromkeys(one.id for one in by_words)))
+    return Trial(
+        expected,
+        list(dict.fromkeys(by_graph))[:_RANKING_LENGTH],
+        list(dict.fromkeys(function.id for function in by_text)),
+    )
 
 
 def evaluate(trials: list[Trial]) -> Evaluation | None:
@@ -82,7 +93,7 @@ def evaluate(trials: list[Trial]) -> Evaluation | None:
     return Evaluation(
         merges=len(trials),
         graph=_scores((trial.expected, trial.by_graph) for trial in trials),
-        plain=_scores((trial.expected, trial.by_words) for trial in trials),
+        plain=_scores((trial.expected, trial.by_text) for trial in trials),
     )
 
 
