@@ -24,6 +24,7 @@ from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
 from reviewbot.queries.exporting import whole
+from reviewbot.queries.stored.build import stored_graph
 from reviewbot.queries.walks import callers
 from reviewbot.queries.workspace import Workspace
 from reviewbot.resolve.graph.model import Edge, SymbolNode
@@ -112,7 +113,7 @@ def check_graph(repo, settings, commits, exported):
     resolved = []
     for commit in commits:
         with Workspace(repo, settings) as workspace:
-            graph = workspace.view(commit).stored
+            graph = stored_graph(workspace.view(commit))
             resolved.append(graph.resolved)
             rows = Counter(graph.everything()) if len(resolved) == len(commits) else Counter()
     differences = [f"only stored: {row}" for row in rows - exported] + [

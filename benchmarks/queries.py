@@ -19,6 +19,7 @@ from statistics import fmean, median
 
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
+from reviewbot.queries.stored.build import stored_graph
 from reviewbot.queries.walks import context
 from reviewbot.queries.workspace import Workspace
 
@@ -64,9 +65,11 @@ def time_context_queries(clone):
         view, generator = workspace.view(), random.Random(0)
         ids = [
             symbol
-            for (symbol,) in view.stored.rows("SELECT id FROM nodes WHERE kind NOT IN ('section', 'module') ORDER BY 1")
+            for (symbol,) in stored_graph(view).rows(
+                "SELECT id FROM nodes WHERE kind NOT IN ('section', 'module') ORDER BY 1"
+            )
         ]
-        print(f"{len(ids):,} symbols of code, {next(view.stored.rows('SELECT count(*) FROM edges'))[0]:,} edges")
+        print(f"{len(ids):,} symbols of code, {next(stored_graph(view).rows('SELECT count(*) FROM edges'))[0]:,} edges")
         questions = [
             (
                 generator.sample(ids, generator.randint(1, 3)),

@@ -14,7 +14,7 @@ from reviewbot.cli import COULD_NOT_RUN, console, options
 from reviewbot.documents.ingestion import Ingestion, Outcome
 from reviewbot.documents.library import Library
 from reviewbot.documents.readers import FORMATS, Reading, read_file
-from reviewbot.documents.store import Entry, Shelf
+from reviewbot.documents.store import DocumentStore, Entry
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.index import Index
@@ -55,8 +55,8 @@ def command(
     with Repository.open(repo_path) as repo:
         settings = options.local_settings(repo, transcriber=transcriber)
         if action:
-            shelf = Shelf(settings.data_folder, repo)
-            {"list": _list, "show": _show, "remove": _remove}[action](shelf, _named(shelf, files), as_json)
+            store = DocumentStore(settings.data_folder, repo)
+            {"list": _list, "show": _show, "remove": _remove}[action](store, _named(store, files), as_json)
             return
         sources = [_files(files, settings.transcriber), *(_issues(_parse(one)) for one in issues)]
         snapshot = repo.snapshot(None if repo.root else repo.default_branch())
@@ -136,9 +136,9 @@ def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
         yield wanted[0], wanted[0], error
 
 
-def _named(shelf: Shelf, names: Sequence[str]) -> list[Entry]:
+def _named(store: DocumentStore, names: Sequence[str]) -> list[Entry]:
     """Each by its name or by the file that it came from, and `OWNER/REPO#` for all of those issues."""
-    entries = shelf.entries()
+    entries = store.entries()
     found = [] if names else entries
     for name in names:
         matches = [one for one in entries if one.name == name or (name.endswith("#") and one.name.startswith(name))]
@@ -148,7 +148,7 @@ def _named(shelf: Shelf, names: Sequence[str]) -> list[Entry]:
     return list(dict.fromkeys(found))
 
 
-def _list(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
+def _list(store: DocumentStore, entries: list[Entry], as_json: bool) -> None:
     if as_json:
         _write_json(map(_described, entries))
     elif entries:
@@ -158,8 +158,8 @@ def _list(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
         console.notice("Nothing has been ingested for this repository.")
 
 
-def _show(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
-    texts = {entry: shelf.content(entry.name).text for entry in entries}
+def _show(store: DocumentStore, entries: list[Entry], as_json: bool) -> None:
+    texts = {entry: store.content(entry.name).text for entry in entries}
     if as_json:
         _write_json(_described(entry) | {"text": text} for entry, text in texts.items())
         return
@@ -167,8 +167,8 @@ def _show(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
         _write(f"{entry.name}:{at}: {line}".rstrip() for at, line in enumerate(text.split("\n")[:-1], 1))
 
 
-def _remove(shelf: Shelf, entries: list[Entry], as_json: bool) -> None:
-    shelf.remove(entry.name for entry in entries)
+def _remove(store: DocumentStore, entries: list[Entry], as_json: bool) -> None:
+    store.remove(entry.name for entry in entries)
     if as_json:
         _write_json({"name": entry.name, "status": "removed"} for entry in entries)
     else:

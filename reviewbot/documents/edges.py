@@ -7,10 +7,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from reviewbot.documents.following import Following
 from reviewbot.documents.library import Library, reader_version
 from reviewbot.documents.model import Citation, Document, Form, Section
 from reviewbot.documents.places import aside_of, dotted, shapes_paths
+from reviewbot.documents.renames import RenameTracker
 from reviewbot.documents.vocabulary import as_type
 from reviewbot.facts import Kind
 from reviewbot.resolve.graph.model import Edge, EdgeType, FileNode, Node, SymbolNode
@@ -139,7 +139,7 @@ def _linked(library: Library, document: Document, citation: Citation) -> list[Ed
 
 
 def _followed(library: Library, only: Document | None = None) -> Iterator[Edge]:
-    for document, citation, target in Following(library, library.graph).links(only=only):
+    for document, citation, target in RenameTracker(library, library.graph).links(only=only):
         yield _edge(library, document, citation, target)
 
 

@@ -25,7 +25,7 @@ class Outcome(Struct):
 class Ingestion:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._by_origin = {entry.origin: entry for entry in library.shelf.entries()}
+        self._by_origin = {entry.origin: entry for entry in library.store.entries()}
         self._by_digest = {entry.digest: entry for entry in self._by_origin.values()}
 
     def add(self, name: str, origin: str, reading: Reading) -> Outcome:
@@ -40,7 +40,7 @@ class Ingestion:
         name, *other_names = _names(name, origin)
         entry = Entry(name, origin, reading.format, content.markup, digest, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
         anchors = self._anchors(entry, content)
-        entry = self._library.shelf.add(entry, content, anchors, other_names)
+        entry = self._library.store.add(entry, content, anchors, other_names)
         self._by_origin[origin] = self._by_digest[digest] = entry
         symbols = dict.fromkeys(f"{anchor.path}::{anchor.qualified_name}" for anchor in anchors)
         return Outcome(entry.name, "updated" if earlier else "added", list(symbols), reading.notes)

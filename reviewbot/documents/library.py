@@ -13,7 +13,7 @@ import msgspec
 
 from reviewbot.documents.model import Citation, Document, Markup, Outline, Text
 from reviewbot.documents.places import aside_of
-from reviewbot.documents.store import Shelf
+from reviewbot.documents.store import DocumentStore
 from reviewbot.documents.vocabulary import is_about_the_past
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.snapshot import Snapshot
@@ -38,7 +38,7 @@ class Library:
         self.index, self.graph, self.snapshot = index, graph, snapshot
         self.problems: dict[str, str] = {}
         """The documents that were wanted and could not be read, and why."""
-        self.shelf = Shelf(index.settings.data_folder, index.repo, address)
+        self.store = DocumentStore(index.settings.data_folder, index.repo, address)
         self._outlines: dict[Document, Outline] = {}
         self._lines: dict[str, list[str]] = {}
         self._linkers: dict[tuple[Graph, str], Linker] = {}
@@ -73,7 +73,7 @@ class Library:
         blobs = {blob for spelling in spellings for blob in self.index.words.holding(spelling)}
         found = [document for blob in blobs for document in holders.get(blob, ())]
         if self._ingested:
-            found += filter(None, map(self._ingested.get, self.shelf.containing(word)))
+            found += filter(None, map(self._ingested.get, self.store.containing(word)))
         return sorted(found)
 
     def citing(self, name: str, documents: Iterable[Document]) -> Iterator[tuple[Document, Citation]]:
@@ -125,7 +125,7 @@ class Library:
 
     def _content(self, document: Document) -> Text:
         if document.ingested:
-            return self.shelf.content(document.name)
+            return self.store.content(document.name)
         if (text := self.graph.files.read(document.id)) is None:
             self.problems[document.id] = "too large, or not text"
         return Text(document.markup, text or "")
@@ -147,7 +147,7 @@ class Library:
     @cached_property
     def _ingested(self) -> dict[str, Document]:
         try:
-            return {entry.document.id: entry.document for entry in self.shelf.entries()}
+            return {entry.document.id: entry.document for entry in self.store.entries()}
         except ReviewbotError:
             # This may be posted, so it names no file.
             self.problems["ingested documents"] = "their store cannot be read; `reviewbot ingest --list` says why"

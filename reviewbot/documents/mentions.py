@@ -69,11 +69,11 @@ class _Finder:
     def follow(self, changes: Sequence[Change]) -> None:
         if not changes or not any(document.ingested for document in self._library.documents.values()):
             return
-        from reviewbot.documents.following import Following
+        from reviewbot.documents.renames import RenameTracker
 
         symbols = {change.old_symbol or change.symbol: change for change in changes if change.symbol_kind != "module"}
         paths = {symbol.partition("::")[0] for symbol in symbols}
-        following = Following(self._library, self._base)
+        following = RenameTracker(self._library, self._base)
         for document, citation, target in following.anchored(paths=paths):
             if change := symbols.get(target.id):
                 section = self._library.outline(document).section_at(citation.line)

@@ -66,7 +66,7 @@ class Anchor(NamedTuple):
     qualified_name: str
 
 
-class Shelf:
+class DocumentStore:
     """One repository's part of the store.
 
     A repository is known by the address of its `origin`, so that every clone and the server share its documents, and

@@ -26,7 +26,9 @@ def list_files(view: View, under: str | None = None, *, limit: int = LISTED) -> 
             files.append(path)
     kept = dict(list(folders.items())[:limit])
     total = len(folders) + len(files)
-    return view.signed(Listing(folders=kept, files=files[: limit - len(kept)], total=total, truncated=total > limit))
+    return view.with_commit_and_gaps(
+        Listing(folders=kept, files=files[: limit - len(kept)], total=total, truncated=total > limit)
+    )
 
 
 def read_file(view: View, file: str, *, from_line: int = 1, limit: int = SOURCE_LINES) -> Excerpt:
@@ -38,4 +40,6 @@ def read_file(view: View, file: str, *, from_line: int = 1, limit: int = SOURCE_
     lines = view.lines(path)
     total, first = len(lines) - (lines[-1:] == [""]), max(from_line, 1)
     shown = [line[:LONGEST_LINE] for line in lines[:total][first - 1 : first - 1 + limit]]
-    return view.signed(Excerpt(path=path, line=first, lines=shown, total=total, truncated=first + limit <= total))
+    return view.with_commit_and_gaps(
+        Excerpt(path=path, line=first, lines=shown, total=total, truncated=first + limit <= total)
+    )

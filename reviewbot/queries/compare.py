@@ -53,7 +53,7 @@ def diff(base: View, head: View, symbol: str, *, limit: int = LIMIT) -> Differen
         uses_removed=links[3],
         truncated=len(body) > limit * _LINES_PER_ENTRY or len(syntax) > limit or any(one.truncated for one in lists),
     )
-    return head.signed(base.signed(answer))
+    return head.with_commit_and_gaps(base.with_commit_and_gaps(answer))
 
 
 def base_of(head: View, ref: str | None, as_of: str | None) -> View:

@@ -5,7 +5,7 @@ from itertools import chain
 
 from reviewbot.queries.documents import guessed_mentions
 from reviewbot.queries.naming import node_named
-from reviewbot.queries.walks import EDGE_TYPES, PLAUSIBLE, neighbourhood
+from reviewbot.queries.walks import EDGE_TYPES, PLAUSIBLE, full_graph, neighbourhood
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.export import export
 from reviewbot.resolve.graph.graph import Graph
@@ -31,7 +31,7 @@ def near(
     view: View, names: Sequence[str], hops: int, types: Collection[EdgeType] = (), *, similar: bool = False
 ) -> Iterator[Node | Edge]:
     """The nodes within so many hops, and every edge between two of them."""
-    graph, seeds = view.stored, [node_named(view, name).id for name in names]
+    graph, seeds = full_graph(view), [node_named(view, name).id for name in names]
     steps, _ = neighbourhood(view, seeds, hops, types, "both", PLAUSIBLE, _ALL)
     ids = {*seeds, *(step.far_end for step in steps)}
     guessed = list(guessed_mentions(view, ids)) if similar else []

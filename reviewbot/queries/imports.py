@@ -24,7 +24,7 @@ def importers(view: View, module: str, *, limit: int = LIMIT) -> Links:
     if own := view.graph.source(name):
         imports = _imports(view, own.modules.importers(name))
         edges = [_edge(usage, name) for usage, found, _ in imports if name in found.files or _uses(usage, own)]
-        return view.signed(listing(view, name, _once_a_line(edges), limit))
+        return view.with_commit_and_gaps(listing(view, name, _once_a_line(edges), limit))
     words = re.findall(r"\w+", name)
     edges, seen = [], set()
     for usage, found, written in _imports(view, view.files.containing(words[0]) if words else ()):
@@ -37,7 +37,7 @@ def importers(view: View, module: str, *, limit: int = LIMIT) -> Links:
         seen = seen or {found.key for _, found, _ in _imports(view, view.files.sources)}
         if near := get_close_matches(name, seen, n=5):
             answer.notices.append(f"Nothing imports `{name}`. Near names: {', '.join(near)}")
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def _imports(view: View, paths: Iterable[str]) -> Iterator[tuple[Usage, Module, list[str]]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from reviewbot.documents.model import INGESTED
 from reviewbot.git.snapshot import Snapshot
@@ -15,6 +15,25 @@ from reviewbot.text import normalise
 
 if TYPE_CHECKING:
     from reviewbot.documents.library import Library
+
+
+class GraphReader(Protocol):
+    """What `LiveGraph` and `StoredGraph` both answer."""
+
+    @property
+    def gaps(self) -> dict[str, str]: ...
+
+    def node(self, node_id: str) -> Node | None: ...
+
+    def symbols_in(self, path: str) -> list[SymbolNode]: ...
+
+    def symbols_named(self, name: str) -> list[SymbolNode]: ...
+
+    def symbols_holding(self, fragment: str) -> list[SymbolNode]: ...
+
+    def into(self, node_id: str, types: Collection[EdgeType], least: float = 0.0) -> Iterable[Edge]: ...
+
+    def out_of(self, node_id: str, types: Collection[EdgeType], least: float = 0.0) -> Iterable[Edge]: ...
 
 
 class LiveGraph:

@@ -9,6 +9,7 @@ from pathlib import Path
 from reviewbot.documents.model import INGESTED
 from reviewbot.facts import MODULE_NAME
 from reviewbot.queries.answers import QueryError
+from reviewbot.queries.meanings import meanings_at
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.model import Node, SymbolNode
 
@@ -131,8 +132,6 @@ def _at(view: View, path: str, line: int, column: int | None) -> list[SymbolNode
         raise QueryError(f"{path} has no symbols.", "`reviewbot languages` lists the languages that are read.")
     if column is None:
         return list(filter(None, [innermost(symbols, line)]))
-    from reviewbot.queries.positions import meanings_at
-
     nodes = dict.fromkeys(meant.node for meant in meanings_at(view, path, line, column))
     return [node for node in nodes if isinstance(node, SymbolNode)]
 

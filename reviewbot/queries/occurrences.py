@@ -25,7 +25,7 @@ def find_text(view: View, text: str, *, under: str | None = None, limit: int = L
         found.append(
             Occurrence(path=path, line=line, symbol=around.id if around else None, code=view.quote(path, line))
         )
-    return view.signed(Occurrences(occurrences=found, total=len(places), truncated=len(places) > limit))
+    return view.with_commit_and_gaps(Occurrences(occurrences=found, total=len(places), truncated=len(places) > limit))
 
 
 def lines_matching(

@@ -1,14 +1,11 @@
 """What the name at a position means."""
 
-import re
-
-from reviewbot.queries.answers import LIMIT, Definitions, Meant
+from reviewbot.queries.answers import LIMIT, Definitions
+from reviewbot.queries.meanings import meanings_at, names_at
 from reviewbot.queries.naming import position_named
 from reviewbot.queries.workspace import View
-from reviewbot.resolve.graph.export import usage_edges
 from reviewbot.resolve.resolution import Status
 
-_NAME = re.compile(r"#?[\w$]+")
 _NO_DEFINITION = {
     Status.EXTERNAL: "comes from outside the repository",
     Status.MISSING: "does not exist where it is looked up",
@@ -21,50 +18,11 @@ def definition(view: View, position: str, *, limit: int = LIMIT) -> Definitions:
     found = meanings_at(view, path, line, column)
     answer = Definitions(definitions=found[:limit], total=len(found), truncated=len(found) > limit)
     if source := view.graph.source(path):
-        names = _names_at(view, path, line, column)
+        names = names_at(view, path, line, column)
         for site in source.facts.sites:
             if site.line == line and site.column in names and all(names[site.column] != one.name for one in found):
                 why = _NO_DEFINITION.get(view.graph.usage(source, site).resolution.status)
                 answer.notices.append(f"`{names[site.column]}` {why or 'is a local variable, or cannot be resolved'}.")
     if not found and not answer.notices:
         answer.notices.append("No symbol is named there. Local variables and keywords are no symbols.")
-    return view.signed(answer)
-
-
-def meanings_at(view: View, path: str, line: int, column: int | None) -> list[Meant]:
-    if not (source := view.graph.source(path)):
-        return []
-    names = _names_at(view, path, line, column)
-    found: dict[tuple[int, str, int | None], Meant] = {}
-    for one in list(source.definitions)[1:]:
-        is_here = one.is_symbol and one.data.line == line and one.data.column in names
-        if is_here and (node := view.live.node(one.id)):
-            meant = Meant(name=one.name, node=node, line=line, confidence=1.0, ambiguous=False, evidence="syntax")
-            found[one.data.column, one.id, line] = meant
-    for site in source.facts.sites:
-        if site.line != line or site.column not in names:
-            continue
-        usage = view.graph.usage(source, site)
-        edges = usage_edges(*usage) if usage.resolution.evidence else []
-        # What is spelled comes first: the class, and then the constructor that its call runs.
-        for edge in sorted(edges, key=lambda edge: not edge.target.endswith(names[site.column])):
-            if node := view.live.node(edge.target):
-                found[site.column, edge.target, edge.target_line] = Meant(
-                    name=names[site.column], node=node, line=edge.target_line, confidence=edge.confidence,
-                    ambiguous=edge.ambiguous, evidence=edge.evidence,
-                )  # fmt: skip
-    return [found[key] for key in sorted(found, key=lambda key: (found[key].ambiguous, key[0]))]
-
-
-def _names_at(view: View, path: str, line: int, column: int | None) -> dict[int, str]:
-    """By the byte at which each starts. A column counts characters from 1, and may be just past the name."""
-    text = view.lines(path)[line - 1]
-    names: dict[int, str] = {}
-    for match in _NAME.finditer(text):
-        if column is None or match.start() <= column - 1 <= match.end():
-            start = len(text[: match.start()].encode())
-            names[start] = match[0]
-            # The site of an import may start at its opening quote or its dots.
-            for back in range(1, match.start() - len(text[: match.start()].rstrip("\"'`./@")) + 1):
-                names.setdefault(start - back, match[0])
-    return names
+    return view.with_commit_and_gaps(answer)

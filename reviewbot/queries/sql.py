@@ -10,8 +10,9 @@ import apsw
 
 from reviewbot.queries import positions, walks
 from reviewbot.queries.answers import Direction, Link, QueryError, Rows
+from reviewbot.queries.stored.build import stored_graph
+from reviewbot.queries.stored.caching import DAMAGE
 from reviewbot.queries.stored.database import damaged
-from reviewbot.queries.stored.shelf import DAMAGE
 from reviewbot.queries.table_functions import Row, register
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.model import SymbolNode
@@ -35,7 +36,7 @@ def sql(view: View, query: str, *, limit: int = ROW_LIMIT, seconds: float = SECO
     """One statement. The time limit does not count building the graph."""
     if len(query) > _LONGEST_QUERY:
         raise QueryError(f"The query is longer than {_LONGEST_QUERY:,} characters.", "Shorten it.")
-    connection, deadline = view.stored.connection, time.monotonic() + seconds
+    connection, deadline = stored_graph(view).connection, time.monotonic() + seconds
     _add_functions(connection, view)
     try:
         with _guarded(connection, deadline):
@@ -49,7 +50,7 @@ def sql(view: View, query: str, *, limit: int = ROW_LIMIT, seconds: float = SECO
     except (apsw.Error, ValueError) as error:
         raise QueryError(f"SQLite refuses the query: {error}", f"The tables are:\n{TABLES}") from None
     answer = Rows(columns=columns, rows=[list(map(_cell, row)) for row in rows[:limit]], truncated=len(rows) > limit)
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def _run(connection: apsw.Connection, query: str, most: int) -> tuple[list[str], list[Row]]:

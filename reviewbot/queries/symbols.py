@@ -43,7 +43,7 @@ def find(view: View, name: str, *, kind: str | None = None, under: str | None = 
     answer = Symbols(symbols=found[:limit], total=len(found), truncated=len(found) > limit)
     if not any(groups) and (near := near_symbols(view, name)):
         answer.notices.append(f"Nothing matches. Near names: {', '.join(near)}")
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def outline(view: View, file: str, *, limit: int = OUTLINE_LIMIT) -> Outline:
@@ -56,7 +56,9 @@ def outline(view: View, file: str, *, limit: int = OUTLINE_LIMIT) -> Outline:
         raise QueryError(f"{path} has no outline: {reason}.", "`reviewbot languages` lists the languages.")
     kept = sorted(symbols, key=lambda one: (one.qualified_name.count("."), one.start_line))[:limit]
     kept.sort(key=lambda one: (one.start_line, -one.end_line))
-    return view.signed(Outline(path=path, symbols=kept, total=len(symbols), truncated=len(symbols) > limit))
+    return view.with_commit_and_gaps(
+        Outline(path=path, symbols=kept, total=len(symbols), truncated=len(symbols) > limit)
+    )
 
 
 def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, limit: int = SOURCE_LINES) -> Hover:
@@ -75,7 +77,7 @@ def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, 
         last = min(node.end_line, first + limit - 1)
         answer.source = "\n".join(line[:LONGEST_LINE] for line in view.lines(node.path)[first - 1 : last])
         answer.source_line, answer.truncated = first, last < node.end_line
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def documentation(lines: Sequence[str], definition: Def) -> str:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from reviewbot.facts import Kind
 from reviewbot.queries.answers import LIMIT, Context, Direction, Link, Links, Path, Reached
 from reviewbot.queries.documents import guessed_mentions
+from reviewbot.queries.live import GraphReader
 from reviewbot.queries.naming import is_test, node_named, symbol_named
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.model import Edge, EdgeType, Node
@@ -57,7 +58,7 @@ def callers(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
     named = view.links.into(subject, ["REFERENCES"], PLAUSIBLE)
     if count := sum((edge.path, edge.line, edge.column) not in called_at for edge in named):
         answer.notices.append(f"Sites that name it without calling it: {count:,}. `references` lists them.")
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def callees(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 0.0, limit: int = LIMIT) -> Links:
@@ -70,7 +71,7 @@ def callees(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
     answer = _listed(view, subject, steps, limit)
     answer.truncated |= not complete
     answer.notices += [] if complete else [_CUT_SHORT]
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def references(
@@ -78,13 +79,13 @@ def references(
 ) -> Links:
     """Every use of a symbol: calls, imports, subtypes, overrides, plain references, and mentions in documents."""
     subject, types = symbol_named(view, symbol).id, types or _REFERRING
-    graph = view.links if set(types) <= set(_REFERRING) else view.stored
+    graph = view.links if set(types) <= set(_REFERRING) else full_graph(view)
     answer = listing(view, subject, graph.into(subject, types, min_confidence), limit)
     if not {"INHERITS", "OVERRIDES"}.isdisjoint(types):
         implied = listing(view, subject, _implied_implementations(view, subject, min_confidence), limit)
         answer.indirect, answer.indirect_total = implied.edges, implied.total
         answer.truncated |= implied.truncated
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def path(view: View, source: str, target: str, *, max_hops: int = 8, min_confidence: float = PLAUSIBLE) -> Path:
@@ -101,12 +102,12 @@ def path(view: View, source: str, target: str, *, max_hops: int = 8, min_confide
                     edge = steps[-1].edge
                     steps.append(arrivals[edge.target if edge.type == "OVERRIDES" else edge.source])
                 answer.edges, answer.confidence = [link(view, one) for one in reversed(steps)], step.confidence
-                return view.signed(answer)
+                return view.with_commit_and_gaps(answer)
             if len(arrivals) > 10 * MOST_VISITED:
                 answer.truncated = True
                 answer.notices = [f"The search was cut short after {len(arrivals) - 1:,} symbols."]
                 break
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def context(
@@ -124,7 +125,7 @@ def context(
 
     `similar` adds what the sections among the seeds seem to be about, though they do not name it.
     """
-    graph = view.stored
+    graph = full_graph(view)
     starts = {node.id: node for node in (node_named(view, seed) for seed in seeds)}
     steps, complete = neighbourhood(view, list(starts), hops, types, direction, min_confidence, limit)
     if similar:
@@ -136,14 +137,14 @@ def context(
         if step.far_end not in reached and (node := graph.node(step.far_end)):
             reached[step.far_end] = Reached(node=node, hops=step.hops, confidence=step.confidence)
     edges = [link(None, step) for step in steps]
-    return view.signed(Context(nodes=list(reached.values()), edges=edges, truncated=not complete))
+    return view.with_commit_and_gaps(Context(nodes=list(reached.values()), edges=edges, truncated=not complete))
 
 
 def neighbourhood(
     view: View, seeds: list[str], hops: int, types: Collection[EdgeType], direction: Direction, least: float, most: int
 ) -> tuple[list[Step], bool]:
     """The steps that reach at most so many nodes, and whether those are all."""
-    graph, wanted = view.stored, types or EDGE_TYPES
+    graph, wanted = full_graph(view), types or EDGE_TYPES
 
     def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
         if direction != "in":
@@ -177,6 +178,13 @@ def walk(seeds: Iterable[str], neighbours: Neighbours, most_hops: int, passable:
         if not following:
             return
         frontier = following
+
+
+def full_graph(view: View) -> GraphReader:
+    """Return the stored graph. Its code is imported late, since most questions do without it."""
+    from reviewbot.queries.stored.build import stored_graph
+
+    return stored_graph(view)
 
 
 def listing(view: View, subject: str, edges: Iterable[Edge], limit: int) -> Links:

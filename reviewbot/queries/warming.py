@@ -91,10 +91,12 @@ def _warm(view: View, graph: bool, vectors: bool, upkeep: bool) -> Warmed:
     view.library.warm()
     if graph or vectors or upkeep:
         from reviewbot.queries.search import vectors as stored_vectors
-        from reviewbot.queries.stored.shelf import has_shelved
+        from reviewbot.queries.search.words import WordRanking
+        from reviewbot.queries.stored.build import stored_graph
+        from reviewbot.queries.stored.caching import has_cached_database
 
-        if graph or (upkeep and has_shelved(view, "words")):
-            _ = view.words
+        if graph or (upkeep and has_cached_database(view, "words")):
+            view.once(WordRanking)
         try:
             if vectors or (upkeep and view.workspace.settings.embeddings and stored_vectors.are_built(view)):
                 built = stored_vectors.build(view)
@@ -102,8 +104,8 @@ def _warm(view: View, graph: bool, vectors: bool, upkeep: bool) -> Warmed:
             if vectors:
                 raise
             notices.append(f"The vectors were left as they were. {error.cause}")
-        if graph or built or (upkeep and has_shelved(view, "graph")):
-            resolved = view.stored.resolved
+        if graph or built or (upkeep and has_cached_database(view, "graph")):
+            resolved = stored_graph(view).resolved
     notices += view.workspace.index.notices
     return Warmed(len(view.files.sources), parsed, resolved, built, view.files.problems, notices)
 

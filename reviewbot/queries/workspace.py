@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from reviewbot.config import Settings
 from reviewbot.documents.model import INGESTED
@@ -12,14 +11,12 @@ from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import Index, Progress
 from reviewbot.queries.answers import Answer, DamagedError
-from reviewbot.queries.live import LiveGraph
-from reviewbot.queries.moments import commit_as_of
+from reviewbot.queries.as_of import commit_as_of
+from reviewbot.queries.live import GraphReader, LiveGraph
 from reviewbot.resolve.graph.graph import Graph
 
 if TYPE_CHECKING:
     from reviewbot.documents.library import Library
-    from reviewbot.queries.search.words import WordRanking
-    from reviewbot.queries.stored.database import StoredGraph
 
 _Answer = TypeVar("_Answer", bound=Answer)
 _Result = TypeVar("_Result")
@@ -81,49 +78,41 @@ class View:
         self.files = workspace.index.files(snapshot)
         self.graph = Graph(self.files)
         self.live = LiveGraph(self.graph, snapshot, lambda: self.library)
+        self.links: GraphReader = self.live
+        """The quickest reader that is open. `stored_graph` puts its own here; both give the same edges."""
         self.ingested_state = ""
         """Once `library` is open: what was ingested, and the commit up to which its links follow the code."""
+        self._library: Library | None = None
+        self._built: dict[object, Any] = {}
 
     def is_current(self, snapshot: Snapshot) -> bool:
         if self.snapshot is not snapshot and self.snapshot.blobs != snapshot.blobs:
             return False
-        return "library" not in vars(self) or self.ingested_state == self._ingested_state(self._new_library())
+        return self._library is None or self.ingested_state == self._ingested_state(self._new_library())
 
-    @cached_property
-    def library(self) -> Library:
-        library = self._new_library()
-        self.ingested_state = self._ingested_state(library)
-        return library
-
-    @cached_property
-    def stored(self) -> StoredGraph:
-        """The full graph, which is built if the cache lacks it."""
-        from reviewbot.queries.stored.build import stored_graph
-
-        return stored_graph(self)
-
-    @cached_property
-    def words(self) -> WordRanking:
-        """The BM25 index, which is built if the cache lacks it."""
-        from reviewbot.queries.search.words import WordRanking
-
-        return WordRanking(self)
+    def once(self, build: Callable[[View], _Result]) -> _Result:
+        """Return `build(self)`, which is called only the first time."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        return cast(_Result, self._built[build])
 
     @property
-    def links(self) -> LiveGraph | StoredGraph:
-        """The full graph once it is open, since it is quicker. Both give the same edges between symbols."""
-        return self.stored if "stored" in vars(self) else self.live
+    def library(self) -> Library:
+        if self._library is None:
+            self._library = self._new_library()
+            self.ingested_state = self._ingested_state(self._library)
+        return self._library
 
     @property
     def gaps(self) -> dict[str, str]:
-        """What was wanted so far and could not be read, and why."""
-        return (self.library.problems if "library" in vars(self) else {}) | self.files.problems | self.links.gaps
+        """The files that were needed so far and could not be read, and why."""
+        return (self._library.problems if self._library else {}) | self.files.problems | self.links.gaps
 
     def quote(self, path: str, line: int) -> str:
         lines = self.lines(path)
         return shortened(lines[line - 1]) if 0 < line <= len(lines) else ""
 
-    def signed(self, answer: _Answer) -> _Answer:
+    def with_commit_and_gaps(self, answer: _Answer) -> _Answer:
         """The answer, with the commit that it holds for and with what could not be seen."""
         answer.commit = self.snapshot.commit
         gaps = [f"{path} ({reason})" for path, reason in sorted(self.gaps.items())]
@@ -144,7 +133,7 @@ class View:
         return Library(self.workspace.index, self.graph, self.snapshot)
 
     def _ingested_state(self, library: Library) -> str:
-        if not library.shelf.file.exists():
+        if not library.store.file.exists():
             return ""
         return f"{library.version}{self.snapshot.commit or self.workspace.repo.find('HEAD')}"
 

@@ -1,5 +1,6 @@
 """What is ingested is the user's data: it lasts, is kept once, and follows the code."""
 
+import json
 import os
 import shlex
 import shutil
@@ -97,16 +98,18 @@ def test_code_that_is_written_later_is_linked(shop):
 
 
 def test_a_store_of_format_1_still_opens(shop, samples, store):
-    """The sample was written by the first release. It is never made again."""
+    """Commit cd6ca3e wrote the store, and what `ingest --show` printed of it. Neither is ever made again."""
     store.parent.mkdir(parents=True)
     shutil.copy(samples / "format-1.sqlite", store)
     shop.repo.git("remote", "add", "origin", "https://example.invalid/acme/shop")
+    names = ["incident.docx", "incident.md", "list.mbox", "standup.vtt"]
+    assert shop.json("--show", *names) == json.loads((samples / "format-1.json").read_text("utf-8"))["documents"]
     shop.repo.commit({"pay.py": (shop.repo.path / "pay.py").read_text().replace("charge_card", "bill_card")})
-    assert shop.mentions() == [("incident.md", "pay.py::bill_card"), ("list.mbox", "pay.py::bill_card")]
+    assert shop.mentions() == [(name, "pay.py::bill_card") for name in names]
     assert statuses(shop, samples / "incident.md") == [("incident.md", "unchanged")]
     shop.ingest(shop.file("new.txt", LESSON))
     shop.ingest("--remove", "list.mbox")
-    assert shop.names() == ["incident.md", "new.txt"]
+    assert shop.names() == ["incident.docx", "incident.md", "new.txt", "standup.vtt"]
 
 
 @pytest.mark.parametrize("damage", ["newer", "garbage"])
@@ -131,8 +134,9 @@ def test_a_run_that_dies_in_mid_write_leaves_the_store_whole(shop, store):
     dying = """if True:
         import os
         from reviewbot.cli import main
-        from reviewbot.documents.ingestion import Ingestion
-        Ingestion._anchors = lambda *_: (os._exit(9) for _ in "a")
+        from reviewbot.documents.store import DocumentStore
+        add, dying = DocumentStore.add, (os._exit(9) for _ in "a")
+        DocumentStore.add = lambda store, entry, content, anchors, names: add(store, entry, content, dying, names)
         main()
     """
     done = subprocess.run([sys.executable, "-c", dying, "ingest", "--repo", shop.repo.path, file])

@@ -9,6 +9,7 @@ from msgspec import Struct
 from reviewbot import facts
 from reviewbot.config import Settings
 from reviewbot.queries.exporting import whole
+from reviewbot.queries.stored.build import stored_graph
 from reviewbot.queries.stored.surface import MEANINGS
 from reviewbot.queries.workspace import Workspace
 from tests.queries.shop import text
@@ -106,9 +107,9 @@ def stored(repo):
     """The stored graph, once it is known to be that of the plain resolver, and how many files were resolved."""
     with Workspace(repo.open(), Settings()) as workspace:
         view = workspace.view()
-        rows = Counter(view.stored.everything())
+        rows = Counter(stored_graph(view).everything())
         assert rows == Counter(whole(view, view.graph))
-        return rows, view.stored.resolved
+        return rows, stored_graph(view).resolved
 
 
 @pytest.mark.parametrize("case", EDITS)
@@ -123,7 +124,7 @@ def test_an_edit_and_its_undoing_give_the_graphs_of_a_fresh_build(repo, case):
     # Only the second graph is kept, so that the first is made from it.
     repo.commit({path: files.get(path) for path in edit})
     with Workspace(repo.open(), Settings()) as workspace:
-        latest = workspace.view("main~").stored.connection.filename
+        latest = stored_graph(workspace.view("main~")).connection.filename
     for file in Settings().cache_folder.glob("*/graph-*.sqlite"):
         if str(file) != latest:
             file.unlink()

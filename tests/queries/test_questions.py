@@ -5,6 +5,7 @@ import pytest
 
 from reviewbot.config import Settings
 from reviewbot.queries import browsing, symbols, walks
+from reviewbot.queries.stored.build import stored_graph
 from reviewbot.queries.workspace import Workspace
 from reviewbot.resolve.graph.model import SymbolNode
 from tests.queries.shop import CHARGE, FILES, RETRY, ask, refusal, sources, text
@@ -185,10 +186,10 @@ def test_on_demand_stored_and_exported_edges_are_the_same(shop):
     with Workspace(shop.open(), Settings()) as workspace:
         view = workspace.view()
         found = symbols.find(view, "n", limit=999)
-        for node in view.stored.everything():
+        for node in stored_graph(view).everything():
             if isinstance(node, SymbolNode):
                 live = list(view.live.into(node.id, types))
-                assert (view.live.node(node.id), live) == (node, list(view.stored.into(node.id, types)))
+                assert (view.live.node(node.id), live) == (node, list(stored_graph(view).into(node.id, types)))
                 wanted = [row for row in exported if row.get("target") == node.id and row["type"] in types]
                 assert sorted(one.line for one in live) == sorted(row["line"] for row in wanted)
         assert symbols.find(view, "n", limit=999) == found

@@ -81,21 +81,20 @@ def test_only_what_changed_is_embedded_again_unless_the_model_did(shop, model, m
     assert f"{total} newly embedded. The model has changed." in text(shop, "index", "--vectors")
 
 
-def test_an_interrupted_build_goes_on_where_it_was(shop, model, monkeypatch):
+def test_an_interrupted_build_goes_on_where_it_was(shop, model):
     def interrupt(stage, done, total):
         if stage == "Embedding" and done:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(vectors, "_BATCH", 5)
+    shop.write({"many.py": "".join(f"n{number} = 1\n" for number in range(vectors.BATCH))})
     with pytest.raises(KeyboardInterrupt):
         warm(shop.path, None, interrupt, vectors=True)
     built = warm(shop.path, None, None, vectors=True).vectors
-    assert built.embedded == built.total - 5
+    assert built.embedded == built.total - vectors.BATCH
 
 
-def test_one_process_owns_the_vectors(shop, model, monkeypatch):
+def test_one_process_owns_the_vectors(shop, model):
     text(shop, "index", "--vectors")
-    monkeypatch.setattr(vectors, "_WAIT_SECONDS", 0)
     [lock] = [folder.with_name("owner.lock") for folder in Settings().cache_folder.glob("*/chroma")]
     with FileLock(lock):
         assert "Another process" in refusal(shop, "index", "--vectors")

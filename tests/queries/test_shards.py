@@ -6,20 +6,11 @@ from reviewbot.queries import exporting, shards
 from reviewbot.queries.formats import jsonl
 from reviewbot.queries.workspace import Workspace
 
-DYING = """\
-import os
-from reviewbot.queries import shards
-real = shards._lines
-shards._lines = lambda view, shard, types: os.abort() if "job.py" in (shard.paths or ()) else real(view, shard, types)
-shards.main()
-"""
-
 
 @pytest.fixture
-def edited(shop, monkeypatch):
-    monkeypatch.setattr(shards, "_FEWEST_FILES", 1)
-    monkeypatch.setattr(shards, "_FILES_IN_A_SHARD", 2)
-    monkeypatch.setattr(shards, "_SHARDS_AHEAD", 1)
+def edited(shop):
+    """It has enough files to be shared out, and more than the children are given at the start."""
+    shop.write({f"empty/{number}.py": "" for number in range(500)})
     shop.write({f"new{number}.py": "import json\nfrom lib import unsaved\nunsaved()\n" for number in range(6)})
     shop.write(
         {"pyproject.toml": "[tool.pytest]\npythonpath = ['deep/down']\n", "deep/down/lib.py": "def unsaved(): ...\n"}
@@ -34,11 +25,19 @@ def alone(repo, types=()):
         return b"".join(jsonl(exporting.whole(view, view.graph, types))), view.gaps
 
 
-def shared(repo, types=()):
+def children():
+    return [child for child in psutil.Process().children() if shards.__name__ in " ".join(child.cmdline())]
+
+
+def shared(repo, types=(), *, kill=False):
     """Also how many files the parent itself resolved."""
     with Workspace(repo.open(), Settings(workers=2)) as workspace:
         view, gaps = workspace.view(), {}
-        lines = b"".join(shards.shared_jsonl(view, types, gaps))
+        parts = shards.shared_jsonl(view, types, gaps)
+        first = next(parts)
+        for child in children() if kill else ():
+            child.kill()
+        lines = b"".join([first, *parts])
         return (lines, gaps | view.gaps), len(view.graph.resolver.paths_read)
 
 
@@ -54,20 +53,16 @@ def test_children_see_edits_that_are_not_committed(edited):
     assert gaps.keys() == {"binary.py", "binary.md"}
 
 
-def test_parent_does_the_work_of_a_child_that_dies(edited, monkeypatch):
-    monkeypatch.setattr(shards, "_START", DYING)
-    result, resolved = shared(edited)
+def test_parent_does_the_work_of_a_child_that_dies(edited):
+    result, resolved = shared(edited, kill=True)
     assert result == alone(edited)
     assert resolved > 0
 
 
 def test_reader_that_leaves_early_leaves_no_child(edited):
-    def children():
-        return [one for one in psutil.Process().children() if shards._START in " ".join(one.cmdline())]
-
     with Workspace(edited.open(), Settings(workers=2)) as workspace:
         lines = shards.shared_jsonl(workspace.view(), (), {})
         next(lines)
         started = children()
         lines.close()
-        assert [one.is_running() for one in started] == [False, False]
+        assert [child.is_running() for child in started] == [False, False]

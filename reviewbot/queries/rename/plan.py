@@ -81,7 +81,7 @@ def rename(
             write_all(root, rewrites)
             answer.applied = True
         store.put(_PREVIEWS, {key: b"" if apply else msgspec.json.encode({one.path: one.sha256 for one in files})})
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def _check_against_preview(preview: bytes | None, files: list[EditedFile]) -> None:

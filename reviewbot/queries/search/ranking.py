@@ -8,6 +8,8 @@ from reviewbot.errors import ReviewbotError
 from reviewbot.queries.answers import Hit, Hits
 from reviewbot.queries.naming import checked, is_test, node_named
 from reviewbot.queries.search import vectors
+from reviewbot.queries.search.words import WordRanking
+from reviewbot.queries.stored.build import stored_graph
 from reviewbot.queries.symbols import is_under
 from reviewbot.queries.walks import PLAUSIBLE, neighbourhood
 from reviewbot.queries.workspace import View
@@ -38,16 +40,16 @@ def search(
     limit: int = HITS,
 ) -> Hits:
     """`near`, `kind` and `under` all filter before anything is ranked. One word is taken for an identifier."""
-    text, graph, most = checked(text), view.stored, max(_CANDIDATES, limit)
+    text, graph, most = checked(text), stored_graph(view), max(_CANDIDATES, limit)
     answer = Hits(ranking="bm25", hits=[])
     distances = _distances(view, near, hops, answer) if near else {}
     is_filtered, is_prose = bool(near or kind or under), len(text.split()) > 1
     among = [
         entry
-        for entry in (view.words.entries if is_filtered or is_prose else ())
+        for entry in (view.once(WordRanking).entries if is_filtered or is_prose else ())
         if (not near or entry.id in distances) and kind in (None, entry.kind) and is_under(entry.path, under)
     ]
-    words = view.words.scores(text, [entry.id for entry in among] if is_filtered else None, most)
+    words = view.once(WordRanking).scores(text, [entry.id for entry in among] if is_filtered else None, most)
     relevance = _scaled(words, 0.0)
     if is_prose and among:
         try:
@@ -56,7 +58,7 @@ def search(
             answer.notices.append(f"Ranked by BM25 alone. {error.cause} {error.remedy}".strip())
         else:
             answer.ranking = "bm25+vectors"
-            words |= view.words.scores(text, meaning.keys() - words.keys(), most)
+            words |= view.once(WordRanking).scores(text, meaning.keys() - words.keys(), most)
             by_words, by_meaning = _scaled(words, 0.0), _scaled(meaning, min(min(meaning.values()), 0.0))
             relevance = {
                 one: _MEANING_SHARE * value + (1 - _MEANING_SHARE) * by_words.get(one, 0.0)
@@ -75,7 +77,7 @@ def search(
         code, distance = view.quote(symbol.path, line), distances.get(symbol.id)
         answer.hits.append(Hit(symbol=symbol, score=score, line=line, code=code, hops=distance))
     answer.truncated = len(scored) > limit
-    return view.signed(answer)
+    return view.with_commit_and_gaps(answer)
 
 
 def _distances(view: View, near: str, hops: int, answer: Hits) -> dict[str, int]:

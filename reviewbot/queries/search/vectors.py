@@ -13,13 +13,13 @@ from reviewbot import extras
 from reviewbot.errors import ReviewbotError
 from reviewbot.index import caches
 from reviewbot.queries.search.passages import passages
-from reviewbot.queries.search.words import Entry
+from reviewbot.queries.search.words import Entry, WordRanking
 from reviewbot.queries.workspace import View
 
 _COLLECTION = "passages"
 _FOLDER_FORMAT = "0" * 15 + "1"
 """It stands where a cache's name has the version of its facts. Vectors outlive those, being dear to make."""
-_BATCH = 64
+BATCH = 64
 _LARGEST_REQUEST = 5000
 _WAIT_SECONDS = 3
 MOST_EMBEDDED_IN_A_SEARCH: Final = 64
@@ -57,7 +57,7 @@ def _build(view: View) -> Built:
     if not view.workspace.settings.embeddings:
         raise NoVectorsError("Embeddings are turned off.", "Remove `embeddings = false` from the settings.")
     embedder = Embedder(get_model(view.workspace.settings.embedding_model), threads=min(os.cpu_count() or 1, 4))
-    entries = view.words.entries
+    entries = view.once(WordRanking).entries
     with _owned(_folder(view), mend=True) as client:
         collection = _collection(client, embedder.identity)
         model_changed = collection.metadata["model"] != embedder.identity
@@ -163,8 +163,8 @@ def _add(view: View, collection: Any, embedder: Any, entries: list[Entry]) -> No
     wanted, texts = {entry.digest for entry in entries}, dict[str, str]()
     for path, _ in groupby(sorted(entry.path for entry in entries)):
         texts |= {passage.digest: passage.text for passage in passages(view, path) if passage.digest in wanted}
-    for done, some in enumerate(_in_parts(list(texts), _BATCH)):
-        view.workspace.progress("Embedding", done * _BATCH, len(texts))
+    for done, some in enumerate(_in_parts(list(texts), BATCH)):
+        view.workspace.progress("Embedding", done * BATCH, len(texts))
         collection.add(ids=some, embeddings=embedder.embed([texts[digest] for digest in some]))
     view.workspace.progress("Embedding", len(texts), len(texts))
 

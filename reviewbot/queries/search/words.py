@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import apsw
 import msgspec
 
 from reviewbot.queries.search.passages import passages
+from reviewbot.queries.stored.build import stored_graph
+from reviewbot.queries.stored.caching import Recipe, cached_database
 from reviewbot.queries.stored.database import rows_of
-from reviewbot.queries.stored.shelf import Recipe, shelved
+from reviewbot.queries.workspace import View
 from reviewbot.reviewing.rank.lexical import terms
-
-if TYPE_CHECKING:
-    from reviewbot.queries.workspace import View
 
 _SCHEMA = """
     CREATE TABLE passages (number INTEGER PRIMARY KEY, id TEXT UNIQUE, path TEXT, kind TEXT, digest TEXT);
@@ -39,8 +38,8 @@ class Entry(NamedTuple):
 class WordRanking:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._inputs = dict(view.stored.rows("SELECT path, blob FROM inputs"))
-        self._connection = shelved(view, Recipe("words", _SCHEMA, self._inputs, self._update))
+        self._inputs = dict(stored_graph(view).rows("SELECT path, blob FROM inputs"))
+        self._connection = cached_database(view, Recipe("words", _SCHEMA, self._inputs, self._update))
 
     @cached_property
     def entries(self) -> list[Entry]:

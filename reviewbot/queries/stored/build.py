@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import apsw
 
@@ -12,18 +12,16 @@ from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.documents.model import Document
 from reviewbot.git.snapshot import Snapshot
+from reviewbot.queries.stored.caching import Recipe, StartAfreshError, cached_database
 from reviewbot.queries.stored.database import INDEXES, SCHEMA, StoredGraph
 from reviewbot.queries.stored.questions import WORDS, Answerer, encoded, fingerprint
 from reviewbot.queries.stored.reads import Read, read
-from reviewbot.queries.stored.shelf import Recipe, StartAfreshError, shelved
 from reviewbot.queries.stored.surface import changed_reads, moved_lines
 from reviewbot.queries.stored.tables import Tables
 from reviewbot.queries.stored.tracing import TracedResolver
+from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.export import edges_of, nodes_of
 from reviewbot.resolve.graph.graph import Graph
-
-if TYPE_CHECKING:
-    from reviewbot.queries.workspace import View
 
 _SURROUNDINGS, _HISTORY = "/surroundings", "/history"
 """Inputs that are no files: what else the links of all documents rest on, and what those of ingested ones do."""
@@ -32,9 +30,15 @@ _NO_BLOB = "-"
 
 
 def stored_graph(view: View) -> StoredGraph:
+    """Return the view's full graph, building it if the cache lacks it."""
+    return view.once(_open)
+
+
+def _open(view: View) -> StoredGraph:
     build = _Build(view)
-    connection = shelved(view, Recipe("graph", SCHEMA, build.inputs, build.update))
-    return StoredGraph(connection, build.resolved)
+    connection = cached_database(view, Recipe("graph", SCHEMA, build.inputs, build.update))
+    view.links = graph = StoredGraph(connection, build.resolved)
+    return graph
 
 
 class _Build:

@@ -8,7 +8,7 @@ from typing import Any, Final
 import apsw
 
 from reviewbot.queries.answers import DamagedError
-from reviewbot.queries.stored.shelf import DAMAGE
+from reviewbot.queries.stored.caching import DAMAGE
 from reviewbot.resolve.graph.model import Edge, EdgeType, FileNode, ModuleNode, Node, SymbolNode
 
 # An ID is stored once and known by its number. Only the two views are public.

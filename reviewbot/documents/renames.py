@@ -16,7 +16,7 @@ _MOST_STEPS = 10
 _SUCCESSOR = "successor"
 
 
-class Following:
+class RenameTracker:
     """A name that the code still has means what it means now. Any other means what became of its first symbol."""
 
     def __init__(self, library: Library, graph: Graph) -> None:
@@ -34,12 +34,12 @@ class Following:
         self, *, paths: set[str] | None = None, only: Document | None = None
     ) -> Iterator[tuple[Document, Citation, Def]]:
         """With `paths`, only for symbols that were in those files, or in files that are gone."""
-        library, shelf = self._library, self._library.shelf
+        library, store = self._library, self._library.store
         if not any(one.ingested for one in library.documents.values()):
             return
         if paths is not None:
-            paths = {path for path in shelf.anchored_paths() if path in paths or path not in self._graph.files.paths}
-        for document_id, anchor in shelf.anchors(only.name if only else None, paths):
+            paths = {path for path in store.anchored_paths() if path in paths or path not in self._graph.files.paths}
+        for document_id, anchor in store.anchors(only.name if only else None, paths):
             if document := library.documents.get(document_id):
                 yield from self._follow(document, anchor)
 

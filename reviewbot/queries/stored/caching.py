@@ -14,14 +14,12 @@ from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import apsw
 
 from reviewbot.index.caches import temporary_name
-
-if TYPE_CHECKING:
-    from reviewbot.queries.workspace import View
+from reviewbot.queries.workspace import View
 
 _KEPT = 3
 _SHARE_OF_THE_CACHE = 4
@@ -53,10 +51,10 @@ class Recipe(NamedTuple):
     """Bring a database up to date, given the inputs from which it was made."""
 
 
-def shelved(view: View, recipe: Recipe) -> apsw.Connection:
+def cached_database(view: View, recipe: Recipe) -> apsw.Connection:
     """The database of this snapshot. Where the cache cannot be written, it is in memory."""
     store = view.workspace.index.store
-    store.keys("shelf")  # It makes the folder, or finds that it cannot.
+    store.keys("databases")  # It makes the folder, or finds that it cannot.
     if store.folder is not None:
         try:
             return _from_folder(view, recipe, store.folder)
@@ -67,7 +65,7 @@ def shelved(view: View, recipe: Recipe) -> apsw.Connection:
     return connection
 
 
-def has_shelved(view: View, name: str) -> bool:
+def has_cached_database(view: View, name: str) -> bool:
     """Whether such a database was made before, for any snapshot."""
     folder = view.workspace.index.store.folder
     return folder is not None and any(folder.glob(f"{name}-*.sqlite"))
