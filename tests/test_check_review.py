@@ -3,7 +3,8 @@
 import pytest
 
 from reviewbot.resolve.graph.graph import Graph
-from tests.support.reviews import check_review
+from tests.support.memory import MemoryFiles
+from tests.support.reviews import check_review, check_self_comparison
 
 EDIT = """\
 #- pay.py
@@ -65,3 +66,14 @@ def test_a_finding_that_depends_on_an_unrelated_file_fails(monkeypatch):
     monkeypatch.setattr(Graph, "users", users)
     with pytest.raises(AssertionError, match="an unrelated edit"):
         check_review("#- a.py\n- def f(): return 1\n+ def f(): return 2\ndef g(): return f()  # affected\n")
+
+
+def test_a_snapshot_that_differs_from_itself_fails(monkeypatch):
+    def facts(files, path):
+        versions.setdefault(files, MemoryFiles({path: f"def f{len(versions)}(): ...\n"}))
+        return real(versions[files], path)
+
+    real, versions = MemoryFiles.facts, {}
+    monkeypatch.setattr(MemoryFiles, "facts", facts)
+    with pytest.raises(AssertionError, match="differs from itself"):
+        check_self_comparison({"a.py": "def f0(): ...\n"})

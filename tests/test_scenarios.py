@@ -12,6 +12,7 @@ from tests.support.repos import run_reviewbot
 
 SETS = [
     ".",
+    "faults",
 ]
 """The folders of benchmarks/yardsticks/scenario-cases in which every case must pass."""
 
