@@ -15,6 +15,7 @@ _IMPORT_TYPE = re.compile(
 )
 _ATTRIBUTE = re.compile(rb"""\w=("[^"\n]*&[^"\n]*"|'[^'\n]*&[^'\n]*')""")
 _EXPORT_ATTRIBUTES = re.compile(rb"""\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""")
+_TAG_TYPE_ARGUMENTS = re.compile(rb"[\w)](<\s*(?:[\w.]+(?:<[^`]{0,300}?>)?\s*&\s*)*\{[^`]{0,2000}?>)`")
 # A call signature, or a member whose name begins like an operator, on a line of its own.
 _MEMBER_START = re.compile(
     rb"^[ \t]+(?=<(?:\s*$|[\w\s,]+(?:>\(|\bextends\b|=[^>]))|in(?:stanceof)?[\d_$]*\w*\??:)", re.M
@@ -81,7 +82,7 @@ Edits = Iterator[tuple[int, bytes]]
 
 
 def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:
-    for pattern in (_TYPE_STAR, _VARIANCE, _TYPEOF_UNDEFINED, _STATIC_ACCESSOR, _EXPORT_ATTRIBUTES):
+    for pattern in (_TYPE_STAR, _VARIANCE, _TYPEOF_UNDEFINED, _STATIC_ACCESSOR, _EXPORT_ATTRIBUTES, _TAG_TYPE_ARGUMENTS):
         for match in pattern.finditer(source):
             yield match.start(1), re.sub(rb"\S", b" ", match[1])
     for match in _IMPORT_TYPE.finditer(source):

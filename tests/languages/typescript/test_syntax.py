@@ -29,6 +29,8 @@ def fingerprints_of(text):
         ("a.ts", "export { default } from './a.json' with { type: 'json' }"),
         ("a.tsx", '<a href="?a=1&b=2">this & that</a>'),
         ("a.js", '<a href="?a=1&b=2">this & that</a>'),
+        ("a.tsx", "const A = styled.li<{ level: number; on?: boolean }>`\n  margin: ${(p) => p.level}px;\n`;"),
+        ("a.tsx", "const A = styled(B.C)<Props & {\n  $size?: () => number;\n}>`\n  inset: 0;\n`;"),
         ("a.js", "// @flow\nfunction a(b: string): number {}"),
     ],
 )
