@@ -1,4 +1,4 @@
-"""Files as people save them, turned into one form: UTF-8 with LF line ends and no byte order mark."""
+"""Decodes files into one form: UTF-8 with LF line ends and no byte order mark."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What the commands that ask a question share: their options, their output and the completion of their arguments."""
+"""The options, output and shell completion that the query commands share."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def workspace(repo_path: Path) -> Iterator[Workspace]:
 
 
 def question(command: _Command) -> _Command:
-    """The options of every question. Take them as `**where`, and hand them to `show`."""
+    """Add the options of every query. Take them as `**where`, and pass them to `show`."""
     for option in (options.output_format("text", "json"), as_of, ref, options.repo):
         command = option(command)
     return command
@@ -76,16 +76,18 @@ def hops(name: str, default: int, text: str) -> Callable[[_Command], _Command]:
 
 
 def complete_symbol(context: click.Context, parameter: click.Parameter, incomplete: str) -> list[str]:
-    """Names and not IDs, since a shell breaks words at a colon."""
+    """Complete names rather than IDs, since a shell breaks words at a colon."""
 
     def names(view: View) -> Iterator[str]:
         if "." in incomplete:
             holders = view.links.symbols_named(incomplete.split(".")[-2])
             yield from (
-                one.qualified_name for path in {one.path for one in holders} for one in view.links.symbols_in(path)
+                symbol.qualified_name
+                for path in {holder.path for holder in holders}
+                for symbol in view.links.symbols_in(path)
             )
         elif len(incomplete) >= _SHORTEST_COMPLETED:
-            yield from (one.name for one in view.links.symbols_holding(incomplete) if one.kind != "section")
+            yield from (symbol.name for symbol in view.links.symbols_holding(incomplete) if symbol.kind != "section")
 
     return _completions(context, incomplete, names)
 

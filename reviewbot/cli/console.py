@@ -36,7 +36,7 @@ def show_review(review: Review, output_format: str, *, show_all: bool = False) -
 
 
 def write(text: str | bytes) -> None:
-    """Write data as UTF-8, whatever the locale. A reader that has left, as `head` does, is no error."""
+    """Write data as UTF-8, whatever the locale. A closed pipe, as after `head`, is not an error."""
     try:
         if isinstance(text, bytes) or sys.stdout.isatty():
             click.echo(text, nl=False, color=True)
@@ -61,7 +61,7 @@ def wants_colour() -> bool:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
-    """A bar that appears only on a terminal and only for slow work, and leaves nothing behind."""
+    """Yield a function that draws a bar, only on a terminal and for slow work. The bar is erased at the end."""
     bar = _Bar() if sys.stderr.isatty() and os.environ.get("TERM") != "dumb" else None
     try:
         yield bar.draw if bar else None

@@ -29,7 +29,7 @@ _MARGIN = " " * len("FAILED  credentials  ")
 
 
 class _Advice(ReviewbotError):
-    """Reviews work, but something is less than it could be."""
+    """A problem that does not stop reviews."""
 
 
 @click.command("doctor")
@@ -124,7 +124,7 @@ class _Doctor:
         return f"{folder}, {size / 1e6:,.1f} MB of at most {self._settings.cache_max_mb:,} MB"
 
     def credentials(self) -> str:
-        """Only whether each is there: none is shown or tried."""
+        """Report which credentials are set, without showing or trying any."""
         if self._settings.llm and not find_spec("anthropic"):
             raise MissingExtraError("Claude's opinion", "claude")
         if self._settings.llm and not os.environ.get("ANTHROPIC_API_KEY"):

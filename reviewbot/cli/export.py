@@ -84,7 +84,7 @@ def command(
 
 def _write_rows(rows: Iterable[formats.Row], output_format: str, output: Path | None) -> None:
     if output and output_format == "sqlite":
-        with _arriving(output) as file:
+        with _atomic_file(output) as file:
             file.touch()  # SQLite's own error would not say why it cannot be written.
             formats.write_sqlite(rows, file)
     else:
@@ -96,21 +96,21 @@ def _write(lines: Iterable[bytes], output: Path | None) -> None:
         sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()
     else:
-        with _arriving(output) as arriving, arriving.open("wb") as file:
+        with _atomic_file(output) as temporary, temporary.open("wb") as file:
             file.writelines(lines)
 
 
 @contextmanager
-def _arriving(output: Path) -> Iterator[Path]:
-    """A file arrives whole or not at all, so a failure leaves an earlier export as it was."""
-    arriving = output if _is_stream(output) else temporary_name(output := output.resolve())
+def _atomic_file(output: Path) -> Iterator[Path]:
+    """Yield a temporary file that replaces the output on success, so a failure keeps an earlier export."""
+    temporary = output if _is_stream(output) else temporary_name(output := output.resolve())
     try:
-        yield arriving
-        if arriving != output:
-            arriving.replace(output)
+        yield temporary
+        if temporary != output:
+            temporary.replace(output)
     finally:
-        if arriving != output:
-            arriving.unlink(missing_ok=True)
+        if temporary != output:
+            temporary.unlink(missing_ok=True)
 
 
 def _is_stream(file: Path) -> bool:

@@ -58,7 +58,7 @@ def command(
             store = DocumentStore(settings.data_folder, repo)
             {"list": _list, "show": _show, "remove": _remove}[action](store, _named(store, files), as_json)
             return
-        sources = [_files(files, settings.transcriber), *(_issues(_parse(one)) for one in issues)]
+        sources = [_files(files, settings.transcriber), *(_issues(_parse(wanted)) for wanted in issues)]
         snapshot = repo.snapshot(None if repo.root else repo.default_branch())
         with Index(repo, settings) as index:
             ingestion = Ingestion(Library(index, Graph(index.files(snapshot)), snapshot))
@@ -137,12 +137,14 @@ def _issues(wanted: re.Match[str]) -> Iterator[_Source]:
 
 
 def _named(store: DocumentStore, names: Sequence[str]) -> list[Entry]:
-    """Each by its name or by the file that it came from, and `OWNER/REPO#` for all of those issues."""
+    """Return the entries with these names or source files. `OWNER/REPO#` matches all of that repository's issues."""
     entries = store.entries()
     found = [] if names else entries
     for name in names:
-        matches = [one for one in entries if one.name == name or (name.endswith("#") and one.name.startswith(name))]
-        if not (matches := matches or [one for one in entries if one.origin == _origin(Path(name))]):
+        matches = [
+            entry for entry in entries if entry.name == name or (name.endswith("#") and entry.name.startswith(name))
+        ]
+        if not (matches := matches or [entry for entry in entries if entry.origin == _origin(Path(name))]):
             raise ReviewbotError(f"No document called {name} has been ingested here.", "Run: reviewbot ingest --list")
         found += matches
     return list(dict.fromkeys(found))
@@ -153,7 +155,7 @@ def _list(store: DocumentStore, entries: list[Entry], as_json: bool) -> None:
         _write_json(map(_described, entries))
     elif entries:
         width = max(len(entry.name) for entry in entries)
-        _write(f"{one.name:<{width}}  {one.format:<10}  {one.added[:10]}  {one.origin}" for one in entries)
+        _write(f"{entry.name:<{width}}  {entry.format:<10}  {entry.added[:10]}  {entry.origin}" for entry in entries)
     else:
         console.notice("Nothing has been ingested for this repository.")
 

@@ -44,7 +44,7 @@ def command(repo_path: Path, output_format: str, grammars: bool) -> None:
 
 
 def _settings(repo_path: Path) -> Settings:
-    """Outside a repository the answer is still of use, unless the user pointed at one."""
+    """Load the repository's settings, or the user's if there is no repository and none was asked for."""
     try:
         with Repository.open(repo_path) as repo:
             return options.local_settings(repo)

@@ -30,13 +30,13 @@ config = click.option("--config", metavar="PATH", help="The repository's config 
 
 
 def output_format(*formats: str) -> Callable[[_Command], _Command]:
-    """`--format`, passed as `output_format`. The first is the default."""
+    """Add `--format`, passed as `output_format`. The first format is the default."""
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "output_format", type=choice, default=formats[0], help=f"Default: {formats[0]}.")
 
 
 def review_settings(command: _Command) -> _Command:
-    """The flags that override settings. Take them as `**flags`, and hand them to `load_settings`."""
+    """Add the flags that override settings. Take them as `**flags`, and pass them to `load_settings`."""
     flags = [
         click.option(
             "--fail-on",

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reviewbot.documents.library import Library, reader_version
 from reviewbot.documents.model import Citation, Document, Form, Section
-from reviewbot.documents.places import aside_of, dotted, shapes_paths
+from reviewbot.documents.places import affects_module_paths, dotted, sample_folder_of
 from reviewbot.documents.renames import RenameTracker
 from reviewbot.documents.vocabulary import as_type
 from reviewbot.facts import Kind
@@ -32,16 +32,16 @@ class Passage(NamedTuple):
 
 
 def export(library: Library) -> Iterator[Node | Edge]:
-    """What the graph of the code lacks. Markdown files and their headings are in that already."""
+    """Yield the documents' nodes and edges, except Markdown files and headings, which the code's graph has."""
     for document in library.outlines(library.documents.values()):
-        yield from _own_part(library, document)
+        yield from _file_and_sections(library, document)
         yield from _mentions(library, document)
     yield from _followed(library)
 
 
 def of_document(library: Library, document: Document) -> Iterator[Node | Edge]:
-    """One document's share of the export, linked afresh, for a caller that traces what the links rest on."""
-    yield from _own_part(library, document)
+    """Yield one document's rows of the export without the cache, so that a caller can trace their reads."""
+    yield from _file_and_sections(library, document)
     for citation in library.outline(document).citations():
         yield from _linked(library, document, citation)
     if document.ingested:
@@ -49,18 +49,26 @@ def of_document(library: Library, document: Document) -> Iterator[Node | Edge]:
 
 
 def words(library: Library, document: Document) -> set[str]:
-    """The names that linking it may look up. `gateway.charge` also looks for a `Gateway`."""
+    """Return the names that linking a document may look up. `gateway.charge` also looks up `Gateway`."""
     found = set()
-    for one in library.outline(document).citations():
-        found |= {one.name, *one.qualifiers, *one.module, *one.owner, *map(as_type, one.qualifiers[-1:])}
+    for citation in library.outline(document).citations():
+        found |= {
+            citation.name,
+            *citation.qualifiers,
+            *citation.module,
+            *citation.owner,
+            *map(as_type, citation.qualifiers[-1:]),
+        }
     return found - {""}
 
 
 def surroundings(library: Library) -> str:
-    """A digest of what links rest on that none of a document's words names."""
+    """Hash the manifests and package files, which can change links without being named in a document."""
     blobs = library.snapshot.blobs
     shaping = [
-        (path, "" if library.graph.files.language(path) else blobs[path]) for path in blobs if shapes_paths(path)
+        (path, "" if library.graph.files.language(path) else blobs[path])
+        for path in blobs
+        if affects_module_paths(path)
     ]
     return hashlib.blake2b(msgspec.msgpack.encode((reader_version(), sorted(shaping))), digest_size=12).hexdigest()
 
@@ -98,7 +106,7 @@ def passages(library: Library, documents: Iterable[Document] | None = None) -> I
                 yield Passage(_section_node(document, section), text, section.digest, document.ingested)
 
 
-def _own_part(library: Library, document: Document) -> Iterator[Node | Edge]:
+def _file_and_sections(library: Library, document: Document) -> Iterator[Node | Edge]:
     if not _is_source(library, document):
         yield _file_node(document)
         yield from _section_nodes(library, document).values()
@@ -106,12 +114,12 @@ def _own_part(library: Library, document: Document) -> Iterator[Node | Edge]:
 
 
 def _mentions(library: Library, document: Document) -> Iterator[Edge]:
-    """While the code stays the same, only a section whose digest changed is linked again."""
+    """Yield a document's MENTIONS edges. While the code is the same, only changed sections are linked again."""
     outline, store = library.outline(document), library.index.store
-    prefix = f"{reader_version()}:{library.code_digest}:{'' if document.ingested else aside_of(document.id)}:"
+    prefix = f"{reader_version()}:{library.code_digest}:{'' if document.ingested else sample_folder_of(document.id)}:"
     stored = store.get(_LINKS, [prefix + section.digest for section in outline.sections])
     fresh: dict[str, list[Edge]] = {
-        prefix + one.digest: [] for one in outline.sections if prefix + one.digest not in stored
+        prefix + section.digest: [] for section in outline.sections if prefix + section.digest not in stored
     }
     first_with = {section.digest: section for section in reversed(outline.sections)}
     for citation in outline.citations() if fresh else ():
@@ -119,7 +127,7 @@ def _mentions(library: Library, document: Document) -> Iterator[Edge]:
         if prefix + section.digest in fresh and first_with[section.digest] is section:
             found = _linked(library, document, citation)
             fresh[prefix + section.digest] += [
-                replace(one, source="", path="", line=one.line - section.line) for one in found
+                replace(edge, source="", path="", line=edge.line - section.line) for edge in found
             ]
     packed = {key: msgspec.msgpack.encode(found) for key, found in fresh.items()}
     store.put(_LINKS, packed)
@@ -131,10 +139,14 @@ def _mentions(library: Library, document: Document) -> Iterator[Edge]:
 
 
 def _linked(library: Library, document: Document, citation: Citation) -> list[Edge]:
-    """An alias is no edge, since a search for the symbol's own name would not find it."""
+    """Return a citation's edges. An alias gets none, since a search for the symbol's name would not find it."""
     if not (link := library.link(document, citation)).exact:
         return []
-    targets = {one.id: one for one in reversed(link.targets) if one.name == citation.name or one.kind is Kind.MODULE}
+    targets = {
+        target.id: target
+        for target in reversed(link.targets)
+        if target.name == citation.name or target.kind is Kind.MODULE
+    }
     return [_edge(library, document, citation, target) for target in targets.values()]
 
 
@@ -175,7 +187,7 @@ def _section_node(document: Document, section: Section) -> SymbolNode:
 
 
 def _section_nodes(library: Library, document: Document) -> dict[str, SymbolNode]:
-    """Sections with one title under one parent are one node, which spans them all."""
+    """Return a document's section nodes by ID. Sections with the same title and parent share one node."""
     nodes: dict[str, SymbolNode] = {}
     for section in library.outline(document).sections:
         found = _section_node(document, section)
@@ -185,7 +197,7 @@ def _section_nodes(library: Library, document: Document) -> dict[str, SymbolNode
 
 def _structure(library: Library, document: Document) -> Iterator[Edge]:
     sections = library.outline(document).sections
-    for section in reversed({one.qualified_name: one for one in reversed(sections)}.values()):
+    for section in reversed({section.qualified_name: section for section in reversed(sections)}.values()):
         kind: EdgeType = "CONTAINS" if section.parent > 0 else "DEFINES"
         start = _section_id(document, sections[section.parent]) if section.parent > 0 else document.id
         yield Edge(

@@ -1,4 +1,4 @@
-"""Puts what was read on a repository's shelf, once."""
+"""Adds documents to the store, skipping those that it already has."""
 
 import hashlib
 from datetime import UTC, datetime
@@ -29,7 +29,7 @@ class Ingestion:
         self._by_digest = {entry.digest: entry for entry in self._by_origin.values()}
 
     def add(self, name: str, origin: str, reading: Reading) -> Outcome:
-        """A document from the same origin is replaced. The same content from another is not added again."""
+        """Store a document, replacing any from the same origin. The same content from another origin is skipped."""
         content = reading.content
         digest = hashlib.sha256(msgspec.msgpack.encode(content)).hexdigest()
         earlier = self._by_origin.get(origin)
@@ -47,7 +47,7 @@ class Ingestion:
 
     def _anchors(self, entry: Entry, content: Text) -> list[Anchor]:
         anchors = []
-        self._library.take_in([(entry.document, content)])
+        self._library.cache_outlines([(entry.document, content)])
         for citation in self._library.outline(entry.document).citations():
             if (link := self._library.link(entry.document, citation)).exact:
                 target = link.targets[0]
@@ -58,7 +58,7 @@ class Ingestion:
 
 
 def _names(name: str, origin: str) -> list[str]:
-    """Where another document has the name, folders tell them apart. `::` would end a document's ID."""
+    """Return names to try in order, each with more of the origin's folders. `::` would end a document's ID."""
     parts = PurePath(origin).parts
     longer = ("/".join(parts[-count:]) for count in range(2, len(parts)))
-    return [one.replace("::", ":") for one in (name, *longer, origin)]
+    return [candidate.replace("::", ":") for candidate in (name, *longer, origin)]

@@ -1,4 +1,4 @@
-"""The documents that go with one snapshot: the repository's own, and those that were ingested. All is on demand."""
+"""Gives on-demand access to one snapshot's documents: the repository's own, and the ingested ones."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from reviewbot.documents.model import Citation, Document, Markup, Outline, Text
-from reviewbot.documents.places import aside_of
+from reviewbot.documents.places import sample_folder_of
 from reviewbot.documents.store import DocumentStore
 from reviewbot.documents.vocabulary import is_about_the_past
 from reviewbot.errors import ReviewbotError
@@ -32,7 +32,7 @@ _DECODER = msgspec.msgpack.Decoder(Outline)
 
 
 class Library:
-    """`address` is the repository's on the web, for a clone that has no remote to say so."""
+    """One snapshot's documents. `address` is the repository's URL, for a clone that has no remote."""
 
     def __init__(self, index: Index, graph: Graph, snapshot: Snapshot, address: str | None = None) -> None:
         self.index, self.graph, self.snapshot = index, graph, snapshot
@@ -49,12 +49,12 @@ class Library:
 
     @property
     def version(self) -> str:
-        """It changes whenever something is ingested or removed."""
+        """A hash that changes whenever a document is ingested or removed."""
         return hashlib.blake2b(repr(sorted(self._ingested.values())).encode(), digest_size=8).hexdigest()
 
     @cached_property
     def code_digest(self) -> str:
-        """Of everything but the documents, since a manifest too can change what a name means."""
+        """A hash of every file except the documents, since a manifest too can change what a name means."""
         settings = self.index.settings
         others = sorted(entry for entry in self.snapshot.blobs.items() if entry[0] not in self._own)
         policy = settings.exclude, settings.include, settings.languages, settings.max_file_bytes
@@ -62,12 +62,16 @@ class Library:
 
     def warm(self) -> None:
         """Cache the words of the repository's documents, and the outlines of those that a review may search."""
-        documents = [one for same in self._searchable.values() for one in same if not is_about_the_past(one.id)]
+        documents = [
+            document for same in self._searchable.values() for document in same if not is_about_the_past(document.id)
+        ]
         stored = self.index.store.keys(_OUTLINE)
-        self.take_in((one, self._content(one)) for one in documents if _key(one) not in stored)
+        self.cache_outlines(
+            (document, self._content(document)) for document in documents if _key(document) not in stored
+        )
 
     def containing(self, word: str) -> list[Document]:
-        """The documents that hold an identifier, and perhaps a few more."""
+        """Return the documents that contain an identifier, and perhaps a few more."""
         holders = self._searchable
         spellings = {word, word.replace("_", "\\_")} if holders else ()
         blobs = {blob for spelling in spellings for blob in self.index.words.holding(spelling)}
@@ -85,13 +89,13 @@ class Library:
 
     def outlines(self, documents: Iterable[Document]) -> dict[Document, Outline]:
         wanted = list(documents)
-        keys = {one: _key(one) for one in wanted if one not in self._outlines}
+        keys = {document: _key(document) for document in wanted if document not in self._outlines}
         stored = self.index.store.get(_OUTLINE, keys.values())
-        self._outlines |= {one: _DECODER.decode(stored[key]) for one, key in keys.items() if key in stored}
-        self.take_in((one, self._content(one)) for one, key in keys.items() if key not in stored)
+        self._outlines |= {document: _DECODER.decode(stored[key]) for document, key in keys.items() if key in stored}
+        self.cache_outlines((document, self._content(document)) for document, key in keys.items() if key not in stored)
         return {document: self._outlines[document] for document in wanted}
 
-    def take_in(self, contents: Iterable[tuple[Document, Text]]) -> None:
+    def cache_outlines(self, contents: Iterable[tuple[Document, Text]]) -> None:
         """Make the outlines of these documents, and cache them."""
         fresh = {}
         for document, content in contents:
@@ -112,11 +116,11 @@ class Library:
         return "".join(self.lines(document_id)[number - 1 : number]).strip()
 
     def link(self, document: Document, citation: Citation, graph: Graph | None = None) -> Link:
-        """What a citation means in this snapshot or, with `graph`, what it would mean in another."""
+        """Resolve a citation in this snapshot or, with `graph`, in another."""
         return self.linker(document, graph).link(citation)
 
     def linker(self, document: Document, graph: Graph | None = None) -> Linker:
-        key = graph or self.graph, "" if document.ingested else aside_of(document.id)
+        key = graph or self.graph, "" if document.ingested else sample_folder_of(document.id)
         if key not in self._linkers:
             from reviewbot.documents.linker import Linker
 
@@ -132,7 +136,7 @@ class Library:
 
     @cached_property
     def _own(self) -> dict[str, Document]:
-        """A `.txt` file is reStructuredText below a Sphinx `conf.py`, and otherwise no document."""
+        """The repository's documents by path. A `.txt` file counts only below a Sphinx `conf.py`."""
         blobs, settings = self.snapshot.blobs, self.index.settings
         skipping, found = Skipping(blobs), {}
         sphinx = tuple([path.removesuffix("conf.py") for path in blobs if "/conf.py" in path and _is_sphinx(path)])
@@ -175,7 +179,7 @@ def _key(document: Document) -> str:
 
 @cache
 def reader_version() -> str:
-    """A hash of the code that reads and links documents, so that nothing cached by other code is used."""
+    """Hash the code that reads and links documents, so that nothing cached by other code is used."""
     here = Path(__file__).parent
     files = [*here.glob("markup/*.py"), *(here / f"{name}.py" for name in ("model", "vocabulary", "linker", "places"))]
     return hashlib.blake2b(b"".join(file.read_bytes() for file in sorted(files)), digest_size=8).hexdigest()

@@ -1,4 +1,4 @@
-"""Which symbols a citation means in one snapshot. Where several would fit equally well, the link is not exact."""
+"""Resolves a citation to symbols in one snapshot. Where several fit equally well, the link is not exact."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from reviewbot.documents.model import Citation, Form, Sort, Words, Written
-from reviewbot.documents.places import Places, dotted
+from reviewbot.documents.places import LinkableFiles, dotted
 from reviewbot.documents.vocabulary import as_type, is_common, is_distinctive, words_of
 from reviewbot.facts import Kind, Passing, Space
 from reviewbot.resolve.graph.graph import Graph
@@ -28,16 +28,16 @@ class Link(NamedTuple):
     unseen: bool = False
     """Something that cannot be read, such as a `__getattr__`, may supply the name."""
     dynamic: bool = False
-    """That something is no import from outside the repository."""
+    """The unreadable supplier is in the repository, rather than an import from outside it."""
 
 
 NO_LINK: Final = Link()
 
 
 class Linker:
-    def __init__(self, graph: Graph, aside: str = "") -> None:
+    def __init__(self, graph: Graph, sample_folder: str = "") -> None:
         self._graph, self._resolver = graph, graph.resolver
-        self._places = Places(graph, aside)
+        self._linkable = LinkableFiles(graph, sample_folder)
         self._paths: Table[tuple[Words, bool], Link] = graph.resolver.table()
         self._links: Table[Citation, Link] = graph.resolver.table()
         self._named: dict[str, list[Def]] = {}
@@ -51,15 +51,15 @@ class Linker:
     def _link(self, citation: Citation) -> Link:
         link = self._by_path(citation)
         if not link.targets and not link.unseen:
-            link = self._of_a_value(citation) if citation.qualifiers else self._alone(citation)
+            link = self._link_member_of_variable(citation) if citation.qualifiers else self._link_bare_name(citation)
         targets = tuple(target for target in link.targets if _fits(citation, target))
         return link._replace(targets=targets, exact=link.exact and bool(targets))
 
     def is_parameter(self, name: str) -> bool:
-        """Whether some function takes a parameter of this name, which the name alone may as well mean."""
+        """Return whether some function has a parameter of this name, which the bare name may mean instead."""
         return any(
             parameter.name == name
-            for source in self._places.sources_with(name)
+            for source in self._linkable.sources_with(name)
             for definition in source.facts.definitions
             for parameter in definition.parameters
         )
@@ -68,12 +68,17 @@ class Linker:
         return bool(self._symbols(name))
 
     def has_moved(self, old: Def) -> bool:
-        """Whether another file now defines what another snapshot had here."""
-        return any(one.qualified_name == old.qualified_name and one.path != old.path for one in self._symbols(old.name))
+        """Return whether a definition of another snapshot is now in a different file."""
+        return any(
+            symbol.qualified_name == old.qualified_name and symbol.path != old.path
+            for symbol in self._symbols(old.name)
+        )
 
     def is_inherited(self, old: Def) -> bool:
-        """Whether a type now gets from its base what it had as its own member in another snapshot."""
-        owners = [one for one in self._graph.definitions(old.holder.id) if one.kind in TYPES] if old.holder else []
+        """Return whether a type now inherits what was its own member in another snapshot."""
+        owners = (
+            [owner for owner in self._graph.definitions(old.holder.id) if owner.kind in TYPES] if old.holder else []
+        )
         return any(
             member.holder is not owner
             for owner in owners
@@ -83,7 +88,7 @@ class Linker:
     # ---- Qualified names
 
     def _by_path(self, citation: Citation) -> Link:
-        """The type and the module that the text describes are tried first, as in Sphinx."""
+        """Resolve a dotted path, first within the type and module that the text describes, as Sphinx does."""
         path = (*citation.qualifiers, citation.name)
         if citation.qualifiers == ("",) and citation.sort == "member" and citation.owner:
             return self._path((*citation.owner, citation.name), whole=False)
@@ -102,10 +107,12 @@ class Linker:
     def _path(self, path: Words, *, whole: bool) -> Link:
         if (link := self._paths.get((path, whole))) is None:
             meanings = list(self._meanings(path, whole)) if path[1:] else []
-            found = [one for meaning in meanings for one in meaning.definitions if _is_citable(one)]
+            found = [
+                definition for meaning in meanings for definition in meaning.definitions if _is_citable(definition)
+            ]
             if not found and not whole and len(path) == 2 and not self._is_only_a_module(path[0]):
                 found = self._declared(*path)
-            found = found or [self._file(module) for module in self._places.modules(path, whole=whole)]
+            found = found or [self._file(module) for module in self._linkable.modules(path, whole=whole)]
             unseen = [] if found else [meaning for meaning in meanings if meaning.exists]
             is_dynamic = all(meaning.unknown and not (meaning.imported or meaning.external) for meaning in unseen)
             link = self._choose(found)._replace(unseen=bool(unseen), dynamic=is_dynamic)
@@ -114,7 +121,7 @@ class Linker:
 
     def _meanings(self, path: Words, whole: bool) -> Iterator[Meaning]:
         above, name = path[:-1], path[-1]
-        for module in self._places.modules(above, whole=whole, member=name):
+        for module in self._linkable.modules(above, whole=whole, member=name):
             file = module.module.key
             for space in _SPACES:
                 meaning = self._resolver.modules.bound_member(module, name, space)
@@ -135,14 +142,14 @@ class Linker:
                 yield from (self._resolver.modules.namespace_member(owner, name, space) for space in _SPACES)
 
     def _is_only_a_module(self, name: str) -> bool:
-        """A package's name is in most of its files, and looking in them all for a type of that name would be slow."""
-        return name.islower() and bool(self._places.modules((name,), whole=False))
+        """Return whether a lower-case name is a module's. Searching for a type of that name would be slow."""
+        return name.islower() and bool(self._linkable.modules((name,), whole=False))
 
     def _declared(self, owner: str, name: str) -> list[Def]:
-        """Members written inside a type of that name. It reads far fewer files than looking for the type would."""
+        """Return the members written inside types of that name. This reads fewer files than finding the type."""
         return [
             member
-            for source in self._places.sources_with(owner, name)
+            for source in self._linkable.sources_with(owner, name)
             for member in source.symbols.get(name, ())
             if member.parent and member.parent.name == owner and _is_citable(member)
         ]
@@ -154,43 +161,51 @@ class Linker:
 
     # ---- Names with no path
 
-    def _alone(self, citation: Citation) -> Link:
+    def _link_bare_name(self, citation: Citation) -> Link:
         name, form = citation.name, citation.form
         distinctive = is_distinctive(name)
         if citation.imported or name.startswith("__") or (is_common(name) and not distinctive):
             return NO_LINK
         found = self._symbols(name)
         if not citation.last:
-            found = [one for one in found if one.kind not in CALLABLES]
+            found = [symbol for symbol in found if symbol.kind not in CALLABLES]
         if not distinctive and form in (Form.SPAN, Form.PROSE) and self._is_also_a_word(citation, found):
             return NO_LINK
         if form is Form.BLOCK or (not distinctive and citation.sort != "member"):
-            found = [one for one in found if not one.holder]
+            found = [symbol for symbol in found if not symbol.holder]
         if not distinctive and form is not Form.ROLE:
-            found = [one for one in found if one.kind in _NAMED_TYPES or (citation.called and one.kind in CALLABLES)]
-        link = self._choose([one for one in found if _fits(citation, one)])
+            found = [
+                symbol
+                for symbol in found
+                if symbol.kind in _NAMED_TYPES or (citation.called and symbol.kind in CALLABLES)
+            ]
+        link = self._choose([symbol for symbol in found if _fits(citation, symbol)])
         if link.exact and not citation.called and link.targets[0].kind not in _NAMED_TYPES and form is not Form.ROLE:
             kind = link.targets[0].kind
-            is_convention = kind is Kind.VARIABLE and self._places.is_defined_aside(name)
+            is_convention = kind is Kind.VARIABLE and self._linkable.is_defined_in_samples(name)
             return link._replace(exact=kind not in _DATA and not is_convention and not self.is_parameter(name))
         return link._replace(exact=link.exact and (distinctive or citation.sort != "member"))
 
     @staticmethod
     def _is_also_a_word(citation: Citation, found: Sequence[Def]) -> bool:
-        """`XML` may be the format, and `render()` the method of that name as well as the function."""
+        """Return whether a name has a second reading: `XML` as the format, or `render()` as a method."""
         if citation.called:
-            return citation.last and not any(one.kind in TYPES for one in found) and any(one.holder for one in found)
+            return (
+                citation.last
+                and not any(symbol.kind in TYPES for symbol in found)
+                and any(symbol.holder for symbol in found)
+            )
         return citation.last and citation.name.isupper()
 
-    def _of_a_value(self, citation: Citation) -> Link:
-        """`gateway.charge`: a member of some value, of which only the variable's name may tell the type."""
+    def _link_member_of_variable(self, citation: Citation) -> Link:
+        """Resolve a member of a variable, as in `gateway.charge`, guessing the type from the variable's name."""
         name, qualifiers = citation.name, citation.qualifiers
         receiver = qualifiers[-1]
         if name.startswith("__") or receiver[:1].isupper() or not (receiver or is_distinctive(name)):
             return NO_LINK
         if "" not in qualifiers and (citation.imported or qualifiers[1:]):
             holders = self._path(qualifiers, whole=citation.imported).targets
-            if any(one.kind is Kind.MODULE for one in holders) or (citation.imported and not holders):
+            if any(holder.kind is Kind.MODULE for holder in holders) or (citation.imported and not holders):
                 return NO_LINK
         words = words_of(receiver)
         if words and (namesakes := self._declared(as_type(receiver), name)):
@@ -198,28 +213,34 @@ class Linker:
             return link._replace(exact=link.exact and (is_distinctive(name) or not is_common(name)))
         if not is_distinctive(name):
             return NO_LINK
-        link = self._choose([one for one in self._symbols(name) if one.holder])
-        owners = {word for one in link.targets if one.holder for word in words_of(one.holder.name)}
+        link = self._choose([symbol for symbol in self._symbols(name) if symbol.holder])
+        owners = {word for target in link.targets if target.holder for word in words_of(target.holder.name)}
         return link._replace(exact=link.exact and (len(words_of(name)) > 2 or not owners.isdisjoint(words[-1:])))
 
     def _symbols(self, name: str) -> list[Def]:
         if name not in self._named:
-            found = (one for source in self._places.sources_with(name) for one in source.symbols.get(name, ()))
-            self._named[name] = [one for one in found if _is_citable(one) and one.kind is not Kind.CONSTRUCTOR]
+            found = (symbol for source in self._linkable.sources_with(name) for symbol in source.symbols.get(name, ()))
+            self._named[name] = [
+                symbol for symbol in found if _is_citable(symbol) and symbol.kind is not Kind.CONSTRUCTOR
+            ]
         return self._named[name]
 
     def _choose(self, found: Iterable[Def]) -> Link:
-        """Overloads and stubs are one symbol, and a method speaks for those that override it."""
+        """Make a link, which is exact if the targets are overloads or stubs of one symbol, or overrides of it."""
         targets = tuple(dict.fromkeys(found))
-        if len(_identities(targets)) > 1 and len(targets) <= _MOST_RELATIVES and all(one.holder for one in targets):
+        if (
+            len(_identities(targets)) > 1
+            and len(targets) <= _MOST_RELATIVES
+            and all(target.holder for target in targets)
+        ):
             overridden = self._resolver.overrides.overridden
-            roots = tuple(one for one in targets if not any(base in targets for base in overridden(one)))
+            roots = tuple(target for target in targets if not any(base in targets for base in overridden(target)))
             targets = roots if len(_identities(roots)) == 1 else targets
         return Link(targets, len(_identities(targets)) == 1)
 
 
 def _scopes(citation: Citation) -> Iterator[Words]:
-    """A word in a code span is looked for in the module only if it can be nothing but code."""
+    """Yield the prefixes to try before a citation's path. A plain word is not looked up in the module."""
     module, owner, name = citation.module, citation.owner, citation.name
     is_code = citation.form is Form.ROLE or is_distinctive(name) or bool(citation.qualifiers) or name[0].isupper()
     is_member = citation.form is Form.ROLE or citation.called or is_distinctive(name)
@@ -248,9 +269,9 @@ def _is_of_sort(target: Def, sort: Sort) -> bool:
 
 
 def lists_parameters(written: Sequence[Written], function: Def) -> bool:
-    """Whether these are the function's parameters, by name and in order."""
-    names = [one.name for one in function.data.parameters if one.passing is not Passing.RECEIVER]
-    listed = [one.words for one in written if one.words[-1:] not in (("self",), ("cls",))]
+    """Return whether these are the function's parameters, by name and in order."""
+    names = [parameter.name for parameter in function.data.parameters if parameter.passing is not Passing.RECEIVER]
+    listed = [argument.words for argument in written if argument.words[-1:] not in (("self",), ("cls",))]
     return len(names) == len(listed) and all(name in words for name, words in zip(names, listed, strict=True))
 
 
@@ -264,6 +285,9 @@ def _is_inside_a_function(definition: Def) -> bool:
 
 def _identities(definitions: Iterable[Def]) -> set[tuple[str, str]]:
     return {
-        (one.path.rpartition("/")[0] + one.path.rpartition("/")[2].partition(".")[0], one.qualified_name)
-        for one in definitions
+        (
+            definition.path.rpartition("/")[0] + definition.path.rpartition("/")[2].partition(".")[0],
+            definition.qualified_name,
+        )
+        for definition in definitions
     }

@@ -1,4 +1,4 @@
-"""The lines of documents that speak of what a change touches, and which of them it leaves stale.
+"""Finds the lines of documents that mention what a change touches, and marks the stale ones.
 
 A line is stale by the same test as a broken caller: it was right against the base, and is wrong against the head.
 """
@@ -17,21 +17,21 @@ from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.model import Change, Mention
 
 _LONGEST_TEXT = 300
-_MOST_PAGES_FOR_BACKGROUND = 30
-"""Of the repository's own. A longer list of pages that are still right tells a reviewer nothing."""
-_OF_CHANGE = re.compile(
+_MOST_CURRENT_PAGES = 30
+"""If more of the repository's pages than this hold a name, those that cannot be stale are not listed."""
+_CHANGE_WORDS = re.compile(
     r"renam|remov|replac|deprecat|former|previous|instead|no longer|used to|\b(?:was|were|now|old)\b", re.I
 )
 _DEPRECATED = re.compile("deprecat", re.IGNORECASE)
 _ALIAS = re.compile(r"= *(?:\w+\.)*([\w$]+);? *(?:(?:#|//).*)?\Z")
-_LONGEST_STAND_IN = 20
-_VACATING = frozenset({"removed", "renamed", "moved"})
+_LONGEST_ALIAS = 20
+_REMOVES_OLD_NAME = frozenset({"removed", "renamed", "moved"})
 
 
 def find_mentions(library: Library, base: Graph, changes: Sequence[Change], files: list[FileChange]) -> list[Mention]:
-    """The stale ones first. Of the rest there is one for each section, with ingested documents before the others."""
-    arrivals = {_name_of(change) for change in changes if not {"added", "renamed"}.isdisjoint(change.kinds)}
-    finder = _Finder(library, base, files, arrivals)
+    """Return the stale mentions, then one mention for each other section, ingested documents first."""
+    new_names = {_name_of(change) for change in changes if not {"added", "renamed"}.isdisjoint(change.kinds)}
+    finder = _Finder(library, base, files, new_names)
     subjects = [
         change
         for change in changes
@@ -44,9 +44,9 @@ def find_mentions(library: Library, base: Graph, changes: Sequence[Change], file
 
 
 class _Finder:
-    def __init__(self, library: Library, base: Graph, files: list[FileChange], arrivals: set[str]) -> None:
-        self._arrivals = {name for name in arrivals if not name.startswith("_")}
-        """The public names that the change brings in."""
+    def __init__(self, library: Library, base: Graph, files: list[FileChange], new_names: set[str]) -> None:
+        self._new_names = {name for name in new_names if not name.startswith("_")}
+        """The public names that the change adds."""
         self._library, self._base, self._head, self._files = library, base, library.graph, files
         self._stale: set[tuple[Document, int, str]] = set()
         self._current: dict[tuple[Document, int, str], int] = {}
@@ -58,10 +58,10 @@ class _Finder:
         if not before:
             return
         if before[0].kind is Kind.MODULE:
-            if not _VACATING.isdisjoint(change.kinds):
+            if not _REMOVES_OLD_NAME.isdisjoint(change.kinds):
                 self._search_module(change, before[0])
             return
-        if not _VACATING.isdisjoint(change.kinds) or any(map(self._is_stand_in, after)):
+        if not _REMOVES_OLD_NAME.isdisjoint(change.kinds) or any(map(self._is_compatibility_alias, after)):
             self._search_old_name(change, before)
         if after:
             self._search_present(change, before, after)
@@ -103,14 +103,18 @@ class _Finder:
     # ---- Names that are gone
 
     def _search_old_name(self, change: Change, before: list[Def]) -> None:
-        """The members of a removed type go with it, and have no change of their own."""
-        if self._went_with_its_type(change, first := before[0]):
+        """Check citations of a name that is gone, and of a removed type's members, which have no change."""
+        if self._only_its_type_was_renamed(change, first := before[0]):
             return
-        members = [one for one in first.source.definitions if one.parent is first and one.is_symbol and one.holder]
+        members = [
+            member
+            for member in first.source.definitions
+            if member.parent is first and member.is_symbol and member.holder
+        ]
         gone = [*before, *(members if "removed" in change.kinds else ())]
-        for name in dict.fromkeys(one.name for one in gone if one is first or is_distinctive(one.name)):
+        for name in dict.fromkeys(symbol.name for symbol in gone if symbol is first or is_distinctive(symbol.name)):
             for document, citation in self._citing(name):
-                self._judge_name(document, citation, change, gone)
+                self._check_old_name(document, citation, change, gone)
 
     def _search_module(self, change: Change, module: Def) -> None:
         from reviewbot.documents.places import dotted
@@ -118,11 +122,11 @@ class _Finder:
         for name in dotted(module.path)[-1:]:
             for document, outline in self._library.outlines(self._holding(name)).items():
                 for citation in outline.citations():
-                    # What only leans on a `currentmodule` line is mended with that line.
+                    # A name that gets its module from a `currentmodule` line is fixed by editing that line.
                     if name in (citation.name, *citation.qualifiers[-1:]) and name in self._text(document, citation):
-                        self._judge_name(document, citation, change, list(module.source.definitions))
+                        self._check_old_name(document, citation, change, list(module.source.definitions))
 
-    def _judge_name(self, document: Document, citation: Citation, change: Change, gone: Sequence[Def]) -> None:
+    def _check_old_name(self, document: Document, citation: Citation, change: Change, gone: Sequence[Def]) -> None:
         was = self._library.link(document, citation, self._base)
         if not any(target in gone for target in was.targets):
             return
@@ -132,38 +136,41 @@ class _Finder:
         if old.holder and not citation.declares and linker.is_inherited(old):
             return
         now = self._library.link(document, citation)
-        # A `__getattr__` may load a name that has moved. One that is defined nowhere it can only stand in for.
+        # A `__getattr__` may load a name that has moved. If the name is defined nowhere, it is gone.
         may_remain = now.unseen and (not now.dynamic or linker.is_defined(name))
-        is_gone = all(map(self._is_stand_in, now.targets)) and not may_remain
+        is_gone = all(map(self._is_compatibility_alias, now.targets)) and not may_remain
         # A name that could mean several things is still stale once it can mean none.
         if is_gone and (was.exact or (is_distinctive(name) and not linker.is_parameter(name))):
-            is_history = citation.past or self._tells_of_change(document, citation, change)
+            is_history = citation.past or self._describes_change(document, citation, change)
             self._note(document, citation.line, change, stale=not is_history)
 
-    def _is_stand_in(self, definition: Def) -> bool:
-        """It only keeps an old name working: the change makes it an alias of a new name, or deprecates it for one."""
-        if not self._arrivals or definition.data.end_line - definition.data.start_line > _LONGEST_STAND_IN:
+    def _is_compatibility_alias(self, definition: Def) -> bool:
+        """Return whether the change turns a definition into an alias or a deprecated wrapper of a new name."""
+        if not self._new_names or definition.data.end_line - definition.data.start_line > _LONGEST_ALIAS:
             return False
         text = self._source(definition, self._head)
-        successors = self._arrivals.intersection(re.findall(r"[\w$]+", text)) - {definition.name}
+        successors = self._new_names.intersection(re.findall(r"[\w$]+", text)) - {definition.name}
         if not successors or not (before := self._base.definitions(definition.id)):
             return False
         if _DEPRECATED.search(text):
-            return not any(_DEPRECATED.search(self._source(one, self._base)) for one in before)
+            return not any(_DEPRECATED.search(self._source(old, self._base)) for old in before)
         alias = _ALIAS.search(text) if definition.kind in (Kind.VARIABLE, Kind.ALIAS, Kind.FIELD) else None
         return bool(alias and alias[1] in successors) and before[0].kind in CALLABLES | TYPES
 
-    def _went_with_its_type(self, change: Change, old: Def) -> bool:
-        """The methods of a renamed type are still right. Only the lines that name the type are not."""
+    def _only_its_type_was_renamed(self, change: Change, old: Def) -> bool:
+        """Return whether a member's ID changed only because its type was renamed."""
         if not old.holder or "removed" in change.kinds or old.name != _name_of(change):
             return False
-        return all(one.kind not in TYPES or self._is_stand_in(one) for one in self._head.definitions(old.holder.id))
+        return all(
+            holder.kind not in TYPES or self._is_compatibility_alias(holder)
+            for holder in self._head.definitions(old.holder.id)
+        )
 
-    def _tells_of_change(self, document: Document, citation: Citation, change: Change) -> bool:
-        """The change itself wrote this sentence, or the line gives the new name beside the old."""
+    def _describes_change(self, document: Document, citation: Citation, change: Change) -> bool:
+        """Return whether a line describes the change: the change wrote it, or it gives both names."""
         text, new_name = self._text(document, citation), _name_of(change)
         if "renamed" in change.kinds and any(
-            one.line == citation.line for one in self._library.outline(document).citing(new_name)
+            other.line == citation.line for other in self._library.outline(document).citing(new_name)
         ):
             return True
         if document.id not in self._edited or citation.form is Form.BLOCK or citation.declares:
@@ -171,36 +178,36 @@ class _Finder:
         if document.id not in self._old_lines:
             old = self._base.files.lines(self._edited[document.id] or "")
             self._old_lines[document.id] = {line.strip() for line in old}
-        return text not in self._old_lines[document.id] and bool(_OF_CHANGE.search(text))
+        return text not in self._old_lines[document.id] and bool(_CHANGE_WORDS.search(text))
 
     # ---- Names that remain
 
     def _search_present(self, change: Change, before: list[Def], after: list[Def]) -> None:
-        """A constructor is written as its type."""
+        """Check citations of a symbol that still exists. A constructor is cited by its type's name."""
         first = after[0]
         is_constructor = first.kind is Kind.CONSTRUCTOR
         named = first.holder if is_constructor and first.holder else first
-        resigned = "signature" in change.kinds and first.kind in CALLABLES and before[0].kind in CALLABLES
-        is_plain_member = bool(named.holder) and not is_distinctive(named.name) and not resigned
+        signature_changed = "signature" in change.kinds and first.kind in CALLABLES and before[0].kind in CALLABLES
+        is_plain_member = bool(named.holder) and not is_distinctive(named.name) and not signature_changed
         owner = named.holder.name if named.holder and is_plain_member else ""
-        for document, citation in self._citing(named.name, owner, may_be_stale=resigned):
+        for document, citation in self._citing(named.name, owner, may_be_stale=signature_changed):
             if is_constructor and not (citation.called or citation.declares):
                 continue
             link = self._library.link(document, citation)
             if link.exact and any(target.id == named.id for target in link.targets):
                 self._note(document, citation.line, change)
-            elif not (resigned and citation.own):
+            elif not (signature_changed and citation.own):
                 continue
-            if resigned:
-                self._judge_signature(document, citation, change, before, after)
+            if signature_changed:
+                self._check_signature(document, citation, change, before, after)
 
-    def _judge_signature(
+    def _check_signature(
         self, document: Document, citation: Citation, change: Change, before: list[Def], after: list[Def]
     ) -> None:
         from reviewbot.documents import signatures
 
         if citation.own and not any(
-            one in before for one in self._library.link(document, citation, self._base).targets
+            target in before for target in self._library.link(document, citation, self._base).targets
         ):
             return
         lines = [line] if (line := signatures.outdated_line(citation, before, after)) else []
@@ -211,11 +218,11 @@ class _Finder:
             self._note(document, line, change, stale=not citation.past)
 
     def _description(self, document: Document, citation: Citation) -> tuple[int, int]:
-        """The lines about what a heading or a directive names. Any other citation speaks only for its own line."""
+        """Return the lines that describe what a heading or directive names, or else the citation's own line."""
         outline = self._library.outline(document)
         section = outline.section_at(citation.line)
         if citation.declares and citation.form is Form.ROLE:
-            later = (one.line - 1 for one in outline.citations() if one.declares and one.line > citation.line)
+            later = (other.line - 1 for other in outline.citations() if other.declares and other.line > citation.line)
             return citation.line, min(next(later, section.last_own_line), section.last_own_line)
         is_heading = section.parent >= 0 and section.line == citation.line
         return citation.line, section.last_own_line if is_heading else citation.line
@@ -226,23 +233,27 @@ class _Finder:
         return self._base.definitions(change.old_symbol or change.symbol)
 
     def _holding(self, word: str) -> list[Document]:
-        return [one for one in self._library.containing(word) if one.ingested or not is_about_the_past(one.id)]
+        return [
+            document
+            for document in self._library.containing(word)
+            if document.ingested or not is_about_the_past(document.id)
+        ]
 
     def _citing(self, name: str, owner: str = "", *, may_be_stale: bool = True) -> Iterator[tuple[Document, Citation]]:
-        """With `owner`, only where that type is written too: `get` is on every page, and few mean this one."""
+        """Yield a name's citations. With `owner`, yield only those near that type's name, since `get` is common."""
         documents = self._holding(name)
         if owner and documents:
             near = {*self._holding(owner), *self._holding(_as_variable(owner))}
-            documents = [one for one in documents if one in near]
-        if not may_be_stale and sum(not one.ingested for one in documents) > _MOST_PAGES_FOR_BACKGROUND:
-            documents = [one for one in documents if one.ingested]
+            documents = [document for document in documents if document in near]
+        if not may_be_stale and sum(not document.ingested for document in documents) > _MOST_CURRENT_PAGES:
+            documents = [document for document in documents if document.ingested]
         for document, citation in self._library.citing(name, documents):
             around = (*citation.module[-1:], *citation.owner[-1:], *citation.qualifiers[-1:])
             if not owner or _as_variable(owner) in map(_as_variable, around):
                 yield document, citation
 
     def _note(self, document: Document, line: int, change: Change, *, stale: bool = False) -> None:
-        """Nobody can mend an ingested document, so it is never stale."""
+        """Record a mention. An ingested document cannot be edited, so it is never stale."""
         section = self._library.outline(document).section_at(line)
         if section.past and not document.ingested:
             return
@@ -256,7 +267,7 @@ class _Finder:
         return self._library.line(document.id, citation.line)
 
     def _source(self, definition: Def, graph: Graph) -> str:
-        """With the comments and decorators right above it."""
+        """Return a definition's text, with the comments and decorators above it."""
         lines, start = graph.files.lines(definition.path), definition.data.start_line - 1
         while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(("#", "/", "*", "@")):
             start -= 1

@@ -1,4 +1,4 @@
-"""What a document says. Like a source file's facts, it depends on the text alone, and is cached by it."""
+"""The records for a document's contents. They depend on its text alone, and are cached by its hash."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 
 Markup = Literal["markdown", "rst", "plain", "spoken"]
-"""`spoken` is text that was heard or recognised, and so may have lost the underscores in its names."""
+"""`spoken` is text from speech or image recognition, which may have lost the underscores in its names."""
 Sort = Literal["", "module", "type", "function", "member", "value"]
 Words = tuple[str, ...]
 INGESTED: Final = "ingested:"
-"""What begins the ID of a document from outside the repository."""
+"""The prefix of an ingested document's ID."""
 
 
 class Document(NamedTuple):
@@ -73,7 +73,7 @@ class Citation(Struct, array_like=True, frozen=True):
     column: int
     form: Form
     qualifiers: Words = ()
-    """An empty one stands for a value of which nothing is known."""
+    """An empty string stands for a value of unknown type."""
     sort: Sort = ""
     last: bool = True
     imported: bool = False
@@ -87,9 +87,9 @@ class Citation(Struct, array_like=True, frozen=True):
     declares: bool = False
     """The arguments are a signature's parameters."""
     own: tuple[Written, ...] | None = None
-    """The document defines this name itself, with these parameters. It is the code's only if the code's are alike."""
+    """The parameters, if the document defines this name itself. It links only to code with the same parameters."""
     past: bool = False
-    """It stands in a note on an earlier version."""
+    """It is inside a note on an earlier version."""
     borrowed: bool = False
     """Its last qualifier is not written here, but comes from an earlier import or assignment."""
 
@@ -101,10 +101,10 @@ class Section(Struct, array_like=True):
     line: int
     last_own_line: int
     end_line: int
-    """With its subsections."""
+    """The last line, including its subsections."""
     past: bool = False
     digest: str = ""
-    """Of its own text and of what its names inherit from the rest. It stays the same when the section only moves."""
+    """A hash of its own text and its citations, which stays the same when the section only moves."""
 
 
 class Outline(Struct, array_like=True):

@@ -1,4 +1,4 @@
-"""The modules that a dotted path in a document may mean. They are found by the paths of their files."""
+"""Finds the modules that a dotted path in a document may mean, from the paths of their files."""
 
 import re
 from collections import defaultdict
@@ -10,14 +10,14 @@ from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import ModuleValue
 
-_FRONT_DOORS = frozenset({"__init__", "index", "mod", "lib"})
-"""The stems of files that speak for their folder."""
-_ASIDE = re.compile(
+_PACKAGE_STEMS = frozenset({"__init__", "index", "mod", "lib"})
+"""The stems of files that are imported by their folder's name."""
+_SAMPLE_FOLDER = re.compile(
     r"(?:^|/)(?:_?examples?|samples?|demos?)/(?:[^/]+/)?"
     r"|^(?:docs?|website|bench\w*|tests?|testing|e2e)/|(?:^|/)(?:testdata|fixtures|__fixtures__|__tests__)/"
     r"|(?:^|/)(?:flow-typed|typings|@types|typeshed)/"
 )
-_MOST_ASIDE = 20
+_MOST_SAMPLE_FILES = 20
 _MANIFESTS = {
     "package.json": r'"name"\s*:\s*"([^"]+)"',
     "Cargo.toml": r'\[package\][^\[]*?\bname\s*=\s*"([^"]+)"',
@@ -26,60 +26,62 @@ _MANIFESTS = {
 
 
 @lru_cache(maxsize=1 << 14)
-def aside_of(path: str) -> str:
-    """The folder of the example, fixture or outside declarations that a file is part of, or "" for none."""
-    found = _ASIDE.search(path)
+def sample_folder_of(path: str) -> str:
+    """Return the example, fixture or outside-declarations folder that holds a file, or "" for none."""
+    found = _SAMPLE_FOLDER.search(path)
     if not found or "/java/" in path[: found.start() + 1]:
         return ""
     return path[: found.end()]
 
 
-def shapes_paths(path: str) -> bool:
-    """Whether a file can change what a dotted path means, though no part of that path names it."""
+def affects_module_paths(path: str) -> bool:
+    """Return whether a file can change what a dotted path means without being named in it."""
     name = path.rpartition("/")[2]
-    return name in _MANIFESTS or name.partition(".")[0] in _FRONT_DOORS
+    return name in _MANIFESTS or name.partition(".")[0] in _PACKAGE_STEMS
 
 
 @lru_cache(maxsize=1 << 14)
 def dotted(path: str) -> Words:
-    """How a file's module is written, from the top of the repository."""
+    """Return a file's module path, from the top of the repository."""
     *folders, name = path.replace("-", "_").split("/")
     stem = name.partition(".")[0]
-    return (*(folder for folder in folders if folder != "src"), *(() if stem in _FRONT_DOORS else (stem,)))
+    return (*(folder for folder in folders if folder != "src"), *(() if stem in _PACKAGE_STEMS else (stem,)))
 
 
-class Places:
-    """Tests and examples define names such as `app` and `User` freely, so only a document among them can mean those."""
+class LinkableFiles:
+    """The files that a document can link to. Tests and examples count only for a document in their own folder."""
 
-    def __init__(self, graph: Graph, aside: str) -> None:
+    def __init__(self, graph: Graph, sample_folder: str) -> None:
         self._graph = graph
         self._files = graph.files
-        self._aside = aside
+        self._sample_folder = sample_folder
         self._near: dict[str, list[str]] = {}
         self._fitting: dict[tuple[Words, bool], list[str]] = {}
-        self._counted: dict[str, bool] = {}
+        self._is_linkable: dict[str, bool] = {}
 
-    def counts(self, path: str) -> bool:
-        if (known := self._counted.get(path)) is None:
-            language, aside = self._files.language(path), aside_of(path)
+    def is_linkable(self, path: str) -> bool:
+        if (known := self._is_linkable.get(path)) is None:
+            language, sample_folder = self._files.language(path), sample_folder_of(path)
             is_code = language is not None and language.is_code and not language.is_test_file(path)
-            is_near = not aside or (aside == self._aside and not aside.startswith("doc"))
-            known = self._counted[path] = is_code and is_near
+            is_near = not sample_folder or (
+                sample_folder == self._sample_folder and not sample_folder.startswith("doc")
+            )
+            known = self._is_linkable[path] = is_code and is_near
         return known
 
     def sources_with(self, *words: str) -> list[Source]:
         paths, *others = sorted(map(self._files.containing, words), key=len)
         for other in others:
             paths = [path for path in paths if path in other]
-        return self._graph.resolver.sources(filter(self.counts, paths))
+        return self._graph.resolver.sources(filter(self.is_linkable, paths))
 
-    def is_defined_aside(self, name: str) -> bool:
-        """Tests or examples define it too, as they do with a name that a framework asks its users to set."""
-        paths = [path for path in self._files.containing(name) if not self.counts(path)][:_MOST_ASIDE]
+    def is_defined_in_samples(self, name: str) -> bool:
+        """Return whether tests or examples define a name too, as with a framework's setting."""
+        paths = [path for path in self._files.containing(name) if not self.is_linkable(path)][:_MOST_SAMPLE_FILES]
         return any(name in source.symbols for source in self._graph.resolver.sources(paths))
 
     def modules(self, path: Words, *, whole: bool, member: str = "") -> list[ModuleValue]:
-        """Those whose path ends so. With `whole`, nothing that is a package may lie above the path's start.
+        """Return the modules whose path ends in `path`. With `whole`, no package may lie above its start.
 
         Where there are many, only those that hold the word `member` are read.
         """
@@ -101,7 +103,7 @@ class Places:
         return modules
 
     def _files_near(self, name: str) -> list[str]:
-        """Those that are named so, or may speak for a folder or a package that is."""
+        """Return the files that have this name, or belong to a folder or package that has it."""
         if name not in self._near:
             sources, spellings = self._files.sources, dict.fromkeys((name, name.replace("_", "-")))
             near = [path for word in spellings for path in self._by_name.get(word, ())]
@@ -124,7 +126,7 @@ class Places:
         own = self._written(file)
         language = self._files.language(file) if own[-len(path) - 1 : -1] == path else None
         fits = own[-len(path) :] == path or (language and language.folder_is_module)
-        if not fits or not self.counts(file):
+        if not fits or not self.is_linkable(file):
             return False
         above = f"/{file}".rpartition(f"/{path[0]}")[0]
         return not whole or f"{above}/__init__.py"[1:] not in self._files.paths
@@ -139,19 +141,21 @@ class Places:
         return language is None or language.manifest_names_package
 
     def _is_standard(self, source: Source, name: str) -> bool:
-        """`json.dumps` means the standard library's, even where the repository has a `json` module of its own."""
+        """Return whether a name is a standard library module, which wins over the repository's own."""
         if source.language.standard_modules is not None:
             return name in source.language.standard_modules
         return source.modules.resolve(source.path, name).origin is Origin.PRELUDE
 
     def _package_of(self, file: str) -> tuple[str, Words]:
-        """The folder and the name of the nearest package above a file."""
+        """Return the folder and name of the nearest package above a file."""
         return next((package for package in self._packages if file.startswith(package[0])), ("", ()))
 
     @cached_property
     def _packages(self) -> list[tuple[str, Words]]:
-        """What each package calls itself, which its folder need not say. The deepest come first."""
-        manifests = [path for path in self._files.paths if path.endswith(tuple(_MANIFESTS)) and not aside_of(path)]
+        """Each package's folder, and the name in its manifest, deepest first."""
+        manifests = [
+            path for path in self._files.paths if path.endswith(tuple(_MANIFESTS)) and not sample_folder_of(path)
+        ]
         names: dict[str, Words] = {}
         for manifest, pattern in _MANIFESTS.items():
             for path in (path for path in manifests if path.rpartition("/")[2] == manifest):

@@ -1,4 +1,4 @@
-"""Keeps an ingested document with its symbols when they are renamed: nobody edits an old email."""
+"""Follows an ingested document's links through renames in the git history, since its text is never updated."""
 
 import re
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ _SUCCESSOR = "successor"
 
 
 class RenameTracker:
-    """A name that the code still has means what it means now. Any other means what became of its first symbol."""
+    """Resolves a name that the code no longer has to the successor of the symbol that it first meant."""
 
     def __init__(self, library: Library, graph: Graph) -> None:
         self._library, self._graph, self._commit = library, graph, library.snapshot.commit or "HEAD"
         self._now: dict[str, list[Def]] = {}
 
     def links(self, *, only: Document | None = None) -> Iterator[tuple[Document, Citation, Def]]:
-        """Those that linking by name does not give."""
+        """Yield the followed links that linking by name does not give."""
         return (found for found in self.anchored(only=only) if not self.is_linked(*found[:2]))
 
     def is_linked(self, document: Document, citation: Citation) -> bool:
@@ -33,9 +33,9 @@ class RenameTracker:
     def anchored(
         self, *, paths: set[str] | None = None, only: Document | None = None
     ) -> Iterator[tuple[Document, Citation, Def]]:
-        """With `paths`, only for symbols that were in those files, or in files that are gone."""
+        """Yield each stored link with its present target. `paths` keeps those into these or deleted files."""
         library, store = self._library, self._library.store
-        if not any(one.ingested for one in library.documents.values()):
+        if not any(document.ingested for document in library.documents.values()):
             return
         if paths is not None:
             paths = {path for path in store.anchored_paths() if path in paths or path not in self._graph.files.paths}
@@ -56,23 +56,25 @@ class RenameTracker:
         for _ in range(_MOST_STEPS):
             if not symbol or (found := self._graph.definitions(symbol)):
                 return found if symbol else []
-            symbol = self._step(symbol)
+            symbol = self._next_id(symbol)
         return []
 
-    def _step(self, symbol: str) -> str:
-        """What the commit that did away with a symbol made of it: "" if nothing, or if the history does not reach."""
+    def _next_id(self, symbol: str) -> str:
+        """Return a symbol's ID after the commit that removed it, or "" if it has no successor in the history."""
         index = self._library.index
         tip = index.repo.find(self._commit)
         key = f"{tip}:{symbol}"
         if known := index.store.get(_SUCCESSOR, [key]):
             return known[key].decode()
-        successor = next(filter(None, (self._across(commit, symbol) for commit in self._commits(tip, symbol))), "")
+        successor = next(
+            filter(None, (self._successor_in(commit, symbol) for commit in self._commits(tip, symbol))), ""
+        )
         if successor or not index.repo.is_shallow():
             index.store.put(_SUCCESSOR, {key: successor.encode()})
         return successor
 
     def _commits(self, tip: str | None, symbol: str) -> list[str]:
-        """The latest that changed how often its file writes one of the names in its ID."""
+        """Return the latest commits that changed how often the symbol's file has a name from its ID."""
         path, _, qualified = symbol.partition("::")
         log = ["--literal-pathspecs", "log", "-3", "--format=%H", "--no-patch", "--no-renames", "--no-textconv"]
         try:
@@ -87,7 +89,7 @@ class RenameTracker:
         except CommandError:
             return []
 
-    def _across(self, commit: str, symbol: str) -> str:
+    def _successor_in(self, commit: str, symbol: str) -> str:
         index, path = self._library.index, symbol.partition("::")[0]
         if not (parent := index.repo.find(f"{commit}^")):
             return ""
@@ -95,6 +97,6 @@ class RenameTracker:
         before, after = (Graph(index.files(snapshot)) for snapshot in snapshots)
         if not (old := before.definitions(symbol)) or after.definitions(symbol):
             return ""
-        changed = [one for one in changed_files(*snapshots) if one.old_path in (path, None)]
+        changed = [change for change in changed_files(*snapshots) if change.old_path in (path, None)]
         new = Pairing(before, after, changed).in_head(old[0])
         return new.id if new else ""

@@ -1,4 +1,4 @@
-"""Guessed links: symbols that a section seems to be about, though it names none of them. No review uses them."""
+"""Guesses links from sections to similar symbols that they do not name. Reviews do not use these."""
 
 import math
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from reviewbot.documents import edges
 from reviewbot.documents.library import Library
-from reviewbot.documents.places import Places
+from reviewbot.documents.places import LinkableFiles
 from reviewbot.documents.vocabulary import is_common, words_of
 from reviewbot.resolve.graph.model import Edge
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
@@ -21,22 +21,22 @@ _CODE_LINES = 30
 
 
 def guesses(library: Library, embedder: Embedder, node_ids: Collection[str] | None = None) -> Iterator[Edge]:
-    """From every section, or from those named. A confidence is half the cosine, so it stays below any exact link's.
+    """Yield guessed edges from all sections, or those named. Confidence is half the cosine, below any exact link's.
 
     Embedding a whole repository takes minutes, so a section is compared with the few symbols whose names share its
     rarest words. Vectors are cached by their text: a section that has not changed is not embedded again.
     """
-    wanted = None if node_ids is None else {one.partition("::")[0] for one in node_ids}
-    documents = [one for one in library.documents.values() if wanted is None or one.id in wanted]
+    wanted = None if node_ids is None else {node_id.partition("::")[0] for node_id in node_ids}
+    documents = [document for document in library.documents.values() if wanted is None or document.id in wanted]
     names = _Names(library) if documents else None
     for passage in edges.passages(library, documents):
         section, words = passage.node, words_of(passage.text)
         if not names or len(words) < _FEWEST_WORDS or (node_ids is not None and section.id not in node_ids):
             continue
         named = {edge.target for edge in edges.from_node(library, section.id)}
-        if not (candidates := [one for one in names.sharing(words) if one.id not in named]):
+        if not (candidates := [symbol for symbol in names.sharing(words) if symbol.id not in named]):
             continue
-        vectors = embedder.embed([passage.text, *(_text(library, one) for one in candidates)])
+        vectors = embedder.embed([passage.text, *(_text(library, symbol) for symbol in candidates)])
         scored = sorted(zip(map(float, vectors[1:] @ vectors[0]), candidates, strict=True), key=lambda pair: -pair[0])
         for cosine, target in scored[:_MOST_GUESSES]:
             if cosine >= _LEAST_COSINE:
@@ -50,12 +50,12 @@ class _Names:
     """The project's functions and types, by the words of their names."""
 
     def __init__(self, library: Library) -> None:
-        graph, places = library.graph, Places(library.graph, "")
+        graph, places = library.graph, LinkableFiles(library.graph, "")
         self._symbols = {
-            one.id: one
-            for source in graph.resolver.sources(filter(places.counts, graph.files.sources))
-            for one in source.definitions
-            if one.is_symbol and one.kind in CALLABLES | TYPES and not is_local(one)
+            definition.id: definition
+            for source in graph.resolver.sources(filter(places.is_linkable, graph.files.sources))
+            for definition in source.definitions
+            if definition.is_symbol and definition.kind in CALLABLES | TYPES and not is_local(definition)
         }
         self._holders: defaultdict[str, list[str]] = defaultdict(list)
         for symbol, definition in self._symbols.items():
@@ -68,7 +68,7 @@ class _Names:
             holders = self._holders.get(stem, [])
             for symbol in holders:
                 scores[symbol] += (1 + math.log(count)) * math.log(1 + len(self._symbols) / len(holders))
-        return [self._symbols[symbol] for symbol in sorted(scores, key=lambda one: (-scores[one], one))[:_SHORTLIST]]
+        return [self._symbols[symbol] for symbol in sorted(scores, key=lambda key: (-scores[key], key))[:_SHORTLIST]]
 
 
 def _stems(words: list[str]) -> Counter[str]:

@@ -39,7 +39,7 @@ _SCHEMA = (
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
 _REMOTE = re.compile(r"(?:\w[\w+]*://)?(?:[^/@]*@)?(?P<host>[\w.-]+)(?::\d+/|[:/])/?(?P<path>.+?)(?:\.git)?/?")
-_OURS = "repository IN (?, ?)"
+_IN_REPOSITORY = "repository IN (?, ?)"
 
 
 class Entry(NamedTuple):
@@ -57,7 +57,7 @@ class Entry(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """What a name in a document meant when the document was ingested."""
+    """The symbol that a name in a document meant when the document was ingested."""
 
     name: str
     line: int
@@ -78,27 +78,28 @@ class DocumentStore:
         self._repo, self._address = repo, address
 
     def entries(self) -> list[Entry]:
-        query = f"SELECT {', '.join(Entry._fields)} FROM documents WHERE {_OURS} ORDER BY name"
+        query = f"SELECT {', '.join(Entry._fields)} FROM documents WHERE {_IN_REPOSITORY} ORDER BY name"
         return [Entry(*row) for row in self._select(query)]
 
     def content(self, name: str) -> Text:
-        rows = self._select(f"SELECT markup, text, headings FROM documents WHERE {_OURS} AND name = ?", name)
+        rows = self._select(f"SELECT markup, text, headings FROM documents WHERE {_IN_REPOSITORY} AND name = ?", name)
         for markup, text, headings in rows:
             return Text(markup, text, msgspec.json.decode(headings, type=tuple[Heading, ...]))
         return Text("plain", "")
 
     def containing(self, name: str) -> list[str]:
-        """The IDs of the documents that hold a name, or its words in a row."""
+        """Return the IDs of the documents that contain a name, or its words in a row."""
         phrases = " OR ".join(f'"{phrase}"' for phrase in (name.replace('"', " "), " ".join(words_of(name))))
-        query = f"SELECT name FROM documents WHERE {_OURS} AND number IN (SELECT rowid FROM words WHERE words MATCH ?)"
+        matches = "SELECT rowid FROM words WHERE words MATCH ?"
+        query = f"SELECT name FROM documents WHERE {_IN_REPOSITORY} AND number IN ({matches})"
         names = {found for (found,) in self._select(query, phrases)}
         names.update(found for found, text in self._unspaced_texts.items() if name in text)
         return [INGESTED + found for found in names]
 
     def anchors(self, name: str | None = None, paths: Iterable[str] | None = None) -> list[tuple[str, Anchor]]:
-        """Each with the ID of its document: all, or only those of one document, or only those into some files."""
+        """Return anchors with their documents' IDs: all, those of one document, or those into some files."""
         query = f"""SELECT documents.name, anchors.name, line, position, path, qualified_name
-            FROM anchors JOIN documents ON document = number WHERE {_OURS} AND ? IN ('', documents.name)"""
+            FROM anchors JOIN documents ON document = number WHERE {_IN_REPOSITORY} AND ? IN ('', documents.name)"""
         values = [name or ""]
         if paths is not None:
             query += " AND path IN (SELECT value FROM json_each(?))"
@@ -106,18 +107,20 @@ class DocumentStore:
         return [(INGESTED + found, Anchor(*row)) for found, *row in self._select(query, *values)]
 
     def anchored_paths(self) -> list[str]:
-        query = f"SELECT DISTINCT path FROM anchors JOIN documents ON document = number WHERE {_OURS}"
+        query = f"SELECT DISTINCT path FROM anchors JOIN documents ON document = number WHERE {_IN_REPOSITORY}"
         return [path for (path,) in self._select(query)]
 
     def add(self, entry: Entry, content: Text, anchors: Iterable[Anchor], other_names: Iterable[str]) -> Entry:
-        """All of it goes in or none, in place of any document from the same origin, whose name it keeps.
+        """Add a document in one transaction, replacing any from the same origin and keeping that one's name.
 
         The name is settled under the lock, since another run may have taken it meanwhile.
         """
         with self._writing() as connection:
-            holding = f"SELECT name FROM documents WHERE {_OURS} AND "
+            holding = f"SELECT name FROM documents WHERE {_IN_REPOSITORY} AND "
             earlier = connection.execute(f"{holding} origin = ?", (*self._keys, entry.origin)).fetchone()
-            connection.execute(f"DELETE FROM documents WHERE {_OURS} AND origin = ?", (*self._keys, entry.origin))
+            connection.execute(
+                f"DELETE FROM documents WHERE {_IN_REPOSITORY} AND origin = ?", (*self._keys, entry.origin)
+            )
             for name in earlier or (entry.name, *other_names):
                 entry = entry._replace(name=name)
                 if not connection.execute(f"{holding} name = ?", (*self._keys, name)).fetchone():
@@ -131,7 +134,7 @@ class DocumentStore:
     def remove(self, names: Iterable[str]) -> None:
         with self._writing() as connection:
             rows = [(*self._keys, name) for name in names]
-            connection.executemany(f"DELETE FROM documents WHERE {_OURS} AND name = ?", rows)
+            connection.executemany(f"DELETE FROM documents WHERE {_IN_REPOSITORY} AND name = ?", rows)
             # Until its index is merged, FTS5 keeps the words of a deleted row.
             connection.execute("INSERT INTO words (words) VALUES ('optimize')")
 
@@ -139,12 +142,12 @@ class DocumentStore:
     def _unspaced_texts(self) -> dict[str, str]:
         """The texts in which FTS5 may take a name and the letters around it for one word, by document name."""
         is_not_ascii = "length(text) < length(CAST(text AS BLOB))"
-        query = f"SELECT name, text FROM documents WHERE {_OURS} AND {is_not_ascii} AND text GLOB ?"
+        query = f"SELECT name, text FROM documents WHERE {_IN_REPOSITORY} AND {is_not_ascii} AND text GLOB ?"
         return {name: text.replace("\\_", "_") for name, text in self._select(query, f"*[{UNSPACED}]*")}
 
     @cached_property
     def _keys(self) -> tuple[str, str]:
-        """New documents go under the first. Those from before the repository had a remote are under the second."""
+        """The repository's keys: that for new documents, and that from before it had a remote."""
         folder = self._repo.common_dir.as_uri()
         try:
             address = self._address or self._repo.run("config", "remote.origin.url").decode(errors="replace").strip()
@@ -154,7 +157,7 @@ class DocumentStore:
         return f"{remote['host']}/{remote['path']}".lower() if remote else folder, folder
 
     def _select(self, query: str, *values: str) -> list[sqlite3.Row]:
-        with self._explained():
+        with self._explaining_errors():
             if not self.file.exists():
                 return []
             with self._connect() as connection:
@@ -162,7 +165,7 @@ class DocumentStore:
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._explained():
+        with self._explaining_errors():
             self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.file.touch(mode=0o600)
             with self._connect() as connection:
@@ -185,7 +188,7 @@ class DocumentStore:
         return version
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:

@@ -1,4 +1,4 @@
-"""Which names can only be code, and which documents and sections speak of the past."""
+"""Tells code names from ordinary words, and recognises documents and sections about the past."""
 
 import re
 from functools import lru_cache
@@ -37,18 +37,18 @@ def words_of(name: str) -> list[str]:
 
 
 def as_type(variable: str) -> str:
-    """The name of the type that a variable is named after."""
+    """Return the name of the type that a variable is named after."""
     return "".join(map(str.capitalize, words_of(variable)))
 
 
 @lru_cache(maxsize=1 << 14)
 def is_distinctive(name: str) -> bool:
-    """Whether no sentence would hold it as a word: `charge_card`, `chargeCard`, `CardGateway`."""
+    """Return whether a name has several words, so it can only be code: `charge_card`, `CardGateway`."""
     return len(_WORD.findall(name)) > 1 and not (name.endswith("s") and name[:-1].isalpha() and name[:-1].isupper())
 
 
 def is_common(name: str) -> bool:
-    """A word that any program or language may have as a name."""
+    """Return whether a name is so common that any program may have it."""
     return len(name) < 3 or name.lower() in _COMMON or name.startswith("__")
 
 
@@ -57,7 +57,7 @@ def is_about_the_past(path: str) -> bool:
 
 
 def is_a_record(path: str) -> bool:
-    """A proposal, a decision or an incident: worth knowing of, but nobody brings it up to date."""
+    """Return whether a path is a proposal, decision or incident report. Those are not kept up to date."""
     return bool(re.search(_RECORD, path))
 
 

@@ -1,4 +1,4 @@
-"""What the questions give: plain values that encode directly as JSON. Fields are added, and never renamed."""
+"""The results of queries, as plain values that encode directly as JSON. Fields are added, and never renamed."""
 
 from typing import Final, Literal
 
@@ -17,7 +17,7 @@ class QueryError(ReviewbotError):
 
 
 class DamagedError(QueryError):
-    """A cached database that seemed whole when it was opened turned out not to be."""
+    """A cached database opened, but turned out to be corrupt."""
 
 
 class Answer(Struct, kw_only=True):
@@ -77,7 +77,7 @@ class Path(Answer, kw_only=True):
 
 
 class Meant(Struct, kw_only=True):
-    """One thing that a name at a position may mean."""
+    """One definition that a name at a position may refer to."""
 
     name: str
     node: Node
@@ -183,9 +183,9 @@ class Difference(Answer, kw_only=True):
 class EditedFile(Struct, kw_only=True):
     path: str
     new_path: str
-    """Another than `path` where the file is named after the symbol."""
+    """It differs from `path` where the file is named after the symbol."""
     sha256: str
-    """Of its bytes before the rename."""
+    """The hash of its bytes before the rename."""
     edits: int
 
 

@@ -1,4 +1,4 @@
-"""A branch as it stood at a time."""
+"""Finds the commit at which a branch stood at a given time."""
 
 import re
 from datetime import date, datetime, time, timedelta
@@ -11,8 +11,8 @@ _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 7 * 1440, "month": 30 
 
 
 def commit_as_of(repo: Repository, ref: str, when: str) -> str:
-    """Only first parents count: a commit of another branch was not on this one until it was merged."""
-    moment = _moment(when)
+    """Return a ref's last commit by that time, following first parents so that later merges do not count."""
+    moment = _unix_time(when)
     tip = repo.resolve(ref)
     found = repo.run("rev-list", "--max-count=1", "--first-parent", f"--min-age={max(moment, 0)}", tip, "--")
     if not found:
@@ -21,8 +21,8 @@ def commit_as_of(repo: Repository, ref: str, when: str) -> str:
     return found.decode().strip()
 
 
-def _moment(text: str) -> int:
-    """Git would take any words for a date, and mean now by those that it does not know."""
+def _unix_time(text: str) -> int:
+    """Parse a time into Unix seconds. Git's parser would take any text that it does not know for "now"."""
     text = text.strip()
     try:
         if ago := _AGO.fullmatch("1 day ago" if text.lower() == "yesterday" else text.lower()):

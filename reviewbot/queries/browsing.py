@@ -1,4 +1,4 @@
-"""Folders and lines, for a client that has no file system. Only what the snapshot holds can be named."""
+"""Lists and reads a snapshot's files, for a client that has no file system."""
 
 from collections import Counter
 from typing import Final
@@ -13,11 +13,14 @@ LISTED: Final = 200
 
 
 def list_files(view: View, under: str | None = None, *, limit: int = LISTED) -> Listing:
-    """A folder's own files and its subfolders, or every file that fits a pattern. The top has the ingested ones too."""
+    """List a folder's files and subfolders, or the files that match a pattern. The top has ingested ones too."""
     folder = "" if under in (None, ".") else str(under).removeprefix("./").rstrip("/")
-    paths = [*view.snapshot.blobs, *(one for one in view.library.documents if one.startswith(INGESTED))]
+    paths = [
+        *view.snapshot.blobs,
+        *(document_id for document_id in view.library.documents if document_id.startswith(INGESTED)),
+    ]
     files, folders = [], Counter[str]()
-    for path in sorted(one for one in paths if is_under(one, folder) and not view.workspace.settings.excludes(one)):
+    for path in sorted(file for file in paths if is_under(file, folder) and not view.workspace.settings.excludes(file)):
         start = len(folder) + 1 if folder else 0
         is_below = not folder or path.startswith(f"{folder}/")
         if is_below and "/" in path[start:] and not path.startswith(INGESTED):

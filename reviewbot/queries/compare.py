@@ -1,4 +1,4 @@
-"""One symbol in two snapshots: its text, its syntax tree, who uses it and what it uses."""
+"""Compares one symbol in two snapshots: its text, its syntax tree, its users and its uses."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ _LINES_PER_ENTRY = 8
 
 
 def diff(base: View, head: View, symbol: str, *, limit: int = LIMIT) -> Difference:
-    """The name is looked up in the head, and else in the base. A rename or a move is followed."""
+    """Compare a symbol, looked up in the head or else in the base. A rename or move is followed."""
     named_in = base if not symbols_named(head, symbol) and symbols_named(base, symbol) else head
     subject = symbol_named(named_in, symbol).id
     old, new = base.graph.definitions(subject), head.graph.definitions(subject)
@@ -36,11 +36,11 @@ def diff(base: View, head: View, symbol: str, *, limit: int = LIMIT) -> Differen
     users = list(base.links.into(was, USES, PLAUSIBLE)), list(head.links.into(now, USES, PLAUSIBLE))
     uses = list(base.links.out_of(was, USES, PLAUSIBLE)), list(head.links.out_of(now, USES, PLAUSIBLE))
     lists = [
-        listing(view, subject, _lacking(view, own, other_view, other, far_end), limit)
+        listing(view, subject, _unmatched_edges(view, own, other_view, other, far_end), limit)
         for before, after in (users, uses)
         for view, own, other_view, other in ((head, after, base, before), (base, before, head, after))
     ]
-    links: list[list[Link]] = [one.edges for one in lists]
+    links: list[list[Link]] = [listed.edges for listed in lists]
     answer = Difference(
         base=base.snapshot.commit,
         old=symbol_node(old) if old else None,
@@ -51,13 +51,15 @@ def diff(base: View, head: View, symbol: str, *, limit: int = LIMIT) -> Differen
         references_removed=links[1],
         uses_added=links[2],
         uses_removed=links[3],
-        truncated=len(body) > limit * _LINES_PER_ENTRY or len(syntax) > limit or any(one.truncated for one in lists),
+        truncated=len(body) > limit * _LINES_PER_ENTRY
+        or len(syntax) > limit
+        or any(listed.truncated for listed in lists),
     )
     return head.with_commit_and_gaps(base.with_commit_and_gaps(answer))
 
 
 def base_of(head: View, ref: str | None, as_of: str | None) -> View:
-    """With neither a ref nor a time, it is where the head forked from the default branch."""
+    """Return the view to compare with. By default it is the head's merge base with the default branch."""
     repo, tip = head.workspace.repo, head.snapshot.commit or "HEAD"
     return head.workspace.view(ref or (tip if as_of else repo.merge_base(repo.default_branch(), tip)), as_of)
 
@@ -65,7 +67,7 @@ def base_of(head: View, ref: str | None, as_of: str | None) -> View:
 def _paired(base: View, head: View, old: list[Def], new: list[Def]) -> tuple[list[Def], list[Def]]:
     known = (old or new)[0]
     holders = {known.path, *base.files.containing(known.name), *head.files.containing(known.name)}
-    changed = [one for one in changed_files(base.snapshot, head.snapshot) if not holders.isdisjoint(one[:2])]
+    changed = [change for change in changed_files(base.snapshot, head.snapshot) if not holders.isdisjoint(change[:2])]
     pairing = Pairing(base.graph, head.graph, changed)
     if old:
         other = pairing.in_head(known)
@@ -75,14 +77,14 @@ def _paired(base: View, head: View, old: list[Def], new: list[Def]) -> tuple[lis
 
 
 def _text(view: View, definitions: list[Def]) -> list[str]:
-    spans = ((one.path, one.data.start_line, one.data.end_line) for one in definitions)
+    spans = ((definition.path, definition.data.start_line, definition.data.end_line) for definition in definitions)
     return [line for path, first, last in spans for line in view.lines(path)[first - 1 : last]]
 
 
-def _lacking(
+def _unmatched_edges(
     view: View, edges: list[Edge], other_view: View, others: list[Edge], key: Callable[[Edge], tuple[str, ...]]
 ) -> Iterable[Edge]:
-    """The edges with no counterpart. Lines move, so edges are matched by their ends, and first by their text too."""
+    """Yield the edges that the other side lacks. Lines move, so edges are matched by their ends and text."""
     surplus = Counter(map(key, edges)) - Counter(map(key, others))
     same = {(key(edge), other_view.quote(edge.path, edge.line)) for edge in others if key(edge) in surplus}
     unmatched = [edge for edge in edges if key(edge) in surplus]

@@ -1,4 +1,4 @@
-"""The links from documents that are only guessed. They need the model, so the stored graph has none of them."""
+"""Guessed links from documents. They need the embedding model, so the stored graph does not have them."""
 
 from collections.abc import Collection, Iterator
 
@@ -8,7 +8,7 @@ from reviewbot.resolve.graph.model import Edge
 
 
 def guessed_mentions(view: View, sections: Collection[str] | None = None) -> Iterator[Edge]:
-    """From these sections, or from all, to the symbols that they resemble."""
+    """Return edges from these sections, or from all, to the symbols that they resemble."""
     settings = view.workspace.settings
     if not settings.embeddings:
         raise QueryError(

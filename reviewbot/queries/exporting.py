@@ -17,25 +17,27 @@ _ALL = 1 << 30
 def whole(
     view: View, graph: Graph, types: Collection[EdgeType] = (), *, similar: bool = False
 ) -> Iterator[Node | Edge]:
-    """Straight from the resolver, so that nothing is stored and the first rows come at once."""
+    """Stream the whole graph from the resolver, without storing it."""
     guessed = guessed_mentions(view) if similar else ()
     return chain(of_types(export(graph, view.snapshot.blobs), types), documents(view, types), guessed)
 
 
 def of_types(rows: Iterable[Node | Edge], types: Collection[EdgeType]) -> Iterable[Node | Edge]:
-    """With no types, all are wanted."""
+    """Keep the nodes, and the edges of these types. With no types, keep everything."""
     return (row for row in rows if not isinstance(row, Edge) or row.type in types) if types else rows
 
 
 def near(
     view: View, names: Sequence[str], hops: int, types: Collection[EdgeType] = (), *, similar: bool = False
 ) -> Iterator[Node | Edge]:
-    """The nodes within so many hops, and every edge between two of them."""
+    """Return the nodes within so many hops, and every edge between two of them."""
     graph, seeds = full_graph(view), [node_named(view, name).id for name in names]
     steps, _ = neighbourhood(view, seeds, hops, types, "both", PLAUSIBLE, _ALL)
     ids = {*seeds, *(step.far_end for step in steps)}
     guessed = list(guessed_mentions(view, ids)) if similar else []
-    edges = [edge for one in sorted(ids) for edge in graph.out_of(one, types or EDGE_TYPES) if edge.target in ids]
+    edges = [
+        edge for node_id in sorted(ids) for edge in graph.out_of(node_id, types or EDGE_TYPES) if edge.target in ids
+    ]
     nodes = map(graph.node, sorted(ids | {edge.target for edge in guessed}))
     return chain(filter(None, nodes), edges, guessed)
 

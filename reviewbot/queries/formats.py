@@ -36,7 +36,7 @@ def jsonl(rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def graphml(rows: Iterable[Row]) -> Iterator[bytes]:
-    """It is written as it is made. Through networkx, a large graph would be held in memory twice."""
+    """Stream GraphML. Through networkx, a large graph would be held in memory twice."""
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for element, fields in (("node", NODE_FIELDS), ("edge", EDGE_FIELDS)):
         for name, kind in fields.items():
@@ -47,7 +47,9 @@ def graphml(rows: Iterable[Row]) -> Iterator[bytes]:
         element, fields = "edge" if isinstance(row, Edge) else "node", msgspec.to_builtins(row)
         ends = " ".join(f"{end}={quoteattr(fields.pop(end))}" for end in ("id", "source", "target") if end in fields)
         texts = {
-            name: str(one).lower() if type(one) is bool else str(one) for name, one in fields.items() if one is not None
+            name: str(value).lower() if type(value) is bool else str(value)
+            for name, value in fields.items()
+            if value is not None
         }
         data = "".join(f'<data key="{element}_{name}">{escape(text)}</data>' for name, text in texts.items())
         yield _NOT_IN_XML.sub("\ufffd", f"<{element} {ends}>{data}</{element}>\n").encode()
@@ -55,7 +57,7 @@ def graphml(rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def mermaid(rows: Iterable[Row]) -> Iterator[bytes]:
-    """Symbols in a box for each file, and one arrow for all the edges of a type between two. A guess is dotted."""
+    """Draw a box for each file, and one arrow for all edges of a type between two symbols. A guess is dotted."""
     nodes: dict[str, Node] = {}
     arrows: dict[tuple[str, str, str], bool] = {}
     for row in rows:
@@ -86,7 +88,7 @@ def mermaid(rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def write_sqlite(rows: Iterable[Row], file: Path) -> None:
-    """Two plain tables, with the columns that `sql` has."""
+    """Write the two tables that `sql` has."""
     import sqlite3
 
     try:

@@ -19,7 +19,7 @@ _CONFIDENCE = 0.9
 
 
 def importers(view: View, module: str, *, limit: int = LIMIT) -> Links:
-    """A module's submodules count too. There is one edge for each line that imports."""
+    """List the imports of a module or its submodules, with one edge for each line."""
     name = checked(module).removeprefix(MODULE_PREFIX)
     if own := view.graph.source(name):
         imports = _imports(view, own.modules.importers(name))
@@ -41,7 +41,7 @@ def importers(view: View, module: str, *, limit: int = LIMIT) -> Links:
 
 
 def _imports(view: View, paths: Iterable[str]) -> Iterator[tuple[Usage, Module, list[str]]]:
-    """Each import, with its module and the ways to spell what it takes."""
+    """Yield each import, with its module and the full spellings of what it imports."""
     for source in view.graph.resolver.sources(paths):
         for site in source.facts.sites:
             if site.role is Role.IMPORT and (steps := _steps(source, site)):

@@ -37,7 +37,7 @@ class GraphReader(Protocol):
 
 
 class LiveGraph:
-    """It has the edges that come from sites, overrides and mentions. `StoredGraph` answers the same questions."""
+    """Resolves the edges of sites, overrides and mentions when they are asked for."""
 
     def __init__(self, graph: Graph, snapshot: Snapshot, library: Callable[[], Library]) -> None:
         self._library = library
@@ -68,7 +68,7 @@ class LiveGraph:
         return [symbol_node(self._graph.definitions(symbol)) for symbol in ids]
 
     def symbols_holding(self, fragment: str) -> list[SymbolNode]:
-        """Those whose name holds this text, in any letter case. Only files that hold it are parsed."""
+        """Return the symbols whose name contains this text, in any case. Only files with it are parsed."""
         fragment, paths = fragment.lower(), self._graph.files.sources
         if fragment and fragment.isascii():
             needle = fragment.encode()
@@ -87,12 +87,14 @@ class LiveGraph:
                 edges += (edge for usage in graph.users(definition) for edge in usage_edges(*usage))
             if "OVERRIDES" in types:
                 overriders = graph.resolver.overrides.overriders(definition)
-                edges += (edge for one in overriders for edge in override_edges(graph, one))
+                edges += (edge for overrider in overriders for edge in override_edges(graph, overrider))
         return _chosen((edge for edge in edges if edge.target == node_id), types, least)
 
     def out_of(self, node_id: str, types: Collection[EdgeType], least: float = 0.0) -> Iterable[Edge]:
         definitions = self._graph.definitions(node_id)
-        return _chosen((edge for one in definitions for edge in self._edges_from(one, types)), types, least)
+        return _chosen(
+            (edge for definition in definitions for edge in self._edges_from(definition, types)), types, least
+        )
 
     def _edges_from(self, definition: Def, types: Collection[EdgeType]) -> Iterator[Edge]:
         graph = self._graph
@@ -106,7 +108,7 @@ class LiveGraph:
                     yield from usage_edges(*usage)
 
     def _document_nodes(self, path: str) -> list[Node]:
-        """Those of a document that is no source, such as reStructuredText or what was ingested."""
+        """Return the nodes of a document that is not a source, such as reStructuredText or an ingested file."""
         if path in self._graph.files.sources or not (path in self._snapshot.blobs or path.startswith(INGESTED)):
             return []
         from reviewbot.documents import edges
@@ -114,7 +116,7 @@ class LiveGraph:
         library = self._library()
         sections = library.outline(document).sections if (document := library.documents.get(path)) else []
         ids = dict.fromkeys([path, *(f"{path}::{section.qualified_name}" for section in sections)])
-        return [node for one in ids if (node := edges.node(library, one))]
+        return [node for node_id in ids if (node := edges.node(library, node_id))]
 
     def _symbols_in(self, paths: Iterable[str]) -> list[SymbolNode]:
         return [node for node in self._nodes_in(paths) if isinstance(node, SymbolNode)]

@@ -14,11 +14,13 @@ def meanings_at(view: View, path: str, line: int, column: int | None) -> list[Me
         return []
     names = names_at(view, path, line, column)
     found: dict[tuple[int, str, int | None], Meant] = {}
-    for one in list(source.definitions)[1:]:
-        is_here = one.is_symbol and one.data.line == line and one.data.column in names
-        if is_here and (node := view.live.node(one.id)):
-            meant = Meant(name=one.name, node=node, line=line, confidence=1.0, ambiguous=False, evidence="syntax")
-            found[one.data.column, one.id, line] = meant
+    for definition in list(source.definitions)[1:]:
+        is_here = definition.is_symbol and definition.data.line == line and definition.data.column in names
+        if is_here and (node := view.live.node(definition.id)):
+            meant = Meant(
+                name=definition.name, node=node, line=line, confidence=1.0, ambiguous=False, evidence="syntax"
+            )
+            found[definition.data.column, definition.id, line] = meant
     for site in source.facts.sites:
         if site.line != line or site.column not in names:
             continue
@@ -35,7 +37,7 @@ def meanings_at(view: View, path: str, line: int, column: int | None) -> list[Me
 
 
 def names_at(view: View, path: str, line: int, column: int | None) -> dict[int, str]:
-    """By the byte at which each starts. A column counts characters from 1, and may be just past the name."""
+    """Return the names on a line by their start byte. A column counts characters from 1, and may be just past one."""
     text = view.lines(path)[line - 1]
     names: dict[int, str] = {}
     for match in _NAME.finditer(text):

@@ -1,4 +1,4 @@
-"""From what a person or an agent writes to the node that they mean."""
+"""Resolves the name, ID or position that a user gives to a node of the graph."""
 
 import posixpath
 import re
@@ -21,7 +21,9 @@ _LONGEST_NAME = 1000
 
 class AmbiguousNameError(QueryError):
     def __init__(self, text: str, candidates: list[SymbolNode]) -> None:
-        lines = [f"  {one.id}  ({one.kind}, line {one.start_line})" for one in candidates[:_CANDIDATES_SHOWN]]
+        lines = [
+            f"  {symbol.id}  ({symbol.kind}, line {symbol.start_line})" for symbol in candidates[:_CANDIDATES_SHOWN]
+        ]
         if len(candidates) > _CANDIDATES_SHOWN:
             lines.append(f"  and {len(candidates) - _CANDIDATES_SHOWN:,} more")
         super().__init__("\n".join([f"`{text}` names {len(candidates):,} symbols:", *lines]), "Give one of these IDs.")
@@ -35,7 +37,7 @@ class UnknownNameError(QueryError):
 
 
 def symbol_named(view: View, text: str) -> SymbolNode:
-    """The one symbol that an ID, the end of a dotted name, or a position names."""
+    """Return the one symbol for an ID, the end of a dotted name, or a position."""
     found = symbols_named(view, text)
     if len(found) > 1:
         raise AmbiguousNameError(text, found)
@@ -45,7 +47,7 @@ def symbol_named(view: View, text: str) -> SymbolNode:
 
 
 def node_named(view: View, text: str) -> Node:
-    """A symbol, a file or an outside module."""
+    """Return the symbol, file or outside module of that name."""
     return view.links.node(checked(text)) or view.links.node(_inside(view, text)) or symbol_named(view, text)
 
 
@@ -61,12 +63,12 @@ def symbols_named(view: View, text: str) -> list[SymbolNode]:
     if qualified and (paths := _paths_ending(view, place)):
         within = [symbol for path in paths for symbol in view.links.symbols_in(path)]
         exactly = [symbol for symbol in within if symbol.qualified_name == qualified]
-        return exactly or _preferred(one for one in within if one.qualified_name.endswith(f".{qualified}"))
+        return exactly or _preferred(symbol for symbol in within if symbol.qualified_name.endswith(f".{qualified}"))
     *outer, name = _SEPARATOR.split(text)
     named = view.links.symbols_named(name) if name else []
     # A package's re-export leaves out the inner modules, so the steps of a dotted name need not be adjacent.
-    found = _preferred(one for one in named if _steps(one)[-len(outer) - 1 : -1] == outer or not outer)
-    found = found or _preferred(one for one in named if _in_order(outer, _steps(one)[:-1]))
+    found = _preferred(symbol for symbol in named if _steps(symbol)[-len(outer) - 1 : -1] == outer or not outer)
+    found = found or _preferred(symbol for symbol in named if _in_order(outer, _steps(symbol)[:-1]))
     return found or (_inherited(view, outer, name) if outer and named else [])
 
 
@@ -77,12 +79,15 @@ def near_symbols(view: View, text: str) -> list[str]:
         if symbol.name != MODULE_NAME:
             by_name.setdefault(symbol.name.lower(), []).append(symbol)
     near = get_close_matches(name, by_name, n=5, cutoff=0.7)
-    return [symbol.id for one in near for symbol in in_reading_order(view, by_name[one])[:3]][:5]
+    return [symbol.id for near_name in near for symbol in in_reading_order(view, by_name[near_name])[:3]][:5]
 
 
 def in_reading_order(view: View, symbols: Iterable[SymbolNode]) -> list[SymbolNode]:
-    """Code before tests and documents."""
-    return sorted(symbols, key=lambda one: (one.kind == "section", is_test(view, one.path), one.path, one.start_line))
+    """Sort symbols by file and line, with code before tests and documents."""
+    return sorted(
+        symbols,
+        key=lambda symbol: (symbol.kind == "section", is_test(view, symbol.path), symbol.path, symbol.start_line),
+    )
 
 
 def is_test(view: View, path: str) -> bool:
@@ -91,7 +96,7 @@ def is_test(view: View, path: str) -> bool:
 
 
 def file_named(view: View, text: str) -> str:
-    """A file of the snapshot, by its path or the end of it. Nothing else on the disk can be named."""
+    """Return the snapshot's file with this path or path ending. Nothing else on the disk can be named."""
     paths = _paths_ending(view, checked(text))
     if len(paths) > 1:
         listed = "\n  ".join(paths[:_CANDIDATES_SHOWN])
@@ -99,13 +104,13 @@ def file_named(view: View, text: str) -> str:
     if not paths:
         names = {posixpath.basename(path).lower() for path in view.snapshot.blobs}
         close = get_close_matches(posixpath.basename(text).lower(), names, n=3, cutoff=0.8)
-        near = [path for one in close for path in view.snapshot.blobs if posixpath.basename(path).lower() == one]
+        near = [path for name in close for path in view.snapshot.blobs if posixpath.basename(path).lower() == name]
         raise UnknownNameError(f"The repository has no file `{text}`.", near[:5], "Give a path from its top.")
     return paths[0]
 
 
 def position_named(view: View, text: str) -> tuple[str, int, int | None]:
-    """`path:line` or `path:line:column`, both from 1."""
+    """Parse `path:line` or `path:line:column`, both from 1."""
     if not (match := _POSITION.fullmatch(checked(text))):
         raise QueryError(f"`{text}` is not a position.", "Write PATH:LINE or PATH:LINE:COLUMN.")
     path, line = file_named(view, match["path"]), int(match["line"])
@@ -116,7 +121,9 @@ def position_named(view: View, text: str) -> tuple[str, int, int | None]:
 
 def innermost(symbols: Iterable[SymbolNode], line: int) -> SymbolNode | None:
     around = [symbol for symbol in symbols if symbol.start_line <= line <= symbol.end_line]
-    return min(around, key=lambda one: (one.name == MODULE_NAME, one.end_line - one.start_line), default=None)
+    return min(
+        around, key=lambda symbol: (symbol.name == MODULE_NAME, symbol.end_line - symbol.start_line), default=None
+    )
 
 
 def checked(text: str) -> str:
@@ -127,7 +134,7 @@ def checked(text: str) -> str:
 
 
 def _at(view: View, path: str, line: int, column: int | None) -> list[SymbolNode]:
-    """With a column, what the name there means. Without, the symbol around the line."""
+    """Return what the name at a column refers to or, without a column, the symbol around the line."""
     if not (symbols := view.links.symbols_in(path)):
         raise QueryError(f"{path} has no symbols.", "`reviewbot languages` lists the languages that are read.")
     if column is None:
@@ -137,7 +144,7 @@ def _at(view: View, path: str, line: int, column: int | None) -> list[SymbolNode
 
 
 def _inherited(view: View, outer: list[str], name: str) -> list[SymbolNode]:
-    """`Sub.method`, where a base defines the method."""
+    """Resolve `Sub.method`, where a base defines the method."""
     for holder in symbols_named(view, ".".join(outer)) if all(outer) else ():
         for definition in view.graph.definitions(holder.id):
             for base in view.graph.resolver.hierarchy.supertypes(definition):
@@ -148,10 +155,14 @@ def _inherited(view: View, outer: list[str], name: str) -> list[SymbolNode]:
 
 
 def _preferred(symbols: Iterable[SymbolNode]) -> list[SymbolNode]:
-    """A heading yields to code of the same name, and a constructor to the type that it is named after."""
+    """Drop headings where code has the same name, and constructors that are named after their type."""
     found = sorted(symbols, key=lambda symbol: symbol.id)
     ids = {symbol.id for symbol in found}
-    code = [one for one in found if one.kind != "section" and one.id.removesuffix(f".{one.name}") not in ids - {one.id}]
+    code = [
+        symbol
+        for symbol in found
+        if symbol.kind != "section" and symbol.id.removesuffix(f".{symbol.name}") not in ids - {symbol.id}
+    ]
     return code or found
 
 
@@ -168,7 +179,7 @@ def _paths_ending(view: View, text: str) -> list[str]:
     path, paths = _inside(view, text), view.snapshot.blobs
     if path in paths or (path.startswith(INGESTED) and path in view.library.documents):
         return [path]
-    return sorted(one for one in paths if one.endswith(f"/{path}"))
+    return sorted(candidate for candidate in paths if candidate.endswith(f"/{path}"))
 
 
 def _inside(view: View, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Where a text stands, letter for letter: a message, a setting's key, a route."""
+"""Searches files for an exact text, such as a message, a setting's key or a route."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from reviewbot.text import decode
 
 
 def find_text(view: View, text: str, *, under: str | None = None, limit: int = LIMIT) -> Occurrences:
-    """Letter case counts only if the text has a capital. Code comes first, then tests, then other files."""
+    """List the lines with a text: code, then tests, then other files. Case counts only if it has a capital."""
     text = checked(text)
     pattern = re.compile(re.escape(text), re.IGNORECASE if text == text.lower() else re.NOFLAG)
     places = sorted(

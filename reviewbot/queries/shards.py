@@ -1,4 +1,4 @@
-"""The whole export as JSON Lines, with its files shared out among processes.
+"""Exports the whole graph as JSON Lines, dividing the files among child processes.
 
 No answer of the resolver depends on the order of the questions, so the lines are those that one process would write.
 """
@@ -31,7 +31,7 @@ _FEWEST_FILES = 300
 """Below this, starting the processes costs as much as they save."""
 _FILES_IN_A_SHARD = 20
 _SHARDS_AHEAD = 8
-"""For each process. A slow reader holds them back, so that memory stays flat."""
+"""The most unread shards for each process, so that a slow reader does not make memory grow."""
 _START = "from reviewbot.queries.shards import main; main()"
 
 
@@ -49,7 +49,7 @@ class _Setup(Struct):
 
 class _Shard(Struct):
     paths: list[str] | None
-    """None for the documents."""
+    """None stands for the documents."""
 
 
 class _Lines(Struct):
@@ -59,7 +59,7 @@ class _Lines(Struct):
 
 
 def shared_jsonl(view: View, types: tuple[EdgeType, ...], gaps: dict[str, str]) -> Generator[bytes, None, None]:
-    """What the children could not see is added to `gaps`."""
+    """Yield the export's lines, and add the files that the children could not read to `gaps`."""
     workspace, paths = view.workspace, sorted(view.files.sources)
     index, count = workspace.index, worker_count(workspace.settings)
     is_worth_it = count > 1 and len(paths) >= _FEWEST_FILES
@@ -88,7 +88,7 @@ def shared_jsonl(view: View, types: tuple[EdgeType, ...], gaps: dict[str, str]) 
 
 
 def main() -> None:
-    """Answer for shards until the parent closes the pipe or dies."""
+    """Resolve shards until the parent closes the pipe or dies."""
     gc.disable()
     requests, replies = pipes_to_parent()
     setup = msgpack.decode(receive(requests), type=_Setup)
@@ -112,7 +112,7 @@ def _lines(view: View, shard: _Shard, types: tuple[EdgeType, ...]) -> _Lines:
 
 
 class _Children:
-    """Each has a thread that waits for it."""
+    """The child processes, each with a thread that waits for it."""
 
     def __init__(self, setup: _Setup, count: int) -> None:
         self._setup = setup
@@ -123,7 +123,7 @@ class _Children:
         self._idle = list(self._processes)
 
     def answers(self, shards: list[_Shard], last: _Shard) -> Iterator[tuple[_Shard, _Lines | None]]:
-        """In order, with None where a child has died. The last is the largest, so it is begun first."""
+        """Yield the shards' lines in order, or None where a child died. `last` is the largest, so it starts first."""
         begun = self._threads.submit(self._ask, last)
         pending: deque[tuple[_Shard, Future[_Lines | None]]] = deque()
         for shard in shards:

@@ -33,7 +33,7 @@ context(seed, max_hops, types, direction, min_confidence), definition(file, at_l
 
 
 def sql(view: View, query: str, *, limit: int = ROW_LIMIT, seconds: float = SECONDS) -> Rows:
-    """One statement. The time limit does not count building the graph."""
+    """Run one statement. The time limit does not count building the graph."""
     if len(query) > _LONGEST_QUERY:
         raise QueryError(f"The query is longer than {_LONGEST_QUERY:,} characters.", "Shorten it.")
     connection, deadline = stored_graph(view).connection, time.monotonic() + seconds
@@ -114,13 +114,13 @@ def _add_functions(connection: apsw.Connection, view: View) -> None:
             view, [seed], hops=max_hops, types=cast(Any, wanted), direction=cast(Direction, direction),
             min_confidence=min_confidence, limit=_ALL,
         )  # fmt: skip
-        return [(one.node.id, one.hops, one.confidence) for one in found.nodes]
+        return [(reached.node.id, reached.hops, reached.confidence) for reached in found.nodes]
 
     def definition(file: str, at_line: int, at_column: int = 0) -> Iterable[Row]:
         position = f"{file}:{at_line}:{at_column}" if at_column else f"{file}:{at_line}"
-        for one in positions.definition(view, position, limit=_ALL).definitions:
-            path = one.node.path if isinstance(one.node, SymbolNode) else None
-            yield one.name, one.node.id, path, one.line, one.confidence, one.ambiguous, one.evidence
+        for meant in positions.definition(view, position, limit=_ALL).definitions:
+            path = meant.node.path if isinstance(meant.node, SymbolNode) else None
+            yield meant.name, meant.node.id, path, meant.line, meant.confidence, meant.ambiguous, meant.evidence
 
     for function in (callers, callees, references_to):
         register(connection, function, _LINK)

@@ -1,4 +1,4 @@
-"""Questions about definitions: by name, by file, and what one says of itself."""
+"""Queries about definitions: `find`, `outline` and `hover`."""
 
 import re
 from collections.abc import Sequence
@@ -20,24 +20,27 @@ _COMMENT = re.compile(r"(?://[/!]?|#(?![\[\w!]):?|--|/\*+|\*/|\*(?= |$)) ?")
 
 
 def find(view: View, name: str, *, kind: str | None = None, under: str | None = None, limit: int = LIMIT) -> Symbols:
-    """Exact matches, then names that begin with the text, then those that hold it. `*` and `?` make it a pattern."""
+    """List exact matches, then names that start with the text, then those that contain it.
+
+    `*` and `?` are wildcards.
+    """
     name = checked(name)
     last = re.split(r"::|\.", name)[-1].lower()
     if "*" in name or "?" in name:
         holding = view.links.symbols_holding(max(re.split(r"[*?]|\[.*?\]", last), key=len))
         field = "id" if "::" in name else "qualified_name" if "." in name else "name"
-        groups = [[one for one in holding if fnmatchcase(getattr(one, field).lower(), name.lower())]]
+        groups = [[symbol for symbol in holding if fnmatchcase(getattr(symbol, field).lower(), name.lower())]]
     else:
-        holding = [one for one in view.links.symbols_holding(last) if name.lower() in one.id.lower()]
+        holding = [symbol for symbol in view.links.symbols_holding(last) if name.lower() in symbol.id.lower()]
         groups = [
             symbols_named(view, name),
-            [one for one in holding if one.name.lower() == last],
-            [one for one in holding if one.name.lower().startswith(last)],
+            [symbol for symbol in holding if symbol.name.lower() == last],
+            [symbol for symbol in holding if symbol.name.lower().startswith(last)],
             holding,
         ]
     found = [
         symbol
-        for symbol in dict.fromkeys(one for group in groups for one in in_reading_order(view, group))
+        for symbol in dict.fromkeys(match for group in groups for match in in_reading_order(view, group))
         if (symbol.kind == kind if kind else symbol.name != MODULE_NAME) and is_under(symbol.path, under)
     ]
     answer = Symbols(symbols=found[:limit], total=len(found), truncated=len(found) > limit)
@@ -47,30 +50,30 @@ def find(view: View, name: str, *, kind: str | None = None, under: str | None = 
 
 
 def outline(view: View, file: str, *, limit: int = OUTLINE_LIMIT) -> Outline:
-    """In the order of the file. If they are too many, the outer ones are kept."""
+    """List a file's symbols in order. If there are too many, the outer ones are kept."""
     path = file_named(view, file)
     everything = view.links.symbols_in(path)
     symbols = [symbol for symbol in everything if symbol.name != MODULE_NAME]
     if not everything:
         reason = view.files.why_unread(path) or "not in a language that reviewbot reads"
         raise QueryError(f"{path} has no outline: {reason}.", "`reviewbot languages` lists the languages.")
-    kept = sorted(symbols, key=lambda one: (one.qualified_name.count("."), one.start_line))[:limit]
-    kept.sort(key=lambda one: (one.start_line, -one.end_line))
+    kept = sorted(symbols, key=lambda symbol: (symbol.qualified_name.count("."), symbol.start_line))[:limit]
+    kept.sort(key=lambda symbol: (symbol.start_line, -symbol.end_line))
     return view.with_commit_and_gaps(
         Outline(path=path, symbols=kept, total=len(symbols), truncated=len(symbols) > limit)
     )
 
 
 def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, limit: int = SOURCE_LINES) -> Hover:
-    """With `source`, also at most `limit` lines of its text."""
+    """Describe a symbol. With `source`, add at most `limit` lines of its text."""
     node = symbol_named(view, symbol)
     definitions = view.graph.definitions(node.id)
-    texts = (documentation(view.lines(node.path), one) for one in definitions)
+    texts = (documentation(view.lines(node.path), definition) for definition in definitions)
     answer = Hover(
         symbol=node,
-        signatures=list(dict.fromkeys(one.data.signature for one in definitions)) or [node.signature],
+        signatures=list(dict.fromkeys(definition.data.signature for definition in definitions)) or [node.signature],
         documentation=next(filter(None, texts), "")[:_LONGEST_DOCUMENTATION],
-        bases=list(dict.fromkeys(base.id for one in definitions for base in _bases(view, one))),
+        bases=list(dict.fromkeys(base.id for definition in definitions for base in _bases(view, definition))),
     )
     if source:
         first = min(max(node.start_line, from_line), node.end_line)
@@ -81,7 +84,7 @@ def hover(view: View, symbol: str, *, source: bool = False, from_line: int = 0, 
 
 
 def documentation(lines: Sequence[str], definition: Def) -> str:
-    """The string that opens its body, or else the comment just above it."""
+    """Return a definition's docstring, or else the comment just above it."""
     data = definition.data
     if definition.kind is Kind.SECTION:
         return ""
@@ -93,7 +96,7 @@ def documentation(lines: Sequence[str], definition: Def) -> str:
 
 
 def comment_above(lines: Sequence[str], line: int) -> list[str]:
-    """Its lines, without their markers. An attribute may stand between the comment and the line."""
+    """Return the lines of the comment above a line, without markers. Attributes in between are skipped."""
     comment: list[str] = []
     for number in range(min(line - 1, len(lines)), 0, -1):
         if match := _COMMENT.match(text := lines[number - 1].strip()):
@@ -104,7 +107,7 @@ def comment_above(lines: Sequence[str], line: int) -> list[str]:
 
 
 def is_under(path: str, under: str | None) -> bool:
-    """`under` is a folder, a file or a pattern."""
+    """Return whether a path is in or matches `under`, which is a folder, a file or a pattern."""
     place = (under or "").removeprefix("./").rstrip("/")
     return place in ("", ".", path) or path.startswith(f"{place}/") or fnmatchcase(path, place)
 

@@ -26,12 +26,12 @@ class _Shape(NamedTuple):
 
 
 def root_of(view: View, source: Source) -> Node:
-    """A file that has facts was parsed by a child that lived, so it is safe to parse in this process."""
+    """Parse a source in this process. That is safe, since a child has parsed it without crashing."""
     return source.language.parse("\n".join(view.lines(source.path)).encode()).root_node
 
 
 def syntax_changes(base: View, old: list[Def], head: View, new: list[Def]) -> list[SyntaxChange]:
-    """The smallest nodes that differ."""
+    """Return the smallest nodes that differ."""
     numbers: dict[object, int] = {}
     return list(_between(_shapes(base, old, numbers), _shapes(head, new, numbers)))
 
@@ -46,36 +46,42 @@ def _shapes(view: View, definitions: list[Def], numbers: dict[object, int]) -> l
         # Text between the children, as around an escape in a string, has no node of its own.
         is_whole = canonical is not None or not node.child_count or "string" in node.type
         children = () if is_whole else node.children
-        parts = [shape(one) for one in children if one.type not in layout.ignored and "comment" not in one.type]
+        parts = [shape(child) for child in children if child.type not in layout.ignored and "comment" not in child.type]
         key = node.type, (canonical or node.text) if is_whole else tuple(part.number for part in parts)
         return _Shape(numbers.setdefault(key, len(numbers)), node, parts)
 
-    return [shape(node) for one in definitions for node in _covering(root, one.data.start, one.data.end)]
+    return [
+        shape(node)
+        for definition in definitions
+        for node in _covering(root, definition.data.start, definition.data.end)
+    ]
 
 
 def _covering(root: Node, start: int, end: int) -> list[Node]:
-    """The outermost nodes within a span, which may take in a decorator that stands beside its definition."""
+    """Return the outermost nodes within a span, which may include a decorator beside its definition."""
     node = root.descendant_for_byte_range(start, max(start, min(end, root.end_byte))) or root
-    inside = [one for one in node.children if one.start_byte >= start and one.end_byte <= end]
-    return [node] if node.start_byte >= start or not inside else [one for one in inside if "comment" not in one.type]
+    inside = [child for child in node.children if child.start_byte >= start and child.end_byte <= end]
+    return (
+        [node] if node.start_byte >= start or not inside else [child for child in inside if "comment" not in child.type]
+    )
 
 
 def _between(old: list[_Shape], new: list[_Shape]) -> Iterator[SyntaxChange]:
     is_long = len(new) > _MOST_SIBLINGS_ALIGNED
-    matcher = SequenceMatcher(None, [one.number for one in old], [one.number for one in new], autojunk=is_long)
+    matcher = SequenceMatcher(None, [shape.number for shape in old], [shape.number for shape in new], autojunk=is_long)
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":
             yield from _replaced(old[old_start:old_end], new[new_start:new_end])
 
 
 def _replaced(old: list[_Shape], new: list[_Shape]) -> Iterator[SyntaxChange]:
-    """Nodes of one type are taken to be the same node, edited."""
-    matcher = SequenceMatcher(None, [one.node.type for one in old], [one.node.type for one in new])
+    """Compare two runs of nodes, pairing those of the same type."""
+    matcher = SequenceMatcher(None, [shape.node.type for shape in old], [shape.node.type for shape in new])
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         before, after = old[old_start:old_end], new[new_start:new_end]
         if len(before) != len(after):
-            yield from (_change(one.node, None) for one in before)
-            yield from (_change(None, one.node) for one in after)
+            yield from (_change(shape.node, None) for shape in before)
+            yield from (_change(None, shape.node) for shape in after)
             continue
         for was, now in zip(before, after, strict=True):
             if tag == "equal" and was.parts and now.parts:

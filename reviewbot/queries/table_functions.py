@@ -18,7 +18,7 @@ Row = tuple[Any, ...]
 
 
 def register(connection: apsw.Connection, function: Callable[..., Iterable[Row]], columns: tuple[str, ...]) -> None:
-    """Each parameter's annotation converts its argument."""
+    """Make a function available as a table. Each parameter's annotation converts its argument."""
     module = cast(Any, _Function(function, columns))
     connection.create_module(function.__name__, module, use_bestindex_object=True, eponymous_only=True, read_only=True)
     # Declaring a table's columns counts as a write, so it is done before any guard is set.
@@ -26,7 +26,7 @@ def register(connection: apsw.Connection, function: Callable[..., Iterable[Row]]
 
 
 class _Function:
-    """Both the module and its one table."""
+    """An SQLite virtual-table module, which also serves as its only table."""
 
     def __init__(self, function: Callable[..., Iterable[Row]], columns: tuple[str, ...]) -> None:
         self._function, self._columns = function, columns

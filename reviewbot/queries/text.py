@@ -19,7 +19,7 @@ _WHY_LEFT = {"guessed": "may mean it", "unresolved": "is unresolved", "unread": 
 
 
 def render(answer: Answer) -> str:
-    """Without the notices, which belong on another stream. Tabs in quoted code stay."""
+    """Return an answer as text, without its notices, which go to stderr. Tabs in quoted code stay."""
     return "".join("\t".join(map(printable, line.split("\t"))).rstrip() + "\n" for line in _lines(answer))
 
 
@@ -123,9 +123,9 @@ def _hits(answer: answers.Hits) -> Iterator[str]:
 
 @_lines.register
 def _occurrences(answer: answers.Occurrences) -> Iterator[str]:
-    for one in answer.occurrences:
-        yield f"{one.path}:{one.line}  {(one.symbol or '').partition('::')[2]}"
-        yield f"    {one.code}"
+    for found in answer.occurrences:
+        yield f"{found.path}:{found.line}  {(found.symbol or '').partition('::')[2]}"
+        yield f"    {found.code}"
     yield from _more(answer.total - len(answer.occurrences)) if answer.total else ["Nothing was found."]
 
 
@@ -152,9 +152,9 @@ def _difference(answer: answers.Difference) -> Iterator[str]:
     yield from answer.body.split("\n")[2:]
     if old and new and answer.body:
         yield "Syntax:" if answer.syntax else "Syntax: the same; only comments or layout differ."
-    for one in answer.syntax:
-        texts = "  ->  ".join(text for text in (one.old, one.new) if text)
-        yield f"  {one.change} {one.node}, line {one.new_line or one.old_line}: {texts}"
+    for edit in answer.syntax:
+        texts = "  ->  ".join(text for text in (edit.old, edit.new) if text)
+        yield f"  {edit.change} {edit.node}, line {edit.new_line or edit.old_line}: {texts}"
     for heading, links in (
         ("New references to it", answer.references_added),
         ("References to it that are gone", answer.references_removed),
@@ -176,7 +176,7 @@ def _rename(answer: answers.Rename) -> Iterator[str]:
         yield f"These share the name: {', '.join(answer.symbols)}"
     if answer.left_alone:
         yield f"Left alone: {answer.left_alone_total:,}"
-    yield from (f"  {one.path}:{one.line}  ({_WHY_LEFT[one.why]})  {one.code}" for one in answer.left_alone)
+    yield from (f"  {left.path}:{left.line}  ({_WHY_LEFT[left.why]})  {left.code}" for left in answer.left_alone)
     yield from _more(answer.left_alone_total - len(answer.left_alone))
 
 

@@ -31,14 +31,14 @@ class Step(NamedTuple):
     far_end: str
     hops: int
     confidence: float
-    """The least on the way here."""
+    """The lowest confidence of the edges from the start to here."""
 
 
 Neighbours = Callable[[str], Iterable[tuple[Edge, str]]]
 
 
 def callers(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 0.0, limit: int = LIMIT) -> Links:
-    """At one hop, `edges` is exactly the export's CALLS edges to the symbol."""
+    """List a symbol's callers. At one hop, `edges` is exactly the export's CALLS edges to it."""
     subject = symbol_named(view, symbol).id
     indirect: set[Edge] = set()
 
@@ -48,13 +48,13 @@ def callers(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
         return ((edge, edge.source) for edge in chain(view.links.into(node, ["CALLS"], min_confidence), others))
 
     steps, complete = _all_steps(subject, neighbours, depth)
-    roundabout = [step for step in steps if step.edge in indirect and step.edge.target != subject]
+    through_others = [step for step in steps if step.edge in indirect and step.edge.target != subject]
     direct = [step for step in steps if step.edge not in indirect or step.edge.target == subject]
     answer = _listed(view, subject, direct, limit)
-    answer.indirect, answer.indirect_total = _links(view, roundabout, limit), len(roundabout)
-    answer.truncated |= len(roundabout) > limit or not complete
+    answer.indirect, answer.indirect_total = _links(view, through_others, limit), len(through_others)
+    answer.truncated |= len(through_others) > limit or not complete
     answer.notices += [] if complete else [_CUT_SHORT]
-    called_at = {(step.edge.path, step.edge.line, step.edge.column) for step in roundabout}
+    called_at = {(step.edge.path, step.edge.line, step.edge.column) for step in through_others}
     named = view.links.into(subject, ["REFERENCES"], PLAUSIBLE)
     if count := sum((edge.path, edge.line, edge.column) not in called_at for edge in named):
         answer.notices.append(f"Sites that name it without calling it: {count:,}. `references` lists them.")
@@ -77,7 +77,7 @@ def callees(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
 def references(
     view: View, symbol: str, *, types: Collection[EdgeType] = (), min_confidence: float = 0.0, limit: int = LIMIT
 ) -> Links:
-    """Every use of a symbol: calls, imports, subtypes, overrides, plain references, and mentions in documents."""
+    """List every use of a symbol: calls, imports, subtypes, overrides, references and mentions in documents."""
     subject, types = symbol_named(view, symbol).id, types or _REFERRING
     graph = view.links if set(types) <= set(_REFERRING) else full_graph(view)
     answer = listing(view, subject, graph.into(subject, types, min_confidence), limit)
@@ -89,19 +89,19 @@ def references(
 
 
 def path(view: View, source: str, target: str, *, max_hops: int = 8, min_confidence: float = PLAUSIBLE) -> Path:
-    """The shortest chain of calls, references and dispatches to overrides. A confident one beats a shorter guess."""
+    """Find the shortest chain of calls, references and overrides. A confident chain beats a shorter guess."""
     start, goal = symbol_named(view, source).id, symbol_named(view, target).id
     answer = Path(source=start, target=goal, edges=[], confidence=float(start == goal))
     for least in dict.fromkeys([max(CONFIDENT, min_confidence), min_confidence]) if start != goal else ():
         arrivals: dict[str, Step] = {}
-        for step in walk([start], _onward(view, least), max_hops, least):
+        for step in walk([start], _call_steps(view, least), max_hops, least):
             arrivals.setdefault(step.far_end, step)
             if step.far_end == goal:
                 steps = [step]
                 while steps[-1].hops > 1:
                     edge = steps[-1].edge
                     steps.append(arrivals[edge.target if edge.type == "OVERRIDES" else edge.source])
-                answer.edges, answer.confidence = [link(view, one) for one in reversed(steps)], step.confidence
+                answer.edges, answer.confidence = [link(view, taken) for taken in reversed(steps)], step.confidence
                 return view.with_commit_and_gaps(answer)
             if len(arrivals) > 10 * MOST_VISITED:
                 answer.truncated = True
@@ -121,7 +121,7 @@ def context(
     similar: bool = False,
     limit: int = LIMIT,
 ) -> Context:
-    """Breadth first, until `limit` nodes are reached. One edge stands for all of its type between two nodes.
+    """Walk breadth first until `limit` nodes are reached, keeping one edge of each type between two nodes.
 
     `similar` adds what the sections among the seeds seem to be about, though they do not name it.
     """
@@ -143,7 +143,7 @@ def context(
 def neighbourhood(
     view: View, seeds: list[str], hops: int, types: Collection[EdgeType], direction: Direction, least: float, most: int
 ) -> tuple[list[Step], bool]:
-    """The steps that reach at most so many nodes, and whether those are all."""
+    """Return the steps that reach at most `most` nodes, and whether the walk was complete."""
     graph, wanted = full_graph(view), types or EDGE_TYPES
 
     def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
@@ -163,7 +163,7 @@ def neighbourhood(
 
 
 def walk(seeds: Iterable[str], neighbours: Neighbours, most_hops: int, passable: float) -> Iterator[Step]:
-    """Each edge of each node, breadth first. The walk goes on only through edges that are `passable`."""
+    """Yield edges breadth first, going on only through those with a confidence of at least `passable`."""
     frontier = dict.fromkeys(seeds, 1.0)
     visited = set(frontier)
     for hops in range(1, most_hops + 1):
@@ -192,14 +192,14 @@ def listing(view: View, subject: str, edges: Iterable[Edge], limit: int) -> Link
 
 
 def link(view: View | None, step: Step) -> Link:
-    """With a view, it quotes the line."""
+    """Turn a step into a `Link`. With a view, quote its line."""
     edge = step.edge
     along: dict[str, Any] = {"confidence": step.confidence, "ambiguous": step.confidence < CONFIDENT, "hops": step.hops}
     return Link(**asdict(edge) | along, code=view.quote(edge.path, edge.line) if view else "")
 
 
 def _all_steps(subject: str, neighbours: Neighbours, depth: int) -> tuple[list[Step], bool]:
-    """The first hop is always complete."""
+    """Return a walk's steps, and whether it was complete. The first hop is never cut short."""
     steps: dict[Edge, Step] = {}
     further: set[str] = set()
     for step in walk([subject], neighbours, depth, PLAUSIBLE):
@@ -224,7 +224,7 @@ def _indirect_calls(view: View, symbol: str, least: float) -> Iterator[Edge]:
 
 
 def _implied_implementations(view: View, symbol: str, least: float) -> Iterable[Edge]:
-    """Where a type implements an interface by having its methods, the first override stands for the type."""
+    """Return one override for each type that implements an interface by having its methods."""
     by_type: dict[tuple[str, str], Edge] = {}
     for interface in view.graph.definitions(symbol):
         if interface.kind is Kind.INTERFACE and interface.source.traits.types.implicit_interfaces:
@@ -235,7 +235,7 @@ def _implied_implementations(view: View, symbol: str, least: float) -> Iterable[
     return by_type.values()
 
 
-def _onward(view: View, least: float) -> Neighbours:
+def _call_steps(view: View, least: float) -> Neighbours:
     def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
         edges = sorted(view.links.out_of(node, ["CALLS", "REFERENCES"], least), key=lambda edge: edge.type)
         yield from ((edge, edge.target) for edge in edges)
@@ -249,7 +249,7 @@ def _listed(view: View, subject: str, steps: list[Step], limit: int) -> Links:
 
 
 def _links(view: View, steps: list[Step], limit: int) -> list[Link]:
-    """Near before far, known before guessed, and code before tests before documents."""
+    """Return the first links: near before far, known before guessed, and code before tests and documents."""
 
     def order(step: Step) -> tuple[object, ...]:
         edge = step.edge

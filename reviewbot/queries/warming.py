@@ -1,4 +1,4 @@
-"""Keeping the cache up to date, so that the next review or question finds its work done."""
+"""Updates the cache ahead of the next review or query."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _SHORTEST_PAUSE = 0.5
 _PAUSE_PER_LOOK = 20
-"""So that watching a large repository takes no more than a twentieth of a core."""
+"""The pause, as a multiple of one poll's time, so that watching takes at most a twentieth of a core."""
 
 
 class Warmed(NamedTuple):
@@ -40,7 +40,7 @@ def warm(
     vectors: bool = False,
     upkeep: bool = False,
 ) -> Warmed:
-    """Facts and words, and what else is asked for. `upkeep` adds whatever was built before."""
+    """Cache facts and words, and the graph or vectors if asked. `upkeep` also updates those that exist."""
     with Repository.open(folder) as repo, Workspace(repo, local_settings(repo), progress) as workspace:
         warmed = workspace.ask(lambda view: _warm(view, graph, vectors, upkeep), ref)
     if workspace.index.store.folder is None:
@@ -49,7 +49,7 @@ def warm(
 
 
 def changes(folder: Path, ref: str | None) -> Iterator[None]:
-    """Yields at once, and then whenever the files differ from those of the last time.
+    """Yield at once, and then whenever the files change.
 
     It asks git, which knows what is ignored, where file events would need a watch on every folder of node_modules.
     """
@@ -71,7 +71,7 @@ def changes(folder: Path, ref: str | None) -> Iterator[None]:
 
 
 def catch_up(folder: Path) -> None:
-    """A rebase makes many commits in a row. One process serves them all, and the others leave at once."""
+    """Warm the cache until the files stop changing. If another process is doing so, as in a rebase, return at once."""
     from filelock import FileLock, Timeout
 
     with Repository.open(folder) as repo:

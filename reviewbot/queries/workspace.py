@@ -1,4 +1,4 @@
-"""A repository that is open for questions, and its views of single snapshots."""
+"""An open repository for queries, and its views of single snapshots."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _GAPS_NAMED = 3
 
 
 class Workspace:
-    """Use it in a `with`, from one thread at a time."""
+    """An open repository and its index. Use it in a `with`, from one thread at a time."""
 
     def __init__(self, repo: Repository, settings: Settings, progress: Progress | None = None) -> None:
         self.repo = repo
@@ -36,7 +36,7 @@ class Workspace:
         self._views: dict[str | None, View] = {}
 
     def view(self, ref: str | None = None, as_of: str | None = None) -> View:
-        """The working tree as it is now, or a ref. A bare repository has its default branch for a working tree."""
+        """Return a view of a ref, or of the working tree. In a bare repository the default is the default branch."""
         if ref is None and self.repo.root is None:
             ref = self.repo.default_branch()
         if as_of is not None:
@@ -70,7 +70,7 @@ class Workspace:
 
 
 class View:
-    """One snapshot. It costs nothing to make."""
+    """One snapshot. Nothing is read until a query needs it."""
 
     def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
         self.workspace = workspace
@@ -113,7 +113,7 @@ class View:
         return shortened(lines[line - 1]) if 0 < line <= len(lines) else ""
 
     def with_commit_and_gaps(self, answer: _Answer) -> _Answer:
-        """The answer, with the commit that it holds for and with what could not be seen."""
+        """Add the snapshot's commit, the unread files and the cache's notices to an answer."""
         answer.commit = self.snapshot.commit
         gaps = [f"{path} ({reason})" for path, reason in sorted(self.gaps.items())]
         if gaps:

@@ -29,7 +29,7 @@ def history(repo):
 def test_a_merge_is_one_pull_request_and_the_first_commit_is_none(history):
     report = json.loads(replay(history, "--format", "json").stdout)
     merged, notes = report["merges"]
-    assert [(one["symbol"], one["breaks"]) for one in merged["comments"]] == [("pay.py::charge", True)]
+    assert [(comment["symbol"], comment["breaks"]) for comment in merged["comments"]] == [("pay.py::charge", True)]
     assert "1 caller breaks" in merged["summary"]
     assert (notes["subject"], notes["comments"], notes["summary"]) == ("Write notes", [], None)
     assert report["totals"] == {

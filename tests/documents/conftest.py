@@ -45,7 +45,7 @@ class Shop:
         return json.loads(done.stdout)
 
     def mentions(self, path="pay.py"):
-        return [(one["path"], one["changed"]) for one in self.review(path)["mentions"]]
+        return [(mention["path"], mention["changed"]) for mention in self.review(path)["mentions"]]
 
 
 @pytest.fixture

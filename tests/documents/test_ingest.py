@@ -24,7 +24,7 @@ def store():
 
 
 def statuses(shop, *files):
-    return [(one["name"], one["status"]) for one in shop.json(*files)]
+    return [(outcome["name"], outcome["status"]) for outcome in shop.json(*files)]
 
 
 def test_ingesting_twice_adds_nothing_and_an_edit_replaces(shop):

@@ -49,7 +49,7 @@ def library_of(repo, files):
 
 
 def links(library):
-    return [one for one in edges.export(library) if isinstance(one, Edge) and one.type == "MENTIONS"]
+    return [row for row in edges.export(library) if isinstance(row, Edge) and row.type == "MENTIONS"]
 
 
 def check(repo, path, text):
@@ -157,6 +157,6 @@ def test_links_by_similarity_are_guesses_and_only_changed_sections_are_embedded_
     for files, embedded in (({"pay.py": code, "a.md": text}, 4), ({"a.md": text.replace("aunt", "uncle")}, 1)):
         with library_of(repo, files) as library:
             embedder = Embedder(model, library.index.store)
-            found = [(one.source, one.target, one.ambiguous) for one in guesses(library, embedder)]
+            found = [(edge.source, edge.target, edge.ambiguous) for edge in guesses(library, embedder)]
             assert (found, embedder.embedded) == ([("a.md::Paying", "pay.py::charge_credit_card", True)], embedded)
             assert links(library) == []

@@ -265,11 +265,14 @@ def test_one_issue_with_its_comments(shop, github):
 def test_all_issues_but_no_pull_request(shop, github):
     shop.ingest("--issues", "acme/shop")
     assert sorted(shop.names()) == sorted(f"acme/shop#{number}" for number in range(2, 103))
-    assert {one["status"] for one in shop.json("--issues", "acme/shop")} == {"unchanged"}
+    assert {outcome["status"] for outcome in shop.json("--issues", "acme/shop")} == {"unchanged"}
     shop.ingest("--remove", "acme/shop#")
     assert shop.names() == []
 
 
 def test_issues_that_cannot_be_listed_do_not_stop_the_batch(shop, github):
     outcomes = shop.json("--issues", "acme/absent", "--issues", "acme/shop#2")
-    assert [(one["name"], one["status"]) for one in outcomes] == [("acme/absent", "failed"), ("acme/shop#2", "added")]
+    assert [(outcome["name"], outcome["status"]) for outcome in outcomes] == [
+        ("acme/absent", "failed"),
+        ("acme/shop#2", "added"),
+    ]

@@ -16,7 +16,9 @@ def review(repo, base, head, **settings):
 
 
 def stale(repo, base, head, **settings):
-    return [f"{one.path}:{one.line}" for one in review(repo, base, head, **settings).mentions if one.stale]
+    return [
+        f"{mention.path}:{mention.line}" for mention in review(repo, base, head, **settings).mentions if mention.stale
+    ]
 
 
 def check(repo, code, changed, path, text):
@@ -146,7 +148,7 @@ def test_the_title_of_a_cross_reference(repo):
 @pytest.mark.parametrize("path", ["docs/adr/0001-retries.md", "proposals/retries.md", "pep-0008.rst"])
 def test_a_record_is_mentioned_and_never_stale(repo, path):
     found = review(repo, {"pay.py": CHARGE, path: "Keep ``charge_card``.\n"}, {"pay.py": RENAMED}).mentions
-    assert [(one.path, one.stale) for one in found] == [(path, False)]
+    assert [(mention.path, mention.stale) for mention in found] == [(path, False)]
 
 
 def test_a_moved_function_is_stale_only_under_its_old_path(repo):
@@ -254,7 +256,7 @@ def test_other_languages(repo, path, code, example):
 def test_a_new_body_is_mentioned_once_in_each_section_and_is_not_stale(repo):
     base = {"pay.py": CHARGE, "a.md": "# A\n`charge_card`\n`charge_card`\n# B\n`charge_card`\n"}
     found = review(repo, base, {"pay.py": CHARGE.replace("+ 1", "+ 2")}).mentions
-    assert [(one.line, one.stale) for one in found] == [(2, False), (5, False)]
+    assert [(mention.line, mention.stale) for mention in found] == [(2, False), (5, False)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -17,7 +17,7 @@ def test_sqlite_has_the_tables_of_sql(shop, tmp_path):
     with closing(sqlite3.connect(tmp_path / "graph.db")) as database:
         for query in ("select * from nodes order by id", "select * from edges order by 1, 2, 3, 5, 10"):
             cursor, answer = database.execute(query), ask(shop, "sql", query)
-            assert ([one[0] for one in cursor.description], list(map(list, cursor))) == (
+            assert ([column[0] for column in cursor.description], list(map(list, cursor))) == (
                 answer["columns"],
                 answer["rows"],
             )
@@ -32,7 +32,9 @@ def test_graphml_is_read_by_networkx(shop):
     assert set(graph) == {row["id"] for row in rows if "id" in row}
     assert graph.number_of_edges() == sum("source" in row for row in rows)
     assert graph.nodes[CHARGE]["start_line"] == 20
-    assert [(one["type"], one["ambiguous"]) for one in graph["job.py::settle"][CHARGE].values()] == [("CALLS", False)]
+    assert [(edge["type"], edge["ambiguous"]) for edge in graph["job.py::settle"][CHARGE].values()] == [
+        ("CALLS", False)
+    ]
 
 
 def test_mermaid_draws_a_neighbourhood(shop):

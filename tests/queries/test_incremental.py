@@ -175,7 +175,7 @@ def test_an_ingested_document_follows_a_rename_once_it_is_committed(shop, tmp_pa
 
 
 def test_every_number_in_the_facts_is_known_to_be_a_pointer_or_not():
-    records = [one for one in vars(facts).values() if isinstance(one, type) and issubclass(one, Struct)]
+    records = [value for value in vars(facts).values() if isinstance(value, type) and issubclass(value, Struct)]
     numbers = {
         f"{record.__name__}.{field}"
         for record in records

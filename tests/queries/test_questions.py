@@ -40,7 +40,7 @@ def test_an_id_is_taken_as_it_is_written(shop):
 
 def test_an_ambiguous_name_lists_its_candidates_and_an_unknown_one_near_names(shop):
     said = refusal(shop, "callers", "send")
-    assert all(one in said for one in ("pay/core.py::Bank.send", "pay/core.py::Gateway.send", "mail.py::Mailer.send"))
+    assert all(item in said for item in ("pay/core.py::Bank.send", "pay/core.py::Gateway.send", "mail.py::Mailer.send"))
     assert f"Did you mean:\n  {CHARGE}" in refusal(shop, "callers", "chrage_card")
     assert "pay/core.py" in refusal(shop, "outline", "pay/cor.py")
     assert "has no line 99" in refusal(shop, "definition", "job.py:99")
@@ -49,12 +49,12 @@ def test_an_ambiguous_name_lists_its_candidates_and_an_unknown_one_near_names(sh
 
 def test_callers_go_to_a_depth_and_down_to_a_confidence(shop):
     found = ask(shop, "callers", "charge_card", "--depth", 2)["edges"]
-    assert [(one["source"], one["hops"], one["code"]) for one in found] == [
+    assert [(item["source"], item["hops"], item["code"]) for item in found] == [
         ("job.py::settle", 1, "return charge_card(card, Bank())"),
         ("job.py::nightly", 2, "settle(1)"),
     ]
     everyone = ask(shop, "callers", "Gateway.send")["edges"]
-    assert [(one["source"], one["ambiguous"]) for one in everyone] == [(CHARGE, False), ("job.py::untyped", True)]
+    assert [(item["source"], item["ambiguous"]) for item in everyone] == [(CHARGE, False), ("job.py::untyped", True)]
     assert sources(ask(shop, "callers", "Gateway.send", "--min-confidence", 0.8)) == [CHARGE]
     assert "GUESS" in text(shop, "callers", "Gateway.send")
 
@@ -66,11 +66,11 @@ def test_calls_of_an_overridden_method_are_listed_apart(shop):
 
 def test_callees(shop):
     found = ask(shop, "callees", "nightly", "--depth", 2)["edges"]
-    assert {("job.py::settle", 1), (CHARGE, 2)} <= {(one["target"], one["hops"]) for one in found}
+    assert {("job.py::settle", 1), (CHARGE, 2)} <= {(item["target"], item["hops"]) for item in found}
 
 
 def test_references_have_every_sort_of_use_with_documents_last(shop):
-    found = [(one["type"], one["path"]) for one in ask(shop, "references", "charge_card")["edges"]]
+    found = [(edge["type"], edge["path"]) for edge in ask(shop, "references", "charge_card")["edges"]]
     assert {("IMPORTS", "job.py"), ("CALLS", "job.py")} <= set(found)
     assert found[-1] == ("MENTIONS", "README.md")
     assert sources(ask(shop, "references", "Gateway", "--type", "inherits")) == ["pay/core.py::Bank"]
@@ -85,7 +85,7 @@ def test_references_to_an_interface_name_the_types_that_implement_it_silently(re
 
 def test_a_path_goes_through_dispatch(shop):
     answer = ask(shop, "path", "nightly", "retry_with_backoff")
-    assert [one["type"] for one in answer["edges"]] == ["CALLS", "CALLS", "CALLS", "OVERRIDES", "CALLS"]
+    assert [edge["type"] for edge in answer["edges"]] == ["CALLS", "CALLS", "CALLS", "OVERRIDES", "CALLS"]
     assert answer["confidence"] >= 0.8
     assert "may dispatch to pay/core.py::Bank.send" in text(shop, "path", "nightly", "retry_with_backoff")
     assert text(shop, "path", "retry_with_backoff", "nightly").startswith("No path")
@@ -118,13 +118,15 @@ def test_outline_of_code_and_of_a_document(shop):
 
 def test_importers(shop):
     assert sources(ask(shop, "importers", "requests")) == ["pay/core.py::<module>"]
-    assert {one["path"] for one in ask(shop, "importers", "pay/core.py")["edges"]} == {"job.py", "pay/__init__.py"}
+    assert {edge["path"] for edge in ask(shop, "importers", "pay/core.py")["edges"]} == {"job.py", "pay/__init__.py"}
     assert "requests.adapters" in ask(shop, "importers", "requests.adaptors")["notices"][0]
 
 
 def test_context_obeys_hops_types_direction_and_limit(shop):
     def reached(*options):
-        return {one["node"]["id"]: one["hops"] for one in ask(shop, "context", "charge_card", *options)["nodes"]}
+        return {
+            reached["node"]["id"]: reached["hops"] for reached in ask(shop, "context", "charge_card", *options)["nodes"]
+        }
 
     assert reached("--type", "calls", "--direction", "in") == {CHARGE: 0, "job.py::settle": 1, "job.py::nightly": 2}
     assert reached("--type", "calls", "--direction", "out") == {CHARGE: 0, "pay/core.py::Gateway.send": 1}
@@ -157,9 +159,9 @@ def test_diff_gives_the_body_the_syntax_and_the_references(shop):
     shop.write({"late.py": "import pay\ndef late(): pay.charge_card(1, 2)\n", "job.py": "\n\n" + FILES["job.py"]})
     answer = ask(shop, "diff", "charge_card")
     assert "+    return gateway.send(retry_with_backoff(card))" in answer["body"]
-    assert [(one["old"], one["new"]) for one in answer["syntax"]] == [("card", "retry_with_backoff(card)")]
+    assert [(change["old"], change["new"]) for change in answer["syntax"]] == [("card", "retry_with_backoff(card)")]
     assert (sources(answer, "references_added"), answer["references_removed"]) == (["late.py::late"], [])
-    assert [one["target"] for one in answer["uses_added"]] == [RETRY]
+    assert [edge["target"] for edge in answer["uses_added"]] == [RETRY]
 
 
 def test_diff_follows_a_rename_and_sees_through_layout(shop):
@@ -191,7 +193,7 @@ def test_on_demand_stored_and_exported_edges_are_the_same(shop):
                 live = list(view.live.into(node.id, types))
                 assert (view.live.node(node.id), live) == (node, list(stored_graph(view).into(node.id, types)))
                 wanted = [row for row in exported if row.get("target") == node.id and row["type"] in types]
-                assert sorted(one.line for one in live) == sorted(row["line"] for row in wanted)
+                assert sorted(edge.line for edge in live) == sorted(row["line"] for row in wanted)
         assert symbols.find(view, "n", limit=999) == found
 
 

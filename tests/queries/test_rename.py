@@ -20,7 +20,7 @@ LANGUAGES = {
         "P.old",
     ),
     "typescript": (
-        {"a.ts": "export function OLD() {}\n", "b.ts": "import { OLD } from './a'\nOLD()\nconst o = { SHORT }\n"},
+        {"a.ts": "export function OLD() {}\n", "b.ts": "import { OLD } from './a'\nOLD('old')\nconst o = { SHORT }\n"},
         "a.ts::old",
     ),
     "global": (
@@ -73,7 +73,7 @@ def test_a_preview_writes_nothing_and_applying_it_leaves_the_code_running(shop):
     assert "+    return bill(card, Bank())" in text(shop, "rename", "charge_card", "bill")
     assert contents(shop) == before
     answer = ask(shop, "rename", "charge_card", "bill", "--apply")
-    assert [(one["path"], one["why"]) for one in answer["left_alone"]] == [("README.md", "text")]
+    assert [(left["path"], left["why"]) for left in answer["left_alone"]] == [("README.md", "text")]
     assert contents(shop)["pay/__init__.py"] == b"from .core import bill as bill\n\n__all__ = ['bill']\n"
     subprocess.run([sys.executable, "-B", "-c", "import job; assert job.settle(5) == 5"], cwd=shop.path, check=True)
 
@@ -82,7 +82,7 @@ def test_overrides_are_renamed_together_and_guesses_are_left_alone(shop):
     assert "job.py:14" in refusal(shop, "rename", "Bank.send", "transmit", "--apply")
     answer = ask(shop, "rename", "Bank.send", "transmit", "--apply", "--force")
     assert answer["symbols"] == ["pay/core.py::Bank.send", "pay/core.py::Gateway.send"]
-    assert [(one["path"], one["line"], one["why"]) for one in answer["left_alone"]] == [("job.py", 14, "guessed")]
+    assert [(left["path"], left["line"], left["why"]) for left in answer["left_alone"]] == [("job.py", 14, "guessed")]
     assert shop.git("diff", "--name-only") == "pay/core.py"
 
 
@@ -144,6 +144,7 @@ CARGO = {"Cargo.toml": '[package]\nname = "c"\n'}
 UNSAFE = {
     "unexported": (GO | {"a.go": "package m\nfunc Old() {}\n"}, "Old", "fresh", "would not be exported"),
     "entry point": (GO | {"a.go": "package main\nfunc main() {}\n"}, "main", "start", "meaning of its own"),
+    "outside interface": (GO | {"a.go": "package m\ntype T int\nfunc (T) Swap() {}\n"}, "Swap", "B", "interface"),
     "protocol": ({"a.py": "class A:\n    def __len__(self): ...\n"}, "__len__", "size", "meaning of its own"),
     "mangled": ({"a.py": "class A:\n    def old(self): ...\n"}, "old", "__old", "meaning of its own"),
     "keyword": ({"a.ts": "export function old() {}\n"}, "old", "delete", "`delete`"),

@@ -114,6 +114,6 @@ def test_links_by_similarity_are_guesses_and_come_only_when_asked_for(shop, mode
     shop.write({"docs/why.md": "# Waiting\n\nWe retry with a backoff, and wait longer after each failed attempt.\n"})
     seed = "docs/why.md::Waiting"
     assert RETRY not in text(shop, "context", seed, "--type", "mentions")
-    [link] = [one for one in ask(shop, "context", seed, "--similar")["edges"] if one["target"] == RETRY]
+    [link] = [edge for edge in ask(shop, "context", seed, "--similar")["edges"] if edge["target"] == RETRY]
     assert (link["type"], link["ambiguous"], link["evidence"]) == ("MENTIONS", True, "similarity")
     assert '"similarity"' in text(shop, "export", "--similar")

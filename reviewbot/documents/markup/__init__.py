@@ -1,4 +1,4 @@
-"""From a document's text to its sections and the names that it writes."""
+"""Extracts the sections and cited names from a document's text."""
 
 from reviewbot.documents.markup.draft import Draft
 from reviewbot.documents.markup.inline import read_inline, read_spoken

@@ -1,4 +1,4 @@
-"""Dotted names and the arguments after them, in whichever language they are written."""
+"""Reads dotted names and their arguments, in any programming language."""
 
 import re
 from typing import Any, Final
@@ -49,20 +49,20 @@ def cite_chain(draft: Draft, start: int, end: int, limit: int, form: Form, prefi
                 arguments = read_arguments(text, end, limit, declares=details.get("declares", False))
                 is_only_named = arguments == () and form is not Form.BLOCK and not details.get("declares")
                 own = details | {"called": True, "arguments": None if is_only_named else arguments}
-        if prefix or imported or form is Form.ROLE or _may_stand_alone(name[0], form, own.get("called", False)):
+        if prefix or imported or form is Form.ROLE or _is_citable_unqualified(name[0], form, own.get("called", False)):
             borrowed = name is names[0] and prefix != given
             draft.cite(name[0], name.start(), form, qualifiers=prefix, imported=imported, borrowed=borrowed, **own)
         prefix = (*prefix, name[0])
 
 
-def _may_stand_alone(name: str, form: Form, called: bool) -> bool:
+def _is_citable_unqualified(name: str, form: Form, called: bool) -> bool:
     if is_distinctive(name):
         return True
     return not is_common(name) and (called or (name[0].isupper() and form is not Form.PROSE))
 
 
 def read_arguments(text: str, opening: int, limit: int, *, declares: bool = False) -> tuple[Written, ...] | None:
-    """What stands in the brackets that open here, or None if they do not close."""
+    """Return the arguments in the brackets that open here, or None if they do not close."""
     depth, start, found = 0, opening + 1, []
     end = min(limit, opening + _LONGEST_ARGUMENTS)
     for token in _ARGUMENT_TOKEN.finditer(text, opening, end) if text.find(")", opening, end) > 0 else ():

@@ -1,4 +1,4 @@
-"""Examples. They are fragments, often with prompts and gaps, so they are scanned and not parsed."""
+"""Reads code examples. They are often fragments with prompts and gaps, so they are scanned rather than parsed."""
 
 import re
 
@@ -35,7 +35,7 @@ _SELF = ("self", "this", "cls")
 
 
 def read_block(draft: Draft, lines: range, language: str) -> None:
-    """In a shell session, a config file or a program's output, only a qualified name counts."""
+    """Cite the names in a code block. In a shell session, config or output, only qualified names count."""
     if language and language.lower() not in _CODE_LANGUAGES:
         read_prose(draft, *draft.extent(lines), qualified_only=True)
         return
@@ -57,7 +57,7 @@ def read_prose(draft: Draft, start: int, end: int, *, qualified_only: bool = Fal
         chain = token["chain"]
         if not chain or (chain.isalpha() and chain[1:].islower() and not draft.text.startswith("(", token.end())):
             continue
-        if not (qualified_only and chain.isidentifier()) and _stands_free(draft.text, token):
+        if not (qualified_only and chain.isidentifier()) and _is_whole_word(draft.text, token):
             # Underscores around a word are emphasis.
             trim = len(chain) > 2 and chain[0] == chain[-1] == "_" and chain[1].isalpha()
             cite_chain(draft, token.start() + trim, token.end() - trim, end, Form.PROSE)
@@ -77,8 +77,8 @@ def read_code(draft: Draft, start: int, end: int, form: Form) -> None:
             read_prose(draft, *token.span(), qualified_only=bool(token["quoted"]) or "$ " in token[0])
 
 
-def _stands_free(text: str, token: re.Match[str]) -> bool:
-    """It is no part of a path, an address, an option or a hyphenated word."""
+def _is_whole_word(text: str, token: re.Match[str]) -> bool:
+    """Return whether a token is outside any path, address, option or hyphenated word."""
     start, end = token.span()
     before, after = text[start - 1 : start], text[end : end + 2]
     if before in _NOT_BEFORE or before == "#" or (before == "@" and text[start - 2 : start - 1].isalnum()):
@@ -88,7 +88,7 @@ def _stands_free(text: str, token: re.Match[str]) -> bool:
 
 def _read_chain(draft: Draft, token: re.Match[str], start: int, end: int, form: Form) -> None:
     text, chain = draft.text, token[0]
-    if not _stands_free(text, token):
+    if not _is_whole_word(text, token):
         return
     if token.start() > start and text[token.start() - 1] in ".:" and not text.endswith("..", 0, token.start()):
         # `.close()`, with nothing before the dot, is a member of the type that the text describes.
@@ -99,7 +99,7 @@ def _read_chain(draft: Draft, token: re.Match[str], start: int, end: int, form: 
 
 
 def _binds(draft: Draft, token: re.Match[str], end: int, form: Form) -> bool:
-    """Whether a lone name is a variable, a keyword or a key. A variable's type is noted, where it is written."""
+    """Return whether a lone name is a variable, keyword or key, and record a variable's type if it is given."""
     text, name = draft.text, token[0]
     assigned, annotated = _ASSIGNED.match(text, token.end(), end), _ANNOTATED.match(text, token.end(), end)
     is_key = text.startswith(":", token.end(), end) and name[0].islower()
@@ -129,7 +129,7 @@ def _read_type(draft: Draft, token: re.Match[str], end: int, form: Form) -> None
 
 
 def _read_function(draft: Draft, token: re.Match[str], end: int, form: Form) -> None:
-    """A method of an example's class stands for the one that it overrides."""
+    """Read a function definition. A method of an example's class cites the method that it overrides."""
     name, (start, stop) = token["function"], token.span("function")
     parameters = read_arguments(draft.text, stop, end) if draft.text.startswith("(", stop) else None
     if parameters and parameters[0].words[-1:] in (("self",), ("cls",)):

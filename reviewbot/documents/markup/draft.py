@@ -1,4 +1,4 @@
-"""An outline in the making, and what is known at the place being read."""
+"""Collects a document's outline, and tracks the names that its examples bind."""
 
 import hashlib
 import re
@@ -16,7 +16,7 @@ from reviewbot.facts import MODULE_NAME, NONE
 
 
 class Bound(NamedTuple):
-    """What an example has made a name stand for."""
+    """What an example has bound a name to."""
 
     path: Words
     imported: bool = False
@@ -30,7 +30,7 @@ _BESIDE_NAME = rf"(`[^`\n]{{1,500}}`)|[{UNSPACED}](?=[A-Za-z_$])|(?<=[A-Za-z0-9_
 
 
 class Draft:
-    """Examples build on each other, so a name that one binds holds for the rest of the document."""
+    """An outline being built. Examples build on each other, so a binding holds for the rest of the document."""
 
     def __init__(self, text: str) -> None:
         self.text = _with_names_set_apart(text)
@@ -46,7 +46,7 @@ class Draft:
         self._citations: list[Citation] = []
 
     def extent(self, lines: range) -> tuple[int, int]:
-        """Where some lines, counted from 0, start and end in the text."""
+        """Return the offsets at which some lines, counted from 0, start and end."""
         last = len(self.lines)
         return self._starts[min(lines.start, last)], min(self._starts[min(lines.stop, last)], len(self.text))
 
@@ -79,7 +79,7 @@ class Draft:
         return outline
 
     def _with_own(self, citation: Citation) -> Citation:
-        """Prose often names an example's class before the example defines it, so this waits for the end."""
+        """Mark a citation of a name that the document defines. It runs last, since the definition may come later."""
         root = (*citation.qualifiers, citation.name)[0]
         if root not in self.own or citation.imported or citation.form is Form.ROLE:
             return citation

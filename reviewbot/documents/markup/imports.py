@@ -1,4 +1,4 @@
-"""The imports of an example, which say whose names it uses."""
+"""Reads an example's imports, to learn which modules its names come from."""
 
 import re
 from typing import Final
@@ -19,7 +19,7 @@ _FROM = re.compile(r"from (?P<module>\S+) import (?P<names>.*)", re.DOTALL)
 _SCRIPT = re.compile(r"""\w+ (?P<names>.*?)(?: from |= require\()["'](?P<module>.*)["']""", re.DOTALL)
 _WHOLE = re.compile(rf"import (?:static )?(?P<chain>{CHAIN})(?: as (?P<alias>\w+))?(?P<semicolon>;)?")
 _ITEM = re.compile(rf"#[^\n]*|(?:type )?(?P<chain>{CHAIN}|\*)(?:(?: as |: )(?P<alias>{NAME}))?(?P<nests>::)?|[{{}}]")
-_ELSEWHERE = "."
+_EXAMPLE_MODULE = "."
 """Begins a path that is the example's own, and so names nothing in the repository."""
 
 
@@ -27,7 +27,7 @@ def read_import(draft: Draft, start: int, end: int, form: Form) -> None:
     text = draft.text
     if found := _FROM.match(text, start, end):
         module = _module(found["module"])
-        if module[0] != _ELSEWHERE:
+        if module[0] != _EXAMPLE_MODULE:
             cite_chain(draft, *found.span("module"), 0, form, imported=True, sort="module")
         _read_items(draft, *found.span("names"), module, form, whole_outside_braces=False)
     elif found := _SCRIPT.match(text, start, end):
@@ -43,7 +43,7 @@ def read_import(draft: Draft, start: int, end: int, form: Form) -> None:
 
 def _module(specifier: str) -> Words:
     parts = tuple(IDENTIFIER.findall(specifier.replace("-", "_")))
-    return (_ELSEWHERE, *parts) if specifier.startswith(".") or not parts else parts
+    return (_EXAMPLE_MODULE, *parts) if specifier.startswith(".") or not parts else parts
 
 
 def _read_items(draft: Draft, start: int, end: int, module: Words, form: Form, *, whole_outside_braces: bool) -> None:

@@ -1,4 +1,4 @@
-"""Running text: roles, code spans, and names that can only be code."""
+"""Reads running text: roles, code spans, and names that can only be code."""
 
 import re
 from typing import Final
@@ -53,7 +53,7 @@ def _read_role(draft: Draft, start: int, end: int, sort: Sort) -> None:
 
 
 def read_spoken(draft: Draft, start: int, end: int) -> None:
-    """In "the charge card function", the last two, three or more words before "function" may spell a name."""
+    """Cite the names that the words before "function" may spell, as in "the charge card function"."""
     for phrase in _SPOKEN.finditer(draft.text, start, end):
         found = list(IDENTIFIER.finditer(draft.text, *phrase.span(1)))
         for first in range(len(found) - 1):

@@ -20,7 +20,7 @@ _OPTION = re.compile(r"\s*:[\w-]+:(?:\s|$)")
 _TITLE_MARKUP = re.compile(r":[\w:]+:(?=`)|[`*]")
 _CODE = frozenset({"code-block", "code", "sourcecode", "doctest", "testcode", "testsetup", "ipython", "code-cell"})
 _NO_TEXT = frozenset({"toctree", "raw", "math", "graphviz", "literalinclude", "include", "image", "index", "console"})
-_OF_THE_PAST = frozenset({"versionchanged", "versionadded", "versionremoved", "deprecated"})
+_VERSION_NOTES = frozenset({"versionchanged", "versionadded", "versionremoved", "deprecated"})
 _DEEPEST = 40
 
 
@@ -42,14 +42,14 @@ def read_rst(draft: Draft, lines: range, depth: int = 0) -> None:
 
 
 def read_directive(draft: Draft, name: str, start: int, end: int, body: range, depth: int) -> None:
-    """Its argument lies between `start` and `end`."""
+    """Read a directive whose argument lies between `start` and `end`."""
     argument, outer = draft.text[start:end].strip(), (draft.owner, draft.past)
     sort = SORTS.get(name.removeprefix("auto"))
     if name in _CODE:
         first = next((at for at in body if not _OPTION.match(draft.lines[at])), body.stop)
         read_block(draft, range(first, body.stop), argument if name.endswith(("code", "block")) else "")
     elif name not in _NO_TEXT:
-        draft.past |= name in _OF_THE_PAST
+        draft.past |= name in _VERSION_NOTES
         if name == "currentmodule" or sort == "module":
             draft.module = ()
             _read_signature(draft, start, end, name)
@@ -90,7 +90,7 @@ def _after_options(draft: Draft, body: range) -> range:
 
 
 def _read_title(draft: Draft, at: int, stop: int, styles: dict[tuple[str, bool], int]) -> int | None:
-    """The line after the title that starts here, if one does. Each new style of title is one level deeper."""
+    """Read a title that starts here, and return the next line or None. Each new style is one level deeper."""
     has_overline = bool(_ADORNMENT.fullmatch(draft.lines[at]))
     own = at + has_overline
     if own + 1 >= stop or not _ADORNMENT.fullmatch(underline := draft.lines[own + 1]):

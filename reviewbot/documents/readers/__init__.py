@@ -1,4 +1,4 @@
-"""From a file in some format to its text. Each reader is a thin adapter on a library, imported when it is needed."""
+"""Turns a file into text. Each format's reader is a thin adapter on a library, imported when it is needed."""
 
 from importlib import import_module
 from pathlib import Path
@@ -67,7 +67,7 @@ def read_file(file: Path, transcriber: str = "") -> Reading:
 
 
 def format_of(name: str) -> Format:
-    """A file with no suffix is text, but for the `mbox` that mail programs export."""
+    """Return a file's format by its suffix. With none it is text, except the `mbox` that mail programs export."""
     suffix = Path(name).suffix.lower() or (".mbox" if name.lower() == "mbox" else ".txt")
     if suffix not in FORMATS:
         raise UnreadableError(

@@ -17,7 +17,7 @@ _NAME_ONE = "Name a command that prints a file's transcript, with --transcriber 
 
 
 def transcribe(file: Path, transcriber: str) -> bytes:
-    """A transcript that lies beside the recording spares the transcriber."""
+    """Return the transcript beside a recording, or else run the transcriber."""
     for suffix in (".vtt", ".srt", ".VTT", ".SRT"):
         if (beside := file.with_suffix(suffix)).is_file():
             return load(beside)
@@ -43,7 +43,7 @@ def read_audio(data: bytes, pages: Pages) -> None:
 
 
 def read_transcript(data: bytes, pages: Pages) -> None:
-    """Each line is a sentence, after the time at which it starts: a cue may end in the middle of a name."""
+    """Write one sentence a line, after its start time. Cues are joined, since one may end inside a name."""
     import webvtt
 
     text = pages.decode(data).strip()

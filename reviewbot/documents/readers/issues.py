@@ -40,15 +40,17 @@ class Issue(Struct):
 
 
 def list_issues(api: Api, repository: str, number: int | None) -> Iterator[Issue]:
-    """One, or all that are open or closed. GitHub lists pull requests among them."""
+    """Yield one issue, or all open and closed ones, without the pull requests that GitHub lists too."""
     if number is not None:
         yield api.get(f"/repos/{repository}/issues/{number}", Issue)
     else:
-        yield from (one for one in api.pages(f"/repos/{repository}/issues", Issue, state="all") if not one.pull_request)
+        yield from (
+            issue for issue in api.pages(f"/repos/{repository}/issues", Issue, state="all") if not issue.pull_request
+        )
 
 
 def read_issue(api: Api, repository: str, issue: Issue) -> Reading:
-    """Bots' comments are left out, or our own would come back as knowledge."""
+    """Read an issue and its comments, except those of bots, which include reviewbot's own."""
     pages = Pages("markdown")
     pages.heading(issue.title)
     pages.post(issue.body or "")

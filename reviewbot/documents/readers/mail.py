@@ -58,7 +58,7 @@ def _add_threads(messages: Iterable[EmailMessage], pages: Pages) -> None:
     thread_of: dict[str, list[EmailMessage]] = {}
     for message in messages:
         ids = _MESSAGE_ID.findall(" ".join(_header(message, name) for name in _THREAD_HEADERS))
-        thread = next((thread_of[one] for one in ids if one in thread_of), [])
+        thread = next((thread_of[message_id] for message_id in ids if message_id in thread_of), [])
         threads += [] if thread else [thread]
         thread.append(message)
         thread_of |= dict.fromkeys(ids, thread)
@@ -78,14 +78,14 @@ def _header(message: EmailMessage, name: str) -> str:
 
 
 def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
-    """Of alternatives only one, and the plain one if it says anything."""
+    """Yield a message's leaf parts. Of alternatives it takes one: the plain text, unless that is empty."""
     if not part.is_multipart() or part.get_content_type() in _ENCRYPTED:
         yield part
         return
     children = cast(list[EmailMessage], part.get_payload())
     if part.get_content_subtype() == "alternative":
-        plain = [one for one in children if one.get_content_type() == "text/plain" and _payload(one).strip()]
-        children = (plain or [one for one in children if one.get_content_type() != "text/calendar"])[-1:]
+        plain = [child for child in children if child.get_content_type() == "text/plain" and _payload(child).strip()]
+        children = (plain or [child for child in children if child.get_content_type() != "text/calendar"])[-1:]
     for child in children:
         yield from _parts(child)
 
@@ -127,13 +127,13 @@ def _add_attachment(name: str, data: bytes, pages: Pages) -> None:
 
 
 def _unflowed(part: EmailMessage, pages: Pages) -> str:
-    """With `delsp=yes` (RFC 3676), a space before a line end was put there to wrap it, perhaps inside a word."""
+    """Return a part's text, rejoining lines that were wrapped with `delsp=yes` (RFC 3676)."""
     text = pages.decode(_payload(part), part.get_content_charset())
     return re.sub(r"(?<!\n--) \n", "", text) if str(part.get_param("delsp")).lower() == "yes" else text
 
 
 def _without_repeats(text: str, said: set[str]) -> str:
-    """A reply's quotation of what the thread already holds would be a second mention."""
+    """Drop quoted lines that the thread already has, which would be mentioned twice."""
     lines = [line for line in text.split("\n") if not (line.startswith(">") and line.strip("> ") in said)]
     said.update(line.strip("> ") for line in lines)
     return "\n".join(lines)

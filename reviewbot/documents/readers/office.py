@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from reviewbot.documents.readers.pages import Pages, UnreadableError
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-"""How both an encrypted file and one of Office 97-2003 begin."""
+"""The first bytes of an encrypted file, and of one from Office 97-2003."""
 _MOST_UNPACKED = 300_000_000
 _HEADING_STYLE = re.compile(r"Title|Heading (\d)")
 

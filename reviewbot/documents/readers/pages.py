@@ -22,7 +22,7 @@ _TIDY = str.maketrans(
     {"\0": "", "\u00ad": "", "\u200b": "", "\ufeff": "", "\u00a0": " "}
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
-"""What typesetting puts inside a word, and so inside a name."""
+"""Removes the invisible characters and ligatures that typesetting puts inside names."""
 
 
 class UnreadableError(ReviewbotError):
@@ -65,14 +65,14 @@ class Pages:
             self.verbatim(f"{title}\n")
 
     def paragraph(self, text: str) -> None:
-        """A review quotes one line, so a long one is broken where its sentences end."""
+        """Add a paragraph. Long lines are broken at sentence ends, since a review quotes one line."""
         if text.strip():
             lines = _LINE_END.sub("\n", text).strip("\n").split("\n")
             broken = (_SENTENCE_END.sub("\n", line) if len(line) > _LONG_LINE else line for line in lines)
             self.verbatim("\n".join(broken) + "\n")
 
     def post(self, markdown: str) -> None:
-        """A fence that its author left open must not swallow the next post."""
+        """Add Markdown, closing any open code fence so that it does not take in the next post."""
         self.paragraph(markdown + "\n```" * (len(re.findall(r"(?m)^ {0,3}```(?!.*```)", markdown)) % 2))
 
     def verbatim(self, text: str) -> None:

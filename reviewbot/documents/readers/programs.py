@@ -7,7 +7,7 @@ from reviewbot.documents.readers.pages import UnreadableError
 
 
 def output_of(arguments: Sequence[str], *, stdin: bytes = b"", seconds: int, if_absent: str, if_failed: str) -> bytes:
-    """Errors name only the program, since its arguments may hold a key."""
+    """Run a program and return its output. Errors omit the arguments, which may hold a key."""
     program = arguments[0]
     try:
         done = subprocess.run(arguments, input=stdin, capture_output=True, timeout=seconds, check=False)

@@ -65,7 +65,7 @@ LANGUAGES = {
         is_test_file=is_test_file,
         test_commands=test_commands,
         folder_is_module=True,
-        special_names=r"_|main|init|nil|true|false|iota|String|Error|Unwrap|(Unm|M)arshal\w+",
+        special_names="_|main|init|nil|true|false|iota",
         layout=LAYOUT,
         prelude=Path(__file__).parent / "prelude",
     )

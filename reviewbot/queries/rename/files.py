@@ -1,4 +1,4 @@
-"""Editing files as they are saved, and writing all of them or none."""
+"""Edits files without changing their other bytes, and writes all of them or none."""
 
 import os
 import re
@@ -23,7 +23,7 @@ class Rewrite(NamedTuple):
 
 
 def read_file(view: View, root: Path | None, path: str) -> bytes:
-    """From the disk, where git may have given the file other line ends than its blob has."""
+    """Read a file from the disk, where git may have given it other line ends than its blob has."""
     try:
         data = _located(root, path).read_bytes() if root else view.snapshot.read(path) or b""
     except OSError as error:
@@ -36,7 +36,7 @@ def read_file(view: View, root: Path | None, path: str) -> bytes:
 
 
 def rewritten(path: str, new_path: str, data: bytes, old: str, edits: Mapping[tuple[int, int], str]) -> Rewrite:
-    """Only the names' own bytes are replaced, so a byte order mark and the line ends stay."""
+    """Apply the edits to a file's bytes, keeping its byte order mark and line ends."""
     text = decode(data) or ""
     replacements: list[str] = []
     for number, line in enumerate(text.encode().split(b"\n"), 1):
@@ -50,7 +50,7 @@ def rewritten(path: str, new_path: str, data: bytes, old: str, edits: Mapping[tu
 
 
 def write_all(root: Path, rewrites: list[Rewrite]) -> None:
-    """Every new file and every backup is written first. What remains is renames, which a full disk cannot stop."""
+    """Write every file, or none. New files and backups are staged first, so a full disk cannot stop it midway."""
     staged: list[tuple[Path, Path, Path, Path]] = []
     placed, path = 0, ""
     try:
@@ -58,16 +58,16 @@ def write_all(root: Path, rewrites: list[Rewrite]) -> None:
             file, target = _located(root, path := rewrite.path), _located(root, rewrite.new_path)
             if not os.access(file, os.W_OK) or (target != file and os.path.lexists(target)):
                 raise QueryError(f"{rewrite.new_path} is read-only or in the way. Nothing was written.", "Mend that.")
-            staged.append((file, target, arriving := temporary_name(file), backup := temporary_name(file)))
+            staged.append((file, target, temporary := temporary_name(file), backup := temporary_name(file)))
             shutil.copy2(file, backup)
-            arriving.write_bytes(rewrite.after)
-            shutil.copymode(file, arriving)
+            temporary.write_bytes(rewrite.after)
+            shutil.copymode(file, temporary)
         for rewrite, (file, *_) in zip(rewrites, staged, strict=True):
             if file.read_bytes() != rewrite.before:
                 raise _changed(rewrite.path)
-        for rewrite, (file, target, arriving, _) in zip(rewrites, staged, strict=True):
+        for rewrite, (file, target, temporary, _) in zip(rewrites, staged, strict=True):
             placed, path = placed + 1, rewrite.path
-            arriving.replace(target)
+            temporary.replace(target)
             if target != file:
                 file.unlink()
     except BaseException as error:
@@ -80,8 +80,8 @@ def write_all(root: Path, rewrites: list[Rewrite]) -> None:
             raise QueryError(cause, "Mend that, then try again.") from None
         raise
     finally:
-        for *_, arriving, backup in staged:
-            arriving.unlink(missing_ok=True)
+        for *_, temporary, backup in staged:
+            temporary.unlink(missing_ok=True)
             backup.unlink(missing_ok=True)
 
 

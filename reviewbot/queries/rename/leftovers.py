@@ -79,7 +79,13 @@ class _File:
         before, after = text[: position[1]], text[position[1] + len(self._old.encode()) :]
         if not self._sites.is_member and before.endswith(b"{") and after.startswith((b"}", b":")):
             return True
-        return bool(re.search(rb"[\"'](?:\w[\w.:]*[.:])?$", before)) and after.startswith((b'"', b"'"))
+        if not after.startswith((b'"', b"'")) or not (start := re.search(rb"[\"'](?:\w[\w.:]*[.:])?$", before)):
+            return False
+        if self._sites.is_member or not self._source.traits.checks.checks_types:
+            return True
+        # In compiled code, a title or a label is far commoner than a look-up such as `api["name"]`.
+        is_look_up = before[: start.start()].rstrip().endswith((b"[", b",")) or len(start[0]) > 1
+        return is_look_up or bool(enclosing(self._tokens.node(self._source, position), "attribute", "literal_type"))
 
     def _other_definitions(self) -> Iterator[Position]:
         """Yield the definitions of that name, except properties of literals, which may be fitted to our type."""

@@ -1,4 +1,4 @@
-"""A rename from start to end."""
+"""Plans a rename, checks it and applies it."""
 
 import hashlib
 import re
@@ -47,12 +47,12 @@ def rename(
     prove(view, rewrites, subject.name, new_name)
     files = [
         EditedFile(
-            path=one.path,
-            new_path=one.new_path,
-            sha256=hashlib.sha256(one.before).hexdigest(),
-            edits=len(sites.edits[one.path]),
+            path=rewrite.path,
+            new_path=rewrite.new_path,
+            sha256=hashlib.sha256(rewrite.before).hexdigest(),
+            edits=len(sites.edits[rewrite.path]),
         )
-        for one in rewrites
+        for rewrite in rewrites
     ]
     left = leftovers(view, sites)
     doubts = [*doubts_about(view, family, new_name), *_possible_uses(left)]
@@ -62,10 +62,10 @@ def rename(
             "Add --force to write it all the same, then mend what is listed.",
         )
     warnings = [] if apply or not doubts else [f"--apply will need --force. {doubts[0]}"]
-    lines = [line for one in rewrites for line in _diff(one)]
+    lines = [line for rewrite in rewrites for line in _diff(rewrite)]
     is_cut = diff_lines is not None and len(lines) > diff_lines
     answer = Rename(
-        symbols=sorted({one.id for one in family}),
+        symbols=sorted({member.id for member in family}),
         new_name=new_name,
         files=files,
         diff="".join(lines[:diff_lines]),
@@ -80,12 +80,12 @@ def rename(
             _check_against_preview(store.get(_PREVIEWS, [key]).get(key), files)
             write_all(root, rewrites)
             answer.applied = True
-        store.put(_PREVIEWS, {key: b"" if apply else msgspec.json.encode({one.path: one.sha256 for one in files})})
+        store.put(_PREVIEWS, {key: b"" if apply else msgspec.json.encode({file.path: file.sha256 for file in files})})
     return view.with_commit_and_gaps(answer)
 
 
 def _check_against_preview(preview: bytes | None, files: list[EditedFile]) -> None:
-    now = {one.path: one.sha256 for one in files}
+    now = {file.path: file.sha256 for file in files}
     if preview and (differing := sorted({path for path, _ in msgspec.json.decode(preview).items() ^ now.items()})):
         raise QueryError(
             f"Changed since the preview: {', '.join(differing[:5])}. Nothing was written.",
@@ -96,13 +96,13 @@ def _check_against_preview(preview: bytes | None, files: list[EditedFile]) -> No
 def _moves(view: View, family: list[Def], new_name: str) -> dict[str, str]:
     """Return the new path of each file that must be named after a renamed type."""
     moves = {}
-    for one in family:
-        folder, slash, name = one.path.rpartition("/")
+    for member in family:
+        folder, slash, name = member.path.rpartition("/")
         stem, _, suffix = name.rpartition(".")
-        if one.source.language.file_named_after_type and stem == one.qualified_name:
-            moves[one.path] = f"{folder}{slash}{new_name}.{suffix}"
-            if moves[one.path] in view.snapshot.blobs:
-                raise QueryError(f"{moves[one.path]} exists already.", "Choose another name.")
+        if member.source.language.file_named_after_type and stem == member.qualified_name:
+            moves[member.path] = f"{folder}{slash}{new_name}.{suffix}"
+            if moves[member.path] in view.snapshot.blobs:
+                raise QueryError(f"{moves[member.path]} exists already.", "Choose another name.")
     return moves
 
 

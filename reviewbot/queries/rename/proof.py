@@ -1,10 +1,10 @@
-"""A rename is safe if, afterwards, every site that spells either name still means what it did."""
+"""Checks that every use of the old and the new name means the same after a rename as before."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from reviewbot.facts import Kind, Role, Space
+from reviewbot.facts import Kind, Role, Space, Visibility
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.rename.files import Rewrite
@@ -22,16 +22,16 @@ _Meaning = tuple[str, int, object]
 def refuse_collision(view: View, family: list[Def], new_name: str) -> None:
     """Raise if the new name is defined in the same scope, even where nothing uses either definition."""
     resolver = view.graph.resolver
-    for one in family:
-        source = one.source
-        own = [binding for binding in source.facts.bindings if binding.definition == one.index]
+    for member in family:
+        source = member.source
+        own = [binding for binding in source.facts.bindings if binding.definition == member.index]
         places = [(source, binding.scope, binding.space) for binding in own]
-        if one.holder and (holder := resolver.hierarchy.type_of(one.holder)) and holder.kind in TYPES:
+        if member.holder and (holder := resolver.hierarchy.type_of(member.holder)) and holder.kind in TYPES:
             space = own[0].space if own else Space.ANY
             relatives = [holder, *resolver.hierarchy.supertypes(holder), *resolver.search.subtypes(holder)]
             relatives += resolver.hierarchy.extensions(holder)
             places += [(relative.source, relative.data.scope, space) for relative in relatives]
-        elif one.parent is source.definitions[0] and own:
+        elif member.parent is source.definitions[0] and own:
             around = source.modules.surroundings(source.path, own[0].space)
             siblings = {path for module in around for path in module.files} & {*view.files.containing(new_name)}
             places += [(other, other.facts.exports, own[0].space) for other in resolver.sources(siblings)]
@@ -48,6 +48,13 @@ def doubts_about(view: View, family: list[Def], new_name: str) -> Iterator[str]:
     for name in (old_name, new_name):
         if re.fullmatch(source.language.special_names, name) or (is_keyword and name == new_name):
             yield f"`{name}` can have a meaning of its own in {source.language.name}."
+    first = family[0]
+    if (
+        source.traits.types.implicit_interfaces
+        and first.kind is Kind.METHOD
+        and first.data.visibility is Visibility.PUBLIC
+    ):
+        yield f"`{old_name}` is exported, so it may implement an interface from outside the repository."
     for holder in dict.fromkeys(member.holder for member in family if member.holder):
         # Where a compiler knows the base, it is the base's methods that matter, and not a field of the same name.
         is_exposed = holder.source.traits.members.dynamic_members or family[0].kind is not Kind.FIELD
@@ -58,14 +65,14 @@ def doubts_about(view: View, family: list[Def], new_name: str) -> Iterator[str]:
 
 def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
     """Resolve the edited code in memory, and raise unless it parses as before and both names mean what they did."""
-    objects, moves = view.snapshot.objects, {one.path: one.new_path for one in rewrites}
+    objects, moves = view.snapshot.objects, {rewrite.path: rewrite.new_path for rewrite in rewrites}
     blobs = {path: blob for path, blob in view.snapshot.blobs.items() if path not in moves}
-    blobs |= {one.new_path: objects.add(one.after) for one in rewrites}
+    blobs |= {rewrite.new_path: objects.add(rewrite.after) for rewrite in rewrites}
     after = Graph(view.workspace.index.files(Snapshot(objects, None, blobs)))
-    for one in rewrites:
-        was, now = view.files.facts(one.path), after.files.facts(one.new_path)
+    for rewrite in rewrites:
+        was, now = view.files.facts(rewrite.path), after.files.facts(rewrite.new_path)
         if was is None or now is None or len(now.errors) > len(was.errors):
-            raise QueryError(f"With `{new}`, {one.path} has a syntax error.", "Choose a name that is no keyword.")
+            raise QueryError(f"With `{new}`, {rewrite.path} has a syntax error.", "Choose a name that is no keyword.")
         for before_edit, after_edit in zip(was.definitions, now.definitions, strict=False):
             if before_edit.name == old and after_edit.visibility > before_edit.visibility:
                 raise QueryError(f"`{new}` would not be exported, as `{old}` is.", "Choose a name that is.")
@@ -96,8 +103,8 @@ def _meanings(graph: Graph, paths: set[str], names: tuple[str, str], moves: Mapp
             if resolution.status is Status.MISSING:
                 yield path, site.line, "missing"
             elif resolution.confidence >= CONFIDENT:
-                yield from ((path, site.line, place(one)) for one in (*resolution.targets, *resolution.through))
-        for member in (one for name in names for one in source.symbols.get(name, ())):
+                yield from ((path, site.line, place(target)) for target in (*resolution.targets, *resolution.through))
+        for member in (symbol for name in names for symbol in source.symbols.get(name, ())):
             yield from ((path, member.data.line, place(base)) for base in graph.resolver.overrides.overridden(member))
         for definition in (definition for name in names for definition in source.symbols.get(name, ())):
             yield path, definition.data.line, (definition.kind, definition.is_test)

@@ -1,4 +1,4 @@
-"""The text that stands for each symbol in a search."""
+"""Builds the text by which each symbol is searched."""
 
 import hashlib
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class Passage(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What is embedded. The model reads only the start, so what says most comes first."""
+        """The text to embed. The model reads only its start, so the name and path come first."""
         name = "" if self.symbol.name == MODULE_NAME else self.symbol.qualified_name
         return f"{name} {self.symbol.path}\n{self.body}"[:_LONGEST_EMBEDDED]
 

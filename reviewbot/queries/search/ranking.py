@@ -1,4 +1,4 @@
-"""A search from start to end: choose the passages, score them by words and meaning, and favour the central ones."""
+"""Runs a search: filters the passages, scores them by words and meaning, and favours much-used symbols."""
 
 import math
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ _TEST_FACTOR = 0.8
 """Tests repeat the words of the code that they test, and are seldom what is looked for."""
 _DATA = frozenset({"field", "variable", "variant"})
 _DATA_FACTOR = 0.85
-"""A one-line passage that holds the words scores highest, though several words mostly ask what does something."""
+"""One-line passages score too high for a query of several words, which usually asks about behaviour."""
 
 
 def search(
@@ -39,7 +39,7 @@ def search(
     under: str | None = None,
     limit: int = HITS,
 ) -> Hits:
-    """`near`, `kind` and `under` all filter before anything is ranked. One word is taken for an identifier."""
+    """Rank the symbols that pass `near`, `kind` and `under`. A single word is searched as an identifier."""
     text, graph, most = checked(text), stored_graph(view), max(_CANDIDATES, limit)
     answer = Hits(ranking="bm25", hits=[])
     distances = _distances(view, near, hops, answer) if near else {}
@@ -61,10 +61,10 @@ def search(
             words |= view.once(WordRanking).scores(text, meaning.keys() - words.keys(), most)
             by_words, by_meaning = _scaled(words, 0.0), _scaled(meaning, min(min(meaning.values()), 0.0))
             relevance = {
-                one: _MEANING_SHARE * value + (1 - _MEANING_SHARE) * by_words.get(one, 0.0)
-                for one, value in by_meaning.items()
+                symbol_id: _MEANING_SHARE * value + (1 - _MEANING_SHARE) * by_words.get(symbol_id, 0.0)
+                for symbol_id, value in by_meaning.items()
             }
-    centrality = _scaled({one: math.log1p(graph.degree(one, CONFIDENT)) for one in relevance}, 0.0)
+    centrality = _scaled({symbol_id: math.log1p(graph.degree(symbol_id, CONFIDENT)) for symbol_id in relevance}, 0.0)
     scored = []
     for symbol in map(graph.node, relevance):
         if isinstance(symbol, SymbolNode):
@@ -89,7 +89,7 @@ def _distances(view: View, near: str, hops: int, answer: Hits) -> dict[str, int]
 
 
 def _scaled(values: Mapping[str, float], floor: float) -> dict[str, float]:
-    """From 0 to 1."""
+    """Scale values to the range from 0 to 1."""
     spread = max(values.values(), default=floor) - floor
     return {key: (value - floor) / spread if spread else 0.0 for key, value in values.items()}
 

@@ -18,7 +18,7 @@ from reviewbot.queries.workspace import View
 
 _COLLECTION = "passages"
 _FOLDER_FORMAT = "0" * 15 + "1"
-"""It stands where a cache's name has the version of its facts. Vectors outlive those, being dear to make."""
+"""It replaces the facts' version in the folder's name, so that costly vectors survive a new extractor."""
 BATCH = 64
 _LARGEST_REQUEST = 5000
 _WAIT_SECONDS = 3
@@ -58,7 +58,7 @@ def _build(view: View) -> Built:
         raise NoVectorsError("Embeddings are turned off.", "Remove `embeddings = false` from the settings.")
     embedder = Embedder(get_model(view.workspace.settings.embedding_model), threads=min(os.cpu_count() or 1, 4))
     entries = view.once(WordRanking).entries
-    with _owned(_folder(view), mend=True) as client:
+    with _locked_client(_folder(view), mend=True) as client:
         collection = _collection(client, embedder.identity)
         model_changed = collection.metadata["model"] != embedder.identity
         if model_changed:
@@ -76,7 +76,7 @@ def are_built(view: View) -> bool:
 
 
 def cosines(view: View, text: str, among: list[Entry], also: Collection[str], most: int) -> dict[str, float]:
-    """By ID: for the passages of `among` that are nearest to a text, and for those in `also`."""
+    """Return cosines by symbol ID, for the passages of `among` nearest to a text and for those in `also`."""
     settings, folder = view.workspace.settings, _folder(view)
     if not settings.embeddings:
         raise NoVectorsError("Embeddings are turned off.", "")
@@ -89,7 +89,7 @@ def cosines(view: View, text: str, among: list[Entry], also: Collection[str], mo
     from reviewbot.reviewing.rank.model_files import get_model
 
     embedder = Embedder(get_model(settings.embedding_model))
-    with _owned(folder, mend=False) as client:
+    with _locked_client(folder, mend=False) as client:
         collection = _collection(client, embedder.identity)
         if collection.metadata["model"] != embedder.identity:
             raise NoVectorsError("The vectors are those of another model.", _BUILD)
@@ -100,14 +100,15 @@ def cosines(view: View, text: str, among: list[Entry], also: Collection[str], mo
         query, ids = embedder.embed([text])[0], {entry.digest: entry.id for entry in among}
         nearest = list(ids)
         if len(ids) > most:
-            # Chroma takes long over a long list of IDs, so a few strangers are rather fetched and dropped.
-            strangers = len(stored - ids.keys())
-            chosen = {"n_results": most + strangers} if strangers < most else {"n_results": most, "ids": nearest}
+            # Chroma takes long over a long list of IDs, so a few unwanted results are fetched and dropped instead.
+            unwanted = len(stored - ids.keys())
+            chosen = {"n_results": most + unwanted} if unwanted < most else {"n_results": most, "ids": nearest}
             nearest = collection.query(query_embeddings=[query], include=[], **chosen)["ids"][0]
         wanted = (ids.keys() & nearest) | {digest for digest, symbol in ids.items() if symbol in also}
         found = collection.get(ids=sorted(wanted), include=["embeddings"])
     return {
-        ids[digest]: float(np.dot(one, query)) for digest, one in zip(found["ids"], found["embeddings"], strict=True)
+        ids[digest]: float(np.dot(vector, query))
+        for digest, vector in zip(found["ids"], found["embeddings"], strict=True)
     }
 
 
@@ -117,8 +118,8 @@ def _folder(view: View) -> Path:
 
 
 @contextmanager
-def _owned(folder: Path, *, mend: bool) -> Iterator[Any]:
-    """A second process in one Chroma folder loses vectors without a word, so the folder is locked while it is open."""
+def _locked_client(folder: Path, *, mend: bool) -> Iterator[Any]:
+    """Open Chroma under a lock, since a second process in the same folder silently loses vectors."""
     import shutil
 
     import chromadb
@@ -148,7 +149,7 @@ def _owned(folder: Path, *, mend: bool) -> Iterator[Any]:
 
 
 def _collection(client: Any, model: str) -> Any:
-    """One that exists keeps the name of the model that filled it."""
+    """Open or create the collection. An existing one keeps the name of the model that filled it."""
     return client.get_or_create_collection(
         _COLLECTION, configuration={"hnsw": {"space": "cosine"}}, metadata={"model": model}, embedding_function=None
     )
@@ -156,7 +157,9 @@ def _collection(client: Any, model: str) -> Any:
 
 def _stored(collection: Any) -> set[str]:
     starts = range(0, collection.count(), _LARGEST_REQUEST * 4)
-    return {one for at in starts for one in collection.get(include=[], offset=at, limit=_LARGEST_REQUEST * 4)["ids"]}
+    return {
+        digest for at in starts for digest in collection.get(include=[], offset=at, limit=_LARGEST_REQUEST * 4)["ids"]
+    }
 
 
 def _add(view: View, collection: Any, embedder: Any, entries: list[Entry]) -> None:

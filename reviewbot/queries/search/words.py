@@ -24,7 +24,7 @@ _SCHEMA = """
     );
 """
 _WEIGHTS = "5.0, 1.5, 1.0"
-"""Of a word in the symbol's own name, in the names of its type and file, and in its text."""
+"""The weights of a word in the symbol's name, in the names of its type and file, and in its text."""
 _MOST_TERMS = 64
 
 
@@ -46,7 +46,7 @@ class WordRanking:
         return list(map(Entry._make, rows_of(self._connection, "SELECT id, path, kind, digest FROM passages")))
 
     def scores(self, text: str, among: Collection[str] | None, most: int) -> dict[str, float]:
-        """The best passages by ID. With `among`, no other is ranked."""
+        """Return the best passages' scores by ID. With `among`, only those are ranked."""
         if not (wanted := list(dict.fromkeys(terms(text)))[:_MOST_TERMS]):
             return {}
         query = f"""

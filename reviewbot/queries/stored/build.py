@@ -1,4 +1,4 @@
-"""The full graph of a snapshot. Building it afresh is the same work as updating it, with every file new."""
+"""Builds or updates a snapshot's full graph. A fresh build is an update in which every file is new."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.documents.model import Document
 from reviewbot.git.snapshot import Snapshot
-from reviewbot.queries.stored.caching import Recipe, StartAfreshError, cached_database
+from reviewbot.queries.stored.caching import RebuildNeededError, Recipe, cached_database
 from reviewbot.queries.stored.database import INDEXES, SCHEMA, StoredGraph
 from reviewbot.queries.stored.questions import WORDS, Answerer, encoded, fingerprint
 from reviewbot.queries.stored.reads import Read, read
@@ -24,9 +24,9 @@ from reviewbot.resolve.graph.export import edges_of, nodes_of
 from reviewbot.resolve.graph.graph import Graph
 
 _SURROUNDINGS, _HISTORY = "/surroundings", "/history"
-"""Inputs that are no files: what else the links of all documents rest on, and what those of ingested ones do."""
+"""Inputs that are not files: what else the links of all documents depend on, and what those of ingested ones do."""
 _NO_BLOB = "-"
-"""What begins the hash of an input that is no source."""
+"""The prefix of the hash of an input that is not a source."""
 
 
 def stored_graph(view: View) -> StoredGraph:
@@ -45,7 +45,7 @@ class _Build:
     def __init__(self, view: View) -> None:
         self._view = view
         self._documents = view.library.documents
-        self.inputs = {path: _NO_BLOB + one.markup + one.digest for path, one in self._documents.items()}
+        self.inputs = {path: _NO_BLOB + document.markup + document.digest for path, document in self._documents.items()}
         self.inputs |= {path: view.snapshot.blobs[path] for path in view.files.sources}
         self.inputs |= {_SURROUNDINGS: _NO_BLOB + _surroundings(view), _HISTORY: _NO_BLOB + view.ingested_state}
         self.resolved = 0
@@ -65,7 +65,7 @@ class _Build:
                 for path in edited - was_unread
                 if not (blob := earlier.get(path, _NO_BLOB)).startswith(_NO_BLOB)
             }
-            stale.update(tables.readers(self._compare(tables, edited, before) | _ask_again(connection, answerer)))
+            stale.update(tables.readers(self._compare(tables, edited, before) | _changed_answers(connection, answerer)))
             for path in stale:
                 tables.remove(path)
         resolver = self._resolve(tables, sorted((stale & self.inputs.keys()) - {_SURROUNDINGS, _HISTORY}))
@@ -78,7 +78,7 @@ class _Build:
             connection.execute("PRAGMA analysis_limit = 1000; ANALYZE").fetchall()
 
     def _compare(self, tables: Tables, edited: Collection[str], before: Mapping[str, str]) -> set[int]:
-        """The reads that the edits have changed. Edges to what has only moved are mended on the way."""
+        """Return the reads that the edits changed, and update the lines of edge targets that only moved."""
         view = self._view
         # Facts are cached by blob, so they outlive the bytes of an edit that was never committed.
         old = Graph(view.workspace.index.files(Snapshot(view.snapshot.objects, None, before)))
@@ -87,7 +87,7 @@ class _Build:
         for path in edited:
             was, now = old.source(path), view.graph.source(path) if path in view.files.sources else None
             if path in before and was is None:
-                raise StartAfreshError
+                raise RebuildNeededError
             changed |= changed_reads(path, was, now)
             if was and now:
                 tables.move_targets(moved_lines(was, now))
@@ -114,31 +114,31 @@ class _Build:
                 problem = "nested too deeply" if path in resolver.too_deep else None
             else:
                 problem = view.files.problems.get(path)
-            rests_on: set[int] = set()
+            dependencies: set[int] = set()
             if document := self._documents.get(path):
                 tables.add(path, edges.of_document(library, document))
-                rests_on = _reads_of(library, document)
-            tables.describe(path, problem, is_read, resolver.trail.since(start) | rests_on)
+                dependencies = _reads_of(library, document)
+            tables.describe(path, problem, is_read, resolver.trail.since(start) | dependencies)
         view.workspace.progress("Resolving", len(paths), len(paths))
         self.resolved = len(paths)
         return resolver
 
 
 def _reads_of(library: Library, document: Document) -> set[int]:
-    """The linker finds files by their words and paths, which the resolver does not see it do."""
+    """Return the reads behind a document's links. The linker searches by word and path, which is not traced."""
     outside = (_SURROUNDINGS, _HISTORY) if document.ingested else (_SURROUNDINGS,)
     declared = {read(Read.DECLARED, word) for word in edges.words(library, document)}
     return declared | {read(Read.EVERYTHING, name) for name in outside}
 
 
 def _surroundings(view: View) -> str:
-    """A file at the top belongs to the package that a manifest names, and no part of its path says so."""
+    """Hash what links depend on beyond their words, including the top files, which a manifest names."""
     at_top = [path for path in view.files.sources if path.count("/") <= path.count("src/")]
     return f"{edges.surroundings(view.library)}{fingerprint(at_top)}"
 
 
-def _ask_again(connection: apsw.Connection, answerer: Answerer) -> set[int]:
-    """The reads of the questions that now get another answer. Those that still matter will be asked anew."""
+def _changed_answers(connection: apsw.Connection, answerer: Answerer) -> set[int]:
+    """Return the reads of the stored questions whose answers changed, and delete those questions."""
     known: list[Any] = connection.execute("SELECT question, answer FROM _questions").fetchall()
     changed: list[bytes] = [question for question, answer in known if answerer.answer(question) != answer]
     connection.executemany("DELETE FROM _questions WHERE question = ?", [(question,) for question in changed])

@@ -1,6 +1,6 @@
-"""Databases that are made from a snapshot, and kept beside the repository's cache.
+"""Caches databases that are built from a snapshot.
 
-A file on the shelf never changes. The next snapshot's is made from a copy of the nearest one and arrives by a rename,
+A cached file never changes. The next snapshot's is built from a copy of the nearest one and renamed into place,
 so processes need no locks, and a killed one leaves nothing half made.
 """
 
@@ -25,7 +25,7 @@ _KEPT = 3
 _SHARE_OF_THE_CACHE = 4
 """A cache that outgrows its cap is removed whole, so the databases of one recipe take at most this part of it."""
 _ABANDONED_SECONDS = 3600
-_SHAPING_SOURCES = (
+_HASHED_SOURCES = (
     "resolve",
     "documents",
     "queries/stored",
@@ -33,12 +33,12 @@ _SHAPING_SOURCES = (
     "queries/symbols.py",
     "reviewing/rank/lexical.py",
 )
-_NO_ROOM = (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
+_WRITE_ERRORS = (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 _INPUTS = "CREATE TABLE inputs (path TEXT PRIMARY KEY, blob TEXT NOT NULL) WITHOUT ROWID;"
 
 
-class StartAfreshError(Exception):
+class RebuildNeededError(Exception):
     """The earlier database cannot be brought up to date."""
 
 
@@ -52,13 +52,13 @@ class Recipe(NamedTuple):
 
 
 def cached_database(view: View, recipe: Recipe) -> apsw.Connection:
-    """The database of this snapshot. Where the cache cannot be written, it is in memory."""
+    """Return this snapshot's database, building it if needed: in memory, if the cache cannot be written."""
     store = view.workspace.index.store
     store.keys("databases")  # It makes the folder, or finds that it cannot.
     if store.folder is not None:
         try:
             return _from_folder(view, recipe, store.folder)
-        except _NO_ROOM:
+        except _WRITE_ERRORS:
             store.notices.append(f"The cache in {store.folder.parent} cannot be written, so this run was slower.")
     connection = apsw.Connection(":memory:")
     _fill(connection, recipe, None)
@@ -66,7 +66,7 @@ def cached_database(view: View, recipe: Recipe) -> apsw.Connection:
 
 
 def has_cached_database(view: View, name: str) -> bool:
-    """Whether such a database was made before, for any snapshot."""
+    """Return whether such a database was built before, for any snapshot."""
     folder = view.workspace.index.store.folder
     return folder is not None and any(folder.glob(f"{name}-*.sqlite"))
 
@@ -79,19 +79,19 @@ def _from_folder(view: View, recipe: Recipe, folder: Path) -> apsw.Connection:
     if opened := _open(file):
         os.utime(file)
         return opened[0]
-    arriving = temporary_name(file)
+    temporary = temporary_name(file)
     try:
-        earlier = _copy_nearest(folder, prefix, recipe.inputs, arriving)
+        earlier = _copy_nearest(folder, prefix, recipe.inputs, temporary)
         try:
-            _fill_file(arriving, recipe, earlier)
-        except (StartAfreshError, *DAMAGE):
-            arriving.unlink()
-            _fill_file(arriving, recipe, None)
-        arriving.replace(file)
+            _fill_file(temporary, recipe, earlier)
+        except (RebuildNeededError, *DAMAGE):
+            temporary.unlink()
+            _fill_file(temporary, recipe, None)
+        temporary.replace(file)
     finally:
-        arriving.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     opened = _open(file)
-    _tidy(folder, recipe.name, settings.cache_max_mb * 1_000_000 // _SHARE_OF_THE_CACHE)
+    _remove_old(folder, recipe.name, settings.cache_max_mb * 1_000_000 // _SHARE_OF_THE_CACHE)
     view.workspace.index.store.written = True
     if opened is None:
         raise FileNotFoundError(file)
@@ -108,7 +108,7 @@ def _open(file: Path) -> tuple[apsw.Connection, dict[str, str]] | None:
 
 
 def _copy_nearest(folder: Path, prefix: str, inputs: Mapping[str, str], copy: Path) -> dict[str, str] | None:
-    """Gives the inputs of the database that was copied."""
+    """Copy the cached database whose inputs differ least, and return those inputs. None if none is close."""
     candidates = []
     for file in folder.glob(f"{prefix}*.sqlite"):
         if opened := _open(file):
@@ -139,7 +139,7 @@ def _fill(connection: apsw.Connection, recipe: Recipe, earlier: Mapping[str, str
     connection.execute("COMMIT")
 
 
-def _tidy(folder: Path, name: str, most_bytes: int) -> None:
+def _remove_old(folder: Path, name: str, most_bytes: int) -> None:
     with suppress(OSError):
         files = sorted(folder.glob(f"{name}-*.sqlite"), key=lambda file: -file.stat().st_mtime_ns)
         left = (file for file in folder.glob("*.tmp") if time.time() - file.stat().st_mtime > _ABANDONED_SECONDS)
@@ -151,7 +151,7 @@ def _tidy(folder: Path, name: str, most_bytes: int) -> None:
 @cache
 def _code_version() -> str:
     package, digest = Path(__file__).parents[2], hashlib.blake2b()
-    for place in (package / name for name in _SHAPING_SOURCES):
+    for place in (package / name for name in _HASHED_SOURCES):
         for file in [place] if place.is_file() else sorted(place.rglob("*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()

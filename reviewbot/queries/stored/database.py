@@ -52,7 +52,7 @@ _INTO, _OUT_OF = _EDGES.format(end="target"), _EDGES.format(end="source")
 
 
 class StoredGraph:
-    """It answers the same questions as `LiveGraph`, and has every type of edge."""
+    """The full graph in SQLite. Unlike `LiveGraph`, it has every type of edge."""
 
     def __init__(self, connection: apsw.Connection, resolved: int) -> None:
         self.connection = connection
@@ -73,7 +73,7 @@ class StoredGraph:
         return self._symbols(f"name = ? AND {_IN_A_SOURCE}", name)
 
     def symbols_holding(self, fragment: str) -> list[SymbolNode]:
-        """Those whose name holds this text, in any letter case. SQLite knows the case of ASCII only."""
+        """Return the symbols whose name contains this text, in any case. SQLite folds only ASCII."""
         fragment = fragment.lower()
         found = self._symbols(f"instr(lower(name), ?) AND {_IN_A_SOURCE}", fragment if fragment.isascii() else "")
         return [symbol for symbol in found if fragment in symbol.name.lower()]
@@ -85,7 +85,7 @@ class StoredGraph:
         return map(_edge, self.rows(_OUT_OF, node_id, least, " ".join(types)))
 
     def degree(self, node_id: str, least: float) -> int:
-        """How many other symbols use it."""
+        """Count the other symbols that use a node."""
         query = """
             SELECT count(DISTINCT source) FROM _edges WHERE target = (SELECT number FROM _ids WHERE id = ?)
                 AND confidence >= ? AND source != target AND type NOT IN ('DEFINES', 'CONTAINS')
@@ -112,7 +112,7 @@ def rows_of(connection: apsw.Connection, query: str, *values: Any) -> Iterator[A
 
 
 def damaged(connection: apsw.Connection) -> DamagedError:
-    """Its siblings go too, since the damage may have been copied from them."""
+    """Delete a corrupt database and those that it may have been copied from, and return the error to raise."""
     file = Path(connection.filename)
     for sibling in file.parent.glob(f"{file.name.partition('-')[0]}-*.sqlite"):
         sibling.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Questions to a module map or to the word index, kept so that they can be put to another snapshot."""
+"""Encodes look-ups in a module map or the word index, so that they can be repeated on another snapshot."""
 
 from collections.abc import Collection, Sequence
 from hashlib import blake2b
@@ -30,18 +30,20 @@ class Answerer:
         self._maps: dict[str, ModuleMap | None] = {}
 
     def answer(self, question: bytes) -> int:
-        """The fingerprint of this snapshot's answer."""
+        """Return the fingerprint of this snapshot's answer."""
         family, method, arguments = msgspec.json.decode(question)
         if family == WORDS:
             return fingerprint([(path, path in self._unreadable) for path in self._files.containing(arguments[0])])
         if (modules := self._map(family)) is None:
             return -1
-        arguments = [msgspec.convert(one, Module) if isinstance(one, list) else one for one in arguments]
+        arguments = [
+            msgspec.convert(argument, Module) if isinstance(argument, list) else argument for argument in arguments
+        ]
         return fingerprint(getattr(modules, method)(*arguments))
 
     def _map(self, family: str) -> ModuleMap | None:
         if family not in self._maps:
             languages = (self._files.language(path) for path in self._files.sources)
-            language = next((one for one in languages if one and one.family == family), None)
+            language = next((found for found in languages if found and found.family == family), None)
             self._maps[family] = language.modules(self._files) if language else None
         return self._maps[family]

@@ -1,4 +1,4 @@
-"""What an answer of the resolver rests on, even where parts of it were kept from earlier questions."""
+"""Records which parts of a snapshot each answer of the resolver depends on, including through memoised answers."""
 
 from array import array
 from collections.abc import Iterator
@@ -37,12 +37,12 @@ class Read(StrEnum):
 
 
 def read(kind: Read, *parts: str) -> int:
-    """Two reads that share a number only cause a file to be resolved again for nothing."""
+    """Hash a read to a number. A collision only causes a file to be resolved again needlessly."""
     return crc32("\0".join((kind, *parts)).encode(errors="replace"))
 
 
 class Trail:
-    """Every read, in order. A negative entry stands for an earlier stretch: the reads behind a kept answer."""
+    """A log of reads. A negative entry refers to an earlier range of the log: the reads behind a memoised answer."""
 
     def __init__(self) -> None:
         self.entries = array("q")
@@ -55,13 +55,13 @@ class Trail:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """For work that keeps no answer in a table, and for which the caller notes a narrower read."""
+        """Drop the reads made inside the block. It must memoise nothing, and the caller logs a narrower read."""
         start = len(self.entries)
         yield
         del self.entries[start:]
 
     def since(self, start: int) -> set[int]:
-        """The reads from a position to the end, with every stretch spelled out."""
+        """Return the reads from a position to the end, with every range expanded."""
         whole = _stretch(start, len(self.entries))
         pending = [whole]
         while pending:
@@ -71,13 +71,13 @@ class Trail:
             if lacking := [stretch for stretch in earlier if stretch not in self._flattened]:
                 pending += lacking
                 continue
-            reads = {entry for entry in entries if entry >= 0}.union(*(self._flattened[one] for one in earlier))
+            reads = {entry for entry in entries if entry >= 0}.union(*(self._flattened[stretch] for stretch in earlier))
             self._flattened[pending.pop()] = array("I", reads)
         return set(self._flattened.pop(whole))
 
 
 class TracedTable:
-    """Whatever is read between a look-up that fails and the storing of its answer is what that answer rests on."""
+    """A memo table that records the reads between a failed look-up and the storing of its answer."""
 
     __slots__ = ("_kept", "_started", "_trail")
 

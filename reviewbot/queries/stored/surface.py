@@ -1,8 +1,8 @@
-"""Which reads give something else after an edit to one file.
+"""Finds the reads whose result an edit to one file changes.
 
 Another file sees this one only by looking up names. So for each name, all the facts that can be reached from its
 bindings without another look-up are written out, with records numbered as they are met and positions replaced by their
-order. An edit elsewhere in the file, or to code that decides no type, leaves that writing as it was.
+order. An edit elsewhere in the file, or to code that decides no type, leaves that output unchanged.
 """
 
 from collections import Counter
@@ -60,7 +60,7 @@ def changed_reads(path: str, old: Source | None, new: Source | None) -> set[int]
 
 
 def moved_lines(old: Source, new: Source) -> list[tuple[str, int, int]]:
-    """Each symbol whose name now stands on another line, with the line before and after."""
+    """Return each symbol whose name moved to another line, with its old and new line."""
     now = symbols_by_name(new)
     pairs = (pair for name, was in symbols_by_name(old).items() for pair in zip(was, now.get(name, ()), strict=False))
     moves = {(was.id, was.data.line): moved.data.line for was, moved in pairs}
@@ -68,7 +68,7 @@ def moved_lines(old: Source, new: Source) -> list[tuple[str, int, int]]:
 
 
 def is_shared(facts: Facts, scope: int) -> bool:
-    """Whether code elsewhere can look names up in a scope."""
+    """Return whether other files can look names up in a scope."""
     return scope == facts.exports or facts.scopes[scope].kind in (ScopeKind.MODULE, ScopeKind.TYPE)
 
 
@@ -84,7 +84,7 @@ def _surface(path: str, source: Source | None) -> dict[tuple[Any, ...], list[Any
     surface: dict[tuple[Any, ...], list[Any]] = {}
 
     def add(key: tuple[Any, ...], records: Iterable[Any], *plain: object) -> None:
-        surface.setdefault(key, []).append((_Writing(source, places).of(records), plain))
+        surface.setdefault(key, []).append((_Serialiser(source, places).of(records), plain))
 
     shared = [scope for scope in range(len(facts.scopes)) if is_shared(facts, scope)]
     wildcards = [wildcard for wildcard in facts.wildcards if is_shared(facts, wildcard.scope)]
@@ -101,13 +101,19 @@ def _surface(path: str, source: Source | None) -> dict[tuple[Any, ...], list[Any
     if facts.derived:
         add((Read.DERIVED, path), [(_DEFINITION, index) for index, _ in facts.derived])
     module_names = dotted(path)[-2:] if facts.package else dotted(path)[-1:]
-    for name in {*module_names, *(parameter.name for one in facts.definitions for parameter in one.parameters)}:
+    for name in {
+        *module_names,
+        *(parameter.name for definition in facts.definitions for parameter in definition.parameters),
+    }:
         add((Read.DECLARED, name), [])
     # A guess needs only to know which symbols have the name. A search for an interface reads their declarations too.
     reads_further = source.traits.members.has_extensions or source.traits.types.implicit_interfaces
     for name, symbols in source.symbols.items():
-        summary = [(one.id, one.kind, one.data.flags, one.parent and one.parent.kind, places[one]) for one in symbols]
-        declarations = [(_DEFINITION, one.index) for one in symbols]
+        summary = [
+            (symbol.id, symbol.kind, symbol.data.flags, symbol.parent and symbol.parent.kind, places[symbol])
+            for symbol in symbols
+        ]
+        declarations = [(_DEFINITION, symbol.index) for symbol in symbols]
         add((Read.NAMESAKES, name), declarations if reads_further else [], *summary)
         add((Read.DECLARED, name), declarations)
         add((Read.SYMBOLS, path, name), declarations)
@@ -118,7 +124,7 @@ class _Position(int):
     __slots__ = ()
 
 
-class _Writing:
+class _Serialiser:
     def __init__(self, source: Source, places: dict[Def, tuple[int, int]]) -> None:
         self._source = source
         self._places = places
@@ -127,7 +133,7 @@ class _Writing:
         self._written: list[Any] = []
 
     def of(self, records: Iterable[Any]) -> list[Any]:
-        """A record is a fact, or the name of one of the file's arrays and an index into it."""
+        """Serialise some records. Each is a fact, or the name of one of the file's arrays and an index into it."""
         for record in records:
             if isinstance(record, tuple):
                 self._point(*record)
@@ -135,9 +141,9 @@ class _Writing:
                 self._write(record)
         for array, index in self._pending:  # It grows on the way.
             self._visit(array, index)
-        positions = sorted({NONE, 0, END, *(one for one in self._written if type(one) is _Position)})
+        positions = sorted({NONE, 0, END, *(item for item in self._written if type(item) is _Position)})
         order = {position: rank for rank, position in enumerate(positions)}
-        return [order[one] if type(one) is _Position else one for one in self._written]
+        return [order[item] if type(item) is _Position else item for item in self._written]
 
     def _visit(self, array: str, index: int) -> None:
         source, facts = self._source, self._source.facts
@@ -155,7 +161,10 @@ class _Writing:
             self._look_outward(record)
 
     def _look_outward(self, name: f.Name) -> None:
-        """Of a shared scope's bindings only the order counts here, since looking at them is a read of its own."""
+        """Serialise the bindings that a name can see.
+
+        For a shared scope, which is a separate read, only their order.
+        """
         facts, scope = self._source.facts, name.scope
         while scope != NONE:
             bindings = self._source.bindings[scope].get(name.name, [])
@@ -199,12 +208,12 @@ class _Writing:
 
 
 def _places(source: Source) -> dict[Def, tuple[int, int]]:
-    """What tells apart definitions that have one name: their order, and which of them share a line."""
+    """Number definitions of the same name by their order, and by which of them share a line."""
     seen: Counter[object] = Counter()
     first_on_line: dict[object, int] = {}
     places = {}
-    for one in source.definitions:
-        key = one.id if one.is_symbol else (one.data.parent, one.name, one.kind)
-        places[one] = seen[key], first_on_line.setdefault((key, one.data.line), seen[key])
+    for definition in source.definitions:
+        key = definition.id if definition.is_symbol else (definition.data.parent, definition.name, definition.kind)
+        places[definition] = seen[key], first_on_line.setdefault((key, definition.data.line), seen[key])
         seen[key] += 1
     return places

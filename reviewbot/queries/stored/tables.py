@@ -1,4 +1,4 @@
-"""Writing nodes and edges into the tables, one file's at a time."""
+"""Writes nodes and edges into the tables, one file at a time."""
 
 from array import array
 from collections.abc import Collection, Iterable, Iterator
@@ -34,7 +34,7 @@ class Tables:
         self._connection.executemany(f"INSERT INTO _edges VALUES ({', '.join('?' * 10)})", edges)
 
     def describe(self, path: str, problem: str | None, is_read: bool | None, reads: Collection[int]) -> None:
-        """`is_read` is None for a document that is no source."""
+        """Record a file's problem and reads. `is_read` is None for a document that is not a source."""
         row = self._numbers[path], problem, is_read, array("I", reads).tobytes()
         self._connection.execute("INSERT OR REPLACE INTO _files VALUES (?, ?, ?, ?)", row)
 
@@ -47,19 +47,19 @@ class Tables:
         return {path for (path,) in self._connection.execute(query)}
 
     def readers(self, reads: set[int]) -> Iterator[str]:
-        """The files whose rows rest on any of these."""
+        """Yield the files whose rows depend on any of these reads."""
         for path, own in self._connection.execute("SELECT id, reads FROM _files JOIN _ids ON number = file"):
             if not reads.isdisjoint(memoryview(own).cast("I")):
                 yield path
 
     def move_targets(self, moves: Collection[tuple[str, int, int]]) -> None:
-        """By way of negative lines, since one definition may move to where its overload stood."""
+        """Update edges' target lines, through negative values since one overload may move to another's line."""
         update = "UPDATE _edges SET target_line = ? WHERE target = ? AND target_line = ?"
         self._connection.executemany(update, [(-new, self._numbers[symbol], old) for symbol, old, new in moves])
         self._connection.executemany(update, [(new, self._numbers[symbol], -new) for symbol, _, new in moves])
 
     def list_modules(self) -> None:
-        """An outside module is a node for as long as something imports it."""
+        """Rebuild the nodes of the outside modules that are still imported."""
         self._connection.execute(f"""
             DELETE FROM _nodes WHERE file IS NULL;
             INSERT OR IGNORE INTO _nodes (node, type, name)

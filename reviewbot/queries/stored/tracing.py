@@ -1,4 +1,4 @@
-"""A resolver that notes what it reads. It answers exactly as the plain one does."""
+"""A resolver that logs what it reads. Its answers are the same as the plain one's."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class TracedResolver(Resolver):
         return super().sources_containing(word, like, within)
 
     def namesakes(self, name: str, find: Callable[[], list[Def]]) -> list[Def]:
-        """Most files that hold a common word define nothing by it, so the word and those files are not noted."""
+        """Find a name's definitions, logging one read instead of one for each file that contains the word."""
         word = name.lstrip("#")
         was_asked = word in self.words
         with self.trail.paused():
@@ -95,7 +95,7 @@ class _TracedFiles:
 
 
 class _TracedModules:
-    """A module map keeps answers of its own, so it is not looked into: its answers are noted, to be asked for again."""
+    """Wraps a module map and logs its answers, to be checked later. Its own caches rule out tracing inside it."""
 
     def __init__(self, modules: ModuleMap, family: str, resolver: TracedResolver) -> None:
         self._modules = modules
@@ -160,7 +160,7 @@ class _TracedSource(Source):
 
 
 class _Watched(list[Any]):
-    """One item is only ever taken by an index that an earlier read gave. Going through them all is a read itself."""
+    """A list that logs a read when it is iterated. Indexing logs none, since the index came from an earlier read."""
 
     def __init__(self, items: Iterable[Any], note: Callable[[], None]) -> None:
         super().__init__(items)
@@ -172,7 +172,7 @@ class _Watched(list[Any]):
 
 
 class _TracedNames(dict[str, Any]):
-    """`whole` is the read of going through all the names."""
+    """A table of names that logs each look-up. Iterating over it logs the read `whole`."""
 
     __slots__ = ("_kind", "_path", "_trail", "_whole")
 
