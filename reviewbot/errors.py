@@ -1,4 +1,4 @@
-"""The one family of errors that a user can mend. Anything else that escapes is a bug."""
+"""The errors that a user can fix. Any other exception that escapes is a bug."""
 
 
 class ReviewbotError(Exception):

@@ -1,4 +1,4 @@
-"""The packages that the base install leaves out."""
+"""Checks for the optional packages that the base install leaves out."""
 
 from importlib.util import find_spec
 
@@ -10,6 +10,6 @@ def installed(*modules: str) -> bool:
 
 
 def require(feature: str, extra: str, *modules: str) -> None:
-    """Name the extra to install, unless all these top-level modules can be imported."""
+    """Raise an error that names the extra to install, unless all these top-level modules can be imported."""
     if not installed(*modules):
         raise MissingExtraError(feature, extra)

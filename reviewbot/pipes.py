@@ -1,4 +1,4 @@
-"""Messages between a process and a child of its own."""
+"""Length-prefixed messages between a process and its child."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ _LENGTH = struct.Struct("<I")
 
 
 def pipes_to_parent() -> tuple[IO[bytes], IO[bytes]]:
-    """In a child: the pipes of requests and of replies. Ctrl-C is left to the parent, which ends its children."""
+    """Return a child's request and reply pipes. The child ignores Ctrl-C, since the parent ends it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a grammar or a plugin prints must not reach the pipe.
@@ -26,7 +26,7 @@ def send(pipe: IO[bytes], message: Struct) -> None:
 
 
 def receive(pipe: IO[bytes]) -> bytes:
-    """The next message, or b"" if the other side has gone."""
+    """Return the next message, or b"" if the other side has closed the pipe."""
     header = pipe.read(_LENGTH.size)
     if len(header) < _LENGTH.size:
         return b""

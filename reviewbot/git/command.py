@@ -1,4 +1,4 @@
-"""Starting git so that its output does not depend on the user's settings or locale."""
+"""Runs git so that its output does not depend on the user's settings or locale."""
 
 import os
 import subprocess
@@ -9,10 +9,10 @@ from typing import Any
 from reviewbot.errors import GitError
 
 # A hook inherits these for its own repository, and they would win over the folder that we were given.
-_LOCATING = frozenset(
+_REPOSITORY_VARIABLES = frozenset(
     {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_IMPLICIT_WORK_TREE"}
 )
-_FIXED = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_FLUSH": "1"}
+_FIXED_VARIABLES = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_FLUSH": "1"}
 
 
 class CommandError(GitError):
@@ -36,7 +36,7 @@ def run_git(
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
 ) -> bytes:
-    """Git's output. A failure, or running past the timeout, raises `CommandError`."""
+    """Run git and return its output. A failure or a timeout raises `CommandError`."""
     with start_git(folder, arguments, env=env, stderr=subprocess.PIPE) as process:
         try:
             output, errors = process.communicate(stdin, timeout)
@@ -52,13 +52,13 @@ def run_git(
 def start_git(
     folder: Path, arguments: Sequence[str], *, env: Mapping[str, str] | None = None, **options: Any
 ) -> subprocess.Popen[bytes]:
-    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATING}
+    inherited = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     try:
         return subprocess.Popen(
             ["git", "-C", os.fspath(folder), *_allow_bare(folder), "--no-pager", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**inherited, **_FIXED, **(env or {})},
+            env={**inherited, **_FIXED_VARIABLES, **(env or {})},
             **options,
         )
     except OSError as error:
@@ -76,7 +76,7 @@ def _allow_bare(folder: Path) -> list[str]:
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:
-    """End a child that talks through pipes, and leave nothing of it behind."""
+    """Kill a child process, close its pipes and wait for it."""
     process.kill()
     for pipe in (process.stdin, process.stdout):
         try:

@@ -1,4 +1,4 @@
-"""What differs between two snapshots. It is worked out from their blobs, so no git setting or attribute can hide it."""
+"""Compares two snapshots by their blobs, so that no git setting or attribute can hide a change."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -40,7 +40,7 @@ class ChangedLines(NamedTuple):
 
 
 def changed_files(base: Snapshot, head: Snapshot) -> list[FileChange]:
-    """In order of path, with renames found. A change of mode alone is none."""
+    """Return the changed files in order of path, with renames detected. A change of mode alone is ignored."""
     old, new = base.blobs, head.blobs
     differing = [path for path, blob in new.items() if old.get(path) != blob]
     added = sorted(path for path in differing if path not in old)
@@ -57,7 +57,7 @@ def changed_files(base: Snapshot, head: Snapshot) -> list[FileChange]:
 
 
 def changed_lines(old_text: str, new_text: str) -> ChangedLines:
-    """The lines, counted from 1, that differ between two texts with LF line ends."""
+    """Return the lines, counted from 1, that differ between two texts with LF line ends."""
     old, new = _lines(old_text), _lines(new_text)
     # difflib is quadratic at worst, so it is spared the ends that are the same.
     before = _common_length(old, new)
@@ -73,8 +73,8 @@ def _lines(text: str) -> list[str]:
 
 def _common_length(old: Iterable[str], new: Iterable[str]) -> int:
     length = 0
-    for one, other in zip(old, new, strict=False):
-        if one != other:
+    for old_line, new_line in zip(old, new, strict=False):
+        if old_line != new_line:
             break
         length += 1
     return length
@@ -102,7 +102,7 @@ def _hunks(old: list[str], new: list[str], offset: int) -> list[Hunk]:
 
 
 def _exact_renames(base: Snapshot, head: Snapshot, deleted: list[str], added: list[str]) -> dict[str, str]:
-    """New path to old. Of several files with the same bytes, those whose paths end alike are paired first."""
+    """Map new paths to old ones with the same bytes, first pairing those whose paths end alike."""
     renamed: dict[str, str] = {}
     unpaired = dict.fromkeys(deleted)
     empty = base.objects.hash(b"")
@@ -112,24 +112,24 @@ def _exact_renames(base: Snapshot, head: Snapshot, deleted: list[str], added: li
             waiting.setdefault((base.blobs[path], *path.split("/")[::-1][:parts]), []).append(path)
         for path in added:
             blob = head.blobs[path]
-            twins = waiting.get((blob, *path.split("/")[::-1][:parts]))
-            if twins and path not in renamed and (parts or blob != empty):
-                renamed[path] = twins.pop()
+            identical = waiting.get((blob, *path.split("/")[::-1][:parts]))
+            if identical and path not in renamed and (parts or blob != empty):
+                renamed[path] = identical.pop()
                 del unpaired[renamed[path]]
     return renamed
 
 
 def _similar_renames(base: Snapshot, head: Snapshot, deleted: list[str], added: list[str]) -> dict[str, str]:
-    """New path to old, where at least half of the larger file is in lines that both have."""
+    """Map new paths to old ones, where at least half of the larger file is in lines that both have."""
     if not deleted or not added or len(deleted) + len(added) > _MOST_RENAME_CANDIDATES:
         return {}
-    old = dict(_weighed_lines(base, deleted))
+    old = dict(_line_weights(base, deleted))
     holders: dict[int, list[str]] = {}
     for path in sorted(old):
         for line in old[path]:
             holders.setdefault(line, []).append(path)
     pairs = []
-    for path, lines in _weighed_lines(head, added):
+    for path, lines in _line_weights(head, added):
         sharing = (holders.get(line, ()) for line in lines)
         votes = Counter(other for others in sharing if len(others) <= _MOST_FILES_SHARING_A_LINE for other in others)
         for other, _ in votes.most_common(5):
@@ -144,8 +144,8 @@ def _similar_renames(base: Snapshot, head: Snapshot, deleted: list[str], added: 
     return renamed
 
 
-def _weighed_lines(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[str, Counter[int]]]:
-    """For each text file, the bytes that it spends on each distinct line."""
+def _line_weights(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[str, Counter[int]]]:
+    """Yield each text file's path, with the number of bytes that each distinct line takes up in it."""
     for path, data in snapshot.read_many(paths):
         weights: Counter[int] = Counter()
         for line in filter(None, map(bytes.strip, (normalise(data) or b"").split(b"\n"))):

@@ -1,4 +1,4 @@
-"""Blobs by ID: git's own, and those that exist only in a working tree or in memory."""
+"""Reads blobs by ID: git's own, and those that exist only in a working tree or in memory."""
 
 import hashlib
 import os
@@ -20,7 +20,7 @@ _FETCH_SECONDS = 120
 
 
 class Unread(Enum):
-    """Why a blob's bytes cannot be had, in the words of a gap."""
+    """Why a blob cannot be read. The value is the reason that a gap shows."""
 
     TOO_LARGE = f"larger than {LARGEST_BLOB >> 20} MB"
     MISSING = "missing from this clone"
@@ -48,7 +48,7 @@ class Objects:
         return next(self.read_many([blob]))[1]
 
     def read_many(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes | Unread]]:
-        """Each blob once, in any order."""
+        """Yield each blob once, in any order."""
         wanted = dict.fromkeys(blobs)
         self._fetch([blob for blob in wanted if blob in self._absent and blob not in self._outside_git])
         stored = []
@@ -61,12 +61,12 @@ class Objects:
                 stored.append(blob)
         while stored:
             with self._lock:
-                answers = self._ask(stored[-_REQUESTS_IN_FLIGHT:])
+                answers = self._read_batch(stored[-_REQUESTS_IN_FLIGHT:])
             stored[-_REQUESTS_IN_FLIGHT:] = [blob for blob in stored[-_REQUESTS_IN_FLIGHT:] if blob not in answers]
             yield from answers.items()
 
     def hash(self, data: bytes) -> str:
-        """The ID that git would give these bytes."""
+        """Return the ID that git would give these bytes."""
         return hashlib.new(self._algorithm, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
     def add(self, data: bytes) -> str:
@@ -76,7 +76,7 @@ class Objects:
         return blob
 
     def add_file(self, file: Path, size: int) -> str:
-        """The same for a working file. It is held as it is now, so that a later edit cannot alter the review."""
+        """Make a working file readable by its ID. Its bytes are kept, so that a later edit cannot alter the review."""
         data = Unread.TOO_LARGE if size > LARGEST_BLOB else _read_file(file)
         if isinstance(data, Unread):
             blob = self.hash(b"\0%b\0%b" % (data.name.encode(), os.fsencode(file)))
@@ -90,12 +90,12 @@ class Objects:
         return blob
 
     def held(self) -> list[bytes] | None:
-        """What another process must `add` to read all that this one can. None if some of that is not in memory."""
+        """Return the blobs that another process must `add` to match this one, or None if some are not in memory."""
         held = [data for data in self._outside_git.values() if isinstance(data, bytes)]
         return held if len(held) == len(self._outside_git) else None
 
     def note_absent(self, revision: str) -> None:
-        """Learn which of a commit's blobs a partial clone lacks. Git would fetch them one at a time, or hang."""
+        """Record which of a commit's blobs a partial clone lacks. Git would fetch them one at a time, or hang."""
         if self._partial:
             arguments = ["rev-list", "--objects", "--missing=print", "--no-walk", "--ignore-missing", revision, "--"]
             lines = run_git(self._folder, arguments).splitlines()
@@ -113,8 +113,8 @@ class Objects:
         data = _read_file(held)
         return data if isinstance(data, Unread) or self.hash(data) == blob else Unread.CHANGED
 
-    def _ask(self, blobs: list[str]) -> dict[str, bytes | Unread]:
-        """Answers for at least the first of these. Git ends at a corrupt object, and we end it at huge ones."""
+    def _read_batch(self, blobs: list[str]) -> dict[str, bytes | Unread]:
+        """Read at least the first of these blobs. Git exits at a corrupt object, and is stopped at a huge one."""
         if self._process is None:
             arguments = ["cat-file", "--batch"]
             self._process = start_git(
@@ -123,25 +123,25 @@ class Objects:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         answers: dict[str, bytes | Unread] = {}
-        in_step, size = False, 0
+        can_continue, size = False, 0
         try:
             requests.write("".join(f"{blob}\n" for blob in blobs).encode())
             requests.flush()
             for blob in blobs:
-                data, in_step = _read_reply(replies)
+                data, can_continue = _read_reply(replies)
                 answers[blob] = data
                 size += len(data) if isinstance(data, bytes) else 0
-                if not in_step or size > LARGEST_BLOB:
+                if not can_continue or size > LARGEST_BLOB:
                     break
         except OSError:
             answers.setdefault(blobs[0], Unread.MISSING)
         finally:
-            if not in_step or len(answers) < len(blobs):
+            if not can_continue or len(answers) < len(blobs):
                 self.close()
         return answers
 
     def _fetch(self, blobs: list[str]) -> None:
-        """Ask a partial clone's remote for blobs in one request, as `git diff` does. One failure ends the asking."""
+        """Fetch blobs from a partial clone's remote in one request. After a failure, no more are fetched."""
         if not blobs or not self._may_fetch:
             return
         try:
@@ -159,7 +159,7 @@ class Objects:
 
 
 def _read_reply(replies: IO[bytes]) -> tuple[bytes | Unread, bool]:
-    """One blob, and whether the next reply can be read."""
+    """Return one blob, and whether the next reply can be read."""
     header = replies.readline().split()
     if len(header) != 3:
         return Unread.MISSING, bool(header)

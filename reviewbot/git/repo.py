@@ -28,13 +28,13 @@ class Repository:
         self._folder = root or git_dir
         self.objects = Objects(self._folder, common_dir, algorithm)
         self._commits: set[str] = set()
-        """IDs known to name a commit. Unlike a branch's name, they need no second look."""
+        """IDs known to name a commit. Unlike a branch's name, they need not be resolved again."""
         self._snapshots: weakref.WeakValueDictionary[str, Snapshot] = weakref.WeakValueDictionary()
         weakref.finalize(self, self.objects.close)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] = ".") -> Repository:
-        """The repository that holds a folder: a working tree at any depth, a linked worktree or a bare one."""
+        """Open the repository that holds a folder: a working tree at any depth, a linked worktree or a bare one."""
         folder = Path(path).absolute()
         if not folder.is_dir():
             raise GitError(f"{folder} is not a folder.", "Give a git repository's folder with --repo DIR.")
@@ -42,11 +42,11 @@ class Repository:
         try:
             answers = os.fsdecode(run_git(folder, ["rev-parse", *questions, "--show-cdup"])).split("\n")
         except CommandError as error:
-            raise _cannot_open(folder, error) from None
-        algorithm, inside, git_dir, common_dir, way_up = answers[:5]
+            raise _open_error(folder, error) from None
+        algorithm, inside, git_dir, common_dir, to_root = answers[:5]
         if algorithm not in ("sha1", "sha256"):
             raise GitError("This git is too old.", "Install git {}.{} or later.".format(*OLDEST_GIT))
-        root = (folder / way_up).resolve() if inside == "true" else None
+        root = (folder / to_root).resolve() if inside == "true" else None
         return cls(root, Path(git_dir), (folder / common_dir).resolve(), algorithm)
 
     def run(
@@ -56,11 +56,11 @@ class Repository:
         env: Mapping[str, str] | None = None,
         timeout: float | None = None,
     ) -> bytes:
-        """Git's output. `env` adds to the environment. A failure raises `CommandError`, with status and stderr."""
+        """Run git here and return its output. `env` adds to the environment. A failure raises `CommandError`."""
         return run_git(self._folder, arguments, stdin=stdin, env=env, timeout=timeout)
 
     def snapshot(self, ref: str | None) -> Snapshot:
-        """A commit's files or, for None, the working tree's as they are now, untracked ones included."""
+        """Return a commit's files or, for None, the working tree's current files, including untracked ones."""
         if ref is None:
             if self.root is None:
                 raise GitError(f"{self.git_dir} has no working tree.", "Name a commit or branch, with --head or --ref.")
@@ -81,13 +81,13 @@ class Repository:
         return data if isinstance(data, bytes) else None
 
     def resolve(self, ref: str) -> str:
-        """The commit that a ref names. A branch that only `origin` has will do, as after a clone."""
+        """Return the commit that a ref names, trying `origin`'s branch of that name if there is no local one."""
         if commit := self.find(ref) or self.find(f"refs/remotes/origin/{ref}"):
             return commit
-        raise self._unknown(ref)
+        raise self._unknown_ref_error(ref)
 
     def find(self, ref: str) -> str | None:
-        """The commit that a ref names, if this repository has it."""
+        """Return the commit that a ref names, or None if this repository lacks it."""
         if ref in self._commits:
             return ref
         if not ref or ref.startswith(("-", "^")) or "\0" in ref:
@@ -96,7 +96,7 @@ class Repository:
             answer = self.run("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}", env={"GIT_NO_LAZY_FETCH": "1"})
         except CommandError:
             return None
-        return self._remembered(answer)
+        return self._remember_commit(answer)
 
     def merge_base(self, base: str, head: str | None) -> str:
         """Return the commit at which `head`, or else the working tree, left `base`.
@@ -109,7 +109,7 @@ class Repository:
         if first in parents:
             return first
         try:
-            return self._remembered(self.run("merge-base", first, *parents))
+            return self._remember_commit(self.run("merge-base", first, *parents))
         except CommandError as error:
             if error.stderr:
                 raise
@@ -123,12 +123,12 @@ class Repository:
         )
 
     def default_branch(self) -> str:
-        """The branch that changes are usually merged into: the remote's, if there is one, else the local one."""
+        """Return the branch that changes are usually merged into: the remote's if there is one, else the local."""
         listing = self.run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
         refs = dict(line.split(" ") for line in os.fsdecode(listing).split("\n") if line)
         candidates = [refs.get(f"refs/remotes/{remote}/HEAD", "") for remote in ("upstream", "origin")]
         if self.root is None:
-            candidates.append(self._ask("symbolic-ref", "--quiet", "HEAD"))
+            candidates.append(self._try_run("symbolic-ref", "--quiet", "HEAD"))
         for name in _USUAL_DEFAULT_BRANCHES:
             candidates += [f"refs/remotes/origin/{name}", f"refs/heads/{name}"]
         if found := next((ref for ref in candidates if ref in refs), None):
@@ -136,10 +136,10 @@ class Repository:
         branches = [ref.removeprefix("refs/heads/") for ref in refs if ref.startswith("refs/heads/")]
         if len(branches) == 1:
             return branches[0]
-        if (configured := self._ask("config", "init.defaultBranch")) in branches:
+        if (configured := self._try_run("config", "init.defaultBranch")) in branches:
             return configured
         if not refs and self.find("HEAD") is None:
-            raise self._no_commits()
+            raise self._no_commits_error()
         raise GitError("The default branch cannot be told from this repository's refs.", "Name it with --base BRANCH.")
 
     def base_for(self, head: str | None) -> str:
@@ -147,17 +147,17 @@ class Repository:
         branch = self.default_branch()
         if self.resolve(branch) != self.resolve(head or "HEAD"):
             return branch
-        remotes = self._ask("remote").split()
-        listing = self._ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
+        remotes = self._try_run("remote").split()
+        listing = self._try_run("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
         names = {ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1] for ref in listing}
         is_remote_default = "HEAD" in names
         names.discard("HEAD")
         if not remotes or len(names) > 1:
             return branch
-        fetches_all = "*" in self._ask("config", "--get-regexp", r"^remote\..*\.fetch$") and not self.is_shallow()
+        fetches_all = "*" in self._try_run("config", "--get-regexp", r"^remote\..*\.fetch$") and not self.is_shallow()
         if fetches_all and (is_remote_default or names <= set(_USUAL_DEFAULT_BRANCHES[:3])):
             return branch
-        if is_remote_default and head is None and self._ask("status", "--porcelain"):
+        if is_remote_default and head is None and self._try_run("status", "--porcelain"):
             return branch
         name = names.pop()
         raise GitError(
@@ -179,25 +179,25 @@ class Repository:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _remembered(self, answer: bytes) -> str:
+    def _remember_commit(self, answer: bytes) -> str:
         commit = answer.decode().strip()
         self._commits.add(commit)
         return commit
 
-    def _ask(self, *arguments: str) -> str:
-        """The answer to a question that git may answer by failing."""
+    def _try_run(self, *arguments: str) -> str:
+        """Run git and return its output as text, or "" if it fails."""
         try:
             return os.fsdecode(self.run(*arguments)).strip()
         except CommandError:
             return ""
 
-    def _unknown(self, ref: str) -> GitError:
+    def _unknown_ref_error(self, ref: str) -> GitError:
         from difflib import get_close_matches
         from shlex import quote
 
-        names = self._ask("for-each-ref", "--format=%(refname:short)").split()
+        names = self._try_run("for-each-ref", "--format=%(refname:short)").split()
         if not names and self.find("HEAD") is None:
-            return self._no_commits()
+            return self._no_commits_error()
         cause = f"`{ref}` names no commit in this repository."
         if ref == "HEAD":
             return GitError("The current branch has no commits yet.", "Commit first, or name a commit with --head.")
@@ -207,20 +207,20 @@ class Repository:
             return GitError(cause, f"Did you mean `{near[0]}`? `git branch --all` lists the branches.")
         if self.is_shallow() and ("~" in ref or "^" in ref):
             return GitError(f"{cause} The clone is shallow.", "Run: git fetch --unshallow")
-        if "origin" in self._ask("remote").split() and ref.replace("/", "").replace("-", "_").isidentifier():
+        if "origin" in self._try_run("remote").split() and ref.replace("/", "").replace("-", "_").isidentifier():
             branch = ref.removeprefix("origin/")
             fetch = quote(f"{branch}:refs/remotes/origin/{branch}")
             return GitError(cause, f"If it is a branch of the remote, run: git fetch origin {fetch}")
         return GitError(cause, "Name a branch, tag or commit. `git branch --all` lists the branches.")
 
-    def _no_commits(self) -> GitError:
+    def _no_commits_error(self) -> GitError:
         return GitError(
             "This repository has no commits, so there is nothing to compare with.",
             "Make the first one: git add --all && git commit",
         )
 
 
-def _cannot_open(folder: Path, error: CommandError) -> GitError:
+def _open_error(folder: Path, error: CommandError) -> GitError:
     if "not a git repository" in error.stderr:
         return GitError(f"{folder} is not in a git repository.", "Run this inside one, or name one with --repo DIR.")
     if "dubious ownership" in error.stderr:

@@ -15,7 +15,7 @@ _REGULAR_FILE = "100"
 _SUBMODULE = "160000"
 _INDEXED = frozenset({f"H {_REGULAR_FILE}", f"S {_REGULAR_FILE}"})
 _DIFFERING = re.compile(rb"\0([^HS]) ([^\0]*)")
-"""An entry of `ls-files -t` for a file that the index does not speak for."""
+"""Matches an entry of `ls-files -t` for a file that differs from the index."""
 
 
 class Snapshot:
@@ -36,13 +36,13 @@ class Snapshot:
         return self.objects.hash(listing.encode())
 
     def read(self, path: str) -> bytes | None:
-        """A file's bytes, or None if it is absent or cannot be had."""
+        """Return a file's bytes, or None if it is absent or unreadable."""
         blob = self.blobs.get(path)
         data = self.objects.read(blob) if blob else None
         return None if isinstance(data, Unread) else data
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Those of the files that can be had, in any order. It is quicker than reading them one by one."""
+        """Yield the readable files among these, in any order. It is quicker than reading them one by one."""
         holders: dict[str, list[str]] = {}
         for path in paths:
             if blob := self.blobs.get(path):
@@ -62,7 +62,7 @@ def commit_snapshot(folder: Path, objects: Objects, commit: str) -> Snapshot:
 
 
 def working_snapshot(root: Path, objects: Objects) -> Snapshot:
-    """The index, overlaid with edited and untracked files. Files outside a sparse checkout keep the index's blob."""
+    """Return the index, overlaid with edited and untracked files. Those outside a sparse checkout stay."""
     objects.note_absent("HEAD")
     arguments = ["ls-files", "-z", "-t", "--stage", "--cached", "--modified", "--others", "--exclude-standard"]
     listing = run_git(root, arguments, env={"GIT_FLUSH": "0"})
@@ -70,16 +70,16 @@ def working_snapshot(root: Path, objects: Objects) -> Snapshot:
     start = len("H 100644 ")
     end = start + len(objects.hash(b""))
     name = end + len(" 0\t")
-    blobs = {one[name:]: one[start:end] for one in entries if one[:5] in _INDEXED}
+    blobs = {entry[name:]: entry[start:end] for entry in entries if entry[:5] in _INDEXED}
     differing = [rest if tag == b"?" else rest.partition(b"\t")[2] for tag, rest in _DIFFERING.findall(b"\0" + listing)]
     submodules = _submodules(entries, f"H {_SUBMODULE} ", end - start)
     for path in dict.fromkeys(name.decode(errors="surrogateescape") for name in differing):
         if path in submodules:
             submodules[path] = ""
         if (size := _regular_size(root, path)) is None:
-            blobs.pop(_readable(path), None)
+            blobs.pop(_escaped(path), None)
         else:
-            blobs[_readable(path)] = objects.add_file(_locate(root, path), size)
+            blobs[_escaped(path)] = objects.add_file(_locate(root, path), size)
     return Snapshot(objects, None, blobs, submodules)
 
 
@@ -93,8 +93,8 @@ def _entries(listing: bytes) -> list[str]:
     return listing.decode(errors="backslashreplace").split("\0")[:-1]
 
 
-def _readable(path: str) -> str:
-    """Bytes of a name that are not UTF-8 are spelled out, so that every path can be printed and stored."""
+def _escaped(path: str) -> str:
+    """Escape the bytes of a path that are not UTF-8, so that it can be printed and stored."""
     return path if path.isascii() else path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
@@ -103,7 +103,7 @@ def _locate(root: Path, path: str) -> Path:
 
 
 def _regular_size(root: Path, path: str) -> int | None:
-    """None unless it is a regular file, reached through no link: a link could lead out of the repository."""
+    """Return a regular file's size, or None if it is absent or reached by a link, which could lead outside."""
     file = _locate(root, path)
     try:
         status = file.lstat()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _PACKAGE = Path(__file__).parent.parent
-_SHAPING_SOURCES = ("facts.py", "text.py", "languages", "index")
+_HASHED_SOURCES = ("facts.py", "text.py", "languages", "index")
 _CACHE_NAME = re.compile(r"(?P<label>[\w-]*)\.[0-9a-f]{12}\.[0-9a-f]{16}(?P<temporary>\.[0-9a-f]{8}\.tmp)?")
 """The user chooses the folder, so nothing in it is removed unless it has such a name."""
 _ABANDONED_SECONDS = 3600
@@ -26,7 +26,7 @@ class Cache(NamedTuple):
 
 
 def cache_name(common_dir: Path) -> str:
-    """Names a repository's cache. It changes with whatever could change a fact, so nothing is ever migrated."""
+    """Return a repository's cache name. It changes with whatever could change a fact, so nothing is migrated."""
     return f"{repository_prefix(common_dir)}{_facts_version()}"
 
 
@@ -36,7 +36,7 @@ def repository_prefix(common_dir: Path) -> str:
 
 
 def scratch_folder(root: Path, label: str, identity: str) -> Path:
-    """A folder for anything else that is disposable. It is listed, capped and cleared with the caches."""
+    """Return a folder for other disposable files. It is listed, capped and cleared with the caches."""
     folder = root / f"{_prefix(label, identity)}{'0' * 16}"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     os.utime(folder)
@@ -44,7 +44,7 @@ def scratch_folder(root: Path, label: str, identity: str) -> Path:
 
 
 def list_caches(root: Path) -> list[Cache]:
-    """The most recently used first."""
+    """Return the caches, most recently used first."""
     caches = []
     for folder, name in _named_folders(root):
         with suppress(OSError):
@@ -55,7 +55,7 @@ def list_caches(root: Path) -> list[Cache]:
 
 
 def trim(root: Path, most_bytes: int) -> None:
-    """Remove the least recently used caches until the rest fit, and what a killed process left half made."""
+    """Remove the least recently used caches until the rest fit, and the temporary folders of killed processes."""
     kept = 0
     for found in list_caches(root):
         if kept + found.size > most_bytes:
@@ -69,13 +69,13 @@ def trim(root: Path, most_bytes: int) -> None:
 
 
 def remove(folder: Path) -> bool:
-    """A database and its log leave together, by one rename, so that no new database can meet an old log."""
-    leaving = temporary_name(folder)
+    """Remove a cache by renaming it first, so that a new database cannot pick up the old one's log."""
+    temporary = temporary_name(folder)
     try:
-        folder.rename(leaving)
+        folder.rename(temporary)
     except OSError:
         return not folder.exists()
-    shutil.rmtree(leaving, ignore_errors=True)
+    shutil.rmtree(temporary, ignore_errors=True)
     return True
 
 
@@ -94,9 +94,9 @@ def _named_folders(root: Path) -> list[tuple[Path, re.Match[str]]]:
 
 @cache
 def _facts_version() -> str:
-    """A hash of contents, not of times, so that a cache restored beside a new install is still found."""
+    """Hash the code that produces facts. It uses contents, not times, so a restored cache is still found."""
     digest = hashlib.blake2b(digest_size=8)
-    for name in _SHAPING_SOURCES:
+    for name in _HASHED_SOURCES:
         for file in _files_below(_PACKAGE / name):
             with suppress(OSError):
                 digest.update(file.read_bytes())

@@ -1,4 +1,4 @@
-"""Starting a child that runs one of our modules. It talks through pipes, and ends when they close."""
+"""Starts child processes that run one of our modules. Each talks through pipes, and ends when they close."""
 
 import os
 import subprocess
@@ -18,7 +18,7 @@ def worker_count(settings: Settings) -> int:
 
 
 def start_child(program: str) -> subprocess.Popen[bytes]:
-    """The child imports from where we did, but never from the current folder: that may be the code under review."""
+    """Start a child with our import path, less the current folder, which may hold the code under review."""
     home = os.fspath(Path(__file__).parents[2])
     places = [place for place in sys.path if os.path.isabs(place) and not _is_current_folder(place)]
     command = [sys.executable, "-I", "-S", "-c", _PREAMBLE + program, *(places if home in places else [home, *places])]

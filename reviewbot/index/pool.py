@@ -16,7 +16,7 @@ from reviewbot.languages.worker import Reply, Request, Setup
 from reviewbot.pipes import receive, send
 
 Progress = Callable[[str, int, int], None]
-"""Is told the name of a stage, how much of it is done, and the total."""
+"""A callback that takes a stage's name, how much of it is done, and the total."""
 
 _BYTES_PER_WORKER = 300_000
 """Starting a child costs about as much as parsing this."""
@@ -25,7 +25,7 @@ _START = "from reviewbot.languages.worker import main; main()"
 
 class Pool:
     def __init__(self, settings: Settings, program: str = _START) -> None:
-        """`program` is the Python code that each child runs."""
+        """Create a pool whose children each run the Python code `program`."""
         setup = Setup(settings.parse_seconds, settings.parse_memory_mb, settings.languages)
         self._children = [_Child(setup, program) for _ in range(worker_count(settings))]
 
@@ -36,7 +36,7 @@ class Pool:
         return self._children[0].parse(request)
 
     def parse_many(self, requests: Iterable[tuple[str, Request]]) -> Iterator[tuple[str, Reply]]:
-        """A reply for each key, in any order. Requests are drawn as children come free, so memory stays flat."""
+        """Yield a reply for each key, in any order. Requests are read as children come free, which bounds memory."""
         waiting: SimpleQueue[tuple[str, Request] | None] = SimpleQueue()
         done: SimpleQueue[tuple[str, Reply] | Exception] = SimpleQueue()
         threads: list[threading.Thread] = []
@@ -102,7 +102,7 @@ class _Child:
     def serve(
         self, waiting: SimpleQueue[tuple[str, Request] | None], done: SimpleQueue[tuple[str, Reply] | Exception]
     ) -> threading.Thread:
-        """Start a thread that feeds this child until it draws None."""
+        """Start a thread that passes waiting requests to this child until it gets None."""
 
         def feed() -> None:
             try:
@@ -116,7 +116,7 @@ class _Child:
         return thread
 
     def interrupt(self) -> None:
-        """Free the thread that waits for this child."""
+        """Kill the child, so that the thread which waits for it returns."""
         self._interrupted = True
         if process := self._process:
             process.kill()

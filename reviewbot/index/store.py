@@ -1,4 +1,4 @@
-"""One repository's cache, in SQLite. No fault of it reaches the caller: it is rebuilt, or replaced by memory."""
+"""One repository's cache, in SQLite. On an error it is rebuilt or replaced by memory, so callers see none."""
 
 import os
 import shutil
@@ -40,13 +40,13 @@ class Store:
         """None once the cache is in memory."""
         self.notices: list[str] = []
         self.generation = 0
-        """It rises when the database is replaced, which voids every blob's number."""
+        """It rises when the database is replaced, which makes every blob's number invalid."""
         self.written = False
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
 
     def get(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
-        """The values that are stored. `kind` keeps unrelated keys apart: "facts", "vector" and so on."""
+        """Return the stored values of these keys. `kind` keeps unrelated keys apart: "facts", "vector" and so on."""
         wanted = list(keys)
 
         def select(connection: sqlite3.Connection) -> dict[str, bytes]:
@@ -69,7 +69,7 @@ class Store:
         return self._run(lambda connection: {key for (key,) in connection.execute(query, (kind,))})
 
     def indexed_blobs(self, after: int) -> list[tuple[int, str, str]]:
-        """The number, ID and remark of each blob whose words are stored, in the order of their numbers."""
+        """Return the number, ID and remark of each blob whose words are stored, in order of number."""
         query = "SELECT number, blob, remark FROM blobs WHERE number > ? ORDER BY number"
         return self._run(lambda connection: connection.execute(query, (after,)).fetchall())
 
@@ -84,7 +84,7 @@ class Store:
             self._write(insert)
 
     def blobs_with(self, words: Iterable[str]) -> list[int]:
-        """The numbers of the blobs that hold all of these stored words."""
+        """Return the numbers of the blobs that contain all of these stored words."""
         # A common word is in thousands of blobs, and one row is far quicker to fetch than one for each.
         query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
         match = " ".join(f'"{word}"' for word in words)
@@ -130,10 +130,10 @@ class Store:
 
 
 def _is_damage(error: Exception) -> bool:
-    """Whether the fault lies in the file, rather than in the disk or in who may write to it."""
+    """Return whether the file is corrupt, rather than busy, read-only or on a failing disk."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    surroundings = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY)
-    return not isinstance(error, OSError) and code not in surroundings
+    external = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY)
+    return not isinstance(error, OSError) and code not in external
 
 
 def _connect(folder: Path | None) -> sqlite3.Connection:
@@ -158,15 +158,15 @@ def _connect(folder: Path | None) -> sqlite3.Connection:
 
 
 def _create(folder: Path) -> None:
-    """Switching to WAL fails when two processes try at once, so the database arrives whole, by a rename."""
-    arriving = caches.temporary_name(folder)
-    arriving.mkdir(mode=0o700, parents=True)
+    """Build the database elsewhere and rename it into place, since two processes cannot both switch it to WAL."""
+    temporary = caches.temporary_name(folder)
+    temporary.mkdir(mode=0o700, parents=True)
     try:
-        with closing(sqlite3.connect(arriving / _FILE, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(temporary / _FILE, isolation_level=None)) as connection:
             connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {_SCHEMA} COMMIT; PRAGMA journal_mode = WAL;")
-        arriving.rename(folder)
+        temporary.rename(folder)
     except OSError:
         if not folder.exists():
             raise
     finally:
-        shutil.rmtree(arriving, ignore_errors=True)
+        shutil.rmtree(temporary, ignore_errors=True)

@@ -82,7 +82,14 @@ Edits = Iterator[tuple[int, bytes]]
 
 
 def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:
-    for pattern in (_TYPE_STAR, _VARIANCE, _TYPEOF_UNDEFINED, _STATIC_ACCESSOR, _EXPORT_ATTRIBUTES, _TAG_TYPE_ARGUMENTS):
+    for pattern in (
+        _TYPE_STAR,
+        _VARIANCE,
+        _TYPEOF_UNDEFINED,
+        _STATIC_ACCESSOR,
+        _EXPORT_ATTRIBUTES,
+        _TAG_TYPE_ARGUMENTS,
+    ):
         for match in pattern.finditer(source):
             yield match.start(1), re.sub(rb"\S", b" ", match[1])
     for match in _IMPORT_TYPE.finditer(source):
