@@ -74,7 +74,7 @@ def retry(job_ids: tuple[str, ...], failed: bool, env_file: Path | None) -> None
         entries = queue.failed() if failed else [_last_try(queue, job_id) for job_id in job_ids]
         for entry in entries:
             if entry.state == "delayed":
-                queue.hurry(entry.id)
+                queue.run_now(entry.id)
                 console.write(f"{entry.id} no longer waits for its time.\n")
             elif entry.is_finished and (fresh := queue.retry(entry)):
                 console.write(f"{entry.id} will run again as {fresh}.\n")
@@ -88,15 +88,15 @@ def retry(job_ids: tuple[str, ...], failed: bool, env_file: Path | None) -> None
 def _queue(env_file: Path | None) -> Iterator[Queue]:
     serve.prepare("jobs", env_file)
     from reviewbot.server import logs
-    from reviewbot.server.database import Database, explained
+    from reviewbot.server.database import Database, store_errors
     from reviewbot.server.queue import Queue
     from reviewbot.server.settings import data_folder, load_options
 
     settings = load_options()
-    logs.hide(*settings.secrets)
+    logs.add_secrets(*settings.secrets)
     database = Database(settings.database_url, data_folder(), create=False)
     try:
-        with explained():
+        with store_errors():
             yield Queue(database, settings.jobs_per_repository)
     finally:
         database.engine.dispose()

@@ -58,7 +58,7 @@ def require_extra(name: str) -> None:
 
 
 def address(host: str | None, port: int | None, default_port: int | None = None) -> tuple[str, int | None]:
-    """The flags, or else the variables. Kubernetes sets REVIEWBOT_PORT for itself, so ours have a longer name."""
+    """Return the flags, or else the variables. These have long names since Kubernetes sets REVIEWBOT_PORT."""
     if port is None and (text := os.environ.get("REVIEWBOT_LISTEN_PORT", "").strip()):
         if not (text.isascii() and text.isdecimal() and int(text) <= 65535):
             raise ConfigError("REVIEWBOT_LISTEN_PORT has a bad value.", "Give a whole number from 0 to 65535.")

@@ -1,4 +1,4 @@
-"""Checks one table of settings, and words each fault with its nearest remedy."""
+"""Check one table of settings. Each error suggests the nearest valid key or value."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
 def check(table: object, kind: type[Policy], source: str) -> dict[str, Any]:
-    """The table with its keys in their usual spelling. A number or a switch may be given as text."""
+    """Return the table with its keys in their usual spelling. A number or a switch may be given as text."""
     if not isinstance(table, dict):
         raise ConfigError(f"{source}: `reviewbot` must be a table.", "Put the settings under [tool.reviewbot].")
     _check_version(table.get("version"), source)

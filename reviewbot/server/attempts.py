@@ -1,4 +1,4 @@
-"""One try at a job, and what follows if it fails: another try after a wait, or a word to the pull request."""
+"""Try a job once. If it fails, queue another try or report the failure on the pull request."""
 
 import random
 import time
@@ -8,12 +8,12 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from reviewbot.errors import GitError, ReviewbotError
 from reviewbot.hosts.errors import HostError, TransientError
-from reviewbot.hosts.github.app import GoneError
+from reviewbot.hosts.github.app import NotInstalledError
 from reviewbot.server import handlers, jobs, logs, metrics
 from reviewbot.server.handlers import Handler, Services
 from reviewbot.server.jobs import Result
 from reviewbot.server.queue import delivery_of, due_time, next_try
-from reviewbot.server.supervisor import CrashError, RecalledError
+from reviewbot.server.supervisor import CrashError, JobReleasedError
 
 _TRIES_AFTER_A_CRASH = 3
 _MOST_STARTS = 5
@@ -21,10 +21,10 @@ _MOST_STARTS = 5
 _LONGEST_WAIT_SECONDS = 3_600
 
 
-def attempt(services: Services, job_id: str, job: jobs.Job, failures: int, may_go_on: Callable[[], bool]) -> Result:
-    with logs.about(delivery=delivery_of(job_id), job=job_id, kind=job.kind, subject=jobs.subject_of(job)):
+def attempt(services: Services, job_id: str, job: jobs.Job, failures: int, owns_job: Callable[[], bool]) -> Result:
+    with logs.context(delivery=delivery_of(job_id), job=job_id, kind=job.kind, subject=jobs.subject_of(job)):
         started = time.monotonic()
-        result = _Attempt(services, job_id, job, failures, may_go_on).result()
+        result = _Attempt(services, job_id, job, failures, owns_job).result()
         result = Result(result.outcome, logs.redact(result.detail)[:1_000])
         seconds = time.monotonic() - started
         metrics.jobs.labels(job.kind, result.outcome).inc()
@@ -36,20 +36,20 @@ def attempt(services: Services, job_id: str, job: jobs.Job, failures: int, may_g
 
 class _Attempt:
     def __init__(
-        self, services: Services, job_id: str, job: jobs.Job, failures: int, may_go_on: Callable[[], bool]
+        self, services: Services, job_id: str, job: jobs.Job, failures: int, owns_job: Callable[[], bool]
     ) -> None:
         self._services, self._id, self._job, self._failures = services, job_id, job, failures
         self._options = services.settings.options
-        self._handler = None if isinstance(job, jobs.Removal) else Handler(services, job_id, job, failures, may_go_on)
+        self._handler = None if isinstance(job, jobs.Removal) else Handler(services, job_id, job, failures, owns_job)
 
     def result(self) -> Result:
         try:
             return self._run()
-        except RecalledError:
+        except JobReleasedError:
             self._services.queue.add(next_try(self._id), self._job, failures=self._failures, delay=1)
-            return Result("retried", "its worker had to let go of it")
+            return Result("retried", "its worker stopped or lost its lease")
         except Exception as error:
-            return self._after(_as_ours(error))
+            return self._handle_error(_as_reviewbot_error(error))
 
     def _run(self) -> Result:
         job = self._job
@@ -65,30 +65,32 @@ class _Attempt:
         assert self._handler
         try:
             return self._handler.run()
-        except GoneError as error:
-            handlers.forget(self._services, job.place.installation, [job.place.id])
+        except NotInstalledError as error:
+            handlers.forget(self._services, job.repository.installation, [job.repository.id])
             return Result("skipped", error.cause)
 
-    def _after(self, error: ReviewbotError) -> Result:
+    def _handle_error(self, error: ReviewbotError) -> Result:
         if isinstance(error, HostError) and error.status:
             self._services.app.drop_grants(jobs.installation_of(self._job))
         if self._may_retry(error):
             return self._retry(error)
         try:
             if self._handler:
-                self._handler.explain(error)
+                self._handler.report_failure(error)
         except Exception as second:
-            if self._may_retry(unsaid := _as_ours(second)):
-                return self._retry(unsaid)
-            logs.warning("The failure could not be reported on GitHub.", detail=unsaid.cause)
+            if self._may_retry(report_error := _as_reviewbot_error(second)):
+                return self._retry(report_error)
+            logs.warning("The failure could not be reported on GitHub.", detail=report_error.cause)
         return Result("failed", f"{error.cause} {error.remedy}")
 
     def _may_retry(self, error: ReviewbotError) -> bool:
         # A 401 is a revoked token, or credentials that the operator has yet to mend.
-        passes = isinstance(error, TransientError) or (isinstance(error, HostError) and error.status == 401)
-        may_pass = isinstance(error, CrashError | GitError) or getattr(error, "status", 0) in (403, 404)
+        is_transient = isinstance(error, TransientError) or (isinstance(error, HostError) and error.status == 401)
+        may_be_transient = isinstance(error, CrashError | GitError) or getattr(error, "status", 0) in (403, 404)
         most = self._options.max_attempts
-        return self._failures + 1 < (most if passes else min(most, _TRIES_AFTER_A_CRASH) if may_pass else 1)
+        return self._failures + 1 < (
+            most if is_transient else min(most, _TRIES_AFTER_A_CRASH) if may_be_transient else 1
+        )
 
     def _retry(self, error: ReviewbotError) -> Result:
         wait = min(self._options.retry_seconds * 3**self._failures, _LONGEST_WAIT_SECONDS)
@@ -98,12 +100,12 @@ class _Attempt:
         return Result("retried", f"{error.cause} The next try is in {wait:,.0f} s.")
 
 
-def _as_ours(error: Exception) -> ReviewbotError:
+def _as_reviewbot_error(error: Exception) -> ReviewbotError:
     if isinstance(error, ReviewbotError):
         return error
     if isinstance(error, SQLAlchemyError):
         return TransientError("The job store did not answer.")
     if isinstance(error, OSError):
         return TransientError(f"The server cannot use its disk or start a process: {error.strerror}.")
-    logs.bug("The job met a bug.")
+    logs.exception("The job met a bug.")
     return CrashError("The job met a bug in reviewbot.")

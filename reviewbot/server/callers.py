@@ -16,7 +16,7 @@ _MOST_SUGGESTIONS = 10
 
 
 def callers_reply(repo: Repository, settings: Settings, commits: Commits, symbol: str, links: Links) -> str:
-    """From the head or, for a symbol that the pull request removes, from the base branch."""
+    """List a symbol's callers at the head or, for a symbol that the pull request removes, on the base branch."""
     with Workspace(repo, settings) as workspace:
         try:
             try:
@@ -28,7 +28,7 @@ def callers_reply(repo: Repository, settings: Settings, commits: Commits, symbol
                     raise unknown from None
                 return f"This pull request has no {code(symbol)}. On the base branch:\n\n{_render(found, links)}"
         except AmbiguousNameError as error:
-            return _choices(f"{code(symbol)} names several symbols.", [one.id for one in error.candidates])
+            return _choices(f"{code(symbol)} names several symbols.", [candidate.id for candidate in error.candidates])
         except UnknownNameError as error:
             return _choices(f"No symbol is named {code(symbol)}.", error.near)
         except answers.QueryError as error:

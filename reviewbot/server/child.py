@@ -1,6 +1,6 @@
-"""The process in which a repository's content is read. It gets one order on stdin, and leaves one report on stdout.
+"""The process in which a repository's content is read. It reads a task on stdin and writes the result on stdout.
 
-After the order, the worker keeps writing for as long as the job is still its own. When that stops, this process ends
+After the task, the worker keeps writing for as long as the job is still its own. When that stops, this process ends
 with all that it started, so it never posts beside the worker that takes the job over.
 """
 
@@ -15,9 +15,9 @@ from pathlib import Path
 
 
 def main() -> None:
-    reports = os.fdopen(os.dup(1), "wb")
+    results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not reach the pipe.
-    order = sys.stdin.buffer.readline()
+    request = sys.stdin.buffer.readline()
     threading.Thread(target=_watch_worker, args=(float(sys.argv[1]) or None,), daemon=True).start()
     # When cores or memory run short, the webhook comes first.
     os.nice(5)
@@ -25,10 +25,10 @@ def main() -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     gc.set_threshold(100_000, 20, 20)
 
-    from reviewbot.server.tasks import carry_out
+    from reviewbot.server.tasks import run_task
 
-    reports.write(carry_out(order))
-    reports.flush()
+    results.write(run_task(request))
+    results.flush()
     os._exit(0)
 
 

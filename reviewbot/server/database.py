@@ -55,9 +55,9 @@ class StoreError(ReviewbotError):
 
 class Database:
     def __init__(self, url: str, folder: Path, *, create: bool = True) -> None:
-        """With no `url` it is a file in `folder`. Without `create`, it must be there already."""
+        """Open Postgres at `url`, or else SQLite in `folder`. Without `create`, the store must exist."""
         self.is_shared = bool(url)
-        with explained():
+        with store_errors():
             address = _postgres(url) if url else _sqlite(folder, create)
             self.url = address.render_as_string(hide_password=False)
             arguments = {"connect_timeout": 3} if url else {"timeout": 8, "isolation_level": "IMMEDIATE"}
@@ -95,8 +95,8 @@ class Database:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
-    """Turn the database's own errors into ours."""
+def store_errors() -> Iterator[None]:
+    """Turn the database's errors into `StoreError`."""
     try:
         yield
     except (sa.exc.SQLAlchemyError, sqlite3.Error, dbos_error.DBOSException, OSError) as error:

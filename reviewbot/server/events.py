@@ -41,8 +41,8 @@ class _InRepository(_Action, kw_only=True):
     repository: _Repository
 
     @property
-    def place(self) -> jobs.Place:
-        return jobs.Place(self.installation.id, self.repository.id, self.repository.full_name)
+    def installed(self) -> jobs.InstalledRepository:
+        return jobs.InstalledRepository(self.installation.id, self.repository.id, self.repository.full_name)
 
 
 class _Numbered(Struct):
@@ -98,7 +98,7 @@ def job_for(event: str, payload: bytes, options: Options) -> jobs.Job | None:
         job = _READERS[event][1](payload)
     except (ValueError, RecursionError) as error:
         raise MalformedError(str(error)[:200]) from None
-    if job and not isinstance(job, jobs.Removal) and not options.allows(job.place.name.partition("/")[0]):
+    if job and not isinstance(job, jobs.Removal) and not options.allows(job.repository.name.partition("/")[0]):
         return None
     return job
 
@@ -107,8 +107,8 @@ def is_used(event: str, action: str | None) -> bool:
     return event in _READERS and action in _READERS[event][0]
 
 
-def _place(payload: bytes) -> jobs.Place:
-    return msgspec.json.decode(payload, type=_InRepository).place
+def _installed_repository(payload: bytes) -> jobs.InstalledRepository:
+    return msgspec.json.decode(payload, type=_InRepository).installed
 
 
 def _pull_request(payload: bytes) -> jobs.Job | None:
@@ -117,7 +117,10 @@ def _pull_request(payload: bytes) -> jobs.Job | None:
         return None
     pull = event.pull_request
     return jobs.Review(
-        place=_place(payload), number=pull.number, replaces=event.before or "", updated_at=pull.updated_at
+        repository=_installed_repository(payload),
+        number=pull.number,
+        replaces=event.before or "",
+        updated_at=pull.updated_at,
     )
 
 
@@ -127,7 +130,10 @@ def _push(payload: bytes) -> jobs.Job | None:
         return None
     event, branch = msgspec.json.decode(payload, type=_InRepository), push.ref.removeprefix("refs/heads/")
     return jobs.Push(
-        place=event.place, branch=branch, is_default=branch == event.repository.default_branch, commit=push.after
+        repository=event.installed,
+        branch=branch,
+        is_default=branch == event.repository.default_branch,
+        commit=push.after,
     )
 
 
@@ -141,7 +147,9 @@ def _comment(payload: bytes) -> jobs.Job | None:
         return None
     thread = None if event.issue else comment.in_reply_to_id or comment.id
     asked = jobs.Comment(comment.id, comment.user.login, thread)
-    return jobs.Command(place=_place(payload), number=pull.number, comment=asked, text=text[:_LONGEST_COMMAND])
+    return jobs.Command(
+        repository=_installed_repository(payload), number=pull.number, comment=asked, text=text[:_LONGEST_COMMAND]
+    )
 
 
 def _commands(body: str) -> Iterator[str]:
@@ -159,13 +167,15 @@ def _check(payload: bytes) -> jobs.Job | None:
     if check is None or check.name != check_runs.NAME:
         return None
     if number := check_runs.pull_number_of(check.external_id):
-        return jobs.Review(place=_place(payload), number=number, cause="request")
-    return jobs.Rerun(place=_place(payload), head=check.head_sha)
+        return jobs.Review(repository=_installed_repository(payload), number=number, cause="request")
+    return jobs.Rerun(repository=_installed_repository(payload), head=check.head_sha)
 
 
 def _merge_group(payload: bytes) -> jobs.Job:
     group = msgspec.json.decode(payload, type=MergeGroupEvent).merge_group
-    return jobs.MergeGroup(place=_place(payload), base=group.base_sha, head=group.head_sha, number=group.pull_number)
+    return jobs.MergeGroup(
+        repository=_installed_repository(payload), base=group.base_sha, head=group.head_sha, number=group.pull_number
+    )
 
 
 def _installation(payload: bytes) -> jobs.Job:
@@ -179,8 +189,8 @@ def _repositories(payload: bytes) -> jobs.Job:
 
 
 def _repository(payload: bytes) -> jobs.Job:
-    place = _place(payload)
-    return jobs.Removal(installation=place.installation, repositories=(place.id,))
+    installed = _installed_repository(payload)
+    return jobs.Removal(installation=installed.installation, repositories=(installed.id,))
 
 
 _PULL_ACTIONS = {"opened", "reopened", "synchronize", "ready_for_review", "edited", "labeled", "unlabeled", "closed"}

@@ -1,4 +1,4 @@
-"""Whether a push to the base branch touches what a pull request changes or uses.
+"""Decide whether a push to the base branch touches what a pull request changes or uses.
 
 It only chooses what to review again, so it errs towards yes.
 """
@@ -20,7 +20,7 @@ _MOST_FILES = 500
 
 
 class Footprint(Struct):
-    """Names, not IDs: the other side may know a symbol at another path, or only by how it is spelt."""
+    """The names that a change alters and uses. IDs would not do, since the other side may have moved a symbol."""
 
     changed: set[str] = set()
     used: set[str] = set()
@@ -28,26 +28,26 @@ class Footprint(Struct):
     """It is very large, or alters what imports mean."""
 
     @property
-    def is_anything(self) -> bool:
+    def has_changes(self) -> bool:
         return self.unbounded or bool(self.changed)
 
-    def meets(self, other: "Footprint") -> bool:
+    def overlaps(self, other: "Footprint") -> bool:
         if self.unbounded or other.unbounded:
-            return self.is_anything and other.is_anything
+            return self.has_changes and other.has_changes
         return bool(self.changed & (other.changed | other.used) or self.used & other.changed)
 
 
 def footprint(index: Index, old: str, new: str) -> Footprint:
-    """Of the change between two commits. It is cached, as every push asks about the same pull requests."""
+    """Return the footprint of the change between two commits. It is cached, since each push needs it again."""
     key = f"{old}..{new}"
     if stored := index.store.get(_KIND, [key]).get(key):
         return msgspec.msgpack.decode(stored, type=Footprint)
-    found = _trace(index, old, new)
+    found = _compute(index, old, new)
     index.store.put(_KIND, {key: msgspec.msgpack.encode(found)})
     return found
 
 
-def _trace(index: Index, old: str, new: str) -> Footprint:
+def _compute(index: Index, old: str, new: str) -> Footprint:
     snapshots = index.repo.snapshot(old), index.repo.snapshot(new)
     changed = changed_files(*snapshots)
     if len(changed) > _MOST_FILES:
@@ -62,8 +62,8 @@ def _trace(index: Index, old: str, new: str) -> Footprint:
             # What the old code used counts too: a push that removes a caller lifts a finding.
             before, after = _used_names(base, edit.before), _used_names(head, edit.after)
             # Every file that was touched has an edit, but the imports that it kept are no part of the change.
-            is_bystander = edit.implied and edit.definition.kind is Kind.MODULE and not edit.alters_use
-            found.used |= before ^ after if is_bystander else before | after
+            is_only_file_touched = edit.implied and edit.definition.kind is Kind.MODULE and not edit.alters_use
+            found.used |= before ^ after if is_only_file_touched else before | after
     return found
 
 

@@ -1,4 +1,4 @@
-"""What each kind of job does. The worker asks GitHub how things stand; a child process reads the repository."""
+"""What each kind of job does. The worker reads GitHub's API; a child process reads the repository."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -9,18 +9,18 @@ from reviewbot.hosts.checks import Check
 from reviewbot.hosts.errors import HostError, TransientError
 from reviewbot.hosts.fetch import basic_credentials
 from reviewbot.hosts.github import replies
-from reviewbot.hosts.github.app import App, GoneError, Grant
+from reviewbot.hosts.github.app import App, Grant, NotInstalledError
 from reviewbot.hosts.github.check_runs import publish_check
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.pulls import PullRequest, commits_of, open_pulls, read_pull
 from reviewbot.render.escape import code, prose
-from reviewbot.server import jobs, logs, metrics, orders
+from reviewbot.server import jobs, logs, messages, metrics
 from reviewbot.server.jobs import Result
-from reviewbot.server.ledger import UNDER_WAY, Ledger, Seen
 from reviewbot.server.mirrors import Mirrors
-from reviewbot.server.queue import Queue, delivery_of, follower, next_try
+from reviewbot.server.queue import Queue, delivery_of, follow_up_id, next_try
+from reviewbot.server.records import IN_PROGRESS, LastReview, Records
 from reviewbot.server.settings import ServerSettings
-from reviewbot.server.supervisor import CrashError, run_order
+from reviewbot.server.supervisor import CrashError, run_in_child
 from reviewbot.server.vectors import Chroma, ChromaError
 
 _USAGE: Final = (
@@ -38,37 +38,41 @@ class Services:
     settings: ServerSettings
     app: App
     queue: Queue
-    ledger: Ledger
+    records: Records
     mirrors: Mirrors
 
 
 def remove(services: Services, job: jobs.Removal) -> Result:
-    """An installation's ID is never used again. A repository may have been added back since, so GitHub is asked."""
-    held = services.ledger.repositories(job.installation)
+    """Delete a removed installation's or repository's data. GitHub is asked first whether a repository is back."""
+    held = services.records.repositories(job.installation)
     entries = services.queue.of_installation(job.installation)
-    known = held | {entry.job.place.id for entry in entries if not isinstance(entry.job, jobs.Removal)}
+    known = held | {entry.job.repository.id for entry in entries if not isinstance(entry.job, jobs.Removal)}
     if job.repositories is not None:
-        known = {one for one in known.intersection(job.repositories) if _is_gone(services.app, job.installation, one)}
+        known = {
+            repository
+            for repository in known.intersection(job.repositories)
+            if _is_uninstalled(services.app, job.installation, repository)
+        }
     forget(services, job.installation, known)
     return Result("done", f"repositories forgotten: {len(known):,}")
 
 
 def forget(services: Services, installation: int, repositories: Collection[int]) -> None:
-    """Delete all that is kept of these repositories. Other workers drop their mirrors on reading the ledger."""
+    """Delete all that is kept of these repositories. Other workers delete their mirrors at their next clean-up."""
     services.app.drop_grants(installation)
     services.queue.remove(
         [
             entry.id
             for entry in services.queue.of_installation(installation)
             if not isinstance(entry.job, jobs.Removal)
-            and entry.job.place.id in repositories
+            and entry.job.repository.id in repositories
             and entry.state != "running"
         ]
     )
     # A repository that was transferred belongs to another installation by now.
-    own = set(repositories) - (services.ledger.repositories() - services.ledger.repositories(installation))
+    own = set(repositories) - (services.records.repositories() - services.records.repositories(installation))
     for repository in own:
-        services.ledger.forget(repository)
+        services.records.forget(repository)
         services.mirrors.remove(repository)
     if own and (url := services.settings.options.chroma_url):
         try:
@@ -77,10 +81,10 @@ def forget(services: Services, installation: int, repositories: Collection[int])
             raise TransientError(f"The vectors could not be deleted from Chroma ({error}).") from None
 
 
-def _is_gone(app: App, installation: int, repository: int) -> bool:
+def _is_uninstalled(app: App, installation: int, repository: int) -> bool:
     try:
         app.grant(installation, repository)
-    except GoneError:
+    except NotInstalledError:
         return True
     return False
 
@@ -93,7 +97,7 @@ class Handler:
     id: str
     job: jobs.RepositoryJob
     failures: int
-    may_go_on: Callable[[], bool]
+    owns_job: Callable[[], bool]
     _pull_read: PullRequest | None = None
     # Not `cached_property`: in Python 3.11 it holds one lock for all instances, so a slow answer would stall each job.
     _access: tuple[Grant, Client] | None = None
@@ -107,17 +111,17 @@ class Handler:
             case jobs.Rerun():
                 pulls = [pull for pull in open_pulls(self._client, self._repository) if pull.head.sha == job.head]
                 for pull in pulls:
-                    self._follow(jobs.Review(place=job.place, number=pull.number, cause="request"))
+                    self._queue_review(jobs.Review(repository=job.repository, number=pull.number, cause="request"))
                 return Result("done") if pulls else Result("skipped", "no open pull request has that head")
             case jobs.Command():
                 return self._command(job)
             case jobs.Push():
                 return self._push(job)
             case jobs.MergeGroup():
-                return _result(self._in_child(orders.GroupTask(job.base, job.head, job.number), job.head))
+                return _job_result(self._in_child(messages.GroupTask(job.base, job.head, job.number), job.head))
 
-    def explain(self, error: ReviewbotError) -> None:
-        """Tell the pull request why there is no answer."""
+    def report_failure(self, error: ReviewbotError) -> None:
+        """Say on the pull request why the job failed."""
         job = self.job
         why = f"{prose(logs.redact(error.cause), 1_000)}\n\nWhat to do: {prose(_remedy(error), 1_000)}"
         why += f"\n\nThe operator can find this in the server's log as {code(delivery_of(self.id))}."
@@ -127,39 +131,39 @@ class Handler:
             publish_check(self._client, pull.repository, pull.head.sha, check, pull.number)
             if not isinstance(error, HostError):
                 tip = _ANY_TIP if isinstance(error, ConfigError) else ""
-                self.services.ledger.note_seen(job.place.id, job.number, Seen.of(pull, "", tip))
+                self.services.records.set_last_review(job.repository.id, job.number, LastReview.of(pull, "", tip))
         elif isinstance(job, jobs.MergeGroup):
             publish_check(self._client, self._repository, job.head, check)
         elif isinstance(job, jobs.Command) and self._may_command(job):
             self._reply(job, f"That could not be answered. {why}")
 
     def _review(self, job: jobs.Review) -> Result:
-        ledger, pull = self.services.ledger, self._pull(job.number)
+        records, pull = self.services.records, self._pull(job.number)
         if pull.state != "open" and job.cause != "request":
-            ledger.note_seen(job.place.id, job.number, None)
+            records.set_last_review(job.repository.id, job.number, None)
             return Result("skipped", "the pull request is closed")
         may_wait = self.failures + 1 < self.services.settings.options.max_attempts
         if may_wait and pull.is_older_than_event(job.updated_at, job.replaces):
             raise TransientError("GitHub's API does not show the event yet.")
-        seen = ledger.seen(job.place.id, job.number)
-        if seen and seen.holds_for(pull) and not self._is_called_for(job, pull, seen):
+        last = records.last_review(job.repository.id, job.number)
+        if last and last.matches(pull) and not self._needs_review(job, pull, last):
             return Result("unchanged")
-        ledger.note_seen(job.place.id, job.number, UNDER_WAY)
+        records.set_last_review(job.repository.id, job.number, IN_PROGRESS)
         asked = job.cause == "request"
         # Anyone can open a pull request from a fork, and must not spend the operator's key by that.
-        task = orders.ReviewTask(pull, request_id=delivery_of(self.id) if asked else "")
-        report = self._in_child(task, pull.head.sha, is_trusted=asked or not pull.is_from_fork)
-        if report.stale:
+        task = messages.ReviewTask(pull, request_id=delivery_of(self.id) if asked else "")
+        result = self._in_child(task, pull.head.sha, is_trusted=asked or not pull.is_from_fork)
+        if result.stale:
             self.services.queue.add(next_try(self.id), job)
             return Result("retried", "the pull request changed during the review")
-        ledger.note_seen(job.place.id, job.number, Seen.of(pull, report.skip_label, report.base_tip))
-        return _result(report)
+        records.set_last_review(job.repository.id, job.number, LastReview.of(pull, result.skip_label, result.base_tip))
+        return _job_result(result)
 
-    def _is_called_for(self, job: jobs.Review, pull: PullRequest, seen: Seen) -> bool:
-        """Whether to review a pull request that is itself as it was."""
+    def _needs_review(self, job: jobs.Review, pull: PullRequest, last: LastReview) -> bool:
+        """Return whether to review a pull request that has not itself changed."""
         if job.cause == "base":
             commits = commits_of(self._client, pull)
-            return commits is None or commits.base_tip != seen.base_tip
+            return commits is None or commits.base_tip != last.base_tip
         return job.cause != "event"
 
     def _command(self, job: jobs.Command) -> Result:
@@ -167,11 +171,11 @@ class Handler:
             return Result("skipped", "the comment's author may not write to the repository")
         verb, argument = [*job.text.split(maxsplit=1), "", ""][:2]
         if verb.lower().rstrip(".!,") == "review":
-            self._follow(jobs.Review(place=job.place, number=job.number, cause="request"))
+            self._queue_review(jobs.Review(repository=job.repository, number=job.number, cause="request"))
             replies.acknowledge(self._client, self._repository, job.comment.id, inline=job.comment.thread is not None)
         elif verb.lower() == "callers" and (symbol := argument.strip("`'\" ")):
             pull = self._pull(job.number)
-            self._reply(job, self._in_child(orders.CallersTask(pull, symbol), pull.head.sha).reply)
+            self._reply(job, self._in_child(messages.CallersTask(pull, symbol), pull.head.sha).reply)
         else:
             self._reply(job, _USAGE)
         return Result("done")
@@ -183,59 +187,59 @@ class Handler:
         replies.reply(self._client, self._repository, job.number, job.comment.id, job.comment.thread, text)
 
     def _push(self, job: jobs.Push) -> Result:
-        ledger = self.services.ledger
+        records = self.services.records
         pulls = open_pulls(self._client, self._repository, None if job.is_default else job.branch)
-        candidates, noted = [], {}
+        candidates, last_reviews = [], {}
         for pull in pulls:
-            seen = ledger.seen(job.place.id, pull.number) if pull.base.ref == job.branch else None
-            if seen == UNDER_WAY:
-                self._follow(jobs.Review(place=job.place, number=pull.number, cause="base"))
-            elif seen and seen.base_tip and seen.holds_for(pull):
-                candidates.append(orders.Candidate(pull.number, pull.head.sha, seen.base_tip))
-                noted[pull.number] = seen
+            last = records.last_review(job.repository.id, pull.number) if pull.base.ref == job.branch else None
+            if last == IN_PROGRESS:
+                self._queue_review(jobs.Review(repository=job.repository, number=pull.number, cause="base"))
+            elif last and last.base_tip and last.matches(pull):
+                candidates.append(messages.Candidate(pull.number, pull.head.sha, last.base_tip))
+                last_reviews[pull.number] = last
         if not (candidates or job.is_default):
             return Result("skipped", "no reviewed pull request has this base")
         numbers = [pull.number for pull in pulls] if job.is_default else None
-        report = self._in_child(orders.PushTask(job.branch, candidates, numbers), job.commit)
-        for number, seen in noted.items() if report.base_tip else ():
-            if number in report.touched:
-                self._follow(jobs.Review(place=job.place, number=number, cause="base"))
+        result = self._in_child(messages.PushTask(job.branch, candidates, numbers), job.commit)
+        for number, last in last_reviews.items() if result.base_tip else ():
+            if number in result.touched:
+                self._queue_review(jobs.Review(repository=job.repository, number=number, cause="base"))
             else:
-                ledger.advance(job.place.id, number, seen, report.base_tip)
-        return _result(report)
+                records.advance(job.repository.id, number, last, result.base_tip)
+        return _job_result(result)
 
-    def _follow(self, review: jobs.Review) -> None:
-        self.services.queue.add(follower(self.id, review.number), review)
+    def _queue_review(self, review: jobs.Review) -> None:
+        self.services.queue.add(follow_up_id(self.id, review.number), review)
 
-    def _in_child(self, task: orders.Task, commit: str, *, is_trusted: bool = True) -> orders.Report:
-        settings, mirrors, place = self.services.settings, self.services.mirrors, self.job.place
-        self.services.ledger.note_repository(place)
+    def _in_child(self, task: messages.Task, commit: str, *, is_trusted: bool = True) -> messages.TaskResult:
+        settings, mirrors, installed = self.services.settings, self.services.mirrors, self.job.repository
+        self.services.records.add_repository(installed)
         try:
-            with mirrors.use(place.id) as folder:
-                order = orders.Order(
+            with mirrors.use(installed.id) as folder:
+                request = messages.TaskRequest(
                     task,
                     settings.host,
                     self._connect()[0].token,
                     self._repository,
-                    place.id,
+                    installed.id,
                     str(folder),
                     commit,
                     may_ask_claude=is_trusted and settings.options.may_ask_claude(self._repository),
                     chroma_url=settings.options.chroma_url,
                 )
-                report = run_order(order, settings.options, self.may_go_on)
+                result = run_in_child(request, settings.options, self.owns_job)
         finally:
             metrics.disk_bytes.set(mirrors.trim())
-        if report.fault:
+        if result.fault:
             # A killed git leaves lock files behind. The next try starts from nothing.
-            if report.fault.kind == "git":
-                mirrors.remove(place.id)
-            raise _error(report.fault)
-        for notice in report.notices:
+            if result.fault.kind == "git":
+                mirrors.remove(installed.id)
+            raise _error(result.fault)
+        for notice in result.notices:
             logs.warning(notice)
-        metrics.vectors.labels("reused").inc(report.vectors_reused)
-        metrics.vectors.labels("embedded").inc(report.vectors_embedded)
-        return report
+        metrics.vectors.labels("reused").inc(result.vectors_reused)
+        metrics.vectors.labels("embedded").inc(result.vectors_embedded)
+        return result
 
     def _pull(self, number: int) -> PullRequest:
         self._pull_read = self._pull_read or read_pull(self._client, self._repository, number)
@@ -251,20 +255,20 @@ class Handler:
 
     def _connect(self) -> tuple[Grant, Client]:
         if self._access is None:
-            place, settings = self.job.place, self.services.settings
+            installed, settings = self.job.repository, self.services.settings
             seconds = settings.options.job_seconds + _TOKEN_MARGIN_SECONDS
-            grant = self.services.app.grant(place.installation, place.id, place.name, seconds=seconds)
-            logs.hide(grant.token, basic_credentials(grant.token), seconds=2 * 3_600)
+            grant = self.services.app.grant(installed.installation, installed.id, installed.name, seconds=seconds)
+            logs.add_secrets(grant.token, basic_credentials(grant.token), seconds=2 * 3_600)
             self._access = grant, Client(settings.host, grant.token, max_wait=0)
         return self._access
 
 
-def _result(report: orders.Report) -> Result:
-    return Result("skipped" if report.skipped else "done", report.summary)
+def _job_result(result: messages.TaskResult) -> Result:
+    return Result("skipped" if result.skipped else "done", result.summary)
 
 
 def _remedy(error: ReviewbotError) -> str:
-    """The usual remedies for these speak of a token or a clone, which a pull request's author has no part in."""
+    """Return a remedy that the pull request's author can follow. The usual ones need a token or a clone."""
     if isinstance(error, TransientError | GitError):
         return "Press Re-run, or comment `/reviewbot review`."
     if isinstance(error, HostError) and error.status in (401, 403, 404):
@@ -272,11 +276,11 @@ def _remedy(error: ReviewbotError) -> str:
     return error.remedy
 
 
-def _error(fault: orders.Fault) -> ReviewbotError:
+def _error(fault: messages.TaskError) -> ReviewbotError:
     match fault.kind:
-        case "passing":
+        case "transient":
             return TransientError(fault.cause, fault.retry_after)
-        case "github":
+        case "host":
             return HostError(fault.cause, fault.remedy, fault.status)
         case "bug":
             logs.warning("The review met a bug.", traceback=fault.cause)

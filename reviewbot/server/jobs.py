@@ -1,4 +1,4 @@
-"""Jobs and their results, as they are stored. A job says where to look; what it finds there is read afresh."""
+"""Jobs and their results, as they are stored. A job only names its subject, which is read from GitHub when it runs."""
 
 from typing import Final, Literal
 
@@ -7,10 +7,10 @@ from msgspec import Struct
 from reviewbot.hosts.github.pulls import RepositoryName, Sha
 
 FORMAT_VERSION: Final = 1
-"""Of the whole job store: these types, and the tables in `database`."""
+"""The format of the whole job store: these types, and the tables in `database`."""
 
 
-class Place(Struct, frozen=True):
+class InstalledRepository(Struct, frozen=True):
     """A repository, as an installation of the App sees it."""
 
     installation: int
@@ -25,14 +25,14 @@ class Comment(Struct, frozen=True):
     """For an inline comment, the first of its thread."""
 
 
-class _Job(Struct, frozen=True, kw_only=True, tag_field="kind", omit_defaults=True):
+class _Job(Struct, frozen=True, kw_only=True, tag_field="kind", omit_defaults=True, rename={"repository": "place"}):
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
 
 
 class Review(_Job, tag="review", frozen=True):
-    place: Place
+    repository: InstalledRepository
     number: int
     cause: Literal["event", "base", "retry", "request"] = "event"
     """After an event, or a push to the base, it is left out if nothing is new. A request overrides draft and label."""
@@ -43,12 +43,12 @@ class Review(_Job, tag="review", frozen=True):
 
 
 class Rerun(_Job, tag="rerun", frozen=True):
-    place: Place
+    repository: InstalledRepository
     head: Sha
 
 
 class Command(_Job, tag="command", frozen=True):
-    place: Place
+    repository: InstalledRepository
     number: int
     comment: Comment
     text: str
@@ -56,7 +56,7 @@ class Command(_Job, tag="command", frozen=True):
 
 
 class Push(_Job, tag="push", frozen=True):
-    place: Place
+    repository: InstalledRepository
     branch: str
     is_default: bool
     commit: str = ""
@@ -64,7 +64,7 @@ class Push(_Job, tag="push", frozen=True):
 
 
 class MergeGroup(_Job, tag="merge-group", frozen=True):
-    place: Place
+    repository: InstalledRepository
     base: Sha
     head: Sha
     number: int | None = None
@@ -88,17 +88,17 @@ class Result(Struct, frozen=True, omit_defaults=True):
 
 
 def installation_of(job: Job) -> int:
-    return job.installation if isinstance(job, Removal) else job.place.installation
+    return job.installation if isinstance(job, Removal) else job.repository.installation
 
 
 def subject_of(job: Job) -> str:
-    """What a job is about, for people."""
+    """Return a job's subject, for display."""
     match job:
         case Removal():
             return f"installation {job.installation}"
         case Review() | Command():
-            return f"{job.place.name}#{job.number}"
+            return f"{job.repository.name}#{job.number}"
         case Push():
-            return f"{job.place.name}@{job.branch}"
+            return f"{job.repository.name}@{job.branch}"
         case _:
-            return f"{job.place.name}@{job.head[:10]}"
+            return f"{job.repository.name}@{job.head[:10]}"

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 
 _SHORTEST_SECRET = 6
-"""Blanking out a shorter one would garble every line, and so give it away."""
+"""Blanking out a shorter one would garble every line, and so reveal it."""
 
 _logger = logging.getLogger("reviewbot")
 _context: ContextVar[dict[str, object]] = ContextVar("log_context")
@@ -37,13 +37,13 @@ def warning(message: str, **fields: object) -> None:
     _logger.warning(message, extra={"fields": fields})
 
 
-def bug(message: str) -> None:
+def exception(message: str) -> None:
     """Log the exception that is being handled."""
     _logger.exception(message)
 
 
 @contextmanager
-def about(**fields: object) -> Iterator[None]:
+def context(**fields: object) -> Iterator[None]:
     """Add these fields to every line that this thread logs meanwhile."""
     previous = _context.set(_context.get({}) | fields)
     try:
@@ -52,8 +52,8 @@ def about(**fields: object) -> Iterator[None]:
         _context.reset(previous)
 
 
-def hide(*secrets: str, seconds: float = float("inf")) -> None:
-    """Keep these values out of `redact`'s results. GitHub's tokens have no fixed form, so no pattern would do."""
+def add_secrets(*secrets: str, seconds: float = float("inf")) -> None:
+    """Register values for `redact` to blank out. GitHub's tokens have no fixed form, so no pattern would do."""
     now = time.monotonic()
     with _secrets_lock:
         for expired in [secret for secret, until in _secrets.items() if until < now]:
@@ -81,4 +81,6 @@ class _Formatter(logging.Formatter):
             "message": redact(record.getMessage()),
         }
         kept = {name: value for name, value in fields.items() if value not in (None, "", [])}
-        return json.dumps(line | {name: redact(one) if isinstance(one, str) else one for name, one in kept.items()})
+        return json.dumps(
+            line | {name: redact(value) if isinstance(value, str) else value for name, value in kept.items()}
+        )

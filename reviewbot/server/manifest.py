@@ -58,7 +58,7 @@ class Created(Struct):
 
 
 def manifest_for(name: str, address: str, *, public: bool) -> dict[str, Any]:
-    """All but `redirect_url`, which only the page knows."""
+    """Return the App's manifest, without `redirect_url`, which the page adds."""
     hook = _hook_url(address)
     return {
         "name": name,
@@ -122,7 +122,7 @@ class SetupPage(ThreadingHTTPServer):
         return self._created
 
     def answer(self, host: str, target: str) -> tuple[int, str, str]:
-        """A status, a title and HTML. The Host is checked so that no site can reach the page under its own name."""
+        """Return a status, a title and HTML. The Host check keeps other sites from reaching the page."""
         url = urlsplit(target)
         query = dict(parse_qsl(url.query))
         with self._lock:
@@ -196,11 +196,11 @@ class _Handler(BaseHTTPRequestHandler):
                 self.server.done.set()
 
     def log_message(self, format: str, *arguments: Any) -> None:
-        """Requests hold the page's secret and GitHub's code."""
+        """Log nothing, since requests hold the page's secret and GitHub's code."""
 
 
 def _require_writable(file: Path) -> None:
-    """Found out now, this costs nothing. Found out later, it leaves an App whose key is lost."""
+    """Check the file before the App is created, since GitHub hands over its key only once."""
     if os.path.lexists(file):
         raise ConfigError(f"{file} exists, and may hold another App's key.", "Move it away, or give --env-file PATH.")
     try:
@@ -213,7 +213,7 @@ def _require_writable(file: Path) -> None:
 
 
 def _save(file: Path, created: Created, host: Endpoints) -> None:
-    """Unquoted values on one line each, which Docker, Compose, systemd and shells all read alike."""
+    """Write unquoted values on one line each, which Docker, Compose, systemd and shells all read alike."""
     variables = {
         "REVIEWBOT_APP_ID": created.id,
         "REVIEWBOT_WEBHOOK_SECRET": created.webhook_secret or "",

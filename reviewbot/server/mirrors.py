@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _SIZE_FILE = "size"
-_LEAVING = ".leaving"
+_DELETED_SUFFIX = ".leaving"
 
 
 class Mirrors:
@@ -27,7 +27,7 @@ class Mirrors:
             with _locked(folder, fcntl.LOCK_SH) as held:
                 if not held:
                     continue
-                # While there is no note of its size, the folder itself is measured.
+                # While its size is not recorded, the folder itself is measured.
                 (folder / _SIZE_FILE).unlink(missing_ok=True)
                 try:
                     yield folder
@@ -40,24 +40,24 @@ class Mirrors:
         return _remove(self._root / str(repository))
 
     def keep_only(self, wanted: Callable[[], Collection[int]]) -> None:
-        """A repository is wanted before it gets a folder, so the folders are listed first."""
+        """Delete all other folders. They are listed first, since a repository is wanted before it has one."""
         folders = self._folders()
         kept = wanted()
         for folder in folders:
             if int(folder.name) not in kept:
                 _remove(folder)
-        for left in self._root.glob(f"*{_LEAVING}"):
+        for left in self._root.glob(f"*{_DELETED_SUFFIX}"):
             shutil.rmtree(left, ignore_errors=True)
 
     def trim(self) -> int:
-        """Remove the least recently used until the rest fit, and give the bytes that those take."""
+        """Remove the least recently used until the rest fit, and return the bytes that those take."""
         found = []
         for folder in self._folders():
             with suppress(OSError):
-                found.append((folder.stat().st_mtime, _noted_size(folder), folder))
+                found.append((folder.stat().st_mtime, _recorded_size(folder), folder))
         total = sum(size for _, size, _ in found)
         # One that could never fit goes first, so that it does not push out all the others.
-        for _, size, folder in sorted(found, key=lambda one: (one[1] <= self._most_bytes, one[0])):
+        for _, size, folder in sorted(found, key=lambda entry: (entry[1] <= self._most_bytes, entry[0])):
             if total > self._most_bytes and _remove(folder):
                 total -= size
         return total
@@ -68,14 +68,14 @@ class Mirrors:
 
 def size_of(folder: Path) -> int:
     total = 0
-    for place, _, names in os.walk(folder):
+    for parent, _, names in os.walk(folder):
         for name in names:
             with suppress(OSError):
-                total += os.lstat(os.path.join(place, name)).st_size
+                total += os.lstat(os.path.join(parent, name)).st_size
     return total
 
 
-def _noted_size(folder: Path) -> int:
+def _recorded_size(folder: Path) -> int:
     try:
         return int((folder / _SIZE_FILE).read_text())
     except (OSError, ValueError):
@@ -83,18 +83,18 @@ def _noted_size(folder: Path) -> int:
 
 
 def _remove(folder: Path) -> bool:
-    """It leaves by one rename, so that nobody finds half a mirror."""
-    leaving = folder.with_name(f"{folder.name}.{os.urandom(4).hex()}{_LEAVING}")
+    """Delete a folder unless it is in use. It is renamed first, so that nobody finds half a mirror."""
+    renamed = folder.with_name(f"{folder.name}.{os.urandom(4).hex()}{_DELETED_SUFFIX}")
     with _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB) as held:
         if held:
-            folder.rename(leaving)
-    shutil.rmtree(leaving, ignore_errors=True)
+            folder.rename(renamed)
+    shutil.rmtree(renamed, ignore_errors=True)
     return held
 
 
 @contextmanager
 def _locked(folder: Path, how: int) -> Iterator[bool]:
-    """Whether the lock was had, on a folder that is still at that path."""
+    """Lock a folder, and yield whether that succeeded and it is still at that path."""
     descriptor = None
     try:
         descriptor = os.open(folder, os.O_RDONLY)

@@ -42,19 +42,19 @@ class Entry:
 
 
 class Queue:
-    def __init__(self, database: Database, lanes: int = 1, *, patient: bool = False) -> None:
-        """`lanes` is how many of one repository's jobs may run at once. A `patient` queue waits out a lost database."""
+    def __init__(self, database: Database, jobs_per_repository: int = 1, *, wait_for_database: bool = False) -> None:
+        """With `wait_for_database`, a lost connection is retried instead of raised."""
         self.on_added: Callable[[], None] = lambda: None
-        self._lanes = lanes
+        self._jobs_per_repository = jobs_per_repository
         self._client = DBOSClient(
             system_database_engine=database.engine,
             serializer=DBOSPortableJSONSerializer(),
             application_name=APPLICATION,
-            retry_connection_errors=patient,
+            retry_connection_errors=wait_for_database,
         )
 
     def add(self, job_id: str, job: jobs.Job, *, failures: int = 0, delay: float = 0) -> bool:
-        """False if a job has had this ID before."""
+        """Queue a job. Return False if a job has had this ID before."""
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
             "queue_name": QUEUE,
@@ -76,14 +76,14 @@ class Queue:
         return True
 
     def deliver(self, delivery: str, job: jobs.Job) -> bool:
-        """False for a duplicate. A delivery that has failed for good runs again."""
+        """Queue a delivery's job. Return False for a duplicate. A delivery that has failed for good runs again."""
         if self.add(delivery, job):
             return True
         last = self.last_try(delivery)
         return bool(last and last.state == "failed" and self.retry(last))
 
     def retry(self, entry: Entry) -> str | None:
-        """The ID of a fresh try, which runs even if the pull request is as it was. None if there is one already."""
+        """Queue another try, even of an unchanged pull request. Return its ID, or None if it is queued already."""
         job = entry.job
         if isinstance(job, jobs.Review) and job.cause != "request":
             job = msgspec.structs.replace(job, cause="retry")
@@ -95,7 +95,7 @@ class Queue:
             found, job_id = entries[0], next_try(job_id)
         return found
 
-    def hurry(self, job_id: str) -> None:
+    def run_now(self, job_id: str) -> None:
         self._client.set_workflow_delay(job_id, delay_seconds=0)
 
     def newest(self, limit: int | None = None) -> list[Entry]:
@@ -104,7 +104,7 @@ class Queue:
         return sorted(entries, key=lambda entry: (entry.created, entry.id), reverse=True)
 
     def failed(self) -> list[Entry]:
-        """Those that have not been tried again since."""
+        """Return the failed jobs that have not been tried again since."""
         entries = self._entries()
         ids = {entry.id for entry in entries}
         return [entry for entry in entries if entry.state == "failed" and next_try(entry.id) not in ids]
@@ -136,11 +136,11 @@ class Queue:
             self.remove([status.workflow_id for status in old])
 
     def _partition(self, job: jobs.Job) -> str:
-        """DBOS runs one job of a partition at a time, and draws the next partition at random: each has equal odds."""
+        """Return a job's partition. DBOS runs one job of each at a time, and picks the next partition at random."""
         if isinstance(job, jobs.Removal):
             return f"installation-{job.installation}"
         number = job.number if isinstance(job, jobs.Review | jobs.Command) else 0
-        return f"{job.place.id}-{number % self._lanes}"
+        return f"{job.repository.id}-{number % self._jobs_per_repository}"
 
     def _statuses(self, **filters: Any) -> list[WorkflowStatus]:
         return self._client.list_workflows(load_input=False, load_output=False, **filters)
@@ -154,8 +154,8 @@ def next_try(job_id: str) -> str:
     return f"{first}~{int(count or 1) + 1}"
 
 
-def follower(job_id: str, number: int) -> str:
-    """The ID of the job for a pull request that this job, on any of its tries, leads to."""
+def follow_up_id(job_id: str, number: int) -> str:
+    """Return the ID for a review that this job queues. It is the same on each of its tries."""
     return f"{job_id.partition('~')[0]}:{number}"
 
 

@@ -1,4 +1,4 @@
-"""One `serve` or `worker` process, from its start to its drain."""
+"""One `serve` or `worker` process, from its start to its shutdown."""
 
 import fcntl
 import os
@@ -14,12 +14,12 @@ from reviewbot.config import load_settings
 from reviewbot.errors import ConfigError
 from reviewbot.hosts.github.app import App
 from reviewbot.server import logs
-from reviewbot.server.chores import Chore
-from reviewbot.server.database import Database, StoreError, explained
+from reviewbot.server.database import Database, StoreError, store_errors
 from reviewbot.server.handlers import Services
-from reviewbot.server.ledger import Ledger
 from reviewbot.server.mirrors import Mirrors
+from reviewbot.server.periodic import PeriodicTask
 from reviewbot.server.queue import Queue
+from reviewbot.server.records import Records
 from reviewbot.server.settings import ServerSettings, data_folder
 from reviewbot.server.sweep import Sweeper
 from reviewbot.server.web import create_app
@@ -33,27 +33,29 @@ def run(settings: ServerSettings, host: str, port: int | None) -> None:
     """Receive webhooks if there is a secret, and run jobs if there is concurrency, until SIGTERM or SIGINT."""
     options, folder = settings.options, data_folder()
     logs.start()
-    logs.hide(settings.webhook_secret, os.environ.get("ANTHROPIC_API_KEY", ""), *options.secrets)
-    logs.hide(*(line for line in settings.private_key.splitlines() if "-----" not in line))
+    logs.add_secrets(settings.webhook_secret, os.environ.get("ANTHROPIC_API_KEY", ""), *options.secrets)
+    logs.add_secrets(*(line for line in settings.private_key.splitlines() if "-----" not in line))
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
     listener = None if port is None else _listen(host, port)
     if not options.database_url:
-        _take_folder(folder)
+        _lock_folder(folder)
     database = Database(options.database_url, folder)
-    app, ledger = App(settings.host, settings.app_id, settings.private_key), Ledger(database)
-    with explained():
-        queue, patient_queue = (Queue(database, options.jobs_per_repository, patient=flag) for flag in (False, True))
+    app, records = App(settings.host, settings.app_id, settings.private_key), Records(database)
+    with store_errors():
+        queue, worker_queue = (
+            Queue(database, options.jobs_per_repository, wait_for_database=flag) for flag in (False, True)
+        )
 
     worker = None
     if options.concurrency:
         mirrors = Mirrors(load_settings().cache_folder / "repositories", options.disk_max_mb * 1_000_000)
-        worker = Worker(Services(settings, app, patient_queue, ledger, mirrors), database, stopping)
+        worker = Worker(Services(settings, app, worker_queue, records, mirrors), database, stopping)
         worker.start()
         queue.on_added = worker.wake
     config = uvicorn.Config(
-        create_app(settings, queue, ledger, stopping),
+        create_app(settings, queue, records, stopping),
         log_config=None,
         access_log=False,
         server_header=False,
@@ -68,7 +70,9 @@ def run(settings: ServerSettings, host: str, port: int | None) -> None:
     if listener:
         web_thread.start()
     if settings.webhook_secret:
-        Chore("sweep up missed deliveries", Sweeper(app, queue, ledger, options).sweep, _SWEEP_WAITS, stopping).start()
+        PeriodicTask(
+            "sweep up missed deliveries", Sweeper(app, queue, records, options).sweep, _SWEEP_WAITS, stopping
+        ).start()
     logs.info(
         "Started.",
         version=version("reviewbot"),
@@ -101,9 +105,9 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _take_folder(folder: Path) -> None:
-    """The lock lasts as long as the process, however that ends."""
-    with explained():
+def _lock_folder(folder: Path) -> None:
+    """Lock the data folder until this process ends."""
+    with store_errors():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -143,7 +143,7 @@ def _secret(environment: Mapping[str, str], variable: str) -> str:
 
 
 def _private_key(text: str) -> str:
-    """PEM, also as people fit it into one line: in base64, or with `\\n` written out."""
+    """Return the key as PEM. It may be given on one line: in base64, or with `\\n` written out."""
     from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
     from cryptography.hazmat.primitives.serialization import load_pem_private_key
 

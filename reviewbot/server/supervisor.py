@@ -1,4 +1,4 @@
-"""Run one order in a child process, within the limits of time, memory and disk."""
+"""Run one task in a child process, within the limits of time, memory and disk."""
 
 import os
 import select
@@ -15,8 +15,8 @@ import psutil
 
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.command import stop
+from reviewbot.server.messages import TaskRequest, TaskResult
 from reviewbot.server.mirrors import size_of
-from reviewbot.server.orders import Order, Report
 from reviewbot.server.settings import SECRET_VARIABLES, Options
 
 _TICK_SECONDS = 0.25
@@ -33,50 +33,52 @@ class LimitError(ReviewbotError):
 
 
 class CrashError(ReviewbotError):
-    """The child ended without a report, or met a bug. The operator's log has the details."""
+    """The child ended without a result, or met a bug. The operator's log has the details."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause, "Ask the server's operator to look at its log, and to report this as a bug.")
 
 
-class RecalledError(Exception):
+class JobReleasedError(Exception):
     """The worker is stopping, or may have been taken for dead, so the job must go back to the queue."""
 
 
-def run_order(order: Order, options: Options, may_go_on: Callable[[], bool]) -> Report:
-    if not may_go_on():
-        raise RecalledError
-    # With SQLite no other worker could take the job over, so the child may outwait a worker that is only slow.
+def run_in_child(request: TaskRequest, options: Options, owns_job: Callable[[], bool]) -> TaskResult:
+    if not owns_job():
+        raise JobReleasedError
+    # With SQLite no other worker could take the job over, so the child keeps waiting for a slow worker.
     silence = options.worker_timeout_seconds / 3 if options.database_url else 0
     child = subprocess.Popen(
         [sys.executable, "-P", "-m", "reviewbot.server.child", str(silence)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=_environment(order),
+        env=_environment(request),
         # Not a new session: Linux may share the cores equally among sessions, whatever the child's niceness.
         process_group=0,
     )
     try:
-        output = _converse(child, order, options, may_go_on)
+        output = _wait_for_output(child, request, options, owns_job)
     finally:
         with suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
         stop(child)
     with suppress(ValueError):
-        return msgspec.json.decode(output, type=Report)
-    if not may_go_on():
-        raise RecalledError
+        return msgspec.json.decode(output, type=TaskResult)
+    if not owns_job():
+        raise JobReleasedError
     ending = f"signal {-child.returncode}" if child.returncode < 0 else f"status {child.returncode}"
     raise CrashError(f"The review's process ended with {ending}.")
 
 
-def _converse(child: "subprocess.Popen[bytes]", order: Order, options: Options, may_go_on: Callable[[], bool]) -> bytes:
+def _wait_for_output(
+    child: "subprocess.Popen[bytes]", request: TaskRequest, options: Options, owns_job: Callable[[], bool]
+) -> bytes:
     assert child.stdin and child.stdout
     output, started = b"", time.monotonic()
     measured = started
     with suppress(BrokenPipeError):
-        child.stdin.write(msgspec.json.encode(order) + b"\n")
+        child.stdin.write(msgspec.json.encode(request) + b"\n")
         child.stdin.flush()
     poll = select.poll()
     poll.register(child.stdout, select.POLLIN)
@@ -86,8 +88,8 @@ def _converse(child: "subprocess.Popen[bytes]", order: Order, options: Options, 
                 return output
             output += more
             continue
-        if not may_go_on():
-            raise RecalledError
+        if not owns_job():
+            raise JobReleasedError
         with suppress(BrokenPipeError):
             os.write(child.stdin.fileno(), b".")
         if time.monotonic() - started > options.job_seconds:
@@ -96,12 +98,12 @@ def _converse(child: "subprocess.Popen[bytes]", order: Order, options: Options, 
             raise LimitError(f"{options.job_memory_mb:,} MB of memory", "REVIEWBOT_JOB_MEMORY_MB")
         if time.monotonic() - measured > _DISK_SECONDS:
             measured = time.monotonic()
-            if size_of(Path(order.folder)) > options.disk_max_mb * _MEGABYTE:
+            if size_of(Path(request.folder)) > options.disk_max_mb * _MEGABYTE:
                 raise LimitError(f"{options.disk_max_mb:,} MB of disk", "REVIEWBOT_DISK_MAX_MB")
 
 
 def _memory(pid: int) -> int:
-    """Of the child with its parsers and git. Mapped files, such as git's packs, do not count."""
+    """Return the bytes that the child, its parsers and git use. Mapped files, such as git's packs, do not count."""
     total = 0
     with suppress(psutil.Error):
         child = psutil.Process(pid)
@@ -112,6 +114,6 @@ def _memory(pid: int) -> int:
     return total
 
 
-def _environment(order: Order) -> dict[str, str]:
-    withheld = (*SECRET_VARIABLES, "GITHUB_TOKEN", "GH_TOKEN", *(() if order.may_ask_claude else ("ANTHROPIC_",)))
+def _environment(request: TaskRequest) -> dict[str, str]:
+    withheld = (*SECRET_VARIABLES, "GITHUB_TOKEN", "GH_TOKEN", *(() if request.may_ask_claude else ("ANTHROPIC_",)))
     return {name: value for name, value in os.environ.items() if not name.startswith(withheld)}

@@ -1,4 +1,4 @@
-"""What a child process does with its order."""
+"""The tasks that a child process runs."""
 
 import json
 import traceback
@@ -19,62 +19,73 @@ from reviewbot.hosts.github.code_host import GitHubMergeGroup, GitHubPull
 from reviewbot.index import Index, caches
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
-from reviewbot.server.orders import CallersTask, Candidate, Fault, GroupTask, Order, PushTask, Report, ReviewTask
+from reviewbot.server.messages import (
+    CallersTask,
+    Candidate,
+    GroupTask,
+    PushTask,
+    ReviewTask,
+    TaskError,
+    TaskRequest,
+    TaskResult,
+)
 from reviewbot.server.vectors import Chroma, SharedVectors
 
 _PATIENCE_SECONDS = 10
 """A longer wait is spent in the queue, where it holds up no other job."""
 
 
-def carry_out(message: bytes) -> bytes:
+def run_task(message: bytes) -> bytes:
     try:
-        order = msgspec.json.decode(message, type=Order)
-        with open_bare(Path(order.folder, "mirror.git"), like=order.commit) as repo:
-            report = _Work(order, repo).report()
+        request = msgspec.json.decode(message, type=TaskRequest)
+        with open_bare(Path(request.folder, "mirror.git"), like=request.commit) as repo:
+            result = _TaskRunner(request, repo).result()
     except ReviewbotError as error:
-        report = Report(fault=_fault(error))
+        result = TaskResult(fault=_fault(error))
     except Exception:
-        report = Report(fault=Fault("bug", traceback.format_exc()))
+        result = TaskResult(fault=TaskError("bug", traceback.format_exc()))
     # A path that is not UTF-8 holds surrogates, which only this encoder can write.
-    return json.dumps(msgspec.to_builtins(report), ensure_ascii=False).encode(errors="replace")
+    return json.dumps(msgspec.to_builtins(result), ensure_ascii=False).encode(errors="replace")
 
 
-def _fault(error: ReviewbotError) -> Fault:
+def _fault(error: ReviewbotError) -> TaskError:
     if isinstance(error, TransientError):
-        return Fault("passing", error.cause, retry_after=error.retry_after)
+        return TaskError("transient", error.cause, retry_after=error.retry_after)
     if isinstance(error, HostError):
-        return Fault("github", error.cause, error.remedy, error.status)
+        return TaskError("host", error.cause, error.remedy, error.status)
     if isinstance(error, GitError):
-        return Fault("git", error.cause, error.remedy)
-    return Fault("config" if isinstance(error, ConfigError) else "other", error.cause, error.remedy)
+        return TaskError("git", error.cause, error.remedy)
+    return TaskError("config" if isinstance(error, ConfigError) else "other", error.cause, error.remedy)
 
 
-class _Work:
-    def __init__(self, order: Order, repo: Repository) -> None:
-        self._order, self._repo = order, repo
-        self._client = Client(order.host, order.token, max_wait=_PATIENCE_SECONDS)
-        self._cache = Path(order.folder, "cache")
-        self._load = partial(load_settings, cache_dir=str(self._cache), llm=None if order.may_ask_claude else False)
+class _TaskRunner:
+    def __init__(self, request: TaskRequest, repo: Repository) -> None:
+        self._request, self._repo = request, repo
+        self._client = Client(request.host, request.token, max_wait=_PATIENCE_SECONDS)
+        self._cache = Path(request.folder, "cache")
+        self._load = partial(load_settings, cache_dir=str(self._cache), llm=None if request.may_ask_claude else False)
         self._vectors = None
-        if order.chroma_url:
-            self._vectors = SharedVectors(Chroma(order.chroma_url), order.repository_id, self._load().embedding_model)
+        if request.chroma_url:
+            self._vectors = SharedVectors(
+                Chroma(request.chroma_url), request.repository_id, self._load().embedding_model
+            )
 
-    def report(self) -> Report:
-        match task := self._order.task:
+    def result(self) -> TaskResult:
+        match task := self._request.task:
             case ReviewTask():
-                report = self._review(task)
+                result = self._review(task)
             case GroupTask():
-                report = self._merge_group(task)
+                result = self._merge_group(task)
             case CallersTask():
-                report = self._callers(task)
+                result = self._callers(task)
             case PushTask():
-                report = self._push(task)
+                result = self._push(task)
         if vectors := self._vectors:
-            report.vectors_reused, report.vectors_embedded = vectors.reused, vectors.embedded
-            report.notices += [f"Chroma was not used ({vectors.fault})."] if vectors.fault else []
-        return report
+            result.vectors_reused, result.vectors_embedded = vectors.reused, vectors.embedded
+            result.notices += [f"Chroma was not used ({vectors.fault})."] if vectors.fault else []
+        return result
 
-    def _review(self, task: ReviewTask) -> Report:
+    def _review(self, task: ReviewTask) -> TaskResult:
         host = GitHubPull(self._client, task.pull, shallow=False, request_id=task.request_id)
         outcome = reviewer.review_pull(
             host, self._repo, load=self._load, on_request=bool(task.request_id), vectors=self._vectors
@@ -82,20 +93,22 @@ class _Work:
         reviewer.publish(host, outcome)
         if len(outcome.refusals) > 1:
             raise outcome.refusals["comments"]
-        return self._report_of(outcome)
+        return self._result_of(outcome)
 
-    def _merge_group(self, task: GroupTask) -> Report:
-        host = GitHubMergeGroup(self._client, self._order.repository, task.base, task.head, task.number, shallow=False)
+    def _merge_group(self, task: GroupTask) -> TaskResult:
+        host = GitHubMergeGroup(
+            self._client, self._request.repository, task.base, task.head, task.number, shallow=False
+        )
         outcome = reviewer.review_pull(host, self._repo, load=self._load, vectors=self._vectors)
         reviewer.publish_verdict(host, outcome)
         if outcome.refusals:
             raise outcome.refusals["check"]
-        return self._report_of(outcome)
+        return self._result_of(outcome)
 
-    def _report_of(self, outcome: reviewer.Outcome) -> Report:
+    def _result_of(self, outcome: reviewer.Outcome) -> TaskResult:
         review = outcome.review
         refusals = [f"The {part} could not be written. {error}" for part, error in outcome.refusals.items()]
-        return Report(
+        return TaskResult(
             summary=markdown.title(review) if review else outcome.skipped,
             skipped=review is None,
             stale=outcome.stale,
@@ -104,34 +117,34 @@ class _Work:
             notices=refusals + outcome.warnings + (review.notices if review else []),
         )
 
-    def _callers(self, task: CallersTask) -> Report:
+    def _callers(self, task: CallersTask) -> TaskResult:
         from reviewbot.server.callers import callers_reply
 
         host = GitHubPull(self._client, task.pull, shallow=False)
         commits = host.fetch(self._repo)
         settings = self._load(commit_reader(self._repo, commits.base_tip))
         links = Links(host.permalink, commits.head)
-        return Report(reply=callers_reply(self._repo, settings, commits, task.symbol, links))
+        return TaskResult(reply=callers_reply(self._repo, settings, commits, task.symbol, links))
 
-    def _push(self, task: PushTask) -> Report:
-        remote = self._client.remote(self._order.repository)
+    def _push(self, task: PushTask) -> TaskResult:
+        remote = self._client.remote(self._request.repository)
         if not (tip := fetch_branch(self._repo, remote, task.branch)):
-            return Report(summary="the branch is gone", skipped=True)
+            return TaskResult(summary="the branch is gone", skipped=True)
         settings = self._load(commit_reader(self._repo, tip))
-        report = Report(base_tip=tip)
+        result = TaskResult(base_tip=tip)
         if task.open_pulls is not None:
-            self._tidy(task.open_pulls)
-            report.notices = reviewer.warm(self._repo, tip, settings)
+            self._clean_up(task.open_pulls)
+            result.notices = reviewer.warm(self._repo, tip, settings)
         if behind := [candidate for candidate in task.candidates if candidate.base_tip != tip]:
             heads = {f"pull/{candidate.number}/head": candidate.head for candidate in behind}
             fetch_commits(self._repo, remote, heads, shallow=False)
             with Index(self._repo, settings) as index:
-                report.touched = [candidate.number for candidate in behind if _is_touched(index, candidate, tip)]
-        report.summary = f"{len(report.touched):,} of {len(task.candidates):,} reviewed pull requests are touched"
-        return report
+                result.touched = [candidate.number for candidate in behind if _is_touched(index, candidate, tip)]
+        result.summary = f"{len(result.touched):,} of {len(task.candidates):,} reviewed pull requests are touched"
+        return result
 
-    def _tidy(self, open_pulls: list[int]) -> None:
-        """Let go of closed pull requests' commits, and of the caches that earlier releases made."""
+    def _clean_up(self, open_pulls: list[int]) -> None:
+        """Delete the refs of closed pull requests, and the caches that earlier releases made."""
         refs = self._repo.run("for-each-ref", "--format=%(refname)", "refs/reviewbot/pull").decode().split()
         closed = [ref for ref in refs if int(ref.split("/")[3]) not in open_pulls]
         self._repo.run("update-ref", "--stdin", stdin="".join(f"delete {ref}\n" for ref in closed).encode())
@@ -142,7 +155,7 @@ class _Work:
 
 
 def _is_touched(index: Index, candidate: Candidate, tip: str) -> bool:
-    """Where the history cannot tell, as after a force-push to the base, it is."""
+    """Return whether a push may alter a pull request's review. If the history cannot tell, it may."""
     from reviewbot.server.footprints import footprint
 
     if not index.repo.find(candidate.base_tip):
@@ -154,4 +167,4 @@ def _is_touched(index: Index, candidate: Candidate, tip: str) -> bool:
     except GitError:
         return True
     pushed = footprint(index, candidate.base_tip, tip)
-    return pushed.is_anything and pushed.meets(footprint(index, fork, candidate.head))
+    return pushed.has_changes and pushed.overlaps(footprint(index, fork, candidate.head))

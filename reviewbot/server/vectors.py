@@ -17,7 +17,6 @@ from msgspec import Struct
 T = TypeVar("T")
 
 _COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
-_SECONDS = 5
 _BATCH = 500
 
 
@@ -36,12 +35,13 @@ class _Records(Struct):
 
 
 class Chroma:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, timeout: float = 5) -> None:
+        self._timeout = timeout
         self._url = url.rstrip("/") + _COLLECTIONS
 
     def ask(self, method: str, path: str, shape: type[T], body: Any = None) -> T:
         try:
-            answer = requests.request(method, self._url + path, json=body, timeout=_SECONDS)
+            answer = requests.request(method, self._url + path, json=body, timeout=self._timeout)
             if not answer.ok:
                 raise ChromaError(f"status {answer.status_code}")
             return msgspec.json.decode(answer.content, type=shape)
@@ -60,7 +60,7 @@ class Chroma:
 
 
 class SharedVectors:
-    """Implements `VectorCache`. After one fault it asks no more, and the review embeds what it needs."""
+    """Implements `VectorCache`. After one error it sends no more requests, and the review embeds what it needs."""
 
     def __init__(self, chroma: Chroma, repository: int, model: str) -> None:
         self.reused = 0
@@ -77,7 +77,8 @@ class SharedVectors:
         for start in range(0, len(wanted), _BATCH):
             if records := self._ask("get", _Records, ids=wanted[start : start + _BATCH], include=["embeddings"]):
                 found |= {
-                    key: array("f", one).tobytes() for key, one in zip(records.ids, records.embeddings, strict=False)
+                    key: array("f", vector).tobytes()
+                    for key, vector in zip(records.ids, records.embeddings, strict=False)
                 }
         self.reused += len(found)
         return found
@@ -86,8 +87,8 @@ class SharedVectors:
         self.embedded += len(values)
         keys = list(values)
         for start in range(0, len(keys), _BATCH):
-            some = keys[start : start + _BATCH]
-            self._ask("upsert", dict, ids=some, embeddings=[array("f", values[key]).tolist() for key in some])
+            batch = keys[start : start + _BATCH]
+            self._ask("upsert", dict, ids=batch, embeddings=[array("f", values[key]).tolist() for key in batch])
 
     def _ask(self, operation: str, shape: type[T], **body: Any) -> T | None:
         if self.fault:

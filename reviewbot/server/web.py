@@ -17,9 +17,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import ClientDisconnect
 
 from reviewbot.server import events, logs, metrics
-from reviewbot.server.database import StoreError, explained
-from reviewbot.server.ledger import Ledger
+from reviewbot.server.database import StoreError, store_errors
 from reviewbot.server.queue import UNFINISHED, Queue, due_time
+from reviewbot.server.records import Records
 from reviewbot.server.settings import ServerSettings
 
 LARGEST_BODY: Final = 25 * 1024 * 1024
@@ -32,8 +32,8 @@ class _RefusalError(Exception):
         self.status, self.result, self.message = status, result, message
 
 
-def create_app(settings: ServerSettings, queue: Queue, ledger: Ledger, stopping: threading.Event) -> FastAPI:
-    """Without a webhook secret, as in a worker, there is no webhook."""
+def create_app(settings: ServerSettings, queue: Queue, records: Records, stopping: threading.Event) -> FastAPI:
+    """Build the routes. Without a webhook secret, as in a worker, there is no webhook."""
     app = FastAPI(
         openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
     )
@@ -41,8 +41,8 @@ def create_app(settings: ServerSettings, queue: Queue, ledger: Ledger, stopping:
     @app.api_route("/healthz", methods=["GET", "HEAD"])
     def health() -> Response:
         try:
-            with explained():
-                workers = len(ledger.live_workers())
+            with store_errors():
+                workers = len(records.live_workers())
         except StoreError:
             return JSONResponse({"status": "the job store does not answer"}, 503)
         if stopping.is_set():
@@ -51,7 +51,7 @@ def create_app(settings: ServerSettings, queue: Queue, ledger: Ledger, stopping:
 
     @app.get("/metrics")
     def report() -> Response:
-        _measure_store(queue, ledger)
+        _measure_store(queue, records)
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     if settings.webhook_secret:
@@ -66,7 +66,7 @@ class _Webhook:
     async def answer(self, request: Request) -> Response:
         started = time.monotonic()
         delivery, event = (request.headers.get(f"x-github-{name}", "") for name in ("delivery", "event"))
-        with logs.about(delivery=delivery[:100], event=event[:100]):
+        with logs.context(delivery=delivery[:100], event=event[:100]):
             try:
                 # Until its signature is known to be good, a large body waits on disk and not in memory.
                 with SpooledTemporaryFile(_LARGEST_BODY_IN_MEMORY) as body:
@@ -118,17 +118,17 @@ class _Webhook:
         if job is None:
             return "ignored"
         try:
-            with explained():
+            with store_errors():
                 return "stored" if self._queue.deliver(delivery, job) else "duplicate"
         except StoreError as error:
             logs.warning(error.cause)
             raise _RefusalError(503, "unavailable", "The job could not be stored. A later sweep will.") from None
 
 
-def _measure_store(queue: Queue, ledger: Ledger) -> None:
+def _measure_store(queue: Queue, records: Records) -> None:
     try:
-        with explained():
-            unfinished, workers = queue.unfinished(), ledger.live_workers()
+        with store_errors():
+            unfinished, workers = queue.unfinished(), records.live_workers()
     except StoreError:
         metrics.store_up.set(0)
         return

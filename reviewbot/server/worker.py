@@ -1,4 +1,4 @@
-"""Take jobs from the queue, show that this process lives, and pass on the jobs of those that do not."""
+"""Run jobs from the queue, send heartbeats, and queue the jobs of dead workers again."""
 
 import math
 import os
@@ -16,15 +16,15 @@ from dbos import error as dbos_error
 
 from reviewbot.server import jobs, logs, metrics, queue
 from reviewbot.server.attempts import attempt
-from reviewbot.server.chores import Chore
-from reviewbot.server.database import Database, explained
+from reviewbot.server.database import Database, store_errors
 from reviewbot.server.handlers import Services
+from reviewbot.server.periodic import PeriodicTask
 
 _POLL_SECONDS = 0.5
 _SECONDS_TO_RECORD = 0.03
-"""About how long DBOS takes to note that a job has ended. Only then has the worker room for the next."""
-_SECONDS_TO_LET_GO = 10
-_TIDY_SECONDS = 60
+"""About how long DBOS takes to record that a job has ended. Only then has the worker room for the next."""
+_SECONDS_TO_RELEASE = 10
+_CLEAN_UP_SECONDS = 60
 
 
 class Worker:
@@ -33,21 +33,21 @@ class Worker:
         self._options = services.settings.options
         # DBOS itself resumes the jobs that a process of the same name left behind. With SQLite there is only one.
         self.id = f"{socket.gethostname()}-{os.getpid()}-{os.urandom(3).hex()}" if database.is_shared else "local"
-        self._recalled = threading.Event()
+        self._released = threading.Event()
         self._stopped = threading.Event()
-        self._sure_until = 0.0
-        self._lapses = 0
-        beat_seconds = self._options.worker_timeout_seconds / 6
-        self._chores = [
-            Chore("show that this worker lives", self._beat, [beat_seconds], self._stopped),
-            Chore("look for dead workers", self._adopt, [beat_seconds], stopping),
-            Chore("tidy up", self._tidy, [_TIDY_SECONDS], stopping),
+        self._lease_until = 0.0
+        self._expired_leases = 0
+        heartbeat_seconds = self._options.worker_timeout_seconds / 6
+        self._periodic_tasks = [
+            PeriodicTask("send a heartbeat", self._heartbeat, [heartbeat_seconds], self._stopped),
+            PeriodicTask("look for dead workers", self._recover_jobs_of_dead_workers, [heartbeat_seconds], stopping),
+            PeriodicTask("clean up", self._clean_up, [_CLEAN_UP_SECONDS], stopping),
         ]
 
     def start(self) -> None:
         self._register_workflow()
-        with explained():
-            self._beat()
+        with store_errors():
+            self._heartbeat()
             DBOS(
                 config={
                     "name": queue.APPLICATION,
@@ -69,8 +69,8 @@ class Worker:
                 polling_interval_sec=_POLL_SECONDS,
                 on_conflict="always_update",
             )
-        for chore in self._chores:
-            chore.start()
+        for task in self._periodic_tasks:
+            task.start()
 
     def wake(self) -> None:
         """Look at the queue now, rather than at the next poll."""
@@ -79,20 +79,22 @@ class Worker:
 
     def drain(self) -> None:
         """Start no more jobs. Those that do not end in time go back to the queue."""
-        deadline = threading.Timer(self._options.drain_seconds, self._recalled.set)
+        deadline = threading.Timer(self._options.drain_seconds, self._released.set)
         deadline.daemon = True
         deadline.start()
-        DBOS.destroy(workflow_completion_timeout_sec=self._options.drain_seconds + _SECONDS_TO_LET_GO)
-        self._recalled.set()
+        DBOS.destroy(workflow_completion_timeout_sec=self._options.drain_seconds + _SECONDS_TO_RELEASE)
+        self._released.set()
         self._stopped.set()
         with suppress(Exception):
-            self._services.ledger.drop_workers([self.id])
+            self._services.records.drop_workers([self.id])
 
     def _register_workflow(self) -> None:
         @DBOS.step(name="attempt")
         def step(stored: dict[str, Any], failures: int) -> Any:
             job: jobs.Job = msgspec.convert(stored, jobs.Job)
-            return msgspec.to_builtins(attempt(self._services, DBOS.workflow_id or "", job, failures, self._claim()))
+            return msgspec.to_builtins(
+                attempt(self._services, DBOS.workflow_id or "", job, failures, self._ownership_check())
+            )
 
         @DBOS.workflow(name=queue.WORKFLOW)
         def workflow(stored: dict[str, Any], failures: int) -> Any:
@@ -100,28 +102,32 @@ class Worker:
             threading.Timer(_SECONDS_TO_RECORD, self.wake).start()
             return result
 
-    def _claim(self) -> Callable[[], bool]:
-        """Tells whether a job that starts now is still this worker's alone."""
-        lapses = self._lapses
-        return lambda: not self._recalled.is_set() and lapses == self._lapses and time.monotonic() < self._sure_until
+    def _ownership_check(self) -> Callable[[], bool]:
+        """Return a function that tells whether a job that starts now is still this worker's alone."""
+        expired_leases = self._expired_leases
+        return lambda: (
+            not self._released.is_set()
+            and expired_leases == self._expired_leases
+            and time.monotonic() < self._lease_until
+        )
 
-    def _beat(self) -> None:
-        """Others wait a whole timeout. This worker gives up at half, and its children a third later by themselves."""
+    def _heartbeat(self) -> None:
+        """Renew the lease. Others wait a whole timeout; this worker stops at half, and its children a third later."""
         began, timeout = time.monotonic(), self._options.worker_timeout_seconds
-        self._services.ledger.beat(self.id, timeout)
-        self._lapses += time.monotonic() >= self._sure_until
-        self._sure_until = began + timeout / 2 if self._database.is_shared else math.inf
+        self._services.records.heartbeat(self.id, timeout)
+        self._expired_leases += time.monotonic() >= self._lease_until
+        self._lease_until = began + timeout / 2 if self._database.is_shared else math.inf
 
-    def _adopt(self) -> None:
-        # A worker beats before it takes a job, so the jobs are read first.
+    def _recover_jobs_of_dead_workers(self) -> None:
+        # A worker sends a heartbeat before it takes a job, so the jobs are read first.
         busy = self._services.queue.busy_workers()
-        if dead := sorted(busy - self._services.ledger.live_workers() - {self.id}):
-            adopted = [handle.workflow_id for handle in DBOS.recover_workflows(dead)]
-            logs.warning("The jobs of dead workers are back in the queue.", workers=dead, jobs=adopted)
+        if dead := sorted(busy - self._services.records.live_workers() - {self.id}):
+            recovered = [handle.workflow_id for handle in DBOS.recover_workflows(dead)]
+            logs.warning("The jobs of dead workers are back in the queue.", workers=dead, jobs=recovered)
 
-    def _tidy(self) -> None:
+    def _clean_up(self) -> None:
         services = self._services
-        services.mirrors.keep_only(services.ledger.repositories)
+        services.mirrors.keep_only(services.records.repositories)
         metrics.disk_bytes.set(services.mirrors.trim())
         services.queue.remove_finished(timedelta(days=self._options.keep_jobs_days))
-        services.ledger.drop_workers()
+        services.records.drop_workers()

@@ -30,11 +30,11 @@ def hold_at_each_stage(site):
 
 def assert_no_secret_in_processes(site, process):
     descendants = process.descendants()
-    arguments = " ".join(word for one in descendants for word in one.cmdline())
+    arguments = " ".join(word for process in descendants for word in process.cmdline())
     assert "remote-http" in arguments
     assert [secret for secret in site.secrets() if secret in arguments] == []
     # Git is given its token through the environment. The App's own secrets are no child's business.
-    inherited = {name for one in descendants for name in one.environ()}
+    inherited = {name for process in descendants for name in process.environ()}
     assert not inherited & {"REVIEWBOT_WEBHOOK_SECRET", "REVIEWBOT_PRIVATE_KEY_FILE", "REVIEWBOT_DATABASE_URL"}
 
 
@@ -79,7 +79,8 @@ def test_kill_9_at_every_stage_with_two_workers_on_postgres_one_of_which_never_r
     assert len(survivor.lines(outcome="done")) == 4
     assert survivor.get("/healthz").json() == {"status": "ok", "workers": 1}
     assert not any(
-        site.settings["database_url"].split(":")[2].split("@")[0] in one.log.read_text() for one in site.processes
+        site.settings["database_url"].split(":")[2].split("@")[0] in process.log.read_text()
+        for process in site.processes
     )
 
 

@@ -45,4 +45,4 @@ def test_two_changes_meet_whichever_of_them_is_the_push(repo, case):
     with Index(repo.open(), load_settings()) as index:
         first, second = (footprint(index, start, commit) for commit in commits)
         assert footprint(index, start, commits[0]) == first
-    assert (first.meets(second), second.meets(first)) == (expected, expected)
+    assert (first.overlaps(second), second.overlaps(first)) == (expected, expected)

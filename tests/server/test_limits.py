@@ -51,7 +51,7 @@ def test_a_review_that_keeps_crashing_is_tried_three_times_and_explained(served)
     pull = served.repository().open_pull(BREAKING)
 
     def crash():
-        [child] = [one for one in served.server.descendants() if one.ppid() == served.server.popen.pid]
+        [child] = [process for process in served.server.descendants() if process.ppid() == served.server.popen.pid]
         child.send_signal(signal.SIGKILL)
 
     served.github.before("GET", f"/{pull.repository.name}/compare/", crash, times=3)

@@ -14,11 +14,11 @@ def traces(site, repository):
 def test_only_the_repositories_that_are_really_gone_are_forgotten(served):
     app, (removed, added_back) = served.app, (served.repository(), served.repository())
     installation = app.install(removed, added_back)
-    served.settle(*(app.announce(one.open_pull({"notes.txt": "one"})) for one in (removed, added_back)))
+    served.settle(*(app.announce(shop.open_pull({"notes.txt": "one"})) for shop in (removed, added_back)))
     assert traces(served, removed)
 
     installation.repositories.remove(removed)
-    listed = [{"id": one.id} for one in (removed, added_back)]
+    listed = [{"id": shop.id} for shop in (removed, added_back)]
     payload = {"action": "removed", "installation": {"id": installation.id}, "repositories_removed": listed}
     assert served.settle(app.deliver("installation_repositories", payload)) == ["done"]
     assert traces(served, removed) == []

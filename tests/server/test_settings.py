@@ -103,8 +103,8 @@ def test_the_key_may_be_fitted_into_one_line(site, fit):
 def test_a_secret_is_blanked_in_a_librarys_line_and_its_traceback(capsys, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
     logs.start()
-    logs.hide('pass"word')
-    with logs.about(delivery="d1"):
+    logs.add_secrets('pass"word')
+    with logs.context(delivery="d1"):
         logging.getLogger("library").error("Bad %s\nsecond line", 'pass"word', exc_info=ValueError('pass"word'))
     logging.captureWarnings(False)
     line = json.loads(capsys.readouterr().err)

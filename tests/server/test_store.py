@@ -13,8 +13,8 @@ import pytest
 from reviewbot.hosts.github.pulls import PullRequest
 from reviewbot.server import jobs
 from reviewbot.server.database import Database
-from reviewbot.server.ledger import Ledger
 from reviewbot.server.queue import Queue
+from reviewbot.server.records import Records
 from tests.support.repos import run_reviewbot
 from tests.support.servers import until
 from tests.support.shop import BREAKING, counts
@@ -57,24 +57,26 @@ def test_a_store_in_format_1_opens_and_its_waiting_jobs_are_run(site, old_store)
     site.settle()
     assert {job["state"] for job in listed(site)["jobs"] if job["id"] != "group"} == {"done", "skipped"}
     assert counts(pull) == (1, 1, 1)
-    assert Ledger(Database("", old_store, create=False)).seen(2, 7) == ("state", "skip-reviewbot", "c" * 40)
+    assert Records(Database("", old_store, create=False)).last_review(2, 7) == ("state", "skip-reviewbot", "c" * 40)
 
 
 def test_every_field_that_format_1_stored_is_read_back(tmp_path):
     with closing(sqlite3.connect(tmp_path / "jobs.sqlite")) as store:
         store.executescript(STORE_1.with_name("store-format-1-every-field.sql").read_text())
-    database, place = Database("", tmp_path), jobs.Place(1, 2, "acme/shop1")
+    database, place = Database("", tmp_path), jobs.InstalledRepository(1, 2, "acme/shop1")
     assert {entry.id: entry.job for entry in Queue(database).newest()} == {
-        "review": jobs.Review(place=place, number=1, cause="base", replaces="d" * 40),
-        "command": jobs.Command(place=place, number=1, comment=jobs.Comment(5, "maintainer", 4), text="callers charge"),
-        "push": jobs.Push(place=place, branch="main", is_default=True),
-        "rerun": jobs.Rerun(place=place, head="a" * 40),
-        "group": jobs.MergeGroup(place=place, base="a" * 40, head="b" * 40, number=1),
+        "review": jobs.Review(repository=place, number=1, cause="base", replaces="d" * 40),
+        "command": jobs.Command(
+            repository=place, number=1, comment=jobs.Comment(5, "maintainer", 4), text="callers charge"
+        ),
+        "push": jobs.Push(repository=place, branch="main", is_default=True),
+        "rerun": jobs.Rerun(repository=place, head="a" * 40),
+        "group": jobs.MergeGroup(repository=place, base="a" * 40, head="b" * 40, number=1),
         "removal": jobs.Removal(installation=9, repositories=(3, 4)),
     }
-    ledger, base = Ledger(database), {"ref": "main", "sha": "c" * 40, "repo": {"full_name": place.name}}
+    records, base = Records(database), {"ref": "main", "sha": "c" * 40, "repo": {"full_name": place.name}}
     pull = msgspec.convert({"number": 1, "state": "open", "head": {"sha": "a" * 40}, "base": base}, PullRequest)
-    assert (ledger.seen(2, 1).holds_for(pull), ledger.repositories(1), ledger.mark("swept-until")) == (
+    assert (records.last_review(2, 1).matches(pull), records.repositories(1), records.mark("swept-until")) == (
         True,
         {2},
         1767225600,
@@ -132,7 +134,9 @@ def test_jobs_names_a_store_that_is_missing_or_damaged(site):
 def test_a_job_that_was_running_at_every_death_of_its_server_is_given_up_and_explained(site, old_store):
     shop = site.repository()
     pull = shop.open_pull(BREAKING)
-    site.queue.add("poison", jobs.Review(place=jobs.Place(shop.installation.id, shop.id, shop.name), number=1))
+    site.queue.add(
+        "poison", jobs.Review(repository=jobs.InstalledRepository(shop.installation.id, shop.id, shop.name), number=1)
+    )
     with closing(sqlite3.connect(old_store / "jobs.sqlite")) as store, store:
         store.execute("UPDATE workflow_status SET status = 'PENDING', executor_id = 'local', recovery_attempts = 5")
         store.execute("DELETE FROM workflow_status WHERE workflow_uuid != 'poison'")

@@ -6,8 +6,8 @@ from reviewbot.hosts.errors import TransientError
 from reviewbot.hosts.github.app import App
 from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.server.database import Database
-from reviewbot.server.ledger import Ledger
 from reviewbot.server.queue import Queue
+from reviewbot.server.records import Records
 from reviewbot.server.settings import Options
 from reviewbot.server.sweep import Sweeper
 from tests.support.fake_github import Response
@@ -18,7 +18,7 @@ def new_sweeper(site):
     """Each stands for a new process on the same store."""
     database = Database("", site.folder / "data/server")
     app = App(Endpoints.from_environment(site.github.environment()), str(site.app.id), site.app.pem)
-    return lambda: Sweeper(app, Queue(database), Ledger(database), Options())
+    return lambda: Sweeper(app, Queue(database), Records(database), Options())
 
 
 @pytest.fixture

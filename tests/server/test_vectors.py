@@ -8,7 +8,6 @@ import pytest
 
 from reviewbot.config import Settings
 from reviewbot.reviewing.rank.model_files import ModelError, get_model
-from reviewbot.server import vectors
 from reviewbot.server.vectors import Chroma, SharedVectors
 from tests.support.shop import SHOP
 
@@ -58,7 +57,7 @@ def test_a_second_worker_embeds_nothing_that_the_first_did(shared_site, chroma_u
     assert by_first == by_second
 
     site.settle(site.app.deliver("installation", {"action": "deleted", "installation": {"id": shop.installation.id}}))
-    assert [one for one in Chroma(chroma_url).ask("GET", "", list) if str(shop.id) in one["name"]] == []
+    assert [found for found in Chroma(chroma_url).ask("GET", "", list) if str(shop.id) in found["name"]] == []
 
 
 @pytest.mark.usefixtures("model")
@@ -84,8 +83,7 @@ def test_vectors_come_back_bit_for_bit_and_only_to_their_own_repository_and_mode
 
 
 def test_a_server_that_hangs_is_asked_once(silent_url, monkeypatch):
-    monkeypatch.setattr(vectors, "_SECONDS", 0.05)
-    shared = SharedVectors(Chroma(silent_url), 1, "model")
+    shared = SharedVectors(Chroma(silent_url, timeout=0.05), 1, "model")
     assert (shared.get("vector", ["key"]), shared.fault) == ({}, "ReadTimeout")
     monkeypatch.delattr(Chroma, "ask")
     shared.put("vector", {"key": bytes(4)})

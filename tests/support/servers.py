@@ -59,9 +59,11 @@ class Process:
 
     def metric(self, name, **labels):
         samples = (
-            one for family in text_string_to_metric_families(self.get("/metrics").text) for one in family.samples
+            sample for family in text_string_to_metric_families(self.get("/metrics").text) for sample in family.samples
         )
-        return sum(one.value for one in samples if one.name == name and labels.items() <= one.labels.items())
+        return sum(
+            sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items()
+        )
 
     def descendants(self):
         return psutil.Process(self.popen.pid).children(recursive=True)

@@ -19,7 +19,7 @@ TOKEN_PERMISSIONS: Final = {"metadata": "read", "contents": "read", "pull_reques
 _TOKEN_SECONDS = 3_600
 
 
-class GoneError(HostError):
+class NotInstalledError(HostError):
     """The App is no longer installed on the repository."""
 
     def __init__(self) -> None:
@@ -110,7 +110,7 @@ class App:
                     break
                 if error.status != 422:
                     raise
-        raise GoneError
+        raise NotInstalledError
 
     def _client(self) -> Client:
         return Client(self._host, self._auth.token, max_wait=0, is_jwt=True)

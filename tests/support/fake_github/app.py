@@ -165,14 +165,14 @@ class FakeApp:
             raise Refusal(403, "This installation has been suspended")
         sent, held = request.json or {}, {repository.id: repository for repository in installation.repositories}
         permissions, wanted = sent.get("permissions", installation.permissions), sent.get("repository_ids", held)
-        if any(one not in held for one in wanted):
-            raise Refusal(422, "There is at least one repository that is not accessible to the parent installation.")
+        if any(id not in held for id in wanted):
+            raise Refusal(422, "There is at least id repository that is not accessible to the parent installation.")
         if any(installation.permissions.get(name) not in ("write", level) for name, level in permissions.items()):
             raise Refusal(422, "The permissions requested are not granted to this installation.")
         token = self.github.issue_token(
-            permissions, login=f"{SLUG}[bot]", repositories=[held[one].name for one in wanted]
+            permissions, login=f"{SLUG}[bot]", repositories=[held[id].name for id in wanted]
         )
-        listed = {"repositories": [held[one].json() for one in wanted]} if "repository_ids" in sent else {}
+        listed = {"repositories": [held[id].json() for id in wanted]} if "repository_ids" in sent else {}
         return Response({"token": token.value, "expires_at": _time(token.expires_at), **listed}, 201)
 
     def _list_deliveries(self, request):

@@ -1,4 +1,4 @@
-"""What a worker and its child process say to each other. Neither is stored."""
+"""The messages between a worker and its child process. They are never stored."""
 
 from typing import Literal
 
@@ -37,13 +37,13 @@ class PushTask(Struct, tag=True):
     branch: str
     candidates: list[Candidate]
     open_pulls: list[int] | None = None
-    """All of the repository's, on a push to the default branch."""
+    """All of the repository's open pull requests, on a push to the default branch."""
 
 
 Task = ReviewTask | CallersTask | GroupTask | PushTask
 
 
-class Order(Struct):
+class TaskRequest(Struct):
     task: Task
     host: Endpoints
     token: str
@@ -56,16 +56,16 @@ class Order(Struct):
     chroma_url: str
 
 
-class Fault(Struct):
-    kind: Literal["passing", "github", "git", "config", "other", "bug"]
+class TaskError(Struct):
+    kind: Literal["transient", "host", "git", "config", "other", "bug"]
     cause: str
     remedy: str = ""
     status: int | None = None
     retry_after: float | None = None
 
 
-class Report(Struct, kw_only=True):
-    fault: Fault | None = None
+class TaskResult(Struct, kw_only=True):
+    fault: TaskError | None = None
     summary: str = ""
     skipped: bool = False
     stale: bool = False

@@ -1,4 +1,4 @@
-"""What the server remembers between jobs. Losing it costs a repeated review, never a repeated comment."""
+"""What the server stores between jobs. Losing it costs a repeated review, never a repeated comment."""
 
 import hashlib
 from collections.abc import Collection
@@ -8,10 +8,10 @@ import sqlalchemy as sa
 
 from reviewbot.hosts.github.pulls import PullRequest
 from reviewbot.server.database import Database, marks, pulls, repositories, workers
-from reviewbot.server.jobs import Place
+from reviewbot.server.jobs import InstalledRepository
 
 
-class Seen(NamedTuple):
+class LastReview(NamedTuple):
     """A pull request as its last review found it."""
 
     state: str
@@ -21,41 +21,41 @@ class Seen(NamedTuple):
     """The newest commit of the base branch for which that review is known to hold. Empty if none was made."""
 
     @classmethod
-    def of(cls, pull: PullRequest, skip_label: str, base_tip: str) -> "Seen":
+    def of(cls, pull: PullRequest, skip_label: str, base_tip: str) -> "LastReview":
         labels = pull.pull_state.has_label(skip_label) if skip_label else sorted(label.name for label in pull.labels)
         facts = (pull.head.sha, pull.base.ref, pull.state, pull.draft, labels)
         return cls(hashlib.sha256(repr(facts).encode()).hexdigest(), skip_label, base_tip)
 
-    def holds_for(self, pull: PullRequest) -> bool:
-        return self == Seen.of(pull, self.skip_label, self.base_tip)
+    def matches(self, pull: PullRequest) -> bool:
+        return self == LastReview.of(pull, self.skip_label, self.base_tip)
 
 
-UNDER_WAY: Final = Seen("", "", "")
+IN_PROGRESS: Final = LastReview("", "", "")
 """A review has begun, so the comments may be those of either head."""
 
 
-class Ledger:
+class Records:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._run = database.run
 
-    def seen(self, repository: int, number: int) -> Seen | None:
+    def last_review(self, repository: int, number: int) -> LastReview | None:
         query = sa.select(pulls.c.state, pulls.c.skip_label, pulls.c.base_tip).where(_pull(repository, number))
-        return next((Seen(*row) for row in self._run(query)), None)
+        return next((LastReview(*row) for row in self._run(query)), None)
 
-    def note_seen(self, repository: int, number: int, seen: Seen | None) -> None:
-        if seen:
-            self._database.put(pulls, repository=repository, number=number, **seen._asdict())
+    def set_last_review(self, repository: int, number: int, last: LastReview | None) -> None:
+        if last:
+            self._database.put(pulls, repository=repository, number=number, **last._asdict())
         else:
             self._run(pulls.delete().where(_pull(repository, number)))
 
-    def advance(self, repository: int, number: int, seen: Seen, base_tip: str) -> None:
-        """The review still holds at this tip, unless another has been made meanwhile."""
-        unchanged = sa.and_(pulls.c.state == seen.state, pulls.c.base_tip == seen.base_tip)
+    def advance(self, repository: int, number: int, last: LastReview, base_tip: str) -> None:
+        """Record that a review still holds at this tip, unless another has been made meanwhile."""
+        unchanged = sa.and_(pulls.c.state == last.state, pulls.c.base_tip == last.base_tip)
         self._run(pulls.update().where(_pull(repository, number), unchanged).values(base_tip=base_tip))
 
-    def note_repository(self, place: Place) -> None:
-        self._database.put(repositories, id=place.id, installation=place.installation)
+    def add_repository(self, repository: InstalledRepository) -> None:
+        self._database.put(repositories, id=repository.id, installation=repository.installation)
 
     def repositories(self, installation: int | None = None) -> set[int]:
         query = sa.select(repositories.c.id)
@@ -71,18 +71,18 @@ class Ledger:
     def set_mark(self, name: str, value: int) -> None:
         self._database.put(marks, name=name, value=value)
 
-    def beat(self, worker: str, seconds: float) -> None:
+    def heartbeat(self, worker: str, seconds: float) -> None:
         self._database.put(workers, id=worker, alive_until=self._now() + seconds)
 
     def live_workers(self) -> set[str]:
         return {row.id for row in self._run(sa.select(workers.c.id).where(workers.c.alive_until > self._now()))}
 
     def drop_workers(self, leaving: Collection[str] = ()) -> None:
-        """Forget these, and those that are dead."""
+        """Delete these workers' rows, and those of dead workers."""
         self._run(workers.delete().where(workers.c.id.in_(leaving) | (workers.c.alive_until <= self._now())))
 
     def _now(self) -> sa.ColumnElement[float]:
-        """By the database's clock, since the workers' own may disagree."""
+        """Return the time by the database's clock, since the workers' own may disagree."""
         postgres, sqlite = "extract(epoch FROM clock_timestamp())", "(julianday('now') - 2440587.5) * 86400"
         return sa.literal_column(postgres if self._database.is_shared else sqlite, sa.Double)
 
