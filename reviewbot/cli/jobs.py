@@ -109,7 +109,7 @@ def _last_try(queue: Queue, job_id: str) -> Entry:
 
 
 def _repository(entry: Entry) -> str:
-    place = getattr(entry.job, "place", None)
+    place = getattr(entry.job, "repository", None)
     return place.name if place else ""
 
 
