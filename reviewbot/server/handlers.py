@@ -188,7 +188,7 @@ class Handler:
 
     def _push(self, job: jobs.Push) -> Result:
         records = self.services.records
-        pulls = open_pulls(self._client, self._repository, None if job.is_default else job.branch)
+        pulls = open_pulls(self._client, self._repository, **({} if job.is_default else {"base": job.branch}))
         candidates, last_reviews = [], {}
         for pull in pulls:
             last = records.last_review(job.repository.id, pull.number) if pull.base.ref == job.branch else None

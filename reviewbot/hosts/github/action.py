@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from reviewbot.config import Settings
 from reviewbot.errors import ConfigError, ReviewbotError
@@ -18,7 +19,7 @@ from reviewbot.hosts.github import events
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.code_host import GitHubMergeGroup, GitHubPull
 from reviewbot.hosts.github.endpoints import Endpoints
-from reviewbot.hosts.github.pulls import PullRequest, find_pulls, read_pull
+from reviewbot.hosts.github.pulls import PullRequest, open_pulls, read_pull
 from reviewbot.hosts.github.runner import MOST_ANNOTATIONS, Runner
 from reviewbot.hosts.host import Revision
 from reviewbot.hosts.policy import LoadSettings
@@ -28,6 +29,8 @@ from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
 from reviewbot.render.select import for_github, overall
 from reviewbot.reviewing.model import Review
+
+T = TypeVar("T")
 
 _COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
 _SEE_SUMMARY = "The review is in this job's summary and annotations instead."
@@ -81,27 +84,22 @@ class _Job:
         """Review the event's head, even if GitHub's API shows another: the job's result counts for that commit."""
         event = events.read_event(self.event_path, events.PullRequestEvent)
         announced = event.pull_request
-
-        def read_once_current() -> PullRequest:
-            pull = read_pull(self.client, self.repository, announced.number)
-            if pull.is_older_than_event(announced.updated_at, event.before):
-                raise _ApiBehindError("GitHub's API still shows the pull request as it was before this event.")
-            return pull
-
-        try:
-            pull = self.client.retry(read_once_current)
-        except _ApiBehindError as error:
-            self.runner.alert("warning", error.cause)
-            pull = announced
-        return self._review_pull(pull if pull.head.sha == announced.head.sha else announced)
+        pull = self._read_when_current(
+            partial(read_pull, self.client, self.repository, announced.number),
+            lambda pull: not pull.is_older_than_event(announced.updated_at, event.before),
+        )
+        return self._review_pull(pull if pull and pull.head.sha == announced.head.sha else announced)
 
     def on_workflow_run(self) -> bool:
         """Review again after a run that had a fork's read-only token. Nothing from that run is trusted."""
         first = events.read_event(self.event_path, events.WorkflowRunEvent).workflow_run
-        pulls = []
+        pulls = None
         if first.head_repository and first.head_branch:
-            owner = first.head_repository.owner.login
-            pulls = find_pulls(self.client, self.repository, owner, first.head_branch, first.head_sha)
+            branch = f"{first.head_repository.owner.login}:{first.head_branch}"
+            pulls = self._read_when_current(
+                partial(open_pulls, self.client, self.repository, head=branch),
+                lambda pulls: all(pull.head.sha == first.head_sha for pull in pulls),
+            )
         if not pulls:
             return self._skip("no open pull request has that run's commit as its head")
         verdicts = [self._review_pull(pull) for pull in pulls]
@@ -122,6 +120,20 @@ class _Job:
         self.runner.log(f"The cache now holds {push.after}.")
         self._set_no_review()
         return False
+
+    def _read_when_current(self, read: Callable[[], T], is_current: Callable[[T], bool]) -> T | None:
+        """Read until GitHub's API shows the event, and return None if it does not in time."""
+
+        def attempt() -> T:
+            if is_current(answer := read()):
+                return answer
+            raise _ApiBehindError("GitHub's API does not show the pull request as this event has it.")
+
+        try:
+            return self.client.retry(attempt)
+        except _ApiBehindError as error:
+            self.runner.alert("notice", error.cause)
+            return None
 
     def _review_pull(self, pull: PullRequest) -> bool:
         host = GitHubPull(self.client, pull)

@@ -93,15 +93,9 @@ def read_pull(client: Client, repository: str, number: int) -> PullRequest:
     return client.get(f"/repos/{repository}/pulls/{number}", PullRequest)
 
 
-def open_pulls(client: Client, repository: str, base: str | None = None) -> list[PullRequest]:
-    path = f"/repos/{repository}/pulls"
-    return list(client.pages(path, PullRequest, state="open", base=base) if base else client.pages(path, PullRequest))
-
-
-def find_pulls(client: Client, repository: str, head_owner: str, head_branch: str, head: str) -> list[PullRequest]:
-    """Return the open pull requests at a head. GitHub's events name none when the head is in a fork."""
-    pulls = client.pages(f"/repos/{repository}/pulls", PullRequest, state="open", head=f"{head_owner}:{head_branch}")
-    return [pull for pull in pulls if pull.head.sha == head]
+def open_pulls(client: Client, repository: str, **filters: str) -> list[PullRequest]:
+    """Return the open pull requests. The filters are `base=BRANCH` and `head=OWNER:BRANCH`."""
+    return list(client.pages(f"/repos/{repository}/pulls", PullRequest, key=None, by_cursor=False, **filters))
 
 
 def commits_of(client: Client, pull: PullRequest) -> Commits | None:

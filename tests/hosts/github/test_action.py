@@ -214,6 +214,8 @@ def test_a_fork_gets_a_summary_and_annotations_and_then_comments_from_a_second_w
     assert "1 caller breaks" in result.summary
     assert counts(pull) == (0, 0, 0)
 
+    pull.lag(2)
+    pull.push({"b.txt": "1"})
     head = pull.json()["head"]
     first = {"head_sha": pull.head, "head_branch": head["ref"], "head_repository": head["repo"], "pull_requests": []}
     assert Job(github, shop, "workflow_run", {"workflow_run": first}).run().status == 0

@@ -34,7 +34,7 @@ def get_permission(request, login):
 @routes("GET", "/repos/{repo}/pulls", needs="pull_requests:read")
 def list_pulls(request):
     state, head = request.query.get("state", "open"), request.query.get("head")
-    pulls = [pull.json() for pull in request.repository.pulls.values() if state in ("all", pull.state)]
+    pulls = [pull.as_read() for pull in request.repository.pulls.values() if state in ("all", pull.state)]
     pulls = [pull for pull in pulls if request.query.get("base") in (None, pull["base"]["ref"])]
     return page(request, [pull for pull in pulls if head in (None, pull["head"]["label"])])
 
@@ -44,10 +44,7 @@ def get_pull(request, number):
     pull = pull_of(request, number)
     if "diff" in request.headers.get("Accept", ""):
         raise Refusal(406, "Sorry, the diff exceeded the maximum number of files (300).")
-    if pull.stale_reads:
-        pull.stale_reads -= 1
-        return pull.stale_json
-    return pull.json()
+    return pull.as_read()
 
 
 @routes("GET", "/repos/{repo}/pulls/{number}/files", needs="pull_requests:read")

@@ -116,6 +116,10 @@ class FakePull:
         """The API's next `reads` answers give the pull request as it is now, whatever happens to it meanwhile."""
         self.stale_json, self.stale_reads = self.json(), reads
 
+    def as_read(self):
+        self.stale_reads -= 1
+        return self.stale_json if self.stale_reads >= 0 else self.json()
+
     def push(self, files, *, onto=None):
         """Add a commit. With `onto` it is a force-push or a rebase: the one commit replaces all before it."""
         with self.repository.at(onto or self.head):
