@@ -23,7 +23,7 @@ _REVIEWBOT_TABLE = re.compile(r"""^[\s\[]*(?:["']?tool["']?\s*(?:\.|=.*)\s*)?["'
 
 
 def load_settings(
-    repository: Path | Reader | None = None,
+    read: Reader | None = None,
     *,
     config: str | None = None,
     environ: Mapping[str, str] | None = None,
@@ -31,11 +31,11 @@ def load_settings(
 ) -> Settings:
     """Combine the settings. Flags win over variables, those over the policy, and that over the user's own file.
 
-    `repository` is a working tree's root or a reader of its files. `config` is the policy's path in it,
+    `read` reads the repository's files. `config` is the policy's path among them,
     if not the usual one. `flags` are named as the fields of `Settings` are, and None stands for one not given.
     """
     environ = os.environ if environ is None else environ
-    policy = _policy(_folder_reader(repository) if isinstance(repository, Path) else repository, config)
+    policy = _policy(read, config)
     forbidden = {key: False for key in _FORBID_ONLY if policy.pop(key, None) is False}
     given = {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
     layers = _user_file(environ) | policy | _variables(environ) | _checked(given, Settings, "An option")
@@ -107,10 +107,6 @@ def _variables(environ: Mapping[str, str]) -> dict[str, Any]:
         if value := environ.get(variable):
             values |= _checked({field.replace("_", "-"): value}, Settings, variable)
     return values
-
-
-def _folder_reader(root: Path) -> Reader:
-    return lambda name: read_file(root / name)
 
 
 def _text(data: bytes, name: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import posixpath
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
@@ -69,16 +68,6 @@ class Repository:
         snapshot = self._snapshots.get(commit) or commit_snapshot(self._folder, self.objects, commit)
         self._snapshots[commit] = snapshot
         return snapshot
-
-    def read(self, commit: str, path: str) -> bytes | None:
-        """One file of a commit, without listing the others."""
-        path = posixpath.normpath(path)
-        if path.partition("/")[0] in ("", ".", ".."):
-            return None
-        entry = self.run("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--", path).split(maxsplit=3)
-        self.objects.note_absent(commit)
-        data = self.objects.read(entry[2].decode()) if entry and entry[0].startswith(b"100") else None
-        return data if isinstance(data, bytes) else None
 
     def resolve(self, ref: str) -> str:
         """Return the commit that a ref names, trying `origin`'s branch of that name if there is no local one."""

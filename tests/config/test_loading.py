@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reviewbot.config import Policy, Settings, load_settings
 from reviewbot.errors import ConfigError
+from reviewbot.git.settings import local_settings
 
 
 def load(text, name=".reviewbot.toml", **flags):
@@ -29,7 +30,7 @@ def write_user_file(text):
 def test_own_file_wins_over_pyproject_in_a_working_tree_and_in_a_commit(repo):
     repo.commit({"pyproject.toml": "[tool.reviewbot]\nhops = 1\nmax-comments = 3\n"})
     repo.write({".reviewbot.toml": "hops = 3\n"})
-    working, committed = load_settings(repo.path), load_settings(repo.open().snapshot("main").read)
+    working, committed = local_settings(repo.open()), load_settings(repo.open().snapshot("main").read)
     assert (working.hops, working.max_comments) == (3, 10)
     assert (committed.hops, committed.max_comments) == (1, 3)
 

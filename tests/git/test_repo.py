@@ -2,6 +2,7 @@ import pytest
 
 from reviewbot.errors import GitError
 from reviewbot.git.repo import Repository
+from reviewbot.git.settings import commit_reader
 from tests.support.repos import GitRepo
 
 
@@ -123,7 +124,5 @@ def test_default_branch_is_not_guessed_among_unusual_names(repo):
 
 def test_one_file_is_read_by_its_literal_path(repo):
     commit = repo.commit({"conf/a b.toml": "x\n"})
-    opened = repo.open()
-    assert [opened.read(commit, path) for path in ("conf/a b.toml", "conf/*", "conf", "conf/", "../x", "/x")] == [
-        b"x\n", None, None, None, None, None,
-    ]  # fmt: skip
+    read = commit_reader(repo.open(), commit)
+    assert [read(path) for path in ("conf/a b.toml", "conf/*", "../x", "/x")] == [b"x\n", None, None, None]

@@ -40,7 +40,7 @@ def test_a_later_fetch_brings_only_what_is_new_and_no_token_is_stored(github, co
         first = objects_in(folder)
         head = shop.open_pull({"new.py": "1"}).head
         fetch_commits(repo, client.remote("acme/shop"), {"head": head}, shallow=shallow)
-        assert repo.read(head, "new.py") == b"1"
+        assert repo.snapshot(head).read("new.py") == b"1"
         assert objects_in(folder) - first <= 4
         requests = len(github.requests)
         fetch_commits(repo, client.remote("acme/shop"), {"head": head}, shallow=shallow)
@@ -61,7 +61,7 @@ def test_a_checkout_lends_its_objects_and_is_left_alone(connect, shop, tmp_path,
     before = {file: file.read_bytes() for file in checkout.rglob("*") if file.is_file()}
     with open_bare(tmp_path / "own.git", borrow_from=checkout) as repo:
         fetch_commits(repo, connect().remote("acme/shop"), {"base": base, "head": head})
-        assert repo.read(base, "file7.py") == repo.read(head, "file7.py") == b"value = 7"
+        assert repo.snapshot(base).read("file7.py") == repo.snapshot(head).read("file7.py") == b"value = 7"
     assert (objects_in(tmp_path / "own.git") < 10) == borrows
     assert before == {file: file.read_bytes() for file in checkout.rglob("*") if file.is_file()}
 
