@@ -144,7 +144,8 @@ CARGO = {"Cargo.toml": '[package]\nname = "c"\n'}
 UNSAFE = {
     "unexported": (GO | {"a.go": "package m\nfunc Old() {}\n"}, "Old", "fresh", "would not be exported"),
     "entry point": (GO | {"a.go": "package main\nfunc main() {}\n"}, "main", "start", "meaning of its own"),
-    "outside interface": (GO | {"a.go": "package m\ntype T int\nfunc (T) Swap() {}\n"}, "Swap", "B", "interface"),
+    "outside interface": (GO | {"a.go": "package m\ntype T int\nfunc (T) Swap() {}\n"}, "Swap", "B", "another type"),
+    "shape": ({"a.ts": "interface I { old(): 1 }\nclass A { old() {} }\n"}, "A.old", "b", "another type"),
     "protocol": ({"a.py": "class A:\n    def __len__(self): ...\n"}, "__len__", "size", "meaning of its own"),
     "mangled": ({"a.py": "class A:\n    def old(self): ...\n"}, "old", "__old", "meaning of its own"),
     "keyword": ({"a.ts": "export function old() {}\n"}, "old", "delete", "`delete`"),

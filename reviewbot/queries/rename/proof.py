@@ -48,19 +48,28 @@ def doubts_about(view: View, family: list[Def], new_name: str) -> Iterator[str]:
     for name in (old_name, new_name):
         if re.fullmatch(source.language.special_names, name) or (is_keyword and name == new_name):
             yield f"`{name}` can have a meaning of its own in {source.language.name}."
-    first = family[0]
     if (
-        source.traits.types.implicit_interfaces
-        and first.kind is Kind.METHOD
-        and first.data.visibility is Visibility.PUBLIC
+        family[0].holder
+        and family[0].data.visibility is Visibility.PUBLIC
+        and _may_be_matched_by_shape(view, family[0])
     ):
-        yield f"`{old_name}` is exported, so it may implement an interface from outside the repository."
+        yield f"Its type may be used as another type that needs `{old_name}`, without saying so."
     for holder in dict.fromkeys(member.holder for member in family if member.holder):
         # Where a compiler knows the base, it is the base's methods that matter, and not a field of the same name.
         is_exposed = holder.source.traits.members.dynamic_members or family[0].kind is not Kind.FIELD
         bases = view.graph.resolver.hierarchy.lineage(Instance(holder)) if holder.kind in TYPES and is_exposed else ()
         if any(base.definition is None for base in bases):
             yield f"`{holder.name}` has a base that cannot be read, which may use `{old_name}` or `{new_name}`."
+
+
+def _may_be_matched_by_shape(view: View, member: Def) -> bool:
+    """Return whether a member may make its type fit an interface that the type does not name, here or outside."""
+    types = member.source.traits.types
+    if not types.structural_types:
+        return types.implicit_interfaces and member.kind is Kind.METHOD
+    sources = view.graph.resolver.sources(view.files.containing(member.name))
+    holders = (other.holder for source in sources for other in source.symbols.get(member.name, ()))
+    return any(holder and holder.kind is Kind.INTERFACE for holder in holders)
 
 
 def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
