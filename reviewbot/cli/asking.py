@@ -28,9 +28,7 @@ def show(
     with workspace(repo_path) as opened:
         answer = opened.ask(question, ref, as_of)
     if output_format == "json":
-        import msgspec
-
-        console.write(msgspec.json.format(msgspec.json.encode(answer)).decode() + "\n")
+        console.write_json(answer)
     else:
         from reviewbot.queries.text import render
 

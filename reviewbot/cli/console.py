@@ -49,6 +49,12 @@ def write(text: str | bytes) -> None:
             raise ReviewbotError(f"The output cannot be written: {error.strerror}.", "Send it elsewhere.") from None
 
 
+def write_json(value: object) -> None:
+    import msgspec
+
+    write(msgspec.json.format(msgspec.json.encode(value)).decode() + "\n")
+
+
 def notice(text: str) -> None:
     click.echo(f"note: {printable(text)}", err=True)
 

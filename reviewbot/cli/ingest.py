@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
-import msgspec
 
 from reviewbot.cli import COULD_NOT_RUN, console, options
 from reviewbot.documents.ingestion import Ingestion, Outcome
@@ -186,4 +185,4 @@ def _write(lines: Iterable[str]) -> None:
 
 
 def _write_json(documents: Iterable[object]) -> None:
-    console.write(msgspec.json.format(msgspec.json.encode({"schema": 1, "documents": list(documents)})).decode() + "\n")
+    console.write_json({"schema": 1, "documents": list(documents)})

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-import msgspec
 
 from reviewbot import pipeline
 from reviewbot.cli import console, options
@@ -25,13 +24,7 @@ def command(repo_path: Path, base: str | None, head: str | None, output_format: 
     for text in [*found.notices, *(f"Not seen: {gap.path} ({gap.reason})" for gap in found.gaps)]:
         console.notice(text)
     if output_format == "json":
-        report = {
-            "schema": found.schema,
-            "tests": found.tests,
-            "test_commands": found.test_commands,
-            "gaps": found.gaps,
-        }
-        console.write(msgspec.json.format(msgspec.json.encode(report)).decode() + "\n")
+        console.write_json({name: getattr(found, name) for name in ("schema", "tests", "test_commands", "gaps")})
     elif found.test_commands:
         console.write("".join(f"{line}\n" for line in found.test_commands))
     else:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -20,15 +19,6 @@ _LINKS = "links"
 _QUALIFIED = "qualified-name"
 _CONFIDENCE = {Form.ROLE: 0.95, _QUALIFIED: 0.9, Form.SPAN: 0.85, Form.BLOCK: 0.85, Form.PROSE: 0.8}
 _DECODER = msgspec.msgpack.Decoder(list[Edge])
-
-
-class Passage(NamedTuple):
-    """A section's own text, without its subsections."""
-
-    node: SymbolNode
-    text: str
-    digest: str
-    ingested: bool
 
 
 def export(library: Library) -> Iterator[Node | Edge]:
@@ -98,12 +88,13 @@ def node(library: Library, node_id: str) -> Node | None:
     return _file_node(document) if node_id == document.id else _section_nodes(library, document).get(node_id)
 
 
-def passages(library: Library, documents: Iterable[Document] | None = None) -> Iterator[Passage]:
-    for document, outline in library.outlines(library.documents.values() if documents is None else documents).items():
+def passages(library: Library, documents: Iterable[Document]) -> Iterator[tuple[SymbolNode, str]]:
+    """Yield each section's node and its own text, without its subsections."""
+    for document, outline in library.outlines(documents).items():
         lines = library.lines(document.id)
         for section in outline.sections:
             if text := "\n".join(lines[section.line - 1 : section.last_own_line]).strip():
-                yield Passage(_section_node(document, section), text, section.digest, document.ingested)
+                yield _section_node(document, section), text
 
 
 def _file_and_sections(library: Library, document: Document) -> Iterator[Node | Edge]:

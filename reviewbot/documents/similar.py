@@ -29,14 +29,14 @@ def guesses(library: Library, embedder: Embedder, node_ids: Collection[str] | No
     wanted = None if node_ids is None else {node_id.partition("::")[0] for node_id in node_ids}
     documents = [document for document in library.documents.values() if wanted is None or document.id in wanted]
     names = _Names(library) if documents else None
-    for passage in edges.passages(library, documents):
-        section, words = passage.node, words_of(passage.text)
+    for section, text in edges.passages(library, documents):
+        words = words_of(text)
         if not names or len(words) < _FEWEST_WORDS or (node_ids is not None and section.id not in node_ids):
             continue
         named = {edge.target for edge in edges.from_node(library, section.id)}
         if not (candidates := [symbol for symbol in names.sharing(words) if symbol.id not in named]):
             continue
-        vectors = embedder.embed([passage.text, *(_text(library, symbol) for symbol in candidates)])
+        vectors = embedder.embed([text, *(_text(library, symbol) for symbol in candidates)])
         scored = sorted(zip(map(float, vectors[1:] @ vectors[0]), candidates, strict=True), key=lambda pair: -pair[0])
         for cosine, target in scored[:_MOST_GUESSES]:
             if cosine >= _LEAST_COSINE:

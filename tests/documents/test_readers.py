@@ -194,7 +194,7 @@ def test_a_damaged_html_part_does_not_cost_the_attachments_after_it(shop):
     message.add_attachment(b"Mind charge_card.\n", "application", "octet-stream", filename="notes.md")
     (outcome,) = shop.json(shop.file("a.eml", bytes(message)))
     assert outcome["symbols"] == [CHARGE]
-    assert outcome["notes"] == ["The part text/html was left out. It is not text."]
+    assert outcome["notes"] == ["The part text/html was left out. It is not text, or its encoding is unknown."]
 
 
 # ---- Recordings

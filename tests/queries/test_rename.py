@@ -31,6 +31,11 @@ LANGUAGES = {
         {"a.py": "def f():\n    def OLD(): ...\n    def g():\n        nonlocal OLD\n        OLD = OLD()\n"},
         "f.old",
     ),
+    "a stub": (
+        {"a.py": "def OLD(): ...\n", "a.pyi": "def OLD() -> None: ...\n", "b.py": "def old(): ...\n"},
+        "a.py::old",
+    ),
+    "a list of exports": ({"a.ts": "function OLD() {}\nexport { OLD }\nexport default OLD\n"}, "old"),
     "a closing tag": (
         {
             "a.tsx": "export function OLD(p: any) { return null }\n",
@@ -154,6 +159,14 @@ UNSAFE = {
     "slots": ({"a.py": "class A:\n    __slots__ = ['old']\n    def f(self): self.old = 1\n"}, "A.old", "b", "a.py:2"),
     "index": ({"a.ts": "class A { old = 1 }\nnew A()['old']\n"}, "A.old", "fresh", "a.ts:2"),
     "literal": ({"a.ts": "interface A { old: 1 }\nconst a = { old: 1 }\nconst b: A[] = [a]\n"}, "A.old", "b", "a.ts:2"),
+    "fallback": ({"a.py": "try: from x import old\nexcept OSError:\n    def old(): ...\n"}, "old", "b", "also imports"),
+    "inner global": ({"a.py": "old = 1\ndef f(old):\n    def g():\n        global old\n"}, "old", "b", "a.py:4"),
+    "two imports": (
+        {"a.ts": "export const old = 1\n", "b.ts": "import { old } from './a'\nimport { b } from 'z'\n"},
+        *("old", "b", "taken already"),
+    ),
+    "vue": ({"a.ts": "export const old = 1\n", "b.vue": "import { old } from './a'\n"}, "old", "b", "b.vue:1"),
+    "ref": (CARGO | {"src/lib.rs": "struct S { old: u8 }\nfn f(S { ref old }: S) {}\n"}, "old", "b", "lib.rs:2"),
     "foreign trait": (CARGO | {"src/lib.rs": "struct S;\nimpl x::T for S { fn old() {} }\n"}, "old", "b", "implements"),
 }
 

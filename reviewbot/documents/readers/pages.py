@@ -56,7 +56,8 @@ class Pages:
             if not found.bom and note not in self.notes:
                 self.notes.append(note)
         if text is None:
-            raise UnreadableError("It is not text.", "Give it the suffix of its real format, or save it as UTF-8.")
+            remedy = "Give it the suffix of its real format, or save it as UTF-8."
+            raise UnreadableError("It is not text, or its encoding is unknown.", remedy)
         return text
 
     def heading(self, title: str, level: int = 1) -> None:

@@ -23,6 +23,8 @@ _ORDER = (*POSSIBLE_USES, "unread", "text")
 def leftovers(view: View, sites: Sites) -> list[LeftAlone]:
     """Return the lines that keep the old name and are not known to mean something else, likeliest uses first."""
     family, found = sites.family[0].source.language.family, []
+    name = re.escape(sites.old)
+    use = re.compile(rf"\bimport\b|\b{name}\(|<{name}\b")
     files: dict[str, _File | None] = {}
     for path, line, text in lines_matching(view, sites.tokens.pattern, everywhere=True):
         language = view.files.language(path)
@@ -33,9 +35,18 @@ def leftovers(view: View, sites: Sites) -> list[LeftAlone]:
                 files[path] = _File(view, sites, source) if source else None
             file = files[path]
             why = file.why_left(line) if file else "unresolved" if path in view.files.problems else "unread"
+        elif _may_be_unread_code(view, path) and use.search(text):
+            why = "unresolved"
         if why:
             found.append(LeftAlone(path=path, line=line, why=why, code=shortened(text)))
     return sorted(found, key=lambda left: (_ORDER.index(left.why), left.path, left.line))
+
+
+def _may_be_unread_code(view: View, path: str) -> bool:
+    """Return whether a file may be code whose uses are not resolved, such as a `.vue` file or a notebook."""
+    if language := view.files.language(path):
+        return language.is_code and not language.traits.checks.proves_breaks and path in view.files.sources
+    return not (view.workspace.settings.excludes(path) or path.endswith(".txt") or path in view.library.documents)
 
 
 class _File:
@@ -70,6 +81,8 @@ class _File:
             return "unresolved" if is_member else None
         if enclosing(node, "jsx_closing_element") and not is_member:
             return None  # Its opening tag is accounted for.
+        if enclosing(node, "global_statement") and self._source.path in self._sites.edits:
+            return "unresolved"
         offset = self._tokens.offset(self._source, position)
         return None if any(start <= offset < end for start, end in self._functions_with_local) else "unresolved"
 

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from reviewbot.facts import Kind, Role, Space, Visibility
+from reviewbot.facts import Binder, Kind, Role, Space, Visibility
 from reviewbot.git.snapshot import Snapshot
+from reviewbot.languages.packed import Facts
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.rename.files import Rewrite
 from reviewbot.queries.workspace import View
@@ -54,6 +55,11 @@ def doubts_about(view: View, family: list[Def], new_name: str) -> Iterator[str]:
         and _may_be_matched_by_shape(view, family[0])
     ):
         yield f"Its type may be used as another type that needs `{old_name}`, without saying so."
+    for member in family:
+        bindings = [binding for binding in member.source.facts.bindings if binding.name == old_name]
+        scopes = {binding.scope for binding in bindings if binding.definition == member.index}
+        if any(binding.binder is Binder.IMPORT and binding.scope in scopes for binding in bindings):
+            yield f"{member.path} also imports a `{old_name}`, which would keep its name."
     for holder in dict.fromkeys(member.holder for member in family if member.holder):
         # Where a compiler knows the base, it is the base's methods that matter, and not a field of the same name.
         is_exposed = holder.source.traits.members.dynamic_members or family[0].kind is not Kind.FIELD
@@ -82,6 +88,8 @@ def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
         was, now = view.files.facts(rewrite.path), after.files.facts(rewrite.new_path)
         if was is None or now is None or len(now.errors) > len(was.errors):
             raise QueryError(f"With `{new}`, {rewrite.path} has a syntax error.", "Choose a name that is no keyword.")
+        if _count_bound(now, (old, new)) < _count_bound(was, (old, new)):
+            raise QueryError(f"`{new}` is taken already, in {rewrite.path}.", "Choose another name.")
         for before_edit, after_edit in zip(was.definitions, now.definitions, strict=False):
             if before_edit.name == old and after_edit.visibility > before_edit.visibility:
                 raise QueryError(f"`{new}` would not be exported, as `{old}` is.", "Choose a name that is.")
@@ -95,6 +103,11 @@ def prove(view: View, rewrites: list[Rewrite], old: str, new: str) -> None:
             "\n  ".join([f"With `{new}` for `{old}`, these lines would mean something else:", *lines]),
             "Choose another name, or edit those lines first.",
         )
+
+
+def _count_bound(facts: Facts, names: tuple[str, str]) -> int:
+    """Count the distinct names in each scope. The count falls if a rename makes two of them one."""
+    return len({(bound.scope, bound.space, bound.name) for bound in facts.bindings if bound.name in names})
 
 
 def _meanings(graph: Graph, paths: set[str], names: tuple[str, str], moves: Mapping[str, str]) -> Iterator[_Meaning]:

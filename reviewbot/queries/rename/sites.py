@@ -29,11 +29,27 @@ def family_of(view: View, symbol: SymbolNode) -> list[Def]:
         if any(base.source.in_prelude for base in bases) or (member.has(Flag.OVERRIDE) and not bases):
             raise QueryError(f"{member.id} implements a member that is not the repository's.", "Keep its name.")
         related = [*bases, *resolver.overrides.overriders(member), *_inherited_namesakes(view, member)]
+        related += _other_declarations(view, member)
         if member.kind in TYPES:
             related += view.graph.definitions(f"{member.id}.{member.name}")
         for other in related:
             family += [same for same in view.graph.definitions(other.id) if same not in family]
     return family
+
+
+def _other_declarations(view: View, definition: Def) -> Iterator[Def]:
+    """Yield the same symbol in a stub beside its file or, where a folder is a module, in another platform's file."""
+    source = definition.source
+
+    def module_of(path: str) -> tuple[str, str]:
+        folder, _, name = path.rpartition("/")
+        return folder, "" if source.language.folder_is_module else name.partition(".")[0]
+
+    paths = [path for path in view.files.containing(definition.name) if module_of(path) == module_of(source.path)]
+    for other in view.graph.resolver.sources(paths):
+        is_same_module = other.language.family == source.language.family and other.facts.package == source.facts.package
+        if is_same_module and not source.language.is_test_file(other.path):
+            yield from view.graph.definitions(f"{other.path}::{definition.qualified_name}")
 
 
 def _inherited_namesakes(view: View, member: Def) -> Iterator[Def]:
@@ -87,11 +103,13 @@ class Sites:
                 self._add_constructor_keywords(owner, definition)
 
     def _add(self, source: Source, position: Position) -> bool:
-        """Record an edit, and return True, unless the position spells an alias."""
+        """Record an edit, and return True, unless the position spells an alias or cannot be edited in place."""
         if position not in self.tokens.on_lines(source.path, position[0], position[0]):
             return False
-        replacement = self._new
-        if is_shorthand(self.tokens.node(source, position)):
+        replacement, node = self._new, self.tokens.node(source, position)
+        if is_shorthand(node):
+            if node.prev_sibling and node.prev_sibling.type in ("ref", "mutable_specifier"):
+                return False  # The key would have to go before the modifier.
             # `{name}` stands for `{name: name}`, and only one of the two is being renamed.
             replacement = f"{self._new}: {self.old}" if self.is_member else f"{self.old}: {self._new}"
         self.edits.setdefault(source.path, {})[position] = replacement
