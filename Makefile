@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXPORT := $(BIN)/uv export --quiet --frozen --no-header --no-annotate --no-emit-project
 NODE_PACKAGES := @octokit/openapi @octokit/graphql-schema @microsoft/jest-sarif
 
-.PHONY: help demo install test check wheel-check node-modules lock schemas
+.PHONY: help demo install test check wheel-check node-modules lock docs
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "%-14s%s\n", $$1, $$2 }'
@@ -38,8 +38,8 @@ lock: | $(BIN)/uv ## Regenerate requirements/ from pyproject.toml
 	$(EXPORT) --no-dev --extra server --extra claude --output-file requirements/server.txt
 	$(EXPORT) --all-extras --output-file requirements/dev.txt
 
-schemas: install ## Regenerate docs/schemas from the types
-	$(BIN)/python -m scripts.schemas
+docs: install ## Regenerate docs/rules.md and docs/schemas from the source
+	$(BIN)/python -m scripts.reference
 
 $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing $< into $(VENV) ..." >&2

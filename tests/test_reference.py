@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from reviewbot.cli import COMMANDS, local
 from reviewbot.config import Settings, load_settings
-from scripts.schemas import FOLDER, TYPES, schema_text
+from scripts.reference import DOCS, pages
 
 ROOT = Path(__file__).parent.parent
 
@@ -22,10 +22,11 @@ def read(path):
     return (ROOT / path).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", TYPES)
-def test_schema_is_current(name):
-    assert read(FOLDER / f"{name}.schema.json") == schema_text(name), "run: make schemas"
-    jsonschema.Draft202012Validator.check_schema(json.loads(schema_text(name)))
+@pytest.mark.parametrize("name", pages())
+def test_a_page_that_is_made_from_the_source_is_current(name):
+    assert read(DOCS / name) == pages()[name], "run: make docs"
+    if name.endswith(".json"):
+        jsonschema.Draft202012Validator.check_schema(json.loads(pages()[name]))
 
 
 def test_every_setting_is_documented_with_its_default():
@@ -39,7 +40,7 @@ def test_every_setting_is_documented_with_its_default():
 def test_documented_policy_loads_and_fits_the_schema():
     example = re.search(r"```toml\n(.*?)```", read("docs/configuration.md"), re.DOTALL)[1]
     assert load_settings({".reviewbot.toml": example.encode()}.get) != load_settings()
-    jsonschema.validate(tomllib.loads(example), json.loads(schema_text("config")))
+    jsonschema.validate(tomllib.loads(example), json.loads(pages()["schemas/config.schema.json"]))
 
 
 def test_every_command_and_every_flag_of_local_is_documented():

@@ -10,9 +10,8 @@ from reviewbot.queries.answers import LIMIT, Links
 from reviewbot.queries.naming import checked
 from reviewbot.queries.walks import listing
 from reviewbot.queries.workspace import View
-from reviewbot.resolve.graph.graph import Usage
 from reviewbot.resolve.graph.model import MODULE_PREFIX, Edge
-from reviewbot.resolve.resolution import Evidence
+from reviewbot.resolve.resolution import Evidence, Usage
 from reviewbot.resolve.source import Source
 
 _CONFIDENCE = 0.9

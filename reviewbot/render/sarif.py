@@ -10,6 +10,7 @@ from reviewbot.render.links import url_path
 from reviewbot.render.select import Impact, is_in_head
 from reviewbot.render.wording import explain, name_of
 from reviewbot.reviewing.model import Change, Finding, Mention, Review
+from reviewbot.reviewing.rules import behaviour_rules, break_rules, manual_text
 
 MOST_RESULTS = 5_000
 """GitHub keeps no more of a run."""
@@ -58,7 +59,7 @@ def render(review: Review) -> str:
             "id": rule,
             "shortDescription": {"text": text},
             "fullDescription": {"text": text},
-            "help": {"text": f"{text} {advice}"},
+            "help": {"text": "\n".join([f"{text} {advice}", *_rule_help(rule)])},
             "defaultConfiguration": {"level": level},
         }
         for rule, (level, text, advice) in _RULES.items()
@@ -70,6 +71,12 @@ def render(review: Review) -> str:
     }
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     return json.dumps(log, indent=2) + "\n"
+
+
+def _rule_help(verdict: str) -> list[str]:
+    """Return a line for each rule that a result of this kind may name in its `rule` property."""
+    rules = {"breaks": break_rules(), "likely-breaks": break_rules(), "affected": behaviour_rules()}.get(verdict, ())
+    return [f"{rule.name}: {manual_text(rule)[0]}" for rule in rules]
 
 
 def _finding(finding: Finding, change: Change | None, review: Review) -> Json:

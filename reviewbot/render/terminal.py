@@ -51,8 +51,8 @@ class _Page:
             parts.append(self._paint(f"{likely:,} likely {_break(likely)}", _MAGENTA))
         if affected := count_callers(total.affected):
             parts.append(self._paint(f"{affected:,} affected", _YELLOW))
-        if uncertain := count_callers(total.ambiguous):
-            parts.append(self._paint(f"{uncertain:,} uncertain", _CYAN))
+        if ambiguous := count_callers(total.ambiguous):
+            parts.append(self._paint(f"{ambiguous:,} ambiguous", _CYAN))
         if blocking_gaps(self._review):
             return " · ".join([self._paint("The review is incomplete", _RED), *parts])
         if self._review.findings and not total.findings:
@@ -115,7 +115,7 @@ class _Page:
             *self._full("breaks", _RED, breaks),
             *self._full("likely", _MAGENTA, likely),
             *self._brief("affected", _YELLOW, affected),
-            *self._full("uncertain", _CYAN, ambiguous),
+            *self._full("ambiguous", _CYAN, ambiguous),
         ]
         if hidden := len(impact.findings) - len(breaks) - len(likely) - len(affected) - len(ambiguous):
             broken = len(impact.breaks) - len(breaks)

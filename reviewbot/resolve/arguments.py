@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from reviewbot.facts import Argument, Passing, Spread
+from reviewbot.resolve.doubt import Doubt, doubt
 from reviewbot.resolve.signatures import Signature
 
 _BY_POSITION = (Passing.RECEIVER, Passing.POSITIONAL, Passing.EITHER)
@@ -49,7 +50,7 @@ class Invalid(Struct, frozen=True):
 
 
 class Undecided(Struct, frozen=True):
-    why: str
+    why: Doubt
     otherwise: Valid | Invalid | None = None
     """The answer but for that one unknown. A spread that may fill a gap gives `Valid` here."""
 
@@ -97,7 +98,7 @@ def bind(signature: Signature, arguments: Sequence[Argument], *, may_omit: bool 
     ]
     if certain := [parameter.name for parameter in lacking if not _may_be_spread(parameter.passing, spreads)]:
         return Invalid(signature, Problem.MISSING_ARGUMENT, tuple(certain))
-    return Undecided("a spread may supply what is not written", valid) if lacking else valid
+    return Undecided(doubt("a spread may supply what is not written"), valid) if lacking else valid
 
 
 def _may_be_spread(passing: Passing, spreads: set[Spread]) -> bool:

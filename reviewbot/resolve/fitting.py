@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Call, Defined, Flag, Kind, Role, Site, Visibility
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid
+from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, UNSEEN_MEANING, Doubt, doubt
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import Resolution, Status
 from reviewbot.resolve.signatures import Callee, Signature
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
 _BEST_FIRST: dict[type, int] = {Valid: 0, Undecided: 1, Invalid: 2}
-ONLY_DESCRIBED: Final = "what a type checker is told may not be what runs"
-_UNREAD = Undecided("its signature cannot be read")
+_UNREAD = Undecided(doubt("its signature cannot be read"))
 
 
 class Fitting:
@@ -35,7 +35,9 @@ class Fitting:
         callees = self._resolver.calls.callees(source, call, value)
         if not callees:
             fit = _together([self.fit_to(source, call, target) for target in resolution.targets])
-            return _doubted(fit, "the receiver's type is not known") if resolution.status is Status.GUESSED else fit
+            return (
+                _doubted(fit, doubt("the receiver's type is not known")) if resolution.status is Status.GUESSED else fit
+            )
         fit = _together([self._of_callee(source, call, callee) for callee in callees])
         return _doubted(fit, resolution.doubt or _doubt_about(value, resolution))
 
@@ -43,8 +45,7 @@ class Fitting:
         """Whether a call would fit if this were its target, reached through an instance if it is a method."""
         value: Value
         if target.kind in CALLABLES:
-            siblings = target.source.symbols.get(target.name, [target])
-            overloads = [one for one in siblings if one.parent is target.parent and one.kind in CALLABLES]
+            overloads = [sibling for sibling in target.siblings if sibling.kind in CALLABLES]
             value = Function(tuple(overloads), through=UNKNOWN if target.holder else None)
         elif target.kind in TYPES:
             value = Type(Instance(target))
@@ -64,9 +65,9 @@ class Fitting:
         refusals = [fit for fit in fits if type(fit) is Invalid]
         fit = _refusal(refusals) if len(refusals) == len(fits) else min(fits, key=lambda fit: _BEST_FIRST[type(fit)])
         if type(fit) is Invalid and not callee.complete:
-            return Undecided("a base that cannot be read may accept it", fit)
+            return Undecided(doubt("a base that cannot be read may accept it"), fit)
         if type(fit) is Invalid and self._may_run(source, call, fit.signature):
-            return Undecided(ONLY_DESCRIBED, fit)
+            return Undecided(TYPE_CHECK_ONLY, fit)
         return _doubted(fit, self._decoration(callee))
 
     def _may_run(self, source: Source, call: Call, refusing: Signature) -> bool:
@@ -80,12 +81,12 @@ class Fitting:
             accepted(self._resolver.overloads.bind(source, call, one)) for one in code.signatures
         )
 
-    def _decoration(self, callee: Callee) -> str:
+    def _decoration(self, callee: Callee) -> Doubt | None:
         decorated = [signature.definition for signature in callee.signatures]
         if type(callee.constructs) is Instance:
             decorated.append(callee.constructs.type)
         name = next(filter(None, map(self._resolver.decorators.unreadable, decorated)), None)
-        return f"the decorator `{name}` may change what it takes" if name else ""
+        return doubt("the decorator `{}` may change what it takes", name) if name else None
 
     # ---- Visibility
 
@@ -144,20 +145,20 @@ def _together(fits: list[Fit]) -> Fit:
     if all(type(fit) is Valid for fit in fits):
         return fits[0]
     valid = next((answer for answer in answers if type(answer) is Valid), None)
-    return Undecided("only some of what it may call would accept it", valid)
+    return Undecided(doubt("only some of what it may call would accept it"), valid)
 
 
-def _doubted(fit: Fit, doubt: str) -> Fit:
-    return Undecided(doubt, fit) if doubt and isinstance(fit, (Valid, Invalid)) else fit
+def _doubted(fit: Fit, why: Doubt | None) -> Fit:
+    return Undecided(why, fit) if why and isinstance(fit, (Valid, Invalid)) else fit
 
 
-def _doubt_about(value: Value, resolution: Resolution) -> str:
+def _doubt_about(value: Value, resolution: Resolution) -> Doubt | None:
     if not all(map(is_known, options(value))):
-        return "it may also be something that cannot be seen"
+        return UNSEEN_MEANING
     is_plain_function = any(type(option) is Function and option.through is None for option in options(value))
     if is_plain_function and any(
         held.kind is Kind.FIELD and not held.source.traits.checks.checks_types
         for held in (*resolution.through, *resolution.targets)
     ):
-        return "a function held in a field may be given the instance"
-    return ""
+        return doubt("a function held in a field may be given the instance")
+    return None

@@ -9,6 +9,7 @@ from typing import Final
 from msgspec import Struct
 
 from reviewbot.facts import NONE, Binding, Visibility
+from reviewbot.resolve.doubt import UNSEEN_MEANING, Doubt
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import UNKNOWN, External, Substitution, Value
 
@@ -49,7 +50,7 @@ class Meaning(Struct, eq=False):
     values: tuple[Value, ...] = ()
     """What else it may be, with no binding to show for it: a module, something external, something unknown."""
     missing: Missing | None = None
-    doubt: str = ""
+    doubt: Doubt | None = None
     """Why it might be something other than its hits."""
     imported: bool = False
     external: bool = False
@@ -89,9 +90,9 @@ def merge(meanings: Sequence[Meaning]) -> Meaning:
     existing = [meaning for meaning in meanings if meaning.exists]
     if not existing:
         return next((meaning for meaning in meanings if meaning.missing), NO_MEANING)
-    doubt = next((meaning.doubt for meaning in existing if meaning.doubt), "")
+    doubt = next((meaning.doubt for meaning in existing if meaning.doubt), None)
     if any(meaning.external or meaning.unknown for meaning in existing):
-        doubt = doubt or "it may also be something that cannot be seen"
+        doubt = doubt or UNSEEN_MEANING
     return Meaning(
         hits=tuple([hit for meaning in existing for hit in meaning.hits]),
         values=tuple([value for meaning in existing for value in meaning.values]),

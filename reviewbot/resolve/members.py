@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Space
 from reviewbot.languages.traits import Overloading
+from reviewbot.resolve.doubt import doubt
 from reviewbot.resolve.hierarchy import Ancestor, Lineage, is_open
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching
@@ -181,12 +182,12 @@ class Members:
         position, hit = first
         if imports := [binding for binding in hit.bindings if binding.binder is Binder.IMPORT]:
             return self._resolver.modules.follow(hit.source, imports, space)
-        doubt = ""
+        why = None
         if of.source.traits.members.dynamic_members and any(
             ancestor.definition is None for ancestor in lineage[:position]
         ):
-            doubt = f"a base of `{of.name}` that cannot be read may also define it"
-        return Meaning(self._with_relatives(hit, lineage, position, hits), doubt=doubt)
+            why = doubt("a base of `{}` that cannot be read may also define it", of.name)
+        return Meaning(self._with_relatives(hit, lineage, position, hits), doubt=why)
 
     def _hits(
         self, lineage: Lineage, receiver: Value, through: Value, name: str, space: int

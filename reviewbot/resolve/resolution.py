@@ -1,14 +1,15 @@
 """The answer for one site, and the ladder of evidence from which its confidence comes."""
 
 from enum import Enum, StrEnum, auto
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from reviewbot.facts import Visibility
+from reviewbot.facts import NONE, Call, Expression, Kind, Role, Site, Visibility
 from reviewbot.languages.language import Module
+from reviewbot.resolve.doubt import Doubt
 from reviewbot.resolve.meaning import Missing
-from reviewbot.resolve.source import Def
+from reviewbot.resolve.source import Def, Source
 
 CONFIDENT: Final = 0.8
 """Below this an edge is a guess."""
@@ -61,7 +62,7 @@ class Resolution(Struct, frozen=True):
     through: tuple[Def, ...] = ()
     """What it names on the way: the class that it constructs, a variable that holds the target, the
     implementation behind an overload."""
-    doubt: str = ""
+    doubt: Doubt | None = None
     """Why a site that is found might still mean something else, so that nothing can be proved of it."""
     missing: Missing | None = None
     module: Module | None = None
@@ -74,6 +75,43 @@ class Resolution(Struct, frozen=True):
 
     def uses(self, definition: Def) -> bool:
         return definition in self.targets or definition in self.through or any(map(definition.implements, self.targets))
+
+
+class Usage(NamedTuple):
+    """A site, and what it was found to use."""
+
+    source: Source
+    site: Site
+    resolution: Resolution
+
+    @property
+    def place(self) -> tuple[Source, Site]:
+        return self.source, self.site
+
+    @property
+    def caller(self) -> Def:
+        return self.source.definitions[self.site.owner].symbol
+
+    @property
+    def subject(self) -> Expression | None:
+        """The name or member that the site spells. For a call it is the callee."""
+        index = self.source.subject(self.site)
+        return None if index == NONE else self.source.expressions[index]
+
+    @property
+    def call(self) -> Call | None:
+        site = self.site
+        call = self.source.expressions[site.expression] if site.role is Role.CALL and site.expression != NONE else None
+        return call if type(call) is Call else None
+
+    @property
+    def has_spread(self) -> bool:
+        call = self.call
+        return call is not None and any(argument.spread for argument in call.arguments)
+
+    def runs(self, function: Def) -> bool:
+        """Return whether the site calls a function, or reads it if it is a property."""
+        return self.site.role is (Role.REFERENCE if function.kind is Kind.PROPERTY else Role.CALL)
 
 
 UNRESOLVED: Final = Resolution(Status.UNKNOWN)

@@ -125,6 +125,16 @@ class Def:
             not source.traits.names.tests_by_name or source.language.is_test_file(source.path)
         )
 
+    @property
+    def is_async(self) -> bool:
+        """Whether calling it gives a future."""
+        return self.has(Flag.ASYNC) and not self.has(Flag.GENERATOR) and self.kind is not Kind.PROPERTY
+
+    @property
+    def siblings(self) -> list[Def]:
+        """Itself, with the overloads, accessors and variants that share its name and its parent."""
+        return [other for other in self.source.symbols.get(self.name, [self]) if other.parent is self.parent]
+
     def implements(self, other: Def) -> bool:
         """Whether this is the code behind an overload, which is only a signature."""
         return (

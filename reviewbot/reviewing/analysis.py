@@ -1,21 +1,20 @@
 """From two snapshots to what changed between them, and who depended on it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from reviewbot.config import Settings
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
-from reviewbot.resolve.source import TYPES, Def, Source
-from reviewbot.reviewing import behaviour, changes, gaps, inheritance, limits, proofs
+from reviewbot.resolve.source import TYPES, Def
+from reviewbot.reviewing import changes, gaps, limits
+from reviewbot.reviewing.callers import direct, indirect
+from reviewbot.reviewing.checking import Checker
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, outermost_function
 from reviewbot.reviewing.model import Change, Finding, Gap, Marker
-from reviewbot.reviewing.rules import Behaviour
-from reviewbot.reviewing.search import impact, reliance
-from reviewbot.reviewing.search.suspects import suspects
 from reviewbot.reviewing.suppression import Suppression
 
 _LONGEST_CODE = 300
@@ -39,21 +38,21 @@ def analyse(
     comparison = limits.compare_within_limit(base, head, changed, settings)
     edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
     edits = limits.edits_within_file_budget(comparison, edits, settings.max_searched_files)
-    shifts = {edit: comparison.attempt(edit, behaviour.shifts) for edit in edits}
+    behaviour = {edit: comparison.attempt(edit, direct.behaviour_changes) for edit in edits}
     # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
     likeliest = sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use))
-    settled: set[tuple[Source, int]] = set()
-    claims = [claim for edit in likeliest for claim in comparison.attempt(edit, _proofs, settled, within)]
-    claims += [claim for edit in edits for claim in comparison.attempt(edit, reliance.claims, shifts[edit])]
+    checker = Checker(comparison, within)
+    claims = [claim for edit in likeliest for claim in comparison.attempt(edit, lambda _, edit: checker.claims(edit))]
+    claims += [claim for edit in edits for claim in comparison.attempt(edit, direct.claims, behaviour[edit])]
     claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
-    claims = _gravest(claim for claim in claims if within is None or claim.caller.path in within)
+    claims = _most_severe(claim for claim in claims if within is None or claim.caller.path in within)
     if within is None:
-        travelling = [claim for claim in claims if _travels(claim)]
-        claims = _gravest([*claims, *impact.further_hops(comparison, travelling, settings.hops)])
+        first_hop = [claim for claim in claims if _affects_indirect_callers(claim)]
+        claims = _most_severe([*claims, *indirect.further_hops(comparison, first_hop, settings.hops)])
     claims = limits.claims_within_limit(comparison, claims, settings.max_callers)
 
     suppression = Suppression(comparison, settings)
-    described = changes.describe(comparison, shifts, {claim.edit for claim in claims})
+    described = changes.describe(comparison, behaviour, {claim.edit for claim in claims})
     return Analysis(
         changes=described,
         findings=[_finding(comparison, claim, suppression) for claim in claims],
@@ -90,37 +89,20 @@ def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bo
     return names != {edit.before.name}
 
 
-def _proofs(
-    comparison: Comparison, edit: Edit, settled: set[tuple[Source, int]], within: Collection[str] | None
-) -> Iterator[Claim]:
-    places = {(source, id(site)): site for source, site in suspects(comparison, edit)}
-    for key, site in places.items():
-        source = key[0]
-        if key in settled or (within is not None and source.path not in within):
-            continue
-        usage = comparison.head.usage(source, site)
-        if proofs.is_untouched(comparison, usage):
-            settled.add(key)
-        elif claim := proofs.judge(comparison, usage, edit):
-            settled.add(key)
-            yield claim
-    yield from inheritance.claims(comparison, edit)
+def _affects_indirect_callers(claim: Claim) -> bool:
+    """Return whether the caller's own behaviour changes. A new signature stops at the caller."""
+    return "body" in claim.edit.kinds or claim.relies_on is not None
 
 
-def _travels(claim: Claim) -> bool:
-    """A new signature stops at the caller. New behaviour becomes the caller's own."""
-    return "body" in claim.edit.kinds or isinstance(claim.rule, Behaviour)
-
-
-def _gravest(claims: Iterable[Claim]) -> list[Claim]:
-    """One claim for each changed symbol and line."""
+def _most_severe(claims: Iterable[Claim]) -> list[Claim]:
+    """Keep one claim for each changed symbol and line, and sort them by severity and then by place."""
     kept: dict[tuple[str, str, int], Claim] = {}
     for claim in claims:
         key = claim.edit.symbol, claim.caller.path, claim.line
-        if key not in kept or claim.gravity > kept[key].gravity:
+        if key not in kept or claim.severity > kept[key].severity:
             kept[key] = claim
     by_place = [kept[key] for key in sorted(kept)]
-    return sorted(by_place, key=lambda claim: claim.gravity, reverse=True)
+    return sorted(by_place, key=lambda claim: claim.severity, reverse=True)
 
 
 def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> Finding:
@@ -128,17 +110,17 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
     edit = comparison.edits.of(outermost_function(caller))
     is_edited = bool(edit and caller.index and (edit.alters_code or not edit.before))
     return Finding(
-        verdict=claim.verdict,
+        verdict=claim.decision.verdict,
         changed=claim.edit.symbol,
         caller=caller.id,
         path=caller.path,
         line=claim.line,
         hops=claim.hops,
         confidence=round(claim.confidence, 3),
-        likely_breaks=claim.likely,
+        likely_breaks=claim.decision.likely_breaks,
         suppressed=suppression.covers(claim),
-        reason=claim.reason,
-        rule=claim.rule.value if claim.rule else None,
+        reason=claim.explain(),
+        rule=claim.rule,
         code=pairing.head.line(caller.path, claim.line)[:_LONGEST_CODE],
         caller_lines=changes.lines_of(caller),
         chain=[one.id for one in claim.chain],

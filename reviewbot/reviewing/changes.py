@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Flag, Kind, Parameter, Passing
 from reviewbot.resolve.source import TYPES, Def
-from reviewbot.reviewing.behaviour import Shift
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit
 from reviewbot.reviewing.diff.minor import is_minor, is_rewording
 from reviewbot.reviewing.diff.pairing import Side
-from reviewbot.reviewing.faults import is_async
 from reviewbot.reviewing.model import Anchor, Change, ChangeKind, Lines
+from reviewbot.reviewing.rule import BehaviourRule
 from reviewbot.reviewing.spelling import label, quoted, spell
 
 _KINDS: tuple[ChangeKind, ...] = ("added", "removed", "renamed", "moved", "signature", "body")
@@ -21,20 +20,20 @@ _MOST_PHRASES = 3
 _COMMENT_STARTS = ("#", "//", "/*", "* ", "*/", "--", '"""')
 
 
-def describe(comparison: Comparison, shifts: Mapping[Edit, list[Shift]], blamed: set[Edit]) -> list[Change]:
+def describe(comparison: Comparison, behaviour: Mapping[Edit, list[BehaviourRule]], blamed: set[Edit]) -> list[Change]:
     by_symbol: defaultdict[str, list[Edit]] = defaultdict(list)
     for edit in comparison.edits.all:
         if not edit.implied or edit in blamed:
             by_symbol[edit.symbol].append(edit)
-    return [_change(comparison, edits, shifts) for edits in by_symbol.values()]
+    return [_change(comparison, edits, behaviour) for edits in by_symbol.values()]
 
 
-def _change(comparison: Comparison, edits: list[Edit], shifts: Mapping[Edit, list[Shift]]) -> Change:
+def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, list[BehaviourRule]]) -> Change:
     """Overloads share a symbol, so that one of them coming or going changes its signature."""
     edit = max(edits, key=lambda edit: (edit.before is not None, edit.alters_use))
     before, after = edit.before, edit.after
     kinds = {kind for one in edits for kind in one.kinds}
-    phrases = [phrase for one in edits for phrase in _phrases(comparison, one, shifts.get(one, []))]
+    phrases = [phrase for one in edits for phrase in _phrases(comparison, one, behaviour.get(one, []))]
     if (
         kinds & {"added", "removed"}
         and comparison.base.definitions(edit.symbol)
@@ -74,7 +73,7 @@ def _fallback(comparison: Comparison, edit: Edit) -> str:
     return "has a new signature" if "signature" in edit.kinds else "has a new body"
 
 
-def _phrases(comparison: Comparison, edit: Edit, shifts: list[Shift]) -> Iterator[str]:
+def _phrases(comparison: Comparison, edit: Edit, behaviour: list[BehaviourRule]) -> Iterator[str]:
     before, after = edit.before, edit.after
     if not before or not after:
         yield "was removed" if before else "is new"
@@ -87,7 +86,7 @@ def _phrases(comparison: Comparison, edit: Edit, shifts: list[Shift]) -> Iterato
         yield from _declaration(before, after)
         if before.kind in FUNCTIONS and after.kind in FUNCTIONS:
             yield from _parameters(before, after)
-    yield from (shift.summary for shift in shifts)
+    yield from (change.summary() for change in behaviour)
 
 
 def _declaration(before: Def, after: Def) -> Iterator[str]:
@@ -96,7 +95,7 @@ def _declaration(before: Def, after: Def) -> Iterator[str]:
         yield f"is now {'an' if name[0] in 'aeio' else 'a'} {name}"
     if after.data.visibility > before.data.visibility:
         yield "is less visible"
-    if is_async(before) and not after.has(Flag.ASYNC):
+    if before.is_async and not after.has(Flag.ASYNC):
         yield "is no longer async"
     for flag, word in ((Flag.STATIC, "static"), (Flag.ABSTRACT, "abstract"), (Flag.OPTIONAL, "optional")):
         if before.has(flag) != after.has(flag) and before.kind is after.kind:

@@ -3,11 +3,18 @@
 from collections.abc import Iterable
 
 from reviewbot import facts
-from reviewbot.facts import NONE, Kind
+from reviewbot.facts import NONE, Kind, Role
 from reviewbot.resolve.source import Def, Source
 
 _DEEPEST = 12
 _MOST_NAMED = 3
+_VERBS = {
+    Role.CALL: "calls",
+    Role.REFERENCE: "uses",
+    Role.WRITE: "assigns to",
+    Role.IMPORT: "imports",
+    Role.INHERIT: "extends",
+}
 
 
 def spell(source: Source, index: int, depth: int = 0) -> str:
@@ -51,6 +58,10 @@ def quoted(names: Iterable[str], conjunction: str = "and") -> str:
 def label(definition: Def) -> str:
     """A symbol's name in a sentence. Code outside any definition goes by its file."""
     return f"`{definition.path if definition.kind is Kind.MODULE else definition.qualified_name}`"
+
+
+def verb(role: Role) -> str:
+    return _VERBS[role]
 
 
 def with_article(name: str) -> str:

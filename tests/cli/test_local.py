@@ -6,7 +6,7 @@ import subprocess
 import jsonschema
 import pytest
 
-from scripts.schemas import FOLDER
+from scripts.reference import DOCS
 from tests.support.repos import REVIEWBOT, GitRepo, run_reviewbot
 
 BASE = {"pay.py": "def charge(card):\n    return card\n", "jobs/café.py": "from pay import charge\n\ncharge(1)\n"}
@@ -39,7 +39,7 @@ def broken(review):
 def test_report_fits_its_schema(change):
     review = report(change.path)
     assert (broken(review), review["gaps"]) == (BROKEN, [])
-    jsonschema.validate(review, json.loads((FOLDER / "report.schema.json").read_text()))
+    jsonschema.validate(review, json.loads((DOCS / "schemas/report.schema.json").read_text()))
 
 
 @pytest.mark.parametrize(

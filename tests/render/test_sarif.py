@@ -43,6 +43,12 @@ def test_each_rule_has_the_texts_that_github_requires():
         assert all(rule[part]["text"] for part in ("shortDescription", "fullDescription", "help"))
 
 
+def test_the_help_of_a_verdict_lists_its_rules():
+    helps = {rule["id"]: rule["help"]["text"] for rule in run_of(review())["tool"]["driver"]["rules"]}
+    assert "missing-argument: Passes nothing for a required parameter." in helps["breaks"]
+    assert "value-changed: Reads a constant or variable whose value changed." in helps["affected"]
+
+
 def test_fingerprints_are_distinct_and_survive_moved_lines():
     def fingerprints(*lines):
         results = run_of(review([change()], [finding(line=line) for line in lines]))["results"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from reviewbot.reviewing.search import impact
+from reviewbot.reviewing.callers import indirect as impact
 from tests.support.reviews import analyse_texts, check_review
 
 

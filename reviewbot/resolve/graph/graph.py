@@ -4,27 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import inf
-from typing import NamedTuple
 
 from reviewbot.facts import MODULE_NAME, Kind, Site
 from reviewbot.languages.language import Files
 from reviewbot.resolve import import_search
-from reviewbot.resolve.resolution import Resolution
+from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Refine, Resolver
 from reviewbot.resolve.search import Spellings
 from reviewbot.resolve.source import Def, Source
-
-
-class Usage(NamedTuple):
-    """A site, and what it was found to use."""
-
-    source: Source
-    site: Site
-    resolution: Resolution
-
-    @property
-    def caller(self) -> Def:
-        return self.source.definitions[self.site.owner].symbol
 
 
 class Graph:

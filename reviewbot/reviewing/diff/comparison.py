@@ -6,6 +6,7 @@ from typing import TypeVar
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.semantics import Semantics
 from reviewbot.reviewing.diff.edits import Edit, Edits
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.diff.sites import SitePairs
@@ -26,6 +27,8 @@ class Comparison:
     ) -> None:
         """Neither the `skipped` nor the `reformatted` files are compared. The latter are known to have no edit."""
         self.base, self.head = base, head
+        self.old, self.new = Semantics(base), Semantics(head)
+        """The base and the head as rules see them."""
         self.pairing = Pairing(base, head, changed, skipped, reformatted)
         self.edits = Edits(self.pairing)
         self.sites = SitePairs(self.pairing)

@@ -55,7 +55,7 @@ class Edit:
         return "signature" in self.kinds or "body" in self.kinds
 
     @property
-    def vacates_name(self) -> bool:
+    def removes_old_name(self) -> bool:
         return any(kind in self.kinds for kind in ("removed", "renamed", "moved"))
 
 
@@ -76,7 +76,7 @@ class Edits:
     def of_file(self, before: Def) -> Edit | None:
         """The move or deletion of the whole file that held a definition."""
         edit = self.of(before.source.definitions[0])
-        return edit if edit and edit.vacates_name else None
+        return edit if edit and edit.removes_old_name else None
 
     def _of_pair(self, before: Def, after: Def) -> Edit | None:
         old, new = self._pairing.hashes[before], self._pairing.hashes[after]
@@ -139,6 +139,10 @@ def proving_languages(files: Files) -> list[Language]:
 def _as_module(path: str, text: str, language: Language, modules: ModuleMap) -> Def:
     module = Definition(Kind.MODULE, MODULE_NAME, NONE, 1, 0, 1, text.count("\n") or 1, 0, 0, len(text))
     return Source(path, Facts(pack(FileFacts([module], [], [], [], []))), language, modules).definitions[0]
+
+
+def are_functions(before: Def, after: Def) -> bool:
+    return before.kind in FUNCTIONS and after.kind in FUNCTIONS
 
 
 def is_local(definition: Def) -> bool:

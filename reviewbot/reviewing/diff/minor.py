@@ -21,7 +21,7 @@ def is_minor(pairing: Pairing, edit: Edit) -> bool:
     before, after = edit.before, edit.after
     if edit.definition.source.language.is_test_file(edit.definition.path):
         return True
-    if not before or not after or edit.vacates_name:
+    if not before or not after or edit.removes_old_name:
         return False
     if after.kind is Kind.VARIABLE and after.name.startswith("__") and after.name.endswith("__"):
         return True

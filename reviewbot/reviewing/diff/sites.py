@@ -8,7 +8,9 @@ from reviewbot.facts import Site
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import Files, Language
 from reviewbot.languages.packed import Facts
-from reviewbot.resolve.graph.graph import Graph, Usage
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.resolution import Usage
+from reviewbot.resolve.semantics import Semantics
 from reviewbot.resolve.source import Source
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.spelling import spell
@@ -45,13 +47,13 @@ class SitePairs:
             self._pair(owner.source)
         return self._partners.get((source, id(site)))
 
-    def replay(self, source: Source, site: Site) -> tuple[Graph, Usage]:
+    def replay(self, source: Source, site: Site) -> tuple[Semantics, Usage]:
         """What a new site would use if its file were the only one that the change touched."""
         if source.path not in self._replays:
             files = _WithOneFile(self._pairing.base.files, self._pairing.head.files, source.path)
             self._replays[source.path] = Graph(files)
         graph = self._replays[source.path]
-        return graph, graph.usage(graph.source(source.path) or source, site)
+        return Semantics(graph), graph.usage(graph.source(source.path) or source, site)
 
     def _pair(self, source: Source) -> None:
         if source in self._paired:

@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterator
 
 from reviewbot.facts import NONE, Binder, Call, InstanceOf, Kind, Member, Name, Passing, Role, Space, This, TypeOf
 from reviewbot.languages.traits import Hook
+from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import Bases, External, Instance, Type, options
 from reviewbot.reviewing.doubts.changes import call_changes, changes_parameter, object_behind
-from reviewbot.reviewing.members import members_of
 from reviewbot.reviewing.spelling import label
 
 _OF_THE_CLASS = ~Hook.STAND_IN
 """All that code can change once it holds the class itself."""
 
 
-def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[Def] = ()) -> Iterator[str]:
+def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[Def] = ()) -> Iterator[Doubt]:
     """Each construct in a class or its bases that may change what a proof relies on. `checked` ones are part of it."""
     for ancestor in resolver.hierarchy.lineage(Instance(own)):
         if (holder := ancestor.definition) and not holder.source.in_prelude:
@@ -24,10 +25,10 @@ def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[De
             for effect, what, member in found:
                 spares_itself = holder is own and member and Hook.SUBCLASSES in effect
                 if effect & relied_on and member not in checked and not spares_itself:
-                    yield f"{what} may change how {label(own)} works"
+                    yield doubt("{} may change how {} works", what, label(own))
 
 
-def other_orders(resolver: Resolver, own: Def, name: str) -> Iterator[str]:
+def other_orders(resolver: Resolver, own: Def, name: str) -> Iterator[Doubt]:
     """Doubts about a call of a base's member, where a subclass puts another base between the two."""
     bases = {ancestor.definition for ancestor in resolver.hierarchy.lineage(Instance(own))}
     for subtype in resolver.search.subtypes(own):
@@ -35,7 +36,7 @@ def other_orders(resolver: Resolver, own: Def, name: str) -> Iterator[str]:
         for base in order[order.index(own) + 1 :] if own in order else ():
             if base is None or name in base.members:
                 if base not in bases:
-                    yield f"in {label(subtype)} another base comes first"
+                    yield doubt("in {} another base comes first", label(subtype))
                 break
 
 

@@ -4,26 +4,27 @@ from collections.abc import Iterator
 
 from reviewbot.facts import NONE, VOID, Apply, Kind, Literal, Member, Name, Otherwise, Passing, TypeOf, Union
 from reviewbot.resolve.arguments import Invalid, Problem
-from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.obligations import other_declarations
+from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
-from reviewbot.reviewing.faults import Fault
-from reviewbot.reviewing.members import other_declarations
+from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
 
 
-def doubts(resolver: Resolver, usage: Usage, fault: Fault) -> Iterator[str]:
+def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt]:
     """Why the compiler may accept the site in spite of the fault."""
     source, site, resolution = usage
     if (missing := resolution.missing) and missing.type:
         for part in other_declarations(resolver, missing.type, [missing.name]):
-            yield f"another declaration of {label(part)} may supply it"
-    is_short = fault.rule in (Problem.MISSING_ARGUMENT, Problem.NO_OVERLOAD) and source.traits.calls.void_is_optional
-    if is_short and type(fit := resolver.fit(source, site)) is Invalid:
+            yield doubt("another declaration of {} may supply it", label(part))
+    fit = resolver.fit(source, site) if fault.about_arguments and source.traits.calls.void_is_optional else None
+    if type(fit) is Invalid and fit.problem is Problem.MISSING_ARGUMENT:
         required = [slot for slot in fit.signature.slots if slot.parameter.passing is not Passing.REST]
         omitted = [slot for slot in required if slot.parameter.name in fit.names]
         if omitted and all(_may_be_void(resolver, slot.source, slot.parameter.type) for slot in omitted):
-            yield "a parameter whose type may be `void` can be left out"
+            yield doubt("a parameter whose type may be `void` can be left out")
 
 
 def _may_be_void(

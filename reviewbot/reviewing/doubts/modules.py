@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reviewbot.facts import NONE, Call, Kind, Member, Name, Role, Site, Use
-from reviewbot.resolve.graph.graph import Usage
-from reviewbot.resolve.resolution import Status
+from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import ModuleValue, options
@@ -13,7 +13,7 @@ from reviewbot.reviewing.spelling import label
 _DEEPEST_CALL = 2
 
 
-def doubts(resolver: Resolver, usage: Usage) -> Iterator[str]:
+def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
     """Why a name that is missing from a module, or from the site's own file, may be there at run time."""
     source, site, resolution = usage
     missing = resolution.missing
@@ -21,16 +21,20 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[str]:
         return
     subject = source.subject(site)
     if type(source.expressions[subject]) is Name and source.modules.has_submodule(source.path, missing.name):
-        yield f"importing the submodule `{missing.name}` binds that name"
+        yield doubt("importing the submodule `{}` binds that name", missing.name)
     searched = list(dict.fromkeys(_searched(resolver, source, subject, set())))
     if _is_assigned(resolver, source, missing.name, searched):
-        yield f"other code assigns `{missing.name}` to a module"
+        yield doubt("other code assigns `{}` to a module", missing.name)
     for module in searched:
         for running in _run_on_import(resolver, module):
-            yield f"{label(running)} may add names to a module" if running.index else "the module may add names itself"
+            yield (
+                doubt("{} may add names to a module", label(running))
+                if running.index
+                else doubt("the module may add names itself")
+            )
         for holder in (member.holder for member in module.symbols.get(missing.name, ())):
             if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
-                yield f"a decorator of {label(holder)} may put its members in the module"
+                yield doubt("a decorator of {} may put its members in the module", label(holder))
 
 
 def _is_assigned(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> bool:

@@ -12,6 +12,7 @@ from reviewbot.facts import (
     Binder,
     Call,
     Expression,
+    Flag,
     Kind,
     Member,
     Name,
@@ -22,34 +23,48 @@ from reviewbot.facts import (
     Union,
 )
 from reviewbot.languages.traits import Hook
-from reviewbot.resolve.graph.graph import Usage
+from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import Function, Instance, Type, Value, Variable, options
+from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.doubts import classes, declarations, modules
 from reviewbot.reviewing.doubts.changes import changes_variable
-from reviewbot.reviewing.faults import Fault, call_of
-from reviewbot.reviewing.rules import Break
+from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
 
 Place = tuple[Source, int]
 """An expression in its file."""
 
 
-def doubt_about(resolver: Resolver, usage: Usage, fault: Fault) -> str:
-    """Why the site may be valid in spite of the fault, or "" if the fault is proved."""
+def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | None:
+    """Return why the site may be valid in spite of the fault, or None if the fault is proved."""
     if usage.source.traits.checks.checks_types:
-        return next(declarations.doubts(resolver, usage, fault), "")
-    return next(_run_time_doubts(resolver, usage, fault), "")
+        return next(declarations.doubts(resolver, usage, fault), None)
+    return next(_run_time_doubts(resolver, usage, fault), None)
 
 
-def _run_time_doubts(resolver: Resolver, usage: Usage, fault: Fault) -> Iterator[str]:
+def doubt_about_override(comparison: Comparison, override: Def, member: Def) -> Doubt | None:
+    """Return why an override may take the calls of a member in spite of their different signatures."""
+    resolver = comparison.head.resolver
+    if name := resolver.decorators.unreadable(override) or resolver.decorators.unreadable(member):
+        return doubt("the decorator `{}` may change what it takes", name)
+    if override.source.traits.checks.checks_types:
+        return None
+    if override.holder and (found := next(classes.doubts(resolver, override.holder, Hook.READS), None)):
+        return found
+    is_open = member.holder and member.holder.has(Flag.OPEN)
+    return doubt("{} sets members at run time", label(member.holder)) if member.holder and is_open else None
+
+
+def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt]:
     source, site, resolution = usage
     subject = source.subject(site)
     if resolution.missing and not resolution.missing.type:
         yield from modules.doubts(resolver, usage)
     start = [(source, subject)]
-    if fault.rule in (Break.RESULT_COUNT, Break.NO_LONGER_ASYNC, Break.NOT_CALLABLE):
+    if fault.rests_on_result:
         start += [(target.source, returned) for target in resolution.targets for returned in target.data.returns]
     for place in _way(resolver, start):
         yield from _at_step(resolver, place)
@@ -63,12 +78,12 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: Fault) -> Iterator
             target.holder and target.holder not in source.definitions[site.owner].outward()
             for target in resolution.targets
         ):
-            yield f"`{named.name}` is another member in each class"
-    if call := call_of(usage):
+            yield doubt("`{}` is another member in each class", named.name)
+    if call := usage.call:
         called = resolver.evaluator.value(source, call.callee)
         relied_on = Hook.CONSTRUCTION if type(called) is Type else Hook.READS
-        relied_on |= Hook.ABSTRACTNESS | Hook.MEMBERS if fault.rule is Break.UNIMPLEMENTED else Hook(0)
-        checked = () if fault.rule is Break.UNIMPLEMENTED else resolution.targets
+        relied_on |= fault.rests_on_hooks
+        checked = () if fault.rests_on_hooks else resolution.targets
         for own in _classes(resolver, called):
             yield from classes.doubts(resolver, own, relied_on, checked)
     for target in resolution.targets:
@@ -115,7 +130,7 @@ def _results(functions: list[Def]) -> Iterator[Place]:
     return ((function.source, returned) for function in inferred for returned in function.data.returns)
 
 
-def _at_step(resolver: Resolver, place: Place) -> Iterator[str]:
+def _at_step(resolver: Resolver, place: Place) -> Iterator[Doubt]:
     source, index = place
     expression = source.expressions[index]
     if type(expression) is Call:
@@ -124,12 +139,12 @@ def _at_step(resolver: Resolver, place: Place) -> Iterator[str]:
             yield from classes.doubts(resolver, made, Hook.RESULT)
     elif isinstance(expression, (Name, Member)):
         if changes_variable(resolver, source, index):
-            yield f"other code may change what `{expression.name}` holds"
+            yield doubt("other code may change what `{}` holds", expression.name)
         if type(expression) is Member and expression.owner != NONE:
             yield from _at_member(resolver, source, expression)
 
 
-def _at_member(resolver: Resolver, source: Source, member: Member) -> Iterator[str]:
+def _at_member(resolver: Resolver, source: Source, member: Member) -> Iterator[Doubt]:
     if type(above := source.expressions[member.owner]) is Super:
         yield from classes.other_orders(resolver, source.definitions[above.definition], member.name)
     meaning = resolver.evaluator.member(source, member)
@@ -153,7 +168,7 @@ def _classes(resolver: Resolver, value: Value) -> Iterator[Def]:
                 yield instance.type
 
 
-def _replacements(target: Def) -> Iterator[str]:
+def _replacements(target: Def) -> Iterator[Doubt]:
     """Doubts about a function or property that its own file also assigns to."""
     holder, source = target.holder, target.source
     if not holder or target.kind not in CALLABLES | {Kind.PROPERTY}:
@@ -169,4 +184,4 @@ def _replacements(target: Def) -> Iterator[str]:
         for site in source.sites.get(target.name, ())
     )
     if is_rebound or is_assigned:
-        yield f"an assignment may replace {label(target)}"
+        yield doubt("an assignment may replace {}", label(target))

@@ -34,7 +34,7 @@ def _may_break(edit: Edit) -> bool:
     before = edit.before
     if not before or edit.configures or before.is_test or before.kind is Kind.SECTION or not edit.alters_use:
         return False
-    return not edit.implied if before.index else edit.vacates_name and before.source.traits.checks.proves_breaks
+    return not edit.implied if before.index else edit.removes_old_name and before.source.traits.checks.proves_breaks
 
 
 def _used_as(definition: Def) -> str:
@@ -68,8 +68,8 @@ def _with_syntax_error(comparison: Comparison) -> Iterator[Gap]:
     for edit in comparison.edits.all:
         if not edit.before or not edit.before.index or not _may_break(edit):
             continue
-        name, graph = edit.before.name, comparison.base if edit.vacates_name else comparison.head
-        for source in graph.spellings(edit.before if edit.vacates_name else edit.definition):
+        name, graph = edit.before.name, comparison.base if edit.removes_old_name else comparison.head
+        for source in graph.spellings(edit.before if edit.removes_old_name else edit.definition):
             is_unseen = source.facts.errors and name not in source.sites and name not in source.symbols
             if (
                 is_unseen

@@ -9,7 +9,7 @@ from reviewbot.git.diff import ChangedLines, changed_files, changed_lines
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.resolve.graph.graph import Graph
-from reviewbot.reviewing.analysis import analyse
+from reviewbot.reviewing.consumer import Consumer, review_consumer
 from reviewbot.reviewing.graphs import Graphs
 from reviewbot.reviewing.merge.snapshot import Side, merge
 from reviewbot.reviewing.model import Finding, Gap
@@ -49,16 +49,9 @@ def after_merge(
     findings, gaps = [], []
     for side, paths in ((tip, merged.tip_paths), (head.snapshot, merged.head_paths)):
         # A conflicted file stands as the head has it, so neither its sites nor its definitions are the merge's.
-        arriving = [
-            change
-            for change in changed_files(side, merged.snapshot)
-            if not {change.old_path, change.new_path} & conflicts
-        ]
+        arriving = [change for change in changed_files(side, merged.snapshot) if conflicts.isdisjoint(change)]
         own, result = graphs.of(side), graphs.compared_with(side, merged.snapshot, arriving)
-        written = {path for path in paths if path not in conflicts and path in result.files.sources}
-        if not written or not arriving:
-            continue
-        analysis = analyse(own, result, arriving, settings, within=written)
+        analysis = review_consumer(Consumer(own, result, arriving, paths.keys() - conflicts), settings)
         gaps += [
             replace(gap, reason=f"after the merge, {gap.reason}") for gap in analysis.gaps if gap.hides == "breaks"
         ]

@@ -1,1 +1,1 @@
-"""Finds the sites that depend on an edit."""
+"""Finds the sites that an edit may have made invalid."""

@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role, Super
-from reviewbot.resolve.graph.graph import Graph, Usage
-from reviewbot.resolve.resolution import Status
+from reviewbot.resolve.dispatch import dispatching
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.resolver import ReadingLimitError
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.diff.edits import FUNCTIONS
-from reviewbot.reviewing.search.dispatch import dispatching
 
 _LEAST_CONFIDENCE = 0.2
 _MOST_CHANGES_FOR_A_TEST = 5

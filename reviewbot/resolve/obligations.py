@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reviewbot.facts import Flag, Kind, Relation, Space
 from reviewbot.languages.traits import Overloading
+from reviewbot.resolve.doubt import Doubt, doubt
 from reviewbot.resolve.hierarchy import Ancestor
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
@@ -13,13 +14,13 @@ from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
 
 
-def unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
+def unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], Doubt | None]:
     """The abstract members that a type or an extension lacks, and any doubt about that."""
-    nothing: tuple[list[Def], str] = [], ""
+    nothing: tuple[list[Def], Doubt | None] = [], None
     return resolver.memo.answer(("unimplemented", holder), nothing, nothing, _unimplemented, resolver, holder)
 
 
-def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
+def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], Doubt | None]:
     lineage = [one for one in resolver.hierarchy.lineage(Instance(holder)) if not one.delegation]
     if holder.kind is Kind.EXTENSION:
         lineage = lineage[:2]  # What its interface extends is implemented by other extensions.
@@ -39,8 +40,8 @@ def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], str]:
         first = min(at for at, one in enumerate(lineage) if any(one.definition is m.holder for m in lacking))
         unseen = [one for one in lineage[:first] if one in unseen]
     if lacking and any(other_declarations(resolver, holder, [member.name for member in lacking])):
-        return lacking, "another declaration of the type may supply it"
-    return lacking, "a base that cannot be read may supply it" if unseen else ""
+        return lacking, doubt("another declaration of the type may supply it")
+    return lacking, doubt("a base that cannot be read may supply it") if unseen else None
 
 
 def members_of(holder: Def, name: str | None = None) -> list[Def]:

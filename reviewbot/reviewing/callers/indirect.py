@@ -4,16 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from reviewbot.facts import Kind, Role
-from reviewbot.resolve.graph.graph import Usage
-from reviewbot.resolve.resolution import CONFIDENT
+from reviewbot.resolve.dispatch import dispatching
+from reviewbot.resolve.resolution import CONFIDENT, Usage
 from reviewbot.resolve.source import Def
-from reviewbot.reviewing.claims import Claim
+from reviewbot.reviewing.claims import Claim, valid_claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit, outermost_function
-from reviewbot.reviewing.faults import verb
 from reviewbot.reviewing.model import Gap
-from reviewbot.reviewing.search.dispatch import dispatching
-from reviewbot.reviewing.spelling import counted, label, quoted
+from reviewbot.reviewing.spelling import counted, label, quoted, verb
 
 HUB_CALLERS = 40
 """A change is not followed through a function with more callers than this: it would list half the repository."""
@@ -29,7 +27,7 @@ def further_hops(comparison: Comparison, direct: list[Claim], hops: int) -> Iter
     """`direct` holds the first hop of the edits that alter behaviour."""
     walk = _Walk(comparison)
     for claim in direct:
-        if claim.verdict == "affected":
+        if claim.decision.verdict == "affected":
             walk.link(claim.edit, claim.caller, claim.confidence)
     seeds = list(walk.links)
     level = [caller for callers in walk.links.values() for caller in callers]
@@ -111,15 +109,10 @@ class _Walk:
         weakest = min(self.links[used][caller] for used, caller in zip(path, reversed(chain), strict=False))
         for usage in self.users.get(chain[0], ()):
             if outermost_function(usage.caller) not in (edit.after, *chain):
-                yield Claim(
-                    edit=edit,
-                    caller=usage.caller,
-                    line=usage.site.line,
-                    confidence=min(weakest, usage.resolution.confidence),
-                    reason=f"{verb(usage.site)} {label(chain[0])}, which leads to it",
-                    hops=len(path),
-                    chain=chain,
-                )
+                note = f"{verb(usage.site.role)} {label(chain[0])}, which leads to it"
+                claim = valid_claim(usage, edit, note, confidence=min(weakest, usage.resolution.confidence))
+                claim.hops, claim.chain = len(path), chain
+                yield claim
 
 
 def _searched_for(definition: Def) -> Def:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reviewbot.facts import Kind, Member, Role
-from reviewbot.resolve.graph.graph import Graph, Usage
-from reviewbot.resolve.resolution import Status
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def
 from reviewbot.resolve.values import Bases, Instance, Type, Variable, options

@@ -1,0 +1,229 @@
+"""The one front through which rules ask what the code of a snapshot means.
+
+It also exports the types that its answers are made of, so that a rule imports nothing else from the resolver.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from reviewbot.facts import NONE, Argument, Call, Flag, Kind, Member, Name, Site, Space
+from reviewbot.languages.language import Origin
+from reviewbot.resolve import dispatch, obligations
+from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
+from reviewbot.resolve.compatibility import REFUSED, Match, describe
+from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.hierarchy import Ancestor, is_open
+from reviewbot.resolve.meaning import Meaning, Missing
+from reviewbot.resolve.obligations import members_of
+from reviewbot.resolve.overloads import accepted
+from reviewbot.resolve.resolution import Status, Usage
+from reviewbot.resolve.results import handling, is_chained_on, receivers, stored
+from reviewbot.resolve.signatures import Callee, Signature
+from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
+from reviewbot.resolve.values import (
+    NULL,
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    ModuleValue,
+    Type,
+    Value,
+    instance_of,
+    options,
+)
+from reviewbot.resolve.values import Sequence as TupleValue
+
+__all__ = [
+    "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "Def", "Doubt", "External", "Instance", "Invalid", "Missing",
+    "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Source", "Status", "TupleValue", "Type", "Usage",
+    "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on", "is_open", "members_of", "options",
+    "receivers", "stored",
+]  # fmt: skip
+
+
+class Semantics:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._resolver = graph.resolver
+        self._last_fit: tuple[Site, Source, Fit] | None = None
+
+    # ---- Sites
+
+    def usage(self, source: Source, site: Site) -> Usage:
+        """Resolve a site."""
+        return self._graph.usage(source, site)
+
+    def users(self, definition: Def) -> list[Usage]:
+        """Return every site that uses a definition, or may."""
+        return self._graph.users(definition)
+
+    def usages_named(self, name: str, like: Source, roles: Iterable[int]) -> Iterator[Usage]:
+        """Yield the sites with one of these roles that spell a name, in all of a file's family of languages."""
+        for source in self._resolver.sources_containing(name, like):
+            yield from (self.usage(source, site) for site in source.sites.get(name, ()) if site.role in roles)
+
+    def hidden_target(self, usage: Usage) -> Def | None:
+        """Return the target that the site may not use from where it stands."""
+        hidden = self._resolver.fitting.hidden(*usage)
+        return hidden[0] if hidden else None
+
+    # ---- Expressions
+
+    def meaning(self, source: Source, expression: int, *, narrowed: bool = True) -> Meaning:
+        """Return the bindings and definitions that a name or member stands for."""
+        return self._resolver.evaluator.meaning(source, expression, narrowed=narrowed)
+
+    def value(self, source: Source, expression: int) -> Value:
+        """Return what an expression evaluates to: an instance, a type, a function, a module, or several options."""
+        return self._resolver.evaluator.value(source, expression)
+
+    def instance(self, source: Source, type_expression: int) -> Value:
+        """Return a value of the type that an expression names."""
+        return self._resolver.evaluator.instance(source, type_expression)
+
+    def receiver(self, usage: Usage) -> Value:
+        """Return the value whose member the site uses. It is unknown for a bare name."""
+        subject = usage.subject
+        return self.value(usage.source, subject.owner) if type(subject) is Member else UNKNOWN
+
+    def concrete(self, value: Value) -> Value:
+        """Replace a type parameter, or `self`, by its bound."""
+        return self._resolver.generics.concrete(value)
+
+    def value_named(self, function: Def, name: str) -> Value:
+        """Return what a name means in a function, or else at the top of its file."""
+        source = function.source
+        if spelled := function.sites_spelling(name):
+            return self.value(source, source.subject(spelled[0]))
+        return self._resolver.bindings.value(
+            self._resolver.names.find(source, Name(name, 0, function.data.end), Space.ANY)
+        )
+
+    def mismatch(self, expected: Value, actual: Value, where: Source, *, fresh: bool = False) -> Match | None:
+        """Return why a value certainly does not fit a type. A `fresh` object literal may have no extra fields."""
+        match = self._resolver.compatibility.match(expected, actual, where, fresh=fresh)
+        return match if match.cost == REFUSED else None
+
+    # ---- Types
+
+    def member(self, owner: Value, name: str, space: int = Space.MEMBER) -> Meaning:
+        return self._resolver.members.find(owner, name, space)
+
+    def members(self, own: Def) -> dict[str, Def]:
+        """Return a type's members by name, inherited ones too."""
+        return self._resolver.members.named(Instance(own))
+
+    def lineage(self, value: Value) -> Sequence[Ancestor]:
+        """Return the type of an instance, or the type itself, and its bases in the order of look-up."""
+        return self._resolver.hierarchy.lineage_of(instance_of(value) if type(value) is not Instance else value)
+
+    def supertypes(self, own: Def) -> list[Def]:
+        return self._resolver.hierarchy.supertypes(own)
+
+    def type_of(self, holder: Def) -> Def | None:
+        """Return the type that an extension extends, and otherwise the holder itself."""
+        return self._resolver.hierarchy.type_of(holder)
+
+    def is_closed(self, value: Instance) -> bool:
+        """Return whether every member of a value is known."""
+        return self._resolver.hierarchy.is_closed(value)
+
+    def root_type(self, like: Source) -> Def | None:
+        """Return the type from which every class of a file's language descends."""
+        return self._resolver.hierarchy.root(like)
+
+    def is_plain(self, value: Value) -> bool:
+        """Return whether a value has no unseen way to be called or awaited."""
+        if type(value) is not Instance:
+            return value is NULL or type(value) is TupleValue
+        if value.type.source.in_prelude:
+            return value.type.kind is Kind.CLASS and value.type is not self.root_type(value.type.source)
+        return value.type.kind is not Kind.INTERFACE and self.is_closed(value)
+
+    def is_builtin_member(self, name: str, like: Source) -> bool:
+        """Return whether one of the language's own types has a member of this name."""
+        around = like.modules.surroundings(like.path, Space.VALUE)
+        paths = (path for module in around if module.origin is Origin.PRELUDE for path in module.files)
+        return any(member.holder for stub in self._resolver.sources(paths) for member in stub.symbols.get(name, ()))
+
+    # ---- Inheritance
+
+    def overridden(self, member: Def) -> list[Def]:
+        return self._resolver.overrides.overridden(member)
+
+    def overriders(self, member: Def) -> list[Def]:
+        return self._resolver.overrides.overriders(member)
+
+    def may_dispatch_to(self, usage: Usage, override: Def) -> bool:
+        return dispatch.may_dispatch_to(self._resolver, usage, override)
+
+    def implementers(self, supertype: Def) -> Iterator[Def]:
+        """Yield the types and extensions that declare a type as their base, however far down."""
+        return obligations.implementers(self._resolver, supertype)
+
+    def unimplemented(self, holder: Def) -> tuple[list[Def], Doubt | None]:
+        """Return the abstract members that a type or an extension lacks, and any doubt about that."""
+        return obligations.unimplemented(self._resolver, holder)
+
+    def abstract_methods(self, interface: Def) -> list[Def]:
+        return [method.definitions[0] for method in self._resolver.calls.abstract_methods(Instance(interface))]
+
+    # ---- Calls
+
+    def binding(self, usage: Usage) -> Valid | None:
+        """Return which parameter each argument fills, if the site is a call that its target accepts."""
+        return accepted(self._fit(usage)) if usage.call else None
+
+    def is_certainly_accepted(self, usage: Usage) -> bool:
+        return type(self._fit(usage)) is Valid
+
+    def refusal(self, usage: Usage) -> tuple[Invalid, Doubt | None] | None:
+        """Return why a call's arguments do not fit its target, and any doubt about that."""
+        fit = self._fit(usage)
+        refusal, why = (fit.otherwise, fit.why) if type(fit) is Undecided else (fit, None)
+        return (refusal, why) if type(refusal) is Invalid else None
+
+    def callees(self, source: Source, call: Call) -> list[Callee]:
+        return self._resolver.calls.callees(source, call, self.value(source, call.callee))
+
+    def as_function(self, value: Value) -> Function | None:
+        return self._resolver.calls.as_function(value)
+
+    def is_callable(self, value: Value, where: Source) -> bool:
+        return bool(self._resolver.signatures.callees(value, where) or self.as_function(value))
+
+    def signature(self, member: Def) -> Signature:
+        """Return a function's signature, or a method's as a call on an instance sees it."""
+        return obligations.bound_signature(self._resolver, member)
+
+    def takes(self, function: Def, arguments: Sequence[Argument]) -> bool:
+        """Return whether a function may take these arguments, by their count and names."""
+        return type(bind(self.signature(function), arguments)) is not Invalid
+
+    def parameter_type(self, signature: Signature, position: int) -> Value:
+        return self._resolver.overloads.expected(signature, position)
+
+    def declared_result(self, function: Def) -> Value:
+        return self._resolver.calls.declared_result(function)
+
+    def results(self, function: Def) -> tuple[Value, ...]:
+        """Return what a function may give. Where no compiler checks its declared type, that is what it returns."""
+        source, data = function.source, function.data
+        if data.type != NONE and (source.traits.checks.checks_types or not data.returns):
+            return options(self.instance(source, data.type))
+        if function.has(Flag.GENERATOR):
+            return options(self.declared_result(function))
+        return tuple(option for returned in data.returns for option in options(self.value(source, returned))) or (NULL,)
+
+    def unreadable_decorator(self, function: Def, *, of_result: bool = False) -> str | None:
+        """Return the name of a decorator that may change what a function takes or, `of_result`, what it gives."""
+        return (self._resolver.result_decorators if of_result else self._resolver.decorators).unreadable(function)
+
+    def _fit(self, usage: Usage) -> Fit:
+        """Fit a call's arguments. The last answer is kept, since each rule about arguments asks in turn."""
+        if not self._last_fit or self._last_fit[0] is not usage.site or self._last_fit[1] is not usage.source:
+            self._last_fit = usage.site, usage.source, self._resolver.fitting.fit(*usage)
+        return self._last_fit[2]

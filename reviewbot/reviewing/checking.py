@@ -1,0 +1,217 @@
+"""Runs the rules over the sites and declarations that an edit may have made invalid."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from reviewbot.facts import Flag, Kind, Role
+from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
+from reviewbot.resolve.resolution import CONFIDENT, Status, Usage
+from reviewbot.resolve.semantics import Semantics
+from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.reviewing.claims import Claim, valid_claim
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit, is_local
+from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.doubts.sites import doubt_about
+from reviewbot.reviewing.rule import BreakRule, SiteChange
+from reviewbot.reviewing.rules import behaviour_rules, break_rules
+from reviewbot.reviewing.search import suspects
+from reviewbot.reviewing.verdict import decide
+
+_IMPORTED = 0.9
+"""The confidence of a name that was bound to something which is no symbol, such as a package."""
+_DECLARED = 0.85
+
+
+class Checker:
+    """Checks each site once, for the first edit that explains what became of it."""
+
+    def __init__(self, comparison: Comparison, within: Collection[str] | None) -> None:
+        """With `within`, only the sites of those files are checked."""
+        self._comparison = comparison
+        self._within = within
+        self._settled: set[tuple[Source, int]] = set()
+
+    def claims(self, edit: Edit) -> Iterator[Claim]:
+        comparison = self._comparison
+        for key, site in {(source, id(site)): site for source, site in self._suspects(edit)}.items():
+            if key in self._settled or (self._within is not None and key[0].path not in self._within):
+                continue
+            now, then = comparison.new.usage(key[0], site), comparison.sites.earlier(key[0], site)
+            faults = faults_of(comparison.new, now)
+            claim = self._claim(now, then, faults, edit)
+            if claim or not (faults or (then and self._lost_a_target(now, then))):
+                self._settled.add(key)
+            if claim:
+                yield claim
+        yield from self._declaration_claims(edit)
+
+    def _suspects(self, edit: Edit) -> Iterator[Place]:
+        yield from suspects.direct(self._comparison, edit)
+        if edit.definition.kind is not Kind.MODULE and not is_local(edit.definition):
+            for rule in break_rules():
+                yield from rule.sites(self._comparison, edit)
+
+    def _lost_a_target(self, now: Usage, then: Usage) -> bool:
+        return any(
+            self._comparison.pairing.in_head(old) not in now.resolution.targets for old in then.resolution.targets
+        )
+
+    def _claim(self, now: Usage, then: Usage | None, faults: list[BreakRule], cause: Edit) -> Claim | None:
+        for fault in faults if now.source.traits.checks.proves_breaks else ():
+            if claim := self._fault_claim(now, then, fault, cause):
+                return claim
+        if not then or not then.resolution.targets or now.resolution.missing:
+            return None
+        may_differ = self._lost_a_target(now, then) or now.source.traits.calls.spreads_results
+        return self._change_claim(now, then, cause) if may_differ else None
+
+    def _fault_claim(self, now: Usage, then: Usage | None, fault: BreakRule, cause: Edit) -> Claim | None:
+        """Return the claim for a fault in the head, if the change is to blame for it."""
+        comparison = self._comparison
+        old, earlier = (comparison.old, then) if then else comparison.sites.replay(now.source, now.site)
+        edit = self._edit_to_target(now, then) or cause
+        if not _was_valid(old, earlier, fault) and (then or not _matches_old_signature(comparison, now, fault, edit)):
+            return None
+        if not then and not edit.before and not suspects.holding_types(comparison, edit):
+            return None  # New code that uses new code depended on nothing.
+        was_guess, is_guess = (usage.resolution.status is Status.GUESSED for usage in (earlier, now))
+        if (was_guess or is_guess) and not _may_mean(edit, now, earlier):
+            return None
+        if not (refined := fault.refine(SiteChange(comparison, edit, now, earlier, old))):
+            return None
+        if not refined.doubt and not is_guess:
+            refined = replace(refined, doubt=doubt_about(comparison.head.resolver, now, refined))
+        confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
+        if not was_guess and not now.resolution.targets:
+            confidence = earlier.resolution.confidence or _IMPORTED
+        return self._site_claim(now, refined.blame(comparison, edit), refined, confidence)
+
+    def _change_claim(self, now: Usage, then: Usage, cause: Edit) -> Claim | None:
+        """Return the claim for a site that has no new fault of its own, but does not fare as it did."""
+        comparison = self._comparison
+        was_guess = then.resolution.status is Status.GUESSED
+        edit = cause if was_guess else self._edit_to_target(now, then) or cause
+        change = SiteChange(comparison, edit, now, then, comparison.old)
+        confidence = (now if now.resolution.status is Status.FOUND else then).resolution.confidence
+        for rule in break_rules():
+            if fault := rule.check_change(change):
+                if was_guess and faults_of(comparison.old, then):
+                    fault = replace(fault, doubt=Doubt("", odds=Odds.REMOTE))
+                return self._site_claim(now, edit, fault, confidence)
+        for behaviour in behaviour_rules():
+            if (found := behaviour.check_change(change)) and (note := found.note(comparison, now)):
+                return valid_claim(now, edit, note.reason, found, confidence=confidence)
+        return None
+
+    def _site_claim(self, now: Usage, edit: Edit, fault: BreakRule, confidence: float) -> Claim:
+        is_guarded = _is_guarded(self._comparison.new, now)
+        decision = decide(confidence, fault, is_guarded=is_guarded, has_spread=now.has_spread)
+        return Claim(
+            edit=edit,
+            caller=now.caller,
+            line=now.site.line,
+            confidence=confidence,
+            decision=decision,
+            usage=now,
+            fault=fault,
+        )
+
+    def _edit_to_target(self, now: Usage, then: Usage | None) -> Edit | None:
+        """Return the edit to what the site itself used or uses, which explains a fault better than any other."""
+        for usage in filter(None, (then, now)):
+            for definition in (*usage.resolution.targets, *usage.resolution.through):
+                edit = self._comparison.edits.of(definition)
+                if edit and edit.alters_use and definition.kind is not Kind.MODULE:
+                    return edit
+        return None
+
+    def _declaration_claims(self, edit: Edit) -> Iterator[Claim]:
+        """Yield the faults in declarations. A type's own is left out where one of its members already breaks."""
+        comparison, edited = self._comparison, edit.definition
+        if not edit.alters_use or not edited.source.traits.checks.proves_breaks or edited.is_test:
+            return
+        found = [entry for rule in break_rules() for entry in rule.check_declarations(comparison, edit)]
+        explained = {declaration.holder for declaration, fault in found if declaration.name and not fault.doubt}
+        for declaration, fault in found:
+            if declaration not in explained:
+                own = comparison.new.type_of(declaration) if declaration.kind is Kind.EXTENSION else None
+                caller = own if own and own.source is declaration.source else declaration.symbol
+                line, decision = declaration.data.line, decide(_DECLARED, fault)
+                yield Claim(edit=edit, caller=caller, line=line, confidence=_DECLARED, decision=decision, fault=fault)
+
+
+def faults_of(code: Semantics, usage: Usage) -> list[BreakRule]:
+    """Return a site's faults in one snapshot, the earliest stage first."""
+    targets = usage.resolution.targets
+    if not usage.source.traits.checks.checks_types:
+        targets = tuple([body for target in targets for body in target.implementations])
+    faults = [fault for rule in _rules_for(usage.site.role, "check") if (fault := rule.check(code, usage))]
+    for rule in _rules_for(usage.site.role, "check_target") if targets else ():
+        found = (rule.check_target(code, usage, target) for target in targets)
+        if (fault := next(found)) and all(found):
+            faults.append(replace(fault, doubt=_doubt_about_targets(code, usage, targets, fault)))
+    return sorted(faults, key=attrgetter("stage"))
+
+
+@cache
+def _rules_for(role: Role, method: str) -> list[type[BreakRule]]:
+    """Return the rules that check sites of a role, and define this method."""
+    default = getattr(BreakRule, method).__func__
+    return [rule for rule in break_rules() if role in rule.roles and getattr(rule, method).__func__ is not default]
+
+
+def _doubt_about_targets(code: Semantics, usage: Usage, targets: tuple[Def, ...], fault: BreakRule) -> Doubt | None:
+    if usage.resolution.doubt:
+        return usage.resolution.doubt
+    for target in targets:
+        if decorator := code.unreadable_decorator(target, of_result=True):
+            return doubt("the decorator `{}` may change it", decorator)
+    return fault.doubt or (TYPE_CHECK_ONLY if any(target.has(Flag.TYPE_CHECK_ONLY) for target in targets) else None)
+
+
+def _was_valid(code: Semantics, usage: Usage, fault: BreakRule) -> bool:
+    """Return whether the site was valid in the base. A fault that was in doubt there excuses only its own kind."""
+    source, site, resolution = usage
+    if resolution.status is Status.UNKNOWN and not code.meaning(source, source.subject(site)).is_found:
+        return False
+    return not any(
+        old.name == fault.name or not old.doubt or (old.about_arguments and fault.about_arguments)
+        for old in faults_of(code, usage)
+    )
+
+
+def _matches_old_signature(comparison: Comparison, now: Usage, fault: BreakRule, edit: Edit) -> bool:
+    """Return whether a new site is written for what its own file had before. A replay cannot tell that."""
+    before, after = edit.before, edit.after
+    if not before or comparison.pairing.new_paths.get(before.path) != now.source.path:
+        return False
+    if missing := now.resolution.missing:
+        holder = before.holder and comparison.old.type_of(before.holder)
+        is_same_owner = missing.type is (holder and comparison.pairing.in_head(holder))
+        return edit.removes_old_name and missing.name == before.name and is_same_owner
+    if not now.call or not after or before.kind not in CALLABLES or not fault.about_arguments:
+        return False
+    return comparison.old.takes(before, now.call.arguments) and not comparison.new.takes(after, now.call.arguments)
+
+
+def _may_mean(edit: Edit, now: Usage, then: Usage) -> bool:
+    """Return whether a guess may have meant what was edited. A new namesake says nothing of a site."""
+    used = {found.id for usage in (now, then) for found in (*usage.resolution.targets, *usage.resolution.through)}
+    return bool(edit.before) and any(version and version.id in used for version in (edit.before, edit.after))
+
+
+def _is_guarded(code: Semantics, usage: Usage) -> bool:
+    """Return whether the code is ready for the site to fail, also where only the import of its name is guarded."""
+    source, site, resolution = usage
+    if site.guarded or not resolution.missing:
+        return site.guarded
+    imports = [
+        other
+        for other in source.facts.sites
+        if other.role is Role.IMPORT and code.usage(source, other).resolution.missing == resolution.missing
+    ]
+    return bool(imports) and all(other.guarded for other in imports)

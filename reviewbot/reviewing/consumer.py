@@ -1,0 +1,28 @@
+"""Finds what a change breaks in code that lies outside it, such as that of the base branch since the fork."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from reviewbot.config import Settings
+from reviewbot.git.diff import FileChange
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.analysis import Analysis, analyse
+
+
+class Consumer(NamedTuple):
+    """Some files, seen before and after a change arrives from elsewhere."""
+
+    before: Graph
+    after: Graph
+    """Made with `before` as its `earlier`."""
+    arriving: list[FileChange]
+    paths: Collection[str]
+    """The consumer's own files, by their paths in `after`. Only their sites are checked."""
+
+
+def review_consumer(consumer: Consumer, settings: Settings) -> Analysis:
+    """Return the arriving change's direct findings in a consumer's files, by the same rules as any review."""
+    paths = {path for path in consumer.paths if path in consumer.after.files.sources}
+    if not paths or not consumer.arriving:
+        return Analysis([], [], [], [], {})
+    return analyse(consumer.before, consumer.after, consumer.arriving, settings, within=paths)

@@ -1,0 +1,147 @@
+"""What a rule is. Each subclass lives in a file of its own in `rules/`, and is found there by its `name`.
+
+A rule's docstring is its text in the manual: a first paragraph about the site, and perhaps a second about exceptions.
+An instance is one occurrence, held as data in the subclass's fields until it is worded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import ClassVar, NamedTuple, Self
+
+from msgspec import Struct
+
+from reviewbot.facts import Role
+from reviewbot.languages.traits import Hook
+from reviewbot.resolve.semantics import Def, Doubt, Semantics, Usage
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
+
+
+class SiteChange(NamedTuple):
+    """One site in both snapshots, with the edit that is held responsible for it."""
+
+    comparison: Comparison
+    edit: Edit
+    now: Usage
+    then: Usage
+    old: Semantics
+    """The code in which `then` was resolved: the base or, for a new site, the base with the site's file put in."""
+
+
+class Rule(Struct, frozen=True):
+    name: ClassVar[str]
+
+
+class Stage(IntEnum):
+    """Of a site's faults, the one at the earliest stage is reported."""
+
+    NAME = 0
+    ARGUMENTS = 1
+    USE = 2
+    RESULT = 3
+
+
+class BreakRule(Rule, frozen=True, kw_only=True):
+    """A way in which a site can be invalid. An instance is a fault.
+
+    Most rules define only `check` or `check_target`, which look at one snapshot, and `explain`. The review asks them of
+    both snapshots, and `verdict.decide` alone says whether the site breaks.
+    """
+
+    roles: ClassVar[frozenset[Role]] = frozenset(Role)
+    """The sites that it checks."""
+    about_arguments: ClassVar[bool] = False
+    """Such faults are one kind: a call that had one in the base is not blamed for another."""
+    rests_on_result: ClassVar[bool] = False
+    """The fault depends on what the target returns, so the way to that must be understood too."""
+    rests_on_hooks: ClassVar[Hook] = Hook(0)
+    """What else about a called class must not be changed at run time, for the fault to be proved."""
+
+    doubt: Doubt | None = None
+    """The one unknown that keeps this fault from being a proof."""
+
+    @classmethod
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
+        """Return the sites of the head that an edit may give this fault, beyond the edited symbol's own users."""
+        return ()
+
+    @classmethod
+    def check(cls, code: Semantics, usage: Usage) -> Self | None:
+        """Return the site's fault in one snapshot."""
+        return None
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        """Return the site's fault if it means this target. It counts if every possible target gives one."""
+        return None
+
+    @classmethod
+    def check_change(cls, change: SiteChange) -> Self | None:
+        """Return a fault that shows only when a site with no other fault is compared with its earlier self."""
+        return None
+
+    @classmethod
+    def check_declarations(cls, comparison: Comparison, edit: Edit) -> Iterable[tuple[Def, Self]]:
+        """Return the head's declarations that an edit has made invalid, each with its fault."""
+        return ()
+
+    def refine(self, change: SiteChange) -> Self | None:
+        """Correct a fault that `check` or `check_target` found, using both snapshots. None withdraws it."""
+        return self
+
+    def blame(self, comparison: Comparison, edit: Edit) -> Edit:
+        """Return the edit that the finding is about, given the one to the site's target."""
+        return edit
+
+    def explain(self) -> str:
+        """Word the fault in the caller's terms: "passes no `currency`, which is now required"."""
+        raise NotImplementedError
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.USE
+
+    @property
+    def supports_guess(self) -> bool:
+        """Whether a guessed site with this fault is a likely break."""
+        return not self.doubt
+
+
+class Note(NamedTuple):
+    """What one caller has to do with a change in behaviour."""
+
+    reason: str
+    relies: bool = False
+
+
+class BehaviourRule(Rule, frozen=True):
+    """A way in which a valid site can rely on what changed. An instance is one such change to a definition."""
+
+    order: ClassVar[int] = 50
+    """Where a caller relies on several changes, the lowest is reported."""
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterable[Self]:
+        """Return the changes of this kind between two versions of a definition."""
+        return ()
+
+    @classmethod
+    def detect_added(cls, comparison: Comparison, added: Def) -> Iterable[tuple[Usage, Self]]:
+        """Return the sites that a new definition concerns though they do not use it, each with its change."""
+        return ()
+
+    @classmethod
+    def check_change(cls, change: SiteChange) -> Self | None:
+        """Return a change that shows when a site with no fault is compared with its earlier self."""
+        return None
+
+    def summary(self) -> str:
+        """Word the change to follow the symbol's name: "is now async"."""
+        return ""
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        """Say whether and how a site relies on the change. None if the change has nothing to do with it."""
+        raise NotImplementedError

@@ -1,0 +1,74 @@
+"""The base of the rules about a call's arguments. The resolver binds them, and each rule takes one kind of refusal."""
+
+from typing import ClassVar, Self
+
+from reviewbot.facts import NONE, Argument, Passing, Role
+from reviewbot.resolve.semantics import External, Invalid, Semantics, Usage, bind
+from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
+from reviewbot.reviewing.spelling import counted, label, quoted, spell
+
+
+class ArgumentRule(BreakRule, frozen=True):
+    """A call that its target refuses with the `Problem` of the rule's name."""
+
+    roles: ClassVar[frozenset[Role]] = frozenset({Role.CALL})
+    about_arguments = True
+
+    refusal: Invalid
+
+    @classmethod
+    def check(cls, code: Semantics, usage: Usage) -> Self | None:
+        found = code.refusal(usage) if usage.call else None
+        return cls(found[0], doubt=found[1]) if found and found[0].problem == cls.name else None
+
+    @classmethod
+    def check_change(cls, change: SiteChange) -> Self | None:
+        refusal = _refusal_of_passed_results(change)
+        return cls(refusal) if refusal and refusal.problem == cls.name else None
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.ARGUMENTS
+
+    @property
+    def supports_guess(self) -> bool:
+        return True
+
+
+def explain_missing(refusal: Invalid) -> str:
+    if not all(refusal.names):
+        return f"passes {counted(len(refusal.names), 'argument')} too few for {label(refusal.signature.definition)}"
+    return f"passes no {quoted(refusal.names, 'or')}, which {are(refusal.names)} now required"
+
+
+def explain_unknown(refusal: Invalid) -> str:
+    return f"passes {quoted(refusal.names)}, which {are(refusal.names)} no longer accepted"
+
+
+def are(names: tuple[str, ...]) -> str:
+    return "are" if len(names) > 1 else "is"
+
+
+def them(names: tuple[str, ...]) -> str:
+    return "them" if len(names) > 1 else "it"
+
+
+def _refusal_of_passed_results(change: SiteChange) -> Invalid | None:
+    """Bind `f(g())` where `g` cannot be read: it gives as many results as `f` used to take."""
+    now, then, code = change.now, change.then, change.comparison.new
+    if not now.source.traits.calls.spreads_results or not now.call or now.has_spread or len(now.call.arguments) != 1:
+        return None
+    if spell(now.source, now.site.expression) != spell(then.source, then.site.expression) or now.resolution.doubt:
+        return None
+    old, new = change.old.binding(then), code.binding(now)
+    if (
+        not old
+        or not new
+        or not new.spread
+        or type(code.value(now.source, now.call.arguments[0].value)) is not External
+    ):
+        return None
+    if any(slot.parameter.passing is Passing.REST for slot in old.signature.slots):
+        return None
+    fit = bind(new.signature, [Argument(NONE)] * len(old.signature.slots))
+    return fit if type(fit) is Invalid else None

@@ -1,0 +1,157 @@
+"""The base of the rules about a name that is gone: from a module, or from a type."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from reviewbot.facts import Flag, Kind, Member, Role, Super, Use
+from reviewbot.languages.traits import Overloading
+from reviewbot.resolve.semantics import Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.reviewing.diff.pairing import Pairing
+from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
+from reviewbot.reviewing.spelling import label, verb, with_article
+
+_UNREAD_CODE = "code that cannot be read may supply it"
+
+
+class MissingRule(BreakRule, frozen=True):
+    role: Role
+    gone: Missing | Def
+    """The name that is certainly missing, or else the definition that the site used to reach."""
+
+    @classmethod
+    def for_missing(cls, code: Semantics, usage: Usage, missing: Missing) -> Self | None:
+        """Return the fault of a site whose name the resolver finds missing."""
+        source, site, _ = usage
+        members = source.traits.members
+        if type(usage.subject) is not Member or site.role is Role.IMPORT:
+            return cls(site.role, missing)
+        if site.role is Role.WRITE and members.dynamic_members:
+            return None
+        why = None
+        if members.dynamic_members and _is_attached(code, usage, missing.name):
+            why = doubt("other code attaches {} to some object", with_article(missing.name))
+        elif members.absent_members_are_null and site.role not in _NEED_VALUE and site.use is not Use.DEREFERENCED:
+            why = doubt("reading it gives no error")
+        return cls(site.role, missing, doubt=why)
+
+    @classmethod
+    def for_lost_target(cls, change: SiteChange, gone: Def) -> Self:
+        """Return the fault of a site whose target is gone from a place whose names are not all known."""
+        is_likely = not change.now.resolution.targets and _is_needed(change, gone)
+        if change.then.resolution.status is Status.GUESSED:
+            is_likely = is_likely and _name_is_distinctive(change, gone)
+            return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
+        return cls(
+            change.now.site.role, gone, doubt=Doubt(_UNREAD_CODE, odds=Odds.LIKELY if is_likely else Odds.REMOTE)
+        )
+
+    def refine(self, change: SiteChange) -> Self | None:
+        if _only_a_protocol_lacks_it(change):
+            return replace(self, doubt=doubt("a protocol lists only some of what its values have"))
+        if any(map(change.comparison.edits.may_be_unparsed, change.then.resolution.targets)):
+            return replace(self, doubt=doubt("a syntax error may hide it"))
+        return self
+
+    def explain(self) -> str:
+        if isinstance(self.gone, Def):
+            return f"{verb(self.role)} {label(self.gone)}, which is gone"
+        lack = f"`{self.gone.owner}` no longer has" if self.gone.owner else "no longer exists"
+        return f"{verb(self.role)} `{self.gone.name}`, which {lack}"
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.NAME
+
+
+_NEED_VALUE = (Role.CALL, Role.INHERIT)
+
+
+def lost_target(change: SiteChange) -> Def | None:
+    """Return the removed definition that a site used to reach, if nothing is known to have taken its place."""
+    edit, old, new = change.edit, change.then.resolution, change.now.resolution
+    if not edit.before or edit.before not in old.targets or not edit.removes_old_name or new.status is Status.FOUND:
+        return None
+    if old.status is Status.GUESSED:
+        return None if edit.after in new.targets or new.status is Status.EXTERNAL else edit.before
+    return None if keeps_target(change) or reaches_other_code(change) else edit.before
+
+
+def keeps_target(change: SiteChange) -> bool:
+    """Return whether a site reaches what it did, perhaps under another name."""
+    old, new = change.then.resolution, change.now.resolution
+    # Overloads share an ID, and where each is a method of its own a call can pass from one to another.
+    if change.now.source.traits.calls.overloading is not Overloading.MOST_SPECIFIC and any(
+        before.id == after.id for before in old.targets for after in new.targets
+    ):
+        return True
+    return any(later and new.uses(later) for later in map(change.comparison.pairing.in_head, old.targets))
+
+
+def reaches_other_code(change: SiteChange) -> bool:
+    """Return whether a site's name is now bound to something that is no symbol, or that comes from outside."""
+    source, site, resolution = change.now
+    meaning = change.comparison.new.meaning(source, source.subject(site))
+    return meaning.is_found or (meaning.imported and resolution.status is Status.EXTERNAL)
+
+
+def _is_attached(code: Semantics, usage: Usage, name: str) -> bool:
+    """Return whether any code assigns to a member of this name that is not known to be another type's."""
+    return any(
+        type(write.subject) is Member and write.resolution.status not in (Status.FOUND, Status.EXTERNAL)
+        for write in code.usages_named(name, usage.source, [Role.WRITE])
+    )
+
+
+def _only_a_protocol_lacks_it(change: SiteChange) -> bool:
+    """Return whether a value only gained a narrow annotation. With no compiler, that takes nothing from it."""
+    missing = change.now.resolution.missing
+    lacking = missing and missing.type
+    if not lacking or lacking.kind is not Kind.INTERFACE or change.now.source.traits.checks.checks_types:
+        return False
+    return not any(target.holder and target.holder.id == lacking.id for target in change.then.resolution.targets)
+
+
+def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
+    """Return whether the name, on a receiver of unknown type, is unlikely to mean something from outside.
+
+    Such a receiver is seldom a module, and any object may have a field. Where types are declared, it is mostly a
+    library's, unless the file names the type.
+    """
+    user = change.now.source
+    if not gone.holder or gone.kind is Kind.FIELD:
+        return False
+    if user.traits.checks.checks_types and gone.holder.name not in user.sites:
+        return False
+    return not change.comparison.new.is_builtin_member(gone.name, user)
+
+
+def _is_needed(change: SiteChange, gone: Def) -> bool:
+    """Return whether the site needs a removed definition, and nothing suggests that its name still works."""
+    now, pairing = change.now, change.comparison.pairing
+    if not now.source.traits.checks.proves_breaks or now.site.guarded or now.site.role is Role.WRITE or now.has_spread:
+        return False
+    return not _went_with_its_type(pairing, gone) and not _may_be_supplied(pairing, gone)
+
+
+def _went_with_its_type(pairing: Pairing, gone: Def) -> bool:
+    """Return whether a member's type moved, and may still be reached, or is gone, and breaks where it is made."""
+    if not gone.holder:
+        return False
+    later = pairing.in_head(gone)
+    return bool(later and later.qualified_name == gone.qualified_name) or not pairing.in_head(gone.holder)
+
+
+def _may_be_supplied(pairing: Pairing, gone: Def) -> bool:
+    """Return whether the language, a base that it overrode, or code that has its name in a string may supply it."""
+    source, name = gone.source, gone.name
+    if name.startswith("__") and name.endswith("__"):
+        return True
+    calls_its_base = any(
+        type(member := source.expressions[source.subject(site)]) is Member
+        and type(source.expressions[member.owner]) is Super
+        for site in source.sites.get(name, ())
+    )
+    path = pairing.new_paths.get(source.path)
+    text = pairing.head.text(path) if path else ""
+    return calls_its_base or gone.has(Flag.OVERRIDE) or f'"{name}"' in text or f"'{name}'" in text

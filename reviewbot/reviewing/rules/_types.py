@@ -1,0 +1,105 @@
+"""The base of the rules about a value that does not fit a type, as an argument or where it is assigned or returned."""
+
+from collections.abc import Iterator
+from typing import ClassVar, NamedTuple, Self
+
+from reviewbot.facts import NONE, Defined, Flag, Kind, Role
+from reviewbot.resolve.semantics import Def, Invalid, Problem, Semantics, Usage, describe, members_of, receivers, stored
+from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.reviewing.spelling import counted, label, with_article
+
+
+class Misfit(NamedTuple):
+    """A value that the type of its place refuses."""
+
+    problem: Problem
+    names: tuple[str, ...]
+    """The fields or methods at fault."""
+    given: str
+    wanted: str
+
+    def explain(self, lack: str) -> str:
+        given = with_article(self.given) if self.given else "a value"
+        return f"uses {given} as {with_article(self.wanted) if self.wanted else 'its declared type'}, but {lack}"
+
+
+class PatternMisfit(NamedTuple):
+    """A pattern that lists another number of fields than its type has."""
+
+    listed: int
+    record: Def
+    fields: int
+
+    def explain(self) -> str:
+        return f"matches {counted(self.listed, 'field')} of {label(self.record)}, which now has {self.fields or 'none'}"
+
+
+class TypeRule(BreakRule, frozen=True):
+    """A value that a parameter or a declared type refuses with the `Problem` of the rule's name."""
+
+    roles: ClassVar[frozenset[Role]] = frozenset({Role.CALL, Role.REFERENCE, Role.WRITE})
+    about_arguments = True
+
+    misfit: Invalid | Misfit | PatternMisfit
+
+    @classmethod
+    def check(cls, code: Semantics, usage: Usage) -> Self | None:
+        if not usage.call:
+            return None
+        if (misfit := _literal_misfit(code, usage)) and misfit.problem == cls.name:
+            return cls(misfit)
+        found = None if misfit else code.refusal(usage)
+        return cls(found[0], doubt=found[1]) if found and found[0].problem == cls.name else None
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        misfit = next(_assigned_misfits(code, usage), None) if usage.source.traits.checks.checks_types else None
+        return cls(misfit) if misfit and misfit.problem == cls.name else None
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.ARGUMENTS if type(self.misfit) is Invalid else Stage.RESULT
+
+    @property
+    def supports_guess(self) -> bool:
+        return True
+
+
+def matched_fields(usage: Usage, target: Def) -> list[Def] | None:
+    """Return the fields of a record, if the site is a pattern that must list them all."""
+    if usage.site.role is not Role.REFERENCE or usage.site.results == NONE or not target.has(Flag.RECORD):
+        return None
+    return [member for member in members_of(target) if member.kind is Kind.FIELD]
+
+
+def _literal_misfit(code: Semantics, usage: Usage) -> Misfit | None:
+    """Check an object literal with a declared type, which is lowered to the argument of an unnamed function."""
+    source, call = usage.source, usage.call
+    if not call or type(usage.subject) is not Defined or len(call.arguments) != 1:
+        return None
+    parameters = source.definitions[usage.subject.definition].data.parameters
+    if not source.traits.types.structural_types or [parameter.name for parameter in parameters] != [""]:
+        return None
+    return _misfit(code, usage, parameters[0].type, call.arguments[0].value, fresh=True)
+
+
+def _assigned_misfits(code: Semantics, usage: Usage) -> Iterator[Misfit]:
+    """Check what is stored in the place that the site writes to, or else where its value is assigned or returned."""
+    source, site, _ = usage
+    if site.role is Role.WRITE:
+        pairs = [(binding.type, binding.value) for binding in stored(source, site.expression)]
+    else:
+        owner = source.definitions[site.owner]
+        pairs = [(binding.type, site.expression) for binding in receivers(source, site.expression)]
+        if site.expression in owner.data.returns and not owner.has(Flag.ASYNC | Flag.GENERATOR):
+            pairs.append((owner.data.type, site.expression))
+    return filter(None, (_misfit(code, usage, declared, value) for declared, value in pairs))
+
+
+def _misfit(code: Semantics, usage: Usage, declared: int, value: int, *, fresh: bool = False) -> Misfit | None:
+    source = usage.source
+    if declared == NONE or not source.traits.checks.checks_types:
+        return None
+    expected, actual = code.instance(source, declared), code.value(source, value)
+    match = code.mismatch(expected, actual, source, fresh=fresh)
+    return Misfit(match.problem, match.names, describe(actual), describe(expected)) if match else None

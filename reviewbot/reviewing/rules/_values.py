@@ -1,0 +1,34 @@
+"""Compares and quotes the source text of values and defaults."""
+
+from reviewbot.facts import Kind
+from reviewbot.resolve.semantics import Def
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.pairing import Side
+
+_LONGEST_VALUE = 40
+
+
+def changed_value(comparison: Comparison, before: Def, after: Def) -> tuple[str, str] | None:
+    """Return the old and the new text of a variable's, field's or variant's value, if that changed."""
+    edit, pairing = comparison.edits.of(after), comparison.pairing
+    holds_value = after.kind in (Kind.VARIABLE, Kind.FIELD, Kind.VARIANT) and before.kind is after.kind
+    if not holds_value or not edit or "body" not in edit.kinds:
+        return None
+    return _value_text(pairing.base, before), _value_text(pairing.head, after)
+
+
+def differ(old: str, new: str) -> bool:
+    """Return whether two pieces of code differ in more than what a formatter may change."""
+    formatting = str.maketrans("'", '"', " \t\n(),")
+    return old.translate(formatting) != new.translate(formatting)
+
+
+def from_to(old: str, new: str) -> str:
+    """Return " (now `2`, was `1`)", or "" if either is too long to quote."""
+    is_quotable = all(0 < len(text) <= _LONGEST_VALUE and not set(text) & set("`\n") for text in (old, new))
+    return f" (now `{new}`, was `{old}`)" if is_quotable else ""
+
+
+def _value_text(side: Side, variable: Def) -> str:
+    data = variable.data
+    return data.implied_value or side.text(variable.path, data.body_start, data.end).strip().strip("=;, ")

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import Flag, Kind, Space
+from reviewbot.resolve.semantics import Def, Semantics, Usage, Valid
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import are_functions
+from reviewbot.reviewing.rule import BehaviourRule, Note
+from reviewbot.reviewing.rules._values import changed_value, differ, from_to
+
+
+class DefaultChanged(BehaviourRule, frozen=True):
+    """Leaves out a parameter or record field whose default changed."""
+
+    name = "default-changed"
+    order = 30
+
+    parameter: str
+    old: str
+    new: str
+    slot: int | None = None
+    """For a property of a parameter that is taken apart in the signature, the position of that parameter."""
+    field: Def | None = None
+    """The record's field, where it is one."""
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
+        if (
+            after.kind is Kind.FIELD
+            and after.has(Flag.PARAMETER)
+            and (texts := changed_value(comparison, before, after))
+        ):
+            yield cls(after.name, *texts, field=after)
+        if not are_functions(before, after):
+            return
+        defaults = {parameter.name: parameter.default for parameter in before.data.parameters}
+        for parameter in after.data.parameters:
+            was, now = defaults.get(parameter.name), parameter.default
+            if was is not None and now is not None and differ(was, now):
+                yield cls(parameter.name, was, now)
+        for slot, (old, new) in enumerate(zip(before.data.parameters, after.data.parameters, strict=False)):
+            earlier = dict(old.property_defaults)
+            for name, text in new.property_defaults:
+                if differ(earlier.get(name, text), text):
+                    yield cls(name, earlier[name], text, slot)
+
+    def summary(self) -> str:
+        return f"has a new default{'' if self.field else f' for `{self.parameter}`'}{from_to(self.old, self.new)}"
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        valid = comparison.new.binding(usage)
+        if not valid or (self.field and usage.resolution.uses(self.field)):
+            return None
+        is_passed = self._is_passed(comparison.new, usage, valid)
+        if is_passed:
+            return Note(f"passes its own `{self.parameter}`")
+        relies = "may rely" if is_passed is None else "relies"
+        return Note(f"{relies} on the default of `{self.parameter}`{from_to(self.old, self.new)}", relies=True)
+
+    def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:
+        """Return whether the call gives its own value, or None if that cannot be told."""
+        for at, slot in valid.filled:
+            if self.slot is None and valid.signature.slots[slot].parameter.name == self.parameter:
+                return True
+            if slot == self.slot and usage.call:
+                passed = code.value(usage.source, usage.call.arguments[at].value)
+                meaning = code.member(passed, self.parameter, Space.VALUE)
+                if meaning.hits and not any(field.has(Flag.OPTIONAL) for field in meaning.definitions):
+                    return True
+                return False if meaning.missing else None
+        return None if valid.spread else False

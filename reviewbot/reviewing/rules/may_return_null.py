@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import NONE, Apply, Flag, Literal, Tuple, Union, Use
+from reviewbot.resolve.semantics import Def, External, Instance, Semantics, Source, Usage, handling
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import are_functions
+from reviewbot.reviewing.rule import BehaviourRule, Note
+
+
+class MayReturnNull(BehaviourRule, frozen=True):
+    """Uses or hands on, unchecked, a result that can now be `None`, `null` or `nil`."""
+
+    name = "may-return-null"
+    order = 40
+
+    function: Def
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
+        had_result = are_functions(before, after) and before.data.returns and not before.has(Flag.GENERATOR)
+        if had_result and not _may_give_null(comparison.old, before) and _may_give_null(comparison.new, after):
+            yield cls(after)
+
+    def summary(self) -> str:
+        return f"can now return `{self.function.source.traits.names.null_name}`"
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        if not usage.runs(self.function):
+            return None
+        handled, null = handling(usage.source, usage.site), self.function.source.traits.names.null_name
+        if handled.tested:
+            return Note("checks the result")
+        if handled.dereferenced:
+            return Note(f"uses the result unchecked, and it can now be `{null}`", relies=True)
+        if usage.site.use is Use.DISCARDED:
+            return Note("does not use the result")
+        return Note(f"passes the result on unchecked, and it can now be `{null}`", relies=True)
+
+
+def _may_give_null(code: Semantics, function: Def) -> bool:
+    source, data = function.source, function.data
+    if source.traits.types.null_is_empty_value:
+        # There a null slice, map or error is an ordinary value, and a null beside an error is expected.
+        declared = source.expressions[data.type] if data.type != NONE else None
+        first = code.instance(source, [*declared.items, NONE][0] if type(declared) is Tuple else data.type)
+        if type(first) is not External and (type(first) is not Instance or first.type.source.in_prelude):
+            return False
+    return any(_is_null(source, index) for index in (data.type, *data.returns))
+
+
+def _is_null(source: Source, index: int) -> bool:
+    expression = source.expressions[index] if index != NONE else None
+    if type(expression) is Union:
+        return any(_is_null(source, option) for option in expression.options)
+    if type(expression) is Tuple and source.traits.calls.several_results:
+        return all(_is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
+    if type(expression) is Apply and source.spelling(expression.generic) == source.traits.types.future_type != "":
+        return any(_is_null(source, argument) for argument in expression.arguments[-1:])
+    if type(expression) is Literal:
+        return not expression.type
+    return source.spelling(index) == source.traits.names.null_name

@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import NONE, Flag, Kind
+from reviewbot.resolve.semantics import Def, Invalid, Semantics, Usage
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.rules._arguments import explain_missing
+from reviewbot.reviewing.rules._types import Misfit, PatternMisfit, TypeRule, matched_fields
+from reviewbot.reviewing.search import suspects
+from reviewbot.reviewing.spelling import quoted
+
+
+class MissingField(TypeRule, frozen=True):
+    """Writes an object literal, struct literal, pattern or JSX element without a required field.
+
+    A spread may supply it.
+    """
+
+    name = "missing-field"
+
+    @classmethod
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterator[Place]:
+        """Ask for the patterns of a record or variant, and for where values of a structural type are made."""
+        for own in suspects.reshaped_types(comparison, edit):
+            if suspects.shapes_construction(edit):
+                users = comparison.new.users(own) if own.name else ()
+                yield from (usage.place for usage in users if usage.site.results != NONE)
+            elif own.kind is Kind.VARIANT:
+                yield from (usage.place for usage in comparison.new.users(own))
+            traits = own.source.traits
+            is_structural = traits.types.structural_types and own.kind in (Kind.INTERFACE, Kind.ALIAS)
+            if is_structural and traits.checks.checks_types and (edit.before or not edit.definition.has(Flag.OPTIONAL)):
+                yield from suspects.downstream(comparison, own.symbol)
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        fields = matched_fields(usage, target)
+        if fields and usage.site.results < sum(not field.has(Flag.OPTIONAL) for field in fields):
+            return cls(PatternMisfit(usage.site.results, target, len(fields)))
+        return super().check_target(code, usage, target)
+
+    def explain(self) -> str:
+        if isinstance(self.misfit, Invalid):
+            return explain_missing(self.misfit)
+        if isinstance(self.misfit, Misfit):
+            return self.misfit.explain(f"it lacks {quoted(self.misfit.names)}")
+        return self.misfit.explain()

@@ -1,0 +1,41 @@
+from typing import Self
+
+from reviewbot.facts import Kind, Role
+from reviewbot.resolve.semantics import Def, Status, Usage
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.rule import BehaviourRule, Note, SiteChange
+from reviewbot.reviewing.rules._missing import keeps_target, reaches_other_code
+from reviewbot.reviewing.spelling import label
+
+
+class NewTarget(BehaviourRule, frozen=True):
+    """Now reaches another definition: a new override, overload or module has captured the call."""
+
+    name = "new-target"
+
+    old: Def
+    new: Def | None
+    """None where it is no symbol of the repository."""
+
+    @classmethod
+    def check_change(cls, change: SiteChange) -> Self | None:
+        edit, now, old, new = change.edit, change.now, change.then.resolution, change.now.resolution
+        if old.status is not Status.FOUND or now.site.role is Role.IMPORT or keeps_target(change):
+            return None
+        if new.status is Status.FOUND:
+            is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
+            return None if is_own_import else cls(old.targets[0], new.targets[0])
+        gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
+        return cls(gone, None) if gone and reaches_other_code(change) else None
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        if not self.new:
+            return Note(f"now reaches something else in place of {label(self.old)}", relies=True)
+        return Note(f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}", relies=True)
+
+
+def _apart(definition: Def, other: Def) -> str:
+    """Name a definition with just enough to tell it from the other."""
+    if definition.id == other.id:
+        return f"`{definition.data.signature}`"
+    return f"`{definition.id}`" if definition.qualified_name == other.qualified_name else label(definition)

@@ -1,0 +1,49 @@
+import re
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import Role, Use
+from reviewbot.resolve.semantics import Def, Usage, handling, is_chained_on
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import are_functions
+from reviewbot.reviewing.rule import BehaviourRule, Note
+from reviewbot.reviewing.spelling import spell
+
+
+class NotAwaited(BehaviourRule, frozen=True):
+    """Does not await a function that is now async, or drops the future that it now returns."""
+
+    name = "not-awaited"
+    order = 10
+
+    is_async: bool
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
+        if not are_functions(before, after):
+            return
+        if not before.is_async if after.is_async else _gives_future(after) and not _gives_future(before):
+            yield cls(after.is_async)
+
+    def summary(self) -> str:
+        return "is now async" if self.is_async else "now returns a future"
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        source, site, _ = usage
+        if site.role is not Role.CALL:
+            return None
+        if site.use is Use.AWAITED or (self.is_async and is_chained_on(source, site)):
+            return Note("awaits it")
+        if not self.is_async:
+            reason = "drops the future that it now returns, without waiting for it"
+            return Note(reason, relies=True) if site.use is Use.DISCARDED else None
+        if site.use is Use.DISCARDED or handling(source, site).tested:
+            return Note("does not await it, and it is now async", relies=True)
+        if site.use is Use.RETURNED:
+            return Note("returns the result, which must now be awaited", relies=True)
+        return Note("does not await the result here, and it is now async", relies=True)
+
+
+def _gives_future(function: Def) -> bool:
+    words = re.findall(r"\w+", spell(function.source, function.data.type))
+    return function.is_async or not function.source.traits.types.future_names.isdisjoint(words)

@@ -1,0 +1,27 @@
+from typing import Self
+
+from reviewbot.facts import Role
+from reviewbot.resolve.semantics import Def, Semantics, Usage
+from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.reviewing.spelling import label, verb
+
+
+class NotVisible(BreakRule, frozen=True):
+    """Uses what is now private to another scope."""
+
+    name = "not-visible"
+
+    role: Role
+    target: Def
+
+    @classmethod
+    def check(cls, code: Semantics, usage: Usage) -> Self | None:
+        hidden = code.hidden_target(usage)
+        return cls(usage.site.role, hidden, doubt=usage.resolution.doubt) if hidden else None
+
+    def explain(self) -> str:
+        return f"{verb(self.role)} {label(self.target)}, which is no longer visible from here"
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.NAME

@@ -1,0 +1,41 @@
+from typing import Self
+
+from reviewbot.facts import Kind, Role, Use
+from reviewbot.resolve.semantics import Def, Semantics, Usage, doubt, handling
+from reviewbot.reviewing.rule import BreakRule, SiteChange
+from reviewbot.reviewing.spelling import label
+
+
+class NowAMethod(BreakRule, frozen=True):
+    """Computes with a property that is now a method.
+
+    It only hands the value on, which is `likely_breaks`.
+    """
+
+    name = "now-a-method"
+    roles = frozenset({Role.REFERENCE})
+
+    target: Def
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        """Find a read of a method. It may be handed on uncalled, so only what is done with it at once is proof."""
+        if target.kind is not Kind.METHOD:
+            return None
+        source, site, _ = usage
+        handled = handling(source, site)
+        suits_functions = any(name.startswith("__") or name in ("bind", "call", "apply") for name in handled.members)
+        is_harmless = source.traits.members.absent_members_are_null and not handled.called
+        is_proof = site.use is Use.DEREFERENCED and not suits_functions and not is_harmless
+        return cls(target, doubt=None if is_proof else doubt("the method itself may be meant"))
+
+    def refine(self, change: SiteChange) -> Self | None:
+        """Withdraw the fault if the site read a function before too, as from a field that held one."""
+        source, site, resolution = change.then
+        was_value = resolution.targets and all(target.kind is not Kind.METHOD for target in resolution.targets)
+        return (
+            self if was_value and not change.old.as_function(change.old.value(source, source.subject(site))) else None
+        )
+
+    def explain(self) -> str:
+        return f"reads {label(self.target)} without calling it, and it is now a method"

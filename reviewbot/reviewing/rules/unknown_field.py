@@ -1,0 +1,27 @@
+from typing import Self
+
+from reviewbot.resolve.semantics import Def, Invalid, Semantics, Usage
+from reviewbot.reviewing.rules._arguments import explain_unknown
+from reviewbot.reviewing.rules._types import Misfit, PatternMisfit, TypeRule, matched_fields
+from reviewbot.reviewing.spelling import quoted
+
+
+class UnknownField(TypeRule, frozen=True):
+    """Sets or matches a field that is gone."""
+
+    name = "unknown-field"
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        """Count a positional pattern's fields. A pattern that names a lost field has its fault at that name."""
+        fields = matched_fields(usage, target)
+        if fields is not None and usage.site.results > len(fields) and all(field.name.isdecimal() for field in fields):
+            return cls(PatternMisfit(usage.site.results, target, len(fields)))
+        return super().check_target(code, usage, target)
+
+    def explain(self) -> str:
+        if isinstance(self.misfit, Invalid):
+            return explain_unknown(self.misfit)
+        if isinstance(self.misfit, Misfit):
+            return self.misfit.explain(f"that has no {quoted(self.misfit.names, 'or')}")
+        return self.misfit.explain()

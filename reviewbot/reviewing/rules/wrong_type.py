@@ -1,0 +1,37 @@
+from collections.abc import Iterable
+
+from reviewbot.resolve.semantics import TYPES, Invalid
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.rules._types import Misfit, TypeRule
+from reviewbot.reviewing.search import suspects
+from reviewbot.reviewing.spelling import label, quoted
+
+
+class WrongType(TypeRule, frozen=True):
+    """Passes, assigns or returns a value of a type that is refused."""
+
+    name = "wrong-type"
+
+    @classmethod
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
+        """Ask for where the values of a changed type go, and for the calls that are passed a changed function."""
+        after = edit.after
+        if not edit.before or not after or not after.source.traits.checks.checks_types or "signature" not in edit.kinds:
+            return ()
+        return suspects.downstream(comparison, after) if after.kind in TYPES else suspects.receiving(comparison, after)
+
+    def explain(self) -> str:
+        misfit = self.misfit
+        if not isinstance(misfit, Invalid):
+            assert isinstance(misfit, Misfit)
+            return misfit.explain("that no longer fits")
+        passed = f"a value of type `{misfit.detail}`" if misfit.detail else "a value"
+        place = quoted(misfit.names) if all(misfit.names) else label(misfit.signature.definition)
+        return f"passes {passed} that no longer fits {place}"
+
+    @property
+    def supports_guess(self) -> bool:
+        """An argument of another type suggests another function, more than it does a break."""
+        return False
