@@ -78,6 +78,11 @@ class Argument(_Record):
     value: int
     keyword: str = ""
     spread: Spread = Spread.NO
+    start: int = 0
+    length: int = 0
+    """Of its whole text, with any keyword or spread mark. It is 0 for an argument that is implied."""
+    value_offset: int = 0
+    """From `start` to the value's first byte."""
 
 
 class Call(_Expression, tag=2):
@@ -463,6 +468,15 @@ class Site(_Record):
     """The last names of the exception types caught around it within its function; "*" for all."""
     sees_private: bool = False
     """Its syntax may name a member of any visibility."""
+    start: int = 0
+    """The position of `line` and `column`. The offsets below count from it."""
+    name_offset: int = 0
+    name_length: int = 0
+    """The name that it spells, or a module's specifier, without quotes. It is on `line`. The length is 0 where no name
+    is written, as in an implied call or a default import."""
+    opening: int = 0
+    closing: int = 0
+    """The offsets of the brackets around a call's arguments. Both are 0 where it has none of its own."""
 
 
 class FileFacts(_Record):

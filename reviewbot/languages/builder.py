@@ -24,16 +24,21 @@ from reviewbot.facts import (
     Kind,
     Literal,
     Member,
+    ModuleRef,
     Name,
     Role,
     Scope,
     ScopeKind,
     Site,
     Space,
+    Spread,
     Use,
 )
+from reviewbot.languages.spelling import Speller
 
 _MARKER = re.compile(rb"reviewbot:\s*ignore\b", re.IGNORECASE)
+_WORD_CHARACTER = re.compile(rb"[\w$]")
+_QUOTES = b"\"'`"
 _LONGEST_SIGNATURE = 400
 
 
@@ -94,11 +99,22 @@ class Builder:
             return NONE
         return self.add(Call(self.add(Member(receiver, method, Space.VALUE | Space.METHOD))))
 
-    def site(self, role: Role, expression: int, at: Node, use: Use = Use.OTHER) -> Site:
-        row, column = at.start_point
-        site = Site(role, expression, row + 1, column, self.owner, use, NONE, self.guarded, self.catches)
+    def site(self, role: Role, expression: int, at: Node, use: Use = Use.OTHER, brackets: Node | None = None) -> Site:
+        """Record a site at the node that holds its name. `brackets` is a call's argument list."""
+        (row, column), (start, end) = at.start_point, at.byte_range
+        site = Site(
+            role, expression, row + 1, column, self.owner, use, NONE, self.guarded, self.catches, False,
+            start, 0, end - start,
+        )  # fmt: skip
+        if brackets is not None:
+            self.set_brackets(site, *brackets.byte_range)
         self.facts.sites.append(site)
         return site
+
+    def set_brackets(self, site: Site, start: int, end: int) -> None:
+        """Record a call's argument list, if the text between these positions is in brackets."""
+        if self.source[start : start + 1] + self.source[end - 1 : end] in (b"()", b"{}"):
+            site.opening, site.closing = start - site.start, end - 1 - site.start
 
     def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
         self.site(Role.REFERENCE, expression, at, use)
@@ -173,6 +189,7 @@ class Builder:
         facts = self.facts
         facts.sites = self._sites_beyond_locals()
         facts.sites.sort(key=attrgetter("line", "column"))
+        self._narrow_to_names()
         facts.markers = self._marker_lines()
         if self.root.has_error:
             facts.errors = _error_lines(self.root)
@@ -208,6 +225,23 @@ class Builder:
             and not (type(name := expressions[site.expression]) is Name and name.name in variables and is_local(name))
         ]
 
+    def _narrow_to_names(self) -> None:
+        """Narrow each site's span from its node to its name. The node may be a string, or a dotted path."""
+        expressions, speller = self.expressions, Speller(self.expressions)
+        for site in self.facts.sites:
+            start = site.start + site.name_offset
+            text, subject = self.source[start : start + site.name_length], speller.subject(site)
+            name = speller.spelling(subject).encode()
+            if text == name:
+                continue
+            if subject == site.expression and type(expressions[subject]) is ModuleRef:
+                name = text.strip(_QUOTES)
+            at = _last_word(text, name) if name else NONE
+            if at == NONE or b"\n" in text[: at + len(name)]:
+                site.name_offset = site.name_length = 0
+            else:
+                site.name_offset, site.name_length = site.name_offset + at, len(name)
+
     def _marker_lines(self) -> list[int]:
         if b"reviewbot:" not in self.source.lower():  # Far quicker than the pattern, which ignores case.
             return []
@@ -216,6 +250,21 @@ class Builder:
             for match in _MARKER.finditer(self.source)
             if (node := self.root.descendant_for_byte_range(*match.span())) and "comment" in node.type
         ]
+
+
+def argument_at(
+    node: Node, value: int, keyword: str = "", spread: Spread = Spread.NO, value_node: Node | None = None
+) -> Argument:
+    """Return the argument that a node spans. `value_node` is its value, where a keyword or a mark comes first."""
+    start, end = node.byte_range
+    return Argument(value, keyword, spread, start, end - start, value_node.start_byte - start if value_node else 0)
+
+
+def _last_word(text: bytes, word: bytes) -> int:
+    """Return where a word last stands in a text, or `NONE`."""
+    at = text.rfind(word)
+    neighbours = text[max(at - 1, 0) : at] + text[at + len(word) : at + len(word) + 1]
+    return NONE if at < 0 or _WORD_CHARACTER.search(neighbours) else at
 
 
 def _error_lines(root: Node) -> list[int]:

@@ -10,6 +10,12 @@ class Speller:
     def __init__(self, expressions: Records[Expression]) -> None:
         self.expressions = expressions
 
+    @staticmethod
+    def span(site: Site) -> tuple[int, int, int, int]:
+        """Return the line, column, end line and end column of a site's name. It is empty where none is written."""
+        column = site.column + site.name_offset
+        return site.line, column, site.line, column + site.name_length
+
     def subject(self, site: Site) -> int:
         """The expression that names what a site is about: a call's callee, less any type arguments."""
         index = site.expression

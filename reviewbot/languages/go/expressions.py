@@ -22,6 +22,7 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
+from reviewbot.languages.builder import argument_at
 from reviewbot.languages.go.types import TypeLowering, type_name
 from reviewbot.languages.nodes import first_part, parts
 
@@ -171,9 +172,9 @@ class ExpressionLowering(TypeLowering):
         if type_arguments := node.child_by_field_name("type_arguments"):
             callee = self.instantiate(callee, type_arguments)
         for following, field in reversed(later):
-            owner = self._finish_call(callee, name, parts(node.child_by_field_name("arguments")), Use.DEREFERENCED, 1)
+            owner = self._finish_call(callee, name, node, Use.DEREFERENCED, 1)
             node, callee, name = following, self.add(Member(owner, self.text(field))), field
-        return self._finish_call(callee, name, parts(node.child_by_field_name("arguments")), use, results)
+        return self._finish_call(callee, name, node, use, results)
 
     def _conversion(self, node: Node, use: Use, results: int) -> int:
         """`[]byte(x)`, but also `f[T](x)` and `table[i](x)`, which the grammar cannot tell from a conversion."""
@@ -181,7 +182,7 @@ class ExpressionLowering(TypeLowering):
         if target and operand and target.type == "generic_type":
             callee, name = self._callee(target.child_by_field_name("type"))
             arguments = [self._type_or_value(each) for each in parts(target.child_by_field_name("type_arguments"))]
-            return self._finish_call(self.add(Apply(callee, arguments)), name, [operand], use, results)
+            return self._finish_call(self.add(Apply(callee, arguments)), name, node, use, results)
         self.expression(operand)
         return self.instance(self.type(target))
 
@@ -202,20 +203,25 @@ class ExpressionLowering(TypeLowering):
             return self._type_or_value(inner)
         return self.type(node)
 
-    def _finish_call(self, callee: int, name: Node | None, given: list[Node], use: Use, results: int) -> int:
+    def _finish_call(self, callee: int, name: Node | None, node: Node, use: Use, results: int) -> int:
+        listed, operand = node.child_by_field_name("arguments"), node.child_by_field_name("operand")
+        given = [operand] if operand else parts(listed)
         # A lone argument passes on all of its results.
         each_takes = NONE if len(given) == 1 else 1
         call = self.add(Call(callee, [self._argument(argument, each_takes) for argument in given]))
         if name:
-            self.site(Role.CALL, call, name, use).results = results
+            site = self.site(Role.CALL, call, name, use, listed)
+            site.results = results
+            if operand and (opening := next((child for child in node.children if child.type == "("), None)):
+                self.set_brackets(site, opening.start_byte, node.end_byte)
         return call
 
     def _argument(self, node: Node, results: int) -> Argument:
         if node.type == "variadic_argument":
-            return Argument(self.expression(first_part(node)), spread=Spread.POSITIONAL)
+            return argument_at(node, self.expression(first_part(node)), spread=Spread.POSITIONAL)
         if self.is_type(node):  # The first argument of `make` and `new`, which the prelude takes as a value.
-            return Argument(self.instance(self._type_or_value(node)))
-        return Argument(self.expression(node, Use.OTHER, results))
+            return argument_at(node, self.instance(self._type_or_value(node)))
+        return argument_at(node, self.expression(node, Use.OTHER, results))
 
     def _callee(self, node: Node | None) -> tuple[int, Node | None]:
         """An expression whose last name has no site yet, and that name."""
@@ -271,7 +277,7 @@ class ExpressionLowering(TypeLowering):
         arguments = self._field_values(elements, NONE if is_unnamed and self.in_function else instance)
         if at and not is_unnamed:
             call = self._constructions[instance] = self.add(Call(of_type, arguments, fields=True))
-            self.site(Role.CALL, call, at)
+            self.site(Role.CALL, call, at, brackets=body)
         return instance
 
     def _without_arguments(self, of_type: int) -> int:
@@ -312,7 +318,7 @@ class ExpressionLowering(TypeLowering):
             key, written = _key_and_value(element)
             value = self.expression(written)
             if key is None:
-                arguments.append(Argument(value))
+                arguments.append(argument_at(element, value))
             elif instance != NONE:
                 self._write(self.add(Member(instance, self.text(key))), key, value)
         return arguments

@@ -122,7 +122,7 @@ def _members(walker: Walker, node: Node, index: int, name: Node) -> None:
     walker.enclosing_types.pop()
 
 
-def anonymous_class(walker: Walker, base: int, at: Node, arguments: list[Argument], body: Node) -> int:
+def anonymous_class(walker: Walker, base: int, at: Node, arguments: list[Argument], node: Node, body: Node) -> int:
     """An instance of an unnamed subclass, whose constructor passes the arguments on to its base's."""
     index = walker.define(Kind.CLASS, None, body, body)
     anonymous = walker.definitions[index]
@@ -133,7 +133,7 @@ def anonymous_class(walker: Walker, base: int, at: Node, arguments: list[Argumen
     call = walker.call(walker.add(Super(index)), arguments)
     walker.enclosing_types.append(index)
     with walker.inside(index, ScopeKind.TYPE):
-        walker.site(Role.CALL, call, at)
+        walker.site(Role.CALL, call, at, brackets=node.child_by_field_name("arguments"))
         walker.visit(body)
     walker.enclosing_types.pop()
     return walker.instance(walker.add(Defined(index)))
@@ -156,10 +156,12 @@ def _enum_constant(walker: Walker, node: Node, _use: Use) -> int:
         constant.flags |= Flag.STATIC | Flag.CONSTANT
         arguments = lower_arguments(walker, node)
         if body is None:
-            walker.site(Role.CALL, walker.call(own_type, arguments), name)
+            walker.site(
+                Role.CALL, walker.call(own_type, arguments), name, brackets=node.child_by_field_name("arguments")
+            )
         else:
             enum.flags |= Flag.ABSTRACT
-            anonymous_class(walker, enum_type, name, arguments, body)
+            anonymous_class(walker, enum_type, name, arguments, node, body)
     return NONE
 
 

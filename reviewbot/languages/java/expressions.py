@@ -162,7 +162,7 @@ def _call(walker: Walker, node: Node, receiver: int | None, use: Use) -> int:
     if arguments and arguments[0].value != NONE and walker.text(name) in _NULL_TESTS:
         walker.facts.tested.append(arguments[0].value)
     call = walker.call(callee, arguments)
-    site = walker.site(Role.CALL, call, name, use)
+    site = walker.site(Role.CALL, call, name, use, node.child_by_field_name("arguments"))
     if use is not Use.DISCARDED:
         site.results = 1
     return call
@@ -191,8 +191,9 @@ def _construction(walker: Walker, node: Node, use: Use) -> int:
         return NONE
     if body := child_of_type(node, "class_body"):
         walker.reference(without_arguments(walker, type_), name)
-        return anonymous_class(walker, type_, name, arguments, body)
-    return walker.site(Role.CALL, walker.call(type_, arguments), name, use).expression
+        return anonymous_class(walker, type_, name, arguments, node, body)
+    call = walker.call(type_, arguments)
+    return walker.site(Role.CALL, call, name, use, node.child_by_field_name("arguments")).expression
 
 
 def _constructor_invocation(walker: Walker, node: Node, _use: Use) -> int:
@@ -202,7 +203,8 @@ def _constructor_invocation(walker: Walker, node: Node, _use: Use) -> int:
     arguments = lower_arguments(walker, node)
     if keyword is not None and callee != NONE:
         callee = walker.add(TypeOf(callee)) if keyword.type == "this" else callee
-        walker.site(Role.CALL, walker.call(callee, arguments), keyword, Use.DISCARDED)
+        call = walker.call(callee, arguments)
+        walker.site(Role.CALL, call, keyword, Use.DISCARDED, node.child_by_field_name("arguments"))
     return NONE
 
 

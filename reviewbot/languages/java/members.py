@@ -19,6 +19,7 @@ from reviewbot.facts import (
     Use,
     Visibility,
 )
+from reviewbot.languages.builder import argument_at
 from reviewbot.languages.java.targets import expect
 from reviewbot.languages.java.types import (
     Modifiers,
@@ -171,7 +172,7 @@ def _fields(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def lower_arguments(walker: Walker, call: Node) -> list[Argument]:
-    return [Argument(walker.visit(argument)) for argument in parts(call.child_by_field_name("arguments"))]
+    return [argument_at(node, walker.visit(node)) for node in parts(call.child_by_field_name("arguments"))]
 
 
 HANDLERS: Final[dict[str, Handler]] = {

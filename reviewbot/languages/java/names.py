@@ -24,7 +24,9 @@ def import_declaration(walker: Walker, node: Node, _use: Use) -> int:
     space = Space.VALUE | Space.TYPE | Space.METHOD if is_static and not is_wildcard else Space.TYPE
     for name in names[length:]:
         value = walker.member(value, name, space if name is names[-1] else Space.TYPE)
-    walker.site(Role.IMPORT, value, names[-1])
+    site = walker.site(Role.IMPORT, value, names[-1])
+    if length == len(names):
+        site.name_offset, site.name_length = names[0].start_byte - site.start, names[-1].end_byte - names[0].start_byte
     if is_wildcard:
         walker.facts.wildcards.append(Wildcard(walker.scope, value))
     else:

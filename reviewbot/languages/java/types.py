@@ -172,7 +172,8 @@ def _annotation(walker: Walker, node: Node, _use: Use) -> int:
             walker.reference(walker.member(walker.instance(type_), key, Space.METHOD), key)
             walker.field(argument, "value")
         else:
-            walker.reference(walker.add(Member(walker.instance(type_), "value", Space.METHOD)), argument)
+            implied = walker.add(Member(walker.instance(type_), "value", Space.METHOD))
+            walker.site(Role.REFERENCE, implied, argument).name_length = 0
             walker.visit(argument)
     return NONE
 

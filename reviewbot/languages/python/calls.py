@@ -22,6 +22,7 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
+from reviewbot.languages.builder import argument_at
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python import testing
 from reviewbot.languages.python.annotations import lower_annotation, special_form
@@ -63,6 +64,8 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         _NOTED[name](state, node, arguments)
     call = state.call(callee, arguments)
     site = state.mark(CALL, call, at, use)
+    if listed.type == "argument_list":
+        state.set_brackets(site, *listed.byte_range)
     if name in state.frame.probed:
         site.guarded = True
     return call
@@ -70,21 +73,23 @@ def lower_call(state: State, node: Node, use: Use) -> int:
 
 def _arguments(state: State, listed: Node) -> list[Argument]:
     if listed.type != "argument_list":
-        return [Argument(state.value(listed))]
+        return [argument_at(listed, state.value(listed))]
     arguments = []
     for node in listed.named_children:
         kind = node.type
         if kind == "keyword_argument":
             if (keyword := node.child_by_field_id(_NAME)) is not None:
-                arguments.append(Argument(state.value(node.child_by_field_id(_VALUE)), state.text(keyword)))
+                value = node.child_by_field_id(_VALUE)
+                arguments.append(argument_at(node, state.value(value), state.text(keyword), value_node=value))
         elif kind in _SPREADS:
-            arguments.append(Argument(state.value(first_part(node), DEREFERENCED), "", _SPREADS[kind]))
+            value = first_part(node)
+            arguments.append(argument_at(node, state.value(value, DEREFERENCED), "", _SPREADS[kind], value))
         elif lowering := state.lowerings.get(kind):
-            arguments.append(Argument(lowering(state, node, OTHER)))
+            arguments.append(argument_at(node, lowering(state, node, OTHER)))
             if kind in _MAY_HIDE_STAR and state.source.startswith(b"*", node.start_byte):
-                arguments[-1].spread = Spread.POSITIONAL
+                arguments[-1].spread, arguments[-1].value_offset = Spread.POSITIONAL, 1
         elif not node.is_extra:
-            arguments.append(Argument(state.value(node)))
+            arguments.append(argument_at(node, state.value(node)))
     return arguments
 
 

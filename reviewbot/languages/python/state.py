@@ -249,9 +249,10 @@ class State(Builder):
     # ---- Small expressions and sites
 
     def mark(self, role: Role, expression: int, at: Node, use: Use = Use.OTHER) -> Site:
-        row, column = at.start_point
-        site = Site(role, expression, row + 1, column, self.owner, use, NONE, role in self.tolerated, self.catches)
-        self.facts.sites.append(site)
+        """Record a site, which is guarded if the surrounding code expects its role to fail."""
+        site = self.site(role, expression, at, use)
+        if self.tolerated:
+            site.guarded = role in self.tolerated
         return site
 
     def alter(self, index: int) -> None:

@@ -25,6 +25,7 @@ from reviewbot.facts import (
     Union,
     Use,
 )
+from reviewbot.languages.builder import argument_at
 from reviewbot.languages.rust.attributes import with_attributes
 from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_named
 from reviewbot.languages.rust.outcomes import Outcomes
@@ -137,14 +138,17 @@ class Expressions(Outcomes):
     def _call_site(self, callee: int, node: Node, name: Node, use: Use) -> int:
         call = self.call(callee, self._arguments(node))
         if callee != NONE:
-            self.site(Role.CALL, call, name, use)
+            self.site(Role.CALL, call, name, use, node.child_by_field_name("arguments"))
         return call
 
     def _arguments(self, call: Node) -> list[Argument]:
         listed = call.child_by_field_name("arguments")
         return [
-            Argument(
-                self.expression(child), "", Spread.POSITIONAL if attributes.flags & Flag.CONDITIONAL else Spread.NO
+            argument_at(
+                child,
+                self.expression(child),
+                "",
+                Spread.POSITIONAL if attributes.flags & Flag.CONDITIONAL else Spread.NO,
             )
             for child, attributes in with_attributes(listed.named_children if listed else ())
         ]
@@ -176,17 +180,20 @@ class Expressions(Outcomes):
         arguments = [self._initializer(child, built) for child in body.named_children if child.type not in COMMENTS]
         call = self.call(struct, arguments, fields=True)
         if struct != NONE:
-            self.site(Role.CALL, call, name, use)
+            self.site(Role.CALL, call, name, use, body)
         return call
 
     def _initializer(self, node: Node, built: int) -> Argument:
         last = last_named(node)
         name = last if node.type == "shorthand_field_initializer" else node.child_by_field_name("field")
-        value = self.expression(node.child_by_field_name("value") or last)
+        written = node.child_by_field_name("value") or last
+        value = self.expression(written)
         if name is None:
-            return Argument(value, "", Spread.KEYWORDS)
+            return argument_at(node, value, "", Spread.KEYWORDS, written)
         self.refer(self.member(built, self.text(name)), name, Role.WRITE)
-        return Argument(value, self.text(name))
+        argument = argument_at(name, value, self.text(name), value_node=written)
+        argument.length = node.end_byte - argument.start  # Attributes before the name are left out.
+        return argument
 
     # ---- Operators
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Base, Flag, Kind, Name, Relation, Role, ScopeKind, Site, Space, Use, Visibility
+from reviewbot.facts import NONE, Base, Flag, Kind, Name, Relation, Role, ScopeKind, Space, Use, Visibility
 from reviewbot.languages.rust.attributes import Attributes, with_attributes
 from reviewbot.languages.rust.nodes import first_child, last_child
 from reviewbot.languages.rust.statements import Statements
@@ -115,7 +115,8 @@ class Macros(Statements):
                 line = node.start_point[0] + 1 + self.source.count(b"\n", node.start_byte, start)
                 column = start - self.source.rfind(b"\n", 0, start) - 1
                 constant = self.add(Name(match[1].decode(), self.scope, start))
-                self.facts.sites.append(Site(Role.REFERENCE, constant, line, column, self.owner, guarded=self.guarded))
+                site = self.site(Role.REFERENCE, constant, node)
+                site.line, site.column, site.start, site.name_length = line, column, start, len(match[1])
 
     def _result(self, macro: str, tree: Node, values: list[int]) -> int:
         if macro == "vec":

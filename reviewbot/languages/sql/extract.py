@@ -171,4 +171,7 @@ class _Extractor(Builder):
         if role is not None:
             name = self.add(Name(token.name, 0, token.start, _SPACES))
             expression = self.add(Call(name)) if role is Role.CALL else name
-            self.facts.sites.append(Site(role, expression, *self._position(token.start), self.owner))
+            site = Site(role, expression, *self._position(token.start), self.owner, start=token.start)
+            site.name_offset = int(self.source[token.start] in b'"`[')
+            site.name_length = token.end - token.start - 2 * site.name_offset
+            self.facts.sites.append(site)

@@ -114,7 +114,10 @@ class _Extractor(Builder):
             target = self.add(Member(NONE, self._spelling(tag.name), _SPACES))
         else:
             target = self.add(Name(self._spelling(tag.name), self.scope, tag.name.start_byte, _SPACES))
-        self.site(role, self.add(Call(target)) if role is Role.CALL else target, tag.name)
+        if role is Role.CALL:
+            self.site(role, self.add(Call(target)), tag.name, brackets=tag.node.child_by_field_name("arguments"))
+        else:
+            self.site(role, target, tag.name)
 
     def _spelling(self, name: Node) -> str:
         """Without the colon of a Ruby symbol, or the quotes around a name."""

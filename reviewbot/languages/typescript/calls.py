@@ -18,6 +18,7 @@ from reviewbot.facts import (
     Union,
     Use,
 )
+from reviewbot.languages.builder import argument_at
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript import commonjs, promises
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
@@ -62,7 +63,7 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
     outer, walker.in_argument = walker.in_argument, True
     if written is not None and written.type == "template_string":
         substitutions = [part for part in nodes if part.type == "template_substitution"]
-        arguments = [Argument(NONE), *(Argument(walker.visit(part)) for part in substitutions)]
+        arguments = [Argument(NONE), *(argument_at(part, walker.visit(part)) for part in substitutions)]
     elif (
         len(nodes) > 1
         and nodes[0].type in ("string", "template_string")
@@ -75,7 +76,9 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
     generic = with_type_arguments(walker, callee, node)
     call = walker.values[node.end_byte] = call_site(walker, generic, arguments, at, nodes, use)
     if call != NONE:
-        walker.call_sites[node.end_byte] = walker.facts.sites[-1]
+        walker.call_sites[node.end_byte] = site = walker.facts.sites[-1]
+        if written is not None:
+            walker.set_brackets(site, *written.byte_range)
     return (
         _reflect(walker, function, callee, nodes, arguments)
         or promises.settle(walker, function, callee, nodes, arguments)
@@ -141,8 +144,9 @@ def _has_unchecked_part(walker: Walker, arguments: list[Node]) -> bool:
 
 def _argument(walker: Walker, node: Node) -> Argument:
     if node.type == "spread_element":
-        return Argument(walker.visit(first_part(node), Use.DEREFERENCED), spread=Spread.POSITIONAL)
-    return Argument(walker.passed(node))
+        value = first_part(node)
+        return argument_at(node, walker.visit(value, Use.DEREFERENCED), "", Spread.POSITIONAL, value)
+    return argument_at(node, walker.passed(node))
 
 
 def _test_argument(walker: Walker, node: Node, title: Node) -> Argument:
@@ -155,7 +159,7 @@ def _test_argument(walker: Walker, node: Node, title: Node) -> Argument:
     definition.name = name
     definition.flags |= Flag.TEST
     definition.start_line = definition.line
-    return Argument(function_value(walker, index))
+    return argument_at(node, function_value(walker, index))
 
 
 def _load(walker: Walker, node: Node, function: Node) -> int | None:

@@ -97,7 +97,10 @@ def _imported_module(walker: Walker, node: Node) -> int | None:
     if not walker.source.startswith(b"import(", node.start_byte):
         return None
     specifier = walker.text(node)[len("import(") : -1].strip()[1:-1]
-    return _located(walker, Role.IMPORT, walker.add(ModuleRef(specifier)), node)
+    site = walker.site(Role.IMPORT, walker.add(ModuleRef(specifier)), node)
+    site.name_offset = walker.source.find(specifier.encode(), site.start + len("import(")) - site.start
+    site.name_length = len(specifier.encode())
+    return site.expression
 
 
 def _inner(walker: Walker, node: Node) -> int:

@@ -242,7 +242,8 @@ class Walker(Builder):
         )
         call = self.add(Call(self.add(Defined(len(self.definitions) - 1)), [Argument(value)]))
         guarded = any(literal.line <= line <= literal.end_line for line in self.unchecked_lines)
-        self.facts.sites.append(Site(Role.CALL, call, literal.line, literal.column, self.owner, guarded=guarded))
+        site = Site(Role.CALL, call, literal.line, literal.column, self.owner, guarded=guarded, start=literal.start)
+        self.facts.sites.append(site)
 
     # ---- Scopes
 

@@ -23,7 +23,7 @@ _EXPRESSION, _DEFINITION, _SCOPE, _POSITION, _LAYOUT = "expressions", "definitio
 MEANINGS: Final[dict[type, dict[str, str]]] = {
     f.Name: {"scope": _SCOPE, "position": _POSITION},
     f.Member: {"owner": _EXPRESSION},
-    f.Argument: {"value": _EXPRESSION},
+    f.Argument: {"value": _EXPRESSION} | dict.fromkeys(("start", "length", "value_offset"), _LAYOUT),
     f.Call: {"callee": _EXPRESSION},
     f.Apply: {"generic": _EXPRESSION, "arguments": _EXPRESSION},
     f.Tuple: {"items": _EXPRESSION},
