@@ -56,7 +56,7 @@ def review(
 def tests(
     repo: Repository, base: str | None, head: str | None, settings: Settings, *, progress: Progress | None = None
 ) -> Review:
-    """Only the changes and the tests that reach them, however far away those are."""
+    """Return only the changes and the tests that reach them, however far away those are."""
     with _Stages(repo, _sides(repo, base, head, None), settings, progress) as stages:
         if stages.changed:
             stages.analyse(hops=1)
@@ -65,7 +65,7 @@ def tests(
 
 
 def callers(repo: Repository, base: Snapshot, head: Snapshot, settings: Settings) -> Review:
-    """Only the changes and their ranked findings, for a head that no commit need hold."""
+    """Return only the changes and their ranked findings, for a head that no commit need hold."""
     with _Stages(repo, _Sides(base, head, base.commit), settings, None) as stages:
         if stages.changed:
             stages.analyse(settings.hops)

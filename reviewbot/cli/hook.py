@@ -14,7 +14,7 @@ from reviewbot.config import FailOn
 from reviewbot.errors import ReviewbotError, UnrelatedHistoryError
 from reviewbot.git.repo import Repository
 from reviewbot.render.outcome import fails
-from reviewbot.render.select import has_news
+from reviewbot.render.select import is_worth_posting
 
 _BRANCHES = "refs/heads/"
 
@@ -85,7 +85,7 @@ def _review_branch(branch: str, commit: str, base: str | None, flags: dict[str, 
         console.notice(f"{branch} was not reviewed. {error.cause} {error.remedy}")
         return 0 if fail_on == "never" else COULD_NOT_RUN
     failed = fails(review, fail_on)
-    if failed or has_news(review):
+    if failed or is_worth_posting(review):
         console.notice(f"Review of {branch}:")
         console.show_review(review, "text", show_all=False)
     return int(failed)

@@ -12,7 +12,7 @@ from reviewbot.hosts.markers import FORMAT_VERSION, Marker, read_marker, version
 from reviewbot.hosts.plan import Limits, plan_threads
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
-from reviewbot.render.select import for_github, has_news
+from reviewbot.render.select import for_github, is_worth_posting
 from reviewbot.reviewing.model import Review
 
 
@@ -68,7 +68,7 @@ class _Reconciliation:
         text = markdown.render(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)
         body = Marker("summary", self.refused_head).stamp(text)
         is_current = [markdown.without_run_notes(old.body) == markdown.without_run_notes(body) for old in summaries]
-        is_news = has_news(for_github(self.review, publish_ingested=self.publish_ingested))
+        is_news = is_worth_posting(for_github(self.review, publish_ingested=self.publish_ingested))
         if is_current == [True] or not (summaries or is_news):
             return
         self.host.require_unmoved()

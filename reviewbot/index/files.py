@@ -47,16 +47,16 @@ class Index:
 
     @property
     def notices(self) -> list[str]:
-        """What went wrong with the cache, if anything."""
+        """Return what went wrong with the cache, if anything."""
         return self.store.notices
 
     def expect(self, paths: Iterable[str]) -> None:
-        """If these will need a parser, it starts now, on another core, while this process does something else."""
+        """Start a parser in the background if these paths will need one."""
         if self.registry.dialects(paths):
             self.parses.pool.start()
 
     def prelude(self, path: str) -> Source | None:
-        """A stub is parsed and cached as any other blob is."""
+        """Return the blob and dialect of a prelude stub, which is parsed and cached like any other file."""
         if path not in self._preludes:
             file, dialect = _prelude_file(path), self.registry.dialect_of(path)
             found = file and dialect and Source(self.repo.objects.add(file.read_bytes()), dialect, even_built=True)
@@ -115,9 +115,10 @@ class SnapshotFiles:
 
     @property
     def problems(self) -> dict[str, str]:
-        """The files that were wanted and could not be read, and why. Files skipped on purpose are not among them.
+        """Return the files that were wanted and could not be read, and why.
 
-        A file that no search can see counts once any of its family is in use: a SQL dump hides no Python caller.
+        Files skipped on purpose are not among them. A file that no search can see counts once any of its family is in
+        use: a SQL dump hides no Python caller.
         """
         if not self._unsearchable:
             return self._problems
@@ -177,7 +178,9 @@ class SnapshotFiles:
             self._unread_blobs[family] = self._index_unread(family)
         holders = self._unread_blobs[family]
         paths = [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
-        paths += [path for path in self.containing(word) if self.is_generated(path) and self._is_of(family, path)]
+        paths += [
+            path for path in self.containing(word) if self.is_generated(path) and self._is_in_family(family, path)
+        ]
         return {path: self.why_unread(path) or self._skipped(path) or unread_type(path) for path in sorted(paths)}
 
     def is_generated(self, path: str) -> bool:
@@ -186,7 +189,7 @@ class SnapshotFiles:
         return is_marked and path in self.snapshot.blobs and not self._is_kept(path)
 
     def why_unread(self, path: str) -> str | None:
-        """Why a change to a file in a language that we read cannot be reviewed, in the words of a gap."""
+        """Return why a change to a file in a language that we read cannot be reviewed, in the words of a gap."""
         if path not in self.snapshot.blobs or not self._index.registry.dialect_of(path):
             return None
         if reason := self._skipped(path) or (GENERATED if self.is_generated(path) else ""):
@@ -214,9 +217,12 @@ class SnapshotFiles:
 
     @cached_property
     def _searchable(self) -> dict[str, list[str]]:
-        """The paths of each blob that a search may return."""
+        """Return the paths of each blob that a search may return."""
         holders: dict[str, list[str]] = {}
-        blobs, endings = self.snapshot.blobs, {dialect: self._ending(dialect) for dialect in {*self._dialects.values()}}
+        blobs, endings = (
+            self.snapshot.blobs,
+            {dialect: self._blob_suffix(dialect) for dialect in {*self._dialects.values()}},
+        )
         for path, dialect in self._dialects.items():
             holders.setdefault(blobs[path] + endings[dialect], []).append(path)
         words = self._index.words
@@ -232,12 +238,12 @@ class SnapshotFiles:
         read = {path for paths in self._searchable.values() for path in paths} | self._unsearchable.keys()
         holders: dict[str, list[str]] = {}
         for path, blob in self.snapshot.blobs.items():
-            if path not in read and (self._is_of(family, path) or self._may_hold_code(path)):
+            if path not in read and (self._is_in_family(family, path) or self._may_hold_code(path)):
                 holders.setdefault(blob, []).append(path)
         self._index.words.cover(holders)
         return holders
 
-    def _is_of(self, family: str, path: str) -> bool:
+    def _is_in_family(self, family: str, path: str) -> bool:
         language = self.language(path)
         return language is not None and language.family == family
 
@@ -247,7 +253,7 @@ class SnapshotFiles:
     def _origin(self, path: str) -> str:
         """Return `BUILT` or `GENERATED` if the text of a source says so."""
         blob, dialect = self.snapshot.blobs.get(path), self._index.registry.dialect_of(path)
-        return self._index.words.origin(blob + self._ending(dialect)) if blob and dialect else ""
+        return self._index.words.origin(blob + self._blob_suffix(dialect)) if blob and dialect else ""
 
     def _is_kept(self, path: str) -> bool:
         """Return whether a file that looks built or generated is reviewed: by `include`, or because the base did."""
@@ -258,8 +264,8 @@ class SnapshotFiles:
             return base is not None and base._is_kept(path)
         return not base._skipped(old) and (base._is_kept(old) or not (base._origin(old) or base.is_generated(old)))
 
-    def _ending(self, dialect: str) -> str:
-        """What follows a blob's ID in the word index."""
+    def _blob_suffix(self, dialect: str) -> str:
+        """Return what follows a blob's ID in the word index."""
         return CASELESS if self._index.registry.ignores_case(dialect) else ""
 
     def _source(self, path: str) -> Source | None:

@@ -66,7 +66,7 @@ class Parses:
         return sum(1 for _ in self._parse(wanted))
 
     def replies(self, jobs: Jobs) -> Generator[tuple[str, Reply], None, None]:
-        """One for each job, in any order."""
+        """Yield a reply for each job, in any order."""
         refused: dict[str, Reply] = {}
         requests = self._requests(jobs, refused)
         if len(jobs) <= 1:
@@ -105,14 +105,14 @@ class Parses:
         for blob, data in self._objects.read_many(keys):
             for key in keys[blob]:
                 source, extents = jobs[key]
-                text = self._admitted(data, source)
+                text = self._text_or_refusal(data, source)
                 if isinstance(text, bytes):
                     yield key, Request(source.dialect, text, extents)
                 else:
                     refused[key] = Reply(problem=text)
 
-    def _admitted(self, data: bytes | Unread, source: Source) -> bytes | str:
-        """The text to parse, or why it will not be."""
+    def _text_or_refusal(self, data: bytes | Unread, source: Source) -> bytes | str:
+        """Return the text to parse, or why it will not be."""
         if isinstance(data, Unread):
             return data.value
         if (text := normalise(data)) is None:
@@ -122,7 +122,10 @@ class Parses:
         return f"larger than {self._largest:,} bytes" if len(text) > self._largest else text
 
     def _key(self, source: Source) -> str:
-        """It holds all that decides whether a blob is parsed, so that a warm cache answers as an empty one does."""
+        """Return a source's cache key.
+
+        It holds all that decides whether a blob is parsed, so warm and empty caches agree.
+        """
         return source.blob + _digest(self._registry.identity(source.dialect), source.even_built, self._largest)
 
 

@@ -58,24 +58,24 @@ class Skipping:
         self._folders: dict[str, str] = {"": ""}
 
     def reason(self, path: str) -> str:
-        """Why a file is skipped for its name or place, or "" if it is not."""
+        """Return why a file is skipped for its name or place, or "" if it is not."""
         folder = path.rpartition("/")[0]
-        reason = self._folders[folder] if folder in self._folders else self._judge_down_to(folder)
+        reason = self._folders[folder] if folder in self._folders else self._classify_with_parents(folder)
         if reason or not path.endswith((".js", ".mjs", ".cjs")):
             return reason
         return BUILT if path.endswith(_BUILT_NAMES) else VENDORED if _VENDORED_ASSET.search(path) else ""
 
-    def _judge_down_to(self, folder: str) -> str:
-        unjudged = []
+    def _classify_with_parents(self, folder: str) -> str:
+        unclassified = []
         while folder not in self._folders:
-            unjudged.append(folder)
+            unclassified.append(folder)
             folder = folder.rpartition("/")[0]
         reason = self._folders[folder]
-        for folder in reversed(unjudged):
-            reason = self._folders[folder] = reason or self._judge(folder)
+        for folder in reversed(unclassified):
+            reason = self._folders[folder] = reason or self._folder_reason(folder)
         return reason
 
-    def _judge(self, folder: str) -> str:
+    def _folder_reason(self, folder: str) -> str:
         name = folder.rpartition("/")[2]
         if name in _ALWAYS_VENDORED or f"{folder}/pyvenv.cfg" in self._paths:
             return VENDORED
@@ -113,7 +113,7 @@ class Skipping:
 
 
 def origin(source: bytes) -> str:
-    """`BUILT`, `GENERATED`, or "" for a text that a person wrote."""
+    """Return `BUILT`, `GENERATED`, or "" for a text that a person wrote."""
     if _SOURCE_MAP.search(source[-300:]) or _is_minified(source):
         return BUILT
     header = _LEADING_COMMENTS.match(source, 0, _HEADER_BYTES)
@@ -121,7 +121,7 @@ def origin(source: bytes) -> str:
 
 
 def _is_minified(source: bytes) -> bool:
-    """Very long lines, dense with calls and short of spaces. A long string or table of data lacks the calls."""
+    """Return whether a text has very long lines, many calls and few spaces. Long data lacks the calls."""
     size = len(source)
     if size < 5000 or source.count(b"\n") * 500 > size:
         return False

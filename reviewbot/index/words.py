@@ -38,27 +38,27 @@ class WordIndex:
     def cover(self, blobs: Collection[str]) -> None:
         """Make these blobs searchable. Only those that the cache has never seen are read."""
         self._covered.update(blobs)
-        self._catch_up()
+        self._index_missing()
 
     def holding(self, word: str) -> list[str]:
-        """The covered blobs that hold this identifier, and perhaps others. Each part of `a.b` must be there."""
+        """Return the covered blobs that hold this identifier, and perhaps others. Each part of `a.b` must be there."""
         words = _words(word.encode(errors="replace"))
         while words:
             numbers = self._store.blobs_with(words.split(" "))
             if self._generation == self._store.generation:
                 return list(filter(None, map(self._blobs.get, numbers)))
-            self._catch_up()
+            self._index_missing()
         return list(self._covered)
 
     def origin(self, blob: str) -> str:
-        """What `skipping.origin` says of a blob. A covered one is not read again."""
+        """Return what `skipping.origin` says of a blob. A covered one is not read again."""
         if blob not in self._origins and blob not in self._stored:
             data = self._objects.read(blob.removesuffix(CASELESS))
             self._origins[blob] = "" if isinstance(data, Unread) else origin(normalise(data) or b"")
         return self._origins.get(blob, "")
 
-    def _catch_up(self) -> None:
-        """It starts again whenever the store was replaced on the way."""
+    def _index_missing(self) -> None:
+        """Index the covered blobs that are not yet stored, starting again if the store is replaced meanwhile."""
         while True:
             if self._generation != self._store.generation:
                 self._generation, self._blobs, self._stored = self._store.generation, {}, set()
@@ -96,7 +96,7 @@ class WordIndex:
 
 
 def _words(source: bytes) -> str:
-    """The distinct words, in stored form. One with `$` or characters beyond ASCII also counts as its parts."""
+    """Return the distinct words, in stored form. One with `$` or characters beyond ASCII also counts as its parts."""
     words = b" ".join(set(source.translate(_STORED_FORM).split())).decode()
     if words.isascii() and "$" not in words:
         return words

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from reviewbot.render.escape import code, fence, folded, one_line, prose, table
 from reviewbot.render.links import Links, tail
-from reviewbot.render.select import Impact, without_detours
+from reviewbot.render.select import Impact, without_redundant_routes
 from reviewbot.render.wording import name_of, tally, view_of, what_changed
 from reviewbot.reviewing.model import Finding, Opinion
 
@@ -25,7 +25,10 @@ def render(impact: Impact, links: Links) -> str:
 
 
 def fit(write: Callable[[int], str]) -> str:
-    """The fullest text that GitHub takes. `write` is told how many rows a list may have, and one row always fits."""
+    """Return the fullest text that GitHub takes.
+
+    `write` is told how many rows a list may have, and one row always fits.
+    """
     for rows in (50, 30, 20, 10, 5, 3, 2):
         if len((text := write(rows)).encode()) <= MOST_BYTES:
             return text
@@ -47,10 +50,10 @@ def sections(impact: Impact, links: Links, rows: int) -> list[str]:
 
 
 def unproven_sections(impact: Impact, links: Links, rows: int) -> list[str]:
-    affected = without_detours(impact.affected, impact)
+    affected = without_redundant_routes(impact.affected, impact)
     unseen = [finding for finding in affected if not finding.in_diff]
     edited = _by_caller([finding for finding in affected if finding.in_diff])
-    guesses = without_detours(impact.ambiguous, impact)
+    guesses = without_redundant_routes(impact.ambiguous, impact)
     title = "Affected callers that this change edits"
     return [
         *listing("**Likely to break**, but not proven", impact.likely, links, rows),
@@ -65,7 +68,10 @@ def unproven_sections(impact: Impact, links: Links, rows: int) -> list[str]:
 def listing(
     title: str, findings: list[Finding], links: Links, rows: int, *, shown: int = _OPEN_ROWS, name_changed: bool = False
 ) -> list[str]:
-    """A titled table of the first findings, with the others folded below it. `name_changed`: they mix symbols."""
+    """Return a titled table of the first findings, with the others folded below it.
+
+    `name_changed`: they mix symbols.
+    """
     if not findings:
         return []
     groups = _by_caller(findings)
@@ -94,7 +100,7 @@ def _snippet(sites: list[Finding], links: Links) -> str:
 
 
 def _by_caller(findings: list[Finding]) -> list[list[Finding]]:
-    """The sites of which the same would be said share a row."""
+    """Group the findings that would have the same row."""
     groups: dict[object, list[Finding]] = {}
     for finding in findings:
         said = (finding.reason, tuple(finding.chain), tuple(finding.candidates), repr(finding.opinion))
@@ -108,7 +114,7 @@ def _folded_table(title: str, groups: list[list[Finding]], links: Links, rows: i
 
 
 def _table(groups: list[list[Finding]], links: Links, name_changed: bool) -> str:
-    """Neither a name nor a path can wrap, so they share a column and leave the width to the reason."""
+    """Return a table of callers. Names and paths cannot wrap, so they share a column and leave room for the reason."""
     rows = []
     for sites in groups:
         subject = f"{code(name_of(sites[0].changed))}: " if name_changed else ""
@@ -158,7 +164,7 @@ def _candidates(finding: Finding) -> str:
 
 
 def _candidate(symbol: str) -> str:
-    """A whole ID cannot wrap, and would push its table off the page."""
+    """Return a short name for a symbol. A whole ID cannot wrap, and would push its table off the page."""
     name = ".".join(name_of(symbol).split(".")[-2:])
     return f"{code(name)} in {code(tail(symbol.partition('::')[0], 40))}"
 

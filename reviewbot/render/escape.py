@@ -17,7 +17,10 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 
 
 def prose(text: str, limit: int = 400) -> str:
-    """A sentence in which code stands between backticks. It must not start a line, where `-` or `1.` opens a list."""
+    """Return a sentence as safe Markdown, keeping its code spans.
+
+    It must not start a line, where `-` or `1.` opens a list.
+    """
     pieces = (piece for piece in _pieces(one_line(text, limit)) if piece[1])
     # Two spans that touch would fuse their backticks, so neighbours become one span.
     runs = ((is_code, "".join(text for _, text in run)) for is_code, run in groupby(pieces, lambda piece: piece[0]))
@@ -25,7 +28,7 @@ def prose(text: str, limit: int = 400) -> str:
 
 
 def code(text: str, limit: int = 160) -> str:
-    """A code span that `text` cannot close."""
+    """Return a code span that `text` cannot close."""
     text = _enclosable(one_line(text, limit)) or " "
     ticks = "`" * (_longest_backtick_run(text) + 1)
     padding = " " if "`" in text else ""
@@ -33,31 +36,31 @@ def code(text: str, limit: int = 160) -> str:
 
 
 def fence(text: str, language: str = "") -> str:
-    """A fenced block that `text` cannot close."""
+    """Return a fenced block that `text` cannot close."""
     text = "\n".join(_visible(line) for line in _enclosable(text).split("\n"))
     ticks = "`" * max(3, _longest_backtick_run(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
-    """A table of cells that are Markdown already. A bar ends a cell even inside a code span."""
+    """Return a table of cells that are Markdown already. A bar ends a cell even inside a code span."""
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
 
 
 def folded(title: str, body: str) -> str:
-    """A block that opens on a click. `title` is HTML, so it must be our own words."""
+    """Return a block that opens on a click. `title` is HTML, so it must be our own words."""
     return f"<details>\n<summary>{title}</summary>\n\n{body}\n\n</details>"
 
 
 def one_line(text: str, limit: int) -> str:
-    """At most `limit` characters, with no line break, control character or change of writing direction."""
+    """Return at most `limit` characters, with no line break, control character or change of writing direction."""
     text = " ".join(text.split())
     return _visible(text if len(text) <= limit else text[: limit - 1] + "…")
 
 
 def _pieces(text: str) -> Iterator[tuple[bool, str]]:
-    """Each piece of a sentence, after whether it must be shown as code."""
+    """Yield each piece of a sentence, after whether it must be shown as code."""
     for index, part in enumerate(_CODE_SPAN.split(text)):
         if index % 2:
             yield True, part
@@ -78,7 +81,7 @@ def _visible(text: str) -> str:
 
 
 def _enclosable(text: str) -> str:
-    """GitHub's parser counts backticks only so far, so no delimiter can enclose a very long run of them."""
+    """Shorten very long runs of backticks, which no delimiter can enclose in GitHub's parser."""
     return _LONG_BACKTICK_RUN.sub("`" * 16 + "…", text)
 
 

@@ -6,5 +6,5 @@ from reviewbot.reviewing.model import Review
 
 
 def render(review: Review) -> bytes:
-    """It can run to many megabytes, so it stays in UTF-8."""
+    """Return the report as UTF-8 bytes, since it can run to many megabytes."""
     return msgspec.json.format(msgspec.json.encode(review), indent=2) + b"\n"

@@ -7,7 +7,7 @@ from reviewbot.render.escape import code, fence, folded, prose, table
 from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
 from reviewbot.render.outcome import blocking_gaps
-from reviewbot.render.select import Impact, for_github, impacts, overall, without_detours
+from reviewbot.render.select import Impact, for_github, impacts, overall, without_redundant_routes
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
 from reviewbot.reviewing.model import Gap, Mention, Review
 
@@ -20,7 +20,10 @@ _RUN_NOTES = "\n<br><sub>"
 def render(
     review: Review, links: Links | None = None, *, inline: Collection[str] = (), publish_ingested: bool = False
 ) -> str:
-    """The review within the size of a comment. The symbols in `inline` have comments of their own with the details."""
+    """Return the review within the size of a comment.
+
+    The symbols in `inline` have comments of their own with the details.
+    """
     links = links or Links()
     found = impacts(review)
     breaks, mixed = overall(review).breaks, sum(bool(impact.breaks) for impact in found) > 1
@@ -46,13 +49,13 @@ def render(
 
 
 def without_run_notes(text: str) -> str:
-    """What two reviews of one head share. Notices tell how a run went, such as what Claude cost, and so differ."""
+    """Return a summary without its notices, such as what Claude cost, which differ between two reviews of one head."""
     before, notes, rest = text.strip().rpartition(_RUN_NOTES)
     return before if notes and "\n" not in rest else text.strip()
 
 
 def title(review: Review) -> str:
-    """The verdict in a line of our own words."""
+    """Return the verdict in a line of our own words."""
     incomplete = ["the review is incomplete"] if blocking_gaps(review) else []
     if parts := incomplete + tally(overall(review)):
         return " · ".join(parts)
@@ -92,7 +95,7 @@ def _symbol_row(impact: Impact, review: Review, links: Links) -> list[str]:
     kinds = {
         "**{:,} broken**": impact.breaks,
         "{:,} likely broken": impact.likely,
-        "{:,} affected": without_detours(impact.affected, impact),
+        "{:,} affected": without_redundant_routes(impact.affected, impact),
         "{:,} ambiguous": impact.ambiguous,
     }
     counts = [kind.format(count_callers(findings)) for kind, findings in kinds.items() if findings]
@@ -100,7 +103,7 @@ def _symbol_row(impact: Impact, review: Review, links: Links) -> list[str]:
 
 
 def _details(without_comment: list[Impact], links: Links, rows: int) -> list[str]:
-    """What the symbols' own comments would have said, but for the breaks, which stand above."""
+    """Return the unproven findings of the symbols that have no comment of their own."""
     unlisted = [impact for impact in without_comment if impact.likely or impact.affected or impact.ambiguous]
     if not unlisted:
         return []

@@ -3,7 +3,7 @@
 from itertools import pairwise, zip_longest
 
 from reviewbot.render.escape import one_line
-from reviewbot.render.select import Impact, without_detours
+from reviewbot.render.select import Impact, without_redundant_routes
 from reviewbot.render.wording import name_of
 from reviewbot.reviewing.model import Finding
 
@@ -21,12 +21,12 @@ _STYLES = {
 
 
 def picture(impacts: list[Impact]) -> tuple[str, int]:
-    """The flowchart, and how many findings it leaves out."""
+    """Return the flowchart, and how many findings it leaves out."""
     nodes: dict[str, str] = {}
     edges: dict[tuple[str, str], str] = {}
     changed = {impact.symbol for impact in impacts}
     drawn = 0
-    for symbol, finding in _in_turn(impacts[:_MOST_CHANGED_SYMBOLS]):
+    for symbol, finding in _interleaved_findings(impacts[:_MOST_CHANGED_SYMBOLS]):
         path = [finding.caller, *finding.chain, symbol]
         steps = list(pairwise(path))
         if len(nodes.keys() | path) > MOST_NODES or len(edges.keys() | steps) > MOST_EDGES:
@@ -41,16 +41,16 @@ def picture(impacts: list[Impact]) -> tuple[str, int]:
     return _source(nodes, edges), sum(len(impact.findings) for impact in impacts) - drawn
 
 
-def _in_turn(impacts: list[Impact]) -> list[tuple[str, Finding]]:
-    """Breaks first. The symbols take turns, so that one hub does not fill the picture."""
-    columns = [[(impact.symbol, finding) for finding in _worth_drawing(impact)] for impact in impacts]
+def _interleaved_findings(impacts: list[Impact]) -> list[tuple[str, Finding]]:
+    """Return the findings to draw, breaks first. The symbols alternate, so that one does not fill the picture."""
+    columns = [[(impact.symbol, finding) for finding in _findings_to_draw(impact)] for impact in impacts]
     turns = [pair for row in zip_longest(*columns) for pair in row if pair]
     return sorted(turns, key=lambda pair: (pair[1].verdict != "breaks", not pair[1].likely_breaks, pair[1].in_test))
 
 
-def _worth_drawing(impact: Impact) -> list[Finding]:
-    """Edited callers that still fit would tangle the picture, so they are drawn only where there are no others."""
-    unbroken = without_detours(impact.affected + impact.ambiguous, impact)
+def _findings_to_draw(impact: Impact) -> list[Finding]:
+    """Return a symbol's findings to draw. Edited callers that do not break are drawn only if there are no others."""
+    unbroken = without_redundant_routes(impact.affected + impact.ambiguous, impact)
     others = [finding for finding in unbroken if not finding.in_diff]
     if not (impact.breaks or impact.likely or others):
         others = unbroken
@@ -84,5 +84,5 @@ def _label(symbol: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """Mermaid reads quotes, HTML, Markdown and its own keywords in a label, but leaves `#code;` alone."""
+    """Escape text for a Mermaid label, in which quotes, HTML, Markdown and keywords have a meaning."""
     return "".join(letter if letter.isalnum() or letter == "." else f"#{ord(letter)};" for letter in one_line(text, 48))

@@ -17,7 +17,7 @@ def blocking_gaps(review: Review) -> list[Gap]:
 
 
 def meets(finding: Finding, fail_on: FailOn) -> bool:
-    """Each level includes the graver ones. A plain guess and a suppressed finding meet none."""
+    """Return whether a finding is at or above the `fail_on` level. A plain guess or a suppressed finding never is."""
     if finding.suppressed or fail_on == "never":
         return False
     if finding.verdict == "breaks":

@@ -25,7 +25,7 @@ class Impact:
 
     @property
     def deserves_comment(self) -> bool:
-        """The author has seen the callers that the change edits, and their own callers are their own comment's."""
+        """Return whether there is a break, a likely break, or a direct caller that the change does not edit."""
         if self.breaks or self.likely:
             return True
         is_minor = self.change is not None and self.change.minor
@@ -33,7 +33,7 @@ class Impact:
 
     @property
     def weight(self) -> tuple[bool, bool, bool, bool]:
-        """Sorts the gravest first, and among equals a symbol that only tests depend on last."""
+        """Return a sort key: the most severe first, and among equals a symbol that only tests depend on last."""
         gravest = self.breaks or self.likely or [finding for finding in self.findings if not finding.in_diff]
         return not self.breaks, not self.likely, not gravest, all(finding.in_test for finding in gravest)
 
@@ -49,7 +49,7 @@ class Impact:
 
 
 def impacts(review: Review) -> list[Impact]:
-    """The symbols that have findings, by weight and then by best finding."""
+    """Return the symbols that have findings, by weight and then by best finding."""
     changes = {change.old_symbol: change for change in review.changes if change.old_symbol}
     # Overloads share an ID, and the first stands for them all.
     changes |= {change.symbol: change for change in reversed(review.changes)}
@@ -62,15 +62,15 @@ def impacts(review: Review) -> list[Impact]:
 
 
 def overall(review: Review) -> Impact:
-    """The findings of every symbol together."""
+    """Return the findings of every symbol together."""
     total = Impact("", None)
     for finding in _shown(review):
         total.add(finding)
     return total
 
 
-def without_detours(findings: list[Finding], impact: Impact) -> list[Finding]:
-    """One way to the symbol is enough for each caller: its own calls, or else its best way through another."""
+def without_redundant_routes(findings: list[Finding], impact: Impact) -> list[Finding]:
+    """Keep one route to the symbol for each caller: its direct calls, or else its best indirect one."""
     listed = {finding.caller for finding in impact.findings if finding.hops == 1 and finding.verdict != "ambiguous"}
     kept = []
     for finding in findings:
@@ -80,8 +80,8 @@ def without_detours(findings: list[Finding], impact: Impact) -> list[Finding]:
     return kept
 
 
-def has_news(review: Review) -> bool:
-    """Whether the review is worth a comment. An accepted break, a new blind spot and outside knowledge all are."""
+def is_worth_posting(review: Review) -> bool:
+    """Return whether a review has findings worth a comment, an accepted break, a new gap or a notable mention."""
     return (
         any(impact.deserves_comment for impact in impacts(review))
         or any(finding.suppressed and finding.verdict == "breaks" for finding in review.findings)
@@ -92,15 +92,19 @@ def has_news(review: Review) -> bool:
 
 
 def for_github(review: Review, *, publish_ingested: bool) -> Review:
-    """An ingested document may be private, so it reaches GitHub only where the operator allows that."""
-    return replace(review, mentions=[one for one in review.mentions if publish_ingested or not one.ingested])
+    """Return the review without mentions in ingested documents, which may be private, unless `publish_ingested`."""
+    return replace(
+        review, mentions=[mention for mention in review.mentions if publish_ingested or not mention.ingested]
+    )
 
 
 def is_in_head(finding: Finding, review: Review) -> bool:
-    """A break after the merge may lie on the base branch, where the head's lines mean nothing."""
+    """Return whether a finding's line is in the head. A break after the merge may lie on the base branch."""
     return not finding.after_merge or finding.commit == review.head
 
 
 def _shown(review: Review) -> list[Finding]:
-    """Every list is cut somewhere, and a symbol's many tests must not take the rows of the product's code."""
-    return sorted((finding for finding in review.findings if not finding.suppressed), key=lambda one: one.in_test)
+    """Return the unsuppressed findings, tests last, so that tests do not take all the rows of a shortened list."""
+    return sorted(
+        (finding for finding in review.findings if not finding.suppressed), key=lambda finding: finding.in_test
+    )

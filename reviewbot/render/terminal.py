@@ -27,12 +27,12 @@ _LONGEST_COMMAND = 600
 
 def render(review: Review, *, colour: bool = False, show_all: bool = False) -> str:
     page = _Page(review, colour, show_all)
-    blocks = [[page.title()], *page.symbols(), page.quiet_changes(), page.suppressed(), page.notes()]
+    blocks = [[page.title()], *page.symbols(), page.changes_without_findings(), page.suppressed(), page.notes()]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
 class _Page:
-    """All text from the repository goes through `_paint`, which keeps it from steering the terminal."""
+    """Builds the output. All repository text goes through `_paint`, which removes control characters."""
 
     def __init__(self, review: Review, colour: bool, show_all: bool) -> None:
         self._review = review
@@ -71,9 +71,11 @@ class _Page:
         if hidden := len(self._impacts) - len(shown):
             yield [self._paint(f"{plural(hidden, 'more symbol')} with callers, none broken (--all)", _DIM)]
 
-    def quiet_changes(self) -> list[str]:
-        loud = {impact.symbol for impact in self._impacts}
-        quiet = [change for change in self._review.changes if change.symbol not in loud] if self._show_all else []
+    def changes_without_findings(self) -> list[str]:
+        with_findings = {impact.symbol for impact in self._impacts}
+        quiet = (
+            [change for change in self._review.changes if change.symbol not in with_findings] if self._show_all else []
+        )
         return [self._heading(change.symbol, change, change.summary) for change in quiet]
 
     def suppressed(self) -> list[str]:
@@ -90,9 +92,9 @@ class _Page:
             "Still describes the old form:": self._mentions([mention for mention in review.mentions if mention.stale]),
             "In ingested documents:": self._mentions([mention for mention in current if mention.ingested]),
             "Also mentioned in:": self._mentions([mention for mention in current if not mention.ingested]),
-            "New ignore markers:": self._few([f"{marker.path}:{marker.line}" for marker in review.markers]),
-            "Not seen:": self._few([f"{gap.path} ({gap.reason})" for gap in review.gaps if not gap.hides]),
-            "Could not be reviewed:": self._few(
+            "New ignore markers:": self._capped_lines([f"{marker.path}:{marker.line}" for marker in review.markers]),
+            "Not seen:": self._capped_lines([f"{gap.path} ({gap.reason})" for gap in review.gaps if not gap.hides]),
+            "Could not be reviewed:": self._capped_lines(
                 [f"{gap.path} ({gap.reason}). {gap.remedy}" for gap in blocking_gaps(review)]
             ),
         }
@@ -171,7 +173,7 @@ class _Page:
         for mention, names in by_line(mentions):
             quotation = f": {_shortened(mention.text.strip(), _LONGEST_QUOTATION)}" if mention.text else ""
             lines.append(f"{mention.path}:{mention.line}  {', '.join(names)}{quotation}")
-        return self._few(lines)
+        return self._capped_lines(lines)
 
     def _tests(self) -> list[str]:
         items = self._review.test_commands or [test.symbol for test in self._review.tests]
@@ -180,17 +182,17 @@ class _Page:
             bound = "" if self._review.tests_complete else "at least "
             items = [f"{bound}{plural(count, 'test')}; `reviewbot tests` prints the command"]
         elif items and not self._review.tests_complete:
-            return [*self._few(items), self._paint("(`reviewbot tests` may find more)", _DIM)]
-        return self._few(items)
+            return [*self._capped_lines(items), self._paint("(`reviewbot tests` may find more)", _DIM)]
+        return self._capped_lines(items)
 
-    def _few(self, items: Sequence[str]) -> list[str]:
+    def _capped_lines(self, items: Sequence[str]) -> list[str]:
         items = list(dict.fromkeys(items))
         lines = [self._paint(item) for item in (items if self._show_all else items[:_SHOWN_NOTES])]
         hidden = len(items) - len(lines)
         return [*lines, self._paint(f"{hidden:,} more (--all)", _DIM)] if hidden else lines
 
     def _first(self, findings: list[Finding], count: int) -> list[Finding]:
-        """A line that says "1 more" saves nothing, so one more than `count` is shown whole."""
+        """Return the findings to show. One more than `count` is shown too, since a "1 more" line saves nothing."""
         return findings if self._show_all or len(findings) <= count + 1 else findings[:count]
 
     def _paint(self, text: str, colour: str = "") -> str:

@@ -5,7 +5,7 @@ from reviewbot.reviewing.model import Finding, Mention, Opinion
 
 
 def name_of(symbol: str) -> str:
-    """A symbol's qualified name, or the file's name for code outside any definition."""
+    """Return a symbol's qualified name, or the file's name for code outside any definition."""
     path, _, name = symbol.partition("::")
     return path.rpartition("/")[2] if name == "<module>" else name or path
 
@@ -19,12 +19,12 @@ def count_callers(findings: list[Finding]) -> int:
 
 
 def what_changed(impact: Impact) -> str:
-    """What follows the symbol's name in a sentence."""
+    """Return what follows the symbol's name in a sentence."""
     return impact.change.summary if impact.change else "changed on the base branch"
 
 
 def tally(impact: Impact) -> list[str]:
-    """The callers of each kind that has any, the gravest first."""
+    """Return the callers of each kind that has any, the gravest first."""
     parts = []
     if broken := count_callers(impact.breaks):
         phrase = f"{plural(broken, 'caller')} {'breaks' if broken == 1 else 'break'}"
@@ -43,7 +43,7 @@ def tally(impact: Impact) -> list[str]:
 
 
 def by_line(mentions: list[Mention]) -> list[tuple[Mention, list[str]]]:
-    """Each line of a document once, with the names of the changed symbols that it speaks of."""
+    """Return each line of a document once, with the names of the changed symbols that it speaks of."""
     lines: dict[tuple[str, int], tuple[Mention, list[str]]] = {}
     for mention in mentions:
         _, names = lines.setdefault((mention.path, mention.line), (mention, []))
@@ -58,7 +58,7 @@ def view_of(opinion: Opinion) -> str:
 
 
 def explain(finding: Finding, impact: Impact) -> str:
-    """A finding for a reader who stands at its site and cannot see the change."""
+    """Return a finding's text for a reader who is at its site and cannot see the change."""
     sentences = [
         f"`{name_of(impact.symbol)}` {what_changed(impact)}.",
         f"`{name_of(finding.caller)}`: {finding.reason.rstrip('.')}.",

@@ -34,7 +34,7 @@ class Analysis:
 def analyse(
     base: Graph, head: Graph, changed: list[FileChange], settings: Settings, *, within: Collection[str] | None = None
 ) -> Analysis:
-    """With `within`, only the first hop is followed, and only into those files of the head."""
+    """Return the changes and their findings. With `within`, only direct callers in those files are checked."""
     comparison = limits.compare_within_limit(base, head, changed, settings)
     edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
     edits = limits.edits_within_file_budget(comparison, edits, settings.max_searched_files)
@@ -72,14 +72,17 @@ def _definitions(comparison: Comparison, described: list[Change]) -> dict[str, l
 
 
 def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bool:
-    """A member matters also where its type is built or extended under another name, so it is always followed."""
+    """Return whether an edit may concern these files.
+
+    A member's always may, since its type can be used under an alias.
+    """
     if edit.definition.kind is Kind.MODULE or (
         edit.alters_use and (edit.definition.holder or edit.definition.kind in TYPES)
     ):
         return True
     if any(
-        one and path in comparison.head.files.containing(one.name)
-        for one in (edit.before, edit.after)
+        version and path in comparison.head.files.containing(version.name)
+        for version in (edit.before, edit.after)
         for path in paths
     ):
         return True
@@ -123,8 +126,8 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         rule=claim.rule,
         code=pairing.head.line(caller.path, claim.line)[:_LONGEST_CODE],
         caller_lines=changes.lines_of(caller),
-        chain=[one.id for one in claim.chain],
-        candidates=list(dict.fromkeys([one.id for one in claim.candidates])),
+        chain=[link.id for link in claim.chain],
+        candidates=list(dict.fromkeys([candidate.id for candidate in claim.candidates])),
         in_diff=is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added),
-        in_test=caller.source.language.is_test_file(caller.path) or any(one.is_test for one in caller.outward()),
+        in_test=caller.source.language.is_test_file(caller.path) or any(outer.is_test for outer in caller.outward()),
     )

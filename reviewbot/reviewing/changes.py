@@ -1,4 +1,4 @@
-"""The edits as a reader is told of them: one change for each symbol, with a summary and a line to stand on."""
+"""Describes the edits for the report: one change for each symbol, with a summary and an anchor line."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -29,11 +29,11 @@ def describe(comparison: Comparison, behaviour: Mapping[Edit, list[BehaviourRule
 
 
 def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, list[BehaviourRule]]) -> Change:
-    """Overloads share a symbol, so that one of them coming or going changes its signature."""
+    """Return the change for one symbol's edits. Adding or removing an overload counts as a new signature."""
     edit = max(edits, key=lambda edit: (edit.before is not None, edit.alters_use))
     before, after = edit.before, edit.after
-    kinds = {kind for one in edits for kind in one.kinds}
-    phrases = [phrase for one in edits for phrase in _phrases(comparison, one, behaviour.get(one, []))]
+    kinds = {kind for overload in edits for kind in overload.kinds}
+    phrases = [phrase for overload in edits for phrase in _phrases(comparison, overload, behaviour.get(overload, []))]
     if (
         kinds & {"added", "removed"}
         and comparison.base.definitions(edit.symbol)
@@ -41,9 +41,10 @@ def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, 
     ):
         kinds = kinds - {"added", "removed"} | {"signature"}
         phrases = [
-            {"is new": "has a new form", "was removed": "lost one of its forms"}.get(one, one) for one in phrases
+            {"is new": "has a new form", "was removed": "lost one of its forms"}.get(phrase, phrase)
+            for phrase in phrases
         ]
-    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [_fallback(comparison, edit)]
+    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [_default_summary(comparison, edit)]
     return Change(
         symbol=edit.symbol,
         kinds=[kind for kind in _KINDS if kind in kinds],
@@ -55,7 +56,7 @@ def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, 
         new_signature=after.data.signature or None if after else None,
         old_lines=lines_of(before) if before else None,
         new_lines=lines_of(after) if after else None,
-        minor=all(is_minor(comparison.pairing, one) for one in edits),
+        minor=all(is_minor(comparison.pairing, overload) for overload in edits),
     )
 
 
@@ -63,7 +64,7 @@ def lines_of(definition: Def) -> Lines:
     return definition.data.start_line, definition.data.end_line
 
 
-def _fallback(comparison: Comparison, edit: Edit) -> str:
+def _default_summary(comparison: Comparison, edit: Edit) -> str:
     if is_rewording(comparison.pairing, edit):
         return "has a reworded message"
     if edit.configures:
@@ -100,7 +101,7 @@ def _declaration(before: Def, after: Def) -> Iterator[str]:
     for flag, word in ((Flag.STATIC, "static"), (Flag.ABSTRACT, "abstract"), (Flag.OPTIONAL, "optional")):
         if before.has(flag) != after.has(flag) and before.kind is after.kind:
             yield f"is now {word}" if after.has(flag) else f"is no longer {word}"
-    old, new = ([spell(one.source, base.type) for base in one.data.bases] for one in (before, after))
+    old, new = ([spell(version.source, base.type) for base in version.data.bases] for version in (before, after))
     if after.kind in TYPES and old != new:
         gained, lost = [name for name in new if name not in old], [name for name in old if name not in new]
         yield f"now extends {quoted(gained)}" if gained else f"no longer extends {quoted(lost)}" if lost else ""
@@ -111,34 +112,39 @@ def _declaration(before: Def, after: Def) -> Iterator[str]:
 def _parameters(before: Def, after: Def) -> Iterator[str]:
     old, new = _by_name(before), _by_name(after)
     lost, gained = [name for name in old if name not in new], [name for name in new if name not in old]
-    renamed = [(one, other) for one, other in zip(old, new, strict=False) if one in lost and other in gained]
+    renamed = [
+        (old_name, other) for old_name, other in zip(old, new, strict=False) if old_name in lost and other in gained
+    ]
     if len(lost) == len(gained) == len(renamed) == 1:
         yield f"takes `{gained[0]}` in place of `{lost[0]}`"
         old[gained.pop()] = replace(old.pop(lost.pop()), type=NONE)
     if required := [
-        name for name, one in new.items() if _is_required(one) and not (name in old and _is_required(old[name]))
+        name
+        for name, parameter in new.items()
+        if _is_required(parameter) and not (name in old and _is_required(old[name]))
     ]:
         yield f"now requires {quoted(required)}"
     if lost:
         yield f"no longer takes {quoted(lost, 'or')}"
-    kept = [(name, old[name], one) for name, one in new.items() if name in old]
+    kept = [(name, old[name], parameter) for name, parameter in new.items() if name in old]
     for passing, how in ((Passing.KEYWORD, "name"), (Passing.POSITIONAL, "position")):
-        if names := [name for name, was, one in kept if one.passing is passing is not was.passing]:
+        if names := [name for name, was, parameter in kept if parameter.passing is passing is not was.passing]:
             yield f"takes {quoted(names)} only by {how}"
     if optional := [name for name in gained if name not in required]:
         yield f"now also takes {quoted(optional)}"
     retyped = [
         name
-        for name, was, one in kept
-        if NONE not in (was.type, one.type) and spell(before.source, was.type) != spell(after.source, one.type)
+        for name, was, parameter in kept
+        if NONE not in (was.type, parameter.type)
+        and spell(before.source, was.type) != spell(after.source, parameter.type)
     ]
     if retyped:
         yield f"takes another type for {quoted(retyped)}"
 
 
 def _by_name(function: Def) -> dict[str, Parameter]:
-    parameters = [one for one in function.data.parameters if one.passing is not Passing.RECEIVER]
-    return {one.name or f"argument {at}": one for at, one in enumerate(parameters, 1)}
+    parameters = [parameter for parameter in function.data.parameters if parameter.passing is not Passing.RECEIVER]
+    return {parameter.name or f"argument {at}": parameter for at, parameter in enumerate(parameters, 1)}
 
 
 def _is_required(parameter: Parameter) -> bool:
@@ -146,7 +152,7 @@ def _is_required(parameter: Parameter) -> bool:
 
 
 def _anchor(comparison: Comparison, edit: Edit) -> Anchor:
-    """The line of its name if that changed, or else its first changed line of code."""
+    """Return the line of its name if that changed, or else its first changed line of code."""
     pairing, before, after = comparison.pairing, edit.before, edit.after
     if after and (line := _changed_line(pairing.head, after, pairing.lines(after.path).added)):
         return Anchor(after.path, line)

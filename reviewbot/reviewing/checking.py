@@ -30,7 +30,7 @@ class Checker:
     """Checks each site once, for the first edit that explains what became of it."""
 
     def __init__(self, comparison: Comparison, within: Collection[str] | None) -> None:
-        """With `within`, only the sites of those files are checked."""
+        """Check the sites of the files in `within`, or of all files if it is None."""
         self._comparison = comparison
         self._within = within
         self._settled: set[tuple[Source, int]] = set()
@@ -41,7 +41,7 @@ class Checker:
             if key in self._settled or (self._within is not None and key[0].path not in self._within):
                 continue
             now, then = comparison.new.usage(key[0], site), comparison.sites.earlier(key[0], site)
-            faults = faults_of(comparison.new, now)
+            faults = site_faults(comparison.new, now)
             claim = self._claim(now, then, faults, edit)
             if claim or not (faults or (then and self._lost_a_target(now, then))):
                 self._settled.add(key)
@@ -91,7 +91,7 @@ class Checker:
         return self._site_claim(now, refined.blame(comparison, edit), refined, confidence)
 
     def _change_claim(self, now: Usage, then: Usage, cause: Edit) -> Claim | None:
-        """Return the claim for a site that has no new fault of its own, but does not fare as it did."""
+        """Return the claim for a site that has no new fault of its own, but resolves or behaves differently."""
         comparison = self._comparison
         was_guess = then.resolution.status is Status.GUESSED
         edit = cause if was_guess else self._edit_to_target(now, then) or cause
@@ -99,7 +99,7 @@ class Checker:
         confidence = (now if now.resolution.status is Status.FOUND else then).resolution.confidence
         for rule in break_rules():
             if fault := rule.check_change(change):
-                if was_guess and faults_of(comparison.old, then):
+                if was_guess and site_faults(comparison.old, then):
                     fault = replace(fault, doubt=Doubt("", odds=Odds.REMOTE))
                 return self._site_claim(now, edit, fault, confidence)
         for behaviour in behaviour_rules():
@@ -144,7 +144,7 @@ class Checker:
                 yield Claim(edit=edit, caller=caller, line=line, confidence=_DECLARED, decision=decision, fault=fault)
 
 
-def faults_of(code: Semantics, usage: Usage) -> list[BreakRule]:
+def site_faults(code: Semantics, usage: Usage) -> list[BreakRule]:
     """Return a site's faults in one snapshot, the earliest stage first."""
     targets = usage.resolution.targets
     if not usage.source.traits.checks.checks_types:
@@ -180,7 +180,7 @@ def _was_valid(code: Semantics, usage: Usage, fault: BreakRule) -> bool:
         return False
     return not any(
         old.name == fault.name or not old.doubt or (old.about_arguments and fault.about_arguments)
-        for old in faults_of(code, usage)
+        for old in site_faults(code, usage)
     )
 
 

@@ -41,12 +41,12 @@ class Claim(Struct, kw_only=True):
 
     @property
     def severity(self) -> tuple[bool, bool, bool, int, bool]:
-        """Of several claims about one line and one symbol, the one with the greatest is kept."""
+        """Return a sort key. Of several claims about one line and one symbol, the greatest is kept."""
         return self.breaks, self.decision.likely_breaks, self.confidence >= CONFIDENT, -self.hops, self.rule is not None
 
     @property
     def candidates(self) -> list[Def]:
-        """The other symbols that a guessed site may mean."""
+        """Return the other symbols that a guessed site may mean."""
         if not self.usage or self.usage.resolution.status is not Status.GUESSED:
             return []
         targets = self.usage.resolution.targets[: _MOST_CANDIDATES + 1]

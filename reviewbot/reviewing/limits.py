@@ -54,7 +54,7 @@ def edits_within_file_budget(comparison: Comparison, edits: list[Edit], most: in
     """
     bodies = [edit for edit in edits if not edit.alters_use and not edit.implied and edit.definition.index]
     bodies.sort(key=lambda edit: len(comparison.head.files.containing(edit.definition.name)))
-    cuts = {edit: comparison.attempt(edit, _search_within, most) for edit in bodies if not edit.definition.is_test}
+    cuts = {edit: comparison.attempt(edit, _gap_if_over_budget, most) for edit in bodies if not edit.definition.is_test}
     comparison.gaps += [gap for found in cuts.values() for gap in found]
     kept = [edit for edit in edits if not cuts.get(edit)]
     for edit in kept:
@@ -104,7 +104,7 @@ def _tool_comments(graph: Graph, path: str) -> list[str]:
     return ["".join(part.partition("\n")[0].split()) for mark in _TOOL_COMMENTS for part in text.split(mark)[1:]]
 
 
-def _search_within(comparison: Comparison, edit: Edit, most: int) -> Iterator[Gap]:
+def _gap_if_over_budget(comparison: Comparison, edit: Edit, most: int) -> Iterator[Gap]:
     """Search for an edit's callers, and yield a gap if that would read more than `most` files."""
     before, after = edit.before, edit.definition
     try:

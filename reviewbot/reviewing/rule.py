@@ -80,7 +80,7 @@ class BreakRule(Rule, frozen=True, kw_only=True):
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:
-        """Return a fault that shows only when a site with no other fault is compared with its earlier self."""
+        """Return what shows only when a site with no other fault is compared with its version in the base."""
         return None
 
     @classmethod
@@ -106,7 +106,7 @@ class BreakRule(Rule, frozen=True, kw_only=True):
 
     @property
     def supports_guess(self) -> bool:
-        """Whether a guessed site with this fault is a likely break."""
+        """Return whether a guessed site with this fault is a likely break."""
         return not self.doubt
 
 
@@ -135,7 +135,7 @@ class BehaviourRule(Rule, frozen=True):
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:
-        """Return a change that shows when a site with no fault is compared with its earlier self."""
+        """Return what shows only when a site with no other fault is compared with its version in the base."""
         return None
 
     def summary(self) -> str:

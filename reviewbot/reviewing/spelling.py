@@ -18,12 +18,12 @@ _VERBS = {
 
 
 def spell(source: Source, index: int, depth: int = 0) -> str:
-    """An expression without its positions. Two that are written alike are spelled alike."""
+    """Return an expression as text without positions, so that two that are written alike compare equal."""
     if index == NONE or depth > _DEEPEST:
         return "?"
 
     def each(indexes: Iterable[int]) -> list[str]:
-        return [spell(source, one, depth + 1) for one in indexes]
+        return [spell(source, part, depth + 1) for part in indexes]
 
     match source.expressions[index]:
         case facts.Name(name=name) | facts.ModuleRef(specifier=name):
@@ -31,7 +31,9 @@ def spell(source: Source, index: int, depth: int = 0) -> str:
         case facts.Member(owner=owner, name=name):
             return f"{each([owner])[0]}.{name}"
         case facts.Call(callee=callee, arguments=arguments):
-            passed = [f"{'*' * one.spread}{one.keyword}={each([one.value])[0]}" for one in arguments]
+            passed = [
+                f"{'*' * argument.spread}{argument.keyword}={each([argument.value])[0]}" for argument in arguments
+            ]
             return f"{each([callee])[0]}({','.join(passed)})"
         case facts.Apply(generic=generic, arguments=items):
             return f"{each([generic])[0]}[{','.join(each(items))}]"
@@ -48,7 +50,7 @@ def spell(source: Source, index: int, depth: int = 0) -> str:
 
 
 def quoted(names: Iterable[str], conjunction: str = "and") -> str:
-    """Names in a sentence: "`a`, `b` and `c`"."""
+    """Return names as a phrase: "`a`, `b` and `c`"."""
     items = [f"`{name}`" for name in dict.fromkeys(names)]
     if len(items) > _MOST_NAMED + 1:
         items[_MOST_NAMED:] = [f"{len(items) - _MOST_NAMED} more"]
@@ -56,7 +58,7 @@ def quoted(names: Iterable[str], conjunction: str = "and") -> str:
 
 
 def label(definition: Def) -> str:
-    """A symbol's name in a sentence. Code outside any definition goes by its file."""
+    """Return a symbol's name in a sentence. Code outside any definition goes by its file."""
     return f"`{definition.path if definition.kind is Kind.MODULE else definition.qualified_name}`"
 
 
@@ -65,7 +67,7 @@ def verb(role: Role) -> str:
 
 
 def with_article(name: str) -> str:
-    """A name after "a" or "an". A first `U` is mostly spoken as in `User`."""
+    """Return a name after "a" or "an". A first `U` is mostly spoken as in `User`."""
     return f"{'an' if name[:1].lower() in tuple('aeio') else 'a'} `{name}`"
 
 

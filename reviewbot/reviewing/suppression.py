@@ -21,19 +21,22 @@ class Suppression:
 
     @property
     def markers(self) -> list[Marker]:
-        """The ones that this change adds."""
+        """Return the ones that this change adds."""
         return [Marker(path, line) for path, lines in self._added.items() for line in lines]
 
     def covers(self, claim: Claim) -> bool:
         settings, edit = self._settings, claim.edit
         if settings.ignores_path(claim.caller.path):
             return True
-        if any(one and settings.ignores_symbol(one.id) for one in (edit.before, edit.after)):
+        if any(version and settings.ignores_symbol(version.id) for version in (edit.before, edit.after)):
             return True
         return settings.allow_markers and (self._marks(claim.caller.source, claim.line) or self._accepts(edit))
 
     def _new_markers(self, source: Source) -> list[int]:
-        """A marker on an edited line is not new if the lines that it replaces had one."""
+        """Return the lines of the markers that the change adds.
+
+        One is not new if the lines that it replaces had one.
+        """
         if not source.facts.markers:
             return []
         old_path = self._pairing.old_paths[source.path]
@@ -45,17 +48,18 @@ class Suppression:
         return fresh
 
     def _marks(self, source: Source, line: int) -> bool:
-        """Whether a marker stands on a site's line, alone on the line above, or inside its open brackets."""
+        """Return whether a marker stands on a site's line, alone on the line above, or inside its open brackets."""
         markers = source.facts.markers
-        return bool(markers) and any(marker in self._reach(source, line, line) for marker in markers)
+        return bool(markers) and any(marker in self._lines_for_marker(source, line, line) for marker in markers)
 
-    def _reach(self, source: Source, first: int, name_line: int) -> range:
+    def _lines_for_marker(self, source: Source, first: int, name_line: int) -> range:
         def text(line: int) -> str:
             return self._pairing.head.line(source.path, line)
 
         last, seen = name_line, Counter(text(name_line))
         while (
-            sum(seen[one] for one in _OPENERS) > sum(seen[one] for one in _CLOSERS) and last < name_line + _LONGEST_CALL
+            sum(seen[bracket] for bracket in _OPENERS) > sum(seen[bracket] for bracket in _CLOSERS)
+            and last < name_line + _LONGEST_CALL
         ):
             if text(last).endswith("{"):
                 break  # A callback's body is not part of the call's own text.
@@ -65,7 +69,7 @@ class Suppression:
         return range(first - is_alone, last + 1)
 
     def _accepts(self, edit: Edit) -> bool:
-        """Whether this change adds a marker at the definition or, if it removes that, in its place."""
+        """Return whether this change adds a marker at the definition or, if it removes that, in its place."""
         if edit.after:
             return any(
                 self._is_marked(outer)
@@ -84,5 +88,5 @@ class Suppression:
         if not definition.index:
             return bool(added)
         return bool(added) and any(
-            line in self._reach(definition.source, data.start_line, data.line) for line in added or ()
+            line in self._lines_for_marker(definition.source, data.start_line, data.line) for line in added or ()
         )

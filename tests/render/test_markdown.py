@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
-from reviewbot.render.select import has_news, impacts
+from reviewbot.render.select import impacts, is_worth_posting
 from reviewbot.reviewing.model import Gap, Marker, Mention, Opinion, ReachingTest
 from tests.support.fake_github.markup import MARKDOWN, live_text
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
@@ -172,7 +172,7 @@ def test_an_ingested_document_is_named_only_if_the_operator_allows():
     ],
 )
 def test_what_counts_as_news(made, is_news):
-    assert has_news(made) is is_news
+    assert is_worth_posting(made) is is_news
 
 
 def everything_rendered(made):

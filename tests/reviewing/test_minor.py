@@ -1,6 +1,6 @@
 import pytest
 
-from reviewbot.render.select import has_news, impacts
+from reviewbot.render.select import impacts, is_worth_posting
 from reviewbot.reviewing.model import Review
 from tests.support.reviews import analyse_texts
 
@@ -25,13 +25,13 @@ def review(base, head):
 def test_only_a_change_that_a_caller_could_notice_is_news(old, new, is_news):
     found = review({"lib.py": old + "\n", "use.py": "from lib import it\nit()\n"}, {"lib.py": new + "\n"})
     assert [finding.path for finding in found.findings] == ["use.py"]
-    assert has_news(found) is is_news
+    assert is_worth_posting(found) is is_news
 
 
 @pytest.mark.parametrize(("name", "is_news"), [("__version__", False), ("VERSION", False), ("API_VERSION", True)])
 def test_a_release_is_no_news(name, is_news):
     base = {"lib.py": f'{name} = "1.2"\n', "use.py": f"import lib\nprint(lib.{name})\n"}
-    assert has_news(review(base, {"lib.py": f'{name} = "1.3"\n'})) is is_news
+    assert is_worth_posting(review(base, {"lib.py": f'{name} = "1.3"\n'})) is is_news
 
 
 @pytest.mark.parametrize(("new", "is_news"), [("def make(): return 2", False), ("def make(a): return 1", True)])
@@ -40,7 +40,7 @@ def test_a_helper_of_tests_is_news_only_where_it_breaks_one(new, is_news):
         "tests/helpers.py": "def make(): return 1\n",
         "tests/test_a.py": "from helpers import make\ndef test_a(): make()\n",
     }
-    assert has_news(review(base, {"tests/helpers.py": new + "\n"})) is is_news
+    assert is_worth_posting(review(base, {"tests/helpers.py": new + "\n"})) is is_news
 
 
 def test_callers_that_are_reached_through_an_edited_symbol_are_only_its_news():
@@ -56,4 +56,4 @@ def test_callers_that_are_reached_through_an_edited_symbol_are_only_its_news():
 def test_a_language_that_is_never_read_is_a_gap_but_no_news(path, is_news):
     found = review({path: "a = 1\n"}, {path: "def (\n"})
     assert [gap.path for gap in found.gaps] == [path]
-    assert has_news(found) is is_news
+    assert is_worth_posting(found) is is_news

@@ -13,7 +13,7 @@ from reviewbot.git.repo import Repository
 from reviewbot.hosts.plan import Limits, first_comments
 from reviewbot.render import comment, markdown
 from reviewbot.render.links import Links
-from reviewbot.render.select import Impact, for_github, has_news
+from reviewbot.render.select import Impact, for_github, is_worth_posting
 from reviewbot.render.wording import name_of, tally, what_changed
 
 
@@ -53,7 +53,7 @@ def posts_for_merge(repo: Repository, merge: Merge, settings: Settings) -> Posts
         posts.skipped = error.cause
         return posts
     posts.comments = [_comment(impact) for impact in first_comments(review, Limits.of(settings))]
-    if has_news(for_github(review, publish_ingested=settings.quote_ingested)):
+    if is_worth_posting(for_github(review, publish_ingested=settings.quote_ingested)):
         inline = {inline_comment.symbol for inline_comment in posts.comments}
         posts.summary = markdown.render(review, inline=inline, publish_ingested=settings.quote_ingested)
     return posts

@@ -1,4 +1,4 @@
-"""The callers of callers: how far a change in behaviour travels over confident edges."""
+"""Finds the callers of callers, following a change in behaviour over confident edges."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ MOST_FILES_FOR_A_NAME = 150
 MOST_SEARCHED_FILES = 400
 """For all of a review's further hops together."""
 
-_CARRIERS = FUNCTIONS | {Kind.VARIABLE, Kind.FIELD}
+_FOLLOWED_KINDS = FUNCTIONS | {Kind.VARIABLE, Kind.FIELD}
 _Node = Edit | Def
 
 
 def further_hops(comparison: Comparison, direct: list[Claim], hops: int) -> Iterator[Claim]:
-    """`direct` holds the first hop of the edits that alter behaviour."""
+    """Yield the claims beyond the first hop. `direct` holds the first hop of the edits that alter behaviour."""
     walk = _Walk(comparison)
     for claim in direct:
         if claim.decision.verdict == "affected":
@@ -65,31 +65,40 @@ class _Walk:
     def link(self, used: _Node, caller: Def, confidence: float) -> None:
         caller = outermost_function(caller)
         is_seed = isinstance(used, Edit) and used.after is caller
-        if caller.kind in _CARRIERS and not caller.is_test and not is_seed:
+        if caller.kind in _FOLLOWED_KINDS and not caller.is_test and not is_seed:
             self.links[used][caller] = max(confidence, self.links[used].get(caller, 0))
 
     def follow(self, level: list[Def]) -> list[Def]:
-        """Find the users of each, the cheapest first, and give the next level."""
-        fresh = [one for one in dict.fromkeys(level) if one not in self.users and one not in self.cut]
-        holders = {one: self._head.files.containing(_searched_for(one).name) for one in fresh}
-        affordable = []
-        for one in sorted(fresh, key=lambda one: (len(holders[one]), one.path, one.index)):
-            unread = [path for path in holders[one] if path not in self._searched]
-            if len(holders[one]) > MOST_FILES_FOR_A_NAME or len(self._searched) + len(unread) > MOST_SEARCHED_FILES:
-                self.cut.add(one)
+        """Find each definition's users, the cheapest first, and return the next level."""
+        fresh = [
+            definition
+            for definition in dict.fromkeys(level)
+            if definition not in self.users and definition not in self.cut
+        ]
+        holders = {definition: self._head.files.containing(_searched_for(definition).name) for definition in fresh}
+        within_budget = []
+        for definition in sorted(
+            fresh, key=lambda definition: (len(holders[definition]), definition.path, definition.index)
+        ):
+            unread = [path for path in holders[definition] if path not in self._searched]
+            if (
+                len(holders[definition]) > MOST_FILES_FOR_A_NAME
+                or len(self._searched) + len(unread) > MOST_SEARCHED_FILES
+            ):
+                self.cut.add(definition)
             else:
                 self._searched.update(unread)
-                affordable.append(one)
+                within_budget.append(definition)
         self._head.files.prefetch(sorted(self._searched))
-        for one in affordable:
-            usages = self._users(one)
+        for definition in within_budget:
+            usages = self._users(definition)
             if len({usage.caller for usage in usages}) > HUB_CALLERS:
-                self.cut.add(one)
+                self.cut.add(definition)
                 continue
-            self.users[one] = usages
+            self.users[definition] = usages
             for usage in usages:
-                self.link(one, usage.caller, usage.resolution.confidence)
-        return [caller for one in affordable for caller in self.links.get(one, ())]
+                self.link(definition, usage.caller, usage.resolution.confidence)
+        return [caller for definition in within_budget for caller in self.links.get(definition, ())]
 
     def _users(self, definition: Def) -> list[Usage]:
         usages = [usage for usage in self._head.users(_searched_for(definition)) if usage.resolution.uses(definition)]
@@ -116,5 +125,5 @@ class _Walk:
 
 
 def _searched_for(definition: Def) -> Def:
-    """Constructions are found by their type's name, which is far rarer than that of a constructor."""
+    """Return the definition whose name is searched for: for a constructor its type, whose name is far rarer."""
     return definition.holder if definition.kind is Kind.CONSTRUCTOR and definition.holder else definition

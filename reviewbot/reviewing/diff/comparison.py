@@ -25,7 +25,7 @@ class Comparison:
         skipped: Collection[FileChange] = (),
         reformatted: Collection[FileChange] = (),
     ) -> None:
-        """Neither the `skipped` nor the `reformatted` files are compared. The latter are known to have no edit."""
+        """Compare the changed files, except the `skipped` and the `reformatted`, which are known to have no edit."""
         self.base, self.head = base, head
         self.old, self.new = Semantics(base), Semantics(head)
         """The base and the head as rules see them."""
@@ -38,7 +38,10 @@ class Comparison:
         """Of the head's files that were searched for a wildcard import, whether each may have one."""
 
     def attempt(self, edit: Edit, work: Callable[..., Iterable[_Item]], *arguments: object) -> list[_Item]:
-        """What `work(self, edit, ...)` gives. A bug that it meets costs the rest of that work, and is reported."""
+        """Return the items of `work(self, edit, ...)`.
+
+        An unexpected exception ends that work, and is reported as a gap.
+        """
         found: list[_Item] = []
         try:
             found.extend(work(self, edit, *arguments))

@@ -30,13 +30,13 @@ class Edit:
     after: Def | None
     kinds: list[ChangeKind]
     implied: bool = False
-    """It goes without saying, as the removal of a removed class's methods does, unless a finding is about it."""
+    """It follows from another edit, as a removed class's methods do, and is listed only if it has a finding."""
     configures: bool = False
     """It is to a file such as a manifest, which says what the imports of others mean."""
 
     @property
     def definition(self) -> Def:
-        """As it is in the head or, once removed, as it was."""
+        """Return the definition in the head or, if it was removed, in the base."""
         definition = self.after or self.before
         assert definition
         return definition
@@ -47,7 +47,7 @@ class Edit:
 
     @property
     def alters_use(self) -> bool:
-        """Whether it can make a site invalid by itself."""
+        """Return whether it can make a site invalid by itself."""
         return self.kinds != ["body"]
 
     @property
@@ -62,23 +62,29 @@ class Edit:
 class Edits:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing = pairing
-        found = [self._of_pair(before, after) for before, after in pairing.newer.items() if before.is_symbol]
-        found += [self._alone(one, None) for one in pairing.removed if not self.may_be_unparsed(one)]
-        found += [self._alone(None, one) for one in pairing.added]
-        found += _of_configs(pairing)
+        found = [self._edit_between(before, after) for before, after in pairing.newer.items() if before.is_symbol]
+        found += [
+            self._addition_or_removal(definition, None)
+            for definition in pairing.removed
+            if not self.may_be_unparsed(definition)
+        ]
+        found += [self._addition_or_removal(None, definition) for definition in pairing.added]
+        found += _manifest_edits(pairing)
         self.all = sorted(filter(None, found), key=lambda edit: (edit.definition.path, edit.definition.data.start))
-        self._of = {one: edit for edit in self.all for one in (edit.before, edit.after) if one}
+        self._by_definition = {
+            definition: edit for edit in self.all for definition in (edit.before, edit.after) if definition
+        }
 
     def of(self, definition: Def) -> Edit | None:
-        """The edit to a definition of either snapshot."""
-        return self._of.get(definition)
+        """Return the edit to a definition of either snapshot."""
+        return self._by_definition.get(definition)
 
-    def of_file(self, before: Def) -> Edit | None:
-        """The move or deletion of the whole file that held a definition."""
+    def file_move_or_deletion(self, before: Def) -> Edit | None:
+        """Return the move or deletion of the whole file that held a definition."""
         edit = self.of(before.source.definitions[0])
         return edit if edit and edit.removes_old_name else None
 
-    def _of_pair(self, before: Def, after: Def) -> Edit | None:
+    def _edit_between(self, before: Def, after: Def) -> Edit | None:
         old, new = self._pairing.hashes[before], self._pairing.hashes[after]
         kinds: list[ChangeKind] = []
         if before.name != after.name:
@@ -96,7 +102,7 @@ class Edits:
         follows_parent = kinds == ["moved"] and self._pairing.in_head(_outer(before)) is _outer(after)
         return Edit(before, after, kinds, follows_parent or is_local(after)) if kinds else None
 
-    def _alone(self, before: Def | None, after: Def | None) -> Edit:
+    def _addition_or_removal(self, before: Def | None, after: Def | None) -> Edit:
         edit = Edit(before, after, ["added" if after else "removed"])
         definition, outer = edit.definition, _outer(edit.definition)
         counterpart = self._pairing.in_base(outer) if after else self._pairing.in_head(outer)
@@ -104,7 +110,7 @@ class Edits:
         return edit
 
     def may_be_unparsed(self, definition: Def) -> bool:
-        """A half-typed file has not lost a definition whose name it still holds."""
+        """Return whether a definition seems removed only because of a syntax error: its file still holds its name."""
         path = self._pairing.new_paths.get(definition.path)
         source = self._pairing.head.graph.source(path) if path else None
         if not source or not source.facts.errors:
@@ -112,8 +118,8 @@ class Edits:
         return bool(re.search(rf"(?<!\w){re.escape(definition.name)}(?!\w)", self._pairing.head.text(source.path)))
 
 
-def _of_configs(pairing: Pairing) -> Iterator[Edit]:
-    """A manifest stands in as a module that defines nothing. A new version number alters no import."""
+def _manifest_edits(pairing: Pairing) -> Iterator[Edit]:
+    """Yield an edit for each changed manifest, as a module that defines nothing. A new version number is no edit."""
     base, head = pairing.base, pairing.head
     others = [change for change in pairing.changed if not head.files.language(change.path)]
     for language in proving_languages(head.files) if others else ():
@@ -150,7 +156,7 @@ def is_local(definition: Def) -> bool:
 
 
 def outermost_function(definition: Def) -> Def:
-    """The named function whose body a definition is part of, or else the definition itself."""
+    """Return the named function whose body a definition is part of, or else the definition itself."""
     return next(
         (outer for outer in reversed(list(definition.outward())) if outer.kind in FUNCTIONS and outer.name), definition
     )
@@ -165,14 +171,17 @@ def _outer_name(definition: Def) -> str:
 
 
 def _declaration(definition: Def) -> tuple[object, ...]:
-    """What is declared of a definition, perhaps away from its own text, as by `export` or a class's decorator."""
+    """Return a definition's kind, flags, visibility and type, which `export` or a decorator may set from elsewhere."""
     data = definition.data
     flags = data.flags & ~_INCIDENTAL_FLAGS
     return definition.kind, flags, data.visibility, data.type != NONE and spell(definition.source, data.type)
 
 
 def _own_code(container: Def) -> Counter[str]:
-    """What a type or module does itself. The keywords and imports that stand between its members are not that."""
+    """Return what a type or module does itself.
+
+    The keywords and imports that stand between its members are not that.
+    """
     source = container.source
     imports = {site.line for site in source.facts.sites if site.role is Role.IMPORT}
     return Counter(

@@ -29,7 +29,7 @@ def is_minor(pairing: Pairing, edit: Edit) -> bool:
 
 
 def is_rewording(pairing: Pairing, edit: Edit) -> bool:
-    """Whether only the words of an error's or a log's message differ."""
+    """Return whether only the words of an error's or a log's message differ."""
     before, after = edit.before, edit.after
     if not before or not after or after.kind not in FUNCTIONS or edit.kinds != ["body"]:
         return False
@@ -48,7 +48,7 @@ def _is_new_version(pairing: Pairing, before: Def, after: Def) -> bool:
 
 
 def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:
-    """Where no compiler reads types, they alter nothing that a caller does."""
+    """Return whether only types changed, in a language where no compiler reads them."""
     if after.source.traits.checks.checks_types or before.kind is not after.kind:
         return False
     if after.kind is Kind.ALIAS:
@@ -58,8 +58,8 @@ def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:
 
 def _untyped(function: Def) -> object:
     data = function.data
-    parameters = [(one.name, one.passing, one.default) for one in data.parameters]
-    return data.flags, parameters, [spell(function.source, one) for one in data.decorators]
+    parameters = [(parameter.name, parameter.passing, parameter.default) for parameter in data.parameters]
+    return data.flags, parameters, [spell(function.source, decorator) for decorator in data.decorators]
 
 
 def _body(side: Side, definition: Def) -> str:

@@ -1,4 +1,4 @@
-"""Which definition of the head stands for which of the base.
+"""Pairs each definition of the base with its version in the head.
 
 A wrong pair costs only wording: whether a site is valid is asked of each snapshot on its own.
 """
@@ -74,7 +74,7 @@ class Pairing:
 
     @cached_property
     def sources(self) -> list[Source]:
-        """The compared files that the head holds."""
+        """Return the compared files that the head holds."""
         return self.head.resolver.sources(new for _, new in self.changed if new)
 
     def in_head(self, definition: Def) -> Def | None:
@@ -88,7 +88,7 @@ class Pairing:
         return _same_in(self.base.graph, definition)
 
     def lines(self, new_path: str) -> ChangedLines:
-        """How a changed file of the head differs from its earlier self."""
+        """Return how a changed file of the head differs from its version in the base."""
         if new_path not in self._lines:
             old_path = self.old_paths.get(new_path)
             self._lines[new_path] = changed_lines(
@@ -118,27 +118,37 @@ class Pairing:
         old_levels, new_levels = _by_depth(old), _by_depth(new)
         for depth in sorted(old_levels.keys() | new_levels.keys()):
             self._pair_level(old_levels[depth], new_levels[depth])
-        old_holders, new_holders = ([one for one in side if not one.is_symbol] for side in (old, new))
+        old_holders, new_holders = (
+            [definition for definition in side if not definition.is_symbol] for side in (old, new)
+        )
         self._pair_by(old_holders, new_holders, self._holder_key)
         taken = set(self.newer.values())
-        self.removed = [one for one in old if one.is_symbol and one not in self.newer]
-        self.added = [one for one in new if one.is_symbol and one not in taken]
+        self.removed = [definition for definition in old if definition.is_symbol and definition not in self.newer]
+        self.added = [definition for definition in new if definition.is_symbol and definition not in taken]
 
     def _pair_level(self, old: list[Def], new: list[Def]) -> None:
         """Pair the symbols at one depth of nesting, by ever weaker evidence. Those around them are paired by now."""
         place, hashed = self._place, self.hashes
         in_place: list[_Key] = [
-            lambda side, one: (place(side, one), hashed[one]),
-            lambda side, one: (place(side, one), hashed[one].signature),
-            lambda side, one: (place(side, one), hashed[one].body, one.has(Flag.OVERLOAD)),
-            lambda side, one: (place(side, one), one.data.flags & (Flag.SETTER | Flag.OVERLOAD)),
+            lambda side, definition: (place(side, definition), hashed[definition]),
+            lambda side, definition: (place(side, definition), hashed[definition].signature),
+            lambda side, definition: (place(side, definition), hashed[definition].body, definition.has(Flag.OVERLOAD)),
+            lambda side, definition: (place(side, definition), definition.data.flags & (Flag.SETTER | Flag.OVERLOAD)),
         ]
         for key in in_place:
             old, new = self._pair_by(old, new, key)
-        old, new = self._pair_by(old, new, lambda _, one: (one.name, _sort(one), hashed[one]), unique=True)
-        old, new = self._pair_similar(old, new, lambda _, one: (one.qualified_name, _sort(one)), 0.4)
-        old, new = self._pair_by(old, new, lambda _, one: _whole_function(one, hashed[one]), unique=True)
-        self._pair_similar(old, new, lambda side, one: (place(side, one)[:2], _sort(one)), _LEAST_SIMILARITY)
+        old, new = self._pair_by(
+            old, new, lambda _, definition: (definition.name, _category(definition), hashed[definition]), unique=True
+        )
+        old, new = self._pair_similar(
+            old, new, lambda _, definition: (definition.qualified_name, _category(definition)), 0.4
+        )
+        old, new = self._pair_by(
+            old, new, lambda _, definition: _moved_function_key(definition, hashed[definition]), unique=True
+        )
+        self._pair_similar(
+            old, new, lambda side, definition: (place(side, definition)[:2], _category(definition)), _LEAST_SIMILARITY
+        )
 
     def _pair_by(
         self, old: list[Def], new: list[Def], key: _Key, *, unique: bool = False
@@ -153,8 +163,12 @@ class Pairing:
         for befores, afters in self._groups(old, new, key):
             if len(befores) * len(afters) > _MOST_COMPARISONS:
                 continue
-            words = {one: self.base.words(one) for one in befores} | {one: self.head.words(one) for one in afters}
-            scored = [(_similarity(words[one], words[other]), one, other) for one in befores for other in afters]
+            words = {definition: self.base.words(definition) for definition in befores} | {
+                definition: self.head.words(definition) for definition in afters
+            }
+            scored = [
+                (_similarity(words[earlier], words[other]), earlier, other) for earlier in befores for other in afters
+            ]
             for score, before, after in sorted(scored, key=lambda entry: -entry[0]):
                 if score >= least and before in words and after in words:
                     self._join(before, after)
@@ -169,8 +183,10 @@ class Pairing:
         return [group for group in groups.values() if all(group)]
 
     def _unpaired(self, old: list[Def], new: list[Def]) -> tuple[list[Def], list[Def]]:
-        taken = {self.newer[one] for one in old if one in self.newer}
-        return [one for one in old if one not in self.newer], [one for one in new if one not in taken]
+        taken = {self.newer[definition] for definition in old if definition in self.newer}
+        return [definition for definition in old if definition not in self.newer], [
+            definition for definition in new if definition not in taken
+        ]
 
     def _join(self, before: Def, after: Def) -> None:
         self.newer[before] = after
@@ -178,7 +194,7 @@ class Pairing:
             self._places[before.path, before.qualified_name] = after.path, after.qualified_name
 
     def _place(self, side: Side, definition: Def) -> tuple[str, str, str]:
-        """The file, outer name and own name that a symbol has in the head, if it only followed what holds it."""
+        """Return the file, outer name and own name that a symbol has in the head, if it only followed what holds it."""
         path, outer = definition.path, definition.qualified_name.removesuffix(definition.name).removesuffix(".")
         if side is self.base:
             followed = self._places.get((path, outer))
@@ -186,7 +202,7 @@ class Pairing:
         return path, outer, definition.name
 
     def _holder_key(self, side: Side, holder: Def) -> Hashable:
-        """An extension or an unnamed type is known by where it stands and what it implements."""
+        """Return the key that pairs an extension or an unnamed type: where it stands and what it implements."""
         around = self.newer.get(holder.symbol) if side is self.base else holder.symbol
         return around, holder.kind, holder.name, *(spell(holder.source, base.type) for base in holder.data.bases)
 
@@ -207,7 +223,7 @@ def _by_depth(definitions: list[Def]) -> defaultdict[int, list[Def]]:
     return levels
 
 
-def _sort(definition: Def) -> tuple[str, Kind]:
+def _category(definition: Def) -> tuple[str, Kind]:
     return _family(definition.source), Kind.FUNCTION if definition.kind in CALLABLES else definition.kind
 
 
@@ -215,11 +231,11 @@ def _family(source: Source) -> str:
     return source.language.family
 
 
-def _whole_function(definition: Def, fingerprint: Fingerprint) -> Hashable:
-    """Renamed and moved at once. Short functions are too often alike for that to be told."""
-    is_telling = definition.kind in CALLABLES and definition.data.end_line - definition.data.start_line >= 3
-    return (_family(definition.source), fingerprint) if is_telling else definition
+def _moved_function_key(definition: Def, fingerprint: Fingerprint) -> Hashable:
+    """Return the key that pairs a function both renamed and moved. Short ones are too often alike to be paired."""
+    is_distinctive = definition.kind in CALLABLES and definition.data.end_line - definition.data.start_line >= 3
+    return (_family(definition.source), fingerprint) if is_distinctive else definition
 
 
-def _similarity(one: Counter[str], other: Counter[str]) -> float:
-    return 2 * (one & other).total() / max(one.total() + other.total(), 1)
+def _similarity(first: Counter[str], other: Counter[str]) -> float:
+    return 2 * (first & other).total() / max(first.total() + other.total(), 1)

@@ -1,4 +1,4 @@
-"""Which site of the head is which site of the base, and how a new one would have fared there."""
+"""Pairs the head's sites with the base's, and resolves a new site against the base."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
@@ -28,7 +28,7 @@ class SitePairs:
         self._replays: dict[str, Graph] = {}
 
     def earlier(self, source: Source, site: Site) -> Usage | None:
-        """What a site of the head used in the base, unless it is new."""
+        """Return what a site of the head used in the base, unless it is new."""
         base = self._pairing.base.graph
         if source.path not in self._pairing.old_paths:
             same = base.source(source.path)
@@ -38,7 +38,7 @@ class SitePairs:
         return base.usage(*partner) if partner else None
 
     def later(self, source: Source, site: Site) -> Place | None:
-        """Where a site of the base is in the head, unless it is gone."""
+        """Return where a site of the base is in the head, unless it is gone."""
         pairing = self._pairing
         if source.path not in pairing.new_paths:
             same = pairing.head.graph.source(source.path)
@@ -48,7 +48,7 @@ class SitePairs:
         return self._partners.get((source, id(site)))
 
     def replay(self, source: Source, site: Site) -> tuple[Semantics, Usage]:
-        """What a new site would use if its file were the only one that the change touched."""
+        """Return what a new site would use if its file were the only one that the change touched."""
         if source.path not in self._replays:
             files = _WithOneFile(self._pairing.base.files, self._pairing.head.files, source.path)
             self._replays[source.path] = Graph(files)
@@ -60,7 +60,9 @@ class SitePairs:
             return
         self._paired.add(source)
         in_base = self._pairing.in_base
-        owners = {before for one in source.definitions if one.is_symbol and (before := in_base(one))}
+        owners = {
+            before for definition in source.definitions if definition.is_symbol and (before := in_base(definition))
+        }
         origins = sorted({owner.source for owner in owners}, key=lambda origin: origin.path)
         old = [place for origin in origins for place in _places(origin) if _owner(place) in owners]
         new = _places(source)
@@ -74,8 +76,8 @@ class SitePairs:
     def _take(self, place: Place, waiting: Mapping[Hashable, list[Place]], text: Callable[[Place], str]) -> bool:
         source, site = place
         owner = self._pairing.in_base(source.definitions[site.owner].symbol)
-        if twins := waiting.get((owner, site.role, text(place))):
-            old_source, old_site = self._partners[source, id(site)] = twins.pop()
+        if matches := waiting.get((owner, site.role, text(place))):
+            old_source, old_site = self._partners[source, id(site)] = matches.pop()
             self._partners[old_source, id(old_site)] = place
             return True
         return False
@@ -105,11 +107,11 @@ class _WithOneFile:
 
     @cached_property
     def paths(self) -> Collection[str]:
-        return self._with_it(self._rest.paths)
+        return self._with_own_path(self._rest.paths)
 
     @cached_property
     def sources(self) -> Collection[str]:
-        return self._with_it(self._rest.sources)
+        return self._with_own_path(self._rest.sources)
 
     @property
     def problems(self) -> Mapping[str, str]:
@@ -140,7 +142,7 @@ class _WithOneFile:
         self._rest.prefetch(paths)
 
     def containing(self, word: str) -> Collection[str]:
-        return self._with_it(self._rest.containing(word))
+        return self._with_own_path(self._rest.containing(word))
 
     def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
         return self._rest.unread_containing(word, family)
@@ -148,5 +150,5 @@ class _WithOneFile:
     def _holder(self, path: str) -> Files:
         return self._donor if path == self._path else self._rest
 
-    def _with_it(self, paths: Collection[str]) -> Collection[str]:
+    def _with_own_path(self, paths: Collection[str]) -> Collection[str]:
         return dict.fromkeys([*paths, self._path]).keys()

@@ -15,7 +15,7 @@ _DEEPEST_CALL = 3
 
 
 def changes_variable(resolver: Resolver, source: Source, index: int) -> bool:
-    """Whether the variable, field or function that an expression names may be changed, here or where it is bound."""
+    """Return whether what an expression names may be changed, in this file or in the one that binds it."""
     named = source.expressions[index]
     assert isinstance(named, (Name, Member))
     hits = resolver.evaluator.meaning(source, index, narrowed=False).hits
@@ -31,28 +31,31 @@ def changes_variable(resolver: Resolver, source: Source, index: int) -> bool:
     names = {named.name, *(binding.name for hit in hits for binding in hit.bindings)}
 
     def is_changed_in(file: Source) -> bool:
-        def is_it(other: int) -> bool:
+        def is_object(other: int) -> bool:
             if file.spelling(other) not in names:
                 return False
             found = resolver.evaluator.meaning(file, other, narrowed=False).hits
             return not hits or any(id(binding) in bindings for hit in found for binding in hit.bindings)
 
-        return any(map(is_it, file.facts.altered)) or any(
-            call_changes(resolver, file, site, is_it, strict=False) for site in file.facts.sites
+        return any(map(is_object, file.facts.altered)) or any(
+            call_changes(resolver, file, site, is_object, strict=False) for site in file.facts.sites
         )
 
     return any(is_changed_in(file) for file in {source, *(hit.source for hit in hits)} if not file.in_prelude)
 
 
 def call_changes(
-    resolver: Resolver, source: Source, site: Site, is_it: Callable[[int], bool], *, strict: bool, depth: int = 0
+    resolver: Resolver, source: Source, site: Site, is_object: Callable[[int], bool], *, strict: bool, depth: int = 0
 ) -> bool:
-    """Whether a call is given the object and may change it. If `strict`, so may any callee that cannot be read."""
+    """Return whether a call is given the object and may change it.
+
+    If `strict`, so may any callee that cannot be read.
+    """
     call = source.expressions[site.expression]
     if site.role is not Role.CALL or type(call) is not Call:
         return False
     for position, argument in enumerate(call.arguments):
-        if argument.value == NONE or not is_it(argument.value) or _names_member(source, argument.value):
+        if argument.value == NONE or not is_object(argument.value) or _names_member(source, argument.value):
             continue
         functions = list(_called(resolver, source, site, call))
         is_unread = (
@@ -69,7 +72,7 @@ def call_changes(
 
 
 def changes_parameter(resolver: Resolver, function: Def, name: str, *, strict: bool, depth: int = 0) -> bool:
-    """Whether a function may change what it is passed, under that parameter's name or a local alias."""
+    """Return whether a function may change what it is passed, under that parameter's name or a local alias."""
     source = function.source
     if source.in_prelude or depth > _DEEPEST_CALL:
         return False
@@ -79,26 +82,26 @@ def changes_parameter(resolver: Resolver, function: Def, name: str, *, strict: b
         if any(source.spelling(object_behind(source, binding.value)) == name for binding in bindings)
     }
 
-    def is_it(index: int) -> bool:
+    def is_object(index: int) -> bool:
         index = object_behind(source, index)
         written = source.expressions[index] if index != NONE else None
         is_inside = type(written) is Name and function.data.start <= written.position < function.data.end
         return is_inside and source.spelling(index) in names
 
-    return any(map(is_it, source.facts.altered)) or any(
-        call_changes(resolver, source, site, is_it, strict=strict, depth=depth) for site in function.sites
+    return any(map(is_object, source.facts.altered)) or any(
+        call_changes(resolver, source, site, is_object, strict=strict, depth=depth) for site in function.sites
     )
 
 
 def object_behind(source: Source, index: int) -> int:
-    """An expression less the steps to its class or prototype, whose members it shares."""
+    """Return an expression without the steps to its class or prototype, whose members it shares."""
     while index != NONE and isinstance(step := source.expressions[index], (InstanceOf, TypeOf)):
         index = step.type if isinstance(step, InstanceOf) else step.value
     return index
 
 
 def _called(resolver: Resolver, source: Source, site: Site, call: Call) -> Iterator[tuple[Def, int]]:
-    """Each function that a call may run, with how many of its first parameters the call does not fill."""
+    """Yield each function that a call may run, with how many of its first parameters the call does not fill."""
     callees = resolver.calls.callees(source, call, resolver.evaluator.value(source, call.callee))
     for signature in (signature for callee in callees for signature in callee.signatures):
         for function in signature.definition.implementations:
@@ -109,18 +112,21 @@ def _called(resolver: Resolver, source: Source, site: Site, call: Call) -> Itera
 
 
 def _names_member(source: Source, argument: int) -> bool:
-    """Whether the extractor has read which member of this argument the call is about, as that of a test's patch."""
+    """Return whether the extractor knows which member of this argument the call is about, as for a test's patch."""
     return any(type(member) is Member and member.owner == argument for member in source.expressions)
 
 
 def _renames_builtin(resolver: Resolver, source: Source, call: Call, functions: list[tuple[Def, int]]) -> bool:
-    """An extractor knows the built-in functions that alter their argument only by their own spelling."""
+    """Return whether a call reaches a built-in under another name. Extractors know built-ins only by their own."""
     is_builtin = any(function.source.in_prelude and function.kind in CALLABLES for function, _ in functions)
     return is_builtin and any(not hit.source.in_prelude for hit in resolver.evaluator.meaning(source, call.callee).hits)
 
 
 def _is_unread(resolver: Resolver, source: Source, call: Call) -> bool:
-    """A method that no symbol is named for is a container's, such as `append`, unless a library or function owns it."""
+    """Return whether a callee's code cannot be read.
+
+    An unresolved method is taken for a container's, such as `append`, unless a library or function owns it.
+    """
     callee = source.expressions[call.callee] if call.callee != NONE else None
     if type(callee) is not Member:
         return type(resolver.evaluator.value(source, call.callee)) is not Type

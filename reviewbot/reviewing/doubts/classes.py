@@ -12,16 +12,19 @@ from reviewbot.resolve.values import Bases, External, Instance, Type, options
 from reviewbot.reviewing.doubts.changes import call_changes, changes_parameter, object_behind
 from reviewbot.reviewing.spelling import label
 
-_OF_THE_CLASS = ~Hook.STAND_IN
+_CLASS_EFFECTS = ~Hook.STAND_IN
 """All that code can change once it holds the class itself."""
 
 
 def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[Def] = ()) -> Iterator[Doubt]:
-    """Each construct in a class or its bases that may change what a proof relies on. `checked` ones are part of it."""
+    """Yield each construct in a class or its bases that may change what a proof relies on.
+
+    `checked` ones are part of it.
+    """
     for ancestor in resolver.hierarchy.lineage(Instance(own)):
         if (holder := ancestor.definition) and not holder.source.in_prelude:
             none: list[tuple[Hook, str, Def | None]] = []
-            found = resolver.memo.answer(("constructs", holder), none, none, _listed, resolver, holder)
+            found = resolver.memo.answer(("constructs", holder), none, none, _unknown_constructs, resolver, holder)
             for effect, what, member in found:
                 spares_itself = holder is own and member and Hook.SUBCLASSES in effect
                 if effect & relied_on and member not in checked and not spares_itself:
@@ -29,7 +32,7 @@ def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[De
 
 
 def other_orders(resolver: Resolver, own: Def, name: str) -> Iterator[Doubt]:
-    """Doubts about a call of a base's member, where a subclass puts another base between the two."""
+    """Yield doubts about a call of a base's member, where a subclass puts another base between the two."""
     bases = {ancestor.definition for ancestor in resolver.hierarchy.lineage(Instance(own))}
     for subtype in resolver.search.subtypes(own):
         order = [ancestor.definition for ancestor in resolver.hierarchy.lineage(Instance(subtype))]
@@ -40,19 +43,25 @@ def other_orders(resolver: Resolver, own: Def, name: str) -> Iterator[Doubt]:
                 break
 
 
-def _listed(resolver: Resolver, holder: Def) -> list[tuple[Hook, str, Def | None]]:
-    """Each construct that is not understood: what it may change, its name for people, and the member that it is."""
+def _unknown_constructs(resolver: Resolver, holder: Def) -> list[tuple[Hook, str, Def | None]]:
+    """Return each construct that is not understood: what it may change, its description, and its member."""
     found = list(_hooks(resolver, holder))
-    for effect, what in (*_makers(resolver, holder), *_uses(resolver, holder)):
+    for effect, what in (
+        *_decorator_and_metaclass_effects(resolver, holder),
+        *_effects_of_other_code(resolver, holder),
+    ):
         found.append((effect, what, None))
     return found
 
 
 def _hooks(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str, Def | None]]:
-    """The members that the interpreter itself consults. A result that one declares is believed, like any other."""
+    """Yield the members that the interpreter itself consults.
+
+    A result that one declares is believed, like any other.
+    """
     for name, effect in holder.source.traits.members.hooks.items():
         for member in members_of(holder, name):
-            if Hook.RESULT in effect and _gives_own_instance(resolver, member):
+            if Hook.RESULT in effect and _returns_own_instance(resolver, member):
                 continue
             if Hook.SUBCLASSES not in effect or _changes_class(resolver, member):
                 declared = Hook.RESULT if member.data.type != NONE else Hook(0)
@@ -66,11 +75,11 @@ def _hooks(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str, Def | N
             if held and Hook.HOLDER in effect:
                 for hook in resolver.members.find(held, name, Space.MEMBER).definitions:
                     if _changes_class(resolver, hook, position=1):
-                        yield _OF_THE_CLASS & ~Hook.SUBCLASSES, f"`{hook.qualified_name}`", None
+                        yield _CLASS_EFFECTS & ~Hook.SUBCLASSES, f"`{hook.qualified_name}`", None
 
 
-def _gives_own_instance(resolver: Resolver, maker: Def) -> bool:
-    """Whether a constructor returns only what its base's or the root's constructor makes, at once or by a variable."""
+def _returns_own_instance(resolver: Resolver, maker: Def) -> bool:
+    """Return whether a constructor returns only what its base's or the root's constructor makes."""
     source, parameters = maker.source, maker.data.parameters
     if maker.kind is not Kind.CONSTRUCTOR or not parameters or len(maker.members.get(parameters[0].name, ())) != 1:
         return False
@@ -95,8 +104,8 @@ def _gives_own_instance(resolver: Resolver, maker: Def) -> bool:
     )
 
 
-def _makers(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
-    """Its decorators and its metaclass, unless their code can be read and leaves the class as it is."""
+def _decorator_and_metaclass_effects(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
+    """Yield its decorators and its metaclass, unless their code can be read and leaves the class as it is."""
     source = holder.source
     for decorator in holder.data.decorators:
         values = options(resolver.evaluator.value(source, decorator))
@@ -108,10 +117,10 @@ def _makers(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
             or resolver.decorators.unreadable(holder)
             or any(_changes_class(resolver, function, position=_receivers(function)) for function in functions)
         ):
-            yield _OF_THE_CLASS, f"a decorator of {label(holder)}"
+            yield _CLASS_EFFECTS, f"a decorator of {label(holder)}"
     for metaclass in holder.data.metaclasses:
         lineage = resolver.hierarchy.lineage_of(resolver.evaluator.instance(source, metaclass))
-        effect = Hook(0) if lineage[0].definition else _OF_THE_CLASS
+        effect = Hook(0) if lineage[0].definition else _CLASS_EFFECTS
         for maker in (ancestor.definition for ancestor in lineage):
             for name in maker.members if maker and not maker.source.in_prelude else ():
                 effect |= source.traits.members.metaclass_hooks.get(name, Hook(0))
@@ -119,7 +128,7 @@ def _makers(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
 
 
 def _changes_class(resolver: Resolver, function: Def, position: int = 0) -> bool:
-    """Whether a function that is passed a class may change it, also by assigning over a method."""
+    """Return whether a function that is passed a class may change it, also by assigning over a method."""
     if function.kind not in CALLABLES or len(function.data.parameters) <= position:
         return True
     source, name = function.source, function.data.parameters[position].name
@@ -136,8 +145,8 @@ def _receivers(function: Def) -> int:
     return sum(parameter.passing is Passing.RECEIVER for parameter in function.data.parameters)
 
 
-def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
-    """Code that alters the class or an instance, or passes one to something that may.
+def _effects_of_other_code(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
+    """Yield the effects of code that alters the class or an instance, or passes one to something that may.
 
     A callee that cannot be read counts only while the class or the instance is being made.
     """
@@ -145,14 +154,14 @@ def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
     for source in {home: None, **dict.fromkeys(resolver.search.spellings(holder) if holder.name else ())}:
 
         def is_class(index: int, source: Source = source) -> bool:
-            return _holds(resolver, source, index, holder, as_class=True)
+            return _may_be_class_or_instance(resolver, source, index, holder, as_class=True)
 
         def is_instance(index: int, source: Source = source) -> bool:
-            return source is home and _holds(resolver, source, index, holder, as_class=False)
+            return source is home and _may_be_class_or_instance(resolver, source, index, holder, as_class=False)
 
         what = f"code in `{source.path}`"
         for altered in filter(is_class, source.facts.altered):
-            yield _OF_THE_CLASS if source is home and not _is_for_subclasses(holder, altered) else Hook.MEMBERS, what
+            yield _CLASS_EFFECTS if source is home and not _is_for_subclasses(holder, altered) else Hook.MEMBERS, what
         if any(map(is_instance, source.facts.altered)):
             yield Hook.MEMBERS, what
         for site in source.facts.sites:
@@ -162,7 +171,7 @@ def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
             function = next((outer for outer in around if outer.kind in CALLABLES and outer.name), None)
             is_constructor = bool(function and function.kind is Kind.CONSTRUCTOR and function.holder is holder)
             if source is home and not function and call_changes(resolver, source, site, is_class, strict=False):
-                yield _OF_THE_CLASS, what
+                yield _CLASS_EFFECTS, what
             elif call_changes(resolver, source, site, is_class, strict=source is home and not function) or call_changes(
                 resolver, source, site, is_instance, strict=is_constructor
             ):
@@ -170,7 +179,7 @@ def _uses(resolver: Resolver, holder: Def) -> Iterator[tuple[Hook, str]]:
 
 
 def _is_for_subclasses(holder: Def, index: int) -> bool:
-    """Whether a name stands in a hook that runs only for subclasses, with which its effect is counted."""
+    """Return whether a name stands in a hook that runs only for subclasses, with which its effect is counted."""
     name = holder.source.expressions[index]
     return type(name) is Name and any(
         member.data.start <= name.position < member.data.end
@@ -180,8 +189,8 @@ def _is_for_subclasses(holder: Def, index: int) -> bool:
     )
 
 
-def _holds(resolver: Resolver, source: Source, index: int, holder: Def, *, as_class: bool) -> bool:
-    """Whether an expression may be the class or its prototype, or else an instance."""
+def _may_be_class_or_instance(resolver: Resolver, source: Source, index: int, holder: Def, *, as_class: bool) -> bool:
+    """Return whether an expression may be the class or its prototype, or else an instance."""
     written = source.expressions[index] if index != NONE else None
     if not isinstance(written, (Name, Member, This, InstanceOf, TypeOf)):
         return False

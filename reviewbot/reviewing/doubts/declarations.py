@@ -14,7 +14,7 @@ from reviewbot.reviewing.spelling import label
 
 
 def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt]:
-    """Why the compiler may accept the site in spite of the fault."""
+    """Yield why the compiler may accept the site in spite of the fault."""
     source, site, resolution = usage
     if (missing := resolution.missing) and missing.type:
         for part in other_declarations(resolver, missing.type, [missing.name]):
@@ -30,7 +30,7 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
 def _may_be_void(
     resolver: Resolver, source: Source, index: int, seen: frozenset[Def] = frozenset(), *, in_union: bool = False
 ) -> bool:
-    """Whether a type may be a union with `void`. Its value cannot say, since a union drops its null options."""
+    """Return whether a type may be a union with `void`. Its value cannot say, since a union drops its null options."""
     places: list[tuple[Source, int]] = []
     match source.expressions[index] if index != NONE else None:
         case Literal(constant=constant, type=""):
@@ -43,13 +43,16 @@ def _may_be_void(
             places = [(source, inner)]
         case Name() | Member():
             named = set(resolver.evaluator.meaning(source, index).definitions) - seen
-            places = [place for definition in named for place in _types_behind(resolver, definition)]
+            places = [place for definition in named for place in _possible_types(resolver, definition)]
             seen |= named
     return any(_may_be_void(resolver, *place, seen, in_union=in_union) for place in places)
 
 
-def _types_behind(resolver: Resolver, definition: Def) -> Iterator[tuple[Source, int]]:
-    """An alias's or a field's type. For a type parameter, its default and each argument that its generic is given."""
+def _possible_types(resolver: Resolver, definition: Def) -> Iterator[tuple[Source, int]]:
+    """Yield an alias's or a field's type.
+
+    For a type parameter, its default and each argument that its generic is given.
+    """
     if definition.kind is not Kind.TYPE_PARAMETER:
         yield definition.source, definition.data.type
         return

@@ -14,7 +14,7 @@ _DEEPEST_CALL = 2
 
 
 def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
-    """Why a name that is missing from a module, or from the site's own file, may be there at run time."""
+    """Yield why a name that is missing from a module, or from the site's own file, may be there at run time."""
     source, site, resolution = usage
     missing = resolution.missing
     if not missing or missing.is_module:
@@ -38,7 +38,7 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
 
 
 def _is_assigned(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> bool:
-    """Whether the name is set on one of these modules, or by one of them on an object that is not known."""
+    """Return whether the name is set on one of these modules, or by one of them on an object that is not known."""
     for source in resolver.sources_containing(name, like):
         for site in () if source.language.is_test_file(source.path) else source.sites.get(name, ()):
             if site.role is Role.WRITE and type(member := source.expressions[site.expression]) is Member:
@@ -50,7 +50,7 @@ def _is_assigned(resolver: Resolver, like: Source, name: str, searched: list[Sou
 
 
 def _searched(resolver: Resolver, source: Source, index: int, seen: set[tuple[Source, int]]) -> Iterator[Source]:
-    """The files in which an expression's name is looked for, through imports and wildcards."""
+    """Yield the files in which an expression's name is looked for, through imports and wildcards."""
     if index == NONE or (source, index) in seen:
         return
     seen.add((source, index))
@@ -78,14 +78,14 @@ def _files(resolver: Resolver, source: Source, index: int) -> list[Source]:
 
 
 def _run_on_import(resolver: Resolver, module: Source) -> Iterator[Def]:
-    """The module, and the functions that its top level calls, where they reach for a module's namespace."""
+    """Yield the module and the functions that its top level calls, if they access a module's namespace."""
     if not module.traits.names.namespace_handles:
         return
     top = [site for site in module.facts.sites if _is_top_level(module, site)]
     level = [(module.definitions[0], top)]
     seen: set[Def] = set()
     for _ in range(_DEEPEST_CALL + 1):
-        yield from (owner for owner, sites in level if any(_takes_namespace(owner.source, site) for site in sites))
+        yield from (owner for owner, sites in level if any(_accesses_namespace(owner.source, site) for site in sites))
         called = {
             target: None
             for owner, sites in level
@@ -108,8 +108,8 @@ def _decorates(source: Source, site: Site) -> bool:
     return site.expression in source.definitions[site.owner].data.decorators
 
 
-def _takes_namespace(source: Source, site: Site) -> bool:
-    """Asking whether a handle holds something, or importing it, takes nothing."""
+def _accesses_namespace(source: Source, site: Site) -> bool:
+    """Return whether a site accesses a module's namespace. A membership test or an import does not."""
     subject = source.subject(site)
     if site.role is Role.IMPORT or source.spelling(subject) not in source.traits.names.namespace_handles:
         return False

@@ -66,8 +66,8 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
     start = [(source, subject)]
     if fault.rests_on_result:
         start += [(target.source, returned) for target in resolution.targets for returned in target.data.returns]
-    for place in _way(resolver, start):
-        yield from _at_step(resolver, place)
+    for place in _value_origins(resolver, start):
+        yield from _expression_doubts(resolver, place)
     named = source.expressions[subject] if subject != NONE else None
     if type(named) is Member:
         relied_on = Hook.MEMBERS if resolution.missing else Hook.READS
@@ -87,11 +87,11 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
         for own in _classes(resolver, called):
             yield from classes.doubts(resolver, own, relied_on, checked)
     for target in resolution.targets:
-        yield from _replacements(target)
+        yield from _reassignment_doubts(target)
 
 
-def _way(resolver: Resolver, start: list[Place]) -> Iterator[Place]:
-    """The expressions from which these take their value, through variables, members and results."""
+def _value_origins(resolver: Resolver, start: list[Place]) -> Iterator[Place]:
+    """Yield the expressions from which these take their value, through variables, members and results."""
     pending, seen = list(start), set(start)
     for source, index in pending:
         if index != NONE and not source.in_prelude:
@@ -125,12 +125,12 @@ def _parts(expression: Expression) -> list[int]:
 
 
 def _results(functions: list[Def]) -> Iterator[Place]:
-    """What the functions return, where their result is inferred from that."""
+    """Yield what the functions return, where their result is inferred from that."""
     inferred = [function for function in functions if function.data.type == NONE]
     return ((function.source, returned) for function in inferred for returned in function.data.returns)
 
 
-def _at_step(resolver: Resolver, place: Place) -> Iterator[Doubt]:
+def _expression_doubts(resolver: Resolver, place: Place) -> Iterator[Doubt]:
     source, index = place
     expression = source.expressions[index]
     if type(expression) is Call:
@@ -141,10 +141,10 @@ def _at_step(resolver: Resolver, place: Place) -> Iterator[Doubt]:
         if changes_variable(resolver, source, index):
             yield doubt("other code may change what `{}` holds", expression.name)
         if type(expression) is Member and expression.owner != NONE:
-            yield from _at_member(resolver, source, expression)
+            yield from _member_doubts(resolver, source, expression)
 
 
-def _at_member(resolver: Resolver, source: Source, member: Member) -> Iterator[Doubt]:
+def _member_doubts(resolver: Resolver, source: Source, member: Member) -> Iterator[Doubt]:
     if type(above := source.expressions[member.owner]) is Super:
         yield from classes.other_orders(resolver, source.definitions[above.definition], member.name)
     meaning = resolver.evaluator.member(source, member)
@@ -161,15 +161,15 @@ def _at_member(resolver: Resolver, source: Source, member: Member) -> Iterator[D
 
 
 def _classes(resolver: Resolver, value: Value) -> Iterator[Def]:
-    """The classes that a value is, or is an instance of."""
+    """Yield the classes that a value is, or is an instance of."""
     for option in options(value):
         for instance in options(resolver.generics.concrete(option.of if type(option) is Type else option)):
             if type(instance) is Instance:
                 yield instance.type
 
 
-def _replacements(target: Def) -> Iterator[Doubt]:
-    """Doubts about a function or property that its own file also assigns to."""
+def _reassignment_doubts(target: Def) -> Iterator[Doubt]:
+    """Yield doubts about a function or property that its own file also assigns to."""
     holder, source = target.holder, target.source
     if not holder or target.kind not in CALLABLES | {Kind.PROPERTY}:
         return

@@ -15,12 +15,12 @@ def collect(comparison: Comparison, settings: Settings, *, with_files: bool = Tr
     gaps = list(comparison.gaps)
     if with_files:
         names = unchanged_files.altered_names(comparison)
-        of_files = [*changed_files.gaps(comparison, names, settings), *manifests.gaps(comparison, names)]
-        named = {gap.path for gap in of_files if gap.hides}
+        file_gaps = [*changed_files.gaps(comparison, names, settings), *manifests.gaps(comparison, names)]
+        named = {gap.path for gap in file_gaps if gap.hides}
         further = [gap for gap in unchanged_files.gaps(comparison, names) if gap.path not in named]
         # A gap that says which name a file holds replaces the one that only says that it changed.
         named = {gap.path for gap in further}
-        gaps += [gap for gap in of_files if gap.path not in named] + further
+        gaps += [gap for gap in file_gaps if gap.path not in named] + further
     settled = {_with_acceptance(gap, settings) for gap in gaps}
     return sorted(settled, key=lambda gap: (not gap.hides, gap.routine, gap.path, gap.reason))
 

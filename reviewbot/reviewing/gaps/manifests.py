@@ -28,8 +28,10 @@ def gaps(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Gap]:
             old_path = changed.get(path)
             was_broken = bool(old_path and base.resolver.module_map(language).manifest_error(old_path))
             is_unused = not any(source.startswith(folder) for source in head.files.sources)
-            is_grave = hides_users or not (was_broken or is_unused or is_sample(path, language))
-            yield file_gap(path, f"it cannot be parsed: {error}", "syntax-error", "Mend it.", may_hide_break=is_grave)
+            is_blocking = hides_users or not (was_broken or is_unused or is_sample(path, language))
+            yield file_gap(
+                path, f"it cannot be parsed: {error}", "syntax-error", "Mend it.", may_hide_break=is_blocking
+            )
 
 
 def _with_unresolved_name(comparison: Comparison, names: Mapping[str, Def], language: Language) -> Iterator[str]:

@@ -21,7 +21,7 @@ _TOO_DEEP = "an expression is nested too deeply to resolve"
 
 def altered_names(comparison: Comparison) -> dict[str, Def]:
     """Return the names that the change removes or whose signature it alters, each with its definition in the base."""
-    return {_used_as(edit.before): edit.before for edit in comparison.edits.all if edit.before and _may_break(edit)}
+    return {_name_at_use(edit.before): edit.before for edit in comparison.edits.all if edit.before and _may_break(edit)}
 
 
 def gaps(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Gap]:
@@ -37,7 +37,7 @@ def _may_break(edit: Edit) -> bool:
     return not edit.implied if before.index else edit.removes_old_name and before.source.traits.checks.proves_breaks
 
 
-def _used_as(definition: Def) -> str:
+def _name_at_use(definition: Def) -> str:
     """Return the word that a user writes: a constructor's type, and a module's file or folder."""
     if definition.kind is Kind.MODULE:
         stem = basename(definition.path).partition(".")[0]
@@ -57,10 +57,10 @@ def _unreadable(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Ga
         family = language.family if language and language.traits.checks.proves_breaks else None
         own = [name for name, definition in names.items() if definition.source.language.family == family]
         is_unsearched = why in (Unread.TOO_LARGE.value, Unread.UNREADABLE.value, Unread.CHANGED.value, "binary")
-        is_grave = why == Unread.MISSING.value or any(
+        may_hide_break = why == Unread.MISSING.value or any(
             is_unsearched or path in head.files.containing(name) for name in own
         )
-        yield file_gap(path, why, "unreadable", remedy_for(why), may_hide_break=is_grave)
+        yield file_gap(path, why, "unreadable", remedy_for(why), may_hide_break=may_hide_break)
 
 
 def _with_syntax_error(comparison: Comparison) -> Iterator[Gap]:
@@ -112,7 +112,8 @@ def _is_likely_user(comparison: Comparison, path: str, why: str, definitions: li
         return False
     files = comparison.head.files
     return any(
-        path in files.unread_containing(_used_as(definition.source.definitions[0]), definition.source.language.family)
+        path
+        in files.unread_containing(_name_at_use(definition.source.definitions[0]), definition.source.language.family)
         for definition in definitions
         if definition.data.parent == 0
     )

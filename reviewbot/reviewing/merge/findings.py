@@ -22,16 +22,18 @@ class AfterMerge(NamedTuple):
     gaps: list[Gap]
 
     def added_to(self, ranked: list[Finding]) -> list[Finding]:
-        """They follow the breaks that need no merge, and replace whatever milder was said of the same site."""
+        """Return the ranked findings with these after the other breaks, replacing milder findings at the same site."""
         broken = {_site(finding) for finding in ranked if finding.verdict == "breaks"}
         fresh = [finding for finding in self.findings if _site(finding) not in broken]
-        places = {(one.changed, one.commit, one.path, one.line) for one in fresh}
-        kept = [one for one in ranked if (one.changed, one.commit, one.path, one.line) not in places]
-        return sorted([*kept, *fresh], key=lambda one: (one.suppressed, one.verdict != "breaks"))
+        places = {(finding.changed, finding.commit, finding.path, finding.line) for finding in fresh}
+        kept = [
+            finding for finding in ranked if (finding.changed, finding.commit, finding.path, finding.line) not in places
+        ]
+        return sorted([*kept, *fresh], key=lambda finding: (finding.suppressed, finding.verdict != "breaks"))
 
 
 def _site(finding: Finding) -> tuple[str, str, str]:
-    """What stays the same from one side to the other, where lines do not."""
+    """Return a key for a finding's site that is the same on both sides, where line numbers are not."""
     return finding.changed, finding.caller, finding.code
 
 
@@ -43,7 +45,7 @@ def after_merge(
     graphs: Graphs,
     settings: Settings,
 ) -> AfterMerge:
-    """Each finding's path, line and commit are those of the side that wrote the site."""
+    """Return what breaks only in the merge. A finding's path, line and commit are from the side that wrote the site."""
     merged = merge(repo, fork, head, Side(tip, changed_files(fork, tip)))
     conflicts = set(merged.conflicts)
     findings, gaps = [], []

@@ -12,7 +12,7 @@ from reviewbot.text import normalise
 
 
 class Side(NamedTuple):
-    """One of the two lines of work, and what it did since the fork."""
+    """One of the two branches, and what it changed since the fork."""
 
     snapshot: Snapshot
     changed: list[FileChange]
@@ -61,7 +61,7 @@ def merge(repo: Repository, fork: Snapshot, head: Side, tip: Side) -> Merged:
 
 
 def _merge_blobs(repo: Repository, fork: str, head: str, tip: str) -> str | None:
-    """None for a conflict, and for anything but text."""
+    """Return the merged blob's ID, or None for a conflict or a binary file."""
     if tip in (fork, head):
         return head
     if head == fork:

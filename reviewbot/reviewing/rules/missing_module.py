@@ -19,7 +19,7 @@ class MissingModule(MissingRule, frozen=True):
         return cls(usage.site.role, missing) if missing and missing.is_module else None
 
     def blame(self, comparison: Comparison, edit: Edit) -> Edit:
-        return (edit.before and comparison.edits.of_file(edit.before)) or edit
+        return (edit.before and comparison.edits.file_move_or_deletion(edit.before)) or edit
 
     def explain(self) -> str:
         how = "imports" if self.role is Role.IMPORT else f"{verb(self.role)} a name from"

@@ -1,4 +1,4 @@
-"""Suspects of the changes that touch no definition: to imports, exports, a file's place, or the build's config."""
+"""Finds the sites affected by a change to imports, exports, a file's path or the build's config."""
 
 import re
 from collections import defaultdict
@@ -22,20 +22,20 @@ MOST_RECONFIGURED_FILES = 3000
 
 
 def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
-    """For the edit to a file as a whole."""
+    """Yield the sites that an edit to a file as a whole may have made invalid."""
     before, after = edit.before, edit.after
     if edit.configures:
         yield from _reconfigured(comparison, edit.definition.source)
         return
     if before and after:
         names = rebound_names(comparison, before.source, after.source)
-        yield from _spelling_any(comparison, after.source, names)
+        yield from _sites_using_names(comparison, after.source, names)
         if imports_of(before.source) - imports_of(after.source):
-            yield from _unbound(after.source)
+            yield from _sites_with_unbound_names(after.source)
     if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
-        yield from _reimported(comparison, before.source.modules.importers(before.path))
+        yield from _sites_with_redirected_imports(comparison, before.source.modules.importers(before.path))
     if after and (not before or before.path != after.path):
-        yield from _reimported(comparison, after.source.modules.importers(after.path))
+        yield from _sites_with_redirected_imports(comparison, after.source.modules.importers(after.path))
 
 
 def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
@@ -46,7 +46,11 @@ def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
     files, family = comparison.head.files, config.language.family
     paths = [path for path in files.sources if (language := files.language(path)) and language.family == family]
     is_cut = len(paths) > MOST_RECONFIGURED_FILES
-    places = list(_reimported(comparison, _likeliest_users(comparison, config.path, paths) if is_cut else paths))
+    places = list(
+        _sites_with_redirected_imports(
+            comparison, _likeliest_users(comparison, config.path, paths) if is_cut else paths
+        )
+    )
     if is_cut:
         reason = f"its effect on imports was checked in only the likeliest {MOST_RECONFIGURED_FILES:,} files"
         comparison.gaps.append(Gap(config.path, reason, cause="limit", hides="breaks" if places else None))
@@ -63,14 +67,14 @@ def _likeliest_users(comparison: Comparison, manifest: str, paths: list[str]) ->
     return ordered[:MOST_RECONFIGURED_FILES]
 
 
-def _reimported(comparison: Comparison, paths: Iterable[str]) -> Iterator[Place]:
-    """Every site of each file in which an import now means another module."""
+def _sites_with_redirected_imports(comparison: Comparison, paths: Iterable[str]) -> Iterator[Place]:
+    """Yield every site of each file in which an import now means another module."""
     new_paths = comparison.pairing.new_paths
     for source in comparison.head.resolver.sources(filter(None, (new_paths.get(path, path) for path in paths))):
         old_path = comparison.pairing.old_paths.get(source.path, source.path) or source.path
         old_modules = _old_modules(comparison, source)
         if any(
-            _identity(old_modules, old_path, *imported) != _identity(source.modules, source.path, *imported)
+            _import_target(old_modules, old_path, *imported) != _import_target(source.modules, source.path, *imported)
             for imported in imports_of(source)
         ):
             yield from ((source, site) for site in source.facts.sites)
@@ -82,7 +86,7 @@ def _old_modules(comparison: Comparison, source: Source) -> ModuleMap:
     return old.modules if old else source.language.modules(comparison.base.files)
 
 
-def _identity(modules: ModuleMap, path: str, specifier: str, name: str) -> tuple[object, ...]:
+def _import_target(modules: ModuleMap, path: str, specifier: str, name: str) -> tuple[object, ...]:
     module = modules.resolve(path, specifier)
     child = modules.child(module, name) if name else None
     return (
@@ -95,7 +99,7 @@ def _identity(modules: ModuleMap, path: str, specifier: str, name: str) -> tuple
 
 
 def imports_of(source: Source) -> set[tuple[str, str]]:
-    """The specifier of each import, with the name that it takes from there."""
+    """Return the specifier of each import, with the name that it takes from there."""
     found = set()
     for site in source.facts.sites:
         if site.role is Role.IMPORT:
@@ -107,8 +111,8 @@ def imports_of(source: Source) -> set[tuple[str, str]]:
     return found
 
 
-def _unbound(source: Source) -> Iterator[Place]:
-    """The sites whose name an import may have supplied without spelling it, as that of a whole package does."""
+def _sites_with_unbound_names(source: Source) -> Iterator[Place]:
+    """Yield the sites whose name an import may have supplied without spelling it, as that of a whole package does."""
     bound = {binding.name for binding in source.facts.bindings}
     for site in (
         source.facts.sites if source.facts.wildcards or not source.traits.names.only_imports_supply_names else ()
@@ -125,7 +129,7 @@ def _first_name(source: Source, site: Site) -> str:
 
 
 def rebound_names(comparison: Comparison, before: Source, after: Source) -> set[str]:
-    """The names that a file no longer binds or exports as it did. Its definitions have edits of their own."""
+    """Return the names that a file no longer binds or exports as it did. Its definitions have edits of their own."""
     old, new = _bindings(before), _bindings(after)
     defined = before.symbols.keys() ^ after.symbols.keys()
     names = {name for name in old.keys() - defined if old[name] != new.get(name)}
@@ -133,7 +137,7 @@ def rebound_names(comparison: Comparison, before: Source, after: Source) -> set[
     if before.facts.starred is None and after.facts.starred is not None:
         names |= old.keys() - set(after.facts.starred)
     if _wildcards(before) != _wildcards(after):
-        names |= _starred(comparison.base, before, set()) ^ _starred(comparison.head, after, set())
+        names |= _wildcard_names(comparison.base, before, set()) ^ _wildcard_names(comparison.head, after, set())
     return names
 
 
@@ -151,8 +155,8 @@ def _wildcards(source: Source) -> set[str]:
     return {spell(source, wildcard.source) for wildcard in source.facts.wildcards if not wildcard.as_package}
 
 
-def _starred(graph: Graph, source: Source, seen: set[Source]) -> set[str]:
-    """The names that a file's wildcards bring from the repository."""
+def _wildcard_names(graph: Graph, source: Source, seen: set[Source]) -> set[str]:
+    """Return the names that a file's wildcards bring from the repository."""
     seen.add(source)
     names: set[str] = set()
     for wildcard in source.facts.wildcards:
@@ -161,13 +165,13 @@ def _starred(graph: Graph, source: Source, seen: set[Source]) -> set[str]:
                 names.update(value.definition.members)
             for inner in graph.resolver.sources(value.module.files) if type(value) is ModuleValue else ():
                 if inner not in seen and not inner.in_prelude:
-                    names.update(inner.bindings[inner.facts.exports], _starred(graph, inner, seen))
+                    names.update(inner.bindings[inner.facts.exports], _wildcard_names(graph, inner, seen))
     return names
 
 
-def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iterator[Place]:
-    """The sites that spell one of a file's names: in it, in its importers, and in theirs where they pass it on."""
-    resolver, barrels = comparison.head.resolver, cache(partial(_barrels, comparison))
+def _sites_using_names(comparison: Comparison, home: Source, names: set[str]) -> Iterator[Place]:
+    """Yield the sites that spell one of these names: in the file, its importers and those of its re-exporters."""
+    resolver, barrels = comparison.head.resolver, cache(partial(_wildcard_reexporters, comparison))
     rooted: defaultdict[str, list[Site]] = defaultdict(list)
     for site in home.facts.sites if names else ():
         rooted[_first_name(home, site)].append(site)
@@ -183,16 +187,20 @@ def _spelling_any(comparison: Comparison, home: Source, names: set[str]) -> Iter
         for site in source.sites.get(name, ()):
             yield source, site
         yield from ((source, site) for site in (rooted[name] if source is home else ()))
-        fresh += [(source, one.name) for one, _ in source.aliases.get(name, ()) if one.binder is Binder.IMPORT]
+        fresh += [(source, alias.name) for alias, _ in source.aliases.get(name, ()) if alias.binder is Binder.IMPORT]
         pending += [entry for entry in dict.fromkeys(fresh) if entry not in seen]
         seen.update(fresh)
 
 
-def _barrels(comparison: Comparison, source: Source) -> list[Source]:
-    """The importers that may pass a name on by a wildcard, without spelling it."""
+def _wildcard_reexporters(comparison: Comparison, source: Source) -> list[Source]:
+    """Return the importers that may pass a name on by a wildcard, without spelling it."""
     head, known, importers = comparison.head, comparison.has_star, source.modules.importers(source.path)
     known |= {path: bool(_STAR.search(head.files.read(path) or "")) for path in importers if path not in known}
-    return [one for one in head.resolver.sources(filter(known.get, importers)) if one.facts.exports in one.wildcards]
+    return [
+        importer
+        for importer in head.resolver.sources(filter(known.get, importers))
+        if importer.facts.exports in importer.wildcards
+    ]
 
 
 _STAR = re.compile(r"(?:import|export|type|::|\{|,)\s*\*|\.\.\.\s*require|= *require\(")

@@ -15,14 +15,14 @@ def given_by(resolver: Resolver, definition: Def) -> str:
 
 
 def value_of(resolver: Resolver, definition: Def) -> Value:
-    """A function's result, or what a variable holds."""
+    """Return a function's result, or what a variable holds."""
     if definition.kind in FUNCTIONS:
         return resolver.calls.declared_result(definition)
     return resolver.evaluator.value(definition.source, definition.data.value)
 
 
 def _shape(resolver: Resolver, value: Value, depth: int) -> str:
-    """A named type is only its name, since a change to its members is an edit of its own."""
+    """Return a value's type as text. A named type is only its name, since a change to its members is another edit."""
 
     def inner(part: Value) -> str:
         return _shape(resolver, part, depth + 1) if depth < _DEEPEST else ""
@@ -31,7 +31,10 @@ def _shape(resolver: Resolver, value: Value, depth: int) -> str:
         return f"({','.join(map(inner, value.options if isinstance(value, Options) else value.items))})"
     if type(value) is Function:
         parameters = enumerate(value.definitions[0].data.parameters)
-        taken = [(one.default is None, inner(resolver.calls.parameter_value(value, at))) for at, one in parameters]
+        taken = [
+            (parameter.default is None, inner(resolver.calls.parameter_value(value, at)))
+            for at, parameter in parameters
+        ]
         return f"{taken}"
     if type(value) is not Instance:
         return describe(value)
@@ -44,6 +47,6 @@ def _shape(resolver: Resolver, value: Value, depth: int) -> str:
             continue
         for name in holder.members if holder else ():
             meaning = resolver.members.find(value, name, Space.VALUE)
-            is_optional = any(one.has(Flag.OPTIONAL) for one in meaning.definitions)
+            is_optional = any(definition.has(Flag.OPTIONAL) for definition in meaning.definitions)
             members.append(f"{name}{'?' * is_optional}:{inner(resolver.bindings.value(meaning))}")
     return f"{{{','.join(sorted(members))}}}"

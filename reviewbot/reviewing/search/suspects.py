@@ -32,7 +32,7 @@ def direct(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         if before and edit.removes_old_name and (function := comparison.pairing.in_head(outermost_function(before))):
             yield from _named(function.source, before.name)
     elif edit.alters_use and not edit.definition.is_test:
-        yield from _users_then_and_now(comparison, edit)
+        yield from _users_in_either_snapshot(comparison, edit)
 
 
 def users_of_body(comparison: Comparison, edit: Edit) -> list[Usage]:
@@ -42,7 +42,7 @@ def users_of_body(comparison: Comparison, edit: Edit) -> list[Usage]:
     return comparison.head.users(after) if after and is_new_body else []
 
 
-def _users_then_and_now(comparison: Comparison, edit: Edit) -> Iterator[Place]:
+def _users_in_either_snapshot(comparison: Comparison, edit: Edit) -> Iterator[Place]:
     if edit.after and not (edit.implied and not edit.before):
         yield from _places(comparison.head.users(edit.after))
     if edit.before and (edit.removes_old_name or _may_lose_users(edit)):
@@ -52,7 +52,7 @@ def _users_then_and_now(comparison: Comparison, edit: Edit) -> Iterator[Place]:
 
 
 def _may_lose_users(edit: Edit) -> bool:
-    """Whether a site that used it may now miss it, though its name is still there."""
+    """Return whether a site that used it may now miss it, though its name is still there."""
     before, after = edit.before, edit.definition
     return bool(
         before
@@ -90,7 +90,7 @@ def alters_type_signature(edit: Edit) -> bool:
 
 
 def holding_types(comparison: Comparison, edit: Edit) -> list[Def]:
-    """The head's types that gained, lost or changed a member. A new type has no users to break."""
+    """Return the head's types that gained, lost or changed a member. A new type has no users to break."""
     pairing, found = comparison.pairing, []
     if edit.after and edit.after.holder and (own := comparison.head.resolver.hierarchy.type_of(edit.after.holder)):
         found += [own] if pairing.in_base(own) or (pairing.in_base(own.symbol) and not own.name) else []
@@ -101,7 +101,7 @@ def holding_types(comparison: Comparison, edit: Edit) -> list[Def]:
 
 
 def constructions(comparison: Comparison, own: Def) -> Iterator[Usage]:
-    """The calls that build a type or one of its subtypes."""
+    """Yield the calls that build a type or one of its subtypes."""
     head = comparison.head
     for made in (own, *head.resolver.search.subtypes(own)) if own.name else ():
         yield from (usage for usage in head.users(made) if usage.site.role is Role.CALL)
@@ -118,18 +118,20 @@ def gives_other_type(comparison: Comparison, edit: Edit) -> bool:
         if shapes.given_by(comparison.base.resolver, before) != shapes.given_by(comparison.head.resolver, after):
             return True
     if before.data.type != NONE or after.data.type != NONE:
-        old, new = (spell(one.source, one.data.type) for one in (before, after))
+        old, new = (spell(version.source, version.data.type) for version in (before, after))
         return old != new or before.has(Flag.ASYNC) != after.has(Flag.ASYNC)
     was, now = shapes.value_of(comparison.base.resolver, before), shapes.value_of(comparison.head.resolver, after)
     return describe(was) != describe(now)
 
 
 def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
-    """Every site in the code that uses a definition, and in the code to which that hands its type on."""
+    """Yield every site in the code that uses a definition, and in the code to which that hands its type on."""
     head = comparison.head
     level, seen = [changed], {changed}
     for _ in range(_LONGEST_TYPE_CHAIN):
-        usages = [usage for one in level for usage in head.users(one) if usage.resolution.status is Status.FOUND]
+        usages = [
+            usage for definition in level for usage in head.users(definition) if usage.resolution.status is Status.FOUND
+        ]
         level = []
         for caller in dict.fromkeys(
             outermost_function(usage.caller) for usage in usages if usage.site.role is not Role.IMPORT
@@ -142,7 +144,7 @@ def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
 
 
 def _passes_type_on(usage: Usage, changed: Def) -> bool:
-    """Whether the site is part of what gives its caller a type: a signature, a variable's value, an inferred result."""
+    """Return whether the site gives its caller a type: in a signature, a variable's value or an inferred result."""
     caller, site = usage.caller, usage.site
     if caller.kind is Kind.CLASS and caller.source.traits.types.structural_types:
         return site.role is Role.REFERENCE
@@ -161,7 +163,7 @@ def _mentions(usage: Usage, declared: int) -> bool:
 
 
 def receiving(comparison: Comparison, function: Def) -> Iterator[Place]:
-    """The calls that are handed a function, whose type is its signature, and the users of what wraps it."""
+    """Yield the calls that are handed a function, whose type is its signature, and the users of what wraps it."""
     for source, site, _ in comparison.head.users(function) if function.kind in CALLABLES else ():
         wrapper = source.definitions[site.owner]
         if site.role is Role.REFERENCE and wrapper.kind is Kind.VARIABLE and source.traits.types.structural_types:
