@@ -59,7 +59,7 @@ Fit = Valid | Invalid | Undecided
 
 
 def bind(signature: Signature, arguments: Sequence[Argument], *, may_omit: bool = False) -> Fit:
-    """Python's rules, of which the other languages' are special cases."""
+    """Bind arguments to parameters by Python's rules, of which the other languages' are special cases."""
     parameters = [slot.parameter for slot in signature.slots]
     positional = [at for at, parameter in enumerate(parameters) if parameter.passing in _BY_POSITION]
     rest, keyword_rest = (
@@ -71,7 +71,9 @@ def bind(signature: Signature, arguments: Sequence[Argument], *, may_omit: bool 
     plain = [at for at, argument in enumerate(arguments) if not argument.keyword and not argument.spread]
     if len(plain) > len(positional) and rest is None:
         return _surplus(signature, arguments, len(plain), len(positional))
-    first_spread = next((at for at, one in enumerate(arguments) if one.spread is Spread.POSITIONAL), len(arguments))
+    first_spread = next(
+        (at for at, argument in enumerate(arguments) if argument.spread is Spread.POSITIONAL), len(arguments)
+    )
     for place, at in enumerate(plain):
         if at < first_spread:
             filled.append((at, positional[place] if place < len(positional) else rest or 0))

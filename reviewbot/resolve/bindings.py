@@ -40,19 +40,19 @@ class Bindings:
     def value(self, meaning: Meaning) -> Value:
         if (value := self._values.get(meaning)) is None:
             cuts = self._memo.cuts
-            value = self._of_meaning(meaning)
+            value = self._meaning_value(meaning)
             if cuts == self._memo.cuts:
                 self._values[meaning] = value
         return value
 
-    def _of_meaning(self, meaning: Meaning) -> Value:
+    def _meaning_value(self, meaning: Meaning) -> Value:
         if meaning.missing:
             return UNKNOWN
         if len(meaning.hits) == 1 and not meaning.values:
-            return self._of_hit(meaning.hits[0])
-        return either([*_joined([self._of_hit(hit) for hit in meaning.hits]), *meaning.values])
+            return self._hit_value(meaning.hits[0])
+        return either([*_joined([self._hit_value(hit) for hit in meaning.hits]), *meaning.values])
 
-    def _of_hit(self, hit: Hit) -> Value:
+    def _hit_value(self, hit: Hit) -> Value:
         source = hit.source
         functions: list[Def] = []
         values: list[Value] = []
@@ -70,12 +70,12 @@ class Bindings:
             visible = [function for function in functions if function.has(Flag.OVERLOAD)] or functions
             return either([Function(tuple(visible), hit.arguments, hit.through), value])
         if hit.fallback and not all(map(is_known, options(value))):
-            inherited = self._of_hit(hit.fallback)
+            inherited = self._hit_value(hit.fallback)
             return inherited if is_known(inherited) else value
         return value
 
     def variable(self, source: Source, binding: Binding) -> Value:
-        return self._memo.answer((source, id(binding)), NOTHING, UNKNOWN, self._of_variable, source, binding)
+        return self._memo.answer((source, id(binding)), NOTHING, UNKNOWN, self._variable_value, source, binding)
 
     def defined(self, definition: Def) -> Value:
         kind = definition.kind
@@ -92,17 +92,17 @@ class Bindings:
         if kind is Kind.VARIANT:
             return Instance(definition.parent or definition)
         if kind is Kind.ALIAS:
-            return self._memo.answer(("alias", definition), UNKNOWN, UNKNOWN, self._of_alias, definition)
+            return self._memo.answer(("alias", definition), UNKNOWN, UNKNOWN, self._alias_value, definition)
         return Type(Instance(definition))
 
-    def _of_alias(self, alias: Def) -> Value:
+    def _alias_value(self, alias: Def) -> Value:
         target = self._evaluator.value(alias.source, alias.data.type)
         if target is NULL or (not alias.data.type_parameters and type(target) is Type and not target.alias):
             return target
         instance = self._evaluator.instance(alias.source, alias.data.type)
         return Type(instance, alias if alias.data.type_parameters else None) if is_known(instance) else UNKNOWN
 
-    def _of_variable(self, source: Source, binding: Binding) -> Value:
+    def _variable_value(self, source: Source, binding: Binding) -> Value:
         if binding.binder is Binder.NARROWING:
             return self._narrowed(source, binding)
         declared = self._declared(source, binding)
@@ -123,7 +123,7 @@ class Bindings:
         return assigned if all(type(option) is Instance for option in options(assigned)) else declared
 
     def _declared(self, source: Source, binding: Binding) -> Value | None:
-        """Its declared type: its own, or that of the declaration which it assigns to."""
+        """Return its declared type: its own, or that of the declaration which it assigns to."""
         if binding.type != NONE:
             return self._evaluator.instance(source, binding.type)
         if not source.traits.types.declaration_types_assignments:
@@ -159,12 +159,12 @@ class Bindings:
         return self.value(self._resolver.names.find(source, name, narrowing.space))
 
     def _overlap(self, previous: Value, tested: Value) -> Value:
-        """A value that passed a test of its type has lost none of the members that it had."""
+        """Return a value's type after it passed a type test. It keeps all the members that it had."""
         if tested == previous:
             return tested
         known, found = self._resolver.generics.concrete(previous), []
         for option in options(tested):
-            if narrower := [one for one in options(previous) if self._descends(one, option)]:
+            if narrower := [earlier for earlier in options(previous) if self._descends(earlier, option)]:
                 found += narrower
             elif type(known) is Instance and type(option) is Instance and not self._descends(option, known):
                 found += [option, previous]
@@ -179,7 +179,7 @@ class Bindings:
 
 
 def _joined(values: list[Value]) -> list[Value]:
-    """Signatures taken from one receiver, or from the files of one module, are one function."""
+    """Merge the functions taken from one receiver, or from the files of one module, into one."""
     joined: list[Value] = []
     for value in values:
         last = joined[-1] if joined else None
@@ -195,7 +195,7 @@ def _joined(values: list[Value]) -> list[Value]:
     return joined
 
 
-def _overload_each_other(one: Function, other: Function) -> bool:
-    """Static methods of one name that are imported from several types."""
-    overloading = one.definitions[0].source.traits.calls.overloading
-    return overloading is Overloading.MOST_SPECIFIC and type(one.through) is type(other.through) is Type
+def _overload_each_other(first: Function, other: Function) -> bool:
+    """Return whether both are static methods of one name that are imported from different types."""
+    overloading = first.definitions[0].source.traits.calls.overloading
+    return overloading is Overloading.MOST_SPECIFIC and type(first.through) is type(other.through) is Type

@@ -38,17 +38,17 @@ class Calls:
         self._evaluator = resolver.evaluator
 
     def callees(self, source: Source, call: Call, value: Value) -> list[Callee]:
-        """What a call may reach, given its callee's value."""
+        """Return what a call may reach, given its callee's value."""
         signatures = self._resolver.signatures
         if type(value) is Instance and value.type.kind is Kind.ENUM:
             named = self._evaluator.meaning(source, source.without_type_arguments(call.callee)).definitions
-            return [signatures.of_variant(variant) for variant in named if variant.kind is Kind.VARIANT]
+            return [signatures.variant_callee(variant) for variant in named if variant.kind is Kind.VARIANT]
         return signatures.callees(value, source, fields=call.fields)
 
     # ---- Results
 
     def result(self, source: Source, call: Call) -> Value:
-        """Remembered even where it rests on a cycle. Each overload asks again, so nested calls would multiply."""
+        """Return a call's result. It is cached even inside a cycle, since each overload asks again for nested calls."""
         return self._memo.answer((source, id(call)), NOTHING, UNKNOWN, self._result, source, call)
 
     def _result(self, source: Source, call: Call) -> Value:
@@ -66,7 +66,7 @@ class Calls:
         return results[0] if len(results) == 1 else either(results)
 
     def _external_result(self, source: Source, callee: External, call: Call) -> Value:
-        """Outside code can only hand back the repository's values if it was given some."""
+        """Return an external call's result, which can be of a repository's type only if it was given one."""
         given = callee.carries or any(
             holds_repository_type(self._evaluator.value(source, argument.value)) for argument in call.arguments
         )
@@ -77,7 +77,7 @@ class Calls:
     def _callee_result(self, source: Source, call: Call, callee: Callee) -> Value:
         made = callee.constructs
         generics = self._resolver.generics
-        if made is not None and source.traits.calls.constructors_return_anything and self._makes_another(callee):
+        if made is not None and source.traits.calls.constructors_return_anything and self._returns_other_type(callee):
             return self._signature_result(source, call, callee.signatures[0])
         if made is not None and not (type(made) is Instance and not made.arguments and made.type.data.type_parameters):
             return made
@@ -92,8 +92,8 @@ class Calls:
             return either(results)
         return results[0] if results else UNKNOWN
 
-    def _makes_another(self, callee: Callee) -> bool:
-        """A constructor that declares a result may give something that is no instance of its type."""
+    def _returns_other_type(self, callee: Callee) -> bool:
+        """Return whether a constructor declares a result that is no instance of its type."""
         if not callee.is_plain or (maker := callee.signatures[0].definition).data.type == NONE:
             return False
         declared = self.declared_result(maker)
@@ -117,7 +117,7 @@ class Calls:
         return substitute(result, given)
 
     def declared_result(self, function: Def) -> Value:
-        """A function's result as it is declared or else inferred, with its type parameters still in place."""
+        """Return a function's result as it is declared or else inferred, with its type parameters still in place."""
         return self._memo.answer(("result", function), NOTHING, UNKNOWN, self._declared_result, function)
 
     def _declared_result(self, function: Def) -> Value:
@@ -150,7 +150,10 @@ class Calls:
     def _inferred(
         self, source: Source, call: Call, signature: Signature, before: int | None = None
     ) -> dict[Def, Value]:
-        """Type arguments from the receiver and the arguments. Lambdas count last, and only those `before` an index."""
+        """Infer type arguments from the receiver and the arguments.
+
+        Lambdas count last, and only those `before` an index.
+        """
         given = dict(signature.arguments)
         valid = accepted(self._resolver.overloads.bind(source, call, signature))
         inferred: dict[Def, Value] = {}
@@ -168,7 +171,7 @@ class Calls:
         return inferred | {key: value for key, value in given.items() if is_known(value) or key not in inferred}
 
     def _spread(self, actual: Value, pattern: Value, source: Source) -> Value:
-        """An array of objects that is passed for a whole rest parameter supplies its elements."""
+        """Return the element type of an array that is passed for a whole rest parameter, and otherwise the value."""
         compatibility = self._resolver.compatibility
         element = compatibility.element(actual)
         is_spread = element and not compatibility.is_primitive(element, source) and not compatibility.element(pattern)
@@ -202,7 +205,7 @@ class Calls:
         return value if value is NOTHING else UNKNOWN
 
     def as_function(self, value: Value) -> Function | None:
-        """The function that a value stands for: itself, its call signature, or its interface's one abstract method."""
+        """Return a value as a function: itself, its call signature, or its interface's only abstract method."""
         if type(value) is Variable:
             value = self._resolver.generics.bound(value)
         if type(value) is Function:
@@ -216,13 +219,13 @@ class Calls:
         return member if type(member) is Function else None
 
     def abstract_methods(self, interface: Instance) -> list[Function]:
-        """What a lambda would have to implement. The root type's methods need no implementation."""
+        """Return what a lambda would have to implement. The root type's methods need no implementation."""
         root = self._resolver.hierarchy.root(interface.type.source)
         return [
             Function((signature.definition,), member.arguments, member.through)
             for name in self._resolver.members.named(interface, Space.METHOD)
             if type(member := self._member(interface, name)) is Function and not (root and name in root.members)
-            for signature in self._resolver.signatures.of_function(member).signatures
+            for signature in self._resolver.signatures.function_callee(member).signatures
             if signature.definition.has(Flag.ABSTRACT)
         ]
 
@@ -230,9 +233,11 @@ class Calls:
         return self._resolver.bindings.value(self._resolver.members.find(owner, name, Space.MEMBER))
 
     def parameter_value(self, function: Function, index: int) -> Value:
-        """What a function's parameter is declared to take, counting from after the receiver."""
+        """Return what a function's parameter is declared to take, counting from after the receiver."""
         definition = function.definitions[0]
-        parameters = [one for one in definition.data.parameters if one.passing is not Passing.RECEIVER]
+        parameters = [
+            parameter for parameter in definition.data.parameters if parameter.passing is not Passing.RECEIVER
+        ]
         if index >= len(parameters) and not (parameters and parameters[-1].passing is Passing.REST):
             return UNKNOWN
         parameter = parameters[min(index, len(parameters) - 1)]

@@ -1,4 +1,4 @@
-"""Whether a value fits a declared type. A refusal is a proof, so whatever is in doubt is let through."""
+"""Decides whether a value fits a declared type. A refusal counts as proof, so doubtful cases are accepted."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Compatibility:
         self._hierarchy = resolver.hierarchy
 
     def match(self, expected: Value, actual: Value, asker: Source, *, fresh: bool = False, depth: int = 0) -> Match:
-        """How well `actual` fits. A `fresh` object literal is written at this very place."""
+        """Return how well `actual` fits. A `fresh` object literal is written at this very place."""
         if type(expected) is Variable:
             bound = self._resolver.generics.bound(expected)
             if not is_known(bound):
@@ -106,7 +106,7 @@ class Compatibility:
         if wanted is None:
             return _UNLIKELY if type(expected) is Instance and expected.type.kind is Kind.CLASS else _PERHAPS
         if asker.traits.types.exact_function_types and type(actual.through) is not Type:
-            fits = any(self._has_same_shape(one, wanted.definitions[0]) for one in actual.definitions)
+            fits = any(self._has_same_shape(definition, wanted.definitions[0]) for definition in actual.definitions)
             return Match(1) if fits else _REFUSED
         if not asker.traits.types.functional_interfaces:
             return Match(1)
@@ -116,25 +116,31 @@ class Compatibility:
         if _arity(wanted.definitions[0]) != _arity(actual.definitions[0]):
             return _REFUSED if self._is_functional(expected) else _UNLIKELY
         wants_value = self._resolver.calls.result_of(wanted) != Sequence(())
-        return Match(1 if wants_value == self._gives_value(actual.definitions[0]) else 2)
+        return Match(1 if wants_value == self._returns_value(actual.definitions[0]) else 2)
 
     def _may_take(self, reference: Function, count: int) -> bool:
-        """Whether a named method may be passed so many arguments. Taken from its type, the first is its receiver."""
-        return not self._resolver.signatures.of_function(reference).complete or any(
-            one.source.in_prelude
-            or any(parameter.passing is Passing.REST for parameter in one.data.parameters)
-            or _arity(one) + (type(reference.through) is Type and not one.has(Flag.STATIC)) == count
-            for one in reference.definitions
+        """Return whether a named method may be passed so many arguments.
+
+        Taken from its type, the first is its receiver.
+        """
+        return not self._resolver.signatures.function_callee(reference).complete or any(
+            definition.source.in_prelude
+            or any(parameter.passing is Passing.REST for parameter in definition.data.parameters)
+            or _arity(definition) + (type(reference.through) is Type and not definition.has(Flag.STATIC)) == count
+            for definition in reference.definitions
         )
 
     def _is_functional(self, interface: Value) -> bool:
-        """It certainly has one abstract method."""
+        """Return whether an interface certainly has exactly one abstract method."""
         if type(interface) is not Instance or not self._hierarchy.is_closed(interface):
             return False
         return len(self._resolver.calls.abstract_methods(interface)) == 1
 
-    def _gives_value(self, function: Def) -> bool:
-        """A lambda with parameters is not looked into, since their types depend on the very choice being made."""
+    def _returns_value(self, function: Def) -> bool:
+        """Return whether a lambda returns a value.
+
+        One with parameters is not evaluated, since their types depend on the overload being chosen.
+        """
         returns = function.data.returns
         return bool(returns) and (
             bool(_arity(function)) or self._resolver.calls.declared_result(function) != Sequence(())
@@ -162,7 +168,7 @@ class Compatibility:
         if (
             traits.types.named_types_differ
             and actual.type is not wanted
-            and (interface := self._interface_behind(expected))
+            and (interface := self._underlying_interface(expected))
         ):
             return self.match(interface, actual, asker)
         if traits.types.named_types_differ and self._are_distinct(expected, actual, asker):
@@ -185,7 +191,7 @@ class Compatibility:
                 and self.lacking_methods(actual, wanted)
             ):
                 return _REFUSED
-            return _REFUSED if self._is_certain(expected, asker) else _UNLIKELY
+            return _REFUSED if self._has_known_conversions(expected, asker) else _UNLIKELY
         if traits.types.structural_types:
             return self._match_structure(expected, actual, asker, fresh, depth)
         if traits.types.implicit_interfaces and wanted.kind is Kind.INTERFACE:
@@ -199,12 +205,20 @@ class Compatibility:
             return _UNLIKELY  # It may be the bound of a type that only the place itself determines.
         if any(ancestor.definition is None and not ancestor.external for ancestor in lineage):
             return _PERHAPS
-        if wanted.source.in_prelude and not self._is_scalar(expected, asker) and any(one.external for one in lineage):
+        if (
+            wanted.source.in_prelude
+            and not self._is_scalar(expected, asker)
+            and any(ancestor.external for ancestor in lineage)
+        ):
             return _PERHAPS
-        return _REFUSED if self._is_certain(expected, asker) and self._is_certain(actual, asker) else _UNLIKELY
+        return (
+            _REFUSED
+            if self._has_known_conversions(expected, asker) and self._has_known_conversions(actual, asker)
+            else _UNLIKELY
+        )
 
-    def _interface_behind(self, named: Instance) -> Value | None:
-        """The interface that a type is defined as, or unknown if it may be one. A type with methods is none."""
+    def _underlying_interface(self, named: Instance) -> Value | None:
+        """Return the interface that a type is defined as, or unknown if it may be one. A type with methods is none."""
         for ancestor in self._hierarchy.lineage(named):
             definition = ancestor.definition
             if definition is None:
@@ -215,26 +229,29 @@ class Compatibility:
                 return None
         return None
 
-    def _are_distinct(self, one: Value, other: Value, asker: Source) -> bool:
-        """Whether two types that are no interfaces differ in name or, being the prelude's, in a type argument."""
-        if type(one) is not Instance or type(other) is not Instance:
+    def _are_distinct(self, first: Value, other: Value, asker: Source) -> bool:
+        """Return whether two non-interface types differ in name or, for the prelude's, in a type argument."""
+        if type(first) is not Instance or type(other) is not Instance:
             return False
-        if one.type.name == other.type.name:
-            given = dict(other.arguments) if one.type.name in asker.traits.types.unconverted else {}
-            return any(self._are_distinct(wanted, given.get(key, UNKNOWN), asker) for key, wanted in one.arguments)
-        if any(value.type.kind is not Kind.CLASS or not value.type.name for value in (one, other)):
+        if first.type.name == other.type.name:
+            given = dict(other.arguments) if first.type.name in asker.traits.types.unconverted else {}
+            return any(self._are_distinct(wanted, given.get(key, UNKNOWN), asker) for key, wanted in first.arguments)
+        if any(value.type.kind is not Kind.CLASS or not value.type.name for value in (first, other)):
             return False
-        if self._is_scalar(one, asker) and self._is_scalar(other, asker):
-            return one.type.name not in asker.traits.types.scalars[other.type.name]
+        if self._is_scalar(first, asker) and self._is_scalar(other, asker):
+            return first.type.name not in asker.traits.types.scalars[other.type.name]
         # A constant with no type, or a collection with no name, is converted to a named type that is made of it.
         return all(
             not value.type.source.in_prelude
             or (self._is_scalar(value, asker) and value.type.name not in asker.traits.types.untyped)
-            for value in (one, other)
+            for value in (first, other)
         )
 
     def _match_arguments(self, expected: Instance, actual: Ancestor, asker: Source) -> Match | None:
-        """How type arguments fit, where that is worse than their types do. Either may have been a wildcard's bound."""
+        """Return how type arguments fit, where that is worse than their types do.
+
+        Either may have been a wildcard's bound.
+        """
         held = dict(actual.arguments)
         for parameter, wanted in expected.arguments:
             given = held.get(parameter, UNKNOWN)
@@ -247,17 +264,17 @@ class Compatibility:
                 return _REFUSED
         return None
 
-    def _are_unrelated_classes(self, one: Value, other: Value, asker: Source) -> bool:
-        if not all(type(value) is Instance and value.type.kind is not Kind.INTERFACE for value in (one, other)):
+    def _are_unrelated_classes(self, first: Value, other: Value, asker: Source) -> bool:
+        if not all(type(value) is Instance and value.type.kind is not Kind.INTERFACE for value in (first, other)):
             return False
-        return self.match(one, other, asker).cost == self.match(other, one, asker).cost == REFUSED
+        return self.match(first, other, asker).cost == self.match(other, first, asker).cost == REFUSED
 
     def array_of(self, element: Value, asker: Source) -> Value:
         array = self._hierarchy.prelude_type(asker, asker.traits.types.array_type)
         return self._resolver.generics.applied(array, [element]) if array else UNKNOWN
 
     def element(self, value: Value) -> Value | None:
-        """What an array holds, or None for anything else."""
+        """Return what an array holds, or None for anything else."""
         if (
             type(value) is not Instance
             or value.type.name != value.type.source.traits.types.array_type
@@ -266,8 +283,8 @@ class Compatibility:
             return None
         return value.arguments[0][1] if value.arguments else UNKNOWN
 
-    def _is_certain(self, value: Instance, asker: Source) -> bool:
-        """Every conversion to and from it is known."""
+    def _has_known_conversions(self, value: Instance, asker: Source) -> bool:
+        """Return whether every conversion to and from a type is known."""
         if self._is_scalar(value, asker):
             return True
         definition = value.type
@@ -317,14 +334,16 @@ class Compatibility:
         return Match(1)
 
     def _shape(self, expected: Instance) -> tuple[dict[str, Def], list[str]]:
-        """A type's members, and those that a value must have. What it only delegates to is not required."""
+        """Return a type's members, and those that a value must have. What it only delegates to is not required."""
         named = self._resolver.members.named(expected)
         wanted = {name: member for name, member in named.items() if _is_instance_member(member)}
         own = {ancestor.definition for ancestor in self._hierarchy.lineage(expected) if not ancestor.delegation}
-        return wanted, [name for name, one in wanted.items() if one.parent in own and not one.has(Flag.OPTIONAL)]
+        return wanted, [
+            name for name, member in wanted.items() if member.parent in own and not member.has(Flag.OPTIONAL)
+        ]
 
     def lacking_methods(self, instance: Instance, interface: Def) -> tuple[str, ...]:
-        """The interface's methods that an instance lacks, or has with other parameters or results."""
+        """Return the interface's methods that an instance lacks, or has with other parameters or results."""
         members = self._resolver.members
         return tuple(
             name
@@ -336,11 +355,11 @@ class Compatibility:
             )
         )
 
-    def _has_same_shape(self, one: Def, other: Def) -> bool:
-        if (_arity(one), one.result_count) != (_arity(other), other.result_count):
+    def _has_same_shape(self, first: Def, other: Def) -> bool:
+        if (_arity(first), first.result_count) != (_arity(other), other.result_count):
             return False
-        pairs = zip(self._types_in(one), self._types_in(other), strict=False)
-        return not any(self._are_distinct(mine, theirs, one.source) for mine, theirs in pairs)
+        pairs = zip(self._types_in(first), self._types_in(other), strict=False)
+        return not any(self._are_distinct(mine, theirs, first.source) for mine, theirs in pairs)
 
     def _types_in(self, function: Def) -> list[Value]:
         calls = self._resolver.calls
@@ -358,7 +377,7 @@ class Compatibility:
         )
 
     def is_primitive(self, value: Value, asker: Source) -> bool:
-        """A scalar that does not descend from the root type's namesakes, by the convention of a lower-case name."""
+        """Return whether a value is a primitive: a scalar whose type's name is in lower case."""
         return self._is_scalar(value, asker) and type(value) is Instance and value.type.name.islower()
 
 
@@ -371,7 +390,7 @@ def _is_instance_member(member: Def) -> bool:
 
 
 def describe(value: Value) -> str:
-    """A type's name for people, or "" if it has none."""
+    """Return a type's name for people, or "" if it has none."""
     if type(value) is Instance and value.constant:
         return value.constant
     if type(value) is Instance:

@@ -34,14 +34,14 @@ _DEEPEST = 6
 
 
 class Decorators:
-    """With `and_result`, a wrapper must also hand back just what the function gives."""
+    """Analyses decorators. With `and_result`, a wrapper must also return the function's result unchanged."""
 
     def __init__(self, resolver: Resolver, *, and_result: bool = False) -> None:
         self._resolver = resolver
         self._and_result = and_result
 
     def unreadable(self, definition: Def) -> str | None:
-        """The name of the first decorator that may change what callers must pass."""
+        """Return the name of the first decorator that may change what callers must pass."""
         source = definition.source
         if source.traits.checks.checks_types and not source.traits.calls.decorators_rewrite:
             return None  # The compiler holds callers to the declaration, whatever a decorator does.
@@ -52,19 +52,22 @@ class Decorators:
         return None
 
     def keeps_result(self, function: Def) -> bool:
-        """Most decorators that cannot be read still return what the function does, if it declares that."""
+        """Return whether decorators keep a function's result.
+
+        An unreadable one is assumed to, if the result is declared.
+        """
         return function.data.type != NONE or self.unreadable(function) is None
 
     def functions(self, source: Source, decorator: int) -> list[Def]:
-        """The functions that are passed what is decorated, or none if they are not all known."""
+        """Return the functions that are passed what is decorated, or none if they are not all known."""
         return self._functions(source, decorator, 0)
 
     def _is_transparent(self, source: Source, decorator: int, depth: int) -> bool:
         functions = self._functions(source, decorator, depth)
-        return bool(functions) and all(self._passes_on(function, depth) for function in functions)
+        return bool(functions) and all(self._preserves_signature(function, depth) for function in functions)
 
     def _functions(self, source: Source, index: int, depth: int) -> list[Def]:
-        """The functions that an expression may be, or none if it may be anything else."""
+        """Return the functions that an expression may be, or none if it may be anything else."""
         if index == NONE or depth > _DEEPEST:
             return []
         expression = source.expressions[index]
@@ -74,44 +77,50 @@ class Decorators:
                 self._functions(factory.source, returned, depth + 1)
                 for factory in self._functions(source, expression.callee, depth + 1)
                 for returned in factory.data.returns or [NONE]
-                if not self._applies_at_once(factory, returned)
+                if not self._is_bare_use(factory, returned)
             ]
             return [function for some in made for function in some] if all(made) else []
         values = options(self._resolver.evaluator.value(source, index))
         if not all(type(value) is Function for value in values):
             return []
-        found = [one for value in values if type(value) is Function for one in value.definitions]
-        return [implementation for one in found for implementation in one.implementations]
+        found = [definition for value in values if type(value) is Function for definition in value.definitions]
+        return [implementation for definition in found for implementation in definition.implementations]
 
-    def _applies_at_once(self, factory: Def, returned: int) -> bool:
-        """A decorator that works with and without parentheses has one return for each. This is the bare one's."""
-        return returned != NONE and len(factory.data.returns) > 1 and self._keeps(factory, returned, _DEEPEST - 1)
+    def _is_bare_use(self, factory: Def, returned: int) -> bool:
+        """Return whether this is the return for use without parentheses, in a decorator that works both ways."""
+        return (
+            returned != NONE
+            and len(factory.data.returns) > 1
+            and self._takes_same_arguments(factory, returned, _DEEPEST - 1)
+        )
 
-    def _passes_on(self, decorator: Def, depth: int) -> bool:
+    def _preserves_signature(self, decorator: Def, depth: int) -> bool:
         returns = decorator.data.returns
-        if not _subject(decorator) or not returns or depth > _DEEPEST:
+        if not _decorated_parameter(decorator) or not returns or depth > _DEEPEST:
             return False
-        kept = [self._keeps(decorator, returned, depth) for returned in returns]
+        kept = [self._takes_same_arguments(decorator, returned, depth) for returned in returns]
         # The other returns of a decorator with optional parentheses are the decorators that it makes.
         return any(kept) and all(
             keeps or self._is_transparent(decorator.source, returned, depth + 1)
             for keeps, returned in zip(kept, returns, strict=True)
         )
 
-    def _keeps(self, decorator: Def, index: int, depth: int) -> bool:
-        """Whether an expression inside a decorator takes the same arguments as the decorated function."""
+    def _takes_same_arguments(self, decorator: Def, index: int, depth: int) -> bool:
+        """Return whether an expression inside a decorator takes the same arguments as the decorated function."""
         source = decorator.source
         expression = source.expressions[index] if index != NONE and depth <= _DEEPEST else None
         if type(expression) is Union:
-            return all(self._keeps(decorator, option, depth + 1) for option in expression.options)
+            return all(self._takes_same_arguments(decorator, option, depth + 1) for option in expression.options)
         if type(expression) is Otherwise:
-            return any(self._keeps(decorator, part, depth + 1) for part in (expression.first, expression.second))
+            return any(
+                self._takes_same_arguments(decorator, part, depth + 1) for part in (expression.first, expression.second)
+            )
         if type(expression) is Defined:
             return self._only_forwards(source.definitions[expression.definition], decorator)
         if type(expression) is Call and expression.arguments:
-            return self._keeps(decorator, expression.arguments[0].value, depth + 1) and self._is_transparent(
-                source, expression.callee, depth + 1
-            )
+            return self._takes_same_arguments(
+                decorator, expression.arguments[0].value, depth + 1
+            ) and self._is_transparent(source, expression.callee, depth + 1)
         if type(expression) is not Name:
             return type(expression) is InstanceOf and self._declares_same_type(decorator)
         meaning = self._resolver.names.find(source, expression, expression.space, narrowed=False)
@@ -119,27 +128,27 @@ class Decorators:
         return bool(bindings) and all(
             self._only_forwards(source.definitions[binding.definition], decorator)
             if binding.binder is Binder.DEFINITION
-            else _is_subject(decorator, binding.name, binding.scope, binding.start)
-            or self._keeps(decorator, binding.value, depth + 1)
+            else _is_decorated_parameter(decorator, binding.name, binding.scope, binding.start)
+            or self._takes_same_arguments(decorator, binding.value, depth + 1)
             for binding in bindings
         )
 
     def _declares_same_type(self, decorator: Def) -> bool:
-        """`(f: F) -> F` promises the same signature."""
-        taken = next(one for one in decorator.data.parameters if one.passing is not Passing.RECEIVER)
+        """Return whether a decorator is declared as `(f: F) -> F`, which promises the same signature."""
+        taken = next(parameter for parameter in decorator.data.parameters if parameter.passing is not Passing.RECEIVER)
         spelling = decorator.source.spelling
         return bool(spelling(taken.type)) and spelling(taken.type) == spelling(decorator.data.type)
 
     def _only_forwards(self, wrapper: Def, decorator: Def) -> bool:
         source, parameters = wrapper.source, wrapper.data.parameters
-        if wrapper.kind not in CALLABLES or [one.passing for one in parameters[-2:]] != _RESTS:
+        if wrapper.kind not in CALLABLES or [parameter.passing for parameter in parameters[-2:]] != _RESTS:
             return False
-        names = [one.name for one in parameters]
-        if any(len(wrapper.members.get(name, ())) > 1 for name in names) or _touches(wrapper, names[-2:]):
+        names = [parameter.name for parameter in parameters]
+        if any(len(wrapper.members.get(name, ())) > 1 for name in names) or _may_change_keywords(wrapper, names[-2:]):
             return False
         calls = [
             call
-            for site in source.sites.get(_subject(decorator), ())
+            for site in source.sites.get(_decorated_parameter(decorator), ())
             if site.role is Role.CALL
             and wrapper in source.definitions[site.owner].outward()
             and type(call := source.expressions[site.expression]) is Call
@@ -148,23 +157,23 @@ class Decorators:
             for returned in wrapper.data.returns
             if returned != NONE
             and type(call := source.expressions[returned]) is Call
-            and source.spelling(call.callee) == _subject(decorator)
+            and source.spelling(call.callee) == _decorated_parameter(decorator)
         ]
         spreads = [Spread.NO] * (len(names) - 2) + [Spread.POSITIONAL, Spread.KEYWORDS]
         return (
             bool(calls)
             and not wrapper.has(Flag.GENERATOR)
-            and (not self._and_result or _hands_back(wrapper, calls))
+            and (not self._and_result or _returns_call_result(wrapper, calls))
             and all(
-                [(source.spelling(one.value), one.spread, one.keyword) for one in call.arguments]
+                [(source.spelling(argument.value), argument.spread, argument.keyword) for argument in call.arguments]
                 == [(name, spread, "") for name, spread in zip(names, spreads, strict=True)]
                 for call in calls
             )
         )
 
 
-def _hands_back(wrapper: Def, calls: list[Call]) -> bool:
-    """Each return gives one of the calls, at once or through a variable. An async wrapper awaits it."""
+def _returns_call_result(wrapper: Def, calls: list[Call]) -> bool:
+    """Return whether each return gives one of the calls, directly or by a variable, awaited if the wrapper is async."""
     source = wrapper.source
 
     def gives(index: int, awaited: bool, depth: int) -> bool:
@@ -176,20 +185,26 @@ def _hands_back(wrapper: Def, calls: list[Call]) -> bool:
             return gives(expression.owner, True, depth + 1)
         return awaited == wrapper.has(Flag.ASYNC) and any(expression is call for call in calls)
 
-    return bool(wrapper.data.returns) and all(gives(one, False, 0) for one in wrapper.data.returns)
+    return bool(wrapper.data.returns) and all(gives(returned, False, 0) for returned in wrapper.data.returns)
 
 
-def _subject(decorator: Def) -> str:
-    """The parameter that takes the decorated function."""
-    return next((one.name for one in decorator.data.parameters if one.passing is not Passing.RECEIVER), "")
+def _decorated_parameter(decorator: Def) -> str:
+    """Return the parameter that takes the decorated function."""
+    return next(
+        (parameter.name for parameter in decorator.data.parameters if parameter.passing is not Passing.RECEIVER), ""
+    )
 
 
-def _is_subject(decorator: Def, name: str, scope: int, start: int) -> bool:
-    return name == _subject(decorator) and scope == decorator.data.scope and decorator.members[name][0].start == start
+def _is_decorated_parameter(decorator: Def, name: str, scope: int, start: int) -> bool:
+    return (
+        name == _decorated_parameter(decorator)
+        and scope == decorator.data.scope
+        and decorator.members[name][0].start == start
+    )
 
 
-def _touches(wrapper: Def, rests: list[str]) -> bool:
-    """Whether the wrapper may add to or take from its keywords, by anything but reading them."""
+def _may_change_keywords(wrapper: Def, rests: list[str]) -> bool:
+    """Return whether the wrapper may add to or take from its keywords, by anything but reading them."""
     source = wrapper.source
     for expression in source.expressions:
         owner = getattr(expression, "owner", getattr(expression, "generic", NONE))

@@ -11,7 +11,7 @@ from reviewbot.resolve.values import Bases, Instance, Type, Variable, options
 
 
 def dispatching(graph: Graph, override: Def) -> Iterator[tuple[Usage, Def]]:
-    """Each site that may run an override, with the member that it names."""
+    """Yield each site that may run an override, with the member that it names."""
     for member in graph.resolver.overrides.overridden(override):
         for usage in () if member.source.in_prelude else graph.users(member):
             is_run = usage.site.role in (Role.CALL, Role.REFERENCE) and usage.resolution.status is Status.FOUND
@@ -20,7 +20,7 @@ def dispatching(graph: Graph, override: Def) -> Iterator[tuple[Usage, Def]]:
 
 
 def may_dispatch_to(resolver: Resolver, usage: Usage, override: Def) -> bool:
-    """Whether the site's receiver may be of the override's type, which that of a sibling class is not."""
+    """Return whether the site's receiver may be of the override's type, which that of a sibling class is not."""
     source, site, _ = usage
     own = resolver.hierarchy.type_of(override.holder) if override.holder else None
     subject = source.expressions[source.subject(site)]

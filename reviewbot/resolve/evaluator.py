@@ -73,7 +73,7 @@ class Evaluator:
         return value
 
     def instance(self, source: Source, index: int) -> Value:
-        """Some value of the type that an expression names."""
+        """Return some value of the type that an expression names."""
         value = self.value(source, index)
         if type(value) is ModuleValue and (default := source.traits.names.default_export):
             value = self._resolver.bindings.value(self._resolver.modules.member(value, default, Space.VALUE))
@@ -83,7 +83,7 @@ class Evaluator:
         return instance_of(value)
 
     def meaning(self, source: Source, index: int, space: int = 0, *, narrowed: bool = True) -> Meaning:
-        """What an expression names, in its own namespace unless another is given."""
+        """Return what an expression names, in its own namespace unless another is given."""
         if index == NONE:
             return UNKNOWN_MEANING
         expression = source.expressions[index]
@@ -98,18 +98,15 @@ class Evaluator:
     def member(self, source: Source, member: facts.Member, space: int = 0) -> Meaning:
         owner = self.value(source, member.owner)
         if owner is UNKNOWN:
-            return self._lost_module(source, member.owner) or UNKNOWN_MEANING
+            return self._missing_module(source, member.owner) or UNKNOWN_MEANING
         return self._resolver.members.find(owner, member.name, space or member.space, source)
 
-    def _lost_module(self, source: Source, index: int) -> Meaning | None:
-        """A member of a module that does not exist is missing with it."""
+    def _missing_module(self, source: Source, index: int) -> Meaning | None:
+        """Return the meaning of an owner that is a missing module, whose members are then missing too."""
         expression = source.expressions[index] if index != NONE else None
-        if isinstance(expression, facts.Member):
-            while isinstance(expression, facts.Member) and expression.owner != NONE:
-                expression = source.expressions[expression.owner]
-            if not isinstance(expression, (facts.Name, facts.ModuleRef)):
-                return None
-        elif not isinstance(expression, (facts.Name, facts.ModuleRef)):
+        while isinstance(expression, facts.Member) and expression.owner != NONE:
+            expression = source.expressions[expression.owner]
+        if not isinstance(expression, (facts.Name, facts.ModuleRef)):
             return None
         meaning = self.meaning(source, index)
         missing = meaning.missing
@@ -142,7 +139,9 @@ class Evaluator:
         if isinstance(generic, External):
             return External(generic.name, generic.carries or any(map(holds_repository_type, arguments)))
         if isinstance(generic, Function):
-            given = [pair for one in generic.definitions for pair in generics.applied(one, arguments).arguments]
+            given = [
+                pair for definition in generic.definitions for pair in generics.applied(definition, arguments).arguments
+            ]
             return Function(generic.definitions, (*generic.arguments, *given), generic.through)
         if generic.alias:
             known = dict(generics.applied(generic.alias, arguments).arguments)

@@ -25,7 +25,7 @@ class Fitting:
         self._resolver = resolver
 
     def fit(self, source: Source, site: Site, resolution: Resolution) -> Fit:
-        """For a guess the answer is `Undecided`, and is otherwise `Invalid` only if every candidate refuses."""
+        """Return whether a call fits. A guess is `Undecided`, and `Invalid` means that every candidate refuses."""
         call = source.expressions[site.expression]
         if site.role is not Role.CALL or type(call) is not Call or call.callee == NONE:
             return _UNREAD
@@ -34,15 +34,17 @@ class Fitting:
         value = self._resolver.evaluator.value(source, call.callee)
         callees = self._resolver.calls.callees(source, call, value)
         if not callees:
-            fit = _together([self.fit_to(source, call, target) for target in resolution.targets])
+            fit = _combined_fit([self.fit_to(source, call, target) for target in resolution.targets])
             return (
-                _doubted(fit, doubt("the receiver's type is not known")) if resolution.status is Status.GUESSED else fit
+                _with_doubt(fit, doubt("the receiver's type is not known"))
+                if resolution.status is Status.GUESSED
+                else fit
             )
-        fit = _together([self._of_callee(source, call, callee) for callee in callees])
-        return _doubted(fit, resolution.doubt or _doubt_about(value, resolution))
+        fit = _combined_fit([self._callee_fit(source, call, callee) for callee in callees])
+        return _with_doubt(fit, resolution.doubt or _doubt_about(value, resolution))
 
     def fit_to(self, source: Source, call: Call, target: Def) -> Fit:
-        """Whether a call would fit if this were its target, reached through an instance if it is a method."""
+        """Return whether a call would fit if this were its target, reached through an instance if it is a method."""
         value: Value
         if target.kind in CALLABLES:
             overloads = [sibling for sibling in target.siblings if sibling.kind in CALLABLES]
@@ -52,9 +54,9 @@ class Fitting:
         else:
             return _UNREAD
         callees = self._resolver.signatures.callees(value, source, fields=call.fields)
-        return _together([self._of_callee(source, call, callee) for callee in callees])
+        return _combined_fit([self._callee_fit(source, call, callee) for callee in callees])
 
-    def _of_callee(self, source: Source, call: Call, callee: Callee) -> Fit:
+    def _callee_fit(self, source: Source, call: Call, callee: Callee) -> Fit:
         overloads = self._resolver.overloads
         chosen = overloads.choose(source, call, callee)
         fits = [overloads.fit(source, call, signature) for signature in chosen]
@@ -68,20 +70,20 @@ class Fitting:
             return Undecided(doubt("a base that cannot be read may accept it"), fit)
         if type(fit) is Invalid and self._may_run(source, call, fit.signature):
             return Undecided(TYPE_CHECK_ONLY, fit)
-        return _doubted(fit, self._decoration(callee))
+        return _with_doubt(fit, self._decorator_doubt(callee))
 
     def _may_run(self, source: Source, call: Call, refusing: Signature) -> bool:
-        """With no compiler, a call that a description refuses fails only if the code behind that does too."""
+        """Return whether a refused call may still run, because only a stub or an overload's signature refuses it."""
         described = refusing.definition
         if source.traits.checks.checks_types or not described.has(Flag.OVERLOAD):
             return described.has(Flag.TYPE_CHECK_ONLY)
         through = UNKNOWN if len(refusing.slots) < len(described.data.parameters) else None
-        code = self._resolver.signatures.of_function(Function(tuple(described.implementations), (), through))
+        code = self._resolver.signatures.function_callee(Function(tuple(described.implementations), (), through))
         return described.has(Flag.TYPE_CHECK_ONLY) or any(
-            accepted(self._resolver.overloads.bind(source, call, one)) for one in code.signatures
+            accepted(self._resolver.overloads.bind(source, call, signature)) for signature in code.signatures
         )
 
-    def _decoration(self, callee: Callee) -> Doubt | None:
+    def _decorator_doubt(self, callee: Callee) -> Doubt | None:
         decorated = [signature.definition for signature in callee.signatures]
         if type(callee.constructs) is Instance:
             decorated.append(callee.constructs.type)
@@ -91,7 +93,7 @@ class Fitting:
     # ---- Visibility
 
     def hidden(self, source: Source, site: Site, resolution: Resolution) -> tuple[Def, Visibility] | None:
-        """The definition that the site may not use from where it stands, and the visibility that forbids it."""
+        """Return the definition that the site may not use from where it stands, and the visibility that forbids it."""
         if resolution.status is not Status.FOUND or site.sees_private:
             return None
         owner = source.definitions[site.owner]
@@ -135,8 +137,8 @@ def _refusal(refusals: list[Invalid]) -> Invalid:
     return Invalid(first.signature, Problem.NO_OVERLOAD)
 
 
-def _together(fits: list[Fit]) -> Fit:
-    """A call with several possible callees is invalid only if it is so for each."""
+def _combined_fit(fits: list[Fit]) -> Fit:
+    """Combine the fits of a call's possible callees. It is invalid only if it is so for each."""
     if len(fits) < 2:
         return fits[0] if fits else _UNREAD
     answers = [fit.otherwise if type(fit) is Undecided else fit for fit in fits]
@@ -148,7 +150,7 @@ def _together(fits: list[Fit]) -> Fit:
     return Undecided(doubt("only some of what it may call would accept it"), valid)
 
 
-def _doubted(fit: Fit, why: Doubt | None) -> Fit:
+def _with_doubt(fit: Fit, why: Doubt | None) -> Fit:
     return Undecided(why, fit) if why and isinstance(fit, (Valid, Invalid)) else fit
 
 

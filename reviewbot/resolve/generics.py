@@ -50,7 +50,7 @@ class Generics:
         return Instance(definition, tuple(zip(self.parameters(definition), arguments, strict=False)))
 
     def completed(self, instance: Instance) -> Substitution:
-        """Its arguments, with the default or else the bound of each parameter that has none."""
+        """Return its arguments, with the default or else the bound of each parameter that has none."""
         given = dict(instance.arguments)
         return (*instance.arguments, *self.defaults(self.parameters(instance.type), given))
 
@@ -71,7 +71,7 @@ class Generics:
         )
 
     def bound(self, variable: Variable) -> Value:
-        """The most that is known of a variable's values. It is never a variable itself."""
+        """Return the most that is known of a variable's values. It is never a variable itself."""
         return self._memo.answer(variable, NOTHING, UNKNOWN, self._bound, variable.parameter)
 
     def _bound(self, parameter: Def) -> Value:
@@ -143,7 +143,7 @@ class Generics:
                 self.unify(calls.parameter_value(wanted, index), declared, given, asker, depth + 1)
 
     def match_arguments(self, pattern: Value, receiver: Value, given: dict[Def, Value]) -> None:
-        """Like `unify`, for two forms of one type. It never looks at bases, so a lineage can be built with it."""
+        """Unify two forms of one type. Unlike `unify` it never looks at bases, so a lineage can be built with it."""
         if type(pattern) is Variable:
             given.setdefault(pattern.parameter, receiver)
         elif type(pattern) is Sequence and type(receiver) is Sequence:

@@ -70,7 +70,7 @@ class Hierarchy:
         return (*own, *sorted(merged, key=lambda ancestor: ancestor.delegation), *last)
 
     def _base_value(self, holder: Def, expression: int) -> Value:
-        """A spread names a value, where every other base names a type."""
+        """Return the value of a base. An object's spread names a value, and every other base names a type."""
         evaluator = self._resolver.evaluator
         if holder.kind is Kind.OBJECT and type(value := evaluator.value(holder.source, expression)) is not Type:
             return value
@@ -96,7 +96,7 @@ class Hierarchy:
         return next((definition for definition in found if definition.kind in TYPES), None)
 
     def supertypes(self, definition: Def) -> list[Def]:
-        """The types that it extends or implements, however far up, nearest first."""
+        """Return the types that it extends or implements, however far up, nearest first."""
         return [
             ancestor.definition
             for ancestor in self.lineage(Instance(definition))[1:]
@@ -104,13 +104,13 @@ class Hierarchy:
         ]
 
     def is_closed(self, instance: Instance) -> bool:
-        """Whether all of its members are known."""
+        """Return whether all of its members are known."""
         return not any(is_open(ancestor) for ancestor in self.lineage(instance))
 
     # ---- Extensions
 
     def extensions(self, definition: Def) -> tuple[Def, ...]:
-        """Its own extensions first, then those that implement something. A prelude's type gets only the prelude's."""
+        """Return a type's extensions, those that implement something last. A prelude's type gets only the prelude's."""
         if (
             not definition.source.traits.members.has_extensions
             or not definition.name
@@ -136,7 +136,7 @@ class Hierarchy:
         return tuple(sorted(found, key=lambda extension: bool(extension.data.bases)))
 
     def target(self, extension: Def) -> Value:
-        """The instance that an extension extends."""
+        """Return the instance that an extension extends."""
         if extension.data.type == NONE:
             return UNKNOWN
         instance = self._resolver.evaluator.instance
@@ -145,14 +145,14 @@ class Hierarchy:
         )
 
     def extended(self, extension: Def, receiver: Value) -> Ancestor:
-        """An extension, with its type parameters as this receiver has them."""
+        """Return an extension, with its type parameters as this receiver has them."""
         given: dict[Def, Value] = {}
         if extension.data.type_parameters:
             self._resolver.generics.match_arguments(self.target(extension), receiver, given)
         return Ancestor(extension, tuple(given.items()))
 
     def type_of(self, holder: Def) -> Def | None:
-        """The type whose members a type or an extension holds."""
+        """Return the type whose members a type or an extension holds."""
         if holder.kind is not Kind.EXTENSION:
             return holder
         return next((target.type for target in options(self.target(holder)) if type(target) is Instance), None)
@@ -168,7 +168,7 @@ def is_open(ancestor: Ancestor) -> bool:
 
 
 def _linearise(lineages: list[Lineage]) -> list[Ancestor]:
-    """C3: each type before its bases, and bases in their written order. Where no such order exists, the first wins."""
+    """Merge lineages by C3: each type before its bases, and bases as written. On a conflict the first wins."""
     if len(lineages) < 2:
         return list(lineages[0]) if lineages else []
     pending = [list(reversed(lineage)) for lineage in lineages if lineage]

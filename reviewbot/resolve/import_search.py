@@ -34,7 +34,7 @@ def spellings(resolver: Resolver, definition: Def) -> Spellings:
     found: Spellings = {}
     pending = [(definition.source, definition.name)]
     for exporter, name in pending:
-        for source in (exporter, *_reaching(resolver, exporter, name)):
+        for source in (exporter, *_files_that_see(resolver, exporter, name)):
             found.setdefault(source, set()).update(
                 (name, "") if name == source.traits.names.default_export else (name,)
             )
@@ -44,7 +44,7 @@ def spellings(resolver: Resolver, definition: Def) -> Spellings:
     return found
 
 
-def _reaching(resolver: Resolver, exporter: Source, name: str) -> list[Source]:
+def _files_that_see(resolver: Resolver, exporter: Source, name: str) -> list[Source]:
     """Return the files that may see a name of the exporter: by an import, with none, or through its module's alias."""
     importers = resolver.sources(exporter.modules.importers(exporter.path))
     holders = resolver.files.containing(name)

@@ -66,7 +66,7 @@ class Meaning(Struct, eq=False):
 
     @property
     def is_found(self) -> bool:
-        """It is more than something that may lie outside or unseen."""
+        """Return whether it has a binding, or a value that is neither external nor unknown."""
         return bool(self.hits) or (bool(self.values) and not (self.external or self.unknown))
 
     @property
@@ -84,7 +84,7 @@ def outside(name: str) -> Meaning:
 
 
 def merge(meanings: Sequence[Meaning]) -> Meaning:
-    """Any one of these. It is missing only if all are."""
+    """Return a meaning that may be any of these. It is missing only if all are."""
     if len(meanings) == 1:
         return meanings[0]
     existing = [meaning for meaning in meanings if meaning.exists]

@@ -1,4 +1,4 @@
-"""`owner.name`, for every sort of owner."""
+"""Resolves `owner.name` for every kind of owner."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
 _TYPED = frozenset({Instance, Variable, Type, Bases})
-_HANDED_ON = Meaning(values=(UNKNOWN,), external=True)
+_EXTERNAL_UNKNOWN_VALUE = Meaning(values=(UNKNOWN,), external=True)
 """A member from outside whose value may well be the repository's."""
 
 
@@ -49,9 +49,9 @@ class Members:
     def find(self, owner: Value, name: str, space: int, asker: Source | None = None) -> Meaning:
         if type(owner) in _TYPED:
             key = owner, name, space
-            found = self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._of_typed, owner, name, space)
+            found = self._resolver.memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._typed_member, owner, name, space)
             if asker and asker.traits.members.skips_hidden_members and self._are_hidden(found.definitions, asker):
-                return self._past_hidden(owner, name, space, asker) or found
+                return self._visible_member(owner, name, space, asker) or found
             return found
         if type(owner) is ModuleValue:
             return self._resolver.modules.member(owner, name, space)
@@ -62,15 +62,15 @@ class Members:
         if type(owner) is External:
             if asker and asker.traits.members.has_extensions and space == Space.METHOD:
                 question = "extended", owner.name, name, asker.modules
-                work = self._of_extended_external
+                work = self._external_extension_member
                 added = self._resolver.memo.answer(question, NO_MEANING, NO_MEANING, work, owner, name, asker)
                 if added.exists:
                     return added
-            return _HANDED_ON if owner.carries else outside(name)
+            return _EXTERNAL_UNKNOWN_VALUE if owner.carries else outside(name)
         if type(owner) is Sequence:
-            return self._of_sequence(owner, name, space, asker)
+            return self._sequence_member(owner, name, space, asker)
         if type(owner) is Function:
-            return self._of_function(owner.definitions[-1], name, space, asker)
+            return self._function_member(owner.definitions[-1], name, space, asker)
         return NO_MEANING if owner is NOTHING else UNKNOWN_MEANING
 
     def _are_hidden(self, members: list[Def], asker: Source) -> bool:
@@ -79,8 +79,8 @@ class Members:
             member.source is asker or reaches(asker, member.path, member.data.visibility) for member in members
         )
 
-    def _past_hidden(self, owner: Value, name: str, space: int, asker: Source) -> Meaning | None:
-        """What a name means once the members that the asker may not use are left out, if it may mean anything."""
+    def _visible_member(self, owner: Value, name: str, space: int, asker: Source) -> Meaning | None:
+        """Return what a name means without the members that the asker may not use, or None."""
         subject = owner.of if type(owner) is Type else owner
         lineage = self._hierarchy.lineage_of(subject)
         rest = tuple(
@@ -93,10 +93,10 @@ class Members:
             return Meaning((hit,))
         return UNKNOWN_MEANING if any(ancestor.delegation and is_open(ancestor) for ancestor in rest) else None
 
-    def _of_function(self, function: Def, name: str, space: int, asker: Source | None) -> Meaning:
-        """A decorator may have put an object in the function's place."""
+    def _function_member(self, function: Def, name: str, space: int, asker: Source | None) -> Meaning:
+        """Return a member of the object that a decorator may have put in a function's place."""
         if not function.data.decorators:
-            return _HANDED_ON
+            return _EXTERNAL_UNKNOWN_VALUE
         evaluate = self._resolver.evaluator.value
         key = "decorated", function
         replaced = self._resolver.memo.answer(key, NOTHING, UNKNOWN, evaluate, function.source, function.data.value)
@@ -104,8 +104,8 @@ class Members:
             return self.find(replaced, name, space, asker)
         return UNKNOWN_MEANING
 
-    def _of_extended_external(self, owner: External, name: str, asker: Source) -> Meaning:
-        """A method of the repository's interface that is implemented for a type from outside.
+    def _external_extension_member(self, owner: External, name: str, asker: Source) -> Meaning:
+        """Return a method of the repository's interface that is implemented for a type from outside.
 
         Such types are known by name alone, so under another name or none the method is only a guess.
         """
@@ -128,17 +128,17 @@ class Members:
                     meaning = UNKNOWN_MEANING
         return meaning
 
-    def _of_sequence(self, owner: Sequence, name: str, space: int, asker: Source | None) -> Meaning:
+    def _sequence_member(self, owner: Sequence, name: str, space: int, asker: Source | None) -> Meaning:
         if name.isdecimal():
             return Meaning(values=(owner.items[int(name)],)) if int(name) < len(owner.items) else UNKNOWN_MEANING
         instance = self.as_tuple(owner, asker) if asker else None
-        return self.find(instance, name, space) if instance else _HANDED_ON
+        return self.find(instance, name, space) if instance else _EXTERNAL_UNKNOWN_VALUE
 
     def as_tuple(self, sequence: Sequence, asker: Source) -> Instance | None:
         tuple_type = self._hierarchy.prelude_type(asker, asker.traits.types.tuple_type)
         return self._resolver.generics.applied(tuple_type, [either(sequence.items)]) if tuple_type else None
 
-    def _of_typed(self, owner: Instance | Variable | Type | Bases, name: str, space: int) -> Meaning:
+    def _typed_member(self, owner: Instance | Variable | Type | Bases, name: str, space: int) -> Meaning:
         if type(owner) is Bases:
             receiver = Variable(owner.type)
             lineage = self._hierarchy.lineage_of(receiver)[1:]
@@ -157,7 +157,7 @@ class Members:
         return merge(meanings)
 
     def _lineage_from(self, subject: Value, instance: Instance) -> Lineage:
-        """Inside an extension its own members are in sight, even where the type is not the repository's."""
+        """Return an instance's lineage. Inside an extension it includes that extension, even of an external type."""
         lineage = self._hierarchy.lineage(instance)
         inside = subject.parameter if type(subject) is Variable else None
         if inside and inside.kind is Kind.EXTENSION and all(ancestor.definition is not inside for ancestor in lineage):
@@ -187,7 +187,7 @@ class Members:
             ancestor.definition is None for ancestor in lineage[:position]
         ):
             why = doubt("a base of `{}` that cannot be read may also define it", of.name)
-        return Meaning(self._with_relatives(hit, lineage, position, hits), doubt=why)
+        return Meaning(self._with_related_hits(hit, lineage, position, hits), doubt=why)
 
     def _hits(
         self, lineage: Lineage, receiver: Value, through: Value, name: str, space: int
@@ -200,14 +200,14 @@ class Members:
                 else:
                     yield position, Hit(holder.source, bindings, (*arguments, (holder, this)), through)
 
-    def _with_relatives(
+    def _with_related_hits(
         self, hit: Hit, lineage: Lineage, position: int, later: Iterator[tuple[int, Hit]]
     ) -> tuple[Hit, ...]:
-        """The first hit, with the inherited overloads, sibling extensions or declared type that belong with it."""
+        """Return the first hit with its inherited overloads, sibling extensions or declared type."""
         traits, found = hit.source.traits, lineage[position]
         assert found.definition
         if all(binding.binder is Binder.VARIABLE and binding.type == NONE for binding in hit.bindings):
-            typed = (other for _, other in later if any(_says_type(binding) for binding in other.bindings))
+            typed = (other for _, other in later if any(_has_type_or_value(binding) for binding in other.bindings))
             return (replace(hit, fallback=next(typed, None)),)
         if traits.calls.overloading is Overloading.MOST_SPECIFIC and _is_callable(hit):
             return (hit, *[other for _, other in later if _is_callable(other)])
@@ -218,7 +218,7 @@ class Members:
     def _from_foreign_extensions(
         self, lineage: Lineage, of: Def, receiver: Value, through: Value, name: str, space: int
     ) -> Meaning | None:
-        """A member that the repository adds to a prelude's type, or to every type within a bound."""
+        """Return a member that the repository adds to a prelude's type, or to every type within a bound."""
         if not of.source.traits.members.has_extensions or not space & Space.METHOD:
             return None
         types = {ancestor.definition for ancestor in lineage}
@@ -233,11 +233,13 @@ class Members:
         return None
 
     def _from_augmentations(self, lineage: Lineage, of: Def, name: str, space: int) -> Meaning | None:
-        """A module that seems to be from outside may be the repository itself, under its published name."""
+        """Return a member added by a module augmentation, which may name the repository by its published name."""
         if not of.source.traits.members.has_augmentations or of.source.in_prelude:
             return None
         resolver = self._resolver
-        types = {one.name: one for one, *_ in lineage if one and one.name and not one.source.in_prelude}
+        types = {
+            holder.name: holder for holder, *_ in lineage if holder and holder.name and not holder.source.in_prelude
+        }
         for source in resolver.sources(of.source.modules.extenders(of.path) or ()) if types else ():
             for part in (part for own in types for part in source.symbols.get(own, ())):
                 if not (around := part.parent) or around.kind is not Kind.NAMESPACE or part is types[part.name]:
@@ -264,7 +266,7 @@ class Members:
         return type(target) is Instance and target.type.source.in_prelude and target.type in types
 
     def named(self, instance: Instance, space: int = Space.MEMBER) -> dict[str, Def]:
-        """Each member's nearest definition, by name. The root type's are left out."""
+        """Return each member's nearest definition, by name. The root type's are left out."""
         found: dict[str, Def] = {}
         root = self._hierarchy.root(instance.type.source)
         for ancestor in self._hierarchy.lineage(instance):
@@ -277,7 +279,10 @@ class Members:
 
 
 def own_members(holder: Def, name: str, space: int) -> Items[Binding]:
-    """Assignments to a field are all possible values. A definition replaces what came before it."""
+    """Return a holder's own bindings of a name.
+
+    All assignments count, but a definition replaces what came before it.
+    """
     bindings = holder.members.get(name)
     if not bindings:
         return ()
@@ -302,12 +307,12 @@ def _absent(lineage: Lineage, of: Def, name: str) -> Meaning:
     # A closed pointer, such as `Box`, lacks what its target lacks.
     target = next(
         (
-            one.definition
-            for one in lineage
-            if one.delegation
-            and one.definition
-            and one.definition.kind in TYPES
-            and not one.definition.source.in_prelude
+            ancestor.definition
+            for ancestor in lineage
+            if ancestor.delegation
+            and ancestor.definition
+            and ancestor.definition.kind in TYPES
+            and not ancestor.definition.source.in_prelude
         ),
         None,
     )
@@ -316,11 +321,11 @@ def _absent(lineage: Lineage, of: Def, name: str) -> Meaning:
     if of.source.in_prelude:
         if of.name == of.source.traits.types.root_type and of.source.traits.members.dynamic_members:
             return UNKNOWN_MEANING
-        return _HANDED_ON if of.data.type_parameters else outside(name)
+        return _EXTERNAL_UNKNOWN_VALUE if of.data.type_parameters else outside(name)
     if not unseen:
         return Meaning(missing=Missing(name, of.name, type=of))
     if all(ancestor.external or _is_plain_stub(ancestor.definition) for ancestor in unseen):
-        return _HANDED_ON
+        return _EXTERNAL_UNKNOWN_VALUE
     return UNKNOWN_MEANING
 
 
@@ -328,7 +333,7 @@ def _is_plain_stub(definition: Def | None) -> bool:
     return definition is not None and definition.source.in_prelude and not definition.has(Flag.DAMAGED)
 
 
-def _says_type(binding: Binding) -> bool:
+def _has_type_or_value(binding: Binding) -> bool:
     return binding.type != NONE or binding.value != NONE
 
 
@@ -337,8 +342,8 @@ def _is_callable(hit: Hit) -> bool:
 
 
 def _are_sibling_extensions(first: Ancestor, other: Ancestor) -> bool:
-    """Build variants of one method, or implementations of one generic interface for different arguments."""
-    one, two = first.definition, other.definition
-    if not (one and two and two.kind is Kind.EXTENSION and first.delegation == other.delegation):
+    """Return whether two extensions are build variants, or implement one generic interface differently."""
+    earlier, later = first.definition, other.definition
+    if not (earlier and later and later.kind is Kind.EXTENSION and first.delegation == other.delegation):
         return False
-    return one.name == two.name and bool(one.data.bases) == bool(two.data.bases)
+    return earlier.name == later.name and bool(earlier.data.bases) == bool(later.data.bases)

@@ -39,7 +39,7 @@ class Modules:
         return Meaning(values=(ModuleValue(module, modules),))
 
     def follow(self, source: Source, bindings: Sequence[Binding], space: int) -> Meaning:
-        """What bindings of one name mean, with the imports among them followed."""
+        """Return what bindings of one name mean, with the imports among them followed."""
         if len(bindings) == 1 and bindings[0].binder is not Binder.IMPORT:
             return Meaning((Hit(source, bindings),))
         own = [binding for binding in bindings if binding.binder is not Binder.IMPORT]
@@ -75,7 +75,7 @@ class Modules:
         return Meaning(missing=Missing(name, module.name or module.key))
 
     def bound_member(self, value: ModuleValue, name: str, space: int) -> Meaning:
-        """What the module's own files say of a name: `NO_MEANING` if they certainly lack it."""
+        """Return what the module's own files say of a name: `NO_MEANING` if they certainly lack it."""
         key = "member", value.modules, value.module.key, len(value.module.files), name, space
         return self._memo.answer(key, NO_MEANING, UNKNOWN_MEANING, self._bound_member, value.module, name, space)
 
@@ -125,7 +125,7 @@ class Modules:
     # ---- Wildcards
 
     def through_wildcards(self, source: Source, scope: int, name: str, space: int) -> Meaning:
-        """A wildcard from outside the repository, or of something unknown, may supply any name."""
+        """Return what a scope's wildcard imports supply for a name. An external or unknown one may supply any."""
         possible = hidden = NO_MEANING
         overloads: list[Meaning] = []
         for wildcard in source.wildcards.get(scope, ()):
@@ -160,22 +160,23 @@ class Modules:
         return not (traits.names.star_skips_prefix and name.startswith(traits.names.star_skips_prefix))
 
     def package_named(self, source: Source, name: str) -> Meaning:
-        """The module that an import binds under the module's own name."""
+        """Return the module that an import binds under the module's own name."""
         if (specifiers := self._packages.get(source)) is None:
             whole = [wildcard for wildcard in reversed(source.wildcards.get(0, ())) if wildcard.as_package]
             written = [getattr(source.expressions[wildcard.source], "specifier", "") for wildcard in whole]
             specifiers = self._packages[source] = {
-                source.modules.resolve(source.path, one).name: one for one in written
+                source.modules.resolve(source.path, specifier).name: specifier for specifier in written
             }
         return replace(self.imported(source, specifiers[name]), imported=True) if name in specifiers else NO_MEANING
 
 
 def _is_private_to_another(source: Source, meaning: Meaning) -> bool:
-    """A wildcard passes over such a name, so it counts only where no other wildcard may supply one."""
+    """Return whether a name is private to another package. It then counts only if no other wildcard supplies it."""
     if meaning.gate:
         path, visibility = meaning.gate
         return visibility is Visibility.PACKAGE and not source.modules.shares_package(source.path, path)
     return bool(meaning.definitions) and all(
-        one.data.visibility is Visibility.PACKAGE and not source.modules.shares_package(source.path, one.path)
-        for one in meaning.definitions
+        definition.data.visibility is Visibility.PACKAGE
+        and not source.modules.shares_package(source.path, definition.path)
+        for definition in meaning.definitions
     )

@@ -13,7 +13,7 @@ from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning,
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.scopes import (
     LAST,
-    first_say,
+    first_binding_scope,
     in_space,
     is_outside_bodies,
     is_type_parameter,
@@ -41,22 +41,30 @@ class Names:
         bindings = self._resolver.bindings
         if name.scope == NONE:
             return bindings.value(self.builtin(source, name.name, name.space))
-        scope, left_function = first_say(source, name)
+        scope, left_function = first_binding_scope(source, name)
         if local := sole_local(source, name, scope):
             return bindings.variable(source, local)
-        return bindings.value(self._from(scope, left_function, source, name, name.space, True))
+        return bindings.value(self._look_up_from(scope, left_function, source, name, name.space, True))
 
     def find(self, source: Source, name: Name, space: int, *, narrowed: bool = True) -> Meaning:
-        """What a name means where it stands. Without `narrowed`, that is the variable and not what is known of it."""
+        """Return what a name means where it stands.
+
+        Without `narrowed`, that is the variable and not what is known of it.
+        """
         if name.scope == NONE:
             return self.builtin(source, name.name, space)
-        scope, left_function = first_say(source, name)
+        scope, left_function = first_binding_scope(source, name)
         if space == name.space and (local := sole_local(source, name, scope)):
             return Meaning((Hit(source, (local,)),))
-        return self._from(scope, left_function, source, name, space, narrowed)
+        return self._look_up_from(scope, left_function, source, name, space, narrowed)
 
-    def _from(self, scope: int, left_function: bool, source: Source, name: Name, space: int, narrowed: bool) -> Meaning:
-        """What lies outside all bodies looks the same from every function, so it is looked up once."""
+    def _look_up_from(
+        self, scope: int, left_function: bool, source: Source, name: Name, space: int, narrowed: bool
+    ) -> Meaning:
+        """Return a name's meaning from a scope outward.
+
+        What is outside all bodies is the same everywhere, so is cached.
+        """
         if not left_function:
             return self._best(self._candidates(scope, False, source, name, space, narrowed), source, name, space)
         key = source, scope, name.name, space, narrowed
@@ -101,7 +109,10 @@ class Names:
     def _candidates(
         self, index: int, deferred: bool, source: Source, name: Name, space: int, narrowed: bool
     ) -> Iterator[Meaning]:
-        """What each place from one scope outward says of the name. It is `deferred` once a function has been left."""
+        """Yield what each place from one scope outward says of the name.
+
+        It is `deferred` once a function has been left.
+        """
         traits, scopes, table = source.traits, source.facts.scopes, source.bindings
         left_body = deferred
         bound_later: Sequence[Binding] = ()
@@ -115,7 +126,7 @@ class Names:
             if kind is ScopeKind.TYPE and (left_body or not traits.names.type_body_is_scope):
                 yield from self._in_type(source, scope, bindings, name.name, space, uninherited)
             elif bindings:
-                # A function runs after its module has, so it sees the module's last word.
+                # A function runs after its module has, so it sees the module's last binding.
                 position = LAST if deferred and kind is ScopeKind.MODULE else name.position
                 if seen := reaching(source, bindings, position):
                     yield self._modules.follow(source, seen, space)
@@ -152,7 +163,10 @@ class Names:
             holder = source.definitions[scope.definition]
             meaning = self._resolver.members.find(Variable(holder), name, space)
             found = meaning.definitions
-            if found and all(one.data.visibility is Visibility.PRIVATE and one.holder is not holder for one in found):
+            if found and all(
+                definition.data.visibility is Visibility.PRIVATE and definition.holder is not holder
+                for definition in found
+            ):
                 # A base's private member is not inherited, so it is meant only if nothing further out has the name.
                 uninherited.append(meaning)
             elif meaning.exists:

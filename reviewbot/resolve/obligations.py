@@ -1,4 +1,4 @@
-"""What a type owes to its bases, in one snapshot."""
+"""Finds the abstract members that a type must implement, and the types that implement a base."""
 
 from collections.abc import Iterator
 
@@ -15,13 +15,13 @@ from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
 
 
 def unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], Doubt | None]:
-    """The abstract members that a type or an extension lacks, and any doubt about that."""
+    """Return the abstract members that a type or an extension lacks, and any doubt about that."""
     nothing: tuple[list[Def], Doubt | None] = [], None
     return resolver.memo.answer(("unimplemented", holder), nothing, nothing, _unimplemented, resolver, holder)
 
 
 def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], Doubt | None]:
-    lineage = [one for one in resolver.hierarchy.lineage(Instance(holder)) if not one.delegation]
+    lineage = [ancestor for ancestor in resolver.hierarchy.lineage(Instance(holder)) if not ancestor.delegation]
     if holder.kind is Kind.EXTENSION:
         lineage = lineage[:2]  # What its interface extends is implemented by other extensions.
     lacking = [
@@ -34,11 +34,11 @@ def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], Doubt | 
         and not member.has(Flag.OPTIONAL)
         and not _is_supplied(resolver, member, ancestor, lineage)
     ]
-    unseen = [one for one in lineage if not one.definition or _is_open(resolver, one.definition)]
+    unseen = [ancestor for ancestor in lineage if not ancestor.definition or _is_open(resolver, ancestor.definition)]
     if lacking and holder.source.traits.checks.abstract_fails_on_construction:
         # Only what comes before the abstract member in the order of look-up can stand in for it.
-        first = min(at for at, one in enumerate(lineage) if any(one.definition is m.holder for m in lacking))
-        unseen = [one for one in lineage[:first] if one in unseen]
+        first = min(at for at, ancestor in enumerate(lineage) if any(ancestor.definition is m.holder for m in lacking))
+        unseen = [ancestor for ancestor in lineage[:first] if ancestor in unseen]
     if lacking and any(other_declarations(resolver, holder, [member.name for member in lacking])):
         return lacking, doubt("another declaration of the type may supply it")
     return lacking, doubt("a base that cannot be read may supply it") if unseen else None
@@ -46,12 +46,16 @@ def _unimplemented(resolver: Resolver, holder: Def) -> tuple[list[Def], Doubt | 
 
 def members_of(holder: Def, name: str | None = None) -> list[Def]:
     names = holder.members if name is None else [name]
-    found = [one for each in names for one in Hit(holder.source, own_members(holder, each, Space.ANY)).definitions]
+    found = [
+        member
+        for member_name in names
+        for member in Hit(holder.source, own_members(holder, member_name, Space.ANY)).definitions
+    ]
     return list(dict.fromkeys(found))
 
 
 def other_declarations(resolver: Resolver, own: Def, names: list[str]) -> Iterator[Def]:
-    """The interfaces that may merge with a class or one of its bases, and give it one of these members."""
+    """Yield the interfaces that may merge with a class or one of its bases, and give it one of these members."""
     if not own.source.traits.members.has_augmentations:
         return
     for merged in (own, *resolver.hierarchy.supertypes(own)):
@@ -64,7 +68,7 @@ def other_declarations(resolver: Resolver, own: Def, names: list[str]) -> Iterat
 
 
 def _may_merge(resolver: Resolver, part: Def, own: Def) -> bool:
-    """It stands beside the class, is global, or augments a module that exports the class or cannot be read."""
+    """Return whether an interface is in the class's file, is global, or augments a module that may export the class."""
     around = part.parent
     if not around or around.kind is not Kind.NAMESPACE or part.source is own.source:
         return part.source is own.source or part.has(Flag.OPEN)
@@ -74,7 +78,7 @@ def _may_merge(resolver: Resolver, part: Def, own: Def) -> bool:
 
 
 def implementers(resolver: Resolver, supertype: Def) -> Iterator[Def]:
-    """The types, unnamed ones too, and the extensions that declare a type as their base, however far down."""
+    """Yield the types, unnamed ones too, and the extensions that declare a type as their base, however far down."""
     seen = set()
     none: tuple[Def, ...] = ()
     for above in (supertype, *resolver.search.subtypes(supertype)):
@@ -85,13 +89,18 @@ def implementers(resolver: Resolver, supertype: Def) -> Iterator[Def]:
 
 
 def bound_signature(resolver: Resolver, member: Def, arguments: Substitution = ()) -> Signature:
-    """A method's signature as a call on an instance sees it."""
-    return resolver.signatures.of_function(Function((member,), arguments, UNKNOWN)).signatures[0]
+    """Return a method's signature as a call on an instance sees it."""
+    return resolver.signatures.function_callee(Function((member,), arguments, UNKNOWN)).signatures[0]
 
 
 def _declaring(resolver: Resolver, supertype: Def) -> tuple[Def, ...]:
     sources = resolver.search.spellings(supertype) if supertype.name else ()
-    return tuple(one for source in sources for one in source.definitions if _declares(resolver, one, supertype))
+    return tuple(
+        definition
+        for source in sources
+        for definition in source.definitions
+        if _declares(resolver, definition, supertype)
+    )
 
 
 def _declares(resolver: Resolver, holder: Def, supertype: Def) -> bool:

@@ -24,12 +24,12 @@ class Overloads:
         self._resolver = resolver
 
     def choose(self, source: Source, call: Call, callee: Callee) -> list[Signature]:
-        """The signatures that the call may mean: several if its arguments do not tell, none if none takes it."""
+        """Return the signatures that the call may mean: several if its arguments do not tell, none if none takes it."""
         if callee.is_plain:
             return list(callee.signatures)
         bound = [valid for signature in callee.signatures if (valid := accepted(self.bind(source, call, signature)))]
         if source.traits.calls.overloading is Overloading.MOST_SPECIFIC and len(bound) > 1:
-            bound = self._in_reach(source, call, bound)
+            bound = self._visible_overloads(source, call, bound)
         if len(bound) == 1 and callee.complete:
             return [bound[0].signature]
         costs = [(valid, [match.cost for match in self._matches(source, call, valid)]) for valid in bound]
@@ -43,8 +43,8 @@ class Overloads:
                 return [valid.signature for valid, _ in likely[: position + 1]]
         return [valid.signature for valid, _ in likely]
 
-    def _in_reach(self, source: Source, call: Call, bound: list[Valid]) -> list[Valid]:
-        """An overload that the caller may not use is no rival, unless no other takes the call."""
+    def _visible_overloads(self, source: Source, call: Call, bound: list[Valid]) -> list[Valid]:
+        """Return the overloads that are visible to the caller, or all of them if no visible one takes the call."""
         reached = [valid for valid in bound if _may_reach(source, valid.signature.definition)]
         if len(reached) == len(bound):
             return bound
@@ -52,23 +52,25 @@ class Overloads:
         return reached if any(cost < UNLIKELY for cost in costs) else bound
 
     def without_overridden(self, signatures: list[Signature]) -> tuple[Signature, ...]:
-        """Of signatures with the same parameter types, the first hides those that it inherits."""
+        """Return the signatures without inherited ones that an earlier one with the same parameter types hides."""
         if len({signature.definition.parent for signature in signatures}) < 2:
             return tuple(signatures)
         kept: list[Signature] = []
         for signature in signatures:
             holder = signature.definition.parent
-            if not any(one.definition.parent is not holder and self.same_parameters(one, signature) for one in kept):
+            if not any(
+                earlier.definition.parent is not holder and self.same_parameters(earlier, signature) for earlier in kept
+            ):
                 kept.append(signature)
         return tuple(kept)
 
-    def same_parameters(self, one: Signature, other: Signature) -> bool:
-        """A type that cannot be read is taken to be the same."""
-        if len(one.slots) != len(other.slots):
+    def same_parameters(self, first: Signature, other: Signature) -> bool:
+        """Return whether two signatures have the same parameter types. One that cannot be read counts as the same."""
+        if len(first.slots) != len(other.slots):
             return False
         element = self._resolver.compatibility.element
-        for at in range(len(one.slots)):
-            mine, theirs = self.erased(self._declared(one, at)), self.erased(self._declared(other, at))
+        for at in range(len(first.slots)):
+            mine, theirs = self.erased(self._declared(first, at)), self.erased(self._declared(other, at))
             while (inner := element(mine)) and (other_inner := element(theirs)):
                 mine, theirs = inner, other_inner
             if mine != theirs and is_known(mine) and is_known(theirs):
@@ -76,7 +78,7 @@ class Overloads:
         return True
 
     def _declared(self, signature: Signature, slot: int) -> Value:
-        """A parameter's type as its function sees it, which for a rest parameter may be an array."""
+        """Return a parameter's type as its function sees it, which for a rest parameter may be an array."""
         expected, source = self.expected(signature, slot), signature.definition.source
         if source.traits.types.array_type and signature.slots[slot].parameter.passing is Passing.REST:
             return self._resolver.compatibility.array_of(expected, source)
@@ -143,7 +145,7 @@ class Overloads:
         return fit
 
     def _rest_is_void(self, signature: Signature, given: int) -> bool:
-        """Through an alias or a type argument, `void` cannot be told from the other types that are only null."""
+        """Return whether each omitted parameter is optional or may be `void`, which cannot be told from null here."""
         return all(
             slot.parameter.default is not None
             or slot.parameter.passing is Passing.REST
@@ -152,11 +154,11 @@ class Overloads:
         )
 
     def _is_one_result(self, source: Source, index: int) -> bool:
-        """Whether a call declares one result, even of a type that is not known."""
+        """Return whether a call declares one result, even of a type that is not known."""
         call = source.expressions[index]
         assert type(call) is Call
         callees = self._resolver.calls.callees(source, call, self._resolver.evaluator.value(source, call.callee))
-        return {one.definition.result_count for callee in callees for one in callee.signatures} == {1}
+        return {signature.definition.result_count for callee in callees for signature in callee.signatures} == {1}
 
     def _may_spread_results(self, source: Source, call: Call) -> bool:
         if not source.traits.calls.spreads_results or len(call.arguments) != 1 or call.fields:
@@ -165,10 +167,10 @@ class Overloads:
         return not only.spread and only.value != NONE and type(source.expressions[only.value]) is Call
 
     def _is_props(self, source: Source, call: Call) -> bool:
-        """An element's props are passed whether or not the component takes them. It alone builds with no keyword."""
-        return call.fields and len(call.arguments) == 1 and self._is_fresh(source, call.arguments[0].value)
+        """Return whether a call is an element with props, which are passed whether or not the component takes them."""
+        return call.fields and len(call.arguments) == 1 and self._is_object_literal(source, call.arguments[0].value)
 
-    def _is_fresh(self, source: Source, index: int) -> bool:
+    def _is_object_literal(self, source: Source, index: int) -> bool:
         expression = source.expressions[index] if index != NONE else None
         return type(expression) is Defined and source.definitions[expression.definition].kind is Kind.OBJECT
 
@@ -180,20 +182,20 @@ class Overloads:
         found = []
         for at, slot in valid.filled:
             expected, actual = self.expected(valid.signature, slot), self._argument(source, call, at)
-            result = match(expected, actual, source, fresh=self._is_fresh(source, call.arguments[at].value))
+            result = match(expected, actual, source, fresh=self._is_object_literal(source, call.arguments[at].value))
             if (
                 result.cost >= PERHAPS
                 and source.traits.types.array_type
                 and len(call.arguments) == len(valid.signature.slots)
             ):
                 whole = match(self._declared(valid.signature, slot), actual, source)
-                result = min(result, whole, key=lambda one: one.cost)
+                result = min(result, whole, key=lambda candidate: candidate.cost)
             found.append(result)
         return found
 
 
 def accepted(fit: Fit) -> Valid | None:
-    """The binding, unless the call is certainly invalid."""
+    """Return the binding, unless the call is certainly invalid."""
     answer = fit.otherwise if type(fit) is Undecided else fit
     return answer if type(answer) is Valid else None
 

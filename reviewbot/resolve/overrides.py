@@ -27,17 +27,19 @@ class Overrides:
         self._satisfied: Table[tuple[Def, Def], bool] = resolver.table()
 
     def overridden(self, member: Def) -> list[Def]:
-        """The members of its bases and interfaces that this one stands in for, nearest first. The prelude's too."""
+        """Return the members of bases and interfaces that this overrides, nearest first, including the prelude's."""
         if (found := self._overridden.get(member)) is None:
             found = self._overridden[member] = self._find(member) if _can_override(member) else []
         return found
 
     def overriders(self, member: Def) -> list[Def]:
-        """The members that stand in for this one, however far down."""
+        """Return the members that override this one, directly or indirectly."""
         if not member.holder:
             return []
         return [
-            one for one in self._resolver.search.named(member.name, member.source) if member in self.overridden(one)
+            namesake
+            for namesake in self._resolver.search.named(member.name, member.source)
+            if member in self.overridden(namesake)
         ]
 
     def _find(self, member: Def) -> list[Def]:
@@ -78,11 +80,15 @@ class Overrides:
         ]
 
     def _declaring(self, member: Def) -> list[tuple[Def, Def]]:
-        """Each interface with a member of the same name, and that member."""
+        """Return each interface with a member of the same name, and that member."""
         key = member.source.language.family, member.name
         if (found := self._declarations.get(key)) is None:
             namesakes = self._resolver.search.named(member.name, member.source)
-            found = [(one.holder, one) for one in namesakes if one.holder and one.holder.kind is Kind.INTERFACE]
+            found = [
+                (namesake.holder, namesake)
+                for namesake in namesakes
+                if namesake.holder and namesake.holder.kind is Kind.INTERFACE
+            ]
             self._declarations[key] = found
         return found
 
@@ -96,9 +102,9 @@ class Overrides:
         traits = member.source.traits
         if traits.calls.overloading is not Overloading.MOST_SPECIFIC and not traits.types.implicit_interfaces:
             return True
-        of_function = self._resolver.signatures.of_function
-        mine = of_function(Function((member,), (), UNKNOWN)).signatures[0]
-        theirs = of_function(Function((other,), arguments, UNKNOWN)).signatures[0]
+        function_callee = self._resolver.signatures.function_callee
+        mine = function_callee(Function((member,), (), UNKNOWN)).signatures[0]
+        theirs = function_callee(Function((other,), arguments, UNKNOWN)).signatures[0]
         return other.kind in _OVERRIDING and self._resolver.overloads.same_parameters(mine, theirs)
 
 

@@ -1,4 +1,4 @@
-"""The answer for one site, and the ladder of evidence from which its confidence comes."""
+"""The result of resolving one site, and the kinds of evidence that set its confidence."""
 
 from enum import Enum, StrEnum, auto
 from typing import Final, NamedTuple
@@ -94,7 +94,7 @@ class Usage(NamedTuple):
 
     @property
     def subject(self) -> Expression | None:
-        """The name or member that the site spells. For a call it is the callee."""
+        """Return the name or member that the site spells. For a call it is the callee."""
         index = self.source.subject(self.site)
         return None if index == NONE else self.source.expressions[index]
 

@@ -41,7 +41,7 @@ class ReadingLimitError(Exception):
 
 
 class Resolver:
-    """It costs nothing to make: files are read, and answers worked out, on first need."""
+    """Resolves the sites of one snapshot. Files are read, and answers computed, on first need."""
 
     def __init__(self, files: Files, refine: Refine | None = None, earlier: Files | None = None) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
@@ -81,7 +81,7 @@ class Resolver:
         return resolution
 
     def resolve_once(self, source: Source, site: Site) -> Resolution:
-        """Without keeping the answer, for a pass over every site."""
+        """Resolve a site without caching the answer, for a pass over every site."""
         try:
             resolution = self.sites.resolve(source, site)
         except RecursionError:
@@ -101,7 +101,7 @@ class Resolver:
 
     @contextmanager
     def reading_at_most(self, files: float) -> Iterator[None]:
-        """For optional work. A search that would take `paths_read` past this number raises before it reads."""
+        """Limit optional work: a search that would take `paths_read` past this number raises before it reads."""
         self._most_read = files
         try:
             yield
@@ -128,11 +128,11 @@ class Resolver:
         return self._module_maps[language.family]
 
     def table(self) -> Table[Any, Any]:
-        """Every part keeps its answers in these, so that the stored graph can learn what each answer rests on."""
+        """Return a new cache. Every part uses these, so that the stored graph can learn what each answer depends on."""
         return {}
 
     def sources(self, paths: Iterable[str]) -> list[Source]:
-        """Those that can be read, in order of path."""
+        """Return the sources that can be read, in order of path."""
         ordered = sorted(paths)
         if unread := [path for path in ordered if path not in self._sources]:
             if len(self._sources) + len(unread) > self._most_read:
@@ -141,7 +141,7 @@ class Resolver:
         return [source for path in ordered if (source := self.source(path))]
 
     def sources_containing(self, word: str, like: Source, within: Collection[str] | None = None) -> list[Source]:
-        """The files of one family that hold a word."""
+        """Return the files of one family that hold a word."""
         family = like.language.family
         if within is None and (known := self._containing.get((family, word))) is not None:
             return known

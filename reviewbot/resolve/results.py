@@ -5,6 +5,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Otherwise, Role, Site, TypeOf, Use
+from reviewbot.resolve.scopes import without_narrowing
 from reviewbot.resolve.source import Source
 
 
@@ -41,19 +42,19 @@ def handling(source: Source, site: Site) -> Handling:
 
 
 def is_chained_on(source: Source, site: Site) -> bool:
-    """Whether the result is at once treated as a future, through one of its members."""
+    """Return whether the result is at once treated as a future, through one of its members."""
     return site.use is Use.DEREFERENCED and not source.traits.members.future_members.isdisjoint(
         handling(source, site).members
     )
 
 
 def receivers(source: Source, expression: int) -> list[Binding]:
-    """The variables that are assigned exactly this expression."""
+    """Return the variables that are assigned exactly this expression."""
     return _table(source).holders.get(expression, [])
 
 
 def stored(source: Source, place: int) -> list[Binding]:
-    """The bindings that are declared to have the type of this expression."""
+    """Return the bindings that are declared to have the type of this expression."""
     return _table(source).typed_like.get(place, [])
 
 
@@ -104,7 +105,7 @@ def _new_table(source: Source) -> _Table:
 
 
 def _reads(source: Source, table: _Table, expression: int) -> list[int]:
-    """Where the local variable that holds a value is read, if nothing else is ever assigned to it."""
+    """Return where the local variable that holds a value is read, if nothing else is ever assigned to it."""
     holders = table.holders.get(expression) or [
         binding
         for member, first in enumerate(source.expressions if source.traits.calls.several_results else ())
@@ -124,7 +125,7 @@ def _only_binding(source: Source, name: Name) -> Binding | None:
     scope = name.scope
     while scope != NONE:
         bindings = source.bindings[scope].get(name.name, ())
-        if found := [binding for binding in bindings if binding.binder is not Binder.NARROWING]:
+        if found := without_narrowing(bindings):
             return found[0] if len(found) == 1 else None
         scope = source.facts.scopes[scope].parent
     return None

@@ -12,7 +12,7 @@ _FUNCTION, _VARIABLE = ScopeKind.FUNCTION, Binder.VARIABLE
 
 
 def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequence[Binding]:
-    """The bindings whose value a use at this position may get, in source order."""
+    """Return the bindings whose value a use at this position may get, in source order."""
     if len(bindings) == 1 and (only := bindings[0]).start <= position < only.until:
         return bindings
     seen: list[Binding] = []
@@ -28,11 +28,11 @@ def reaching(source: Source, bindings: Sequence[Binding], position: int) -> Sequ
     seen.reverse()
     settled_at = certain.start if certain else 0
     seen += [later for later in bindings if later.start > position and settled_at <= later.loop <= position]
-    return _with_companions(source, seen, bindings)
+    return _with_overloads_and_accessors(source, seen, bindings)
 
 
-def first_say(source: Source, name: Name) -> tuple[int, bool]:
-    """The first scope outward that may have a say on a name, and whether the way there leaves a function."""
+def first_binding_scope(source: Source, name: Name) -> tuple[int, bool]:
+    """Return the innermost scope that may bind a name, and whether a function is left on the way to it."""
     scopes, index, left_function = source.facts.scopes, name.scope, False
     while (scope := scopes[index]).kind in BODIES and scope.parent != NONE:
         if name.name in source.bindings[index] or index in source.wildcards:
@@ -43,7 +43,7 @@ def first_say(source: Source, name: Name) -> tuple[int, bool]:
 
 
 def sole_local(source: Source, name: Name, scope: int) -> Binding | None:
-    """A variable that a body binds once, before this use. Most names are such, and need no search."""
+    """Return a variable that a body binds once, before this use. Most names are such, and need no search."""
     bindings = source.bindings[scope].get(name.name)
     if not bindings or len(bindings) > 1 or source.facts.scopes[scope].kind not in BODIES:
         return None
@@ -58,8 +58,8 @@ def is_outside_bodies(source: Source, index: int) -> bool:
     return index == NONE
 
 
-def _with_companions(source: Source, seen: list[Binding], bindings: Sequence[Binding]) -> list[Binding]:
-    """An implementation does not hide its overloads, nor a setter its getter."""
+def _with_overloads_and_accessors(source: Source, seen: list[Binding], bindings: Sequence[Binding]) -> list[Binding]:
+    """Return the bindings seen, with the overloads and accessors that an implementation or a setter does not hide."""
     if not any(binding.binder is Binder.DEFINITION for binding in seen):
         return seen
     definitions = source.facts.definitions

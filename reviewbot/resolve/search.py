@@ -1,4 +1,4 @@
-"""Where a definition may be used: a word search for each name that it goes by. Whoever asks confirms each hit."""
+"""Finds the sites that may use a definition, by a word search for each of its names. The caller confirms each."""
 
 from __future__ import annotations
 
@@ -25,17 +25,17 @@ class Search:
         self._subtypes: Table[Def, list[Def]] = resolver.table()
 
     def named(self, name: str, like: Source) -> list[Def]:
-        """The symbols of this name in a file's family."""
+        """Return the symbols of this name in a file's family."""
         return [
             found for source in self._resolver.sources_containing(name, like) for found in source.symbols.get(name, ())
         ]
 
     def candidates(self, definition: Def) -> list[tuple[Source, Site]]:
-        """Every site that may use a definition, in order of path and position."""
+        """Return every site that may use a definition, in order of path and position."""
         return self._in_order(self._candidates(definition))
 
     def spelled(self, definition: Def) -> list[tuple[Source, Site]]:
-        """Of those, the ones that name it. This spares the search for a type's subtypes."""
+        """Return the candidates that name the definition. This spares the search for a type's subtypes."""
         return self._in_order(_spelled(self.spellings(definition)))
 
     def _in_order(self, places: Iterable[tuple[Source, Site]]) -> list[tuple[Source, Site]]:
@@ -69,7 +69,7 @@ class Search:
                         yield holder.source, site
 
     def _constructed_by(self, definition: Def) -> list[Def]:
-        """The types whose construction may use this type or constructor."""
+        """Return the types whose construction may use this type or constructor."""
         is_constructor = (
             definition.kind is Kind.CONSTRUCTOR or definition.name in definition.source.traits.members.constructors
         )
@@ -94,7 +94,7 @@ class Search:
     # ---- Spellings
 
     def spellings(self, definition: Def) -> Spellings:
-        """For each file that may use a definition, the names that it may use. Each alias adds its own name."""
+        """Return each file that may use a definition, with the names that it may use, aliases included."""
         if (found := self._spellings.get(definition)) is not None:
             return found
         found = {}
@@ -102,12 +102,12 @@ class Search:
         pending = [(definition.name, definition.source, is_local and not definition.holder)]
         searched = set()
         while pending:
-            name, home, stays_home = pending.pop()
+            name, home, is_file_local = pending.pop()
             is_default = name == home.traits.names.default_export
-            if (key := (name, home if is_default or stays_home else None)) in searched:
+            if (key := (name, home if is_default or is_file_local else None)) in searched:
                 continue
             searched.add(key)
-            for source in [home] if stays_home else self._holders(name, home):
+            for source in [home] if is_file_local else self._holders(name, home):
                 found.setdefault(source, set()).update((name, "") if is_default else (name,))
                 pending += [
                     (alias.name, source, _is_local(source, alias)) for alias in self.aliases(source, name, definition)
@@ -121,7 +121,7 @@ class Search:
         return [home, *self._resolver.sources_containing(name, home)]
 
     def aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
-        """The bindings in a file that give another name to what is spelled `name`, where that is this definition."""
+        """Yield the bindings in a file that give another name to this definition, spelled `name` there."""
         is_default = name == source.traits.names.default_export
         for binding, index in (*source.aliases.get(name, ()), *(source.aliases.get("", ()) if is_default else ())):
             if (is_default or binding.name != name) and self._leads_to(source, binding, index, definition):
@@ -132,16 +132,19 @@ class Search:
         spaces = (Space.MEMBER, Space.TYPE, Space.MACRO) if binding.binder is Binder.IMPORT else (0,)
         for space in spaces:
             meaning = resolver.evaluator.meaning(source, index, space, narrowed=False)
-            behind, through = resolver.sites.behind_aliases(source, meaning)
+            behind, through = resolver.sites.follow_aliases(source, meaning)
             reached = (*meaning.definitions, *behind.definitions, *through)
-            if any(one is definition or (one.kind is Kind.ALIAS and definition.kind in TYPES) for one in reached):
+            if any(
+                candidate is definition or (candidate.kind is Kind.ALIAS and definition.kind in TYPES)
+                for candidate in reached
+            ):
                 return True
         return False
 
     # ---- Subtypes
 
     def subtypes(self, definition: Def) -> list[Def]:
-        """The types that extend, implement or embed this one, however far down, nearest first."""
+        """Return the types that extend, implement or embed this one, however far down, nearest first."""
         found = {definition: None}
         pending = [definition]
         for supertype in pending:
@@ -160,7 +163,7 @@ class Search:
                 if any(ancestor.definition is definition for ancestor in hierarchy.lineage(Instance(holder))[1:])
             ]
             subtypes = [hierarchy.type_of(holder) for holder in holders]
-            found = list(dict.fromkeys(one for one in subtypes if one and not one.source.in_prelude))
+            found = list(dict.fromkeys(subtype for subtype in subtypes if subtype and not subtype.source.in_prelude))
             self._subtypes[definition] = found
         return found
 

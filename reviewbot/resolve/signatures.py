@@ -54,7 +54,7 @@ class Callee(Struct, frozen=True):
 
     @property
     def is_plain(self) -> bool:
-        """Every call means its one signature, whatever the arguments."""
+        """Return whether every call means its one signature, whatever the arguments."""
         return len(self.signatures) == 1 and self.complete
 
 
@@ -64,13 +64,13 @@ class Signatures:
         self._hierarchy = resolver.hierarchy
 
     def callees(self, value: Value, asker: Source, *, fields: bool = False, depth: int = 0) -> list[Callee]:
-        """What calling a value may reach. Options that cannot be read are left out."""
+        """Return what calling a value may reach. Options that cannot be read are left out."""
         found: list[Callee] = []
         for option in options(value):
             if type(option) is Function:
-                found.append(self.of_function(option))
+                found.append(self.function_callee(option))
             elif type(option) is Type:
-                found += [self._of_type(of, asker, fields) for of in options(option.of)]
+                found += [self._type_callee(of, asker, fields) for of in options(option.of)]
             elif type(option) is Bases:
                 lineage = self._hierarchy.lineage_of(Variable(option.type))[1:]
                 found.append(self._constructor(lineage, Variable(option.type), fields=False))
@@ -79,8 +79,10 @@ class Signatures:
                 found += self.callees(member, asker, depth=depth + 1)
         return found
 
-    def of_function(self, function: Function) -> Callee:
-        signatures = [self._signature(one, function.arguments, function.through) for one in function.definitions]
+    def function_callee(self, function: Function) -> Callee:
+        signatures = [
+            self._signature(definition, function.arguments, function.through) for definition in function.definitions
+        ]
         if function.definitions[0].source.traits.calls.overloading is not Overloading.MOST_SPECIFIC:
             return Callee(tuple(signatures))
         receiver = function.through.of if type(function.through) is Type else function.through
@@ -95,12 +97,12 @@ class Signatures:
             parameters = parameters[1:]
         return Signature(function, tuple([Slot(parameter, function.source) for parameter in parameters]), arguments)
 
-    def _of_type(self, of: Value, asker: Source, fields: bool) -> Callee:
+    def _type_callee(self, of: Value, asker: Source, fields: bool) -> Callee:
         if asker.traits.calls.calling_type_converts and not fields:
             return Callee((), of, complete=False)
         return self._constructor(self._hierarchy.lineage_of(of), of, fields)
 
-    def of_variant(self, variant: Def) -> Callee:
+    def variant_callee(self, variant: Def) -> Callee:
         slots = self._field_slots(self._hierarchy.lineage(Instance(variant))[:1], every_field=True)
         return Callee((Signature(variant, slots),), Instance(variant.parent or variant))
 
@@ -119,7 +121,7 @@ class Signatures:
                 break
             elif (not fields or traits.calls.elements_call_constructors) and (found := _constructors(holder)):
                 arguments = ancestor.arguments if position else ()
-                signatures = [self._signature(one, arguments, constructs) for one in found]
+                signatures = [self._signature(definition, arguments, constructs) for definition in found]
                 return Callee(tuple(signatures), constructs, complete)
             elif holder.has(Flag.RECORD):
                 rest = tuple(inherited[position:])
@@ -136,7 +138,10 @@ class Signatures:
         return Callee((Signature(own, ()),) if takes_nothing else (), constructs, takes_nothing)
 
     def _field_slots(self, lineage: Lineage, *, every_field: bool) -> tuple[Slot, ...]:
-        """A redeclared field keeps its first place and takes its last form. Keyword-only ones come last."""
+        """Return fields as parameters, keyword-only ones last.
+
+        A redeclared field keeps its first place and last form.
+        """
         slots: dict[str, Slot] = {}
         for ancestor in reversed(lineage):
             holder = ancestor.definition
@@ -153,7 +158,7 @@ class Signatures:
         return tuple(sorted(slots.values(), key=lambda slot: slot.parameter.passing))
 
     def slot_value(self, slot: Slot) -> Value:
-        """Some value of the parameter's declared type, with its type parameters still in place."""
+        """Return some value of the parameter's declared type, with its type parameters still in place."""
         return self._resolver.evaluator.instance(slot.source, slot.parameter.type)
 
 

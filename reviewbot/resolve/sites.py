@@ -45,13 +45,13 @@ class Sites:
             return UNRESOLVED
         meaning = self._evaluator.meaning(source, subject, narrowed=False)
         if role is _IMPORT:
-            return self._of_import(source, subject, meaning)
+            return self._resolve_import(source, subject, meaning)
         if meaning.missing:
-            return self._of_missing(meaning, source.expressions[subject])
+            return self._resolve_missing(meaning, source.expressions[subject])
         if role is _CALL and type(call := source.expressions[site.expression]) is Call:
-            found = self._of_call(source, call, meaning)
+            found = self._resolve_call(source, call, meaning)
         elif (kept := self._targets.get((meaning, role))) is None:
-            found = self._targets[meaning, role] = _found(_read_or_written(meaning.definitions, role))
+            found = self._targets[meaning, role] = _found(_accessors_for_role(meaning.definitions, role))
         else:
             found = kept
         if found is not UNRESOLVED:
@@ -89,7 +89,7 @@ class Sites:
         return Evidence.DECLARED_TYPE if self._is_declared(source, expression.owner) else Evidence.INFERRED_TYPE
 
     def _is_declared(self, source: Source, index: int) -> bool:
-        """Whether the code itself names this expression's type: as a type, by constructing it, or in a declaration."""
+        """Return whether the code names this expression's type: as a type, a construction or a declaration."""
         expression = source.expressions[index] if index != NONE else None
         if type(expression) is Call:
             return type(self._evaluator.value(source, expression.callee)) is Type
@@ -108,7 +108,7 @@ class Sites:
 
     # ---- Imports
 
-    def _of_import(self, source: Source, subject: int, meaning: Meaning) -> Resolution:
+    def _resolve_import(self, source: Source, subject: int, meaning: Meaning) -> Resolution:
         if type(source.expressions[subject]) is not ModuleRef:
             meaning = self._in_any_namespace(source, subject, meaning)
         if meaning.missing:
@@ -132,13 +132,16 @@ class Sites:
         return OUTSIDE if meaning.external else found
 
     def _in_any_namespace(self, source: Source, subject: int, own: Meaning) -> Meaning:
-        """An import takes its name in every namespace."""
+        """Return an import's meaning in its own namespace or, failing that, in any other."""
         return own if own.is_found else self._evaluator.meaning(source, subject, Space.ANY & ~Space.INJECTED)
 
     # ---- Calls
 
     def builds_own_type(self, source: Source, site: Site) -> bool:
-        """Whether a site may construct a type without spelling it. Unlike resolving it, this searches for nothing."""
+        """Return whether a site may construct a type without spelling it.
+
+        Unlike resolving it, this searches for nothing.
+        """
         call = source.expressions[site.expression]
         if site.role is not Role.CALL or type(call) is not Call:
             return False
@@ -148,7 +151,7 @@ class Sites:
             self._resolver.memo.abandon()
             return True
 
-    def _of_call(self, source: Source, call: Call, meaning: Meaning) -> Resolution:
+    def _resolve_call(self, source: Source, call: Call, meaning: Meaning) -> Resolution:
         if type(source.expressions[call.callee]) is Member:
             value = self._resolver.bindings.value(meaning)
         else:
@@ -161,7 +164,7 @@ class Sites:
         return found
 
     def _called(self, source: Source, call: Call, meaning: Meaning, value: Value) -> tuple[Resolution, bool]:
-        named, through = self.behind_aliases(source, meaning)
+        named, through = self.follow_aliases(source, meaning)
         definitions = named.definitions
         is_spelled = any(definition.kind in _CALLED or definition.kind is Kind.ALIAS for definition in definitions)
         if not is_spelled and not _is_own_type(value):
@@ -175,22 +178,30 @@ class Sites:
             uncertain = uncertain or is_guess
         spelled = [definition for definition in definitions if definition.kind not in CALLABLES]
         if is_spelled:
-            targets = [one for one in targets if one in definitions or one.kind not in CALLABLES or spelled]
-        bodies = [one for one in definitions if one.kind in CALLABLES and not one.has(Flag.OVERLOAD)]
-        behind = bodies if any(one.has(Flag.OVERLOAD) for one in targets) else []
+            targets = [
+                definition
+                for definition in targets
+                if definition in definitions or definition.kind not in CALLABLES or spelled
+            ]
+        bodies = [
+            definition
+            for definition in definitions
+            if definition.kind in CALLABLES and not definition.has(Flag.OVERLOAD)
+        ]
+        behind = bodies if any(definition.has(Flag.OVERLOAD) for definition in targets) else []
         found = _found(targets or definitions, (*through, *spelled, *behind))
         if uncertain and found.targets:
             found = guessed(found.targets, found.through)
         return found, all(callee.is_plain or not callee.signatures for callee in callees)
 
     def _choose(self, source: Source, call: Call, callee: Callee, *, is_super: bool) -> tuple[list[Def], bool]:
-        """The definitions that a call of this callee means, and whether that is a guess."""
+        """Return the definitions that a call of this callee means, and whether that is a guess."""
         every = [signature.definition for signature in callee.signatures]
         chosen = [signature.definition for signature in self._resolver.overloads.choose(source, call, callee)]
         made = self._resolver.generics.concrete(callee.constructs) if callee.constructs else None
         if type(made) is Instance and all(definition.source.in_prelude for definition in chosen or every):
-            return (chosen or self._implemented_in_place(made.type)) if is_super else [made.type], False
-        if all(one.has(Flag.CONDITIONAL) and not one.has(Flag.OVERLOAD) for one in every):
+            return (chosen or self._anonymous_class_interface(made.type)) if is_super else [made.type], False
+        if all(definition.has(Flag.CONDITIONAL) and not definition.has(Flag.OVERLOAD) for definition in every):
             return every, False
         if not chosen:
             return every, source.traits.calls.overloading is Overloading.MOST_SPECIFIC and not callee.complete
@@ -198,13 +209,13 @@ class Sites:
             return chosen[:1], False
         return chosen, len(chosen) > 1 and not any(definition.has(Flag.CONDITIONAL) for definition in chosen)
 
-    def _implemented_in_place(self, own: Def) -> list[Def]:
-        """An unnamed class is made by naming its interface, which has no constructor to stand for it."""
+    def _anonymous_class_interface(self, own: Def) -> list[Def]:
+        """Return the interface that an unnamed class implements, which stands in for its constructor."""
         bases = [] if own.name else self._resolver.hierarchy.supertypes(own)
         return [base for base in bases[:1] if base.kind is Kind.INTERFACE]
 
-    def behind_aliases(self, source: Source, meaning: Meaning, depth: int = 0) -> tuple[Meaning, tuple[Def, ...]]:
-        """What a called name stands for, past variables that only hold another name, and those variables."""
+    def follow_aliases(self, source: Source, meaning: Meaning, depth: int = 0) -> tuple[Meaning, tuple[Def, ...]]:
+        """Return what a called name stands for, past variables that only hold another name, and those variables."""
         default = source.traits.names.default_export
         if default and (modules := [value for value in meaning.values if type(value) is ModuleValue]):
             meaning = merge([self._resolver.modules.member(module, default, Space.VALUE) for module in modules])
@@ -215,7 +226,7 @@ class Sites:
             for binding in hit.bindings:
                 named = hit.source.without_type_arguments(binding.value)
                 next_meaning = self._evaluator.meaning(hit.source, named, narrowed=False)
-                behind, passed = self.behind_aliases(hit.source, next_meaning, depth + 1)
+                behind, passed = self.follow_aliases(hit.source, next_meaning, depth + 1)
                 further.append(behind)
                 through += passed
         behind = merge(further)
@@ -225,7 +236,7 @@ class Sites:
 
     # ---- What is not found
 
-    def _of_missing(self, meaning: Meaning, expression: object) -> Resolution:
+    def _resolve_missing(self, meaning: Meaning, expression: object) -> Resolution:
         missing = meaning.missing
         assert missing
         if missing.type and missing.type.source.traits.members.dynamic_members and type(expression) is Member:
@@ -241,7 +252,7 @@ class Sites:
         return Resolution(Status.MISSING, missing=missing)
 
     def _guess(self, source: Source, subject: int, role: Role) -> Resolution:
-        """Every symbol of the site's name. Nothing is known of its receiver, so none is preferred."""
+        """Return every symbol of the site's name. Nothing is known of its receiver, so none is preferred."""
         expression = source.expressions[subject]
         is_bare = type(expression) is Name
         if not isinstance(expression, (Name, Member)) or (is_bare and not source.traits.names.guess_names):
@@ -274,19 +285,31 @@ class Sites:
 
 
 def _found(targets: list[Def], through: tuple[Def, ...] = ()) -> Resolution:
-    own = tuple(dict.fromkeys([one for one in targets if one.is_symbol and not one.source.in_prelude]))
-    through = tuple([one for one in through if one.is_symbol and not one.source.in_prelude and one not in own])
+    own = tuple(
+        dict.fromkeys(
+            [definition for definition in targets if definition.is_symbol and not definition.source.in_prelude]
+        )
+    )
+    through = tuple(
+        [
+            definition
+            for definition in through
+            if definition.is_symbol and not definition.source.in_prelude and definition not in own
+        ]
+    )
     if not own and not through:
         return OUTSIDE if any(target.source.in_prelude for target in targets) else UNRESOLVED
     return Resolution(_FOUND, own or through, through=through if own else ())
 
 
-def _read_or_written(definitions: list[Def], role: Role) -> list[Def]:
-    """A write goes to a property's setter, and a read to its getter."""
+def _accessors_for_role(definitions: list[Def], role: Role) -> list[Def]:
+    """Return a property's setter for a write, and its getter for a read."""
     if len(definitions) < 2:
         return definitions
-    fitting = [one for one in definitions if one.has(Flag.SETTER) == (role is Role.WRITE)] or definitions
-    return [one for one in fitting if not one.has(Flag.OVERLOAD)] or fitting[:1]
+    fitting = [
+        definition for definition in definitions if definition.has(Flag.SETTER) == (role is Role.WRITE)
+    ] or definitions
+    return [definition for definition in fitting if not definition.has(Flag.OVERLOAD)] or fitting[:1]
 
 
 def _is_alias(hit: Hit) -> bool:
@@ -311,7 +334,7 @@ def _is_receiver(value: Value) -> bool:
 
 
 def _is_own_type(value: Value) -> bool:
-    """`cls()`, `Self {}`, `super()`: the type is not spelled, but the site lies inside it."""
+    """Return whether a value is the enclosing type without its name, as in `cls()`, `Self {}` and `super()`."""
     return any(isinstance(option, (Type, Bases)) and _is_receiver(option) for option in options(value))
 
 

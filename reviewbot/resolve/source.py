@@ -47,7 +47,7 @@ class Source(Speller):
 
     @cached_property
     def symbols(self) -> Mapping[str, list[Def]]:
-        """By their own name."""
+        """Return the symbols by their unqualified name."""
         return ByName(self.facts.symbols, self.definitions.__getitem__)
 
     @cached_property
@@ -56,16 +56,19 @@ class Source(Speller):
 
     @property
     def sites(self) -> Mapping[str, list[Site]]:
-        """By the name that they spell."""
+        """Return the sites by the name that they spell."""
         return self.facts.spelled
 
     @property
     def aliases(self) -> Mapping[str, list[tuple[Binding, int]]]:
-        """The bindings that hold only a name, with the expression that spells it, by that name. A module's is ""."""
+        """Return the bindings that hold only a name, with the expression that spells it, by that name.
+
+        A module's is "".
+        """
         return self.facts.aliases
 
     def derived(self, names: Collection[str]) -> list[Def]:
-        """The types with a base that spells one of these names, or that spells none and so may mean any."""
+        """Return the types with a base that spells one of these names, or that spells none and so may mean any."""
         wanted = {"", *names}
         return [self.definitions[index] for index, bases in self.facts.derived if not wanted.isdisjoint(bases)]
 
@@ -93,7 +96,7 @@ class Def:
 
     @property
     def id(self) -> str:
-        """Overloads, and a getter and its setter, share one."""
+        """Return the symbol's ID. Overloads, and a getter and its setter, share one."""
         if not self._id:
             self._id = f"{self.source.path}::{self.qualified_name}"
         return self._id
@@ -114,7 +117,7 @@ class Def:
 
     @property
     def holder(self) -> Def | None:
-        """The type, extension or object of which this is a member."""
+        """Return the type, extension or object of which this is a member."""
         parent = self.parent
         return parent if parent and parent.kind in MEMBER_HOLDERS else None
 
@@ -127,16 +130,16 @@ class Def:
 
     @property
     def is_async(self) -> bool:
-        """Whether calling it gives a future."""
+        """Return whether calling it gives a future."""
         return self.has(Flag.ASYNC) and not self.has(Flag.GENERATOR) and self.kind is not Kind.PROPERTY
 
     @property
     def siblings(self) -> list[Def]:
-        """Itself, with the overloads, accessors and variants that share its name and its parent."""
+        """Return this and the overloads, accessors and variants that share its name and its parent."""
         return [other for other in self.source.symbols.get(self.name, [self]) if other.parent is self.parent]
 
     def implements(self, other: Def) -> bool:
-        """Whether this is the code behind an overload, which is only a signature."""
+        """Return whether this is the code behind an overload, which is only a signature."""
         return (
             other.has(Flag.OVERLOAD)
             and not self.has(Flag.OVERLOAD)
@@ -145,13 +148,13 @@ class Def:
 
     @property
     def implementations(self) -> list[Def]:
-        """The code behind an overload, where its file has it, and otherwise itself."""
-        namesakes = self.source.symbols.get(self.name, ()) if self.has(Flag.OVERLOAD) else ()
-        return [one for one in namesakes if one.implements(self)] or [self]
+        """Return the code behind an overload, where its file has it, and otherwise itself."""
+        siblings = self.siblings if self.has(Flag.OVERLOAD) else ()
+        return [sibling for sibling in siblings if sibling.implements(self)] or [self]
 
     @property
     def symbol(self) -> Def:
-        """The nearest symbol that is or holds this. Code outside any belongs to the module."""
+        """Return the nearest symbol that is or holds this. Code outside any belongs to the module."""
         definition = self
         while not definition.is_symbol:
             definition = self.source.definitions[definition.data.parent]
@@ -159,24 +162,24 @@ class Def:
 
     @property
     def members(self) -> dict[str, list[Binding]]:
-        """What its own scope binds."""
+        """Return what its own scope binds."""
         return self.source.bindings[self.data.scope]
 
     @property
     def sites(self) -> list[Site]:
-        """Those on its lines, whichever definition owns them."""
+        """Return the sites on its lines, whichever definition owns them."""
         sites, line, data = self.source.facts.sites, attrgetter("line"), self.data
         first, last = bisect_left(sites, data.start_line, key=line), bisect_right(sites, data.end_line, key=line)
         return [sites[index] for index in range(first, last)]
 
     def sites_spelling(self, name: str) -> list[Site]:
-        """Those of its `sites` that spell a name."""
+        """Return those of its `sites` that spell a name."""
         first, last = self.data.start_line, self.data.end_line
         return [site for site in self.source.sites.get(name, ()) if first <= site.line <= last]
 
     @property
     def result_count(self) -> int:
-        """How many results a function declares, where several are a tuple."""
+        """Return how many results a function declares, where several are a tuple."""
         declared = self.source.expressions[self.data.type] if self.data.type != NONE else None
         return len(declared.items) if type(declared) is Tuple else 1
 
@@ -184,7 +187,7 @@ class Def:
         return bool(self.data.flags & flags)
 
     def outward(self) -> Iterator[Def]:
-        """Itself, then each definition around it."""
+        """Yield this definition, then each one around it."""
         definition: Def | None = self
         while definition:
             yield definition

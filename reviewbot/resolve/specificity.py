@@ -30,10 +30,12 @@ class _Candidate(NamedTuple):
 def most_specific(
     resolver: Resolver, source: Source, call: Call, fitting: list[tuple[Valid, list[int]]]
 ) -> list[Signature]:
-    """Several remain where the types that would tell them apart are unknown."""
+    """Return the most specific signatures. Several remain where the types that would tell them apart are unknown."""
     if len(fitting) < 2:
         return [valid.signature for valid, _ in fitting]
-    passed = [resolver.generics.concrete(resolver.evaluator.value(source, one.value)) for one in call.arguments]
+    passed = [
+        resolver.generics.concrete(resolver.evaluator.value(source, argument.value)) for argument in call.arguments
+    ]
     candidates = [_candidate(resolver, source, valid, costs, passed) for valid, costs in fitting]
     unbeaten = [
         candidate
@@ -62,23 +64,23 @@ def _candidate(resolver: Resolver, source: Source, valid: Valid, costs: list[int
     return _Candidate(signature, wanted, costs, 3 if spreads else 2 if boxes else 1)
 
 
-def _beats(resolver: Resolver, source: Source, one: _Candidate, other: _Candidate, passed: list[Value]) -> bool:
-    """Whether the first is chosen whenever both fit, and certainly fits wherever the other does."""
-    differing = [at for at, pair in enumerate(zip(one.wanted, other.wanted, strict=False)) if pair[0] != pair[1]]
+def _beats(resolver: Resolver, source: Source, first: _Candidate, other: _Candidate, passed: list[Value]) -> bool:
+    """Return whether the first is chosen whenever both fit, and certainly fits wherever the other does."""
+    differing = [at for at, pair in enumerate(zip(first.wanted, other.wanted, strict=False)) if pair[0] != pair[1]]
     given = [at for at in differing if at < len(passed)]
-    if one.phase > other.phase or any(one.costs[at] >= PERHAPS and passed[at] is not NULL for at in given):
+    if first.phase > other.phase or any(first.costs[at] >= PERHAPS and passed[at] is not NULL for at in given):
         return False
-    if one.phase < other.phase:
+    if first.phase < other.phase:
         return True
 
     def is_subtype(narrow: Value, wide: Value) -> bool:
         return resolver.compatibility.match(wide, narrow, source).cost < PERHAPS
 
     def is_closer(at: int) -> bool:
-        if is_subtype(one.wanted[at], other.wanted[at]):
+        if is_subtype(first.wanted[at], other.wanted[at]):
             return True
-        if at not in given or is_subtype(other.wanted[at], one.wanted[at]):
+        if at not in given or is_subtype(other.wanted[at], first.wanted[at]):
             return False
-        return one.costs[at] < other.costs[at] and (one.costs[at] == 0 or other.costs[at] < PERHAPS)
+        return first.costs[at] < other.costs[at] and (first.costs[at] == 0 or other.costs[at] < PERHAPS)
 
     return bool(differing) and all(map(is_closer, differing))

@@ -99,7 +99,7 @@ EXTERNAL: Final = External()
 
 
 def either(values: Iterable[Value]) -> Value:
-    """Any one of these. Null has no members, so beside other options it is dropped."""
+    """Return any one of these. Null has no members, so beside other options it is dropped."""
     distinct: dict[Value, None] = {}
     for value in values:
         if type(value) is Options:
@@ -116,7 +116,7 @@ def either(values: Iterable[Value]) -> Value:
 
 
 def widened(value: Value) -> Value:
-    """Any value of a constant's type."""
+    """Return any value of a constant's type."""
     if type(value) is Options:
         return either(map(widened, value.options))
     if type(value) is Sequence:
@@ -133,7 +133,7 @@ def is_known(value: Value) -> bool:
 
 
 def instance_of(value: Value) -> Value:
-    """Some value of the type that `value` is."""
+    """Return some value of the type that `value` is."""
     if type(value) is Type:
         return value.of
     if type(value) is Options:
@@ -144,7 +144,7 @@ def instance_of(value: Value) -> Value:
 
 
 def substitute(value: Value, given: Mapping[Def, Value], depth: int = 0) -> Value:
-    """The value with type parameters replaced. Nesting is cut off, since a generic type can grow without end."""
+    """Return the value with type parameters replaced. Nesting is cut off, since a generic type can grow without end."""
     if not given or type(value) is Special:
         return value
     if type(value) is Variable:
@@ -170,7 +170,7 @@ def _substitute_all(arguments: Substitution, given: Mapping[Def, Value], depth: 
 
 
 def _close_over(definition: Def, arguments: Substitution, given: Mapping[Def, Value]) -> Substitution:
-    """An unnamed type or function may use any type parameter around it, so it takes them all along."""
+    """Return an unnamed type's or function's arguments, with those of the enclosing type parameters added."""
     if definition.name:
         return arguments
     taken = {parameter for parameter, _ in arguments}
@@ -200,7 +200,7 @@ def _nesting(value: Value) -> int:
 
 
 def is_generic(value: Value) -> bool:
-    """Whether substitution could change it."""
+    """Return whether substitution could change it."""
     if type(value) is Variable or (type(value) is Instance and not value.type.name):
         return True
     return (type(value) is Function and not value.definitions[0].name) or any(map(is_generic, _parts(value)))

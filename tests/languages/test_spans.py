@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewbot.facts import NONE, Call, ModuleRef, Role, Spread
+from reviewbot.facts import Call, ModuleRef, Role, Spread
 from reviewbot.languages.registry import language_of
 from reviewbot.languages.spelling import Speller
 from tests.support.memory import MemoryFiles, split_files

@@ -17,7 +17,7 @@ _EDGE_TYPES: dict[Role, EdgeType] = {
     Role.INHERIT: "INHERITS",
 }
 _BUILT = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS, Kind.VARIANT})
-_EVIDENCE = {None: Evidence.IMPORT.value} | {one: one.value for one in Evidence}
+_EVIDENCE = {None: Evidence.IMPORT.value} | {evidence: evidence.value for evidence in Evidence}
 _SYNTAX = "syntax"
 _HIERARCHY = "hierarchy"
 _HIERARCHY_CONFIDENCE = 0.85
@@ -33,10 +33,13 @@ def export(graph: Graph, blobs: Mapping[str, str]) -> Iterator[Node | Edge]:
 
 
 def file_rows(graph: Graph, source: Source, blob: str) -> tuple[list[ModuleNode], list[Node | Edge]]:
-    """The modules from outside that a file imports, which other files may too, and the rows that are its own."""
+    """Return the modules from outside that a file imports, which other files may too, and the rows that are its own."""
     edges = edges_of(graph, source)
     outside = dict.fromkeys([edge.target for edge in edges if edge.target_line is None])
-    return [ModuleNode(one, one.removeprefix(MODULE_PREFIX)) for one in outside], [*nodes_of(source, blob), *edges]
+    return [ModuleNode(module_id, module_id.removeprefix(MODULE_PREFIX)) for module_id in outside], [
+        *nodes_of(source, blob),
+        *edges,
+    ]
 
 
 def nodes_of(source: Source, blob: str) -> Iterator[Node]:
@@ -46,7 +49,7 @@ def nodes_of(source: Source, blob: str) -> Iterator[Node]:
 
 
 def symbol_node(definitions: list[Def]) -> SymbolNode:
-    """The node of the definitions that share one ID."""
+    """Return the node of the definitions that share one ID."""
     first = definitions[0]
     last_line = max(definition.data.end_line for definition in definitions)
     kind = first.kind.name.lower()
@@ -57,7 +60,7 @@ def symbol_node(definitions: list[Def]) -> SymbolNode:
 
 
 def edges_of(graph: Graph, source: Source) -> list[Edge]:
-    """The edges that start in one file."""
+    """Return the edges that start in one file."""
     edges = []
     for definitions in symbols_by_name(source).values():
         edges.append(_structure_edge(graph, definitions[0]))
@@ -71,7 +74,7 @@ def edges_of(graph: Graph, source: Source) -> list[Edge]:
 
 
 def _structure_edge(graph: Graph, definition: Def) -> Edge:
-    """A file DEFINES what stands at its top, and a symbol CONTAINS its members, wherever they are written."""
+    """Return the DEFINES edge from a top-level symbol's file, or the CONTAINS edge from a member's holder."""
     parent, line = definition.parent, definition.data.line
     if parent and parent.kind is Kind.EXTENSION:
         extended = graph.resolver.hierarchy.type_of(parent)
@@ -93,7 +96,7 @@ def override_edges(graph: Graph, member: Def) -> Iterator[Edge]:
 
 
 def usage_edges(source: Source, site: Site, resolution: Resolution) -> list[Edge]:
-    """One edge for each target of a site, and a reference to each symbol that it names on the way."""
+    """Return one edge for each target of a site, and a reference to each symbol that it names on the way."""
     kind, caller = _EDGE_TYPES[site.role], source.definitions[site.owner].symbol.id
     if kind == "CALLS" and _only_names_a_type(source, site, resolution):
         kind = "REFERENCES"
@@ -104,17 +107,19 @@ def usage_edges(source: Source, site: Site, resolution: Resolution) -> list[Edge
         target = MODULE_PREFIX + resolution.module.key
         return [Edge(kind, caller, target, path, line, None, confidence, False, evidence, column)]
     edges = []
-    for one in resolution.targets:
-        edges.append(Edge(kind, caller, one.id, path, line, one.data.line, confidence, ambiguous, evidence, column))
-    for one in resolution.through:
+    for symbol in resolution.targets:
         edges.append(
-            Edge("REFERENCES", caller, one.id, path, line, one.data.line, confidence, ambiguous, evidence, column)
+            Edge(kind, caller, symbol.id, path, line, symbol.data.line, confidence, ambiguous, evidence, column)
+        )
+    for symbol in resolution.through:
+        edges.append(
+            Edge("REFERENCES", caller, symbol.id, path, line, symbol.data.line, confidence, ambiguous, evidence, column)
         )
     return edges
 
 
 def _only_names_a_type(source: Source, site: Site, resolution: Resolution) -> bool:
-    """A struct literal or a conversion calls nothing."""
+    """Return whether a call is a struct literal or a conversion, which calls nothing."""
     call, traits = source.expressions[site.expression], source.traits
     if (
         type(call) is not Call
@@ -131,7 +136,7 @@ def _rounded(confidence: float) -> float:
 
 
 def symbols_by_name(source: Source) -> dict[str, list[Def]]:
-    """By qualified name: the definitions that make up each node."""
+    """Return the definitions that make up each node, by qualified name."""
     grouped: dict[str, list[Def]] = {}
     for definition in source.definitions:
         if definition.is_symbol:

@@ -18,7 +18,7 @@ class Graph:
     def __init__(
         self, files: Files, refine: Refine | None = None, *, earlier: Files | None = None, most_holders: float = inf
     ) -> None:
-        """`earlier` is the snapshot that this one is compared with, which tells a deleted module from a dependency.
+        """Make the graph. `earlier`, the snapshot compared with, tells a deleted module from a dependency.
 
         The users of a top-level name that more than `most_holders` files hold are looked for only along imports.
         """
@@ -31,26 +31,30 @@ class Graph:
         return self.resolver.source(path)
 
     def definitions(self, symbol: str) -> list[Def]:
-        """What a symbol's ID names: several for overloads, none if it is unknown."""
+        """Return what a symbol's ID names: several for overloads, none if it is unknown."""
         path, _, qualified = symbol.partition("::")
         if not (source := self.source(path)):
             return []
         if qualified == MODULE_NAME:
             return [source.definitions[0]]
-        return [one for one in source.definitions if one.is_symbol and one.qualified_name == qualified]
+        return [
+            definition
+            for definition in source.definitions
+            if definition.is_symbol and definition.qualified_name == qualified
+        ]
 
     def usage(self, source: Source, site: Site) -> Usage:
         return Usage(source, site, self.resolver.resolve(source, site))
 
     def usages_in(self, definition: Def) -> list[Usage]:
-        """The sites that belong to a symbol, those in its lambdas included."""
+        """Return the sites that belong to a symbol, those in its lambdas included."""
         source = definition.source
         return [
             self.usage(source, site) for site in definition.sites if source.definitions[site.owner].symbol is definition
         ]
 
     def users(self, definition: Def) -> list[Usage]:
-        """Every site that uses a definition or may do so, in order of path and position."""
+        """Return every site that uses a definition or may do so, in order of path and position."""
         if (found := self._users.get(definition)) is None:
             if self.follows_imports(definition):
                 places = import_search.candidates(self.resolver, definition)

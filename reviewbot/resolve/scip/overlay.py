@@ -56,15 +56,22 @@ class ScipOverlay:
         # A word search finds a site only under the name that it spells, so an edge must not go by another.
         if not (indexed and holder) or indexed.name != source.spelling(source.subject(site)):
             return None
-        same = [one for one in holder.symbols.get(indexed.name, ()) if one.id == indexed.id]
-        exact = [one for one in same if one.data.signature == indexed.data.signature]
+        same = [definition for definition in holder.symbols.get(indexed.name, ()) if definition.id == indexed.id]
+        exact = [definition for definition in same if definition.data.signature == indexed.data.signature]
         return Resolution(Status.FOUND, tuple((exact or same)[:1]), Evidence.INDEX) if same else None
 
     def _indexed_definition(self, symbol: str) -> Def | None:
         found = self._definitions[symbol]
         source = self._resolver.source(found[0]) if found else None
         definitions = source.definitions if source else []
-        return next((one for one in definitions if found and (one.data.line, one.data.column) == found[1]), None)
+        return next(
+            (
+                definition
+                for definition in definitions
+                if found and (definition.data.line, definition.data.column) == found[1]
+            ),
+            None,
+        )
 
     def _add(self, path: str, document: Document) -> None:
         text = self._files.read(path)
@@ -81,12 +88,12 @@ class ScipOverlay:
 
 
 def _package(symbol: str) -> str:
-    """A symbol begins with its scheme, and its package's manager, name and version."""
+    """Return the start of a symbol: its scheme, and its package's manager, name and version."""
     return " ".join(symbol.split(" ")[:4])
 
 
 def _prefix(documents: list[Document], files: Files) -> str:
-    """The folder in which the indexer ran: the one under which most of its files exist."""
+    """Return the folder in which the indexer ran: the one under which most of its files exist."""
     named = {document.path for document in documents}
     votes: Counter[str] = Counter()
     for path in files.paths:
@@ -96,7 +103,7 @@ def _prefix(documents: list[Document], files: Files) -> str:
 
 
 def _places(document: Document, text: str) -> list[Place] | None:
-    """Where each occurrence is, or None if the file is not the one that was indexed.
+    """Return where each occurrence is, or None if the file is not the one that was indexed.
 
     An index seldom holds the text or a hash of it, so the occurrences themselves are the evidence: each must cover
     whole words, and each definition must spell its symbol's name.
@@ -122,10 +129,13 @@ def _places(document: Document, text: str) -> list[Place] | None:
 
 def _is_whole(before: str, covered: str, after: str) -> bool:
     joints = ((before[-1:], covered[:1]), (covered[-1:], after[:1]))
-    return covered == covered.strip() and not any(_WORD.match(one) and _WORD.match(other) for one, other in joints)
+    return covered == covered.strip() and not any(_WORD.match(left) and _WORD.match(other) for left, other in joints)
 
 
 def _spells(occurrence: Occurrence, covered: str) -> bool:
-    """Indexers number the members of unnamed objects, and a use may go by an alias."""
+    """Return whether the text fits the symbol's name.
+
+    Indexers number unnamed objects' members, and a use may be an alias.
+    """
     name = _PLAIN_NAME.search(occurrence.symbol)
     return not (occurrence.is_definition and name) or name[1].startswith(covered) or not covered.isidentifier()

@@ -56,12 +56,16 @@ def read_index(file: Path) -> list[Document]:
 
 def _document(document: Any) -> Document:
     occurrences = []
-    for one in document.occurrences:
-        span = (one.span.line, one.span.start, one.span.end) if one.HasField("span") else one.range
+    for occurrence in document.occurrences:
+        span = (
+            (occurrence.span.line, occurrence.span.start, occurrence.span.end)
+            if occurrence.HasField("span")
+            else occurrence.range
+        )
         # A name never spans lines, and an empty range stands for the file itself.
         if len(span) == 3 and 0 <= span[1] < span[2] and span[0] >= 0:
             occurrences.append(
-                Occurrence(span[0] + 1, span[1], span[2], one.symbol, bool(one.roles & _DEFINITION_ROLE))
+                Occurrence(span[0] + 1, span[1], span[2], occurrence.symbol, bool(occurrence.roles & _DEFINITION_ROLE))
             )
     encoding = _ENCODINGS.get(document.unit, "utf-16-le")
     return Document(document.path.replace("\\", "/"), document.text, encoding, occurrences)
