@@ -39,7 +39,7 @@ class Space:
     """Where a method and a field may share a name."""
     MACRO: Final = 8
     INJECTED: Final = 16
-    """What a framework hands over by name, such as a pytest fixture."""
+    """What a framework passes by name, such as a test's fixture."""
     MEMBER: Final = VALUE | METHOD
     ANY: Final = 31
 

@@ -20,7 +20,7 @@ from reviewbot.index import caches
 from reviewbot.index.pool import Pool
 from reviewbot.index.store import Store
 from reviewbot.languages.registry import PACKAGES, Registry
-from reviewbot.languages.worker import Request
+from reviewbot.worker import Request
 from reviewbot.reviewing.rank.model_files import find_model
 from reviewbot.text import printable
 

@@ -20,7 +20,7 @@ from reviewbot.index.words import CASELESS, WordIndex
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Language
 from reviewbot.languages.packed import Facts
-from reviewbot.languages.registry import PACKAGES, Registry, language_named
+from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
 from reviewbot.text import decode
 
 _TEXTS_KEPT = 1024
@@ -32,7 +32,7 @@ class Index:
     def __init__(self, repo: Repository, settings: Settings, progress: Progress | None = None) -> None:
         self.repo = repo
         self.settings = settings
-        self.registry = Registry(settings.languages)
+        self.registry = RegistryWithFrameworks(settings.languages)
         self.store = Store(settings.cache_folder / caches.cache_name(repo.common_dir))
         self.words = WordIndex(self.store, repo.objects)
         self.parses = Parses(self.store, repo.objects, self.registry, settings)
@@ -58,19 +58,14 @@ class Index:
     def prelude(self, path: str) -> Source | None:
         """Return the blob and dialect of a prelude stub, which is parsed and cached like any other file."""
         if path not in self._preludes:
-            file, dialect = _prelude_file(path), self.registry.dialect_of(path)
-            found = file and dialect and Source(self.repo.objects.add(file.read_bytes()), dialect, even_built=True)
+            data, dialect = _stub(path), self.registry.dialect_of(path)
+            found = data and dialect and Source(self.repo.objects.add(data), dialect, even_built=True)
             self._preludes[path] = found or None
         return self._preludes[path]
 
     def warm_preludes(self, dialects: Iterable[str]) -> None:
-        folders = {language.family: language.prelude for language in map(self.registry.language, dialects)}
-        paths = [
-            f"{PRELUDE}{family}/{file.relative_to(folder).as_posix()}"
-            for family, folder in folders.items()
-            if folder
-            for file in folder.rglob("*.*")
-        ]
+        families = dict.fromkeys(self.registry.language(dialect).family for dialect in dialects)
+        paths = [f"{PRELUDE}{family}/{name}" for family in families for name in prelude_of(family)]
         self.parses.warm(list(filter(None, map(self.prelude, paths))))
 
     def close(self) -> None:
@@ -128,11 +123,7 @@ class SnapshotFiles:
         return {path: why for path, why in hidden if language(self._dialects[path]).family in families} | self._problems
 
     def read(self, path: str) -> str | None:
-        if path.startswith(PRELUDE):
-            file = _prelude_file(path)
-            data = file.read_bytes() if file else None
-        else:
-            data = self.snapshot.read(path)
+        data = _stub(path) if path.startswith(PRELUDE) else self.snapshot.read(path)
         text = None if data is None else decode(data)
         return None if text is None or len(text) > self._index.settings.max_file_bytes else text
 
@@ -291,10 +282,6 @@ class SnapshotFiles:
         return "" if reason and settings.includes(path) else reason
 
 
-def _prelude_file(path: str) -> Path | None:
+def _stub(path: str) -> bytes | None:
     family, _, name = path.removeprefix(PRELUDE).partition("/")
-    folder = language_named(family).prelude if family in PACKAGES else None
-    if folder is None or ".." in name.split("/"):
-        return None
-    file = folder.joinpath(*name.split("/"))
-    return file if file.is_relative_to(folder) and file.is_file() else None
+    return prelude_of(family).get(name)

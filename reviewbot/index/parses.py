@@ -17,7 +17,7 @@ from reviewbot.index.store import Store
 from reviewbot.languages.fingerprints import Extent
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.registry import Registry
-from reviewbot.languages.worker import Reply, Request
+from reviewbot.worker import Reply, Request
 from reviewbot.text import normalise
 
 _FACTS = "facts"

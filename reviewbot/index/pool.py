@@ -12,7 +12,7 @@ from msgspec import msgpack
 from reviewbot.config import Settings
 from reviewbot.git.command import stop
 from reviewbot.index.children import start_child, worker_count
-from reviewbot.languages.worker import Reply, Request, Setup
+from reviewbot.worker import Reply, Request, Setup
 from reviewbot.pipes import receive, send
 
 Progress = Callable[[str, int, int], None]
@@ -20,7 +20,7 @@ Progress = Callable[[str, int, int], None]
 
 _BYTES_PER_WORKER = 300_000
 """Starting a child costs about as much as parsing this."""
-_START = "from reviewbot.languages.worker import main; main()"
+_START = "from reviewbot.worker import main; main()"
 
 
 class Pool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import attrgetter
+from typing import Any
 
 from tree_sitter import Node, Tree
 
@@ -34,6 +35,7 @@ from reviewbot.facts import (
     Spread,
     Use,
 )
+from reviewbot.languages.framework import Effect, Framework, Frameworks
 from reviewbot.languages.spelling import Speller
 
 _MARKER = re.compile(rb"reviewbot:\s*ignore\b", re.IGNORECASE)
@@ -57,6 +59,9 @@ class Builder:
         self.owner = 0
         self.guarded = False
         self.catches: tuple[str, ...] = ()
+        self.frameworks: list[Framework[Any]] = []
+        self._nodes: dict[int, Node] = {}
+        """Each definition's node, kept only for frameworks."""
         self._shared: dict[tuple[type, str], int] = {}
 
     def text(self, node: Node) -> str:
@@ -135,6 +140,8 @@ class Builder:
             definition.signature = self.one_line(start, body_start)
         if node.has_error:
             definition.flags = Flag.DAMAGED
+        if self.frameworks:
+            self._nodes[len(self.definitions)] = node
         self.definitions.append(definition)
         return len(self.definitions) - 1
 
@@ -175,13 +182,57 @@ class Builder:
         if kind is ScopeKind.FUNCTION:
             self.catches = ()
         yield definition
+        if kind is ScopeKind.TYPE:
+            self.show_class_body(index)
         self.scope, self.owner, self.catches = outer
+        if kind is ScopeKind.FUNCTION:
+            self.show_function(index)
 
     @contextmanager
     def block(self) -> Iterator[None]:
         outer, self.scope = self.scope, self.new_scope(ScopeKind.BLOCK)
         yield
         self.scope = outer
+
+    # ---- Frameworks
+
+    def start_frameworks(self, frameworks: Frameworks) -> None:
+        """Turn on the frameworks whose triggers the file contains."""
+        source = self.source
+        self.frameworks = [make(self) for make in frameworks if any(word in source for word in make.triggers)]
+
+    def show_call(self, node: Node, site: Site) -> int:
+        """Show the frameworks a call whose site was just recorded, and return the call's value."""
+        value = site.expression
+        if self.frameworks:
+            speller = Speller(self.expressions)
+            name = speller.spelling(speller.subject(site))
+            self.facts.sites.pop()  # Extractors expect a call's own site to be the last.
+            for framework in self.frameworks:
+                if (replacement := framework.call(node, name, site)) is not None:
+                    value = replacement
+            self.facts.sites.append(site)
+        return value
+
+    def show_string(self, node: Node, quote_length: int = 1) -> None:
+        for framework in self.frameworks:
+            framework.string(node, self.text(node)[quote_length:-quote_length])
+
+    def show_decorator(self, node: Node) -> Effect | None:
+        """Show the frameworks a decorator, and return its effect if one of them knows it."""
+        return next(filter(None, [framework.decorator(node) for framework in self.frameworks]), None)
+
+    def show_function(self, index: int) -> None:
+        for framework in self.frameworks if index in self._nodes else ():
+            framework.function(index, self._nodes[index])
+
+    def show_class_body(self, index: int) -> None:
+        for framework in self.frameworks if index in self._nodes else ():
+            framework.class_body(index, self._nodes[index])
+
+    def arguments_of(self, site: Site) -> list[Argument]:
+        call = self.expressions[site.expression]
+        return call.arguments if type(call) is Call else []
 
     # ---- The result
 

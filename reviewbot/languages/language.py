@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
     from reviewbot.languages.fingerprints import Extent, Fingerprint
+    from reviewbot.languages.framework import Frameworks
     from reviewbot.languages.packed import Facts
     from reviewbot.languages.running import Command, TestCase
 
@@ -94,6 +95,7 @@ class ModuleMap(ABC):
 
     earlier: Files | None = None
     """In a review's head, the base. What only the repository supplied there is missing, not external, once it goes."""
+    frameworks: Frameworks = ()
 
     def __init__(self, files: Files) -> None:
         self.files = files
@@ -167,7 +169,8 @@ class Language:
     traits: LanguageTraits
     parse: Callable[[bytes], Tree]
     """From UTF-8 with LF line ends. It may mend what the grammar rejects, keeping every position."""
-    extract: Callable[[Tree, bytes], FileFacts]
+    extract: Callable[..., FileFacts]
+    """From a tree and its source. A family that has frameworks also takes them, as `frameworks`."""
     modules: Callable[[Files], ModuleMap]
     is_test_file: Callable[[str], bool]
     test_commands: Callable[[list[TestCase], Files], Iterable[Command]] | None = None

@@ -9,13 +9,13 @@ from reviewbot.config import Settings
 from reviewbot.index import pool as pool_module
 from reviewbot.index.pool import Pool
 from reviewbot.languages.packed import Facts
-from reviewbot.languages.worker import Request
+from reviewbot.worker import Request
 
 # The real child, with a parser that misbehaves when the source tells it to.
 FAULTS = """\
 import os, re
 from dataclasses import replace
-from reviewbot.languages.worker import main
+from reviewbot.worker import main
 from reviewbot.languages.python import LANGUAGES
 
 python = LANGUAGES["python"]

@@ -8,7 +8,8 @@ from reviewbot.languages.fingerprints import extents, fingerprints
 from reviewbot.languages.language import PRELUDE
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.packing import pack
-from reviewbot.languages.registry import language_named, language_of
+from reviewbot.languages.registry import language_of
+from reviewbot.frameworks import prelude_of, with_frameworks
 
 
 def split_files(text):
@@ -53,14 +54,15 @@ class MemoryFiles:
         if not path.startswith(PRELUDE):
             return self._texts.get(path)
         family, _, name = path.removeprefix(PRELUDE).partition("/")
-        file = language_named(family).prelude / name
-        return file.read_text(encoding="utf-8") if file.is_file() else None
+        stub = prelude_of(family).get(name)
+        return stub and stub.decode()
 
     def lines(self, path):
         return (self.read(path) or "").split("\n")
 
     def language(self, path):
-        return language_of(path)
+        language = language_of(path)
+        return language and with_frameworks(language)
 
     def facts(self, path):
         text, language = self.read(path), self.language(path)

@@ -74,6 +74,8 @@ class ExpressionLowering(TypeLowering):
         if lower := self._expressions.get(kind):
             return lower(node, use, results)
         constant = _CONSTANTS.get(kind)
+        if constant == "untyped_string":
+            self.show_string(node)
         return self.literal(constant) if constant else NONE
 
     def assigned(self, node: Node, value: int = NONE) -> None:
@@ -214,6 +216,7 @@ class ExpressionLowering(TypeLowering):
             site.results = results
             if operand and (opening := next((child for child in node.children if child.type == "("), None)):
                 self.set_brackets(site, opening.start_byte, node.end_byte)
+            return self.show_call(node, site)
         return call
 
     def _argument(self, node: Node, results: int) -> Argument:

@@ -19,6 +19,7 @@ from reviewbot.facts import (
     This,
     Wildcard,
 )
+from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.go.statements import StatementLowering
 from reviewbot.languages.go.types import TYPE_SPACES, declared_names, type_name
 from reviewbot.languages.nodes import first_part, parts
@@ -32,8 +33,10 @@ _GROUPS = frozenset(
 _COLLECTIONS = frozenset({"array_type", "map_type", "slice_type"})
 
 
-def extract(tree: Tree, source: bytes) -> FileFacts:
-    return _Extractor(tree, source).run()
+def extract(tree: Tree, source: bytes, frameworks: Frameworks = ()) -> FileFacts:
+    extractor = _Extractor(tree, source)
+    extractor.start_frameworks(frameworks)
+    return extractor.run()
 
 
 class _Extractor(StatementLowering):

@@ -27,7 +27,6 @@ from reviewbot.facts import (
     Use,
     Visibility,
 )
-from reviewbot.languages.java import generated
 from reviewbot.languages.java.members import (
     default_visibility,
     held_type,
@@ -116,9 +115,8 @@ def _members(walker: Walker, node: Node, index: int, name: Node) -> None:
             walker.visit(body)
         if type_.kind is Kind.ENUM:
             _enum_methods(walker, index)
-        generated.add_members(walker, index, name)
-        if not type_.flags & Flag.OPEN and not (body and child_of_type(body, "constructor_declaration")):
-            implicit_super_call(walker, index, name)
+    if not type_.flags & Flag.OPEN and not (body and child_of_type(body, "constructor_declaration")):
+        implicit_super_call(walker, index, name)
     walker.enclosing_types.pop()
 
 

@@ -165,7 +165,7 @@ def _call(walker: Walker, node: Node, receiver: int | None, use: Use) -> int:
     site = walker.site(Role.CALL, call, name, use, node.child_by_field_name("arguments"))
     if use is not Use.DISCARDED:
         site.results = 1
-    return call
+    return walker.show_call(node, site)
 
 
 def value_or_statement(walker: Walker, node: Node, use: Use) -> int:
@@ -193,7 +193,7 @@ def _construction(walker: Walker, node: Node, use: Use) -> int:
         walker.reference(without_arguments(walker, type_), name)
         return anonymous_class(walker, type_, name, arguments, node, body)
     call = walker.call(type_, arguments)
-    return walker.site(Role.CALL, call, name, use, node.child_by_field_name("arguments")).expression
+    return walker.show_call(node, walker.site(Role.CALL, call, name, use, node.child_by_field_name("arguments")))
 
 
 def _constructor_invocation(walker: Walker, node: Node, _use: Use) -> int:

@@ -5,6 +5,7 @@ from typing import Final
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import NONE, Binder, Binding, FileFacts, Kind, Role, Scope, ScopeKind, Space, Use
+from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.java import declarations, expressions, members, operators, statements, types
 from reviewbot.languages.java.names import import_declaration, segments
 from reviewbot.languages.java.walker import Handler, Walker
@@ -13,8 +14,9 @@ from reviewbot.languages.nodes import parts
 _TYPES: Final = (Kind.CLASS, Kind.INTERFACE, Kind.ENUM)
 
 
-def extract(tree: Tree, source: bytes) -> FileFacts:
+def extract(tree: Tree, source: bytes, frameworks: Frameworks = ()) -> FileFacts:
     walker = Walker(tree, source, _HANDLERS)
+    walker.start_frameworks(frameworks)
     walker.visit(walker.root)
     _export_types(walker.facts)
     return walker.finish()

@@ -31,8 +31,7 @@ def import_declaration(walker: Walker, node: Node, _use: Use) -> int:
         walker.facts.wildcards.append(Wildcard(walker.scope, value))
     else:
         walker.bind(last, Binder.IMPORT, space, value=value)
-    if walker.text(names[0]) == "lombok":
-        walker.lombok_names.add("*" if is_wildcard else last)
+    walker.import_roots["*" if is_wildcard else last].add(walker.text(names[0]))
     return NONE
 
 

@@ -80,6 +80,11 @@ def _fraction(walker: Walker, node: Node, _use: Use) -> int:
     return walker.literal("float" if walker.source.endswith((b"f", b"F"), 0, node.end_byte) else "double")
 
 
+def _string(walker: Walker, node: Node, _use: Use) -> int:
+    walker.show_string(node, 3 if walker.source.startswith(b'"""', node.start_byte) else 1)
+    return walker.literal("String")
+
+
 def _literal(type_name: str) -> Handler:
     return lambda walker, _node, _use: walker.literal(type_name)
 
@@ -96,6 +101,6 @@ HANDLERS: Final[dict[str, Handler]] = {
     "true": _literal("boolean"),
     "false": _literal("boolean"),
     "character_literal": _literal("char"),
-    "string_literal": _literal("String"),
+    "string_literal": _string,
     "null_literal": _literal(""),
 }

@@ -166,6 +166,7 @@ def _annotation(walker: Walker, node: Node, _use: Use) -> int:
     name = node.child_by_field_name("name")
     if name is None:
         return NONE
+    walker.show_decorator(node)
     type_ = type_site(walker, name, Role.REFERENCE)
     for argument in parts(node.child_by_field_name("arguments")):
         if key := argument.child_by_field_name("key"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Final
 
@@ -41,8 +42,8 @@ class Walker(Builder):
         self.enclosing_types: list[int] = []
         self.variables: set[str] = set()
         """Every variable and field declared so far. Such a name does not begin a package's name."""
-        self.lombok_names: set[str] = set()
-        """What the file imports from Lombok; "*" for a wildcard."""
+        self.import_roots: defaultdict[str, set[str]] = defaultdict(set)
+        """For each imported name, and for "*", the first names of the packages that it comes from."""
         self.annotations: dict[int, tuple[str, ...]] = {}
         """The names of the annotations on each type, field and constructor, as written."""
         self.yields: list[int] = []

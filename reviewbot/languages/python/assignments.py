@@ -171,18 +171,18 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     members, path = state.frame.members, state.source[target.start_byte : target.end_byte]
     _forget_members(state, target)
     members.pop(path, None)
-    if _is_mock(state, value):
+    if _accepts_anything(state, value):
         members[path] = NONE, start, state.frame.until
     elif declared == NONE and _is_made_here(state, value):
         members[path] = value, start, state.frame.until
 
 
-def _is_mock(state: State, value: int) -> bool:
-    """A test's double takes anything, whatever type its place is declared to have."""
+def _accepts_anything(state: State, value: int) -> bool:
+    """Return whether a framework says that a value accepts any use, whatever type its place declares."""
     held = None if value == NONE else state.expressions[value]
     if type(held) is Name and (binding := state.frame.bindings.get(held.name)):
         value = binding.value
-    return _maker(state, value).endswith(("Mock", "create_autospec"))
+    return any(_maker(state, value).endswith(framework.untyped_makers) for framework in state.frameworks)
 
 
 def _is_made_here(state: State, value: int) -> bool:

@@ -24,7 +24,6 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.builder import argument_at
 from reviewbot.languages.nodes import first_part, parts
-from reviewbot.languages.python import testing
 from reviewbot.languages.python.annotations import lower_annotation, special_form
 from reviewbot.languages.python.imports import list_exports
 from reviewbot.languages.python.narrowing import apply_narrowing
@@ -68,7 +67,7 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         state.set_brackets(site, *listed.byte_range)
     if name in state.frame.probed:
         site.guarded = True
-    return call
+    return state.show_call(node, site)
 
 
 def _arguments(state: State, listed: Node) -> list[Argument]:
@@ -272,7 +271,6 @@ def _note_import(state: State, node: Node, arguments: list[Argument]) -> None:
 
 
 _NOTED: dict[str, Callable[[State, Node, list[Argument]], None]] = {
-    **testing.NOTED_CALLS,
     "import_module": _note_import,
     "update_wrapper": _note_copy,
     "__new__": _note_new,

@@ -58,6 +58,7 @@ def define_class(state: State, whole: Node, node: Node, decorators: Decorators) 
         definition.flags |= Flag.RECORD
     if any(name in frame.bindings for name in _DYNAMIC_ACCESS):
         definition.flags |= Flag.OPEN
+    state.show_class_body(index)
     state.leave(frame)
     state.owner, state.type_parameters = outer
     state.bind_name(definition.name, Binder.DEFINITION, definition.end).definition = index
@@ -92,7 +93,6 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
     body.enforces_abstract = not is_plain
     if is_plain:
         state.plain_classes.add(definition.name)
-    body.holds_tests = "Test" in definition.name or bool(bases)
 
 
 def _base(state: State, node: Node, generic: Node | None, type_arguments: list[Node]) -> int:

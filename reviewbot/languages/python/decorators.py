@@ -6,8 +6,9 @@ from typing import Final
 from tree_sitter import Node
 
 from reviewbot.facts import Flag
+from reviewbot.languages.framework import Effect
 from reviewbot.languages.nodes import first_part
-from reviewbot.languages.python.state import State, split_arguments
+from reviewbot.languages.python.state import State
 
 _FLAGS: Final = {
     "staticmethod": Flag.STATIC,
@@ -21,7 +22,7 @@ _FLAGS: Final = {
     "__closed": Flag.CLOSED,  # The prelude's mark for a type whose members it lists in full.
 }
 _WITHOUT_EFFECT: Final = (
-    "typing.", "pytest.mark.", "pytest.hook", "unittest.skip", "unittest.expectedFailure", "functools.total_ordering",
+    "typing.", "unittest.skip", "unittest.expectedFailure", "functools.total_ordering",
     "enum.unique", "enum.verify", "warnings.deprecated", "atexit.register", "zope.interface.implementer",
     "zope.interface.provider", "zope.interface.declarations.", "django.db.transaction.atomic", "django.test.override_",
     "django.test.utils.override_", "django.views.decorators.", "django.dispatch.receiver", "tenacity.retry",
@@ -57,11 +58,9 @@ class Decorators:
     manager: str = ""
     """The prelude's type of the context manager that a generator is turned into."""
     hides_result: bool = False
-    fixture: Node | None = None
+    gives_yielded: bool = False
     record: str = ""
     record_options: Node | None = None
-    mocks: int = 0
-    """How many leading parameters `mock.patch` fills."""
 
     def lower(self, state: State) -> list[int]:
         """Record the decorators' sites, and give those that may replace the definition."""
@@ -76,15 +75,24 @@ def read_decorators(state: State, whole: Node) -> Decorators:
     if whole.type != "decorated_definition":
         return _NONE
     decorators = Decorators()
-    for child in whole.named_children:
-        if child.type == "decorator" and (node := first_part(child)) is not None:
-            decorators.nodes.append((node, _read(state, decorators, node)))
+    for node in decorator_nodes(whole):
+        decorators.nodes.append((node, _read(state, decorators, node)))
     return decorators
 
 
+def decorator_nodes(whole: Node) -> list[Node]:
+    """Return the expressions of a definition's decorators, outermost first."""
+    return [node for child in whole.named_children if child.type == "decorator" and (node := first_part(child))]
+
+
+def decorator_origin(state: State, node: Node) -> str:
+    """Return the dotted name of a decorator, or of the function that is called to make it."""
+    return state.origin(node.child_by_field_name("function") if node.type == "call" else node)
+
+
 def _read(state: State, decorators: Decorators, node: Node) -> bool:
-    is_call = node.type == "call"
-    origin = state.origin(node.child_by_field_name("function") if is_call else node)
+    is_call, origin, effect = node.type == "call", decorator_origin(state, node), state.show_decorator(node)
+    decorators.gives_yielded |= effect is Effect.GIVES_YIELDED
     owner, _, name = origin.rpartition(".")
     decorators.flags |= _FLAGS.get(origin, 0)
     if name.lower().endswith("property") or name in ("reify", "cached_attribute", "lazy_attribute"):
@@ -98,8 +106,6 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
     elif owner and name in ("setter", "deleter", "getter") and not is_call:
         decorators.is_property = True
         decorators.flags |= 0 if name == "getter" else Flag.SETTER
-    elif name in ("fixture", "yield_fixture") and "pytest" in owner:
-        decorators.fixture = node
     elif origin in _MANAGERS:
         decorators.manager = _MANAGERS[origin]
     elif origin in _DRIVERS:
@@ -113,13 +119,5 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
         if (index := bindings.get(f"{owner}=", bindings[owner]).definition) > 0:
             state.definitions[index].flags |= Flag.OPTIONAL
     else:
-        decorators.mocks += is_call and _injects_mock(state, origin, node)
-        return origin in _FLAGS or origin.startswith(_WITHOUT_EFFECT)
+        return effect is not None or origin in _FLAGS or origin.startswith(_WITHOUT_EFFECT)
     return True
-
-
-def _injects_mock(state: State, origin: str, call: Node) -> bool:
-    if not origin.endswith(("mock.patch", "mock.patch.object")):
-        return False
-    positional, keywords = split_arguments(state, call.child_by_field_name("arguments"))
-    return "new" not in keywords and len(positional) <= (2 if origin.endswith("object") else 1)

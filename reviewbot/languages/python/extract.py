@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import FileFacts, Flag, Role
+from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.python import assignments, calls, classes, expressions, flow, functions, imports, patterns
 from reviewbot.languages.python.decorators import read_decorators
 from reviewbot.languages.python.state import Lowering, State, Statement
@@ -12,8 +13,9 @@ from reviewbot.languages.python.state import Lowering, State, Statement
 _IGNORED_ERROR = re.compile(rb"# *type: *ignore\[[\w, -]*?(attr-defined|name-defined|call-arg|call-overload)")
 
 
-def extract(tree: Tree, source: bytes) -> FileFacts:
+def extract(tree: Tree, source: bytes, frameworks: Frameworks = ()) -> FileFacts:
     state = State(tree, source, _LOWERINGS, _STATEMENTS)
+    state.start_frameworks(frameworks)
     state.run(state.root)
     if "__getattr__" in state.module.bindings:
         state.definitions[0].flags |= Flag.OPEN
@@ -42,10 +44,8 @@ def _definition(state: State, whole: Node) -> None:
     if node is None or node.child_by_field_name("name") is None:
         state.run(whole)
         return
-    parametrized = state.parametrized
     define = classes.define_class if node.type == "class_definition" else functions.define_function
     define(state, whole, node, read_decorators(state, whole))
-    state.parametrized = parametrized
 
 
 _LOWERINGS: dict[str, Lowering] = {

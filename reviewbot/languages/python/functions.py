@@ -25,7 +25,7 @@ from reviewbot.facts import (
     Use,
 )
 from reviewbot.languages.nodes import first_part
-from reviewbot.languages.python import testing, type_comments
+from reviewbot.languages.python import type_comments
 from reviewbot.languages.python.annotations import declare_type_parameters, lower_annotation
 from reviewbot.languages.python.decorators import Decorators
 from reviewbot.languages.python.narrowing import exits, last_statement
@@ -48,8 +48,9 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
     definition.decorators = decorators.lower(state)
     definition.value = _decorated(state, index)
     written = _signature(state, index, node)
-    is_injected = testing.note_test(state, definition, decorators)
-    injected = testing.inject(state, definition, written, decorators) if is_injected else {}
+    injected: dict[str, int] = {}
+    for framework in state.frameworks:
+        injected |= framework.arguments(index, whole, [parameter.name for parameter in written])
 
     state.catches, state.tolerated = (), frozenset()
     frame = state.enter(ScopeKind.FUNCTION, index)
@@ -62,10 +63,7 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
     # An enum's constructor builds its members. Calling the enum looks one up.
     if not (definition.kind is Kind.CONSTRUCTOR and holder.body is not None and holder.body.is_enum):
         state.bind_name(definition.name, Binder.DEFINITION, definition.end).definition = index
-    if decorators.fixture is not None:
-        testing.offer_fixture(state, index, decorators.fixture)
-    elif definition.name == "pytest_generate_tests":
-        testing.offer_generated(state)
+    state.show_function(index)
 
 
 def lower_lambda(state: State, node: Node, use: Use) -> int:
@@ -220,7 +218,7 @@ def _settle_result(
     definition.flags |= Flag.GENERATOR
     yielded = state.union(frame.yields)
     is_async = bool(definition.flags & Flag.ASYNC)
-    if not decorators.manager and decorators.fixture is None:
+    if not decorators.manager and not decorators.gives_yielded:
         if definition.type == NONE:
             generator = state.container("__AsyncGenerator" if is_async else "__Generator", yielded)
             definition.type = state.add(TypeOf(generator))

@@ -44,7 +44,7 @@ def _import_from(state: State, node: Node) -> None:
         state.mark(Role.IMPORT, value, original)
         binding = state.bind_name(name, Binder.IMPORT, node.end_byte, value)
         if state.frame.kind is ScopeKind.MODULE and name.islower():
-            # Importing a fixture offers it to the module's tests.
+            # A framework can inject an imported name too.
             binding.space |= Space.INJECTED
         state.note_import(name, f"{dotted}.{member}")
 

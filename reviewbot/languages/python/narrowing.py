@@ -7,7 +7,7 @@ from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.state import Narrowing, State, split_arguments, unwrapped
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
-_EXITING_CALLS = frozenset({"sys.exit", "os._exit", "pytest.fail", "pytest.skip", "self.fail", "typing.assert_never"})
+_EXITING_CALLS = frozenset({"sys.exit", "os._exit", "self.fail", "typing.assert_never"})
 _DEEPEST_CONDITION = 16
 
 
@@ -106,7 +106,8 @@ def exits(state: State, block: Node | None) -> bool:
     kind = node.type
     if kind == "expression_statement":
         call = first_part(node)
-        return call is not None and state.origin(call.child_by_field_name("function")) in _EXITING_CALLS
+        origin = state.origin(call.child_by_field_name("function")) if call else ""
+        return origin in _EXITING_CALLS or any(origin in framework.exiting_calls for framework in state.frameworks)
     if kind == "with_statement":
         return exits(state, node.child_by_field_name("body"))
     if kind == "if_statement":

@@ -4,15 +4,15 @@ import configparser
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 
+from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.language import Files
 
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-CONFIG_FILES = frozenset({*_PROJECT_FILES, "pytest.ini", "tox.ini"})
+PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _SOURCE_FOLDERS = ("src", "lib", "python")
 _SIDE_FOLDERS = frozenset(
     {"test", "tests", "testing", "testdata", "fixtures", "example", "examples", "samples", "doc", "docs", "templates",
@@ -22,10 +22,8 @@ _BUILT_FROM = (".pyx", ".pyd", ".so", ".c", ".cc", ".cpp", ".rs", ".py.in", ".py
 _TOML_ROOTS = (
     "tool.setuptools.packages.find.where", "tool.setuptools.package-dir.", "tool.poetry.packages.from",
     "tool.pdm.build.package-dir", "tool.maturin.python-source", "tool.uv.build-backend.module-root",
-    "tool.hatch.build.targets.wheel.sources", "tool.pytest.ini_options.pythonpath", "tool.pytest.pythonpath",
-    "tool.pyright.extraPaths", "tool.mypy.mypy_path",
+    "tool.hatch.build.targets.wheel.sources",
 )  # fmt: skip
-_SETUP_PLUGINS = re.compile(r"""pytest11["']\s*:\s*\[([^\]]*)""")
 _LISTS_DEPENDENCIES = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|\.gitmodules|environment\.ya?ml)$|requirements.*\.(?:txt|in)$"
 )
@@ -41,8 +39,8 @@ def ancestors(folder: str) -> Iterator[str]:
 
 
 class SourceTree:
-    def __init__(self, files: Files) -> None:
-        self._files = files
+    def __init__(self, files: Files, frameworks: Frameworks) -> None:
+        self._files, self._frameworks = files, frameworks
         self.folders: set[str] = set()
         """Those with Python code in or below them."""
         self.projects: set[str] = set()
@@ -50,10 +48,11 @@ class SourceTree:
         """For the name of each module, the folders that hold one."""
         self._search_paths: dict[str, list[str]] = {}
         self._configured: dict[str, list[str]] = {}
+        self._pyprojects: dict[str, object] = {}
         self._offers: dict[tuple[str, str], list[str]] = {}
         places = [path.rpartition("/") for path in files.paths if path.endswith((".py", ".pyi", ".toml", ".cfg"))]
         for folder, _, name in places:
-            if name in _PROJECT_FILES:
+            if name in PROJECT_FILES:
                 self.projects.add(folder)
             stem, _, suffix = name.rpartition(".")
             if suffix in ("py", "pyi"):
@@ -126,21 +125,6 @@ class SourceTree:
         paths = [path for path in self._files.paths if _LISTS_DEPENDENCIES.search(path)]
         return "\n".join(self._files.read(path) or "" for path in paths)
 
-    def pytest_plugins(self, folder: str) -> list[str]:
-        """The modules that the projects around a folder register with pytest."""
-        names = []
-        for project in ancestors(folder):
-            config = self._pyproject(project)
-            for table in _look_up(config, "project.entry-points.pytest11") + _look_up(
-                config, "tool.poetry.plugins.pytest11"
-            ):
-                names += [str(name).partition(":")[0] for name in table.values()] if isinstance(table, dict) else []
-            registered = _SETUP_PLUGINS.findall(self._read(project, "setup.py")) + self._ini(project, "pytest11")
-            names += re.findall(r"=\s*([\w.]+)", " ".join(registered))
-            options = _look_up(config, "tool.pytest.ini_options.addopts") + self._ini(project, "addopts")
-            names += re.findall(r"(?:^|\s)-p\s*([\w.]+)(?![\w.:])", " ".join(map(str, options)))
-        return names
-
     # ---- Roots
 
     def _search_path(self, folder: str) -> list[str]:
@@ -188,29 +172,35 @@ class SourceTree:
     # ---- Config, read as data
 
     def _configured_roots(self, folder: str) -> list[str]:
-        config = self._pyproject(folder)
-        roots = [root for key in _TOML_ROOTS for root in _look_up(config, key) if isinstance(root, str)]
-        roots += [dirname(str(package)) for package in _look_up(config, "tool.hatch.build.targets.wheel.packages")]
-        roots += _SETUP_ROOT.findall(self._read(folder, "setup.py"))
-        roots += [root for value in self._ini(folder, "pythonpath") for root in value.split()]
-        return roots + [
-            root for value in self._ini(folder, "package_dir") for root in re.findall(r"(?m)^\s*=\s*(\S+)", value)
-        ]
+        roots = self.settings(folder, *_TOML_ROOTS)
+        roots += [root for framework in self._frameworks for root in framework.import_roots(self, folder)]
+        roots += self.settings(folder, "tool.pyright.extraPaths", "tool.mypy.mypy_path")
+        roots += [dirname(str(package)) for package in self.settings(folder, "tool.hatch.build.targets.wheel.packages")]
+        roots += _SETUP_ROOT.findall(self.read(folder, "setup.py"))
+        roots += re.findall(r"(?m)^\s*=\s*(\S+)", "\n".join(self.ini(folder, "package_dir", ["setup.cfg"])))
+        return [root for root in roots if isinstance(root, str)]
 
-    def _read(self, folder: str, name: str) -> str:
+    def read(self, folder: str, name: str) -> str:
         path = join(folder, name)
         return (self._files.read(path) or "").removeprefix("\ufeff") if path in self._files.paths else ""
 
+    def settings(self, folder: str, *keys: str) -> list[object]:
+        """Return the values under some dotted keys of a folder's `pyproject.toml`."""
+        if folder not in self._pyprojects:
+            self._pyprojects[folder] = self._pyproject(folder)
+        return [value for key in keys for value in _look_up(self._pyprojects[folder], key)]
+
     def _pyproject(self, folder: str) -> object:
         try:
-            return tomllib.loads(self._read(folder, "pyproject.toml"))
+            return tomllib.loads(self.read(folder, "pyproject.toml"))
         except (tomllib.TOMLDecodeError, RecursionError):
             return {}
 
-    def _ini(self, folder: str, option: str) -> list[str]:
+    def ini(self, folder: str, option: str, names: Iterable[str]) -> list[str]:
+        """Return an option's values in any section of these INI files."""
         values = []
-        for name in ("setup.cfg", "pytest.ini", "tox.ini"):
-            if option not in (text := self._read(folder, name)):
+        for name in names:
+            if option not in (text := self.read(folder, name)):
                 continue
             parser = configparser.ConfigParser(interpolation=None, strict=False)
             try:
@@ -223,7 +213,7 @@ class SourceTree:
     def _ignores(self, folder: str, stem: str) -> bool:
         """Whether a `.gitignore` names this module's file. Folders do not count: most name `lib` and `build`."""
         relative = stem.removeprefix(folder).lstrip("/") + ".py"
-        patterns = [line.strip().removeprefix("**/") for line in self._read(folder, ".gitignore").splitlines()]
+        patterns = [line.strip().removeprefix("**/") for line in self.read(folder, ".gitignore").splitlines()]
         return any(
             fnmatchcase(relative if "/" in pattern else basename(relative), pattern.lstrip("/")) for pattern in patterns
         )

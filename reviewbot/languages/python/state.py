@@ -37,7 +37,7 @@ CALL, REFERENCE = Role.CALL, Role.REFERENCE
 OTHER, DEREFERENCED, DISCARDED = Use.OTHER, Use.DEREFERENCED, Use.DISCARDED
 VARIABLE, FUNCTION = Binder.VARIABLE, ScopeKind.FUNCTION
 _MOST_OPTIONS: Final = 12
-_SAME_AS: Final = {"typing_extensions": "typing", "attrs": "attr", "mock": "unittest.mock", "pytest_asyncio": "pytest"}
+_SAME_AS: Final = {"typing_extensions": "typing", "attrs": "attr"}
 
 
 class Narrowing(NamedTuple):
@@ -98,7 +98,6 @@ class ClassBody:
     keyword_only: bool = False
     is_enum: bool = False
     enforces_abstract: bool = True
-    holds_tests: bool = False
     field_count: int = 0
     type_variables: frozenset[str] = frozenset()
     writes: list[FieldWrite] = field(default_factory=list)
@@ -133,9 +132,6 @@ class State(Builder):
         self.used_type_variables: dict[str, int] = {}
         self.plain_classes: set[str] = set()
         """This file's classes that certainly have no metaclass."""
-        self.parametrized: frozenset[str] = frozenset()
-        self.has_unread_marks = False
-        """Some `parametrize` in this file takes names that are computed."""
         self.too_deep: list[int] = []
         self.exports_unknown = False
         self.has_type_comments = b"# type:" in source or b"#type:" in source
@@ -219,6 +215,8 @@ class State(Builder):
 
     def note_import(self, name: str, dotted: str) -> None:
         first, dot, rest = dotted.partition(".")
+        for framework in self.frameworks:
+            first = framework.module_aliases.get(first, first)
         self.imported[name] = _SAME_AS.get(first, first) + dot + rest
 
     def is_builtin(self, name: str) -> bool:

@@ -29,14 +29,12 @@ _TEST = re.compile(
     rb"(?:describe|suite|it|test|specify|Deno\.test)"
     rb"(?:\.(?:describe|only|skip|concurrent|serial|sequential|fails|failing|each|for|runIf|skipIf))*\s*[(`]"
 )
-_MOCKS = frozenset({"jest.mock", "jest.doMock", "vi.mock", "vi.doMock"})
-_SPIES = frozenset({"jest.spyOn", "vi.spyOn", "sinon.stub", "sinon.spy"})
 _READERS = frozenset(
     {"keys", "values", "entries", "fromEntries", "create", "is", "has", "hasOwn", "get", "ownKeys", "freeze", "seal",
      "isFrozen", "getOwnPropertyNames", "getOwnPropertySymbols", "getOwnPropertyDescriptor"}
 )  # fmt: skip
 """The functions of `Object` and `Reflect` that add nothing to their first argument."""
-_SPECIAL_CALLEES = tuple(name.encode() for name in (*commonjs.LOADERS, *commonjs.ASYNC_LOADERS, *_MOCKS))
+_SPECIAL_CALLEES = tuple(name.encode() for name in (*commonjs.LOADERS, *commonjs.ASYNC_LOADERS))
 
 
 def _call(walker: Walker, node: Node, use: Use) -> int:
@@ -79,6 +77,7 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
         walker.call_sites[node.end_byte] = site = walker.facts.sites[-1]
         if written is not None:
             walker.set_brackets(site, *written.byte_range)
+        call = walker.values[node.end_byte] = walker.show_call(node, site)
     return (
         _reflect(walker, function, callee, nodes, arguments)
         or promises.settle(walker, function, callee, nodes, arguments)
@@ -166,8 +165,6 @@ def _load(walker: Walker, node: Node, function: Node) -> int | None:
     """The result of a call that loads a module, or None for any other call."""
     name = walker.text(function) if function.type != "call_expression" else ""
     specifier = commonjs.specifier_argument(walker, node)
-    if name in _MOCKS and specifier:
-        commonjs.load(walker, specifier, optional=True)
     if name not in commonjs.LOADERS and name not in commonjs.ASYNC_LOADERS:
         return None
     if specifier is None:
@@ -184,16 +181,13 @@ def _load(walker: Walker, node: Node, function: Node) -> int | None:
 
 
 def _reflect(walker: Walker, function: Node, callee: int, nodes: list[Node], arguments: list[Argument]) -> int | None:
-    """A spy refers to the member that it names, and binding only a receiver gives the same function back."""
+    """Note what `Object` and `Reflect` alter. Return the function itself if the call only binds its receiver."""
     if callee == NONE or type(member := walker.expressions[callee]) is not Member:
         return None
     if arguments and walker.text(function).startswith(("Object.", "Reflect.")) and member.name not in _READERS:
         walker.alter(arguments[0].value)
     if member.name == "bind" and len(arguments) == 1 and nodes[0].type in ("this", "null"):
         return member.owner
-    is_spy = member.name in ("spyOn", "stub", "spy") and walker.text(function) in _SPIES
-    if is_spy and len(nodes) > 1 and nodes[1].type == "string":
-        walker.reference(walker.add(Member(arguments[0].value, walker.text(nodes[1])[1:-1])), nodes[1])
     return None
 
 

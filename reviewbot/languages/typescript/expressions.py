@@ -16,7 +16,7 @@ from reviewbot.languages.typescript.walker import INDEXED, THIS_MODULE, Handler,
 _EQUALITY = frozenset({"==", "===", "!=", "!=="})
 _COMPARISONS = frozenset({"<", ">", "<=", ">=", "in", "instanceof"})
 _LITERALS = {
-    "string": "String", "jsx_text": "String", "html_character_reference": "String", "number": "Number",
+    "jsx_text": "String", "html_character_reference": "String", "number": "Number",
     "true": "Boolean", "false": "Boolean", "regex": "RegExp", "null": "", "undefined": "",
 }  # fmt: skip
 
@@ -73,7 +73,21 @@ def _sequence(walker: Walker, node: Node, use: Use) -> int:
     return walker.visit(nodes[-1], use) if nodes else NONE
 
 
+def _string(walker: Walker, node: Node, use: Use) -> int:
+    walker.show_string(node)
+    return walker.literal("String")
+
+
+def _decorator(walker: Walker, node: Node, use: Use) -> int:
+    if expression := first_part(node):
+        walker.show_decorator(expression)
+        walker.visit(expression)
+    return NONE
+
+
 def _template(walker: Walker, node: Node, use: Use) -> int:
+    if walker.frameworks and all(part.type != "template_substitution" for part in node.named_children):
+        walker.show_string(node)
     for part in node.named_children:
         walker.visit(part)
     return walker.literal("String")
@@ -187,6 +201,8 @@ EXPRESSIONS: dict[str, Handler] = {
     "subscript_expression": _subscript,
     "sequence_expression": _sequence,
     "template_string": _template,
+    "string": _string,
+    "decorator": _decorator,
     "await_expression": _await,
     "unary_expression": _unary,
     "update_expression": _unary,

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Tree
 
 from reviewbot.facts import Call, FileFacts, Flag, Kind, Member, Name, Role, This
+from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.calls import CALLS
 from reviewbot.languages.typescript.commonjs import finish_commonjs
@@ -26,8 +27,9 @@ _DIRECTIVE = re.compile(rb"(?://|/\*)[/*\s]{0,9}@ts-(?:ignore|expect-error)[^\n]
 _UNCHECKED_FILE = re.compile(rb"^//+[ \t]*@ts-nocheck", re.MULTILINE)
 
 
-def extract(tree: Tree, source: bytes, *, typed: bool) -> FileFacts:
+def extract(tree: Tree, source: bytes, frameworks: Frameworks = (), *, typed: bool) -> FileFacts:
     walker = Walker(tree, source, typed, _HANDLERS, _TYPES)
+    walker.start_frameworks(frameworks)
     walker.unchecked_lines = _unchecked_lines(source)
     if walker.has_jsdoc:
         jsdoc.bind_imported_types(walker)

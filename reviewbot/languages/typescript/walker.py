@@ -137,7 +137,10 @@ class Walker(Builder):
 
     def passed(self, node: Node | None) -> int:
         """Visit an argument or a property's value, where a literal keeps its exact type."""
-        return self.constant(node) or self.visit(node)
+        constant = self.constant(node)
+        if constant and node and node.type == "string":
+            self.show_string(node)
+        return constant or self.visit(node)
 
     def test(self, node: Node | None) -> int:
         """Visit an expression of which the code asks whether it is there."""

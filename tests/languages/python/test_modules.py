@@ -2,14 +2,15 @@
 
 import pytest
 
+from reviewbot.frameworks import with_frameworks
 from reviewbot.languages.language import Origin
-from reviewbot.languages.python.modules import PythonModules
+from reviewbot.languages.registry import language_named
 from tests.support.memory import MemoryFiles
 
 
 def resolve(importer, specifier, *paths, **texts):
     files = dict.fromkeys((importer, *paths), "") | {name.replace("_", "."): text for name, text in texts.items()}
-    module = PythonModules(MemoryFiles(files)).resolve(importer, specifier)
+    module = with_frameworks(language_named("python")).modules(MemoryFiles(files)).resolve(importer, specifier)
     return (module.files or (module.key,))[0] if module.origin is Origin.REPOSITORY else module.origin
 
 
@@ -76,4 +77,4 @@ def test_a_module_that_git_ignores_may_exist():
 
 def test_a_package_that_registers_modules_may_have_any():
     files = MemoryFiles({"p/__init__.py": "import sys\nsys.modules['p.old'] = new\n", "m.py": ""})
-    assert PythonModules(files).resolve("m.py", "p.old").origin is Origin.EXTERNAL
+    assert with_frameworks(language_named("python")).modules(files).resolve("m.py", "p.old").origin is Origin.EXTERNAL

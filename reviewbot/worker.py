@@ -12,6 +12,7 @@ from zstandard import ZstdCompressor
 from reviewbot.config.settings import ExtraLanguage
 from reviewbot.languages.fingerprints import Extent, Fingerprint, fingerprints
 from reviewbot.languages.packing import pack
+from reviewbot.frameworks import RegistryWithFrameworks
 from reviewbot.languages.registry import Registry
 from reviewbot.pipes import pipes_to_parent, receive, send
 
@@ -49,7 +50,7 @@ def main() -> None:
     requests, replies = pipes_to_parent()
     setup = msgpack.decode(receive(requests), type=Setup)
     _limit_resources(setup.memory_mb)
-    registry = Registry(setup.languages)
+    registry = RegistryWithFrameworks(setup.languages)
     uncollected = 0
     while message := receive(requests):
         # This watchdog is a C thread, so it ends the process even while a parser holds the interpreter's lock.

@@ -1,4 +1,4 @@
-"""Members that an annotation processor adds to a class.
+"""The members that Lombok adds to a class.
 
 Lombok's settings live outside the file, so such a class stays open. Its usual accessors and its builder are
 supplied all the same, because calls chain through them.
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Defined, Definition, Flag, Kind, Name, Parameter, Passing, ScopeKind, Visibility
+from reviewbot.languages.framework import Framework
 from reviewbot.languages.java.members import extends_a_class
 from reviewbot.languages.java.walker import CONSTRUCTOR, Walker
 
@@ -21,16 +22,18 @@ _GENERATING: Final = frozenset({
 })  # fmt: skip
 _TAKING_FIELDS: Final = frozenset({"AllArgsConstructor", "RequiredArgsConstructor", "Data", "Value", "Builder"})
 _CONSTRUCTING: Final = _TAKING_FIELDS | {"NoArgsConstructor", "StandardException", "SuperBuilder"}
-_WEAVING: Final = frozenset({"RooJavaBean", "RooJpaActiveRecord", "RooEntity"})
-"""AspectJ adds members to the classes that carry these."""
 
 
-def add_members(walker: Walker, index: int, name: Node) -> None:
+class Lombok(Framework[Walker]):
+    triggers = (b"lombok",)
+
+    def class_body(self, index: int, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            _add_members(self.builder, index, name)
+
+
+def _add_members(walker: Walker, index: int, name: Node) -> None:
     type_ = walker.definitions[index]
-    if _WEAVING.intersection(walker.annotations[index]):
-        type_.flags |= Flag.OPEN
-    if b"lombok" not in walker.source:
-        return
     members = walker.members_of(index)
     on_type = _lombok_annotations(walker, index)
     on_members = {member: _lombok_annotations(walker, member) for member in members}
@@ -53,7 +56,7 @@ def _lombok_annotations(walker: Walker, index: int) -> set[str]:
     found = set()
     for written in walker.annotations.get(index, ()):
         name = written.rpartition(".")[2]
-        is_imported = name in walker.lombok_names or "*" in walker.lombok_names
+        is_imported = "lombok" in walker.import_roots[name] | walker.import_roots["*"]
         if name in _GENERATING and (is_imported or written.startswith("lombok.")):
             found.add(name)
     return found
@@ -74,7 +77,7 @@ def _accessors(walker: Walker, field: Definition, annotations: set[str], written
 
 
 def _accessor(walker: Walker, field: Definition, name: str, parameters: list[Parameter], result: int) -> None:
-    """A method that stands where its field does, so that a change to the field reaches its callers."""
+    """Add a method at its field's position, so that a change to the field reaches its callers."""
     method = replace(
         field, kind=Kind.METHOD, name=name, flags=field.flags & Flag.STATIC, visibility=Visibility.PUBLIC,
         signature=f"{name}({field.name if parameters else ''})", type=result, value=NONE, parameters=parameters,
@@ -84,10 +87,10 @@ def _accessor(walker: Walker, field: Definition, name: str, parameters: list[Par
 
 
 def _constructors(walker: Walker, at: Node, members: dict[int, Definition], annotations: set[str]) -> None:
-    """A lone generated constructor takes the class's fields. Beside others, it may take anything."""
+    """Add the generated constructor. A lone one takes the class's fields. Beside others, it may take anything."""
     type_ = walker.definitions[walker.owner]
     wanted = annotations & _CONSTRUCTING
-    wanted = {one for one in wanted if one.endswith("ArgsConstructor")} or wanted
+    wanted = {name for name in wanted if name.endswith("ArgsConstructor")} or wanted
     is_alone = len(wanted) == 1 and all(member.kind is not Kind.CONSTRUCTOR for member in members.values())
     is_plain = type_.kind is Kind.CLASS and not extends_a_class(type_) and "FieldDefaults" not in annotations
     if is_alone and is_plain and wanted <= _TAKING_FIELDS:

@@ -1,2 +1,0 @@
-# A plugin from outside the repository may supply any fixture.
-from _plugins import *
