@@ -10,10 +10,10 @@ from reviewbot.documents.library import Library, reader_version
 from reviewbot.documents.model import Citation, Document, Form, Section
 from reviewbot.documents.places import affects_module_paths, dotted, sample_folder_of
 from reviewbot.documents.renames import RenameTracker
-from reviewbot.documents.vocabulary import as_type
 from reviewbot.facts import Kind
 from reviewbot.resolve.graph.model import Edge, EdgeType, FileNode, Node, SymbolNode
 from reviewbot.resolve.source import Def
+from reviewbot.reviewing.vocabulary import as_type
 
 _LINKS = "links"
 _QUALIFIED = "qualified-name"

@@ -14,12 +14,12 @@ import msgspec
 from reviewbot.documents.model import Citation, Document, Markup, Outline, Text
 from reviewbot.documents.places import sample_folder_of
 from reviewbot.documents.store import DocumentStore
-from reviewbot.documents.vocabulary import is_about_the_past
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import Index
 from reviewbot.index.skipping import Skipping
 from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.vocabulary import is_about_the_past
 
 if TYPE_CHECKING:
     from reviewbot.documents.linker import Link, Linker

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from reviewbot.documents.model import Citation, Form, Sort, Words, Written
 from reviewbot.documents.places import LinkableFiles, dotted
-from reviewbot.documents.vocabulary import as_type, is_common, is_distinctive, words_of
 from reviewbot.facts import Kind, Passing, Space
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.meaning import Meaning
@@ -15,6 +14,7 @@ from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.resolve.values import Instance, ModuleValue, Type
 from reviewbot.reviewing.diff.edits import is_local
+from reviewbot.reviewing.vocabulary import as_type, is_common, is_distinctive, words_of
 
 _NAMED_TYPES = TYPES | {Kind.ALIAS}
 _DATA = frozenset({Kind.FIELD, Kind.PROPERTY, Kind.VARIANT})

@@ -9,12 +9,12 @@ from functools import cached_property
 
 from reviewbot.documents.library import Library
 from reviewbot.documents.model import Citation, Document, Form
-from reviewbot.documents.vocabulary import is_a_record, is_about_the_past, is_distinctive, words_of
 from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.model import Change, Mention
+from reviewbot.reviewing.vocabulary import is_a_record, is_about_the_past, is_distinctive, words_of
 
 _LONGEST_TEXT = 300
 _MOST_CURRENT_PAGES = 30

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator
 from reviewbot.documents import edges
 from reviewbot.documents.library import Library
 from reviewbot.documents.places import LinkableFiles
-from reviewbot.documents.vocabulary import is_common, words_of
 from reviewbot.resolve.graph.model import Edge
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.rank.embeddings import Embedder
+from reviewbot.reviewing.vocabulary import is_common, words_of
 
 _SHORTLIST = 8
 _MOST_GUESSES = 3

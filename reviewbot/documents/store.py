@@ -11,10 +11,10 @@ from typing import Final, NamedTuple
 import msgspec
 
 from reviewbot.documents.model import INGESTED, Document, Heading, Markup, Text
-from reviewbot.documents.vocabulary import UNSPACED, words_of
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.command import CommandError
 from reviewbot.git.repo import Repository
+from reviewbot.reviewing.vocabulary import UNSPACED, words_of
 
 FORMAT_VERSION: Final = 1
 _FILE = "documents.sqlite"

@@ -1,4 +1,4 @@
-"""A commit or a working tree as a map from path to blob. Symbolic links are left out, and submodules listed apart."""
+"""A commit or a working tree as a map from path to blob. Symbolic links and submodules are listed apart."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from reviewbot.git.objects import Objects, Unread
 _REGULAR_FILE = "100"
 """How the modes 100644 and 100755 begin."""
 _SUBMODULE = "160000"
+_LINK = "120000"
 _INDEXED = frozenset({f"H {_REGULAR_FILE}", f"S {_REGULAR_FILE}"})
 _DIFFERING = re.compile(rb"\0([^HS]) ([^\0]*)")
 """Matches an entry of `ls-files -t` for a file that differs from the index."""
@@ -20,7 +21,12 @@ _DIFFERING = re.compile(rb"\0([^HS]) ([^\0]*)")
 
 class Snapshot:
     def __init__(
-        self, objects: Objects, commit: str | None, blobs: Mapping[str, str], submodules: Mapping[str, str] = {}
+        self,
+        objects: Objects,
+        commit: str | None,
+        blobs: Mapping[str, str],
+        submodules: Mapping[str, str] = {},
+        links: Mapping[str, str] = {},
     ) -> None:
         self.objects = objects
         self.commit = commit
@@ -28,6 +34,8 @@ class Snapshot:
         self.blobs = blobs
         self.submodules = submodules
         """The commit of each submodule, by path. It is empty where the working tree's differs from the index's."""
+        self.links = links
+        """The blob that holds each symbolic link's target, by path. It is empty in the same case."""
 
     @cached_property
     def tree(self) -> str:
@@ -58,7 +66,8 @@ def commit_snapshot(folder: Path, objects: Objects, commit: str) -> Snapshot:
     start = len("100644 blob ")
     end = start + len(commit)
     blobs = {entry[end + 1 :]: entry[start:end] for entry in entries if entry[:3] == _REGULAR_FILE}
-    return Snapshot(objects, commit, blobs, _submodules(entries, f"{_SUBMODULE} commit ", len(commit)))
+    submodules = _of_mode(entries, f"{_SUBMODULE} commit ", len(commit))
+    return Snapshot(objects, commit, blobs, submodules, _of_mode(entries, f"{_LINK} blob ", len(commit)))
 
 
 def working_snapshot(root: Path, objects: Objects) -> Snapshot:
@@ -72,19 +81,23 @@ def working_snapshot(root: Path, objects: Objects) -> Snapshot:
     name = end + len(" 0\t")
     blobs = {entry[name:]: entry[start:end] for entry in entries if entry[:5] in _INDEXED}
     differing = [rest if tag == b"?" else rest.partition(b"\t")[2] for tag, rest in _DIFFERING.findall(b"\0" + listing)]
-    submodules = _submodules(entries, f"H {_SUBMODULE} ", end - start)
+    submodules = _of_mode(entries, f"H {_SUBMODULE} ", end - start)
+    links = _of_mode(entries, f"H {_LINK} ", end - start)
     for path in dict.fromkeys(name.decode(errors="surrogateescape") for name in differing):
         if path in submodules:
             submodules[path] = ""
+        links.pop(_escaped(path), None)
         if (size := _regular_size(root, path)) is None:
             blobs.pop(_escaped(path), None)
+            if os.path.islink(_locate(root, path)):
+                links[_escaped(path)] = ""
         else:
             blobs[_escaped(path)] = objects.add_file(_locate(root, path), size)
-    return Snapshot(objects, None, blobs, submodules)
+    return Snapshot(objects, None, blobs, submodules, links)
 
 
-def _submodules(entries: list[str], prefix: str, id_length: int) -> dict[str, str]:
-    """Return the path and commit of each entry that starts with `prefix`, which the commit's ID follows."""
+def _of_mode(entries: list[str], prefix: str, id_length: int) -> dict[str, str]:
+    """Return the path and object of each entry that starts with `prefix`, which the object's ID follows."""
     found = (entry.removeprefix(prefix) for entry in entries if entry.startswith(prefix))
     return {entry.partition("\t")[2]: entry[:id_length] for entry in found}
 

@@ -21,6 +21,10 @@ def is_program(path: str) -> bool:
     return _suffix(path) in _PROGRAMS
 
 
+def is_prose(path: str) -> bool:
+    return _suffix(path) in _PROSE
+
+
 def may_hold_code(path: str) -> bool:
     """Return whether the file may use a symbol, as a template, script or config may. Prose, media and data do not."""
     suffix = _suffix(path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from reviewbot.git.diff import FileChange
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import caches
-from reviewbot.index.file_types import may_hold_code, unread_type
+from reviewbot.index.file_types import is_prose, may_hold_code, unread_type
 from reviewbot.index.parses import Parses, Source
 from reviewbot.index.pool import Progress
 from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, GENERATED_NAMES, Skipping
@@ -24,6 +24,7 @@ from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
 from reviewbot.text import decode
 
 _TEXTS_KEPT = 1024
+_OWN_TEXTS = "<texts>"
 
 
 class Index:
@@ -165,14 +166,17 @@ class SnapshotFiles:
         return found
 
     def unread_containing(self, word: str, family: str) -> dict[str, str]:
-        if family not in self._unread_blobs:
-            self._unread_blobs[family] = self._index_unread(family)
-        holders = self._unread_blobs[family]
-        paths = [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
+        paths = self._others_containing(
+            word, family, lambda path: self._is_in_family(family, path) or self._may_hold_code(path)
+        )
         paths += [
             path for path in self.containing(word) if self.is_generated(path) and self._is_in_family(family, path)
         ]
         return {path: self.why_unread(path) or self._skipped(path) or unread_type(path) for path in sorted(paths)}
+
+    def texts_containing(self, word: str) -> list[str]:
+        """Return the project's own text files, of any type, that hold each part of a name."""
+        return sorted([*self.containing(word), *self._others_containing(word, _OWN_TEXTS, self._is_own_text)])
 
     def is_generated(self, path: str) -> bool:
         """Return whether a tool wrote the file. It is parsed, so its names resolve, but is not itself reviewed."""
@@ -224,15 +228,20 @@ class SnapshotFiles:
             holders[blob] = [path for path in holders[blob] if self._is_kept(path)]
         return holders
 
-    def _index_unread(self, family: str) -> dict[str, list[str]]:
-        """Index the words of a family's skipped files and of files of unknown types. Return each blob's paths."""
-        read = {path for paths in self._searchable.values() for path in paths} | self._unsearchable.keys()
-        holders: dict[str, list[str]] = {}
-        for path, blob in self.snapshot.blobs.items():
-            if path not in read and (self._is_in_family(family, path) or self._may_hold_code(path)):
-                holders.setdefault(blob, []).append(path)
-        self._index.words.cover(holders)
-        return holders
+    def _others_containing(self, word: str, group: str, belongs: Callable[[str], bool]) -> list[str]:
+        """Search a group of the files that are not searchable sources. Their words are indexed on first need."""
+        if (holders := self._unread_blobs.get(group)) is None:
+            holders = self._unread_blobs[group] = {}
+            read = {path for paths in self._searchable.values() for path in paths} | self._unsearchable.keys()
+            for path, blob in self.snapshot.blobs.items():
+                if path not in read and belongs(path):
+                    holders.setdefault(blob, []).append(path)
+            self._index.words.cover(holders)
+        return [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
+
+    def _is_own_text(self, path: str) -> bool:
+        is_text = may_hold_code(path) or is_prose(path)
+        return is_text and not self._index.registry.dialect_of(path) and not self._skipped(path)
 
     def _is_in_family(self, family: str, path: str) -> bool:
         language = self.language(path)

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from reviewbot.documents.markup.draft import Draft
 from reviewbot.documents.model import Form, Words, Written
-from reviewbot.documents.vocabulary import is_common, is_distinctive
+from reviewbot.reviewing.vocabulary import is_common, is_distinctive
 
 NAME: Final = r"\$?[^\W\d]\w{0,99}+"
 CHAIN: Final = rf"(?<!\w){NAME}(?:(?:\.|::|#){NAME}){{0,15}}+"

@@ -11,8 +11,8 @@ import msgspec
 from msgspec.structs import replace
 
 from reviewbot.documents.model import Citation, Form, Heading, Outline, Section, Words, Written
-from reviewbot.documents.vocabulary import UNSPACED, is_title_of_the_past
 from reviewbot.facts import MODULE_NAME, NONE
+from reviewbot.reviewing.vocabulary import UNSPACED, is_title_of_the_past
 
 
 class Bound(NamedTuple):
