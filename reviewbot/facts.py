@@ -1,4 +1,4 @@
-"""What a source file says, in terms that no language owns.
+"""The facts of a source file: its definitions, bindings, expressions and sites, in one form for all languages.
 
 Facts are a pure function of a file's bytes and dialect. They hold no path, so they are cached by blob. Records refer
 to each other by their index in the file's arrays, with `NONE` for no record. Positions are byte offsets into the
@@ -304,14 +304,14 @@ class Parameter(_Record):
     default: str | None = None
     """The default's source text; "" where the parameter is optional without one; None where it is required."""
     property_defaults: tuple[tuple[str, str], ...] = ()
-    """Where it is taken apart in the signature: the name and the default's source text of each property with one."""
+    """Where it is destructured in the signature: the name and the default's source text of each property with one."""
 
 
 class Relation(IntEnum):
     EXTENDS = 0
     IMPLEMENTS = 1
     DELEGATES = 2
-    """Its members show through, but nothing overrides them: Go embedding, `Deref`, an object's spread."""
+    """Its members are reachable, but nothing overrides them: Go embedding, `Deref`, an object's spread."""
 
 
 class Base(_Record):
@@ -354,7 +354,7 @@ class Definition(_Record):
     context: int = NONE
     """For a lambda or an object literal, the value that its place expects. Untyped parameters take their types."""
     raises: list[str] = []
-    """The last name of each exception type that its own body lets out, or that it declares."""
+    """The last name of each exception type that its own body raises and does not catch, or that it declares."""
     failures: list[str] = []
     """Where errors are results: the last name of each that its own body gives, and "" for any that has no name."""
     implied_value: str = ""
@@ -392,7 +392,7 @@ class Binder(IntEnum):
 
 
 class Binding(_Record):
-    """One binder of a name. Record every one, even with no type or value: unseen shadowing gives wrong edges.
+    """One place that binds a name. Record every one, even with no type or value: unseen shadowing gives wrong edges.
 
     A use sees the bindings that started before it, latest first, back to the first whose `until` lies beyond the use.
     So an assignment in a branch sets `until` to the branch's end: inside it is the value, and afterwards one option.
@@ -442,7 +442,7 @@ class Role(IntEnum):
 
 
 class Use(IntEnum):
-    """What becomes of a site's value at once."""
+    """How a site's value is used directly."""
 
     OTHER = 0
     DISCARDED = 1

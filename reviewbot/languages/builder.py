@@ -77,7 +77,7 @@ class Builder:
         return self.add(Name(self.text(node), self.scope, node.start_byte, space))
 
     def builtin(self, name: str) -> int:
-        """The prelude's global of that name."""
+        """Return the prelude's global of that name."""
         if (index := self._shared.get((Name, name))) is None:
             index = self._shared[Name, name] = self.add(Name(name, space=Space.VALUE | Space.TYPE))
         return index
@@ -91,7 +91,7 @@ class Builder:
         return NONE if of_type == NONE else self.add(InstanceOf(of_type))
 
     def call(self, callee: int, arguments: list[Argument], *, fields: bool = False) -> int:
-        """A call, which becomes the context of each lambda and object literal among its arguments."""
+        """Add a call, and make it the context of each lambda and object literal among its arguments."""
         call = self.add(Call(callee, arguments, fields))
         for index, argument in enumerate(arguments):
             if argument.value != NONE and type(defined := self.expressions[argument.value]) is Defined:
@@ -99,7 +99,7 @@ class Builder:
         return call
 
     def implicit_call(self, receiver: int, method: str) -> int:
-        """A call that the language makes by itself, such as to an iterator."""
+        """Add a call that the language makes by itself, such as to an iterator."""
         if receiver == NONE:
             return NONE
         return self.add(Call(self.add(Member(receiver, method, Space.VALUE | Space.METHOD))))
@@ -128,7 +128,7 @@ class Builder:
     # ---- Definitions and scopes
 
     def define(self, kind: Kind, name: Node | None, node: Node, body: Node | None = None) -> int:
-        """A definition that spans `node`, inside the current owner. It is not yet bound to its name."""
+        """Add a definition that spans `node`, inside the current owner. It is not yet bound to its name."""
         row, column = (name or node).start_point
         start, end = node.start_byte, node.end_byte
         body_start = body.start_byte if body else end
@@ -146,12 +146,12 @@ class Builder:
         return len(self.definitions) - 1
 
     def one_line(self, start: int, end: int) -> str:
-        """The source between two positions, as a signature shows it."""
+        """Return the source between two positions, as a signature shows it."""
         text = self.source[start : min(end, start + 4 * _LONGEST_SIGNATURE)].decode(errors="replace")
         return " ".join(text.split()).rstrip(" :={;")[:_LONGEST_SIGNATURE]
 
     def bind(self, name: str, binder: Binder, space: int = Space.VALUE, *, value: int = NONE) -> Binding:
-        """A binding that holds in all of the current scope, until the extractor says otherwise."""
+        """Add a binding that holds in all of the current scope, until the extractor says otherwise."""
         binding = Binding(name, self.scope, binder, space, NONE, NONE, value)
         self.facts.bindings.append(binding)
         return binding
@@ -238,7 +238,7 @@ class Builder:
 
     def finish(self) -> FileFacts:
         facts = self.facts
-        facts.sites = self._sites_beyond_locals()
+        facts.sites = self._sites_without_locals()
         facts.sites.sort(key=attrgetter("line", "column"))
         self._narrow_to_names()
         facts.markers = self._marker_lines()
@@ -247,8 +247,8 @@ class Builder:
             self.definitions[0].flags |= Flag.DAMAGED
         return facts
 
-    def _sites_beyond_locals(self) -> list[Site]:
-        """Reading or writing a local variable refers to no symbol, so it needs no site."""
+    def _sites_without_locals(self) -> list[Site]:
+        """Return the sites less those of local variables, which refer to no symbol."""
         scopes = self.facts.scopes
         local_since: dict[tuple[int, str], int] = {}
         others = set()

@@ -46,26 +46,28 @@ def extents(definitions: Sequence[Definition], source: bytes, indexes: Iterable[
     line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
     members, found = _member_spans(definitions), []
     for index in indexes:
-        one, body = definitions[index], []
-        position = one.body_start
-        for start, end in [*sorted(members[index]), (one.end, one.end)]:
-            body.append((position, min(start, one.end)))
+        definition, body = definitions[index], []
+        position = definition.body_start
+        for start, end in [*sorted(members[index]), (definition.end, definition.end)]:
+            body.append((position, min(start, definition.end)))
             position = max(position, end)
-        name_start = line_starts[one.line - 1] + one.column if index and source else NONE
-        found.append(Extent((one.start, one.body_start), body, name_start))
+        name_start = line_starts[definition.line - 1] + definition.column if index and source else NONE
+        found.append(Extent((definition.start, definition.body_start), body, name_start))
     return found
 
 
 def fingerprints(tree: Tree, source: bytes, wanted: Sequence[Extent], layout: Layout) -> list[Fingerprint]:
-    tokens = _Tokens(tree.root_node, source, layout, [span for one in wanted for span in (one.signature, *one.body)])
+    tokens = _Tokens(
+        tree.root_node, source, layout, [span for extent in wanted for span in (extent.signature, *extent.body)]
+    )
     return [
-        Fingerprint(tokens.digest([one.signature], one.name_start), tokens.digest(one.body, one.name_start))
-        for one in wanted
+        Fingerprint(tokens.digest([extent.signature], extent.name_start), tokens.digest(extent.body, extent.name_start))
+        for extent in wanted
     ]
 
 
 def _member_spans(definitions: Sequence[Definition]) -> defaultdict[int, list[_Span]]:
-    """For each definition, the named ones that change apart from it. What a function defines is part of its body."""
+    """Return the spans of each definition's named members. What a function defines is part of its body."""
     spans = defaultdict(list)
     for definition in definitions[1:]:
         if definition.name and definition.kind is not Kind.TYPE_PARAMETER:
@@ -93,7 +95,7 @@ class _Tokens:
         self._flatten(root)
 
     def digest(self, spans: list[_Span], name_start: int) -> int:
-        """The hash of the tokens that start in these spans, which are in order."""
+        """Return the hash of the tokens that start in these spans, which are in order."""
         starts = self.starts
         inside = (range(bisect_left(starts, start), bisect_left(starts, end)) for start, end in spans)
         kept = [index for indexes in inside for index in indexes if starts[index] != name_start]
@@ -141,7 +143,7 @@ class _Tokens:
             join = depth
 
     def _parts(self, node: Node) -> list[Node | _Span]:
-        """A node's children, and any text between them for which the grammar has no node, as around an escape."""
+        """Return a node's children, and any text between them that has no node, as around an escape."""
         parts: list[Node | _Span] = []
         position = node.start_byte
         for child in node.children:

@@ -1,4 +1,4 @@
-"""What a language brings, and what it may ask of a snapshot."""
+"""The parts of a language, and the view of a snapshot that its module map reads."""
 
 from __future__ import annotations
 
@@ -31,41 +31,41 @@ class Files(Protocol):
 
     @property
     def paths(self) -> Collection[str]:
-        """Every regular file, in a collection with quick membership."""
+        """Return every regular file, in a collection with quick membership."""
 
     @property
     def sources(self) -> Collection[str]:
-        """The paths in a language that we read, less vendored and ignored ones, with quick membership."""
+        """Return the paths in a language that we read, less vendored and ignored ones, with quick membership."""
 
     @property
     def problems(self) -> Mapping[str, str]:
-        """The files that were wanted and could not be read, and why."""
+        """Return the files that were wanted and could not be read, and why."""
 
     def why_unread(self, path: str) -> str | None:
-        """Why a change to a file in a language that we read cannot be reviewed. None if it can."""
+        """Return why a change to a file in a language that we read cannot be reviewed, or None if it can."""
 
     def read(self, path: str) -> str | None:
-        """The file's text with LF line ends, or None if it is absent, binary or too large."""
+        """Return the file's text with LF line ends, or None if it is absent, binary or too large."""
 
     def lines(self, path: str) -> Sequence[str]:
-        """The same by line, where what cannot be read is blank. The latest are kept."""
+        """Return the file's lines, blank where it cannot be read. The latest are cached."""
 
     def language(self, path: str) -> Language | None: ...
 
     def facts(self, path: str) -> Facts | None:
-        """None for a file that is absent, skipped or unreadable. One blob gives one object in every snapshot."""
+        """Return a file's facts, or None if it is absent, skipped or unreadable. One blob gives one object."""
 
     def is_generated(self, path: str) -> bool:
-        """Its definitions can be used, but its own sites are nobody's to mend."""
+        """Return whether a file is generated. Its definitions can be used, but its sites are not reported."""
 
     def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
-        """By path, one for each extent. A file that cannot be parsed for them is left out, and is a problem."""
+        """Return each extent's fingerprint, by path. A file that cannot be parsed is left out, as a problem."""
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Make these files' facts ready together, which is quicker than one by one."""
 
     def containing(self, word: str) -> Collection[str]:
-        """The sources that hold this identifier, and perhaps a few more, with quick membership."""
+        """Return the sources that hold this identifier, and perhaps a few more, with quick membership."""
 
     def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
         """Return the files that hold this identifier and are not searched for a family's callers, each with why."""
@@ -102,45 +102,45 @@ class ModuleMap(ABC):
 
     @abstractmethod
     def resolve(self, importer: str, specifier: str) -> Module:
-        """The module that a `ModuleRef` in this file means."""
+        """Return the module that a `ModuleRef` in this file means."""
 
     @abstractmethod
     def surroundings(self, path: str, space: int) -> Sequence[Module]:
-        """The modules whose names a file sees with no import, nearest first, the prelude's globals last.
+        """Return the modules whose names a file sees with no import, nearest first, the prelude's globals last.
 
         Those of the repository come before the file's wildcards, as a package's other files do.
         """
 
     @abstractmethod
     def importers(self, path: str) -> Collection[str]:
-        """Every source that may name this file's module in an import, found without parsing. More do no harm."""
+        """Return every source that may import this file's module, without parsing. Extra ones do no harm."""
 
     def has_submodule(self, path: str, name: str) -> bool:
-        """Whether importing some module binds it under this name in the file's own scope."""
+        """Return whether importing some module binds it under this name in the file's own scope."""
         return False
 
     def child(self, module: Module, name: str) -> Module | None:
-        """The submodule that is a member of a module without a binding for it."""
+        """Return the submodule that is a member of a module without a binding for it."""
         return None
 
     def supplier(self, module: Module, space: int) -> Module | None:
-        """Further files whose names in one namespace are members of a module, as a crate's exported macros are."""
+        """Return further files whose names in one namespace are a module's members, such as exported macros."""
         return None
 
     def extenders(self, path: str) -> Collection[str] | None:
-        """The files that may extend a type defined in this one. None means any of the family."""
+        """Return the files that may extend a type defined in this one. None means any of the family."""
         return None
 
     def project(self, path: str) -> str:
-        """The folder of the unit that this file is built in: its crate, Go module or package."""
+        """Return the folder of the unit that this file is built in: its crate, Go module or package."""
         return ""
 
     def shares_package(self, user: str, definer: str) -> bool:
-        """Whether one file may use another's names of `PACKAGE` visibility."""
+        """Return whether one file may use another's names of `PACKAGE` visibility."""
         return True
 
     def configures(self, path: str) -> bool:
-        """Whether a change to this file can alter what specifiers mean in other files."""
+        """Return whether a change to this file can alter what specifiers mean in other files."""
         return False
 
     def manifest_error(self, path: str) -> str:
@@ -168,7 +168,7 @@ class Language:
     family: str
     traits: LanguageTraits
     parse: Callable[[bytes], Tree]
-    """From UTF-8 with LF line ends. It may mend what the grammar rejects, keeping every position."""
+    """From UTF-8 with LF line ends. It may repair what the grammar rejects, keeping every position."""
     extract: Callable[..., FileFacts]
     """From a tree and its source. A family that has frameworks also takes them, as `frameworks`."""
     modules: Callable[[Files], ModuleMap]
@@ -187,7 +187,7 @@ class Language:
     """A top-level type must be in the file of its name."""
     special_names: str = ""
     """A pattern for the names that the language, its runtime or its standard library gives a meaning of its own,
-    beyond the grammar's keywords. `rename` is wary of them."""
+    beyond the grammar's keywords. `rename` treats them with caution."""
     layout: Layout = Layout()
     prelude: Path | None = None
     """A folder of stubs, written in the language itself."""

@@ -14,7 +14,7 @@ PIECE: Final = 8
 """How many records are decoded together."""
 EDGE: Final = "I"
 Alias = tuple[int, str, int, int]
-"""A binding's scope, name and place among its namesakes there, and the expression that spells what it holds."""
+"""A binding's scope, name and place among those of its name there, and the expression that spells what it holds."""
 
 
 class Pieces(Struct, array_like=True, gc=False):
@@ -75,8 +75,10 @@ class Facts:
 
     @cached_property
     def bindings(self) -> list[Binding]:
-        """Scope by scope."""
-        return [one for scope in range(len(self.scopes)) for named in self.bound[scope].values() for one in named]
+        """Return all bindings, scope by scope."""
+        return [
+            binding for scope in range(len(self.scopes)) for named in self.bound[scope].values() for binding in named
+        ]
 
     @cached_property
     def symbols(self) -> dict[str, tuple[int, ...]]:

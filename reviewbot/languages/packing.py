@@ -23,9 +23,9 @@ def pack(facts: FileFacts) -> bytes:
     bound: list[dict[str, list[Binding]]] = [{} for _ in facts.scopes]
     places = {}
     for binding in sorted(facts.bindings, key=attrgetter("start")):
-        namesakes = bound[binding.scope].setdefault(binding.name, [])
-        places[id(binding)] = len(namesakes)
-        namesakes.append(binding)
+        same_name = bound[binding.scope].setdefault(binding.name, [])
+        places[id(binding)] = len(same_name)
+        same_name.append(binding)
     extension = Kind.EXTENSION
     return encode(
         Packed(
@@ -33,21 +33,21 @@ def pack(facts: FileFacts) -> bytes:
             definitions=_pieces(facts.definitions),
             expressions=_pieces(facts.expressions),
             sites=_pieces(facts.sites),
-            bindings=_one_by_one(bound, len(bound)),
+            bindings=_encode_separately(bound, len(bound)),
             symbols=Raw(encode(_symbols(facts))),
             spelled=Raw(encode(_spelled(facts, speller))),
             aliases=Raw(encode(_aliases(facts, speller, places))),
             derived=Raw(encode(_derived(facts, speller))),
-            extensions=[index for index, one in enumerate(facts.definitions) if one.kind is extension],
+            extensions=[index for index, definition in enumerate(facts.definitions) if definition.kind is extension],
         )
     )
 
 
 def _pieces(records: Sequence[object]) -> Pieces:
-    return _one_by_one([records[at : at + PIECE] for at in range(0, len(records), PIECE)], len(records))
+    return _encode_separately([records[at : at + PIECE] for at in range(0, len(records), PIECE)], len(records))
 
 
-def _one_by_one(values: Sequence[object], count: int) -> Pieces:
+def _encode_separately(values: Sequence[object], count: int) -> Pieces:
     encoded = list(map(_ENCODER.encode, values))
     edges = array(EDGE, accumulate(map(len, encoded), initial=0))
     return Pieces(count, memoryview(b"".join(encoded)), memoryview(edges.tobytes()))
@@ -73,7 +73,7 @@ def _spelled(facts: FileFacts, speller: Speller) -> dict[str, list[int]]:
 
 
 def _aliases(facts: FileFacts, speller: Speller, places: dict[int, int]) -> dict[str, list[Alias]]:
-    """The bindings that hold only a name."""
+    """Return the bindings that hold only a name."""
     table, expressions, definitions = defaultdict(list), facts.expressions, facts.definitions
     defining, alias = Binder.DEFINITION, Kind.ALIAS
     for binding in facts.bindings:
@@ -89,7 +89,7 @@ def _aliases(facts: FileFacts, speller: Speller, places: dict[int, int]) -> dict
 
 def _derived(facts: FileFacts, speller: Speller) -> list[tuple[int, list[str]]]:
     return [
-        (index, [speller.spelling(speller.without_type_arguments(base.type)) for base in one.bases])
-        for index, one in enumerate(facts.definitions)
-        if one.bases and one.kind is not Kind.OBJECT
+        (index, [speller.spelling(speller.without_type_arguments(base.type)) for base in definition.bases])
+        for index, definition in enumerate(facts.definitions)
+        if definition.bases and definition.kind is not Kind.OBJECT
     ]

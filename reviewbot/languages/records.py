@@ -19,7 +19,7 @@ class Records(Protocol[_Item]):
 
 
 def lazy_records(count: int, make: Callable[[int], Iterable[tuple[int, _Value]]]) -> Records[_Value]:
-    """`make` gives the record at an index, and any neighbours that come with it, each after its own index."""
+    """Return records made on first need. `make` gives one and any neighbours, each after its index."""
     records = _LazyRecords()
     records.count, records.make = count, make
     return cast(Records[_Value], records)

@@ -51,7 +51,7 @@ class Entry(NamedTuple):
     """In lower case, with their dot."""
     origin: str
     identity: str
-    """Everything, beyond a file's bytes and our own source, on which its facts depend."""
+    """Return all that a dialect's facts depend on, beyond a file's bytes and our own source."""
     load: Callable[[], Language]
 
 
@@ -62,10 +62,12 @@ class Registry:
         self._configured = {f"config:{index}": _configured(extra) for index, extra in enumerate(extras)}
 
     def dialect_of(self, path: str) -> str | None:
-        return _claimant(self._configured, path) or dialect_of(path) or _claimant(self._installed, path)
+        return (
+            _dialect_by_suffix(self._configured, path) or dialect_of(path) or _dialect_by_suffix(self._installed, path)
+        )
 
     def dialects(self, paths: Iterable[str]) -> dict[str, str]:
-        """`dialect_of` for each path that has one. Most runs add no language, and need no call for each path."""
+        """Return `dialect_of` for each path that has one, with a quick path for runs that add no language."""
         if self._configured or self._installed:
             return {path: dialect for path in paths if (dialect := self.dialect_of(path))}
         known = {f".{suffix}": dialect for suffix, dialect in SUFFIXES.items()}.get
@@ -79,17 +81,19 @@ class Registry:
         return dialect if dialect in PACKAGES else self._added(dialect).identity
 
     def ignores_case(self, dialect: str) -> bool:
-        """Whether its facts hold names in lower case, however they are written."""
+        """Return whether its facts hold names in lower case, however they are written."""
         return dialect == "sql"
 
     def entries(self) -> Iterator[Entry]:
-        """Every language, each with only the suffixes that it really gets."""
+        """Yield every language, each with only the suffixes that it really gets."""
         built_in = {
             name: Entry(name, _dotted(suffixes.split()), "built in", name, partial(language_named, name))
             for name, _, suffixes in _RESOLVED + _SHALLOW
         }
         for dialect, entry in (built_in | self._configured | self._installed).items():
-            yield entry._replace(suffixes=tuple(each for each in entry.suffixes if self.dialect_of(each) == dialect))
+            yield entry._replace(
+                suffixes=tuple(suffix for suffix in entry.suffixes if self.dialect_of(suffix) == dialect)
+            )
 
     def _added(self, dialect: str) -> Entry:
         return self._configured.get(dialect) or self._installed[dialect]
@@ -103,10 +107,14 @@ class Registry:
         from reviewbot.languages.tags.custom import plugins
 
         return {
-            f"plugin:{each.name}": Entry(
-                each.name, _dotted(each.suffixes), each.package, f"{each.package}\n{each.name}\n{each.query}", each.load
+            f"plugin:{plugin.name}": Entry(
+                plugin.name,
+                _dotted(plugin.suffixes),
+                plugin.package,
+                f"{plugin.package}\n{plugin.name}\n{plugin.query}",
+                plugin.load,
             )
-            for each in plugins(ENTRY_POINT_GROUP)
+            for plugin in plugins(ENTRY_POINT_GROUP)
         }
 
 
@@ -116,7 +124,7 @@ def language_of(path: str) -> Language | None:
 
 
 def dialect_of(path: str) -> str | None:
-    """The name of a path's built-in language, with nothing imported."""
+    """Return the name of a path's built-in language, with nothing imported."""
     _, dot, suffix = path.rpartition(".")
     return SUFFIXES.get(suffix.lower()) if dot else None
 
@@ -128,7 +136,7 @@ def language_named(dialect: str) -> Language:
 
 
 def _configured(extra: ExtraLanguage) -> Entry:
-    """It is built at once, so that a fault in the config is an error and not a gap in each of its files."""
+    """Build a configured language at once, so that a fault in the config is an error and not a gap."""
     from reviewbot.languages.tags.custom import configured_language
 
     suffixes = _dotted(extra.suffixes)
@@ -143,11 +151,11 @@ def _configured(extra: ExtraLanguage) -> Entry:
 
 
 def _dotted(suffixes: Sequence[str]) -> tuple[str, ...]:
-    """`lua`, `.lua` and `*.lua` are one suffix."""
+    """Normalise suffixes: `lua`, `.lua` and `*.lua` are the same."""
     return tuple(f".{suffix.lstrip('*.').lower()}" for suffix in suffixes)
 
 
-def _claimant(entries: dict[str, Entry], path: str) -> str | None:
+def _dialect_by_suffix(entries: dict[str, Entry], path: str) -> str | None:
     for dialect, entry in entries.items():
         if path.lower().endswith(entry.suffixes):
             return dialect

@@ -17,7 +17,7 @@ class Speller:
         return site.line, column, site.line, column + site.name_length
 
     def subject(self, site: Site) -> int:
-        """The expression that names what a site is about: a call's callee, less any type arguments."""
+        """Return the expression that names what a site is about: a call's callee, less any type arguments."""
         index = site.expression
         written = self.expressions[index]
         if type(written) is Call and site.role is _CALL:
@@ -32,6 +32,6 @@ class Speller:
         return index
 
     def spelling(self, index: int) -> str:
-        """The last name that an expression spells, or "" if it is no `Name` or `Member`."""
+        """Return the last name that an expression spells, or "" if it is no `Name` or `Member`."""
         expression = self.expressions[index] if index != NONE else None
         return expression.name if type(expression) is Name or type(expression) is Member else ""

@@ -31,7 +31,7 @@ class Hook(Flag):
     ABSTRACTNESS = auto()
     """Whether an abstract member counts as supplied."""
     STAND_IN = auto()
-    """An instance that is held in a field shows something else in its place."""
+    """An instance that is held in a field decides what reading that field gives."""
     SUBCLASSES = auto()
     """It is passed each subclass, and has its other effects on those, if its code changes them."""
     HOLDER = auto()
@@ -147,7 +147,7 @@ class MemberTraits:
     absent_members_are_null: bool = False
     """Reading a member that does not exist gives null, so only using the value fails."""
     skips_hidden_members: bool = False
-    """A look-up passes over a member that may not be used from there, and takes the next of that name."""
+    """A look-up skips a member that may not be used from there, and takes the next of that name."""
     private_prefix: str = ""
     """A name that begins with this, and does not end with it, is another member in each class."""
     hooks: dict[str, Hook] = field(default_factory=dict)

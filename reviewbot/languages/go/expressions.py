@@ -67,7 +67,7 @@ class ExpressionLowering(TypeLowering):
     def function_body(self, node: Node) -> None: ...
 
     def expression(self, node: Node | None, use: Use = Use.OTHER, results: int = 1) -> int:
-        """`results` is how many values the place takes, or `NONE` where it takes any number."""
+        """Lower an expression. `results` is how many values the place takes, or `NONE` for any number."""
         if node is None:
             return NONE
         kind = node.type
@@ -111,7 +111,7 @@ class ExpressionLowering(TypeLowering):
         return self.expression(first_part(node), use, results)
 
     def _index(self, node: Node, use: Use, results: int) -> int:
-        """Indexing, or a generic's one type argument: only the operand's meaning tells them apart."""
+        """Lower indexing, or a generic's one type argument: only the operand's meaning tells them apart."""
         operand = self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED)
         index = self.expression(node.child_by_field_name("index"))
         return NONE if operand == NONE else self.add(Apply(operand, [index]))
@@ -132,7 +132,7 @@ class ExpressionLowering(TypeLowering):
         return self.implicit_call(operand, "__key") if operator == b"<" else operand
 
     def _binary(self, node: Node, use: Use, results: int) -> int:
-        """Long chains nest to the left, so that side is a loop."""
+        """Lower a chain of operators in a loop, since long chains nest to the left."""
         chain: list[Node] = []
         left: Node | None = node
         while left and left.type == "binary_expression":
@@ -150,7 +150,7 @@ class ExpressionLowering(TypeLowering):
         return value
 
     def _operation(self, operator: str, left: int, right: int) -> int:
-        """Both operands have one type, which a literal takes from the other."""
+        """Return an operator's result. Both operands have one type, which a literal takes from the other."""
         if operator in _GIVES_BOOL:
             return self.literal("untyped_bool")
         takes_right = left != NONE and type(self.expressions[left]) is Literal and operator not in ("<<", ">>")
@@ -159,7 +159,7 @@ class ExpressionLowering(TypeLowering):
     # ---- Calls
 
     def _call(self, node: Node, use: Use, results: int) -> int:
-        """A long chain `a().b().c()` nests to the left, so it is a loop."""
+        """Lower a call. A chain `a().b().c()` nests to the left, so it is lowered in a loop."""
         later: list[tuple[Node, Node]] = []
         function = node.child_by_field_name("function")
         while function and function.type == "selector_expression":
@@ -179,27 +179,27 @@ class ExpressionLowering(TypeLowering):
         return self._finish_call(callee, name, node, use, results)
 
     def _conversion(self, node: Node, use: Use, results: int) -> int:
-        """`[]byte(x)`, but also `f[T](x)` and `table[i](x)`, which the grammar cannot tell from a conversion."""
+        """Lower `[]byte(x)`, and also `f[T](x)` and `table[i](x)`, which the grammar reads as conversions."""
         target, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
         if target and operand and target.type == "generic_type":
             callee, name = self._callee(target.child_by_field_name("type"))
-            arguments = [self._type_or_value(each) for each in parts(target.child_by_field_name("type_arguments"))]
+            arguments = [self._type_or_value(part) for part in parts(target.child_by_field_name("type_arguments"))]
             return self._finish_call(self.add(Apply(callee, arguments)), name, node, use, results)
         self.expression(operand)
         return self.instance(self.type(target))
 
     def _instantiation(self, node: Node, use: Use, results: int) -> int:
-        generic, *arguments = [self._type_or_value(each) for each in parts(node)]
+        generic, *arguments = [self._type_or_value(part) for part in parts(node)]
         return self.add(Apply(generic, arguments))
 
     def _type_or_value(self, node: Node) -> int:
-        """What the grammar took for a type, though a name or selector in its place may be a value."""
+        """Lower what the grammar took for a type, though a name or selector there may be a value."""
         if node.type == "type_elem":
             node = first_part(node) or node
         if node.type in ("type_identifier", "qualified_type"):
             return self._selector(node, Use.OTHER, 1)
         if node.type == "generic_type" and (generic := node.child_by_field_name("type")):
-            arguments = [self._type_or_value(each) for each in parts(node.child_by_field_name("type_arguments"))]
+            arguments = [self._type_or_value(part) for part in parts(node.child_by_field_name("type_arguments"))]
             return self.add(Apply(self._type_or_value(generic), arguments))
         if node.type in ("pointer_type", "parenthesized_type") and (inner := first_part(node)):
             return self._type_or_value(inner)
@@ -227,7 +227,7 @@ class ExpressionLowering(TypeLowering):
         return argument_at(node, self.expression(node, Use.OTHER, results))
 
     def _callee(self, node: Node | None) -> tuple[int, Node | None]:
-        """An expression whose last name has no site yet, and that name."""
+        """Return a callee and its last name, which has no site yet."""
         if node is None:
             return NONE, None
         match node.type:
@@ -266,7 +266,7 @@ class ExpressionLowering(TypeLowering):
         return self._literal_value(body, self.type_without_site(written), written, type_name(written))
 
     def _literal_value(self, body: Node, of_type: int, written: Node | None, at: Node | None) -> int:
-        """`written` is the type's syntax, which an enclosing literal may have given, and `at` the site's place."""
+        """Lower a literal's body. `written` is the type's syntax, perhaps an outer literal's; `at` places the site."""
         elements = parts(body)
         if written and written.type in ("pointer_type", "parenthesized_type"):
             written = first_part(written)
@@ -288,7 +288,7 @@ class ExpressionLowering(TypeLowering):
         return applied.generic if isinstance(applied, Apply) else of_type
 
     def _is_collection(self, written: Node | None, elements: list[Node]) -> bool:
-        """A type from another file shows itself by a key that is no name, or by an element with no type."""
+        """Return whether a literal is no struct. For another file's type, its keys and elements tell."""
         if written and written.type != "struct_type":
             name = type_name(written)
             if name is None or (written.type != "qualified_type" and self.text(name) in self.collections):
@@ -315,7 +315,7 @@ class ExpressionLowering(TypeLowering):
                     self._literal_value(node, self.add(TypeOf(item)), None, node)
 
     def _field_values(self, elements: list[Node], instance: int) -> list[Argument]:
-        """The values that go by position. One with a key is a write to its field, so a fault shows on its own line."""
+        """Return the positional values. A keyed one is a write to its field, so a fault shows on its own line."""
         arguments = []
         for element in elements:
             key, written = _key_and_value(element)

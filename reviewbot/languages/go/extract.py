@@ -115,7 +115,7 @@ class _Extractor(StatementLowering):
         extension = self.define(Kind.EXTENSION, receiver_type, node, receivers[0])
         with self.inside(extension, ScopeKind.TYPE) as extended:
             target = self.name(receiver_type, Space.TYPE)
-            arguments = [self.type_parameter(each) for each in _receiver_type_parameters(receiver_type)]
+            arguments = [self.type_parameter(parameter) for parameter in _receiver_type_parameters(receiver_type)]
             extended.type = self.add(Apply(target, arguments)) if arguments else target
             method = self.declare(Kind.METHOD, name, node, node.child_by_field_name("body"))
             self.bind_definition(method)
@@ -154,7 +154,7 @@ class _Extractor(StatementLowering):
     # ---- Variables and constants
 
     def _constants(self, node: Node) -> None:
-        """A constant with no value repeats the type and the values of the one before."""
+        """Define a group of constants. One with no value repeats the type and values of the one before."""
         previous: list[int] = []
         written: list[str] = []
         for iota, spec in enumerate(parts(node)):
@@ -191,7 +191,7 @@ class _Extractor(StatementLowering):
 
 
 def _declarations(node: Node) -> list[Node]:
-    """The file's declarations, out of their groups and out of any stretch that the parser gave up on."""
+    """Return the file's declarations, including those in groups and in text that did not parse."""
     found, pending = [], node.named_children[::-1]
     while pending:
         child = pending.pop()
@@ -207,7 +207,7 @@ def _members_start(shape: Node) -> Node | None:
 
 
 def _receiver_type_parameters(receiver_type: Node) -> list[Node]:
-    """The names in `func (s *Set[K, V])`, which declare the type's parameters anew."""
+    """Return the names in `func (s *Set[K, V])`, which declare the type's parameters anew."""
     generic = receiver_type.parent
     arguments = generic.child_by_field_name("type_arguments") if generic else None
     return [name for argument in parts(arguments) if (name := first_part(argument))]

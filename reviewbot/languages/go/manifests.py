@@ -1,4 +1,4 @@
-"""`go.mod` and `go.work`, read as data. Whatever is not understood is passed over."""
+"""`go.mod` and `go.work`, read as data. Whatever is not understood is ignored."""
 
 import posixpath
 import re
@@ -45,7 +45,7 @@ def check_manifest(text: str) -> None:
 
 
 def folder_at(start: str, relative: str) -> str | None:
-    """The folder that a relative path leads to, or None if that is outside the repository."""
+    """Return the folder that a relative path leads to, or None if that is outside the repository."""
     folder = posixpath.normpath(posixpath.join(start, relative.replace("\\", "/")))
     if folder == ".." or folder.startswith(("../", "/")):
         return None
@@ -53,7 +53,7 @@ def folder_at(start: str, relative: str) -> str | None:
 
 
 def _directives(text: str) -> Iterator[list[str]]:
-    """Each line's words. A line inside `require ( ... )` gets that verb in front."""
+    """Yield each line's words. A line inside `require ( ... )` gets that verb in front."""
     verb: list[str] = []
     for line in text.lstrip("\ufeff").splitlines():
         words = [word for groups in _TOKEN.findall(line) if (word := "".join(groups))]

@@ -42,18 +42,18 @@ class GoModules(ModuleMap):
         return self._package(dirname(path), self._header(path), is_test_file(path)), _BUILTIN
 
     def importers(self, path: str) -> Collection[str]:
-        """An import path ends in the folder's name, or in the module's name for a folder at a module's root."""
+        """Return the files that spell the folder's name or, at a module's root, the module's name."""
         folder = dirname(path)
         manifest = self._manifest(folder, "go.mod")
         at_root = folder == (manifest.folder if manifest else "")
         ending = basename(manifest.module if manifest and at_root else folder)
         words = re.findall(r"[^\W\d]\w*", ending)
         if not words or not ending[0].isalpha():
-            return [each for members in self._folders.values() for each in members]
+            return [member for members in self._folders.values() for member in members]
         return self.files.containing(words[0])
 
     def extenders(self, path: str) -> Collection[str]:
-        """A method is declared in its type's package."""
+        """Return the package's files, since a method is declared in its type's package."""
         if path.startswith(PRELUDE):
             return (path,)
         return self._package(dirname(path), self._header(path), True).files
@@ -77,7 +77,7 @@ class GoModules(ModuleMap):
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
-        """The go command passes over a file whose name begins with `_` or `.`."""
+        """Return the Go files by folder. The go command skips a file whose name begins with `_` or `.`."""
         folders = defaultdict(list)
         for path in sorted(self.files.paths):
             if path.endswith(".go") and not basename(path).startswith(("_", ".")):
@@ -88,7 +88,7 @@ class GoModules(ModuleMap):
         return read_header(path, self.files.read(path) or "")
 
     def _find_package(self, folder: str, user: Header, with_tests: bool) -> Module:
-        """The files that are compiled together with a file that has this header."""
+        """Return the files that are compiled together with a file that has this header."""
         members = tuple(
             path
             for path in self._folders.get(folder, ())
@@ -100,7 +100,7 @@ class GoModules(ModuleMap):
         return Module(key, Origin.REPOSITORY, members, user.package)
 
     def _importable(self, folder: str, *, with_tests: bool) -> Module | None:
-        """Only files that may be left out of every build are read, as a file has many imports."""
+        """Return a folder's importable files. To save time, only those that no build may use are read."""
         maybe_ignored = self.files.containing("ignore")
         members = [
             path
@@ -132,7 +132,7 @@ class GoModules(ModuleMap):
         return _outside(specifier)
 
     def _folder_of(self, start: str, specifier: str) -> tuple[str | None, bool]:
-        """Where the module with the longest matching path keeps a package, and whether a `go.mod` says so."""
+        """Return a package's folder in the module with the longest matching path, and whether `go.mod` says so."""
         manifest = self._manifest(start, "go.mod")
         roots = self._roots(manifest.folder) if manifest else self._roots_without_manifest
         for prefix in _upward(specifier):
@@ -147,7 +147,7 @@ class GoModules(ModuleMap):
         return None, False
 
     def _find_roots(self, folder: str) -> dict[str, str | None]:
-        """The folder of each module that this one builds with. A required module that neither `replace` nor
+        """Return the folder of each module that this one builds with. A required module that neither `replace` nor
         `go.work` points at is a published version, which no change here can break, even if its source is here."""
         manifest = self._manifest(folder, "go.mod") or Manifest(folder)
         workspace = self._manifest(folder, "go.work")
@@ -155,12 +155,12 @@ class GoModules(ModuleMap):
             workspace = Manifest(folder, used=[folder])
         modules = [module for used in workspace.used if (module := self._manifest(used, "go.mod"))]
         roots: dict[str, str | None] = dict.fromkeys(manifest.required)
-        for each in (*modules, workspace):
-            roots |= each.replaced
+        for manifest in (*modules, workspace):
+            roots |= manifest.replaced
         return roots | {module.module: module.folder for module in modules if module.module}
 
     def _find_manifest(self, folder: str, name: str) -> Manifest | None:
-        """The nearest file of that name, in this folder or above it."""
+        """Return the nearest file of that name, in this folder or above it."""
         path = posixpath.join(folder, name)
         if path in self.files.paths:
             return read_manifest(folder, self.files.read(path) or "")
@@ -168,7 +168,7 @@ class GoModules(ModuleMap):
 
     @cached_property
     def _roots_without_manifest(self) -> dict[str, str | None]:
-        """With no `go.mod`, the repository's path is the `host/owner/name` under which most folders are imported."""
+        """Infer the repository's path with no `go.mod`: the `host/owner/name` under which most folders are imported."""
         texts = (self.files.read(path) or "" for path in self.files.sources if path.endswith(".go"))
         imports = [path.split("/") for path in {path for text in texts for path in _HOSTED_IMPORT.findall(text)}]
         votes = Counter("/".join(path[:3]) for path in imports if path[3:] and "/".join(path[3:]) in self._folders)
@@ -176,7 +176,7 @@ class GoModules(ModuleMap):
         return {best[0][0]: ""} if best and (len(best) == 1 or best[0][1] > best[1][1]) else {}
 
     def _may_be_generated(self, folder: str) -> bool:
-        """Whether a `.gitignore` hides this folder, or Go files in general, which a build may then supply."""
+        """Return whether a `.gitignore` hides this folder, or Go files in general, which a build may then supply."""
         names = set(folder.split("/"))
         for above in (*_upward(folder), ""):
             for line in (self.files.read(posixpath.join(above, ".gitignore")) or "").splitlines():
@@ -193,7 +193,7 @@ def _outside(specifier: str) -> Module:
 
 
 def _usual_name(specifier: str) -> str:
-    """What an unseen package most likely calls itself: `yaml` for `yaml.v3`, `go-yaml`, `yaml-go` and `yaml/v2`."""
+    """Guess an unseen package's name: `yaml` for `yaml.v3`, `go-yaml`, `yaml-go` and `yaml/v2`."""
     head, _, last = specifier.rpartition("/")
     # Versions begin at 2, so `core/v1` is a package named `v1`.
     if head and re.fullmatch(r"v(?:[2-9]|[1-9]\d+)", last):

@@ -61,7 +61,7 @@ class StatementLowering(ExpressionLowering):
     def type_declaration(self, node: Node) -> None: ...
 
     def function_body(self, node: Node) -> None:
-        """The signature and statements of the current owner. Its parameters share a scope with its body."""
+        """Lower the current owner's signature and statements. Its parameters share a scope with its body."""
         variables = self.signature(node)
         if not (body := node.child_by_field_name("body")):
             return
@@ -88,7 +88,7 @@ class StatementLowering(ExpressionLowering):
             binding.type, binding.start = declared, start
 
     def values(self, given: list[Node], count: int) -> list[int]:
-        """One value for each of `count` variables."""
+        """Return one value for each of `count` variables."""
         if len(given) != 1 or count == 1:
             return ([self.expression(node) for node in given] + [NONE] * count)[:count]
         source: Node | None = given[0]
@@ -158,20 +158,21 @@ class StatementLowering(ExpressionLowering):
         types = declared.items if isinstance(declared, Tuple) else [function.type]
         results = len(types) if len(given) == 1 else 1
         values = [
-            self.literal() if each.type == "nil" else self.expression(each, Use.RETURNED, results) for each in given
+            self.literal() if result.type == "nil" else self.expression(result, Use.RETURNED, results)
+            for result in given
         ]
         if len(values) == len(types):
-            for each, value, result in zip(given, values, types, strict=True):
-                if each.type != "nil":
+            for result, value, result in zip(given, values, types, strict=True):
+                if result.type != "nil":
                     self.must_fit(value, result)
         last = self.expressions[types[-1]] if types and types[-1] != NONE else None
         if type(last) is Name and last.name == "error" and not (given and given[-1].type == "nil"):
-            self._fails_with(given[-1] if given else None)
+            self._record_failure(given[-1] if given else None)
         if values:
             function.returns.append(values[0] if len(values) == 1 else self.add(Tuple(values)))
 
-    def _fails_with(self, error: Node | None) -> None:
-        """Of the variables, only a package's can be told apart by callers, and a local may be named like one."""
+    def _record_failure(self, error: Node | None) -> None:
+        """Record an error that the function returns. Only a package's variable counts as a named error."""
         function = self.definitions[self.owner]
         code = _STRING.sub("", self.text(error)) if error else ""
         names = [name for name in _NAMED_ERROR.findall(code) if name not in self._locals]
@@ -180,7 +181,7 @@ class StatementLowering(ExpressionLowering):
     # ---- Branches and loops
 
     def _if(self, node: Node) -> None:
-        """A chain of `else if` is a loop. What each link declares is seen by the links after it."""
+        """Lower a chain of `else if` in a loop. What each link declares is seen by the links after it."""
         outer = self.scope
         link: Node | None = node
         while link and link.type == "if_statement":
@@ -203,7 +204,7 @@ class StatementLowering(ExpressionLowering):
         self._receive(node, left, targets, values)
 
     def _yielded(self, iterator: int, index: int) -> int:
-        """A function that is ranged over takes a `yield` function, whose parameters are the loop's variables."""
+        """Return a loop variable of a `range` over a function, which is a parameter of its `yield` function."""
         callback = self.add(Expected(self.add(Call(iterator, [Argument(NONE)])), 0))
         return self.add(Expected(self.add(Call(callback, [Argument(NONE)] * (index + 1))), index))
 
@@ -217,9 +218,9 @@ class StatementLowering(ExpressionLowering):
                     self._type_case(case, aliases, subject)
 
     def _type_case(self, case: Node, aliases: list[str], subject: int) -> None:
-        """The alias has the case's type where there is just one, and otherwise the subject's."""
-        listed = [each for each in case.children_by_field_name("type") if each.is_named]
-        types = [NONE if self.text(each) == "nil" else self.type(each) for each in listed]
+        """Lower a type switch's case. The alias has the case's type if there is just one, else the subject's."""
+        listed = [child for child in case.children_by_field_name("type") if child.is_named]
+        types = [NONE if self.text(written) == "nil" else self.type(written) for written in listed]
         declared = types[0] if len(types) == 1 else NONE
         with self.block():
             for alias in aliases:

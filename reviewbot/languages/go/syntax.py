@@ -12,8 +12,11 @@ _SPECIAL_CALL = re.compile(rb"\b(?:new|make)(?=\()")
 
 
 def parse(source: bytes) -> Tree:
-    """The grammar wants a type after `new(` and `make(`. Since Go 1.26 `new` also takes a value, and a package may
-    define either name, so the calls that it rejects are parsed again under a name of the same length."""
+    """Parse Go.
+
+    The grammar wants a type after `new(` and `make(`. Since Go 1.26 `new` also takes a value, and a package may define
+    either name, so the calls that it rejects are parsed again under a name of the same length.
+    """
     ended = source if source.endswith(b"\n") else source + b"\n"
     tree = Parser(_GRAMMAR).parse(ended)
     if not tree.root_node.has_error:
@@ -29,7 +32,7 @@ def parse(source: bytes) -> Tree:
 
 
 def _canonical(node: Node) -> bytes | None:
-    """gofmt rewrites `0X1F` and `1E3`, and `interface{}` is another spelling of `any`."""
+    """Return one spelling for what gofmt rewrites (`0X1F`, `1E3`), and for `interface{}` and `any`."""
     match node.type:
         case "int_literal" | "float_literal" | "imaginary_literal":
             return (node.text or b"").lower().replace(b"_", b"")

@@ -1,4 +1,4 @@
-"""Go's types and signatures as facts. Pointers vanish, since a selector sees through them."""
+"""Go's types and signatures as facts. A pointer counts as its target, as it does for a selector."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -37,7 +37,7 @@ def declared_names(node: Node) -> list[Node]:
 
 
 def type_name(node: Node | None) -> Node | None:
-    """The `T` of `*pkg.T[int]`, or None for a type that has no name."""
+    """Return the `T` of `*pkg.T[int]`, or None for a type that has no name."""
     while node:
         match node.type:
             case "type_identifier":
@@ -85,7 +85,7 @@ class TypeLowering(Builder, ABC):
         return node.type in self._types
 
     def type_without_site(self, node: Node | None) -> int:
-        """A type whose own name gets no site, because the caller gives it a better one."""
+        """Lower a type without a site for its own name, which the caller records."""
         if node is None:
             return NONE
         match node.type:
@@ -107,7 +107,7 @@ class TypeLowering(Builder, ABC):
         return self.add(Apply(generic, [self.type(argument) for argument in parts(arguments)]))
 
     def declare(self, kind: Kind, name: Node, node: Node, body: Node | None = None) -> int:
-        """A named definition, which a capital letter exports."""
+        """Add a named definition. It is exported if its name begins with a capital."""
         index = self.define(kind, name, node, body)
         definition = self.definitions[index]
         if not definition.name[:1].isupper():
@@ -139,7 +139,7 @@ class TypeLowering(Builder, ABC):
         return self.add(Apply(self.builtin("__chan"), [self.type(node.child_by_field_name("value"))]))
 
     def _type_set(self, node: Node) -> int:
-        """A union such as `int | string` has no methods and no one shape, so nothing is said of it."""
+        """Lower a union such as `int | string` to nothing, since it has no methods and no single shape."""
         terms = [self.type(term) for term in parts(node)]
         return terms[0] if len(terms) == 1 else NONE
 
@@ -166,7 +166,7 @@ class TypeLowering(Builder, ABC):
     # ---- The parts of the current owner
 
     def struct_members(self, node: Node, *, symbols: bool = True) -> None:
-        """Without `symbols` the fields are only bindings, which suits a test's table of cases."""
+        """Define a struct's fields. Without `symbols` they are only bindings, as suits a test's table of cases."""
         struct = self.definitions[self.owner]
         struct.flags |= Flag.CLOSED | (Flag.RECORD if symbols else 0)
         for field in parts(first_part(node)):
@@ -227,7 +227,7 @@ class TypeLowering(Builder, ABC):
         return expression
 
     def signature(self, node: Node) -> list[tuple[str, int]]:
-        """Set the parameters and the result. Gives the name and type of each variable that they declare."""
+        """Set the parameters and the result. Return the name and type of each variable that they declare."""
         function = self.definitions[self.owner]
         function.parameters = self._parameters(node.child_by_field_name("parameters"))
         result = node.child_by_field_name("result")
@@ -235,8 +235,12 @@ class TypeLowering(Builder, ABC):
             results = [Parameter("", type=self.type(result))]
         else:
             results = self._parameters(result)
-        function.type = results[0].type if len(results) == 1 else self.add(Tuple([each.type for each in results]))
-        return [(each.name, self._variable_type(each)) for each in function.parameters + results if each.name]
+        function.type = results[0].type if len(results) == 1 else self.add(Tuple([result.type for result in results]))
+        return [
+            (variable.name, self._variable_type(variable))
+            for variable in function.parameters + results
+            if variable.name
+        ]
 
     def _parameters(self, node: Node | None) -> list[Parameter]:
         parameters = []

@@ -38,8 +38,8 @@ def read_header(path: str, text: str) -> Header:
 
 @lru_cache(maxsize=1024)
 def can_build(*constraints: str) -> bool:
-    """Whether some build meets all the constraints. No build sets `ignore`. Too long a constraint may be met."""
-    tokens = _TOKEN.findall(" && ".join(f"({each})" for each in constraints if each))
+    """Return whether some build meets all the constraints. No build sets `ignore`. Too long a constraint may be met."""
+    tokens = _TOKEN.findall(" && ".join(f"({constraint})" for constraint in constraints if constraint))
     tags = {token for token in tokens if token[0] not in "&|!()"}
     free = tags - _SYSTEMS - _PROCESSORS - {"unix", "ignore"}
     if not tokens or len(tokens) > _MOST_TOKENS or len(free) > _MOST_FREE_TAGS:

@@ -121,7 +121,7 @@ def _members(walker: Walker, node: Node, index: int, name: Node) -> None:
 
 
 def anonymous_class(walker: Walker, base: int, at: Node, arguments: list[Argument], node: Node, body: Node) -> int:
-    """An instance of an unnamed subclass, whose constructor passes the arguments on to its base's."""
+    """Define an unnamed subclass that passes the arguments to its base's constructor. Return an instance."""
     index = walker.define(Kind.CLASS, None, body, body)
     anonymous = walker.definitions[index]
     # A missing method is reported where the base is named, which may be lines above the brace.
@@ -173,7 +173,7 @@ def _enum_methods(walker: Walker, index: int) -> None:
 
 
 def _record_body(walker: Walker, node: Node, name: Node) -> None:
-    """A record's components give it fields, and the accessors and the constructor that it does not write out."""
+    """Define a record's fields, and the accessors and the constructor that it does not write out."""
     record = walker.owner
     header, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
     components = [(part, *read_parameter(walker, part)) for part in parts(header)]

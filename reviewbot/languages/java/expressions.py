@@ -46,7 +46,7 @@ def _identifier(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _qualifier(walker: Walker, node: Node | None) -> int:
-    """What stands before a dot: a value, a type or a package."""
+    """Lower what stands before a dot: a value, a type or a package."""
     if node is None:
         return NONE
     if node.type == "identifier":
@@ -81,7 +81,7 @@ def _member(walker: Walker, node: Node, role: Role, use: Use, space: int) -> int
 
 
 def _package_names(walker: Walker, owner: Node, name: Node) -> list[Node] | None:
-    """The names of `owner` if `owner.name` reads as a package and its type, rather than as a variable and its field."""
+    """Return the names of `owner` if `owner.name` reads as a package's type, not as a variable's field."""
     text = walker.text(name)
     if text[:1].islower() or not (names := segments(owner)) or walker.text(names[0]) in walker.variables:
         return None
@@ -96,7 +96,7 @@ def _receiver(walker: Walker, node: Node, owner: Node) -> int:
 
 
 def _qualified_super(walker: Walker, qualifier: Node) -> int:
-    """`Outer.super` is an enclosing class's base, and `Interface.super` the interface itself."""
+    """Lower `Outer.super` to an enclosing class's base, and `Interface.super` to the interface itself."""
     if (index := _enclosing_type(walker, qualifier)) != NONE:
         return walker.add(Super(index))
     return walker.instance(_qualifier(walker, qualifier))
@@ -139,7 +139,7 @@ def _assignment(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _invocation(walker: Walker, node: Node, use: Use) -> int:
-    """A builder's chain may be hundreds of calls long, so it is lowered in a loop from the innermost."""
+    """Lower a chain of calls in a loop from the innermost, since a builder's may be hundreds long."""
     chain = [node]
     while (owner := chain[-1].child_by_field_name("object")) is not None and owner.type == "method_invocation":
         chain.append(owner)
@@ -169,7 +169,7 @@ def _call(walker: Walker, node: Node, receiver: int | None, use: Use) -> int:
 
 
 def value_or_statement(walker: Walker, node: Node, use: Use) -> int:
-    """An expression after an arrow, where a call to a `void` method may be allowed."""
+    """Lower an expression after an arrow, where a call to a `void` method may be allowed."""
     value = walker.visit(node, use)
     if node.type == "method_invocation" and walker.facts.sites:
         walker.facts.sites[-1].results = NONE

@@ -23,7 +23,7 @@ def extract(tree: Tree, source: bytes, frameworks: Frameworks = ()) -> FileFacts
 
 
 def _export_types(facts: FileFacts) -> None:
-    """The package's other files see a file's top-level types, and not its imports."""
+    """Export the file's top-level types, and not its imports, to the package's other files."""
     facts.exports = len(facts.scopes)
     facts.scopes.append(Scope(ScopeKind.MODULE, NONE, 0))
     for index, definition in enumerate(facts.definitions):
@@ -41,7 +41,7 @@ def _package(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _module(walker: Walker, node: Node, _use: Use) -> int:
-    """In `module-info.java` only services are types. The other names are of modules and packages."""
+    """Record the services in `module-info.java`. Its other names are of modules and packages."""
     for directive in parts(node.child_by_field_name("body")):
         if directive.type in ("uses_module_directive", "provides_module_directive"):
             for name in parts(directive):

@@ -83,7 +83,7 @@ def _constructor(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def implicit_super_call(walker: Walker, class_index: int, at: Node) -> None:
-    """A constructor that calls no other begins with `super()`, which fails if the base needs arguments."""
+    """Record the `super()` that begins a constructor which calls no other. It fails if the base needs arguments."""
     if extends_a_class(walker.definitions[class_index]):
         walker.site(Role.CALL, walker.call(walker.add(Super(class_index)), []), at, Use.DISCARDED)
 
@@ -110,7 +110,7 @@ def default_visibility(owner: Definition) -> Visibility:
 
 
 def signature_text(walker: Walker, node: Node, end: int) -> str:
-    """The declaration without the annotations that lead it, which can run to many lines."""
+    """Return the declaration without its leading annotations, which can run to many lines."""
     first = node.child(0)
     words = [*first.children, *node.children[1:]] if first and first.type == "modifiers" else [node]
     start = next((word for word in words if not word.is_extra and not word.type.endswith("annotation")), node)
@@ -118,7 +118,7 @@ def signature_text(walker: Walker, node: Node, end: int) -> str:
 
 
 def read_parameters(walker: Walker, node: Node | None) -> list[Parameter]:
-    """A function's parameters, each declared in the current scope."""
+    """Declare a function's parameters in the current scope, and return them."""
     parameters = []
     for part in [node] if node and node.type == "identifier" else parts(node):
         name, parameter = read_parameter(walker, part)

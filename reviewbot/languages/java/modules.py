@@ -47,7 +47,7 @@ class JavaModules(ModuleMap):
         return [own, _outside("java.lang")] if own.files else [_outside("java.lang")]
 
     def importers(self, path: str) -> Collection[str]:
-        """A file's module is its package, which its own files use unnamed and others by its last word."""
+        """Return the files of the package, and those that spell the last word of its name."""
         package = self._package_of.get(path, "")
         found = set(self._packages.get(package, ()))
         if package:
@@ -82,7 +82,7 @@ class JavaModules(ModuleMap):
     def _package(self, project: str, package: str) -> Module:
         paths = self._packages.get(package)
         if not paths:
-            return Module(package, Origin.MISSING) if self._is_lost(package) else _outside(package)
+            return Module(package, Origin.MISSING) if self._is_missing_package(package) else _outside(package)
         by_name = defaultdict(list)
         for path in paths:
             by_name[basename(path)].append(path)
@@ -90,8 +90,8 @@ class JavaModules(ModuleMap):
         key = package if len(chosen) == len(paths) else f"{package}@{project}"
         return Module(key, Origin.REPOSITORY, tuple(chosen))
 
-    def _is_lost(self, package: str) -> bool:
-        """A package with no files is a library's, unless it lies in the repository's own namespace."""
+    def _is_missing_package(self, package: str) -> bool:
+        """Return whether a package with no files lies in the repository's own namespace, and so is no library's."""
         return _namespace(package) in self._namespaces and not self._unread_in(package)
 
     @cached_property
@@ -99,7 +99,7 @@ class JavaModules(ModuleMap):
         return {_namespace(package) for package in self._packages} - {""}
 
     def _nearest(self, project: str, name: str, twins: list[str]) -> list[str]:
-        """Of classes with one full name, the project's own, else a dependency's, else the closest in the tree."""
+        """Choose among classes of one full name: the project's own, else a dependency's, else the closest."""
         if len(twins) == 1 or name == "package-info.java":
             return twins
         build = " ".join(self.files.read(join(project, name)) or "" for name in _BUILD_FILES)
@@ -113,7 +113,7 @@ class JavaModules(ModuleMap):
         return [path for path in twins if closeness(path) == best]
 
     def _artifact(self, project: str) -> str:
-        """The name by which other build files depend on a project."""
+        """Return the name by which other build files depend on a project."""
         pom = self.files.read(join(project, "pom.xml")) or ""
         match = _ARTIFACT.search(pom.partition("</parent>")[2] or pom)
         return match[1] if match else basename(project)
@@ -127,7 +127,7 @@ class JavaModules(ModuleMap):
 
     @cached_property
     def _package_of(self) -> dict[str, str]:
-        """Folders nearly always spell the package, so one file speaks for its folder where it agrees."""
+        """Return a file's package. Where a folder's first file agrees with its path, the others are not read."""
         folders = defaultdict(list)
         for path in sorted(path for path in self.files.sources if path.endswith(".java")):
             if basename(path) != "module-info.java":
@@ -165,7 +165,7 @@ class JavaModules(ModuleMap):
 
     @cached_property
     def _unread_sources(self) -> dict[str, list[str]]:
-        """By their folder's name: other JVM languages, templates, and Java that is skipped as generated."""
+        """Return the unread JVM sources by their folder's name: other languages, templates and generated Java."""
         found = defaultdict(list)
         for path in self.files.paths:
             if path.endswith(_OTHER_SOURCES) or (".java" in path and path not in self.files.sources):
@@ -174,7 +174,7 @@ class JavaModules(ModuleMap):
 
 
 def _namespace(package: str) -> str:
-    """The part of a package's name that belongs to one project or its owner."""
+    """Return the part of a package's name that belongs to one project or its owner."""
     shared = _SHARED_PREFIX.match(package + ".")
     end = package.find(".", shared.end() if shared else 0)
     return package if end < 0 else package[:end]

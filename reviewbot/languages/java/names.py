@@ -36,7 +36,7 @@ def import_declaration(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def type_name(walker: Walker, names: list[Node]) -> int:
-    """The type that `a.b.C.D` names. Its qualifiers get sites; the last name's is left to the caller."""
+    """Return the type that `a.b.C.D` names. Its qualifiers get sites; the last name's is left to the caller."""
     length = package_length(walker, names[:-1])
     value = package(walker, names[:length]) if length else NONE
     for name in names[length:]:
@@ -47,7 +47,7 @@ def type_name(walker: Walker, names: list[Node]) -> int:
 
 
 def segments(node: Node) -> list[Node] | None:
-    """The names in `a.b.c`, or None if the node is anything more than names and dots."""
+    """Return the names in `a.b.c`, or None if the node is anything more than names and dots."""
     names = []
     while node.type in _DOTTED:
         inner = parts(node)
@@ -59,7 +59,7 @@ def segments(node: Node) -> list[Node] | None:
 
 
 def package_length(walker: Walker, names: list[Node]) -> int:
-    """How many of the names begin in lower case, as a package's do."""
+    """Return how many of the names begin in lower case, as a package's do."""
     for length, name in enumerate(names):
         if not walker.text(name)[:1].islower():
             return length

@@ -14,7 +14,7 @@ _LONGEST_TYPED_CHAIN: Final = 12
 
 
 def _binary(walker: Walker, node: Node, _use: Use) -> int:
-    """`a + b + c` leans left and may be thousands long, so it is lowered in a loop."""
+    """Lower `a + b + c` in a loop, since it nests to the left and may be thousands long."""
     chain = []
     left: Node | None = node
     while left is not None and left.type == "binary_expression":
@@ -56,7 +56,7 @@ def _promoted(walker: Walker, operand: int) -> int:
 
 
 def _operator_call(walker: Walker, method: str, left: int, right: int) -> int:
-    """Numeric promotion picks what overload resolution would, so the prelude states it as overloads."""
+    """Lower an operator to a call of the prelude's overloads, which state numeric promotion."""
     if NONE in (left, right):
         return NONE
     callee = walker.add(Member(walker.builtin("$operators"), method, Space.METHOD))

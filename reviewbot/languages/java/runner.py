@@ -25,7 +25,7 @@ def test_commands(tests: list[TestCase], files: Files) -> Iterator[Command]:
 
 
 def _java_module(path: str, files: Files) -> tuple[str, bool]:
-    """The nearest folder with a build file, and whether that is Maven's."""
+    """Return the nearest folder with a build file, and whether that is Maven's."""
     found = [
         (folder, name == "pom.xml")
         for name in ("pom.xml", "build.gradle", "build.gradle.kts")

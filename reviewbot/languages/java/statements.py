@@ -70,7 +70,7 @@ def _throw(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _if(walker: Walker, node: Node, _use: Use) -> int:
-    """A pattern's variables hold where the test passed: in one branch and, if the other leaves, after both."""
+    """Lower an `if`. A pattern's variables hold in one branch and, if the other exits, after both."""
     branch: Node | None = node
     after = walker.scope
     while branch is not None and branch.type == "if_statement":
@@ -93,7 +93,7 @@ def _if(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _matches_when(condition: Node | None, holds: bool) -> bool:
-    """Whether a pattern in the condition has certainly matched if the condition is true, or if it is false."""
+    """Return whether a pattern in the condition has certainly matched when the condition has this outcome."""
     pending = [(condition, holds)] if condition else []
     while pending:
         node, holds = pending.pop()
@@ -108,7 +108,7 @@ def _matches_when(condition: Node | None, holds: bool) -> bool:
 
 
 def _ending(statement: Node | None) -> str:
-    """The type of the statement that this one ends with."""
+    """Return the type of the statement that this one ends with."""
     while statement is not None and statement.type == "block" and (inner := parts(statement)):
         statement = inner[-1]
     return statement.type if statement else ""
@@ -247,7 +247,7 @@ def _record_pattern(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _pattern_variable(walker: Walker, name: Node, type_: int, value: int = NONE) -> None:
-    """Open a scope for the variable. The statement around the pattern knows where it ends, and leaves it."""
+    """Open a scope for a pattern's variable. The statement around the pattern closes it."""
     walker.scope = walker.new_scope(ScopeKind.BLOCK)
     walker.declare(name, type_, value)
 

@@ -1,4 +1,4 @@
-"""What an expression learns from its place: a lambda its interface, and a generic call its type argument.
+"""Infers from an expression's place a lambda's interface, and a generic call's type argument.
 
 In `people.sort(comparing(p -> p.age()))` only the list says what `p` is. The JDK's comparator and collector factories
 are where that matters, so their first type argument is written out for them.
@@ -18,7 +18,7 @@ _FACTORIES: Final = frozenset({
 
 
 def expect(walker: Walker, value: int, type_: int) -> None:
-    """Tell a value which type is declared for it."""
+    """Give a value its declared type as its context."""
     if value == NONE or type_ == NONE:
         return
     expression, declared = walker.expressions[value], walker.expressions[type_]

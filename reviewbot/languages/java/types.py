@@ -38,7 +38,7 @@ class Modifiers(NamedTuple):
 
 
 def read_modifiers(walker: Walker, declaration: Node, visibility: Visibility = Visibility.PACKAGE) -> Modifiers:
-    """A declaration's modifiers, given its default visibility. Its annotations get sites."""
+    """Return a declaration's modifiers, given its default visibility. Its annotations get sites."""
     node = declaration.child(0)
     flags = 0
     annotations = []
@@ -53,7 +53,7 @@ def read_modifiers(walker: Walker, declaration: Node, visibility: Visibility = V
 
 
 def named_type(walker: Walker, node: Node) -> tuple[int, Node | None]:
-    """A class type and its last name, whose site is the caller's to give."""
+    """Return a class type and its last name, whose site the caller records."""
     kind = node.type
     if kind in ("type_identifier", "identifier"):
         return walker.name(node, Space.TYPE), node
@@ -95,14 +95,14 @@ def last_name(walker: Walker, type_node: Node) -> str:
 
 
 def declared_type(walker: Walker, node: Node | None) -> int:
-    """A local variable's type, which is NONE where the compiler infers it."""
+    """Return a local variable's type, which is NONE where the compiler infers it."""
     if node is None or (node.end_byte - node.start_byte == 3 and walker.text(node) in _INFERRED):
         return NONE
     return walker.visit(node)
 
 
 def with_dimensions(walker: Walker, type_: int, declarator: Node) -> int:
-    """Brackets may follow the name, as in `int counts[]`."""
+    """Return the type with the brackets that may follow the name, as in `int counts[]`."""
     dimensions = declarator.child_by_field_name("dimensions")
     return walker.array_of(type_, count_dimensions(dimensions)) if dimensions else type_
 
@@ -128,7 +128,7 @@ def type_parameters(walker: Walker, declaration: Node) -> list[int]:
 
 
 def _is_inferred_from_target(walker: Walker, declaration: Node, name: Node) -> bool:
-    """A method's type parameter that no argument fixes becomes whatever the caller wants, and not its bound."""
+    """Return whether no argument fixes a method's type parameter, so that the call's place chooses it."""
     parameters = declaration.child_by_field_name("parameters")
     return parameters is not None and walker.text(name) not in re.findall(r"[\w$]+", walker.text(parameters))
 
@@ -157,7 +157,7 @@ def _array_type(walker: Walker, node: Node, _use: Use) -> int:
 
 
 def _last_part(walker: Walker, node: Node, _use: Use) -> int:
-    """An annotated type is its type, and a wildcard is its bound."""
+    """Lower an annotated type to its type, and a wildcard to its bound."""
     lowered = [walker.visit(part) for part in parts(node) if part.type != "super"]
     return lowered[-1] if lowered else NONE
 

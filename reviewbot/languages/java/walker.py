@@ -78,11 +78,11 @@ class Walker(Builder):
         return element
 
     def element(self, iterable: int) -> int:
-        """What a `for` loop over the value yields."""
+        """Return what a `for` loop over the value yields."""
         return self.implicit_call(self.implicit_call(iterable, "iterator"), "next")
 
     def assigned(self, value: int, type_: int) -> int:
-        """What is known of a value that is stored or returned. An `int` fits a narrower type if it is a constant."""
+        """Return what is known of a stored or returned value. A constant `int` fits a narrower type."""
         declared = self.expressions[type_] if type_ != NONE else None
         is_narrow = type(declared) is Name and declared.name in _NARROW_TYPES
         return NONE if is_narrow and value != NONE and type(self.expressions[value]) is not Call else value
@@ -90,14 +90,14 @@ class Walker(Builder):
     # ---- Definitions and bindings
 
     def declare(self, name: Node | None, type_: int, value: int = NONE) -> None:
-        """A local variable or parameter, which is visible from its name onward."""
+        """Declare a local variable or parameter, which is visible from its name onward."""
         if name is not None:
             binding = self.bind(self.text(name), Binder.VARIABLE, value=self.assigned(value, type_))
             binding.type, binding.start = type_, name.start_byte
             self.variables.add(binding.name)
 
     def implied(self, kind: Kind, at: Node) -> int:
-        """An unnamed definition that the compiler supplies. It stands at `at` and spans no text."""
+        """Add an unnamed definition that the compiler supplies. It stands at `at` and spans no text."""
         index = self.define(kind, None, at)
         definition = self.definitions[index]
         definition.body_start = definition.end = definition.start
@@ -105,12 +105,12 @@ class Walker(Builder):
         return index
 
     def members_of(self, index: int) -> dict[int, Definition]:
-        """The named definitions so far whose parent is this one."""
+        """Return the named definitions so far whose parent is this one."""
         later = enumerate(self.definitions[index + 1 :], index + 1)
         return {member: definition for member, definition in later if definition.parent == index and definition.name}
 
     def implied_method(self, name: str, parameters: list[Parameter], result: int, flags: int = 0) -> None:
-        """A method of the current type that has no declaration, and so is no symbol."""
+        """Add a method to the current type that has no declaration, and so is no symbol."""
         owner = self.definitions[self.owner]
         method = Definition(
             Kind.METHOD, "", self.owner, owner.line, owner.column, owner.line, owner.line,

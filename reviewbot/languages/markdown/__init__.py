@@ -18,7 +18,7 @@ _DECORATION = re.compile(r"\s#+$|\s\{#[\w-]+\}$|!?\[([^\[\]]*)\]\([^()]*\)|[*`]"
 
 
 def parse(source: bytes) -> Tree:
-    """The grammar ends a heading only at a line end."""
+    """Parse Markdown with a final line end, since the grammar ends a heading only at one."""
     return Parser(_GRAMMAR).parse(source if source.endswith(b"\n") else source + b"\n")
 
 
@@ -41,12 +41,12 @@ def extract(tree: Tree, source: bytes) -> FileFacts:
 
 
 def heading_name(text: str) -> str:
-    """A heading on one line, without its markup."""
+    """Return a heading on one line, without its markup."""
     return _DECORATION.sub(r"\1", " ".join(text.split())).strip()
 
 
 def _headings(node: Node) -> Iterator[tuple[int, Node, Node]]:
-    """The level, node and text of each heading, but for those inside a quotation or a list."""
+    """Yield the level, node and text of each heading that is not inside a quotation or a list."""
     for child in node.named_children:
         if child.type == "section":
             yield from _headings(child)

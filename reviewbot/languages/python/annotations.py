@@ -37,7 +37,7 @@ _TYPE_VARIABLE = re.compile(r"_?(?:[A-Z]|[A-Z]\w*[a-z]T|[KV]T|T[A-Z_]\w*[a-z]\w*
 
 
 def lower_annotation(state: State, node: Node | None) -> int:
-    """The type that an annotation names, with a site for each name in it."""
+    """Return the type that an annotation names, with a site for each name in it."""
     if node is None:
         return NONE
     node = unwrapped(node)
@@ -61,7 +61,7 @@ def lower_annotation(state: State, node: Node | None) -> int:
 
 
 def special_form(state: State, node: Node | None) -> str:
-    """The name of the thing from `typing` or its kin that a node spells, or ""."""
+    """Return the name of the special form, such as one from `typing`, that a node spells, or ""."""
     if node is None:
         return ""
     module, _, name = state.origin(node).rpartition(".")
@@ -78,7 +78,7 @@ def is_special_form(state: State, node: Node) -> bool:
 
 
 def outermost(state: State, annotation: Node | None) -> tuple[Node | None, list[Node]]:
-    """An annotation's generic and its arguments."""
+    """Return an annotation's generic and its arguments."""
     if annotation is None:
         return None, []
     node = unwrapped(annotation)
@@ -127,7 +127,7 @@ def _reference(state: State, node: Node) -> int:
 
 
 def _late_name(state: State, name: str) -> int:
-    """An annotation may name what is defined later. In a class it sees nested types, but not fields or methods."""
+    """Add a name that may be defined later. In a class it sees nested types, but not fields or methods."""
     frame = state.frame
     index = state.add(Name(name, state.scope, END - 1))
     if frame.body is not None:
@@ -137,8 +137,8 @@ def _late_name(state: State, name: str) -> int:
     return index
 
 
-def settle_forward_names(state: State, frame: Frame, names: list[int]) -> None:
-    """Send the names in a class's annotations past its fields and methods, once all of those are known."""
+def resolve_forward_names(state: State, frame: Frame, names: list[int]) -> None:
+    """Make the names in a class's annotations skip its fields and methods, once all of those are known."""
     for index in names:
         name = state.expressions[index]
         if type(name) is Name and (binding := frame.bindings.get(name.name)) and not _names_type(state, binding):
@@ -172,7 +172,7 @@ def declare_type_parameters(state: State, owner: int, brackets: Node | None) -> 
 
 
 def _quoted(state: State, node: Node) -> int:
-    """A quoted type is parsed where it stands, so that its names have their true positions."""
+    """Parse and lower a quoted type where it stands, so that its names have their true positions."""
     pieces = node.children
     if len(pieces) != 3 or pieces[1].type != "string_content":
         return NONE

@@ -77,14 +77,14 @@ def _assignment(state: State, node: Node, use: Use) -> int:
 
 
 def _expected(state: State, value: int, declared: int) -> int:
-    """A lambda that is assigned to a typed name takes its parameters' types from there."""
+    """Give a lambda that is assigned to a typed name its parameters' types from there."""
     if declared != NONE and value != NONE and type(defined := state.expressions[value]) is Defined:
         state.definitions[defined.definition].context = state.add(InstanceOf(declared))
     return value
 
 
 def _declared(state: State, assignment: Node, annotation: Node | None) -> tuple[int, bool]:
-    """The target's type, and whether it may hold anything. `x: Any = value` says so; `x: Final = value` does not."""
+    """Return the target's type, and whether it may hold anything, as with `Any` but not a bare `Final`."""
     if annotation is not None:
         declared = lower_annotation(state, annotation)
     elif state.has_type_comments and (annotation := type_after(state, assignment)):
@@ -173,7 +173,7 @@ def _write_member(state: State, target: Node, value: int, start: int, declared: 
     members.pop(path, None)
     if _accepts_anything(state, value):
         members[path] = NONE, start, state.frame.until
-    elif declared == NONE and _is_made_here(state, value):
+    elif declared == NONE and _is_call_result(state, value):
         members[path] = value, start, state.frame.until
 
 
@@ -182,16 +182,16 @@ def _accepts_anything(state: State, value: int) -> bool:
     held = None if value == NONE else state.expressions[value]
     if type(held) is Name and (binding := state.frame.bindings.get(held.name)):
         value = binding.value
-    return any(_maker(state, value).endswith(framework.untyped_makers) for framework in state.frameworks)
+    return any(_callee_name(state, value).endswith(framework.untyped_makers) for framework in state.frameworks)
 
 
-def _is_made_here(state: State, value: int) -> bool:
-    """Whether a call gave the value. A new, empty container says less than the field's declaration may."""
-    return bool(name := _maker(state, value)) and not name.lower().endswith(_CONTAINERS)
+def _is_call_result(state: State, value: int) -> bool:
+    """Return whether a call gave the value. A new, empty container does not count: a declaration says more."""
+    return bool(name := _callee_name(state, value)) and not name.lower().endswith(_CONTAINERS)
 
 
-def _maker(state: State, value: int) -> str:
-    """The name that is called to give a value, or ""."""
+def _callee_name(state: State, value: int) -> str:
+    """Return the name that is called to give a value, or ""."""
     call = None if value == NONE else state.expressions[value]
     return Speller(state.expressions).spelling(call.callee) if type(call) is Call else ""
 
@@ -218,7 +218,7 @@ def _augmented(state: State, node: Node, use: Use) -> int:
 
 
 def _define(state: State, node: Node, target: Node, annotation: Node | None, right: Node | None) -> int:
-    """`name = value` in a module or a class."""
+    """Define `name = value` in a module or a class."""
     name = state.text(target)
     if name == "__all__" and state.frame is state.module:
         list_exports(state, right, replace=True)
@@ -317,8 +317,8 @@ def _type_statement(state: State, node: Node) -> None:
     state.bind_name(state.text(name), Binder.DEFINITION, node.start_byte).definition = index
 
 
-def _share(state: State, node: Node) -> None:
-    """`global` and `nonlocal`."""
+def _global_or_nonlocal(state: State, node: Node) -> None:
+    """Record a `global` or `nonlocal` statement."""
     for name in map(state.text, parts(node)):
         holder = state.module
         if node.type == "nonlocal_statement":
@@ -336,6 +336,6 @@ def _share(state: State, node: Node) -> None:
 LOWERINGS: dict[str, Lowering] = {"assignment": _assignment, "augmented_assignment": _augmented}
 STATEMENTS: dict[str, Statement] = {
     "type_alias_statement": _type_statement,
-    "global_statement": _share,
-    "nonlocal_statement": _share,
+    "global_statement": _global_or_nonlocal,
+    "nonlocal_statement": _global_or_nonlocal,
 }

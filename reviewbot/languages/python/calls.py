@@ -95,7 +95,9 @@ def _arguments(state: State, listed: Node) -> list[Argument]:
 def _cast(state: State, listed: Node) -> int:
     target, *values = parts(listed) or [listed]
     declared = lower_annotation(state, target) if values else NONE
-    given = [state.value(one.child_by_field_id(_VALUE) if one.type == "keyword_argument" else one) for one in values]
+    given = [
+        state.value(node.child_by_field_id(_VALUE) if node.type == "keyword_argument" else node) for node in values
+    ]
     return NONE if declared == NONE else state.add(Otherwise(state.add(InstanceOf(declared)), given[0]))
 
 
@@ -118,7 +120,7 @@ def _type(state: State, node: Node, listed: Node) -> int:
 
 
 def _checked_type(state: State, value: int) -> int:
-    """The second argument of `isinstance`, as a type."""
+    """Return the second argument of `isinstance`, as a type."""
     expression = None if value == NONE else state.expressions[value]
     if type(expression) is Tuple:
         return state.union([_checked_type(state, item) for item in expression.items])
@@ -136,7 +138,7 @@ def _instance_check(state: State, node: Node, listed: Node) -> int:
 
 
 def _named_member(state: State, listed: Node, role: Role, *, may_be_absent: bool) -> tuple[int, list[Argument]]:
-    """The member that the first two arguments of `getattr` and its kin name, where the name is written out."""
+    """Refer to the member that `getattr` or the like names in a string. Return it and the arguments."""
     arguments, nodes = _arguments(state, listed), parts(listed)
     name = state.string(nodes[1]) if len(nodes) == len(arguments) > 1 else None
     if not name:
@@ -164,7 +166,7 @@ def _setattr(state: State, node: Node, listed: Node) -> int:
 
 
 def _note_setattr(state: State, node: Node, arguments: list[Argument]) -> None:
-    """A class that sets attributes by computed names may have any, and so may a module."""
+    """Record a `setattr`. A class or module that sets attributes by computed names may have any."""
     nodes, _ = split_arguments(state, node.child_by_field_id(_ARGUMENTS))
     if not nodes:
         return
@@ -181,7 +183,7 @@ def _note_setattr(state: State, node: Node, arguments: list[Argument]) -> None:
 
 
 def _namespace(state: State, node: Node, listed: Node) -> int:
-    """`globals()`, `locals()` and `vars()`, through which names can be added."""
+    """Lower `globals()`, `locals()` or `vars()`, through which names can be added."""
     arguments, subject = _arguments(state, listed), first_part(listed)
     if may_be_written(state, node):
         state.alter(arguments[0].value if arguments else NONE)
@@ -194,7 +196,7 @@ def _namespace(state: State, node: Node, listed: Node) -> int:
 
 
 def may_be_written(state: State, node: Node) -> bool:
-    """Whether a namespace may be written to here. Looking a name up in it, or spreading it, is no change."""
+    """Return whether a namespace may be written to here. A look-up or a spread is no write."""
     parent = node.parent
     if parent is None or parent.type in ("dictionary_splat", "comparison_operator", "binary_operator", "for_in_clause"):
         return False
@@ -230,7 +232,7 @@ _BUILT_IN: dict[str, Callable[[State, Node, Node], int]] = {
 
 
 def _note_new(state: State, node: Node, arguments: list[Argument]) -> None:
-    """`super().__new__(cls)` writes out the receiver that any other call through `super()` leaves implied.
+    """Drop the receiver that `super().__new__(cls)` writes out, and other calls through `super()` imply.
 
     Passed another class, it makes the class whose `__new__` this is give something other than its instances.
     """
@@ -242,7 +244,7 @@ def _note_new(state: State, node: Node, arguments: list[Argument]) -> None:
 
 
 def _note_extension(state: State, node: Node, arguments: list[Argument]) -> None:
-    """`__all__.extend(...)`, `self.__dict__.update(...)` and their like."""
+    """Record `__all__.extend(...)`, `self.__dict__.update(...)` and the like."""
     function, listed = node.child_by_field_id(_FUNCTION), node.child_by_field_id(_ARGUMENTS)
     owner = None if function is None else function.child_by_field_id(_OBJECT)
     if owner is None or listed is None or not state.source.endswith(b"__", 0, owner.end_byte):
@@ -260,7 +262,7 @@ def _note_assertion(state: State, node: Node, arguments: list[Argument]) -> None
 
 
 def _note_copy(state: State, node: Node, arguments: list[Argument]) -> None:
-    """`update_wrapper` copies every attribute of its second argument to its first."""
+    """Record that `update_wrapper` alters its first argument, by copying the second's attributes."""
     state.alter(arguments[0].value if arguments else NONE)
 
 

@@ -21,7 +21,7 @@ from reviewbot.languages.python.annotations import (
     declare_type_parameters,
     lower_annotation,
     outermost,
-    settle_forward_names,
+    resolve_forward_names,
     special_form,
 )
 from reviewbot.languages.python.decorators import Decorators
@@ -53,7 +53,7 @@ def define_class(state: State, whole: Node, node: Node, decorators: Decorators) 
     frame.body = body
     state.run(block)
     _bind_fields(state, frame, body.writes)
-    settle_forward_names(state, frame, body.forward_names)
+    resolve_forward_names(state, frame, body.forward_names)
     if body.record:
         definition.flags |= Flag.RECORD
     if any(name in frame.bindings for name in _DYNAMIC_ACCESS):
@@ -124,7 +124,7 @@ def _read_record_options(state: State, body: ClassBody, decorators: Decorators) 
 
 
 def _bind_fields(state: State, frame: Frame, writes: list[FieldWrite]) -> None:
-    """Each `self.name = value` is one option for the member. The class's own body does not see them."""
+    """Bind each `self.name = value` as one option for the member. The class's own body does not see them."""
     end = state.definitions[frame.definition].end
     fields = {name: binding.definition for name, binding in frame.bindings.items()}
     for write in writes:

@@ -91,7 +91,7 @@ def _inner(state: State, node: Node, use: Use) -> int:
 
 
 def _spread(state: State, node: Node, use: Use) -> int:
-    """What is spread. The grammar reads `*a.b()` as `(*a).b()`, so the place that holds it looks for the star."""
+    """Lower what is spread. The grammar reads `*a.b()` as `(*a).b()`, so the parent looks for the star."""
     return state.value(first_part(node), DEREFERENCED)
 
 
@@ -111,7 +111,7 @@ def _yield(state: State, node: Node, use: Use) -> int:
 
 
 def _left_chain(node: Node) -> list[Node]:
-    """The operands of `a + b + c`, found without recursion, since real code has very long chains."""
+    """Return the operands of `a + b + c`, found without recursion, since real code has very long chains."""
     kind, operands = node.type, []
     current: Node | None = node
     while current is not None and current.type == kind:
@@ -137,7 +137,7 @@ def _unary(state: State, node: Node, use: Use) -> int:
 
 
 def _boolean(state: State, node: Node, use: Use) -> int:
-    """`a or b` is either. Each operand is evaluated knowing how those before it came out."""
+    """Lower `and` and `or`. Each operand is narrowed by the outcome of those before it."""
     chain = [node]
     while (left := chain[-1].child_by_field_name("left")) is not None and left.type == "boolean_operator":
         chain.append(left)
@@ -253,7 +253,7 @@ def _dictionary(state: State, node: Node, use: Use) -> int:
 
 
 def _comprehension(state: State, node: Node, use: Use) -> int:
-    """Its variables have a scope of their own, and hold in all of it, although the result is written first."""
+    """Lower a comprehension. Its variables have their own scope, which includes the result before them."""
     body, *clauses = parts(node) or [node]
     outer_scope, outer = state.scope, state.frame
     scope = state.new_scope(ScopeKind.BLOCK)
@@ -277,7 +277,7 @@ def _comprehension(state: State, node: Node, use: Use) -> int:
 
 
 def _named(state: State, node: Node, use: Use) -> int:
-    """`name := value` binds in the function, even from inside a comprehension, whose result is written before it."""
+    """Lower `name := value`. It binds in the function, even from inside a comprehension."""
     value = state.value(node.child_by_field_name("value"))
     if name := node.child_by_field_name("name"):
         inner, start = state.frame, node.end_byte
@@ -291,7 +291,7 @@ def _named(state: State, node: Node, use: Use) -> int:
 
 
 def _aliased(state: State, node: Node, use: Use) -> int:
-    """The grammar gives the `as` of `with a if b else c as d` to `c` alone."""
+    """Lower an `as`, which the grammar attaches to `c` alone in `with a if b else c as d`."""
     value = state.value(first_part(node))
     bind_target(state, node.child_by_field_name("alias"), NONE, node.end_byte)
     return value

@@ -19,7 +19,7 @@ def extract(tree: Tree, source: bytes, frameworks: Frameworks = ()) -> FileFacts
     state.run(state.root)
     if "__getattr__" in state.module.bindings:
         state.definitions[0].flags |= Flag.OPEN
-    imports.settle_exports(state)
+    imports.finish_exports(state)
     facts = state.finish()
     if b": ignore[" in source or b":ignore[" in source:
         _guard_ignored_lines(facts, source)
@@ -30,7 +30,7 @@ def extract(tree: Tree, source: bytes, frameworks: Frameworks = ()) -> FileFacts
 
 
 def _guard_ignored_lines(facts: FileFacts, source: bytes) -> None:
-    """A type checker's `ignore` for a missing name or a wrong call says that the author knows better."""
+    """Guard the sites on lines that tell a type checker to ignore a missing name or a wrong call."""
     lines, line, position = set(), 1, 0
     for match in _IGNORED_ERROR.finditer(source):
         line, position = line + source.count(b"\n", position, match.start()), match.start()

@@ -53,7 +53,7 @@ def _if(state: State, node: Node) -> None:
 
 
 def _for_type_checkers(state: State, test: Node, block: Node | None, others: list[Node]) -> None:
-    """What `if TYPE_CHECKING` binds describes a name better than the stand-in that `else` gives it."""
+    """Lower `if TYPE_CHECKING`, and prefer its bindings to the stand-ins that `else` gives."""
     state.value(test)
     bindings = state.facts.bindings
     first, defined = len(bindings), len(state.definitions)
@@ -129,7 +129,7 @@ def _try(state: State, node: Node) -> None:
 
 
 def _falls_back(block: Node | None) -> bool:
-    """Whether a handler that ends in `raise` may leave another way first."""
+    """Return whether a handler that ends in `raise` may leave another way first."""
     return block is not None and any(statement.type in ("if_statement", "try_statement") for statement in parts(block))
 
 

@@ -56,7 +56,7 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
     frame = state.enter(ScopeKind.FUNCTION, index)
     _bind_parameters(state, index, injected)
     state.run(body)
-    _settle_result(state, definition, frame, body, decorators)
+    _infer_result(state, definition, frame, body, decorators)
     state.leave(frame)
     state.owner, state.catches, state.tolerated, state.type_parameters = outer
 
@@ -71,7 +71,7 @@ def lower_lambda(state: State, node: Node, use: Use) -> int:
     index = state.define(Kind.FUNCTION, None, node, body)
     definition = state.definitions[index]
     definition.scope = state.new_scope(ScopeKind.FUNCTION, index)
-    definition.parameters = [each.parameter for each in _parameters(state, node.child_by_field_name("parameters"))]
+    definition.parameters = [entry.parameter for entry in _parameters(state, node.child_by_field_name("parameters"))]
     outer = state.owner, state.catches
     state.owner, state.catches = index, ()
     frame = state.enter(ScopeKind.FUNCTION, index)
@@ -83,7 +83,7 @@ def lower_lambda(state: State, node: Node, use: Use) -> int:
 
 
 def _decorated(state: State, index: int) -> int:
-    """What the decorators put in a function's place, such as a command or a task with members of its own."""
+    """Return what the decorators put in a function's place, such as a task with members of its own."""
     decorators = state.definitions[index].decorators
     value = state.add(Defined(index)) if decorators else NONE
     for decorator in reversed(decorators):
@@ -117,7 +117,7 @@ def _signature(state: State, index: int, node: Node) -> list[WrittenParameter]:
     declare_type_parameters(state, index, node.child_by_field_name("type_parameters"))
     state.used_type_variables = {}
     written = _parameters(state, node.child_by_field_name("parameters"))
-    definition.parameters = [each.parameter for each in written]
+    definition.parameters = [entry.parameter for entry in written]
     definition.type = lower_annotation(state, node.child_by_field_name("return_type"))
     has_receiver = definition.kind is not Kind.FUNCTION and not definition.flags & Flag.STATIC
     if has_receiver and written and definition.parameters[0].passing in (Passing.POSITIONAL, Passing.EITHER):
@@ -127,7 +127,7 @@ def _signature(state: State, index: int, node: Node) -> list[WrittenParameter]:
     if state.used_type_variables:
         body = state.frame.body
         taken = body.type_variables if body is not None else ()
-        definition.type_parameters += [each for name, each in state.used_type_variables.items() if name not in taken]
+        definition.type_parameters += [used for name, used in state.used_type_variables.items() if name not in taken]
     return written
 
 
@@ -139,8 +139,8 @@ def _parameters(state: State, parameters: Node | None) -> list[WrittenParameter]
         if kind == "identifier":
             written.append(WrittenParameter(Parameter(state.text(node), passing, _commented_type(state, node)), node))
         elif kind == "positional_separator":
-            for each in written:
-                each.parameter.passing = Passing.POSITIONAL
+            for entry in written:
+                entry.parameter.passing = Passing.POSITIONAL
         elif kind == "keyword_separator":
             passing = Passing.KEYWORD
         elif not node.is_extra and (parameter := _parameter(state, node, passing)) is not None:
@@ -196,14 +196,14 @@ def _receiver(state: State, method: Definition) -> int:
 
 
 def _names_other_type(state: State, annotation: int) -> bool:
-    """A mixin's `self: Host` says something new, whereas `self: T` and `cls: type[T]` only stand for the receiver."""
+    """Return whether a receiver is annotated with another type, as `self: Host` is and `self: T` is not."""
     if annotation == NONE:
         return False
     expression = state.expressions[annotation]
     return type(expression) is Name and expression.name not in state.type_variables and len(expression.name) > 2
 
 
-def _settle_result(
+def _infer_result(
     state: State, definition: Definition, frame: Frame, body: Node | None, decorators: Decorators
 ) -> None:
     if decorators.hides_result:
@@ -233,7 +233,7 @@ def _settle_result(
 
 
 def _may_fall_through(state: State, body: Node | None) -> bool:
-    """Loops and `match` often end only by returning, so they count as exits: null is claimed only where it is plain."""
+    """Return whether a body plainly can end without a `return`. Loops and `match` count as exits."""
     last = last_statement(body)
     unclear = ("while_statement", "match_statement", "assert_statement")
     return last is not None and last.type not in unclear and not exits(state, body)

@@ -60,7 +60,7 @@ def _dotted(state: State, node: Node) -> str:
 
 
 def list_exports(state: State, names: Node | None, *, replace: bool = False) -> None:
-    """Take note of `__all__ = names` or `__all__ += names`. A list that is computed may hold any name."""
+    """Record `__all__ = names` or `__all__ += names`. A computed list may hold any name."""
     items = parts(names) if names and names.type in _LISTS else None
     listed = [state.string(item) for item in items or ()]
     if items is None or None in listed:
@@ -69,7 +69,7 @@ def list_exports(state: State, names: Node | None, *, replace: bool = False) -> 
     state.facts.starred = known + [name for name in listed if name]
 
 
-def settle_exports(state: State) -> None:
+def finish_exports(state: State) -> None:
     if state.exports_unknown:
         state.facts.starred = None
 

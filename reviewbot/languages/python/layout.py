@@ -19,14 +19,14 @@ def _canonical(node: Node) -> bytes | None:
 
 
 def _statement(node: Node) -> bytes | None:
-    """A lone string or `...` does nothing."""
+    """Drop a statement that is only a string or `...`, which does nothing."""
     only = node.named_child(0) if node.named_child_count == 1 else None
     is_inert = only is not None and (only.type == "ellipsis" or (only.type == "string" and _string([only])))
     return b"" if is_inert else None
 
 
 def _piece(node: Node) -> bytes | None:
-    """Of adjacent strings, the first stands for all."""
+    """Spell adjacent strings as one, in the place of the first."""
     before, after = node.prev_sibling, node.next_sibling
     is_alone = (before is None or not before.is_named) and (after is None or not after.is_named)
     if is_alone or (parent := node.parent) is None or parent.type != "concatenated_string":
@@ -45,14 +45,14 @@ def _number(node: Node) -> bytes:
 
 
 def _arguments(node: Node) -> bytes | None:
-    """With parentheses ignored, nothing else tells `f()` from `f`. But `class A():` is `class A:`."""
+    """Spell an empty argument list, which tells `f()` from `f`. But `class A():` is `class A:`."""
     if node.named_child_count and parts(node):
         return None
     return b"" if node.parent is not None and node.parent.type == "class_definition" else b"()"
 
 
 def _short_tuple(node: Node) -> bytes | None:
-    """With commas ignored, nothing else tells `(a,)` from `a`."""
+    """Spell a short tuple, since with commas ignored nothing else tells `(a,)` from `a`."""
     items = parts(node)[node.type == "subscript" :]
     if len(items) > 1 or (items and not any(child.type == "," for child in node.children)):
         return None
@@ -69,7 +69,7 @@ def _short_tuple(node: Node) -> bytes | None:
 
 
 def _string(strings: list[Node]) -> bytes | None:
-    """One spelling for a string, however it is quoted or split. None for one with code inside."""
+    """Return one spelling for a string, however it is quoted or split, or None if it has code inside."""
     kind, text = b"str:", b""
     for string in strings:
         pieces = string.children

@@ -88,7 +88,7 @@ class PythonModules(ModuleMap):
         folder, stem = dirname(path), basename(path).partition(".")[0]
         if stem != "__init__":
             holders = self.files.containing(stem)
-            return self._within_reach(holders, folder, stem) if self.tree.is_package(folder) and folder else holders
+            return self._able_to_import(holders, folder, stem) if self.tree.is_package(folder) and folder else holders
         below = [source for source in self.files.sources if source.startswith(f"{folder}/" if folder else "")]
         return {*below, *(self.files.containing(basename(folder)) if folder else ())}
 
@@ -112,7 +112,7 @@ class PythonModules(ModuleMap):
 
     # ---- Imports
 
-    def _within_reach(self, paths: Collection[str], package: str, module: str) -> set[str]:
+    def _able_to_import(self, paths: Collection[str], package: str, module: str) -> set[str]:
         """Return the files that can name a package's module: from inside it, by the package's name, or as a root's."""
         naming = self.files.containing(basename(package))
         return {
@@ -120,7 +120,7 @@ class PythonModules(ModuleMap):
             for path in paths
             if path in naming
             or path.startswith(f"{package}/")
-            or package in self.tree.roots_offering(module, dirname(path))
+            or package in self.tree.roots_containing(module, dirname(path))
         }
 
     def _relative(self, folder: str, specifier: str) -> Module:
@@ -136,7 +136,7 @@ class PythonModules(ModuleMap):
 
     def absolute(self, folder: str, specifier: str) -> Module:
         top = specifier.partition(".")[0]
-        roots = self.tree.roots_offering(top, folder)
+        roots = self.tree.roots_containing(top, folder)
         if top in sys.stdlib_module_names:
             # Only a script's own folder comes before the standard library, and a stub is too useful to lose to that.
             is_shadowed = self.tree.holds_scripts(folder) and self.outside(top).origin is not Origin.PRELUDE
@@ -146,17 +146,17 @@ class PythonModules(ModuleMap):
                 return module
         if roots:
             return self._absent(roots[0], specifier, specifier)
-        return Module(specifier, Origin.MISSING) if self._has_vanished(top, folder) else self.outside(specifier)
+        return Module(specifier, Origin.MISSING) if self._was_removed(top, folder) else self.outside(specifier)
 
-    def _has_vanished(self, name: str, folder: str) -> bool:
-        """A top-level module that is nowhere is a dependency, unless the repository held it and none replaces it."""
+    def _was_removed(self, name: str, folder: str) -> bool:
+        """Return whether the base held a top-level module that is now nowhere, and no dependency replaces it."""
         if name not in self._removed_names or name in sys.stdlib_module_names or self._earlier_tree is None:
             return False
-        roots = self._earlier_tree.roots_offering(name, folder)
+        roots = self._earlier_tree.roots_containing(name, folder)
         return bool(roots) and not (self.tree.may_be_built(join(roots[0], name)) or self.tree.may_supply(name))
 
     def _at(self, stem: str) -> Module | None:
-        """The module at a path without its suffix. A package wins over a file, and a file over a bare folder."""
+        """Return the module at a path without its suffix: a package, else a file, else a bare folder."""
         if self.tree.is_package(stem):
             return self._package(stem)
         if path := self.tree.file(stem):
@@ -168,11 +168,11 @@ class PythonModules(ModuleMap):
         return Module(f"{folder}/", Origin.REPOSITORY, (path,) if path else ())
 
     def _in_other_portion(self, stem: str) -> Module | None:
-        """Several projects may each hold a part of one namespace package."""
+        """Find a module of a namespace package in the part that another project holds."""
         return next(filter(None, map(self._at, self.tree.other_portions(stem))), None)
 
     def _absent(self, root: str, dotted: str, specifier: str) -> Module:
-        """A module that has no file is missing, unless a build step or its parent's code may supply it."""
+        """Return a module with no file: missing, unless a build step or its parent's code may supply it."""
         stem, parent = root, self._package(root)
         for name in dotted.split("."):
             stem = join(stem, name)

@@ -28,7 +28,7 @@ def narrow(state: State, test: Node, outcome: bool, start: int, until: int) -> N
 
 
 def narrow_unless_replaced(state: State, test: Node, block: Node) -> None:
-    """After `if not isinstance(x, T): x = convert(x)`, x is what the block gave it, or what the test showed."""
+    """Narrow x after `if not isinstance(x, T): x = convert(x)` to the new value or the tested type."""
     for narrowing in _shown(state, test, False, _DEEPEST_CONDITION):
         binding = state.frame.bindings.get(state.text(narrowing.subject))
         if binding is not None and binding.until == block.end_byte and binding.start > block.start_byte:
@@ -70,10 +70,10 @@ def _shown(state: State, node: Node | None, outcome: bool, depth: int) -> list[N
     if (operator is not None and operator.type == "and") == outcome:
         return left + right
     return [
-        Narrowing(one.subject, state.union([one.type, other.type]))
-        for one in left[-1:]
+        Narrowing(first.subject, state.union([first.type, other.type]))
+        for first in left[-1:]
         for other in right[-1:]
-        if not (one.excludes or other.excludes) and state.text(one.subject) == state.text(other.subject)
+        if not (first.excludes or other.excludes) and state.text(first.subject) == state.text(other.subject)
     ]
 
 
@@ -82,7 +82,7 @@ def _is_negated(node: Node) -> bool:
 
 
 def note_type_comparison(state: State, comparison: Node, call: Node, compared: int) -> None:
-    """`type(x) is T`."""
+    """Record the check `type(x) is T`."""
     if compared == NONE or state.origin(call.child_by_field_name("function")) != "type":
         return
     arguments, _ = split_arguments(state, call.child_by_field_name("arguments"))
@@ -99,7 +99,7 @@ def last_statement(block: Node | None) -> Node | None:
 
 
 def exits(state: State, block: Node | None) -> bool:
-    """Whether control certainly never reaches the end of a block."""
+    """Return whether control certainly never reaches the end of a block."""
     node = last_statement(block)
     if node is None:
         return False
@@ -113,10 +113,10 @@ def exits(state: State, block: Node | None) -> bool:
     if kind == "if_statement":
         others = node.children_by_field_name("alternative")
         blocks = [node.child_by_field_name("consequence"), *map(last_statement, others)]
-        return bool(others) and others[-1].type == "else_clause" and all(exits(state, each) for each in blocks)
+        return bool(others) and others[-1].type == "else_clause" and all(exits(state, branch) for branch in blocks)
     if kind == "try_statement":
         clauses = {part.type: part for part in parts(node)}
         handlers = [last_statement(part) for part in parts(node) if part.type == "except_clause"]
         ending = last_statement(clauses["else_clause"]) if "else_clause" in clauses else clauses.get("block")
-        return all(exits(state, each) for each in (ending, *handlers))
+        return all(exits(state, branch) for branch in (ending, *handlers))
     return kind in _EXITS

@@ -18,7 +18,7 @@ _GRAMMAR = Language(tree_sitter_python.language())
 
 
 def field_id(name: str) -> int:
-    """Finding a child by its field's ID takes a fraction of the time that finding it by name does."""
+    """Return a field's ID, by which a child is found much faster than by name."""
     return _GRAMMAR.field_id_for_name(name) or 0
 
 
@@ -77,7 +77,7 @@ def _spans_to_hide(source: bytes) -> list[tuple[int, int]]:
 
 
 def parse_within(source: bytes, *ranges: Range) -> Node | None:
-    """The expression inside a string or a comment, in the file's own positions."""
+    """Parse the expression inside a string or a comment, keeping the file's own positions."""
     tree = Parser(_GRAMMAR, included_ranges=list(ranges)).parse(source)
     statement = tree.root_node.named_child(0) if tree.root_node.named_child_count == 1 else None
     if statement is None or statement.type != "expression_statement" or tree.root_node.has_error:

@@ -31,7 +31,7 @@ _SETUP_ROOT = re.compile(r"""package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)
 
 
 def ancestors(folder: str) -> Iterator[str]:
-    """A folder and those above it, ending with the repository's root, ""."""
+    """Yield a folder and those above it, ending with the repository's root, ""."""
     while folder:
         yield folder
         folder = folder.rpartition("/")[0]
@@ -49,7 +49,7 @@ class SourceTree:
         self._search_paths: dict[str, list[str]] = {}
         self._configured: dict[str, list[str]] = {}
         self._pyprojects: dict[str, object] = {}
-        self._offers: dict[tuple[str, str], list[str]] = {}
+        self._roots_by_name: dict[tuple[str, str], list[str]] = {}
         places = [path.rpartition("/") for path in files.paths if path.endswith((".py", ".pyi", ".toml", ".cfg"))]
         for folder, _, name in places:
             if name in PROJECT_FILES:
@@ -67,7 +67,7 @@ class SourceTree:
             self._holders[name].add(folder)
 
     def file(self, stem: str) -> str | None:
-        """A module's source, or else its stub."""
+        """Return a module's source, or else its stub."""
         return next((path for path in (f"{stem}.py", f"{stem}.pyi") if path in self._files.paths), None)
 
     def is_package(self, folder: str) -> bool:
@@ -76,11 +76,11 @@ class SourceTree:
     def holds_scripts(self, folder: str) -> bool:
         return not any(map(self.is_package, ancestors(folder)))
 
-    def roots_offering(self, name: str, importer_folder: str) -> list[str]:
-        """The folders in which an importer would find a top-level name, the likeliest first."""
-        if (name, importer_folder) not in self._offers:
-            self._offers[name, importer_folder] = self._find_roots(name, importer_folder)
-        return self._offers[name, importer_folder]
+    def roots_containing(self, name: str, importer_folder: str) -> list[str]:
+        """Return the folders in which an importer would find a top-level name, the likeliest first."""
+        if (name, importer_folder) not in self._roots_by_name:
+            self._roots_by_name[name, importer_folder] = self._find_roots(name, importer_folder)
+        return self._roots_by_name[name, importer_folder]
 
     def _find_roots(self, name: str, importer_folder: str) -> list[str]:
         holders = self._holders.get(name)
@@ -94,7 +94,7 @@ class SourceTree:
         return sorted(roots, key=lambda root: not self._is_regular(join(root, name)))
 
     def other_portions(self, stem: str) -> list[str]:
-        """Where a module of a namespace package would lie in the other projects."""
+        """Return where a module of a namespace package would lie in the other projects."""
         roots = self._project_roots
         home = next((folder for folder in ancestors(dirname(stem)) if folder in roots), None)
         if home is None or self.is_package(dirname(stem)) or dirname(stem) == home:
@@ -102,19 +102,19 @@ class SourceTree:
         return [join(root, stem.removeprefix(home).lstrip("/")) for root in sorted(roots) if root != home]
 
     def may_be_built(self, stem: str) -> bool:
-        """Whether a module with no source may be compiled, generated or ignored by git."""
+        """Return whether a module with no source may be compiled, generated or ignored by git."""
         name, paths = basename(stem), self._files.paths
         if name.endswith(("_pb2", "_pb2_grpc")) or any(stem + suffix in paths for suffix in _BUILT_FROM):
             return True
         return any(self._ignores(folder, stem) for folder in ancestors(dirname(stem)))
 
     def depends_on(self, module_path: str) -> bool:
-        """Whether some project requires a distribution that is named after this module, as `a-b` is after `a/b`."""
+        """Return whether a project requires a distribution named after this module, as `a-b` is after `a/b`."""
         name = "[-_.]".join(map(re.escape, re.findall(r"[^/_]+", module_path)))
         return re.search(rf"(?im)(?:^\s*|[\"']){name}(?![\w/])", self._requirements) is not None
 
     def may_supply(self, name: str) -> bool:
-        """Whether a dependency, a submodule or a folder put on the path might hold a top-level module of this name."""
+        """Return whether a dependency, a submodule or a folder on the path might hold this top-level module."""
         if any(not self.is_package(folder) for folder in self._holders.get(name, ())):
             return True
         pattern = "[-_.]".join(map(re.escape, name.strip("_").split("_")))
@@ -150,7 +150,7 @@ class SourceTree:
         return {root for project in {"", *self.projects} for root in (project, *self._source_roots(project))}
 
     def _is_shared(self, root: str, name: str, importer_folder: str) -> bool:
-        """Whether a module off the importer's own path is likely installed, or put on the path, for its use."""
+        """Return whether a module off the importer's own path is likely installed, or put on the path, for its use."""
         around = set(ancestors(importer_folder))
         common = next(folder for folder in ancestors(root) if folder in around)
         is_below_importer = bool(common) and common == importer_folder
@@ -166,7 +166,7 @@ class SourceTree:
         return self.is_package(stem) or self.file(stem) is not None
 
     def _is_importable(self, stem: str) -> bool:
-        """The folder of a project is often named after a library that it uses, and is no namespace package."""
+        """Return whether a path is a module. A project's bare folder is not: it is often named after a library."""
         return self._is_regular(stem) or stem not in self.projects
 
     # ---- Config, read as data
@@ -211,7 +211,7 @@ class SourceTree:
         return values
 
     def _ignores(self, folder: str, stem: str) -> bool:
-        """Whether a `.gitignore` names this module's file. Folders do not count: most name `lib` and `build`."""
+        """Return whether a `.gitignore` names this module's file. Folders do not count: most name `lib`."""
         relative = stem.removeprefix(folder).lstrip("/") + ".py"
         patterns = [line.strip().removeprefix("**/") for line in self.read(folder, ".gitignore").splitlines()]
         return any(
@@ -220,7 +220,7 @@ class SourceTree:
 
 
 def _look_up(config: object, dotted: str) -> list[object]:
-    """The values under a dotted key, through any lists on the way."""
+    """Return the values under a dotted key, through any lists on the way."""
     values = [config]
     for key in dotted.split("."):
         found = [value[key] for value in values if isinstance(value, dict) and key in value]

@@ -42,7 +42,7 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
 
 
 def _rename_parameter(state: State, field: Definition, right: Node | None) -> None:
-    """attrs takes a field `_x` as `x`, or under its `alias`. A twin that no code can name stands for the parameter."""
+    """Add a hidden field as the parameter for an attrs field `_x`, which is passed as `x` or its `alias`."""
     _, keywords = split_arguments(state, None if right is None else right.child_by_field_name("arguments"))
     name = state.string(keywords.get("alias")) or field.name.lstrip("_")
     if name != field.name:
@@ -97,7 +97,7 @@ def define_named_tuple(state: State, index: int, call: Node) -> bool:
 
 
 def _listed_fields(state: State, listed: Node) -> list[tuple[str, Node, Node | None]]:
-    """Each field's name, the string that holds it and its type. None at all if any is computed."""
+    """Return each field's name, the string that holds it and its type, or nothing if any is computed."""
     if listed.type not in ("list", "tuple"):
         return [(name, listed, None) for name in (state.string(listed) or "").replace(",", " ").split()]
     fields = []

@@ -1,4 +1,4 @@
-"""Where the walk over a Python file stands, and the ways in which a name can be bound there."""
+"""The state of the walk over a Python file, and the ways in which a name can be bound there."""
 
 from __future__ import annotations
 
@@ -204,7 +204,7 @@ class State(Builder):
         return binding
 
     def origin(self, node: Node | None) -> str:
-        """The dotted name that an expression spells, with its import undone: `t.Optional` is `typing.Optional`."""
+        """Return the dotted name that a node spells, with its import undone: `t.Optional` is `typing.Optional`."""
         if node is None or node.type not in ("identifier", "attribute"):
             return ""
         return self.origin_of(self.text(node))
@@ -220,7 +220,7 @@ class State(Builder):
         self.imported[name] = _SAME_AS.get(first, first) + dot + rest
 
     def is_builtin(self, name: str) -> bool:
-        """Whether nothing so far has taken this name for itself."""
+        """Return whether no binding so far shadows this built-in name."""
         frame: Frame | None = self.frame
         while frame is not None:
             if name in frame.bindings and (frame is self.frame or frame.kind is not ScopeKind.TYPE):
@@ -235,7 +235,7 @@ class State(Builder):
         return frame
 
     def receiver_class(self, node: Node | None) -> Frame | None:
-        """The class of which this node is the `self` or `cls`, also from inside a closure or a nested class."""
+        """Return the class of which this node is the `self` or `cls`, also from inside a closure or a nested class."""
         if node is None or node.type != "identifier":
             return None
         name = self.text(node)
@@ -266,14 +266,14 @@ class State(Builder):
                     return
 
     def union(self, options: list[int]) -> int:
-        """One of several values, of which some may be unknown."""
+        """Return a union of several values, of which some may be unknown."""
         distinct = list(dict.fromkeys(options))
         if len(distinct) == 1:
             return distinct[0]
         return self.add(Union(distinct)) if 0 < len(distinct) <= _MOST_OPTIONS else NONE
 
     def container(self, type_name: str, *contents: int) -> int:
-        """An instance of a prelude's generic type that holds these values."""
+        """Return an instance of a prelude's generic type that holds these values."""
         if all(content == NONE for content in contents):
             return self.literal(type_name)
         types = [NONE if content == NONE else self.add(TypeOf(content)) for content in contents]
@@ -288,12 +288,12 @@ class State(Builder):
         return NONE if future == NONE else self.add(Member(future, AWAITED))
 
     def header(self, node: Node, body: Node | None) -> str:
-        """A `def` or `class` line, without the comments that may lie between its colon and its body."""
+        """Return a `def` or `class` line, without the comments that may lie between its colon and its body."""
         colon = colon_before(body)
         return self.one_line(node.start_byte, node.end_byte if colon is None else colon.start_byte)
 
     def string(self, node: Node | None) -> str | None:
-        """The text of a string literal that is all in one piece."""
+        """Return the text of a string literal that is all in one piece."""
         if node is None or node.type != "string":
             return None
         pieces = node.children
@@ -310,14 +310,14 @@ def colon_before(body: Node | None) -> Node | None:
 
 
 def unwrapped(node: Node) -> Node:
-    """What stands inside any parentheses."""
+    """Return what stands inside any parentheses."""
     while node.type in ("parenthesized_expression", "type") and (inner := first_part(node)):
         node = inner
     return node
 
 
 def split_arguments(state: State, arguments: Node | None) -> tuple[list[Node], dict[str, Node]]:
-    """A call's positional and keyword arguments, as nodes."""
+    """Return a call's positional and keyword arguments, as nodes."""
     positional, keywords = [], {}
     for node in parts(arguments) if arguments is not None and arguments.type == "argument_list" else ():
         if node.type != "keyword_argument":
@@ -328,5 +328,5 @@ def split_arguments(state: State, arguments: Node | None) -> tuple[list[Node], d
 
 
 def is_constant(node: Node | None, constant: str) -> bool:
-    """Whether a node is `true`, `false` or `none`."""
+    """Return whether a node is `true`, `false` or `none`."""
     return node is not None and node.type == constant

@@ -15,7 +15,7 @@ _AFTER_A_HEADER = re.compile(rb"\s*(?:# *type: *ignore\b.*\s+)?# *(type): *(\([^
 
 
 def type_after(state: State, node: Node) -> Node | None:
-    """The type in the comment that follows an assignment or a parameter."""
+    """Return the type in the comment that follows an assignment or a parameter."""
     match = _AFTER_A_NAME.match(state.source, node.end_byte)
     return _parse(state, node, match, 1) if match else None
 
@@ -28,7 +28,7 @@ def lower_comment(state: State, written: Node | None) -> int:
 
 
 def read_signature(state: State, definition: Definition, written: list[WrittenParameter], body: Node | None) -> None:
-    """`# type: (int, str) -> bool`, under a header. It may leave out the receiver, and annotations come first."""
+    """Read `# type: (int, str) -> bool` under a header. It may omit the receiver, and annotations win."""
     colon = colon_before(body)
     match = _AFTER_A_HEADER.match(state.source, colon.end_byte) if colon else None
     if not colon or not match:
@@ -36,7 +36,7 @@ def read_signature(state: State, definition: Definition, written: list[WrittenPa
     # With the word before them, the parameters read as a call, in which `*` and `**` are allowed.
     call = _parse(state, colon, match, 1, 2)
     types = parts(call.child_by_field_name("arguments")) if call else []
-    parameters = [each.parameter for each in written]
+    parameters = [entry.parameter for entry in written]
     if len(parameters) > len(types) and parameters[0].passing is Passing.RECEIVER:
         del parameters[0]
     for parameter, node in zip(parameters, types, strict=True) if len(parameters) == len(types) else ():

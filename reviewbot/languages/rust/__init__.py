@@ -56,7 +56,7 @@ TRAITS = LanguageTraits(
 
 
 def _parse(source: bytes) -> Tree:
-    """The grammar rejects a macro that is named `try` or like a primitive type, so that is parsed in capitals."""
+    """Parse Rust. The grammar rejects a macro named `try` or like a primitive, so that is put in capitals."""
     tree = Parser(GRAMMAR).parse(source)
     mended = _PRIMITIVE_MACRO.sub(lambda name: name[0].upper(), source) if tree.root_node.has_error else source
     return tree if mended == source else Parser(GRAMMAR).parse(mended)
@@ -69,7 +69,7 @@ def _is_test_file(path: str) -> bool:
 
 
 def _canonical(node: Node) -> bytes | None:
-    """Lints and hints say nothing, and rustfmt sorts the names in a `use` list."""
+    """Drop lints and hints, and sort the names in a `use` list as rustfmt does."""
     if node.type in ("attribute_item", "inner_attribute_item"):
         return b"" if attribute_name(node)[0] in INERT else None
     if node.type == "use_list":

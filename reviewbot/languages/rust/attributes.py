@@ -61,7 +61,7 @@ NO_ATTRIBUTES = Attributes()
 
 
 def with_attributes(nodes: Iterable[Node]) -> Iterator[tuple[Node, Attributes]]:
-    """Each node with the attributes before it, which the grammar makes its siblings."""
+    """Yield each node with the attributes before it, which the grammar makes its siblings."""
     attributes = NO_ATTRIBUTES
     for node in nodes:
         kind = node.type
@@ -75,7 +75,7 @@ def with_attributes(nodes: Iterable[Node]) -> Iterator[tuple[Node, Attributes]]:
 
 
 def attribute_name(node: Node) -> list[str]:
-    """The segments of the path that an attribute starts with."""
+    """Return the segments of the path that an attribute starts with."""
     match = _NAME.match((node.text or b"")[:200].decode(errors="replace"))
     return match[1].split("::") if match else [""]
 

@@ -38,7 +38,7 @@ class Package:
 
     @property
     def is_2015(self) -> bool:
-        """A package that names no edition is of the first. One that inherits its edition is taken to be newer."""
+        """Return whether a package names no edition, or 2015. One that inherits its edition counts as newer."""
         return bool(self.name) and _table(self.manifest, "package").get("edition", "2015") == "2015"
 
     @property
@@ -47,7 +47,7 @@ class Package:
 
     @cached_property
     def roots(self) -> list[str]:
-        """The files that start a crate by name or by a target's `path`, whether or not they exist."""
+        """Return the files that start a crate by name or by a target's `path`, whether or not they exist."""
         targets = [target for table in _TARGET_TABLES for target in _list(self.manifest.get(table))]
         paths = ["src/main.rs", _text(self.manifest, "package", "build") or "build.rs"]
         paths += [path for target in targets if (path := _text(target, "path"))]
@@ -87,7 +87,7 @@ class Packages:
         return self._at[folder]
 
     def crates(self, package: Package) -> dict[str, Package | None]:
-        """The crates that a package's code can name, each with its package if that is in the repository."""
+        """Return the crates that a package's code can name, each with its package if that is in the repository."""
         if package not in self._crates:
             crates = self._crates[package] = {}
             for key, entry in package.dependencies.items():
@@ -108,11 +108,11 @@ class Packages:
         return self._patched(package, _text(entry, "package") or key, requirement), is_renamed
 
     def _patched(self, package: Package, name: str, requirement: str) -> Package | None:
-        """The package that stands in for a published one. Cargo passes over a patch of another version."""
+        """Return the package that a `[patch]` puts for a published one. Cargo ignores one of another version."""
         workspace = self._workspace(package) or package
         paths = [_text(source, name, "path") for source in _table(workspace.manifest, "patch").values()]
         patches = [self.at(join(workspace.folder, path)) for path in paths if path]
-        return next((one for one in patches if one and not rules_out(requirement, self._version(one))), None)
+        return next((patch for patch in patches if patch and not rules_out(requirement, self._version(patch))), None)
 
     def _version(self, package: Package) -> str:
         if _table(package.manifest, "package", "version").get("workspace") and (workspace := self._workspace(package)):

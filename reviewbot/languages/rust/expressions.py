@@ -60,7 +60,7 @@ class Expressions(Outcomes):
     # ---- Calls, fields, `?`, `.await` and indexing
 
     def _postfix(self, node: Node, use: Use) -> int:
-        """A whole chain such as `a.b()?.c`, in a loop, since builders make them long."""
+        """Lower a whole chain such as `a.b()?.c` in a loop, since builders make them long."""
         links: list[tuple[Node, Node | None, Use]] = []
         operand: Node | None = node
         value = NONE
@@ -85,8 +85,8 @@ class Expressions(Outcomes):
             case "field_expression":
                 return self._field(node, operand, Role.REFERENCE, use)
             case "try_expression":
-                self.checks(operand)
-                self.gives_up()
+                self.record_check(operand)
+                self.record_failure()
                 return self.member(operand, "__value")
             case "await_expression":
                 return self.first_known([self.implicit_call(operand, "__output"), operand])
@@ -107,7 +107,7 @@ class Expressions(Outcomes):
     def _call_path(self, node: Node, path: Node, use: Use) -> int:
         callee, name = self.path(path, Space.VALUE)
         if self.text(name) == "Err":
-            self.gives_up(node.child_by_field_name("arguments"))
+            self.record_failure(node.child_by_field_name("arguments"))
         if path.type == "generic_function":
             callee = self.applied(callee, path)
         return self._call_site(callee, node, name, use)
@@ -116,10 +116,10 @@ class Expressions(Outcomes):
         name, function = method.child_by_field_name("field") or method, first_child(node) or method
         text = self.text(name)
         callee = self.add(Member(receiver, text, Space.METHOD))
-        self.takes_apart(receiver, text, node)
+        self.record_handling(receiver, text, node)
         if function.type != "generic_function":
             call = self._call_site(callee, node, name, use)
-            if text in ("push", "insert") and (collection := self.awaiting_contents(first_child(method))):
+            if text in ("push", "insert") and (collection := self.untyped_collection(first_child(method))):
                 collection.value = self._filled(collection.value, text, call)
             return call
         if text == "collect" and (targets := type_arguments(function)):
@@ -128,7 +128,7 @@ class Expressions(Outcomes):
         return self._call_site(self.applied(callee, function), node, name, use)
 
     def _filled(self, empty: int, method: str, call: int) -> int:
-        """The empty collection, holding what this call puts in. Where the method is another type's, it stays empty."""
+        """Return an empty collection typed by what this call puts in, or unchanged for another type's method."""
         filling = self.expressions[call]
         assert type(filling) is Call
         return self.first_known(
@@ -154,7 +154,7 @@ class Expressions(Outcomes):
         ]
 
     def collection(self, target: Node, item: int) -> int:
-        """The type that `collect` makes of such items, with each `_` in it filled in."""
+        """Return the type that `collect` makes of such items, with each `_` in it filled in."""
         if self.text(target) == "_":
             return NONE if item == NONE else self.add(TypeOf(item))
         arguments = type_arguments(target)
@@ -213,7 +213,7 @@ class Expressions(Outcomes):
         return value
 
     def _arithmetic(self, left: int, sign: str, right: int) -> int:
-        """The result has the left operand's type, but `scale * vector` has the right one's."""
+        """Return an operator's result. It has the left operand's type, but `scale * vector` has the right's."""
         if sign in ("<<", ">>") or self._is_literal(right):
             return self.add(Operation([left]))
         if self._is_literal(left):
@@ -239,7 +239,7 @@ class Expressions(Outcomes):
         return self.instance(self.type(node.child_by_field_name("type")))
 
     def _assignment(self, node: Node, use: Use) -> int:
-        """A variable keeps its type, so an assignment binds nothing."""
+        """Lower an assignment. It binds nothing, since a variable keeps its type."""
         target = node.child_by_field_name("left")
         if target is not None and target.type == "field_expression":
             self._field(target, self.expression(first_child(target), Use.DEREFERENCED), Role.WRITE, Use.OTHER)
@@ -248,7 +248,7 @@ class Expressions(Outcomes):
         else:
             self.expression(target)
         value = self.expression(node.child_by_field_name("right"))
-        if variable := self.awaiting_contents(target):
+        if variable := self.untyped_collection(target):
             variable.value = self.first_known([value, variable.value])
         return self.unit
 
@@ -265,7 +265,7 @@ class Expressions(Outcomes):
         return self.container("__slice", items[:1] if node.child_by_field_name("length") else items)
 
     def container(self, maker: str, items: list[int]) -> int:
-        """What the prelude's function of that name makes of these items, which all have one type."""
+        """Return what the prelude's function of that name makes of these items, which all have one type."""
         return self.call(self.builtin(maker), [Argument(self.first_known(items))])
 
     def _number(self, node: Node, use: Use) -> int:
@@ -287,7 +287,7 @@ class Expressions(Outcomes):
     # ---- Shared
 
     def first_known(self, options: list[int]) -> int:
-        """One of several values that the compiler gives the same type. A few tries are enough to learn it."""
+        """Return the first known of several values that have the same type. Only a few are tried."""
         result = NONE
         for option in reversed([option for option in options if option != NONE][:3]):
             result = option if result == NONE else self.add(Otherwise(option, result))
@@ -300,6 +300,6 @@ class Expressions(Outcomes):
 
 
 def _method(function: Node) -> Node | None:
-    """The `a.b` of a callee `a.b` or `a.b::<T>`."""
+    """Return the `a.b` of a callee `a.b` or `a.b::<T>`."""
     inner = first_child(function) if function.type == "generic_function" else function
     return inner if inner is not None and inner.type == "field_expression" else None

@@ -45,7 +45,7 @@ _HOLDERS = (Kind.EXTENSION, Kind.INTERFACE)
 def extract(tree: Tree, source: bytes) -> FileFacts:
     extractor = _Extractor(tree, source)
     extractor.items(tree.root_node.named_children)
-    extractor.settle_imports()
+    extractor.resolve_imports()
     return extractor.finish()
 
 
@@ -63,7 +63,7 @@ class _Extractor(Imports):
     def _declare(
         self, kind: Kind, node: Node, attributes: Attributes, body: Node | None, name: Node | None = None
     ) -> int:
-        """Define an item with its attributes, its visibility and its standing in a trait or an `impl`."""
+        """Define an item with its attributes, its visibility and its place in a trait or an `impl`."""
         name = name or node.child_by_field_name("name")
         index = self.define(kind, None if name is None or name.type == "metavariable" else name, node, body)
         definition = self.definitions[index]
@@ -195,7 +195,7 @@ class _Extractor(Imports):
         self._derive(self.definitions[index], attributes)
 
     def _derive(self, definition: Definition, attributes: Attributes) -> None:
-        """The prelude's root type has `clone` too, but a `Deref` target's would be found before it."""
+        """Add a derived `clone`. The root type has one too, but a `Deref` target's would be found first."""
         for name in attributes.derives:
             if name in _DERIVED_TRAITS:
                 definition.bases.append(Base(self.builtin(_DERIVED_TRAITS[name]), Relation.IMPLEMENTS))
@@ -205,7 +205,7 @@ class _Extractor(Imports):
                 if name == "Parser":
                     trait = self.add(Otherwise(trait, self.builtin("__Parser")))
                 traits = [NONE] if name == definition.name else [trait, NONE]
-                definition.bases += [Base(one, Relation.IMPLEMENTS) for one in traits]
+                definition.bases += [Base(trait, Relation.IMPLEMENTS) for trait in traits]
         if "Deref" in attributes.derives:
             definition.bases.append(Base(NONE, Relation.DELEGATES))
 
@@ -292,14 +292,16 @@ class _Extractor(Imports):
             extension.type = NONE if forwards or self.in_template else self_type
             receiver = self.instance(self_type) if extension.type == NONE else self.add(This(index))
             # `Self::Item` may come before `type Item`, which then fills its expression in.
-            own_types = {self.last_name(one): self.add(Union([])) for one in members if one.type == "type_item"}
-            with self._as_self(self._unshared(self_type), receiver, own_types):
+            own_types = {
+                self.last_name(member): self.add(Union([])) for member in members if member.type == "type_item"
+            }
+            with self._as_self(self._copy_for_self(self_type), receiver, own_types):
                 if trait is not None:
                     extension.bases = self._implemented(trait)
                 self.items(members)
 
-    def _unshared(self, expression: int) -> int:
-        """A copy for `Self` to stand for, which `refer` tells from a written name by its index."""
+    def _copy_for_self(self, expression: int) -> int:
+        """Return a copy of a type for `Self` to stand for, which `refer` tells from a written name by its index."""
         return NONE if expression == NONE else self.add(self.expressions[expression])
 
     def _implemented(self, trait: Node) -> list[Base]:

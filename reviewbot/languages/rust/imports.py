@@ -37,7 +37,7 @@ class Imports(Macros):
         self._unconditional: list[Binding] = []
 
     def visibility(self, node: Node) -> Visibility:
-        """Of an item, or of what a modifier stands before. `pub(super)` and `pub(in a)` count as `pub(crate)`."""
+        """Return the visibility of an item or a modifier. `pub(super)` and `pub(in a)` count as `pub(crate)`."""
         modifier = node if node.type == "visibility_modifier" else first_child(node)
         if modifier is None or modifier.type != "visibility_modifier":
             return Visibility.PACKAGE
@@ -129,7 +129,7 @@ class Imports(Macros):
             value = self.member(value, self.text(segment), space if segment is rest[-1] else Space.TYPE)
         return value
 
-    def settle_imports(self) -> None:
+    def resolve_imports(self) -> None:
         bindings: dict[tuple[int, str], list[Binding]] = {}
         for binding in self.facts.bindings:
             if binding.binder is not Binder.VARIABLE or binding.definition != NONE:
@@ -139,16 +139,19 @@ class Imports(Macros):
             for other in bindings[imported.scope, imported.name]:
                 if other.definition != NONE or other.space == Space.TYPE != imported.space:
                     imported.space &= ~other.space
-        self._settle_heads(bindings)
+        self._resolve_path_starts(bindings)
 
-    def _settle_heads(self, bindings: dict[tuple[int, str], list[Binding]]) -> None:
-        """A `use` path starts with a name in scope if there is one, else with a crate, or at the root in 2015."""
+    def _resolve_path_starts(self, bindings: dict[tuple[int, str], list[Binding]]) -> None:
+        """Resolve the start of each `use` path: a name in scope, else a crate, or the root in the 2015 edition."""
         unbound: dict[int, Name] = {}
         for index in self._heads:
             name = self.expressions[index]
             assert type(name) is Name
             for scope in self._scopes_in_module(name.scope):
-                if any(one.space & name.space and one.value != index for one in bindings.get((scope, name.name), ())):
+                if any(
+                    binding.space & name.space and binding.value != index
+                    for binding in bindings.get((scope, name.name), ())
+                ):
                     name.scope = scope
                     break
             else:
@@ -177,7 +180,7 @@ class Imports(Macros):
 
 
 def _segments(path: Node | None) -> list[Node]:
-    """A path's names, after its leading `::` if it has one."""
+    """Return a path's names, after its leading `::` if it has one."""
     segments = []
     while path is not None and path.type == "scoped_identifier":
         segments.append(path.child_by_field_name("name") or path)

@@ -69,7 +69,7 @@ class Macros(Statements):
             self.expression(match)
             return self.literal("bool")
         values = self._macro_arguments(text, tree)
-        self.runs_macro(text, tree)
+        self.record_macro_failure(text, tree)
         return NONE if text in self._macros else self._result(text, tree, values)
 
     def _invocation(self, node: Node) -> tuple[Node | None, Node | None]:
@@ -108,7 +108,7 @@ class Macros(Statements):
             return self.expression(node)
 
     def _constants_in_text(self, node: Node) -> None:
-        """`"{LIMIT}"` reads `LIMIT`. Lower-case names there are local variables."""
+        """Record that `"{LIMIT}"` reads `LIMIT`. Lower-case names there are local variables."""
         for match in _CONSTANT_IN_TEXT.finditer(self.source, node.start_byte, node.end_byte):
             if match[1]:
                 start = match.start(1)
@@ -148,7 +148,7 @@ class Macros(Statements):
                         self._loose_tokens(token)
 
     def _bind_assigned(self, tokens: list[Node]) -> None:
-        """In `select! { x = next() => .. }` and in an unparsed `let x = ..`, `x` hides any outer `x`."""
+        """Bind the `x` of `select! { x = next() => .. }` or of an unparsed `let x = ..`, to hide any outer `x`."""
         if any(token.type in ("=>", "let") for token in tokens):
             for target, sign in pairwise(tokens):
                 if sign.type == "=":
@@ -212,7 +212,7 @@ class Macros(Statements):
                 self.expression(inner)
 
     def _open_type(self, name: str, at: Node) -> None:
-        """Say that a macro may give members, or a `Deref`, to the type of this name."""
+        """Record that a macro may give members, or a `Deref`, to the type of this name."""
         index = self.define(Kind.EXTENSION, None, at)
         with self.inside(index, ScopeKind.TYPE) as extension:
             extension.name, extension.flags = name, Flag.OPEN
@@ -254,7 +254,7 @@ class Macros(Statements):
 
 
 def _keeps_its_items(macro: str) -> bool:
-    """Whether a macro is known to emit the items that it is given and no others, perhaps under a `cfg`."""
+    """Return whether a macro is known to emit the items that it is given and no others, perhaps under a `cfg`."""
     return macro in _STATICS or macro.startswith("cfg_")
 
 
@@ -274,7 +274,7 @@ def _is_item(node: Node) -> bool:
 
 
 def _type_names(tree: Node, source: bytes) -> list[Node]:
-    """The capitalised names among a macro's arguments, each once. Those in a closure's body are only being used."""
+    """Return the distinct capitalised names among a macro's arguments, outside closures' bodies."""
     names: dict[bytes, Node] = {}
     pending = [tree]
     while pending:
@@ -289,7 +289,7 @@ def _type_names(tree: Node, source: bytes) -> list[Node]:
 
 
 def _defines_names(template: Node, source: bytes) -> bool:
-    """Whether a rule may emit an item that other code can name. Tests and `impl` blocks are not such items."""
+    """Return whether a rule may emit an item that other code can name, unlike a test or an `impl`."""
     is_unnamed = False
     for token in inside(template):
         text = source[token.start_byte : token.end_byte]

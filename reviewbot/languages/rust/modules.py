@@ -87,21 +87,27 @@ class RustModules(ModuleMap):
         return {path, *(other for other in found if other.endswith(".rs"))}
 
     def project(self, path: str) -> str:
-        """The library, or else the package: its programs and tests often load the same files, so they count as one."""
+        """Return the library, or else the package, whose programs and tests often load the same files."""
         root = self._tree.root(path)
         package = self._packages.holding(root or path)
         if package is None:
             return ""
-        return package.library if root in (None, package.library) and self._stands_alone(package) else package.folder
+        return (
+            package.library
+            if root in (None, package.library) and self._has_separate_library(package)
+            else package.folder
+        )
 
-    def _stands_alone(self, package: Package) -> bool:
-        """Whether the package has a library from which no program of its own takes files."""
+    def _has_separate_library(self, package: Package) -> bool:
+        """Return whether the package has a library from which no program of its own takes files."""
         library, *others = package.roots
-        loaded = [self._tree.target(root, one) for root in others for one in self._tree.declarations(root)]
+        loaded = [
+            self._tree.target(root, declaration) for root in others for declaration in self._tree.declarations(root)
+        ]
         return library in self.files.paths and all(self._tree.root(path) != library for path in loaded if path)
 
     def shares_package(self, user: str, definer: str) -> bool:
-        """A private item is seen in its module and in all modules below it."""
+        """Return whether `user` is in the module of `definer` or below it, where private items are seen."""
         seen, pending = set(), [user]
         while pending:
             path = pending.pop()
@@ -161,7 +167,7 @@ class RustModules(ModuleMap):
         return _file_module(found.library)
 
     def _extern_crates(self, root: str) -> dict[str, str]:
-        """An `extern crate a as b` in the root makes `b` a name in every module."""
+        """Return the root's `extern crate a as b` names, which every module sees."""
         facts = self.files.facts(root)
         return {
             binding.name: value.specifier
@@ -185,7 +191,7 @@ class RustModules(ModuleMap):
         return [*modules, self._exported_macros(root), _GLOBALS, *(() if is_closed else (_FOREIGN_MACROS,))]
 
     def _exported_macros(self, root: str) -> Module:
-        """The files with a `#[macro_export]`, which puts a macro at its crate's root wherever it is defined."""
+        """Return the files with a `#[macro_export]`, which puts a macro at its crate's root."""
         if root not in self._exporters:
             folder = posixpath.dirname(root)
             near = [path for path in self.files.containing("macro_export") if path.startswith(folder)]
@@ -194,7 +200,7 @@ class RustModules(ModuleMap):
         return self._exporters[root]
 
     def _macro_sources(self, path: str) -> list[str]:
-        """The files whose macros are in scope with no import: those above, and the `#[macro_use]` modules in them."""
+        """Return the files whose macros need no import: those above, and their `#[macro_use]` modules."""
         sources = [source for ancestor in self._tree.ancestors(path) for source in self._macros_through(ancestor)]
         return [source for source in dict.fromkeys(sources) if source != path]
 

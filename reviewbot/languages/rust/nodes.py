@@ -22,7 +22,7 @@ def last_named(node: Node) -> Node | None:
 
 
 def head(node: Node) -> Node:
-    """The name in `&'a a::Name<T>`, or the whole of a type that has none."""
+    """Return the name in `&'a a::Name<T>`, or the whole of a type that has none."""
     while inner := (
         node.child_by_field_name("name") or node.child_by_field_name("type") or node.child_by_field_name("trait")
     ):

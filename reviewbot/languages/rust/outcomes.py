@@ -15,30 +15,30 @@ _NAMED_ERROR = re.compile(r"[(|\s]*(?:\w+::)*[A-Z]\w*::([A-Z]\w*[a-z]\w*)")
 
 
 class Outcomes(Patterns):
-    def checks(self, value: int) -> None:
+    def record_check(self, value: int) -> None:
         if value != NONE:
             self.facts.tested.append(value)
 
-    def ignores(self, value: int) -> None:
-        """An error in what is awaited is the error of the call that gave the future."""
+    def record_ignored_error(self, value: int) -> None:
+        """Record that a value's error is ignored. For an awaited value, that is the error of its call."""
         awaited = self.expressions[value] if value != NONE else None
         if type(awaited) is Otherwise:
             self.facts.unhandled.append(awaited.second)
         elif awaited is not None:
             self.facts.unhandled.append(value)
 
-    def takes_apart(self, receiver: int, method: str, call: Node) -> None:
-        """Note what a method of `Option` or `Result` does about the unhappy case."""
+    def record_handling(self, receiver: int, method: str, call: Node) -> None:
+        """Note what a method of `Option` or `Result` does about a failure."""
         is_statement = call.parent is not None and call.parent.type == "expression_statement"
         if method in _ASSERTING or (method == "ok" and is_statement):
-            self.ignores(receiver)
+            self.record_ignored_error(receiver)
         elif _CHECKING.match(method):
-            self.checks(receiver)
+            self.record_check(receiver)
         if method in ("ok_or", "ok_or_else") and self._result_name().endswith("Result"):
-            self.gives_up(call.child_by_field_name("arguments"))
+            self.record_failure(call.child_by_field_name("arguments"))
 
-    def gives_up(self, arguments: Node | None = None) -> None:
-        """The current function may give `None` or an error, which these arguments perhaps name."""
+    def record_failure(self, arguments: Node | None = None) -> None:
+        """Record that the current function may return `None` or an error, which these arguments may name."""
         function, result = self.definitions[self.owner], self._result_name()
         if result == "Option" and arguments is None:
             function.returns.append(self.literal())
@@ -46,18 +46,18 @@ class Outcomes(Patterns):
             named = _NAMED_ERROR.match(self.text(arguments)) if arguments else None
             function.failures = list(dict.fromkeys([*function.failures, named[1] if named else ""]))
 
-    def gives(self, value: int) -> None:
-        """A result of the current function. Only `Some`, `Ok` and `Err` say which case it is."""
+    def record_result(self, value: int) -> None:
+        """Record a result of the current function. It may be a failure unless it is `Some` or `Ok`."""
         self.definitions[self.owner].returns.append(value)
         call = self.expressions[value] if value != NONE else None
         if type(call) is not Call or self._last_name_of(call.callee) not in ("Some", "Ok", "Err"):
-            self.gives_up()
+            self.record_failure()
 
-    def runs_macro(self, name: str, arguments: Node) -> None:
+    def record_macro_failure(self, name: str, arguments: Node) -> None:
         if name in _PANICS:
             self.definitions[self.owner].raises = [PANIC]
         elif name in ("bail", "ensure", "try"):
-            self.gives_up(None if name == "try" else arguments)
+            self.record_failure(None if name == "try" else arguments)
 
     def _result_name(self) -> str:
         return self._last_name_of(self.definitions[self.owner].type)

@@ -20,8 +20,8 @@ class Patterns(Types):
         self._empty: dict[str, tuple[Binding, int]] = {}
         """Variables that start as `None` or an empty collection, each with the end of its block."""
 
-    def await_contents(self, pattern: Node | None, block: Node) -> None:
-        """Let what is first put into the variable just bound tell its type, as it tells the compiler."""
+    def infer_from_contents(self, pattern: Node | None, block: Node) -> None:
+        """Let the variable just bound take its type from what is first put into it, as the compiler does."""
         if (
             pattern is not None
             and self.facts.bindings
@@ -29,7 +29,7 @@ class Patterns(Types):
         ):
             self._empty[binding.name] = binding, block.end_byte
 
-    def awaiting_contents(self, variable: Node | None) -> Binding | None:
+    def untyped_collection(self, variable: Node | None) -> Binding | None:
         if not self._empty or variable is None or variable.type != "identifier":
             return None
         binding, end = self._empty.pop(self.text(variable), (None, 0))
@@ -102,13 +102,13 @@ class Patterns(Types):
         return self._numbered(parts, lambda index: self._payload_field(value, name, self.member(owner, index), index))
 
     def _payload_field(self, value: int, variant: str, declared: int, field: str) -> int:
-        """A generic enum has the member `Variant.field`. Else the field's declaration says all that is known."""
+        """Return a variant's field: a generic enum's member `Variant.field`, or else the field's declaration."""
         return declared if value == NONE else self.add(Otherwise(self.member(value, f"{variant}.{field}"), declared))
 
     def _fields(self, node: Node, value: int) -> list[tuple[Node, int]]:
         path = node.child_by_field_name("type")
         struct = self.named_type(path) if path else NONE
-        self._count_fields(struct, [one for one in node.named_children if one.type.endswith("field_pattern")])
+        self._count_fields(struct, [child for child in node.named_children if child.type.endswith("field_pattern")])
         owner, parts = self.instance(struct), []
         for field in node.named_children:
             if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
@@ -118,16 +118,16 @@ class Patterns(Types):
         return parts
 
     def _count_fields(self, matched: int, parts: list[Node]) -> None:
-        """With no `..`, a pattern must list every field of the struct or variant whose site was just recorded."""
+        """Record how many fields a pattern with no `..` lists, on the site just recorded."""
         sites = self.facts.sites
         if sites and sites[-1].expression == matched and not any(self.text(part).endswith("..") for part in parts):
             sites[-1].results = len(parts)
 
     def element(self, iterable: int) -> int:
-        """What a `for` loop over the value yields."""
+        """Return what a `for` loop over the value yields."""
         return self.implicit_call(iterable, "__element")
 
 
 def positions(node: Node) -> list[Node]:
-    """What stands between a pattern's commas, `_` included, after its path if it has one."""
+    """Return what stands between a pattern's commas, `_` included, after its path if it has one."""
     return [child for child in node.children if child.type not in _PUNCTUATION]

@@ -36,7 +36,7 @@ class Statements(Expressions):
         if lower := self._EXPRESSIONS.get(node.type):
             value = lower(self, node, use)
             if use is Use.RETURNED and node.type not in _NO_RESULT_ITSELF:
-                self.gives(value)
+                self.record_result(value)
             return value
         if not self.item(node):
             self.expressions_in(node)
@@ -69,7 +69,7 @@ class Statements(Expressions):
     def _discard(self, node: Node | None) -> None:
         value = self.expression(node, Use.DISCARDED)
         if node is not None and node.type == "await_expression":
-            self.ignores(value)
+            self.record_ignored_error(value)
 
     def _let(self, node: Node) -> None:
         pattern, written = node.child_by_field_name("pattern"), node.child_by_field_name("type")
@@ -78,9 +78,9 @@ class Statements(Expressions):
         use = Use.DEREFERENCED if unpacks else Use.DISCARDED if is_dropped else Use.OTHER
         value = self.expression(node.child_by_field_name("value"), use)
         if is_dropped:
-            self.ignores(value)
+            self.record_ignored_error(value)
         elif node.child_by_field_name("alternative"):
-            self.checks(value)
+            self.record_check(value)
         if pattern is not None and pattern.type == "tuple_pattern":
             self._count_results(value, positions(pattern))
         declared = self.collection(written, self._collected_item(value)) if written else NONE
@@ -93,7 +93,7 @@ class Statements(Expressions):
             and initial is not None
             and _EMPTY.fullmatch(self.source, initial.start_byte, initial.end_byte)
         ):
-            self.await_contents(pattern, node.parent or node)
+            self.infer_from_contents(pattern, node.parent or node)
 
     def _count_results(self, value: int, parts: list[Node]) -> None:
         sites = self.facts.sites
@@ -102,7 +102,7 @@ class Statements(Expressions):
             sites[-1].results = len(parts)
 
     def _collected_item(self, value: int) -> int:
-        """The item of the iterator, where the value is a call of `collect`."""
+        """Return the item of the iterator, where the value is a call of `collect`."""
         call = self.expressions[value] if value != NONE else None
         callee = self.expressions[call.callee] if type(call) is Call and call.callee != NONE else None
         return self.element(callee.owner) if type(callee) is Member and callee.name == "collect" else NONE
@@ -124,13 +124,13 @@ class Statements(Expressions):
 
     def _let_condition(self, node: Node, use: Use) -> int:
         value = self.expression(node.child_by_field_name("value"), Use.DEREFERENCED)
-        self.checks(value)
+        self.record_check(value)
         self.pattern(node.child_by_field_name("pattern"), value, node.end_byte)
         return NONE
 
     def _match(self, node: Node, use: Use) -> int:
         matched = self.expression(node.child_by_field_name("value"))
-        self.checks(matched)
+        self.record_check(matched)
         arms = node.child_by_field_name("body")
         branches = []
         for arm in arms.named_children if arms else ():
@@ -173,7 +173,7 @@ class Statements(Expressions):
         return self.expression(last_child(node), use)
 
     def _async_block(self, node: Node, use: Use) -> int:
-        """A `return` or `?` in it leaves the block, not the function."""
+        """Lower an async block. A `return` or `?` in it leaves the block, not the function."""
         function = self.definitions[self.owner]
         outer = list(function.returns), function.failures
         value = self._marked_block(node, Use.OTHER)

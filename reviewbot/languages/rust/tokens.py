@@ -29,7 +29,7 @@ class Reparser:
             self._endings[ending] = Range((row, 0), (row, len(ending)), start, len(self._buffer))
 
     def statements(self, first: Node, last: Node) -> list[Node] | None:
-        """The statements or items that the tokens from `first` to `last` spell, or None if they are not Rust."""
+        """Return the statements or items that the tokens from `first` to `last` spell, or None if they are not Rust."""
         root = self._parse(first, last, _STATEMENT_END)
         return None if root.has_error else [node for node in root.named_children if node.type != "empty_statement"]
 
@@ -38,7 +38,7 @@ class Reparser:
         return first_child(nodes[0]) if nodes and len(nodes) == 1 and nodes[0].type == "expression_statement" else None
 
     def match(self, name: Node, tree: Node) -> Node | None:
-        """`matches!(value, pattern if guard)` as the `match` with one arm that it stands for."""
+        """Parse `matches!(value, pattern if guard)` as the `match` with one arm that it stands for."""
         tokens = inside(tree)
         commas = [index for index, token in enumerate(tokens) if token.type == ","]
         if not commas or commas[0] == len(tokens) - 1:
@@ -61,7 +61,7 @@ class Reparser:
 
 
 def inside(tree: Node) -> list[Node]:
-    """The tokens between a tree's brackets."""
+    """Return the tokens between a tree's brackets."""
     return [token for token in tree.children[1:-1] if token.type not in COMMENTS]
 
 
@@ -81,7 +81,7 @@ def chains(tokens: list[Node], source: bytes) -> Iterator[list[Node]]:
 
 
 def _continuation(tokens: list[Node], source: bytes) -> int:
-    """How many of these tokens go on with a chain."""
+    """Return how many of these tokens go on with a chain."""
     match [token.type for token in tokens]:
         case ["." | "::", word] if word in _WORDS or word in ("await", "integer_literal"):
             return 2

@@ -20,14 +20,14 @@ class ModuleTree:
         self._parents: dict[str, list[tuple[str, Declaration]]] = {}
 
     def ancestors(self, path: str) -> list[str]:
-        """The file, the one that declares it, and so on. Where several declare a file, a library comes first."""
+        """Return the file, the one that declares it, and so on. Of several that declare it, a library wins."""
         chain = [path]
         while (parents := self.parents(chain[-1])) and parents[0][0] not in chain:
             chain.append(parents[0][0])
         return chain
 
     def root(self, path: str) -> str | None:
-        """The file that starts this one's crate. None for a file that no crate is seen to load."""
+        """Return the file that starts this one's crate. None for a file that no crate is seen to load."""
         top = self.ancestors(path)[-1]
         return top if self.is_root(top) else None
 
@@ -38,7 +38,7 @@ class ModuleTree:
         return posixpath.basename(path) in _ROOT_NAMES or (package is not None and package.is_root(path))
 
     def parents(self, path: str) -> list[tuple[str, Declaration]]:
-        """Each file that loads this one as a module, with its `mod` line."""
+        """Return each file that loads this one as a module, with its `mod` line."""
         if path not in self._parents:
             self._parents[path] = []  # Files may name each other in a ring.
             if posixpath.basename(path) not in _ROOT_NAMES or not self.is_root(path):
@@ -47,7 +47,7 @@ class ModuleTree:
         return self._parents[path]
 
     def target(self, parent: str, declaration: Declaration) -> str | None:
-        """The file that a `mod` line loads."""
+        """Return the file that a `mod` line loads."""
         return next((path for path in self.candidates(parent, declaration) if path in self._files.paths), None)
 
     def candidates(self, parent: str, declaration: Declaration) -> list[str]:
@@ -69,7 +69,7 @@ class ModuleTree:
         return self._declarations[path]
 
     def _folder_of_children(self, path: str) -> str:
-        """`a.rs` keeps its modules in `a/`. A root, a `mod.rs` and a file loaded by `#[path]` keep them beside it."""
+        """Return the folder of a file's modules: `a/` for `a.rs`, but its own for a root, `mod.rs` or `#[path]`."""
         folder, name = posixpath.split(path)
         if name == "mod.rs":
             return folder
@@ -93,7 +93,7 @@ class ModuleTree:
         return [*(join(folder, name) for name in (*_ROOT_NAMES, "mod.rs")), f"{folder}.rs"]
 
     def _mentioning(self, path: str) -> list[str]:
-        """The files whose text suggests that they load this one, nearest first."""
+        """Return the files whose text suggests that they load this one, nearest first."""
         name, file_name = module_name(path), posixpath.basename(path)
         loads = re.compile(rf'\bmod\s+(?:r#)?{re.escape(name)}\s*;|\bpath\s*=\s*r?#*"[^"]*{re.escape(file_name)}"')
         words = _WORD.findall(name)

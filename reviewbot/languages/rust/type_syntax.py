@@ -1,4 +1,4 @@
-"""Lowers paths and types. References, pointers and lifetimes vanish, and `dyn Trait` is the trait."""
+"""Lowers paths and types. References, pointers and lifetimes are dropped, and `dyn Trait` is the trait."""
 
 import re
 from abc import ABC, abstractmethod
@@ -75,7 +75,7 @@ class Types(Builder, ABC):
     # ---- Paths
 
     def path(self, node: Node, space: int) -> tuple[int, Node]:
-        """A path and its last name. Every earlier segment gets its site here; the last one's is left to the caller."""
+        """Return a path and its last name. Earlier segments get their sites here; the caller records the last."""
         kind = node.type
         if kind in _SCOPED:
             name = node.child_by_field_name("name") or node
@@ -105,7 +105,7 @@ class Types(Builder, ABC):
         return self.add(Name(text, self.scope, node.start_byte, space))
 
     def prefix(self, node: Node) -> int:
-        """What stands before a `::`."""
+        """Return what stands before a `::`."""
         if node.type == "bracketed_type":
             inner = first_named(node)
             if inner is None or inner.type != "qualified_type":
@@ -122,7 +122,7 @@ class Types(Builder, ABC):
         return self.add(ModuleRef("::".join([specifiers.SUPER] * (steps - depth)) or specifiers.SELF))
 
     def last_name(self, node: Node | None) -> str:
-        """The name that a path or type ends in, type arguments and references aside."""
+        """Return the name that a path or type ends in, type arguments and references aside."""
         return self.text(head(node)) if node else ""
 
     # ---- Types
@@ -136,7 +136,7 @@ class Types(Builder, ABC):
         return self.applied(named, node) if node.type in _GENERIC else named
 
     def applied(self, generic: int, node: Node) -> int:
-        """`generic` with the type arguments that `node` gives it, if any."""
+        """Return `generic` with the type arguments that `node` gives it, if any."""
         arguments = []
         for child in type_arguments(node):
             if child.type != "type_binding":
@@ -153,7 +153,7 @@ class Types(Builder, ABC):
         return applied
 
     def bounds(self, nodes: list[Node]) -> int:
-        """The type that meets all of these bounds: the one trait, or an unnamed one that extends them all."""
+        """Return the type that meets all of these bounds: the one trait, or an unnamed one that extends them all."""
         traits, pending = [], nodes[::-1]
         while pending:
             node = pending.pop()

@@ -7,11 +7,11 @@ _COMPARATOR = re.compile(rf"\s*(?P<operator>[<>]=?|[=~^])?\s*(?P<version>{_VERSI
 
 
 def rules_out(requirement: str, version: str) -> bool:
-    """Whether a version's numbers fail a requirement. A pre-release tag is ignored, and so is what cannot be read."""
+    """Return whether a version fails a requirement. Pre-release tags and unreadable parts are ignored."""
     if not (numbers := _VERSION.match(version)):
         return False
     comparators = map(_COMPARATOR.match, requirement.split(","))
-    return any(one and not _admits(one, _numbers(numbers[0])) for one in comparators)
+    return any(comparator and not _admits(comparator, _numbers(numbers[0])) for comparator in comparators)
 
 
 def _admits(comparator: re.Match[str], version: list[int]) -> bool:

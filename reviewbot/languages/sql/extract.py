@@ -70,7 +70,7 @@ class _Extractor(Builder):
     # ---- Statements
 
     def _created(self, start: int) -> tuple[Kind, int] | None:
-        """The kind and the name's index, if the statement here defines a symbol."""
+        """Return the kind and the name's index, if the statement here defines a symbol."""
         if self._at(start).word != "create":
             return None
         for index in range(start + 1, start + _LONGEST_HEAD):
@@ -83,7 +83,7 @@ class _Extractor(Builder):
         return None
 
     def _statement_end(self, start: int, *, routine: bool) -> int:
-        """A routine's body holds semicolons, between dollar quotes or between `BEGIN` and `END`."""
+        """Return where a statement ends. A routine's body holds semicolons, in dollar quotes or `BEGIN ... END`."""
         quote, depth, in_body = "", 0, False
         for index in range(start + 1, len(self.tokens)):
             word = self.tokens[index].word
@@ -153,7 +153,7 @@ class _Extractor(Builder):
                 expected = None
 
     def _names_subquery(self, index: int) -> bool:
-        """`WITH recent AS (...)` hides a table of that name."""
+        """Return whether a name is defined by `WITH name AS (...)`, which hides a table of that name."""
         if self._at(index - 1).word not in ("with", "recursive", ","):
             return False
         index += 1

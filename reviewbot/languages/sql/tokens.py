@@ -27,7 +27,7 @@ class Token(NamedTuple):
 
 
 def tokenize(source: bytes) -> list[Token]:
-    """Comments are left out. What stands between dollar quotes is read as SQL, since a routine's body is."""
+    """Split SQL into tokens, less comments. Text in dollar quotes is read as SQL, since a routine's body is."""
     tokens = []
     for match in _TOKEN.finditer(source):
         if match.lastgroup == "name":

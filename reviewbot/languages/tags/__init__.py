@@ -1,4 +1,4 @@
-"""The long tail: languages known only by a grammar and a tags query. They give symbols and guesses, never a proof."""
+"""Languages known only by a grammar and a tags query. They give symbols and guesses, never a proof."""
 
 import re
 from dataclasses import replace
@@ -18,13 +18,13 @@ _BLANKED_MACROS = re.compile(
 
 
 def _built_in(name: str, *, family: str = "", implicit_this: bool = True, queries: tuple[str, ...] = ()) -> Language:
-    files = [Path(__file__).parent / "queries" / f"{each}.scm" for each in queries or (name,)]
+    files = [Path(__file__).parent / "queries" / f"{query}.scm" for query in queries or (name,)]
     query = "\n".join(file.read_text(encoding="utf-8") for file in files)
     return tagged_language(name, partial(pack_grammar, name), query, family=family, implicit_this=implicit_this)
 
 
 def _without_export_macros(language: Language) -> Language:
-    """With no preprocessor, `class SHOP_API Cart {}` would be read as a function."""
+    """Blank out export macros, since `class SHOP_API Cart {}` would be read as a function."""
     return replace(language, parse=lambda source: language.parse(_BLANKED_MACROS.sub(_blank, source)))
 
 

@@ -36,7 +36,7 @@ class Plugin(NamedTuple):
 
 @cache
 def configured_language(grammar: str, query: str) -> Language:
-    """The language of a `languages` entry. It names a grammar that is already installed, never a library."""
+    """Return the language of a `languages` entry. It names an installed grammar, never a library."""
     if grammar not in GRAMMARS:
         near = get_close_matches(grammar[:80], sorted(GRAMMARS), n=1)
         raise ConfigError(
@@ -47,7 +47,7 @@ def configured_language(grammar: str, query: str) -> Language:
 
 
 def plugins(group: str) -> tuple[Plugin, ...]:
-    """Each entry point names an object with `suffixes`, `query` and `grammar`, a function that gives the grammar."""
+    """Load the entry points. Each names an object with `suffixes`, `query` and a function `grammar`."""
     from importlib.metadata import entry_points
 
     found = []
@@ -67,7 +67,7 @@ def plugins(group: str) -> tuple[Plugin, ...]:
 
 
 def _as_grammar(provide: Callable[[], object]) -> tree_sitter.Language:
-    """A grammar's wheel gives a pointer, and the language pack a `Language`."""
+    """Return a grammar from a wheel's pointer, or from the language pack's `Language`."""
     grammar = provide()
     return grammar if isinstance(grammar, tree_sitter.Language) else tree_sitter.Language(grammar)
 

@@ -47,10 +47,10 @@ def extract(tree: Tree, source: bytes, query: Query) -> FileFacts:
 
 
 def _tags(root: Node, query: Query) -> Iterator[_Tag]:
-    """One tag for each name. Of several patterns that capture it, the first in the query wins."""
+    """Yield one tag for each name. Of several patterns that capture it, the first in the query wins."""
     taken = set()
     for _, captures in sorted(QueryCursor(query).matches(root), key=lambda match: match[0]):
-        capture = next((each for each in captures if each in KINDS or each in ROLES), "")
+        capture = next((key for key in captures if key in KINDS or key in ROLES), "")
         for name in captures.get("name", ()):
             if name.start_byte < name.end_byte and name.start_byte not in taken and (capture or "ignore" in captures):
                 taken.add(name.start_byte)
@@ -60,7 +60,7 @@ def _tags(root: Node, query: Query) -> Iterator[_Tag]:
 
 
 def _place(tag: _Tag) -> tuple[int, int, int]:
-    """Source order, with a definition before whatever lies inside it."""
+    """Return a key for source order, with a definition before whatever lies inside it."""
     if tag.capture in KINDS:
         return tag.node.start_byte, -tag.node.end_byte, tag.name.start_byte
     return tag.name.start_byte, 0, 0
@@ -84,7 +84,7 @@ class _Extractor(Builder):
         return self.finish()
 
     def _leave_what_ended(self, tag: _Tag) -> None:
-        """Two names that one declaration defines stand side by side."""
+        """Leave the definitions that end before a tag. Two names of one declaration are siblings."""
         position = _place(tag)[0]
         span = tag.node.byte_range if tag.capture in KINDS else None
         owner = self.definitions[self.owner]
@@ -120,12 +120,12 @@ class _Extractor(Builder):
             self.site(role, target, tag.name)
 
     def _spelling(self, name: Node) -> str:
-        """Without the colon of a Ruby symbol, or the quotes around a name."""
+        """Return a name without the colon of a Ruby symbol, or the quotes around it."""
         written = " ".join(self.text(name).split())
         return written.removeprefix(":").strip("`\"'") or written
 
     def _bind_unique_names(self) -> None:
-        """Nothing here can choose between overloads, so they stay unbound and each becomes a guess."""
+        """Bind the names that a scope defines once. Overloads stay unbound, so each becomes a guess."""
         counts = Counter((definition.parent, definition.name) for definition in self.definitions)
         for index, definition in enumerate(self.definitions):
             if index and definition.kind is not Kind.EXTENSION and counts[definition.parent, definition.name] == 1:

@@ -22,7 +22,7 @@ _TEST_PATH = re.compile(r"(?:^|[/._-])(?i:tests?|specs?)[/._-]|[a-z0-9](?:Tests?
 def tagged_language(
     name: str, grammar: Callable[[], tree_sitter.Language], query: str, *, family: str = "", implicit_this: bool = False
 ) -> Language:
-    """The grammar is loaded and the query compiled on first need, as each can take a good part of a second."""
+    """Return a language read by a tags query. The grammar and query load on first need, as they are slow."""
     loaded = cache(grammar)
     compiled = cache(lambda: Query(loaded(), query))
     return Language(

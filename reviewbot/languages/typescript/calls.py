@@ -86,7 +86,7 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
 
 
 def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
-    """What is called, with no site of its own, and where its name stands."""
+    """Return what is called, with no site of its own, and where its name stands."""
     while function.type in ("non_null_expression", "parenthesized_expression") and (inner := first_part(function)):
         function = inner
     if function.type == "identifier":
@@ -105,7 +105,7 @@ def callee_of(walker: Walker, function: Node) -> tuple[int, Node]:
 
 
 def member_owner(walker: Walker, access: Node) -> int:
-    """What stands before a dot or a bracket."""
+    """Return what stands before a dot or a bracket."""
     owner = access.child_by_field_name("object")
     if access.child_by_field_name("optional_chain"):
         return walker.test(owner)
@@ -136,7 +136,7 @@ def call_site(
 
 
 def _has_unchecked_part(walker: Walker, arguments: list[Node]) -> bool:
-    """Whether a directive to the compiler excuses an argument, or a property of one."""
+    """Return whether a directive to the compiler excuses an argument, or a property of one."""
     properties = [part for argument in arguments if argument.type == "object" for part in argument.named_children]
     return any(part.start_point[0] + 1 in walker.unchecked_lines for part in (*arguments, *properties))
 
@@ -149,7 +149,7 @@ def _argument(walker: Walker, node: Node) -> Argument:
 
 
 def _test_argument(walker: Walker, node: Node, title: Node) -> Argument:
-    """The callback of a test or a suite is a symbol, named by the title that a runner selects it by."""
+    """Lower a test's argument. Its callback is a symbol, named by the title that a runner selects it by."""
     name = " ".join(walker.text(title)[1:-1].split())
     if node.type not in FUNCTION_VALUES or not name or "${" in name:
         return _argument(walker, node)
@@ -162,7 +162,7 @@ def _test_argument(walker: Walker, node: Node, title: Node) -> Argument:
 
 
 def _load(walker: Walker, node: Node, function: Node) -> int | None:
-    """The result of a call that loads a module, or None for any other call."""
+    """Return the result of a call that loads a module, or None for any other call."""
     name = walker.text(function) if function.type != "call_expression" else ""
     specifier = commonjs.specifier_argument(walker, node)
     if name not in commonjs.LOADERS and name not in commonjs.ASYNC_LOADERS:

@@ -27,7 +27,7 @@ _EXPORTS = ("exports", "module.exports")
 
 
 def is_import(walker: Walker, node: Node | None) -> bool:
-    """Whether an expression only names a module or its member: `require("a").b`, `await import("a")`."""
+    """Return whether an expression only names a module or its member: `require("a").b`, `await import("a")`."""
     while node is not None and node.type == "member_expression":
         node = unwrapped(node.child_by_field_name("object"))
     loaders = LOADERS
@@ -41,7 +41,7 @@ def is_import(walker: Walker, node: Node | None) -> bool:
 
 
 def specifier_argument(walker: Walker, call: Node) -> Node | None:
-    """A call's first argument, if it is a string that is written out."""
+    """Return a call's first argument, if it is a string that is written out."""
     argument = first_part(call.child_by_field_name("arguments"))
     if argument is None or argument.type not in ("string", "template_string") or "${" in walker.text(argument):
         return None
@@ -49,20 +49,20 @@ def specifier_argument(walker: Walker, call: Node) -> Node | None:
 
 
 def load(walker: Walker, specifier: Node, *, optional: bool = False) -> int:
-    """The module that a call loads. Code that catches the failure expects that it may be absent."""
+    """Record and return the module that a call loads. It is guarded if the code catches the failure."""
     module = walker.add(ModuleRef(walker.text(specifier)[1:-1]))
     walker.site(Role.IMPORT, module, specifier).guarded |= optional or bool(walker.catches)
     return module
 
 
 def is_shadowed(walker: Walker) -> bool:
-    """Whether `exports` is a function's own variable here."""
+    """Return whether `exports` is a function's own variable here."""
     variable = walker.declaration("exports", walker.scope)
     return variable is not None and variable.scope > 0
 
 
 def exports_object(walker: Walker, use: Use) -> int:
-    """`exports` or `module.exports`, read. Once it is handed on, other code may add to it."""
+    """Lower a read of `exports` or `module.exports`. Once it is passed on, other code may add to it."""
     walker.is_commonjs = True
     walker.export_scope()
     if use is not Use.DEREFERENCED:
@@ -71,7 +71,7 @@ def exports_object(walker: Walker, use: Use) -> int:
 
 
 def assign_export(walker: Walker, node: Node, target: Node, source: Node) -> int | None:
-    """The value of an assignment that exports, or None for any other."""
+    """Return the value of an assignment that exports, or None for any other."""
     if not walker.source.startswith((b"exports", b"module.exports"), target.start_byte):
         return None
     owner = target.child_by_field_name("object")
@@ -110,7 +110,7 @@ def _export_whole(walker: Walker, node: Node, source: Node) -> int:
 
 
 def export_as_module(walker: Walker, node: Node, source: Node) -> int:
-    """`module.exports = value` and `export = value`: the module is that value, with all of its members."""
+    """Record `module.exports = value` or `export = value`: the module is that value, with its members."""
     value = export_value(walker, DEFAULT, None, node, source)
     walker.facts.wildcards.append(Wildcard(walker.export_scope(), value))
     if (walker.scope != 0 or not is_import(walker, source)) and not walker.typed:
@@ -162,7 +162,7 @@ def _define_export(walker: Walker, name: Node | None, node: Node, value: Node) -
 
 
 def finish_commonjs(walker: Walker) -> None:
-    """A default import of a CommonJS module gives the module itself."""
+    """Export a CommonJS module as its own default, which is what a default import gives."""
     if walker.is_commonjs:
         scope = walker.export_scope()
         if not any(binding.scope == scope and binding.name == DEFAULT for binding in walker.facts.bindings):

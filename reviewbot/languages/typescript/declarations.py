@@ -41,7 +41,7 @@ def _function(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _constructor_function(walker: Walker, name: Node, node: Node) -> int:
-    """A function with a prototype is a class, whose members are assigned later."""
+    """Define a function with a prototype as a class, whose members are assigned later."""
     index = walker.define(Kind.CLASS, name, node, node.child_by_field_name("body"))
     walker.bind_definition(index, CLASS_SPACES)
     walker.holders[walker.text(name)] = index
@@ -99,7 +99,7 @@ def _class_expression(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _interface(walker: Walker, node: Node, use: Use) -> int:
-    """An interface, or an alias of an object type, which is used in all the same ways."""
+    """Define an interface, or an alias of an object type, which is used in the same ways."""
     body = node.child_by_field_name("body") or node.child_by_field_name("value")
     index = walker.define(Kind.INTERFACE, node.child_by_field_name("name"), node, body)
     walker.bind_definition(index, Space.TYPE)
@@ -201,7 +201,7 @@ def _open_types(walker: Walker, first: int) -> None:
 
 
 def merge_declarations(walker: Walker) -> None:
-    """Declarations of one name in one scope are one type: the class or first interface, with the others as bases."""
+    """Merge a scope's declarations of one name: the class or first interface gets the others as bases."""
     groups: dict[tuple[int, str], list[int]] = {}
     for position, binding in enumerate(walker.facts.bindings):
         if binding.binder is Binder.DEFINITION and binding.space != Space.VALUE:
@@ -226,7 +226,7 @@ def _merge(walker: Walker, positions: list[int]) -> None:
 
 
 def define_assigned_fields(walker: Walker) -> None:
-    """In JavaScript, `this.name = value` declares a field that the class does not declare otherwise."""
+    """Define the JavaScript fields that only `this.name = value` declares."""
     members = {(binding.scope, binding.name) for binding in walker.facts.bindings} if walker.assigned_fields else ()
     fields: dict[tuple[int, str], list[tuple[Node, int, int]]] = {}
     for holder, name, type_, value in walker.assigned_fields:

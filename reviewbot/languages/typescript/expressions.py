@@ -101,7 +101,7 @@ def _await(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _cast(walker: Walker, node: Node, use: Use) -> int:
-    """`value as Type`, `<Type>value` and `value satisfies Type`."""
+    """Lower `value as Type`, `<Type>value` and `value satisfies Type`."""
     nodes = parts(node)
     if len(nodes) != 2:
         return walker.visit(first_part(node), use)
@@ -130,7 +130,7 @@ def _unary(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _binary(walker: Walker, node: Node, use: Use) -> int:
-    """A chain nests to the left and may be very long, so it is walked from its innermost operation outward."""
+    """Lower a chain of operators from the innermost outward, since it may be very long."""
     chain = [node]
     while (left := chain[-1].child_by_field_name("left")) is not None and left.type == "binary_expression":
         chain.append(left)

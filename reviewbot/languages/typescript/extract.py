@@ -17,7 +17,7 @@ from reviewbot.languages.typescript.members import object_type
 from reviewbot.languages.typescript.objects import OBJECTS
 from reviewbot.languages.typescript.statements import STATEMENTS
 from reviewbot.languages.typescript.types import TYPES
-from reviewbot.languages.typescript.variables import VARIABLES, settle_assignments
+from reviewbot.languages.typescript.variables import VARIABLES, bind_assigned_values
 from reviewbot.languages.typescript.walker import Walker
 
 _HANDLERS = CALLS | DECLARATIONS | EXPRESSIONS | IMPORTS | OBJECTS | STATEMENTS | VARIABLES
@@ -34,7 +34,7 @@ def extract(tree: Tree, source: bytes, frameworks: Frameworks = (), *, typed: bo
     if walker.has_jsdoc:
         jsdoc.bind_imported_types(walker)
     walker.visit(walker.root)
-    settle_assignments(walker)
+    bind_assigned_values(walker)
     define_assigned_fields(walker)
     merge_declarations(walker)
     finish_commonjs(walker)
@@ -64,7 +64,7 @@ def _guard_unchecked_sites(walker: Walker) -> None:
 
 
 def _guard_probed_sites(walker: Walker) -> None:
-    """Code that asks whether a member exists copes without it: `"close" in api` or, in JavaScript, `if (api.close)`."""
+    """Guard the members that the code tests for: `"close" in api` or, in JavaScript, `if (api.close)`."""
 
     def spelling(index: int) -> tuple[str, str] | None:
         expression = walker.expressions[index]
@@ -84,7 +84,7 @@ def _guard_probed_sites(walker: Walker) -> None:
 
 
 def _open_globals(walker: Walker) -> None:
-    """A script's interfaces and namespaces merge with those of the same name anywhere, libraries included."""
+    """Mark a script's interfaces and namespaces as open, since they merge with any of the same name."""
     for definition in walker.definitions:
         is_interface = definition.kind is Kind.INTERFACE and definition.signature.startswith("interface")
         if definition.parent == 0 and (is_interface or definition.kind is Kind.NAMESPACE):

@@ -57,7 +57,7 @@ def define_function(
 
 
 def function_value(walker: Walker, index: int) -> int:
-    """The function as an expression. What its place expects reaches the functions and objects that it returns."""
+    """Return a function as an expression. Its context reaches the functions and objects that it returns."""
     return walker.defined(index, [(RESULT, result) for result in walker.definitions[index].returns])
 
 
@@ -146,7 +146,7 @@ def _parameter(walker: Walker, function: int, node: Node) -> None:
 
 
 def _with_default(walker: Walker, parameter: Parameter, passed: int, default: Node, fallback: int) -> int:
-    """TypeScript takes an untyped parameter's type from its default. In JavaScript a caller may pass anything."""
+    """Return an untyped parameter's value: its default's in TypeScript, but anything in JavaScript."""
     if not walker.typed:
         return passed
     # `a && b` is lowered to `b`, but its type also has what is false in `a`.
@@ -156,7 +156,7 @@ def _with_default(walker: Walker, parameter: Parameter, passed: int, default: No
 
 
 def _parameter_parts(walker: Walker, node: Node) -> tuple[Node | None, Node | None, Node | None]:
-    """A parameter's pattern, annotation and default, in either grammar."""
+    """Return a parameter's pattern, annotation and default, in either grammar."""
     field = node.child_by_field_name
     if node.type == "assignment_pattern":
         return field("left"), None, field("right")
@@ -172,7 +172,7 @@ def _parameter_name(walker: Walker, pattern: Node) -> str:
 
 
 def _accepts_void(walker: Walker, annotation: Node) -> bool:
-    """A last parameter whose type admits `void` may be left out."""
+    """Return whether a parameter's type admits `void`, so that a call may leave it out."""
     type_ = first_part(annotation)
     if type_ is None or type_.type not in ("predefined_type", "union_type"):
         return False

@@ -33,7 +33,7 @@ def _import(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _specifiers(clause: Node) -> list[tuple[Node, Node]]:
-    """Each name between the braces, with the name that it takes."""
+    """Return each name between the braces, with the name that it takes."""
     named = ((part, part.child_by_field_name("name")) for part in clause.named_children)
     return [(name, part.child_by_field_name("alias") or name) for part, name in named if name]
 
@@ -49,7 +49,7 @@ def _bind_import(walker: Walker, name: Node, value: int) -> None:
 
 
 def _import_alias(walker: Walker, node: Node, use: Use) -> int:
-    """`import Short = Long.Name`."""
+    """Lower `import Short = Long.Name`."""
     nodes = parts(node)
     if len(nodes) == 2:
         _bind_import(walker, nodes[0], type_name(walker, nodes[1], space=EVERY_SPACE))
@@ -88,7 +88,7 @@ def _export_declaration(walker: Walker, node: Node, declaration: Node, is_defaul
 
 
 def _export_list(walker: Walker, node: Node) -> None:
-    """`export {a as b}`, with or without a source, `export * from` and `export * as name from`."""
+    """Lower `export {a as b}`, with or without a source, `export * from` and `export * as name from`."""
     source, clause = node.child_by_field_name("source"), first_part(node)
     scope = walker.scope or walker.export_scope()
     module = walker.add(ModuleRef(walker.text(source)[1:-1])) if source else NONE

@@ -23,14 +23,14 @@ _LONGEST_TYPE = 200
 
 
 def bind_imported_types(walker: Walker) -> None:
-    """`@import {A} from "a"` and `@typedef {import("a").A} A` name types for the whole file."""
+    """Bind the types of `@import {A} from "a"` and `@typedef {import("a").A} A` for the whole file."""
     for match in _ALIAS.finditer(walker.source):
         target, name = (part.decode(errors="replace") for part in match.groups())
         walker.bind(name, Binder.IMPORT, Space.TYPE, value=_type(walker, target, 0))
     for match in _IMPORT.finditer(walker.source):
         names, specifier = (part.decode(errors="replace") for part in match.groups())
         module = walker.add(ModuleRef(specifier))
-        for words in filter(None, (re.findall(r"[\w$]+", each) for each in names.split(","))):
+        for words in filter(None, (re.findall(r"[\w$]+", item) for item in names.split(","))):
             walker.bind(words[-1], Binder.IMPORT, Space.TYPE, value=walker.add(Member(module, words[0], Space.TYPE)))
 
 

@@ -59,7 +59,7 @@ class Manifests:
     # ---- tsconfig.json
 
     def configs(self, path: str) -> Iterator[Config]:
-        """The configs that may govern a file: nearest first, and in one folder those that include it first."""
+        """Yield the configs that may govern a file: nearest first, and in one folder those that include it first."""
         for folder in folders_above(path):
             yield from sorted(self.configs_in(folder), key=lambda config: not config.includes(path))
 
@@ -67,7 +67,7 @@ class Manifests:
         return [self._config(path) for paths in self._config_files.values() for path in paths]
 
     def configs_in(self, folder: str) -> list[Config]:
-        """A folder's own config, those that it refers to, and its variants, such as `tsconfig.app.json`."""
+        """Return a folder's own config, those that it refers to, and its variants, such as `tsconfig.app.json`."""
         if folder not in self._folder_configs:
             main = [path for name in ("tsconfig.json", "jsconfig.json") if self.document(path := join(folder, name))]
             references = [
@@ -101,7 +101,7 @@ class Manifests:
         return self._configs[path]
 
     def _extended(self, path: str, seen: set[str]) -> list[str]:
-        """A config and all that it extends, in the order in which they apply."""
+        """Return a config and all that it extends, in the order in which they apply."""
         seen.add(path)
         order = []
         for specifier in strings(self.document(path).get("extends")):
@@ -126,12 +126,12 @@ class Manifests:
         return self.document(join(folder, "package.json"))
 
     def package_folders(self, path: str) -> list[str]:
-        """The packages that hold a file, innermost first."""
+        """Return the packages that hold a file, innermost first."""
         return [folder for folder in folders_above(path) if join(folder, "package.json") in self._files.paths]
 
     @cached_property
     def packages(self) -> dict[str, list[str]]:
-        """The folders of the repository's packages, by name, outermost first."""
+        """Return the folders of the repository's packages, by name, outermost first."""
         found: dict[str, list[str]] = {}
         manifests = (path for path in self._files.paths if f"/{path}".endswith("/package.json"))
         for path in sorted(manifests, key=lambda path: (path.count("/"), path)):
@@ -140,7 +140,7 @@ class Manifests:
         return found
 
     def dependency(self, importer: str, name: str) -> tuple[str, str] | None:
-        """The folder of the nearest package that depends on this name, and the version that it asks for."""
+        """Return the folder of the nearest package that depends on this name, and the version that it asks for."""
         for folder in self.package_folders(importer):
             for section in _DEPENDENCY_FIELDS:
                 if isinstance(version := mapping(self.package(folder).get(section)).get(name), str):
@@ -148,7 +148,7 @@ class Manifests:
         return None
 
     def linked_package(self, importer: str, name: str) -> str | None:
-        """The folder that a package manager would link under this name, rather than download."""
+        """Return the folder that a package manager would link under this name, rather than download."""
         dependent, version = self.dependency(importer, name) or (None, "")
         if dependent is not None and version.startswith(("file:", "link:", "portal:")):
             return join(dependent, version.partition(":")[2])
@@ -175,7 +175,7 @@ class Manifests:
 
 
 def _rules_out(wanted: str, version: object) -> bool:
-    """Whether a plain range asks for another major version, so that the published package is installed."""
+    """Return whether a plain range asks for another major version, so the published package is installed."""
     asked = _ONE_MAJOR.fullmatch(wanted.strip())
     return bool(asked and isinstance(version, str) and version.partition(".")[0] not in (asked[1], "0"))
 
@@ -226,7 +226,7 @@ def _without_comments(text: str) -> str:
 
 
 def best_match(patterns: Mapping[str, Any], specifier: str) -> tuple[str, str] | None:
-    """The key that a specifier equals or else matches with the longest prefix, and what its `*` stands for."""
+    """Return the key that equals a specifier, or has its longest prefix, and what its `*` stands for."""
     if specifier in patterns:
         return specifier, ""
     for pattern in sorted(patterns, key=lambda pattern: (-pattern.find("*"), -len(pattern))):
@@ -237,7 +237,7 @@ def best_match(patterns: Mapping[str, Any], specifier: str) -> tuple[str, str] |
 
 
 def split_package(specifier: str) -> tuple[str, str]:
-    """`@scope/name/a/b` as the package's name and the subpath `./a/b`."""
+    """Split `@scope/name/a/b` into the package's name and the subpath `./a/b`."""
     parts = specifier.split("/")
     length = 2 if specifier.startswith("@") else 1
     return "/".join(parts[:length]), "/".join([".", *parts[length:]])
@@ -256,7 +256,7 @@ def _listed(value: object) -> list[Any]:
 
 
 def join(folder: str, path: str) -> str:
-    """A path from the repository's root, which is the empty folder."""
+    """Return a path from the repository's root, which is the empty folder."""
     joined = posixpath.normpath(posixpath.join(folder, path)).lstrip("/")
     return "" if joined == "." else joined
 

@@ -57,7 +57,7 @@ def object_type(walker: Walker, node: Node) -> int:
 
 
 def mapped_clause(node: Node) -> tuple[Node, Node] | None:
-    """The signature and the `K in Keys` of an object type that is a mapped type."""
+    """Return the signature and the `K in Keys` of an object type that is a mapped type."""
     signature = first_part(node)
     clause = first_part(signature) if signature and signature.type == "index_signature" else None
     return (signature, clause) if signature and clause and clause.type == "mapped_type_clause" else None
@@ -91,7 +91,7 @@ def define_method(walker: Walker, node: Node, this: int, *, named: bool = True) 
 
 
 def _member_key(walker: Walker, name: Node) -> str:
-    """A member's name. One keyed by a symbol goes by its spelling, and any other computed key could be any name."""
+    """Return a member's name. A symbol key goes by its spelling; any other computed key could be any name."""
     if (key := walker.key(name)) is not None:
         return key
     walker.visit(name)
@@ -129,7 +129,7 @@ def _apply_modifiers(walker: Walker, member: Definition, node: Node, key: str) -
 
 
 def _decorate(walker: Walker, index: int, decorators: list[Node]) -> None:
-    """Decorators belong to the signature. They cannot change the type that callers see."""
+    """Add decorators to a member's signature. They cannot change the type that callers see."""
     if index == NONE or not decorators:
         return
     with walker.inside(index) as definition:
@@ -167,7 +167,7 @@ def _field(walker: Walker, holder: int, node: Node) -> None:
 
 
 def _parameter_properties(walker: Walker, constructor: Definition, node: Node) -> None:
-    """`constructor(private size: number)` also declares a field."""
+    """Define the fields that parameters declare, as in `constructor(private size: number)`."""
     for parameter in parts(node.child_by_field_name("parameters")):
         name = parameter.child_by_field_name("pattern")
         is_field = any(child.type in ("accessibility_modifier", "readonly") for child in parameter.children)

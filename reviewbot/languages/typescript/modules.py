@@ -76,7 +76,7 @@ class TypeScriptModules(ModuleMap):
     # ---- Globals
 
     def surroundings(self, path: str, space: int) -> Sequence[Module]:
-        """Ambient declarations reach the packages below their own. Only scripts see a script of plain JavaScript."""
+        """Return the ambient declarations of the packages above a file. Only scripts see plain JavaScript scripts."""
         if path.startswith(PRELUDE):
             return [_GLOBALS]
         project, is_script = self.project(path), path in self._scripts
@@ -93,13 +93,13 @@ class TypeScriptModules(ModuleMap):
         return found
 
     def child(self, module: Module, name: str) -> Module | None:
-        """Globals that exist and are not read: the web platform's families, and those that source files declare."""
+        """Return a global that exists but is not read: the web platform's, or one that a source file declares."""
         exists = module is _GLOBALS and (_PLATFORM_NAME.fullmatch(name) or name in self._declared_by_sources)
         return Module(name, Origin.EXTERNAL) if exists else None
 
     @cached_property
     def _declared_by_sources(self) -> set[str]:
-        """The names in each `declare global`. Such a file cannot be ambient, or its exports would be global too."""
+        """Return the names in each `declare global`. Such a file is not ambient, or its exports would be global."""
         declaring, words = self.files.containing("declare"), self.files.containing("global")
         paths = (path for path in declaring if path in words and path.endswith(TYPED_SUFFIXES))
         texts = (self.files.read(path) or "" for path in paths if not path.endswith(".d.ts"))
@@ -108,7 +108,7 @@ class TypeScriptModules(ModuleMap):
 
     @cached_property
     def _scripts(self) -> dict[str, None]:
-        """The files with no import or export, whose top-level names are global."""
+        """Return the files with no import or export, whose top-level names are global."""
         modules = [self.files.containing(word) for word in _MODULE_WORDS]
         return dict.fromkeys(
             path
@@ -141,7 +141,7 @@ class TypeScriptModules(ModuleMap):
     # ---- Importers
 
     def importers(self, path: str) -> Collection[str]:
-        """The files that spell a word by which this one can be named, and whose specifiers do lead to it."""
+        """Return the files that spell a word by which this one can be named, and whose specifiers do lead to it."""
         candidates = {found for word in self._spellings(path) for found in self.files.containing(word)}
         folder, name = posixpath.split(path)
         packages = self._manifests.package_folders(path)[:1]
@@ -168,7 +168,7 @@ class TypeScriptModules(ModuleMap):
     def _imports_of(self, path: str) -> set[str]:
         if path not in self._imported:
             specifiers = set(_SPECIFIER.findall(self.files.read(path) or ""))
-            self._imported[path] = {file for each in specifiers for file in self.resolve(path, each).files}
+            self._imported[path] = {file for specifier in specifiers for file in self.resolve(path, specifier).files}
         return self._imported[path]
 
     def project(self, path: str) -> str:
@@ -187,5 +187,5 @@ class TypeScriptModules(ModuleMap):
 
 
 def _is_runnable_test(path: str) -> bool:
-    """A runner gives each test a scope of its own."""
+    """Return whether a file is a test, to which a runner gives a scope of its own."""
     return is_test_file(path) and not path.endswith(".d.ts")

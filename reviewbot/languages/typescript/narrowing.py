@@ -19,7 +19,7 @@ CONDITIONS = frozenset({"call_expression", "binary_expression", "unary_expressio
 
 
 def narrow(walker: Walker, condition: Node | None, holds: bool, start: int, until: int) -> None:
-    """Between two positions, a condition that has been visited is known to be true, or to be false."""
+    """Narrow by a visited condition that is known to be true, or false, between two positions."""
     _record(walker, _knowledge(walker, condition, holds), start, until)
 
 
@@ -34,7 +34,7 @@ def _record(walker: Walker, known: dict[str, int], start: int, until: int) -> No
 
 
 def forget_after_assignment(walker: Walker, assignment: Node) -> None:
-    """What was known of a variable or a path does not hold in the rest of the block that assigns to it."""
+    """End what was known of a variable or a path, for the rest of the block that assigns to it."""
     target = assignment.child_by_field_name("left")
     name, start, until = walker.text(target) if target else "", assignment.end_byte, walker.block_end
     if "." in name and (paths := walker.narrowed_members.get(name.rpartition(".")[2])):
@@ -50,7 +50,7 @@ def forget_after_assignment(walker: Walker, assignment: Node) -> None:
 
 
 def narrowed_member(walker: Walker, node: Node, name: str) -> int | None:
-    """What a path such as `this.parent` is known to hold at this place."""
+    """Return what a path such as `this.parent` is known to hold at this place."""
     for path, start, until, value in reversed(walker.narrowed_members.get(name, ())):
         if start <= node.start_byte < until and path == walker.text(node):
             return value
@@ -58,7 +58,7 @@ def narrowed_member(walker: Walker, node: Node, name: str) -> int | None:
 
 
 def narrow_after_assertion(walker: Walker, call: Node) -> None:
-    """`assert(condition)`, `invariant(condition)` and `assertIsUser(value)` hold for the rest of their block."""
+    """Narrow the rest of a block after `assert(condition)`, `invariant(condition)` or `assertIsUser(value)`."""
     callee = call.child_by_field_name("function")
     if callee is None or callee.end_byte - callee.start_byte > _LONGEST_ASSERTION:
         return
@@ -71,7 +71,7 @@ def narrow_after_assertion(walker: Walker, call: Node) -> None:
 
 
 def leaves(statement: Node | None) -> bool:
-    """Whether control never reaches the statement's end."""
+    """Return whether control never reaches the statement's end."""
     while statement is not None and statement.type == "statement_block":
         inner = parts(statement)
         statement = inner[-1] if inner else None
@@ -100,9 +100,9 @@ def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str,
         case "&&" | "||" as symbol:
             known = [_knowledge(walker, operand, holds) for operand in _chain(condition, symbol)]
             if holds == (symbol == "&&"):
-                return {name: value for each in known for name, value in each.items()}
-            shared = [name for name in known[0] if all(name in each for each in known)]
-            return {name: walker.either([each[name] for each in known]) for name in shared}
+                return {name: value for branch in known for name, value in branch.items()}
+            shared = [name for name in known[0] if all(name in branch for branch in known)]
+            return {name: walker.either([branch[name] for branch in known]) for name in shared}
     return {}
 
 
@@ -133,7 +133,7 @@ def _instance_test(walker: Walker, test: Node) -> dict[str, int]:
 
 
 def _guard(walker: Walker, call: Node) -> dict[str, int]:
-    """Any call may be of a type guard. If it is not, the variable stays what it was."""
+    """Narrow by a call that may be of a type guard. If it is not, the variable stays what it was."""
     result = walker.values.get(call.end_byte, NONE)
     if result == NONE or not walker.typed:
         return {}

@@ -29,7 +29,7 @@ Properties = list[tuple[str, int]]
 
 
 def _object(walker: Walker, node: Node, use: Use) -> int:
-    """Its functions are symbols, except in an argument inside a function, where they are that function's callbacks."""
+    """Lower an object literal. Its functions are symbols, unless it is an argument inside a function."""
     index = walker.define(Kind.OBJECT, None, node)
     definition = walker.definitions[index]
     definition.scope = walker.new_scope(ScopeKind.TYPE, index)
@@ -82,7 +82,7 @@ def _property(walker: Walker, key: Node, node: Node, this: int, named: bool) -> 
 
 
 def _array(walker: Walker, node: Node, use: Use) -> int:
-    """A short literal is a tuple, since code often returns one to be taken apart."""
+    """Lower an array. A short one is a tuple, since code often returns one to be destructured."""
     items, is_fixed = [], True
     for part in parts(node):
         if part.type == "spread_element":

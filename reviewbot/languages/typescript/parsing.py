@@ -24,16 +24,16 @@ _TYPE_END = re.compile(rb"""(?:[\w\])}'"`]|(?<!=)>)[ \t]*(?://.*)?$""")
 
 
 def parse_typescript(source: bytes) -> Tree:
-    return _mended("typescript", source)
+    return _parse_with_repairs("typescript", source)
 
 
 def parse_tsx(source: bytes) -> Tree:
-    return _mended("tsx", source)
+    return _parse_with_repairs("tsx", source)
 
 
 def parse_javascript(source: bytes) -> Tree:
-    """JavaScript with Flow's annotations is mostly valid TSX."""
-    tree = _mended("javascript", source)
+    """Parse JavaScript, or else as TSX, which accepts most of Flow's annotations."""
+    tree = _parse_with_repairs("javascript", source)
     return min(tree, parse_tsx(source), key=_damage) if tree.root_node.has_error else tree
 
 
@@ -49,8 +49,8 @@ def _grammar(name: str) -> Language:
     return Language(grammars.language_tsx() if name == "tsx" else grammars.language_typescript())
 
 
-def _mended(grammar: str, source: bytes) -> Tree:
-    """Each repair is kept only if it leaves no more damage than there was."""
+def _parse_with_repairs(grammar: str, source: bytes) -> Tree:
+    """Parse with repairs. Each is kept only if it adds no syntax errors."""
     parser = Parser(_grammar(grammar))
     tree = parser.parse(source)
     for repair in _REPAIRS:
@@ -103,7 +103,7 @@ def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:
 
 
 def _separate_members(source: bytes, tree: Tree) -> Edits:
-    """The grammar sees no end of a member before a line that starts with `<` or `in`."""
+    """Separate members before a line that starts with `<` or `in`, where the grammar sees no end."""
     for match in _MEMBER_START.finditer(source):
         earlier = source[max(0, match.start() - 4000) : match.start()].splitlines()
         code = (line for line in map(bytes.strip, reversed(earlier)) if line and not line.startswith((b"/", b"*")))
@@ -112,7 +112,7 @@ def _separate_members(source: bytes, tree: Tree) -> Edits:
 
 
 def _hide_ampersands(source: bytes, tree: Tree) -> Edits:
-    """The grammar takes every `&` in JSX text for the start of an entity."""
+    """Hide each `&` in JSX text, which the grammar takes for the start of an entity."""
     for error in _errors(tree):
         if error.parent is not None and error.parent.type in ("jsx_element", "string"):
             start = max(0, error.start_byte - 1)

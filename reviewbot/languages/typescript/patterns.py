@@ -32,7 +32,7 @@ def destructure(walker: Walker, pattern: Node | None, value: int, take: Take) ->
 
 
 def bind_local(walker: Walker, name: Node, value: int, scope: int | None = None) -> Binding:
-    """A local variable. Its name holds in all of its scope, even before the declaration."""
+    """Bind a local variable. Its name holds in all of its scope, even before the declaration."""
     text = walker.text(name)
     binding = walker.bind(text, Binder.VARIABLE, value=value)
     if scope is not None:
@@ -47,7 +47,7 @@ def bind_pattern(walker: Walker, pattern: Node | None, value: int, scope: int | 
 
 
 def property_defaults(walker: Walker, pattern: Node) -> tuple[tuple[str, str], ...]:
-    """The name and the default's source text of each property that has one: `{a = 1, b: renamed = 2}`."""
+    """Return the name and default's text of each property that has one: `{a = 1, b: renamed = 2}`."""
     found = []
     for part in pattern.named_children:
         key = part.child_by_field_name("key") or part.child_by_field_name("left")

@@ -10,7 +10,7 @@ _COMBINATORS = frozenset({"all", "allSettled", "any", "race"})
 
 
 def settle(walker: Walker, function: Node, callee: int, nodes: list[Node], arguments: list[Argument]) -> int | None:
-    """Tell the calls that a promise's method waits for. Gives the result, where the prelude cannot state it."""
+    """Mark the calls that a promise's method waits for. Return the result, where the prelude cannot state it."""
     if callee == NONE or type(method := walker.expressions[callee]) is not Member:
         return None
     if method.name == "catch" or (method.name == "then" and len(nodes) > 1):

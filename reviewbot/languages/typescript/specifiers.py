@@ -83,7 +83,7 @@ class Specifiers:
                     yield from (join(other, path[len(root) :].lstrip("/")) for other in config.root_folders)
 
     def _aliased(self, importer: str, specifier: str) -> Target:
-        """By `paths` and `baseUrl`. Only a miss under an alias is certain: any other name may be a package."""
+        """Resolve by `paths` and `baseUrl`. Only a miss under an alias is certain: other names may be packages."""
         claimed: list[str] = []
         for config in self._manifests.configs(importer):
             candidates = []
@@ -141,7 +141,7 @@ class Specifiers:
         return Unresolved.EXTERNAL
 
     def _built_from(self, importer: str, folder: str, targets: list[str]) -> str | None:
-        """The source behind a package's entry points, which usually name what a build writes."""
+        """Return the source behind a package's entry points, which usually name what a build writes."""
         paths = [join(folder, target) for target in targets]
         sources = [source for path in paths for source in self._sources_of(folder, path)]
         written = [path for path in paths if "/dist/" not in f"/{path}"]
@@ -174,7 +174,7 @@ class Specifiers:
         return self._file(importer, path) or self._folder(importer, path)
 
     def _file(self, importer: str, path: str) -> str | None:
-        """A compiler prefers a file's types, and the runtime the file itself."""
+        """Find the file for a path. A compiler prefers a file's types, and the runtime the file itself."""
         stem, suffix = posixpath.splitext(path)
         sources = [stem + other for other in _SOURCES_OF_OUTPUT.get(suffix, ())]
         if importer.endswith(PLAIN_SUFFIXES):
@@ -196,7 +196,7 @@ class Specifiers:
         return next((found for path in candidates if (found := self._file(importer, path))), None)
 
     def _absent(self, candidates: list[str]) -> Unresolved:
-        """A file is missing only if no build or checkout could supply it."""
+        """Return a module with no file. It is missing only if no build or checkout could supply it."""
         for path in candidates:
             if path.startswith("..") or _GENERATED.search(path) or path in self._paths or self._is_ignored(path):
                 return Unresolved.EXTERNAL
@@ -221,7 +221,7 @@ class Specifiers:
 
 
 def _mapped(entries: Any, specifier: str) -> list[str]:
-    """Every file that `exports` or `imports` gives for a specifier, under any condition."""
+    """Return every file that `exports` or `imports` gives for a specifier, under any condition."""
     match = best_match(entries, specifier)
     return [target.replace("*", match[1]) for target in _targets(entries[match[0]], 0)] if match else []
 

@@ -27,7 +27,7 @@ def _block(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _case(walker: Walker, node: Node, use: Use) -> int:
-    """The cases of a switch share a scope, but what one of them learns ends with it."""
+    """Lower a `case`. The cases of a switch share a scope, but each one's narrowings end with it."""
     outer, walker.block_end = walker.block_end, node.end_byte
     label = node.child_by_field_name("value")
     for part in node.named_children:
@@ -70,7 +70,7 @@ def _if(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _loop(walker: Walker, node: Node, use: Use) -> int:
-    """`while`, and `for` with three clauses."""
+    """Lower `while`, and `for` with three clauses."""
     condition = node.child_by_field_name("condition")
     with walker.block():
         for part in node.named_children:
@@ -101,7 +101,7 @@ def _for_each(walker: Walker, node: Node, use: Use) -> int:
 
 
 def _bind_hoisted(walker: Walker, name: Node, value: int) -> None:
-    """A `var` hides its name in all of its function. Loops often share one, so its value is known only in each."""
+    """Bind a `var` in all of its function. Loops often share one, so its value is known only in each."""
     if (walker.function_scope, walker.text(name)) not in walker.declared:
         bind_local(walker, name, NONE, walker.function_scope)
     bind_local(walker, name, value)

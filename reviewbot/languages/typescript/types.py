@@ -54,7 +54,7 @@ def declare_type_parameters(walker: Walker, owner: int, node: Node) -> None:
 
 
 def type_name(walker: Walker, node: Node, role: Role = Role.REFERENCE, space: int = Space.TYPE) -> int:
-    """A plain or dotted name in a type's place."""
+    """Lower a plain or dotted name in a type's place."""
     if node.type in ("identifier", "type_identifier", "call_expression"):
         return _imported_module(walker, node) or _located(walker, role, walker.name(node, space), node)
     nodes = parts(node)
@@ -65,13 +65,17 @@ def type_name(walker: Walker, node: Node, role: Role = Role.REFERENCE, space: in
 
 
 def _named_type(walker: Walker, node: Node) -> int:
-    """In a file that sets `defaultProps`, those may supply any of the props that another file requires."""
+    """Lower a type's name. In a file that sets `defaultProps`, no prop from another file is required."""
     type_ = type_name(walker, node)
-    return _loosened(walker, node, [type_]) if walker.has_default_props and "Props" in walker.text(node) else type_
+    return (
+        _with_optional_members(walker, node, [type_])
+        if walker.has_default_props and "Props" in walker.text(node)
+        else type_
+    )
 
 
 def base_type(walker: Walker, node: Node) -> int:
-    """What a class implements or an interface extends."""
+    """Lower what a class implements or an interface extends."""
     if node.type == "generic_type":
         return _generic(walker, node, Role.INHERIT)
     if node.type in ("type_identifier", "nested_type_identifier"):
@@ -93,7 +97,7 @@ def _located(walker: Walker, role: Role, expression: int, at: Node) -> int:
 
 
 def _imported_module(walker: Walker, node: Node) -> int | None:
-    """`import("a")`, which the parser may have been shown as a name."""
+    """Lower `import("a")`, which the parser may have been shown as a name."""
     if not walker.source.startswith(b"import(", node.start_byte):
         return None
     specifier = walker.text(node)[len("import(") : -1].strip()[1:-1]
@@ -130,7 +134,7 @@ def _literal(walker: Walker, node: Node) -> int:
 
 
 def _operands(node: Node) -> list[Node]:
-    """The members of a union or an intersection, which nest to the left."""
+    """Return the members of a union or an intersection, which nest to the left."""
     operands, pending = [], [node]
     while pending:
         part = pending.pop()
@@ -156,7 +160,7 @@ def _intersection(walker: Walker, node: Node) -> int:
 
 
 def _combined(walker: Walker, node: Node, bases: list[Base], flags: int = 0, dropped: tuple[str, ...] = ()) -> int:
-    """An unnamed interface with the members of its bases, of which the dropped ones are no longer required."""
+    """Return an unnamed interface with its bases' members, of which the dropped ones are not required."""
     index = walker.define(Kind.INTERFACE, None, node)
     with walker.inside(index, ScopeKind.TYPE) as definition:
         definition.bases = bases
@@ -179,8 +183,8 @@ def _generic(walker: Walker, node: Node, role: Role = Role.REFERENCE) -> int:
     return with_type_arguments(walker, type_name(walker, name, role), node)
 
 
-def _loosened(walker: Walker, node: Node, arguments: list[int]) -> int:
-    """The members of a type, none of them known to be required."""
+def _with_optional_members(walker: Walker, node: Node, arguments: list[int]) -> int:
+    """Return the members of a type, none of them known to be required."""
     return _combined(walker, node, [Base(arguments[0], Relation.DELEGATES)])
 
 
@@ -188,7 +192,7 @@ def _omit(walker: Walker, node: Node, arguments: list[int]) -> int:
     keys = parts(node.child_by_field_name("type_arguments"))[-1]
     texts = [walker.text(key) for key in (_operands(keys) if keys.type == "union_type" else [keys])]
     if not all(text.startswith(("'", '"')) for text in texts):
-        return _loosened(walker, node, arguments)
+        return _with_optional_members(walker, node, arguments)
     return _combined(walker, node, [Base(arguments[0])], dropped=tuple(text[1:-1] for text in texts))
 
 
@@ -198,8 +202,8 @@ def _result(walker: Walker, node: Node, arguments: list[int]) -> int:
 
 
 _UTILITIES: dict[str, Callable[[Walker, Node, list[int]], int]] = {
-    "Partial": _loosened,
-    "Pick": _loosened,
+    "Partial": _with_optional_members,
+    "Pick": _with_optional_members,
     "Omit": _omit,
     "ReturnType": _result,
     "InstanceType": _result,
@@ -208,7 +212,7 @@ _UTILITIES: dict[str, Callable[[Walker, Node, list[int]], int]] = {
 
 
 def mapped_type(walker: Walker, node: Node, signature: Node, clause: Node) -> int:
-    """`{[K in Keys]: Value}`. One that copies another type's members shows them; any other is a record."""
+    """Lower `{[K in Keys]: Value}`. One that copies another type's members has them; any other is a record."""
     name, keys = clause.child_by_field_name("name"), clause.child_by_field_name("type")
     annotation = signature.child_by_field_name("type")
     with walker.block():
@@ -235,7 +239,7 @@ def _tuple(walker: Walker, node: Node) -> int:
 
 
 def _query(walker: Walker, node: Node) -> int:
-    """`typeof value`."""
+    """Lower `typeof value`."""
     operand = first_part(node)
     if operand is None:
         return walker.unknown_type
@@ -243,7 +247,7 @@ def _query(walker: Walker, node: Node) -> int:
 
 
 def _lookup(walker: Walker, node: Node) -> int:
-    """`Type["member"]` and `Type[number]`."""
+    """Lower `Type["member"]` and `Type[number]`."""
     nodes = parts(node)
     if len(nodes) != 2:
         return walker.unknown_type
@@ -262,7 +266,7 @@ def _lookup(walker: Walker, node: Node) -> int:
 
 
 def _conditional(walker: Walker, node: Node) -> int:
-    """A conditional type is known only where all of its branches but one are `never`."""
+    """Lower a conditional type, which is known only where all of its branches but one are `never`."""
     outcomes = []
     branch: Node | None = node
     outer = walker.inference_scope
@@ -291,7 +295,7 @@ def _infer(walker: Walker, node: Node) -> int:
 
 
 def _predicate(walker: Walker, node: Node) -> int:
-    """`value is Type`: a boolean that carries the type to which it narrows an argument or its receiver."""
+    """Lower `value is Type` to a boolean that carries the type to which it narrows."""
     name, target = node.child_by_field_name("name"), unwrapped(node.child_by_field_name("type"))
     narrowed = walker.type(target)
     # Such a guard only picks among what the value was already known to be.

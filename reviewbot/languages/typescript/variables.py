@@ -35,7 +35,7 @@ def _declaration(walker: Walker, node: Node, use: Use) -> int:
 
 
 def declare(walker: Walker, name: Node, node: Node, value: Node | None, scope: int, is_constant: bool) -> None:
-    """Declare a name or a pattern in a scope, as the function, class, import or variable that its value makes it."""
+    """Declare a name or a pattern as a function, class, import or variable, according to its value."""
     annotation, inner = node.child_by_field_name("type"), unwrapped(value)
     is_name = name.type not in ("object_pattern", "array_pattern")
     if inner is not None and annotation is None:
@@ -148,7 +148,7 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
 
 
 def _attach(walker: Walker, node: Node, target: Node, source: Node) -> int | None:
-    """`Type.prototype.name = function` and `object.name = function`, at the top of a file, define methods."""
+    """Define the method of a top-level `Type.prototype.name = function` or `object.name = function`."""
     name = target.child_by_field_name("property")
     if name is None or source.type not in FUNCTION_VALUES:
         return None
@@ -180,8 +180,8 @@ def _compound_assignment(walker: Walker, node: Node, use: Use) -> int:
     return value
 
 
-def settle_assignments(walker: Walker) -> None:
-    """A variable holds whatever any assignment gives it, unless TypeScript took its type from its first value."""
+def bind_assigned_values(walker: Walker) -> None:
+    """Give each variable the values assigned to it, unless TypeScript took its type from the first."""
     assigned: dict[tuple[int, str], list[int]] = {}
     for scope, name, value in walker.assignments:
         if variable := walker.declaration(name, scope):

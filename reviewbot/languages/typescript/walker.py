@@ -158,7 +158,7 @@ class Walker(Builder):
         return NONE if of_type == self.unknown_type else super().instance(of_type)
 
     def generic(self, name: str, argument: int) -> int:
-        """The prelude's generic type of that name."""
+        """Return the prelude's generic type of that name."""
         return self.add(Apply(self.builtin(name), [argument]))
 
     def array_of(self, element: int) -> int:
@@ -189,7 +189,7 @@ class Walker(Builder):
         return union
 
     def constant(self, node: Node | None) -> int | None:
-        """A literal as the one value that it is, for comparing with literal types. None for any other node."""
+        """Return a literal with its exact value, for comparing with literal types, or None for any other node."""
         if node is None or not self.typed or (type_ := _CONSTANTS.get(node.type)) is None:
             return None
         text = self.text(node)
@@ -199,7 +199,7 @@ class Walker(Builder):
         return self.add(Literal(type_, spelling)) if is_plain else None
 
     def key(self, node: Node) -> str | None:
-        """The name that a property's key spells, or None if it is computed."""
+        """Return the name that a property's key spells, or None if it is computed."""
         if node.type == "computed_property_name":
             inner = first_part(node)
             return self.key(inner) if inner and inner.type == "string" else None
@@ -208,7 +208,7 @@ class Walker(Builder):
     # ---- Contextual types
 
     def defined(self, definition: int, parts: list[tuple[str, int]]) -> int:
-        """A function or object where it stands, which takes its types from what that place expects."""
+        """Return a function or object as an expression, which takes its types from what its place expects."""
         value = self.add(Defined(definition))
         self.parts[value] = [part for part in parts if part[1] in self.parts]
         return value
@@ -218,7 +218,7 @@ class Walker(Builder):
             self.parts[value] = parts
 
     def expect(self, value: int, context: int, *, checked: bool = False) -> None:
-        """Tell the functions and objects in a value what its place expects, and may require of them."""
+        """Give the functions and objects in a value their context. With `checked`, they must also fit it."""
         if context == NONE or (parts := self.parts.pop(value, None)) is None:
             return
         if type(defined := self.expressions[value]) is Defined:
@@ -238,7 +238,7 @@ class Walker(Builder):
             self.expect(value, self.instance(type_), checked=checked)
 
     def _check(self, value: int, literal: Definition, context: int) -> None:
-        """A literal must fit its declared type as an argument must, so it is passed to a function that takes one."""
+        """Record that a literal must fit its declared type, by passing it to a function that takes that type."""
         parameter = Parameter("", type=self.add(TypeOf(context)))
         self.definitions.append(
             replace(literal, kind=Kind.FUNCTION, flags=0, scope=NONE, bases=[], context=NONE, parameters=[parameter])
@@ -252,17 +252,17 @@ class Walker(Builder):
 
     @property
     def at_top(self) -> bool:
-        """Whether this is the top of the file or of a namespace, where variables are symbols."""
+        """Return whether this is the top of the file or of a namespace, where variables are symbols."""
         return self.facts.scopes[self.scope].kind is ScopeKind.MODULE
 
     def declaration(self, name: str, scope: int) -> Binding | None:
-        """The variable that a name means in a scope, among those declared so far."""
+        """Return the variable that a name means in a scope, among those declared so far."""
         while scope != NONE and (scope, name) not in self.declared:
             scope = self.facts.scopes[scope].parent
         return self.declared.get((scope, name))
 
     def export_scope(self) -> int:
-        """The scope of the file's exports. A file that never asks for one is a script, whose names are global."""
+        """Return the scope of the file's exports. A file that has none is a script, whose names are global."""
         if not self.facts.exports:
             self.facts.scopes.append(Scope(ScopeKind.MODULE, NONE, 0))
             self.facts.exports = len(self.facts.scopes) - 1
@@ -279,13 +279,13 @@ class Walker(Builder):
 
 
 def operator_of(node: Node) -> str:
-    """The operator's spelling, or "" for a node that has none."""
+    """Return the operator's spelling, or "" for a node that has none."""
     operator = node.child_by_field_name("operator")
     return operator.type if operator else ""
 
 
 def unwrapped(node: Node | None) -> Node | None:
-    """An expression or a type without its parentheses."""
+    """Return an expression or a type without its parentheses."""
     while node is not None and node.type in ("parenthesized_expression", "parenthesized_type"):
         node = first_part(node)
     return node
