@@ -162,8 +162,8 @@ class StatementLowering(ExpressionLowering):
             for result in given
         ]
         if len(values) == len(types):
-            for result, value, result in zip(given, values, types, strict=True):
-                if result.type != "nil":
+            for returned, value, result in zip(given, values, types, strict=True):
+                if returned.type != "nil":
                     self.must_fit(value, result)
         last = self.expressions[types[-1]] if types and types[-1] != NONE else None
         if type(last) is Name and last.name == "error" and not (given and given[-1].type == "nil"):
