@@ -10,9 +10,9 @@ from msgspec import Struct, msgpack
 from zstandard import ZstdCompressor
 
 from reviewbot.config.settings import ExtraLanguage
+from reviewbot.frameworks import RegistryWithFrameworks
 from reviewbot.languages.fingerprints import Extent, Fingerprint, fingerprints
 from reviewbot.languages.packing import pack
-from reviewbot.frameworks import RegistryWithFrameworks
 from reviewbot.languages.registry import Registry
 from reviewbot.pipes import pipes_to_parent, receive, send
 

@@ -20,9 +20,9 @@ from reviewbot.index import caches
 from reviewbot.index.pool import Pool
 from reviewbot.index.store import Store
 from reviewbot.languages.registry import PACKAGES, Registry
-from reviewbot.worker import Request
 from reviewbot.reviewing.rank.model_files import find_model
 from reviewbot.text import printable
+from reviewbot.worker import Request
 
 _REINSTALL = "Install reviewbot again, into a new virtual environment."
 _MARGIN = " " * len("FAILED  credentials  ")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 from reviewbot.config import Settings
+from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
 from reviewbot.git.diff import FileChange
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
@@ -20,7 +20,6 @@ from reviewbot.index.words import CASELESS, WordIndex
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Language
 from reviewbot.languages.packed import Facts
-from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
 from reviewbot.text import decode
 
 _TEXTS_KEPT = 1024

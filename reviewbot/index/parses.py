@@ -17,8 +17,8 @@ from reviewbot.index.store import Store
 from reviewbot.languages.fingerprints import Extent
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.registry import Registry
-from reviewbot.worker import Reply, Request
 from reviewbot.text import normalise
+from reviewbot.worker import Reply, Request
 
 _FACTS = "facts"
 _REPLIES_PER_TRANSACTION = 200

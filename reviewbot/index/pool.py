@@ -12,8 +12,8 @@ from msgspec import msgpack
 from reviewbot.config import Settings
 from reviewbot.git.command import stop
 from reviewbot.index.children import start_child, worker_count
-from reviewbot.worker import Reply, Request, Setup
 from reviewbot.pipes import receive, send
+from reviewbot.worker import Reply, Request, Setup
 
 Progress = Callable[[str, int, int], None]
 """A callback that takes a stage's name, how much of it is done, and the total."""

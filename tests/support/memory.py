@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 from textwrap import dedent
 
+from reviewbot.frameworks import prelude_of, with_frameworks
 from reviewbot.languages.fingerprints import extents, fingerprints
 from reviewbot.languages.language import PRELUDE
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.packing import pack
 from reviewbot.languages.registry import language_of
-from reviewbot.frameworks import prelude_of, with_frameworks
 
 
 def split_files(text):
