@@ -181,5 +181,6 @@ def _key(document: Document) -> str:
 def reader_version() -> str:
     """Hash the code that reads and links documents, so that nothing cached by other code is used."""
     here = Path(__file__).parent
-    files = [*here.glob("markup/*.py"), *(here / f"{name}.py" for name in ("model", "vocabulary", "linker", "places"))]
+    files = [*here.glob("markup/*.py"), *(here / f"{name}.py" for name in ("model", "linker", "places"))]
+    files.append(here.parent / "reviewing" / "vocabulary.py")
     return hashlib.blake2b(b"".join(file.read_bytes() for file in sorted(files)), digest_size=8).hexdigest()
