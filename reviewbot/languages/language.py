@@ -115,6 +115,13 @@ class ModuleMap(ABC):
     def importers(self, path: str) -> Collection[str]:
         """Return every source that may import this file's module, without parsing. Extra ones do no harm."""
 
+    def offered(self, importer: str, specifier: str) -> Module | None:
+        """Return the module that a file of another project gets for a specifier, once these files are installed.
+
+        It is None if the specifier names none of their packages. `importer` is a path of that other project.
+        """
+        return None
+
     def has_submodule(self, path: str, name: str) -> bool:
         """Return whether importing some module binds it under this name in the file's own scope."""
         return False

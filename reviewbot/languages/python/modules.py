@@ -57,6 +57,19 @@ class PythonModules(ModuleMap):
             module = self._resolved[key] = find(*key)
         return module
 
+    def offered(self, importer: str, specifier: str) -> Module | None:
+        top = specifier.partition(".")[0]
+        if not top or top in sys.stdlib_module_names:
+            return None
+        if not self.tree.installs(top):
+            was_installed = self._earlier_tree is not None and self._earlier_tree.installs(top)
+            return Module(specifier, Origin.MISSING) if was_installed and self._has_vanished(top, "") else None
+        module = self.absolute("", specifier)
+        # Other distributions may add to a namespace package.
+        parent = self.absolute("", specifier.rpartition(".")[0] or top)
+        is_shared = not self.absolute("", top).files and not parent.files
+        return None if module.origin is Origin.MISSING and is_shared else module
+
     def child(self, module: Module, name: str) -> Module | None:
         if module.origin is not Origin.REPOSITORY:
             inner = self.outside(f"{module.key}.{name}")

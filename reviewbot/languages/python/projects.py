@@ -82,6 +82,10 @@ class SourceTree:
             self._roots_by_name[name, importer_folder] = self._find_roots(name, importer_folder)
         return self._roots_by_name[name, importer_folder]
 
+    def installs(self, name: str) -> bool:
+        """Return whether installing one of the projects gives a top-level module of this name."""
+        return not self._project_roots.isdisjoint(self.roots_offering(name, ""))
+
     def _find_roots(self, name: str, importer_folder: str) -> list[str]:
         holders = self._holders.get(name)
         if not holders:

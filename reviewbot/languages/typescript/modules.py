@@ -15,8 +15,9 @@ from reviewbot.languages.typescript.manifests import (
     join,
     mapping,
     parse_json,
+    split_package,
 )
-from reviewbot.languages.typescript.specifiers import PLAIN_SUFFIXES, TYPED_SUFFIXES, Specifiers, Unresolved
+from reviewbot.languages.typescript.specifiers import PLAIN_SUFFIXES, TYPED_SUFFIXES, Specifiers, Target, Unresolved
 from reviewbot.languages.typescript.walker import THIS_MODULE
 
 _SUFFIXES = (*TYPED_SUFFIXES, *PLAIN_SUFFIXES)
@@ -59,11 +60,17 @@ class TypeScriptModules(ModuleMap):
         if importer.startswith(PRELUDE):
             return Module(specifier, Origin.EXTERNAL)
         if (module := self._modules.get((importer, specifier))) is None:
-            module = self._modules[importer, specifier] = self._module(importer, specifier)
+            target = self._specifiers.resolve(importer, specifier)
+            module = self._modules[importer, specifier] = self._module(target, specifier)
         return module
 
-    def _module(self, importer: str, specifier: str) -> Module:
-        target = self._specifiers.resolve(importer, specifier)
+    def offered(self, importer: str, specifier: str) -> Module | None:
+        name, subpath = split_package(specifier)
+        if not (folders := self._manifests.packages.get(name)):
+            return None
+        return self._module(self._specifiers.installed(importer, folders[0], subpath), specifier)
+
+    def _module(self, target: Target, specifier: str) -> Module:
         if target is Unresolved.MISSING:
             return Module(specifier, Origin.MISSING)
         if isinstance(target, str):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -35,6 +35,7 @@ _OUTPUT_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "es", "cjs", 
 _OUTPUT_SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _GENERATED = re.compile(r"(?:^|/)(?:node_modules|dist|_*generated_*|\.[\w-]+)/|\.(?:gen|generated)(?:\.|$)")
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
+_USUAL_CONDITIONS = frozenset({"types", "import", "require", "node", "default"})
 _DEEPEST_CONDITION = 8
 _NODE_MODULES_WITH_SUBPATHS = frozenset({"assert", "dns", "fs", "path", "readline", "stream", "timers", "util"})
 
@@ -121,11 +122,32 @@ class Specifiers:
             return self._built_from(importer, folder, _mapped(imports, specifier))
         return None
 
+    def installed(self, importer: str, folder: str, subpath: str) -> Target:
+        """Resolve a subpath for another project. A built package is read as it stands, and any other by its sources."""
+        if any(mark in subpath for mark in "?!"):
+            return Unresolved.EXTERNAL
+        if not self._entry(importer, folder, "."):
+            return self._entry(importer, folder, subpath) or self._in_package(importer, folder, subpath)
+        if found := self._entry(importer, folder, subpath):
+            return found
+        manifest = self._manifests.package(folder)
+        is_listed = "typesVersions" in manifest or best_match(mapping(_exports(manifest)), subpath)
+        return self._in_package(importer, folder, subpath) if is_listed else Unresolved.MISSING
+
+    def _entry(self, importer: str, folder: str, subpath: str) -> str | None:
+        """Return a file that the manifest itself names: its types for a compiler, and its code for the runtime."""
+        manifest = self._manifests.package(folder)
+        targets = _mapped(mapping(_exports(manifest)), subpath, _USUAL_CONDITIONS)
+        if subpath == ".":
+            targets += [entry for name in _ENTRY_FIELDS[1:] for entry in strings(manifest.get(name))] or ["index"]
+        paths = [join(folder, target) for target in (*targets, *([] if subpath == "." else [subpath]))]
+        found = [file for path in paths if (file := self._probe(importer, path))]
+        wanted = PLAIN_SUFFIXES if importer.endswith(PLAIN_SUFFIXES) else TYPED_SUFFIXES
+        return min(found, key=lambda file: not file.endswith(wanted), default=None)
+
     def _in_package(self, importer: str, folder: str, subpath: str) -> Target:
         manifest = self._manifests.package(folder)
-        exports = manifest.get("exports")
-        if exports is not None and not any(key.startswith(".") for key in mapping(exports)):
-            exports = {".": exports}
+        exports = _exports(manifest)
         targets = _mapped(mapping(exports), subpath)
         is_exported = bool(targets) or exports is None
         if subpath == ".":
@@ -220,14 +242,22 @@ class Specifiers:
         return False
 
 
-def _mapped(entries: Any, specifier: str) -> list[str]:
-    """Return every file that `exports` or `imports` gives for a specifier, under any condition."""
+def _exports(manifest: Mapping[str, Any]) -> Any:
+    """Return a manifest's `exports` by subpath, or None if it has none."""
+    exports = manifest.get("exports")
+    is_short = exports is not None and not any(key.startswith(".") for key in mapping(exports))
+    return {".": exports} if is_short else exports
+
+
+def _mapped(entries: Any, specifier: str, conditions: Collection[str] | None = None) -> list[str]:
+    """Return every file that `exports` or `imports` gives for a specifier, under these conditions or else any."""
     match = best_match(entries, specifier)
-    return [target.replace("*", match[1]) for target in _targets(entries[match[0]], 0)] if match else []
+    return [target.replace("*", match[1]) for target in _targets(entries[match[0]], conditions, 0)] if match else []
 
 
-def _targets(value: object, depth: int) -> list[str]:
+def _targets(value: object, conditions: Collection[str] | None, depth: int) -> list[str]:
     if isinstance(value, str):
         return [value]
-    parts = value if isinstance(value, list) else mapping(value).values()
-    return [target for part in parts for target in _targets(part, depth + 1)] if depth < _DEEPEST_CONDITION else []
+    chosen = [part for key, part in mapping(value).items() if conditions is None or key in conditions]
+    parts = [] if depth == _DEEPEST_CONDITION else value if isinstance(value, list) else chosen
+    return [target for part in parts for target in _targets(part, conditions, depth + 1)]
