@@ -63,7 +63,7 @@ class PythonModules(ModuleMap):
             return None
         if not self.tree.installs(top):
             was_installed = self._earlier_tree is not None and self._earlier_tree.installs(top)
-            return Module(specifier, Origin.MISSING) if was_installed and self._has_vanished(top, "") else None
+            return Module(specifier, Origin.MISSING) if was_installed and self._was_removed(top, "") else None
         module = self.absolute("", specifier)
         # Other distributions may add to a namespace package.
         parent = self.absolute("", specifier.rpartition(".")[0] or top)

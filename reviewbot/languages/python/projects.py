@@ -84,7 +84,7 @@ class SourceTree:
 
     def installs(self, name: str) -> bool:
         """Return whether installing one of the projects gives a top-level module of this name."""
-        return not self._project_roots.isdisjoint(self.roots_offering(name, ""))
+        return not self._project_roots.isdisjoint(self.roots_containing(name, ""))
 
     def _find_roots(self, name: str, importer_folder: str) -> list[str]:
         holders = self._holders.get(name)
