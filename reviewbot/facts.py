@@ -24,6 +24,10 @@ VOID: Final = "void"
 """The `constant` of the null type that a call need not pass."""
 PANIC: Final = "panic!"
 """Among a function's `raises`, a failure that has no type and that callers are not expected to catch."""
+PARAMETER: Final = "{}"
+"""In a key's name, one segment that may be anything, such as a path parameter."""
+COMPUTED: Final = "{?}"
+"""In a key's name, any text that cannot be read from the code."""
 
 
 class _Record(Struct, array_like=True, gc=False):
@@ -186,9 +190,39 @@ class Operation(_Expression, tag=16):
     operands: list[int]
 
 
+class KeySpace(_Record, frozen=True):  # type: ignore[misc]  # msgspec allows it.
+    """One sort of key. Its providers and users, in whatever language, must give equal spaces."""
+
+    name: str
+    """What people call one: "route name"."""
+    words: tuple[str, ...] = ()
+    """Every file that provides or mounts such keys holds one of these identifiers. With none, there are no mounts, and
+    providers are looked for in the files that hold the key's own word."""
+    separator: str = ""
+    """What a `PARAMETER` cannot hold."""
+    doubt: str = ""
+    """Why a key that the repository no longer provides may still work. Empty if it cannot."""
+
+    @property
+    def label(self) -> str:
+        """Return the name under which a file lists its uses of this space. No identifier equals it."""
+        return f"<{self.name}>"
+
+
+class Key(_Expression, tag=17, frozen=True):  # type: ignore[misc]
+    """A name in a string, which is matched with its providers in every language. Its value is theirs."""
+
+    space: KeySpace
+    name: str
+    variant: str = ""
+    """Such as an HTTP method. An empty one matches any."""
+    word: str = ""
+    """An identifier that every use holds, where that is not the last of `name`."""
+
+
 Expression = (
     Name | Member | Call | Apply | Literal | Tuple | Union | Otherwise | Defined | InstanceOf | TypeOf | This | Super
-    | ModuleRef | Passed | Expected | Operation
+    | ModuleRef | Passed | Expected | Operation | Key
 )  # fmt: skip
 """An expression of which nothing can be said is `NONE`."""
 
@@ -228,6 +262,8 @@ class Kind(IntEnum):
     TABLE = 17
     VIEW = 18
     SECTION = 19
+    KEY = 20
+    """What exists only to provide a key, such as a route. It has no binding, and `value` is what it stands for."""
 
 
 NOT_SYMBOLS: Final = frozenset({Kind.EXTENSION, Kind.TYPE_PARAMETER, Kind.OBJECT})
@@ -425,6 +461,32 @@ class Wildcard(_Record):
     """It binds only the module itself, under the name that the module gives itself, as a Go import does."""
 
 
+# ---- Keys
+
+
+class Provided(_Record):
+    key: Key
+    definition: int
+    group: int = NONE
+    """What it is registered with, such as a router, whose mounts give it prefixes. With none, that is its file."""
+
+
+class Mount(_Record):
+    """The keys of `group` are those of `parent`, after a prefix. Each is a variable or a module; `NONE` is this file.
+
+    A group that is not the repository's may hold any key.
+    """
+
+    space: KeySpace
+    prefix: str
+    group: int = NONE
+    parent: int = NONE
+    is_own: bool = False
+    """The prefix is the group's own, wherever it is mounted. There is no parent."""
+    is_alias: bool = False
+    """The prefix can be used in place of the group's own, and does not go before it."""
+
+
 # ---- Sites
 
 
@@ -502,3 +564,5 @@ class FileFacts(_Record):
     """Lines with a syntax error."""
     markers: list[int] = []
     """Lines whose comment says `reviewbot: ignore`."""
+    provided: list[Provided] = []
+    mounts: list[Mount] = []

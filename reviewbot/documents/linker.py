@@ -221,7 +221,7 @@ class Linker:
         if name not in self._named:
             found = (symbol for source in self._linkable.sources_with(name) for symbol in source.symbols.get(name, ()))
             self._named[name] = [
-                symbol for symbol in found if _is_citable(symbol) and symbol.kind is not Kind.CONSTRUCTOR
+                symbol for symbol in found if _is_citable(symbol) and symbol.kind not in (Kind.CONSTRUCTOR, Kind.KEY)
             ]
         return self._named[name]
 

@@ -1,8 +1,10 @@
 """The bookkeeping that every extractor shares: the arrays, the current scope and owner, and positions."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -22,11 +24,14 @@ from reviewbot.facts import (
     FileFacts,
     Flag,
     InstanceOf,
+    Key,
     Kind,
     Literal,
     Member,
     ModuleRef,
+    Mount,
     Name,
+    Provided,
     Role,
     Scope,
     ScopeKind,
@@ -42,6 +47,8 @@ _MARKER = re.compile(rb"reviewbot:\s*ignore\b", re.IGNORECASE)
 _WORD_CHARACTER = re.compile(rb"[\w$]")
 _QUOTES = b"\"'`"
 _LONGEST_SIGNATURE = 400
+Span = Node | tuple[int, int]
+"""A node, or the positions at which some text starts and ends."""
 
 
 class Builder:
@@ -194,6 +201,61 @@ class Builder:
         yield
         self.scope = outer
 
+    # ---- Keys
+
+    def define_key(self, name: str, at: Span, whole: Span) -> int:
+        """Add a symbol for a key that has no definition in the language. `at` is where its name is written."""
+        (start, end), name_start = _range(whole), self._find(name, at)[0]
+        first, last = self.point(start)[0], self.point(max(start, end - 1))[0]
+        definition = Definition(Kind.KEY, name, 0, *self.point(name_start), first, last, start, start, end)
+        definition.signature = self.one_line(start, end)
+        self.definitions.append(definition)
+        return len(self.definitions) - 1
+
+    def adopt_sites(self, index: int) -> None:
+        """Make a definition the owner of the current owner's sites in its span, so that a route uses its handler."""
+        definition = self.definitions[index]
+        for site in reversed(self.facts.sites):
+            if site.start < definition.start:
+                break
+            if site.owner == self.owner and site.start < definition.end:
+                site.owner = index
+
+    def provides(self, key: Key, definition: int, group: int = NONE) -> None:
+        """Record that a key's uses mean this definition. `group` names the router, or the like, that holds it."""
+        self.facts.provided.append(Provided(key, definition, group))
+
+    def mount(self, mount: Mount) -> None:
+        self.facts.mounts.append(mount)
+
+    def uses(self, key: Key, at: Span) -> Site:
+        """Record a use of a key. The site's expression evaluates to what the provider stands for."""
+        last = key.name.rpartition(key.space.separator)[2] if key.space.separator else key.name
+        return self.site_at(Role.REFERENCE, self.add(key), self._find(last, at))
+
+    def site_at(self, role: Role, expression: int, at: Span) -> Site:
+        """Record a site whose name has no node of its own, as inside a string."""
+        start, end = _range(at)
+        site = Site(role, expression, *self.point(start), self.owner, guarded=self.guarded, catches=self.catches)
+        site.start, site.name_length = start, end - start
+        self.facts.sites.append(site)
+        return site
+
+    def point(self, position: int) -> tuple[int, int]:
+        """Return a position's line and column."""
+        line = bisect_right(self._line_starts, position)
+        return line, position - self._line_starts[line - 1]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer(b"\n", self.source))]
+
+    def _find(self, name: str, at: Span) -> tuple[int, int]:
+        """Return where a name last stands in a span, or else an empty range at the span's start."""
+        start, end = _range(at)
+        found = self.source.rfind(name.encode(), start, end) if name else NONE
+        return (start, start) if found == NONE else (found, found + len(name.encode()))
+
     # ---- Frameworks
 
     def start_frameworks(self, frameworks: Frameworks) -> None:
@@ -283,7 +345,7 @@ class Builder:
             start = site.start + site.name_offset
             text, subject = self.source[start : start + site.name_length], speller.subject(site)
             name = speller.spelling(subject).encode()
-            if text == name:
+            if text == name or type(expressions[site.expression]) is Key:
                 continue
             if subject == site.expression and type(expressions[subject]) is ModuleRef:
                 name = text.strip(_QUOTES)
@@ -309,6 +371,10 @@ def argument_at(
     """Return the argument that a node spans. `value_node` is its value, where a keyword or a mark comes first."""
     start, end = node.byte_range
     return Argument(value, keyword, spread, start, end - start, value_node.start_byte - start if value_node else 0)
+
+
+def _range(span: Span) -> tuple[int, int]:
+    return span if isinstance(span, tuple) else span.byte_range
 
 
 def _last_word(text: bytes, word: bytes) -> int:

@@ -10,7 +10,7 @@ from msgspec import Raw
 from msgspec.msgpack import Encoder, encode
 from msgspec.structs import replace
 
-from reviewbot.facts import NONE, NOT_SYMBOLS, Apply, Binder, Binding, FileFacts, Kind, Member, ModuleRef, Name
+from reviewbot.facts import NONE, NOT_SYMBOLS, Apply, Binder, Binding, FileFacts, Key, Kind, Member, ModuleRef, Name
 from reviewbot.languages.packed import EDGE, PIECE, Alias, Packed, Pieces
 from reviewbot.languages.spelling import Speller
 
@@ -67,6 +67,8 @@ def _spelled(facts: FileFacts, speller: Speller) -> dict[str, list[int]]:
         written = expressions[site.expression]
         if type(written) is Member or type(written) is Name:
             table[written.name].append(index)
+        elif type(written) is Key:
+            table[written.space.label].append(index)
         else:
             table[speller.spelling(speller.subject(site))].append(index)
     return table

@@ -65,6 +65,8 @@ def symbols_named(view: View, text: str) -> list[SymbolNode]:
         exactly = [symbol for symbol in within if symbol.qualified_name == qualified]
         return exactly or _preferred(symbol for symbol in within if symbol.qualified_name.endswith(f".{qualified}"))
     *outer, name = _SEPARATOR.split(text)
+    if outer and (keys := [symbol for symbol in view.links.symbols_named(text) if symbol.kind == "key"]):
+        return _preferred(keys)
     named = view.links.symbols_named(name) if name else []
     # A package's re-export leaves out the inner modules, so the steps of a dotted name need not be adjacent.
     found = _preferred(symbol for symbol in named if _steps(symbol)[-len(outer) - 1 : -1] == outer or not outer)
@@ -155,13 +157,13 @@ def _inherited(view: View, outer: list[str], name: str) -> list[SymbolNode]:
 
 
 def _preferred(symbols: Iterable[SymbolNode]) -> list[SymbolNode]:
-    """Drop headings where code has the same name, and constructors that are named after their type."""
+    """Drop headings and keys where code has the same name, and constructors that are named after their type."""
     found = sorted(symbols, key=lambda symbol: symbol.id)
     ids = {symbol.id for symbol in found}
     code = [
         symbol
         for symbol in found
-        if symbol.kind != "section" and symbol.id.removesuffix(f".{symbol.name}") not in ids - {symbol.id}
+        if symbol.kind not in ("section", "key") and symbol.id.removesuffix(f".{symbol.name}") not in ids - {symbol.id}
     ]
     return code or found
 

@@ -58,6 +58,7 @@ class Evaluator:
             facts.This: lambda source, node: Variable(source.definitions[node.definition]),
             facts.Super: lambda source, node: Bases(source.definitions[node.definition]),
             facts.Operation: self._operation,
+            facts.Key: self._key,
         }
 
     def value(self, source: Source, index: int) -> Value:
@@ -113,6 +114,9 @@ class Evaluator:
         if missing is None or missing.type:
             return None
         return meaning if missing.is_module or missing.owner or source.traits.checks.checks_types else None
+
+    def _key(self, source: Source, key: facts.Key) -> Value:
+        return self._memo.answer(("key", key), NOTHING, UNKNOWN, self._resolver.keys.value, key)
 
     def _passed(self, source: Source, passed: facts.Passed) -> Value:
         function = source.definitions[passed.definition]

@@ -33,6 +33,8 @@ class Evidence(StrEnum):
     SELF = "self"
     MODULE_ATTRIBUTE = "module-attribute"
     INFERRED_TYPE = "inferred-type"
+    KEY = "key"
+    """A string names it, as a framework reads that string."""
     ONLY_NAME = "only-name"
     SHARED_NAME = "shared-name"
     INDEX = "index"
@@ -45,6 +47,7 @@ _CONFIDENCE = {
     Evidence.IMPORT: 0.9,
     Evidence.SAME_PACKAGE: 0.9,
     Evidence.DECLARED_TYPE: 0.85,
+    Evidence.KEY: 0.85,
     Evidence.SELF: 0.8,
     Evidence.MODULE_ATTRIBUTE: 0.8,
     Evidence.INFERRED_TYPE: 0.8,

@@ -18,6 +18,7 @@ from reviewbot.resolve.evaluator import Evaluator
 from reviewbot.resolve.fitting import Fitting
 from reviewbot.resolve.generics import Generics
 from reviewbot.resolve.hierarchy import Hierarchy
+from reviewbot.resolve.keys import Keys
 from reviewbot.resolve.members import Members
 from reviewbot.resolve.memo import Memo, Table
 from reviewbot.resolve.modules import Modules
@@ -61,6 +62,7 @@ class Resolver:
         self.calls = Calls(self)
         self.decorators = Decorators(self)
         self.result_decorators = Decorators(self, and_result=True)
+        self.keys = Keys(self)
         self.sites = Sites(self)
         self.fitting = Fitting(self)
         self.search = Search(self)

@@ -26,9 +26,8 @@ class Search:
 
     def named(self, name: str, like: Source) -> list[Def]:
         """Return the symbols of this name in a file's family."""
-        return [
-            found for source in self._resolver.sources_containing(name, like) for found in source.symbols.get(name, ())
-        ]
+        sources = self._resolver.sources_containing(name, like)
+        return [found for source in sources for found in source.symbols.get(name, ()) if found.kind is not Kind.KEY]
 
     def candidates(self, definition: Def) -> list[tuple[Source, Site]]:
         """Return every site that may use a definition, in order of path and position."""
@@ -50,6 +49,9 @@ class Search:
         ]
 
     def _candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:
+        yield from self._resolver.keys.candidates(definition)
+        if definition.kind is Kind.KEY:
+            return
         if definition.kind is Kind.MODULE:
             yield from self._imports(definition.source)
             return

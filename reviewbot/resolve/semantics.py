@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from reviewbot.facts import NONE, Argument, Call, Flag, Kind, Member, Name, Site, Space
+from reviewbot.facts import NONE, Argument, Call, Flag, Key, Kind, Member, Name, Site, Space
 from reviewbot.languages.language import Origin
 from reviewbot.resolve import dispatch, obligations
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
@@ -69,6 +69,10 @@ class Semantics:
         """Return the target that the site may not use from where it stands."""
         hidden = self._resolver.fitting.hidden(*usage)
         return hidden[0] if hidden else None
+
+    def possible_provider(self, key: Key) -> Def | None:
+        """Return a definition that may provide a key, under a name that cannot be read in full."""
+        return self._resolver.keys.possible_provider(key)
 
     # ---- Expressions
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Binder, Call, Flag, Kind, Member, ModuleRef, Name, Role, Site, Space, Super, This
+from reviewbot.facts import NONE, Binder, Call, Flag, Key, Kind, Member, ModuleRef, Name, Role, Site, Space, Super, This
 from reviewbot.languages.language import Origin
 from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.meaning import Hit, Meaning, merge
@@ -43,6 +43,8 @@ class Sites:
         subject, role = source.subject(site), site.role
         if subject == NONE:
             return UNRESOLVED
+        if type(key := source.expressions[site.expression]) is Key:
+            return self._resolver.keys.resolve(key)
         meaning = self._evaluator.meaning(source, subject, narrowed=False)
         if role is _IMPORT:
             return self._resolve_import(source, subject, meaning)

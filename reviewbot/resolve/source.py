@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, NOT_SYMBOLS, Binding, Definition, Flag, Kind, Site, Tuple, Wildcard
+from reviewbot.facts import NONE, NOT_SYMBOLS, Binding, Definition, Flag, Kind, Mount, Provided, Site, Tuple, Wildcard
 from reviewbot.languages.language import PRELUDE, Language, ModuleMap
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.records import ByName, lazy_records
@@ -67,6 +67,14 @@ class Source(Speller):
         """
         return self.facts.aliases
 
+    @property
+    def provided(self) -> list[Provided]:
+        return self.facts.provided
+
+    @property
+    def mounts(self) -> list[Mount]:
+        return self.facts.mounts
+
     def derived(self, names: Collection[str]) -> list[Def]:
         """Return the types with a base that spells one of these names, or that spells none and so may mean any."""
         wanted = {"", *names}
@@ -103,6 +111,9 @@ class Def:
 
     @property
     def qualified_name(self) -> str:
+        if not self._qualified_name and self.kind is Kind.KEY:
+            spaces = (entry.key.space.name for entry in self.source.facts.provided if entry.definition == self.index)
+            self._qualified_name = f"{next(spaces, 'key').replace(' ', '-')}:{self.name}"
         if not self._qualified_name:
             outer = self.parent
             while outer and not outer.name:

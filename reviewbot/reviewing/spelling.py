@@ -28,6 +28,8 @@ def spell(source: Source, index: int, depth: int = 0) -> str:
     match source.expressions[index]:
         case facts.Name(name=name) | facts.ModuleRef(specifier=name):
             return name
+        case facts.Key(name=name, variant=variant):
+            return f"{variant}'{name}'"
         case facts.Member(owner=owner, name=name):
             return f"{each([owner])[0]}.{name}"
         case facts.Call(callee=callee, arguments=arguments):
@@ -59,6 +61,8 @@ def quoted(names: Iterable[str], conjunction: str = "and") -> str:
 
 def label(definition: Def) -> str:
     """Return a symbol's name in a sentence. Code outside any definition goes by its file."""
+    if definition.kind is Kind.KEY:
+        return f"`{definition.name}`"
     return f"`{definition.path if definition.kind is Kind.MODULE else definition.qualified_name}`"
 
 

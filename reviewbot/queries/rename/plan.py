@@ -17,6 +17,7 @@ from reviewbot.resolve.source import Def
 
 _PREVIEWS = "rename-preview"
 _IDENTIFIER = re.compile(r"#?(?!\d)[\w$]+")
+_KEY_NAME = re.compile(r"[\w.-]+")
 _USES_QUOTED = 10
 
 
@@ -35,7 +36,7 @@ def rename(
     if apply and root is None:
         raise QueryError("Only the working tree can be renamed in.", "Check the commit out, and name no ref.")
     subject, new_name = symbol_named(view, symbol), checked(new_name)
-    if not _IDENTIFIER.fullmatch(new_name) or new_name == subject.name:
+    if not (_KEY_NAME if subject.kind == "key" else _IDENTIFIER).fullmatch(new_name) or new_name == subject.name:
         raise QueryError(f"`{new_name}` is not a new identifier.", "Give the new name alone, without dots or a path.")
     family = family_of(view, subject)
     refuse_collision(view, family, new_name)

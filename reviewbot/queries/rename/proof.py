@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from reviewbot.facts import Binder, Kind, Role, Space, Visibility
+from reviewbot.facts import Binder, Key, Kind, Role, Space, Visibility
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.languages.packed import Facts
 from reviewbot.queries.answers import QueryError
@@ -118,7 +118,8 @@ def _meanings(graph: Graph, paths: set[str], names: tuple[str, str], moves: Mapp
 
     for source in graph.resolver.sources(paths):
         path = moves.get(source.path, source.path)
-        for site in (site for name in names for site in source.sites.get(name, ())):
+        keyed = [site for site in source.facts.sites if type(source.expressions[site.expression]) is Key]
+        for site in (*(site for name in names for site in source.sites.get(name, ())), *keyed):
             resolution = graph.usage(source, site).resolution
             if graph.resolver.fitting.hidden(source, site, resolution):
                 yield path, site.line, "hidden"

@@ -28,6 +28,8 @@ class Read(StrEnum):
     DECLARED = "declared"
     """Anything about the symbols, parameters and modules of one name, in any file. Only documents read it."""
     EXTENSIONS = "extensions"
+    KEYS = "keys"
+    """The keys that a file provides and mounts."""
     EVERYTHING = "everything"
     """Anything in a file."""
     NAMESAKES = "namesakes"

@@ -48,6 +48,8 @@ MEANINGS: Final[dict[type, dict[str, str]]] = {
     f.Scope: {"parent": _SCOPE, "definition": _DEFINITION},
     f.Binding: {"scope": _SCOPE, "definition": _DEFINITION, "type": _EXPRESSION, "value": _EXPRESSION}
     | dict.fromkeys(("start", "until", "loop"), _POSITION),
+    f.Provided: {"definition": _DEFINITION, "group": _EXPRESSION},
+    f.Mount: {"group": _EXPRESSION, "parent": _EXPRESSION},
     f.Wildcard: {"scope": _SCOPE, "source": _EXPRESSION},
 }
 """The fields that point into the file, and those that resolution never reads. Any other is compared as it is."""
@@ -91,6 +93,8 @@ def _surface(path: str, source: Source | None) -> dict[tuple[Any, ...], list[Any
     add((Read.FILE, path), [facts.definitions[0], *wildcards], facts.starred, facts.package, bool(facts.exports))
     if source.extensions:
         add((Read.EXTENSIONS, path), [(_DEFINITION, extension.index) for extension in source.extensions])
+    if facts.provided or facts.mounts:
+        add((Read.KEYS, path), [*facts.provided, *facts.mounts])
     for scope in shared:
         names = source.bindings[scope]
         add((Read.MEMBERS, path, holder_name(facts, scope)), [(_SCOPE, scope)], *names)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any, cast
 
-from reviewbot.facts import NONE, Binding, Site
+from reviewbot.facts import NONE, Binding, Mount, Provided, Site
 from reviewbot.languages.language import PRELUDE, Files, Language, ModuleMap
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.records import Filled
@@ -152,6 +152,16 @@ class _TracedSource(Source):
     def extensions(self) -> list[Def]:
         self._trail.note(read(Read.EXTENSIONS, self.path))
         return super().extensions
+
+    @property
+    def provided(self) -> list[Provided]:
+        self._trail.note(read(Read.KEYS, self.path))
+        return super().provided
+
+    @property
+    def mounts(self) -> list[Mount]:
+        self._trail.note(read(Read.KEYS, self.path))
+        return super().mounts
 
     @property
     def sites(self) -> Mapping[str, list[Site]]:

@@ -57,7 +57,10 @@ class Graph:
         """Return every site that uses a definition or may do so, in order of path and position."""
         if (found := self._users.get(definition)) is None:
             if self.follows_imports(definition):
-                places = import_search.candidates(self.resolver, definition)
+                places = [
+                    *import_search.candidates(self.resolver, definition),
+                    *self.resolver.keys.candidates(definition),
+                ]
             else:
                 places = self.resolver.search.candidates(definition)
             found = self._users[definition] = self.users_among(places, definition)

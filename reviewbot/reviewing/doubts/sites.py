@@ -13,6 +13,7 @@ from reviewbot.facts import (
     Call,
     Expression,
     Flag,
+    Key,
     Kind,
     Member,
     Name,
@@ -40,6 +41,8 @@ Place = tuple[Source, int]
 
 def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | None:
     """Return why the site may be valid in spite of the fault, or None if the fault is proved."""
+    if type(usage.subject) is Key:
+        return None
     if usage.source.traits.checks.checks_types:
         return next(declarations.doubts(resolver, usage, fault), None)
     return next(_run_time_doubts(resolver, usage, fault), None)

@@ -32,7 +32,9 @@ def gaps(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Gap]:
 
 def _may_break(edit: Edit) -> bool:
     before = edit.before
-    if not before or edit.configures or before.is_test or before.kind is Kind.SECTION or not edit.alters_use:
+    if not before or edit.configures or before.is_test or not edit.alters_use:
+        return False
+    if before.kind in (Kind.SECTION, Kind.KEY):
         return False
     return not edit.implied if before.index else edit.removes_old_name and before.source.traits.checks.proves_breaks
 

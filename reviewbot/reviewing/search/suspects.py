@@ -14,7 +14,7 @@ from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit, is_local, outermost_function
 from reviewbot.reviewing.diff.sites import Place
-from reviewbot.reviewing.search import exports, shapes
+from reviewbot.reviewing.search import exports, keys, shapes
 from reviewbot.reviewing.spelling import spell
 
 _HOLDS_VALUE = FUNCTIONS | {Kind.VARIABLE, Kind.FIELD, Kind.ALIAS}
@@ -26,6 +26,7 @@ def direct(comparison: Comparison, edit: Edit) -> Iterator[Place]:
     before, after = edit.before, edit.after
     if edit.definition.kind is Kind.MODULE:
         yield from exports.suspects(comparison, edit)
+        yield from keys.suspects(comparison, edit)
     elif is_local(edit.definition):
         if after and edit.alters_use:
             yield from _named(after.source, after.name)

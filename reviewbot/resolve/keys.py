@@ -1,0 +1,186 @@
+"""Matches keys across files and languages: from a use to the definitions that provide it, and back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviewbot.facts import COMPUTED, NONE, PARAMETER, Key, KeySpace, Kind, Mount, Site
+from reviewbot.resolve.memo import Table
+from reviewbot.resolve.resolution import UNRESOLVED, Evidence, Resolution, Status, guessed
+from reviewbot.resolve.source import Def, Source
+from reviewbot.resolve.values import UNKNOWN, ModuleValue, Value, either, options
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+_HOLE = re.compile(f"({re.escape(PARAMETER)}|{re.escape(COMPUTED)})")
+_WORD = re.compile(r"\w+")
+_MOST_PREFIXES = 64
+
+
+class Provider(NamedTuple):
+    key: Key
+    """With its full name, after every prefix."""
+    definition: Def
+
+
+class _Mounts(NamedTuple):
+    by_group: dict[Hashable, list[tuple[Source, Mount]]]
+    unread: list[tuple[Source, Mount]]
+    """Those of a group that is not the repository's, or not known."""
+
+
+class Keys:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._providers: Table[Hashable, list[Provider]] = resolver.table()
+        self._matches: Table[Key, list[Provider]] = resolver.table()
+        self._mounts: Table[KeySpace, _Mounts] = resolver.table()
+
+    def resolve(self, key: Key) -> Resolution:
+        targets = tuple(dict.fromkeys(provider.definition for provider in self.matches(key)))
+        if not targets:
+            return UNRESOLVED
+        if COMPUTED in key.name and len(targets) > 1:
+            return guessed(targets)
+        return Resolution(Status.FOUND, targets, Evidence.KEY)
+
+    def value(self, key: Key) -> Value:
+        """Return what a key stands for: the `value` of a `KEY` definition, and otherwise the definition itself."""
+        resolver = self._resolver
+        values = [
+            resolver.evaluator.value(target.source, target.data.value)
+            if target.kind is Kind.KEY
+            else resolver.bindings.defined(target)
+            for target in self.resolve(key).targets
+        ]
+        return either(values) if values else UNKNOWN
+
+    def matches(self, key: Key) -> list[Provider]:
+        """Return the providers that fit a use best: those with the fewest parameters."""
+        if (found := self._matches.get(key)) is None:
+            fitting = [provider for provider in self._near(key) if _fits(key, provider.key)]
+            fewest = min((provider.key.name.count(PARAMETER) for provider in fitting), default=0)
+            found = self._matches[key] = [
+                provider for provider in fitting if COMPUTED in key.name or provider.key.name.count(PARAMETER) == fewest
+            ]
+        return found
+
+    def possible_provider(self, key: Key) -> Def | None:
+        """Return a definition that may provide a key, under a name that cannot be read in full."""
+        for provider in self._near(key):
+            if COMPUTED in provider.key.name and _pattern(provider.key).fullmatch(key.name):
+                return provider.definition
+        return None
+
+    def providers(self, space: KeySpace, words: Iterable[str] = ()) -> list[Provider]:
+        """Return a space's providers in the files that hold one of these words, or else one of the space's own."""
+        wanted = space, tuple(words) or space.words
+        if (found := self._providers.get(wanted)) is None:
+            found = [provider for source in self._holding(wanted[1]) for provider in self.provided_in(source, space)]
+            for source, mount in self._mounts_of(space).unread:
+                found += [
+                    Provider(Key(space, prefix + mount.prefix + COMPUTED), source.definitions[0])
+                    for prefix in self._prefixes(space, source, mount.parent)
+                ]
+            self._providers[wanted] = found
+        return found
+
+    def provided_in(self, source: Source, space: KeySpace | None = None) -> Iterator[Provider]:
+        for key, index, group in ((entry.key, entry.definition, entry.group) for entry in source.provided):
+            for prefix in self._prefixes(key.space, source, group) if space in (None, key.space) else ():
+                yield Provider(Key(key.space, prefix + key.name, key.variant, key.word), source.definitions[index])
+
+    def candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:
+        """Yield the sites that may use a key that a definition provides."""
+        if any(entry.definition == definition.index for entry in definition.source.provided):
+            for provider in self.provided_in(definition.source):
+                if provider.definition is definition:
+                    yield from self.sites_near(provider.key)
+
+    def sites_near(self, provided: Key) -> Iterator[tuple[Source, Site]]:
+        """Yield the uses of a provided key, and perhaps others of its space."""
+        for source in self._holding([_search_word(provided)]) if COMPUTED not in provided.name else ():
+            for site in source.sites.get(provided.space.label, ()):
+                if type(key := source.expressions[site.expression]) is Key and _fits(key, provided):
+                    yield source, site
+
+    def _near(self, key: Key) -> list[Provider]:
+        return self.providers(key.space, () if key.space.words else [_search_word(key)])
+
+    def _holding(self, words: Iterable[str]) -> list[Source]:
+        files = self._resolver.files
+        return self._resolver.sources({path for word in words if word for path in files.containing(word)})
+
+    # ---- Prefixes
+
+    def _prefixes(self, space: KeySpace, source: Source, group: int, within: tuple[Mount, ...] = ()) -> list[str]:
+        """Return each text that the mounts of a group put before its keys."""
+        by_group = self._mounts_of(space).by_group
+        if not by_group:
+            return [""]
+        mounts = [entry for identity in self._identities(source, group) for entry in by_group.get(identity, ())]
+        own = [mount.prefix for _, mount in mounts if mount.is_own] or [""]
+        found = [
+            outer + middle
+            for holder, mount in mounts
+            if not mount.is_own and not any(mount is seen for seen in within)
+            for outer in self._prefixes(space, holder, mount.parent, (*within, mount))
+            for middle in _joined(mount, own)
+        ]
+        distinct = list(dict.fromkeys(found or own))
+        return distinct if len(distinct) <= _MOST_PREFIXES else [COMPUTED]
+
+    def _mounts_of(self, space: KeySpace) -> _Mounts:
+        if (found := self._mounts.get(space)) is None:
+            found = _Mounts({}, [])
+            for source in self._holding(space.words):
+                for mount in (mount for mount in source.mounts if mount.space == space):
+                    identities = self._identities(source, mount.group)
+                    for identity in identities:
+                        found.by_group.setdefault(identity, []).append((source, mount))
+                    if not identities and not mount.is_own:
+                        found.unread.append((source, mount))
+            self._mounts[space] = found
+        return found
+
+    def _identities(self, source: Source, group: int) -> list[Hashable]:
+        """Return what tells a group from others, under any import of it: its variable, or its file."""
+        if group == NONE:
+            return [source.path]
+        meaning = self._resolver.evaluator.meaning(source, group, narrowed=False)
+        variables = [(hit.source.path, hit.bindings[0].scope, hit.bindings[0].name) for hit in meaning.hits]
+        values = [option for value in meaning.values for option in options(value)]
+        return [*variables, *(path for value in values if type(value) is ModuleValue for path in value.module.files)]
+
+
+def _joined(mount: Mount, own: list[str]) -> list[str]:
+    return [mount.prefix, *filter(None, own)] if mount.is_alias else [mount.prefix + prefix for prefix in own]
+
+
+def _fits(used: Key, provided: Key) -> bool:
+    """Return whether a use certainly means a provider. It must spell the word by which that one's uses are found."""
+    if used.space != provided.space or (used.variant and provided.variant and used.variant != provided.variant):
+        return False
+    if COMPUTED in provided.name:
+        return False
+    if used.name == provided.name:
+        return bool(_search_word(provided))
+    if PARAMETER in provided.name and _pattern(provided).fullmatch(used.name):
+        return bool(_search_word(provided))
+    is_like = COMPUTED in used.name and _pattern(used).fullmatch(provided.name)
+    return bool(is_like) and _search_word(provided) in _WORD.findall(used.name)
+
+
+def _search_word(key: Key) -> str:
+    """Return a word that every use spells. A prefix may be added for it elsewhere, so it is the last."""
+    return key.word or "".join(_WORD.findall(key.name)[-1:])
+
+
+@lru_cache(maxsize=4096)
+def _pattern(key: Key) -> re.Pattern[str]:
+    holes = {PARAMETER: f"[^{re.escape(key.space.separator)}]+" if key.space.separator else ".+", COMPUTED: ".*"}
+    return re.compile("".join(holes.get(part) or re.escape(part) for part in _HOLE.split(key.name)))
