@@ -122,8 +122,8 @@ def test_provider_that_cannot_be_read_leaves_a_lost_key_unproved(other):
         {other}
         - app.serve("/hours", None)
         #- page.ts
-        import {visit} from "web"
-        visit("/hours")  // likely [missing-key]: provides some whose names cannot be read
+        import * as web from "web"
+        web.visit("/hours")  // likely [missing-key]: provides some whose names cannot be read
     """)
 
 
