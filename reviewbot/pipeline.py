@@ -50,6 +50,7 @@ def review(
             stages.find_tests(exhaustive=False)
             stages.find_mentions(address)
             stages.ask_claude()
+            stages.select()
     return stages.result
 
 
@@ -70,6 +71,7 @@ def callers(repo: Repository, base: Snapshot, head: Snapshot, settings: Settings
         if stages.changed:
             stages.analyse(settings.hops)
             stages.rank(None)
+            stages.select()
     return stages.result
 
 
@@ -184,6 +186,11 @@ class _Stages:
 
             base, head = self._graphs.base.files, self._graphs.head.files
             add_opinions(self.result, base, head, self._settings, self._index.store)
+
+    def select(self) -> None:
+        from reviewbot.reviewing.selection import mark_inline
+
+        mark_inline(self.result, self._settings)
 
     def _embedder(self, vectors: VectorCache | None) -> Embedder | None:
         if not self._settings.embeddings:

@@ -6,8 +6,8 @@ from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
 from reviewbot.hosts.host import DiffFile, Position
-from reviewbot.render.select import Impact
 from reviewbot.reviewing.model import Anchor, Lines, Side
+from reviewbot.reviewing.selection import Impact
 
 
 class Diff:

@@ -7,9 +7,10 @@ from reviewbot.render import markdown
 from reviewbot.render.escape import one_line
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import blocking_gaps
-from reviewbot.render.select import impacts, is_in_head, overall
+from reviewbot.render.select import is_in_head
 from reviewbot.render.wording import explain, name_of
 from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.selection import impacts, overall
 
 MOST_ANNOTATIONS = 500
 

@@ -9,11 +9,12 @@ from reviewbot.hosts.anchors import Diff
 from reviewbot.hosts.errors import HostError, InlineRefusedError
 from reviewbot.hosts.host import CodeHost, Comment
 from reviewbot.hosts.markers import FORMAT_VERSION, Marker, read_marker, version_of
-from reviewbot.hosts.plan import Limits, plan_threads
+from reviewbot.hosts.plan import plan_threads
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
-from reviewbot.render.select import for_github, is_worth_posting
+from reviewbot.render.select import for_github, needs_summary
 from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.selection import Limits
 
 
 def publish_comments(host: CodeHost, review: Review, limits: Limits, *, publish_ingested: bool = False) -> list[str]:
@@ -65,10 +66,10 @@ class _Reconciliation:
         return plan.inline
 
     def _update_summary(self, summaries: list[Comment], inline: set[str]) -> None:
-        text = markdown.render(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)
+        text = markdown.summary(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)
         body = Marker("summary", self.refused_head).stamp(text)
-        is_current = [markdown.without_run_notes(old.body) == markdown.without_run_notes(body) for old in summaries]
-        is_news = is_worth_posting(for_github(self.review, publish_ingested=self.publish_ingested))
+        is_current = [old.body.strip() == body for old in summaries]
+        is_news = needs_summary(for_github(self.review, publish_ingested=self.publish_ingested), inline)
         if is_current == [True] or not (summaries or is_news):
             return
         self.host.require_unmoved()

@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from reviewbot.render.select import Impact
+from reviewbot.reviewing.selection import Impact
 
 FORMAT_VERSION = 1
 

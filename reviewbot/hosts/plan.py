@@ -3,26 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from reviewbot.config import Settings
 from reviewbot.hosts.host import Comment, Position
 from reviewbot.hosts.markers import Marker, key_of, read_marker
 from reviewbot.render import comment
 from reviewbot.render.escape import code
 from reviewbot.render.links import Links, url_path
-from reviewbot.render.select import Impact, impacts
 from reviewbot.reviewing.model import Review
-
-
-@dataclass(frozen=True)
-class Limits:
-    """How many inline comments a pull request may hold, over all its pushes."""
-
-    total: int
-    without_break: int
-
-    @classmethod
-    def of(cls, settings: Settings) -> "Limits":
-        return cls(settings.max_comments, 0 if settings.inline_only_breaks else settings.max_comments_without_break)
+from reviewbot.reviewing.selection import Impact, Limits, worth_a_comment
 
 
 @dataclass
@@ -37,9 +24,11 @@ class Plan:
 def plan_threads(
     review: Review, threads: list[Comment], limits: Limits, links: Links, place: Callable[[Impact], Position | None]
 ) -> Plan:
-    current = _worth_a_comment(review)
     # Of two threads on one symbol, a person's comes first, and then the older.
     existing = {_key(thread): thread for thread in sorted(threads, key=lambda thread: (thread.touched, -thread.id))}
+    current: dict[str, Impact] = {}
+    for impact in worth_a_comment(review, lambda impact: key_of(impact) in existing):
+        current.setdefault(key_of(impact), impact)
     kept = [thread for thread in threads if thread.touched]
     chosen = _choose(current, existing, kept, limits, place)
 
@@ -61,20 +50,6 @@ def plan_threads(
     return plan
 
 
-def first_comments(review: Review, limits: Limits) -> list[Impact]:
-    """Return the symbols that a first run would comment on, in order, if the host had a position for each."""
-    current = _worth_a_comment(review)
-    return [current[key] for key in _choose(current, {}, [], limits, lambda impact: Position("", "", None, 1))]
-
-
-def _worth_a_comment(review: Review) -> dict[str, Impact]:
-    by_key: dict[str, Impact] = {}
-    for impact in impacts(review):
-        if impact.deserves_comment:
-            by_key.setdefault(key_of(impact), impact)
-    return by_key
-
-
 def _choose(
     current: dict[str, Impact],
     existing: dict[str, Comment],
@@ -83,22 +58,12 @@ def _choose(
     place: Callable[[Impact], Position | None],
 ) -> dict[str, Position | None]:
     """Choose the keys that fit the limits beside the `kept` threads. Each that needs a new comment has a position."""
-    room = limits.total - len(kept)
-    room_without_break = limits.without_break - sum(
-        _key(thread) in current and not current[_key(thread)].breaks for thread in kept
-    )
-    wanted = current.keys() - {_key(thread) for thread in kept}
-    chosen: dict[str, Position | None] = {}
-    # Among equals an existing comment stays, or each shift in the ranking would notify people again.
-    for key in sorted(current, key=lambda key: (current[key].weight, key not in existing)):
-        impact = current[key]
-        if key not in wanted or len(chosen) >= room or (not impact.breaks and room_without_break <= 0):
-            continue
-        where = None if key in existing else place(impact)
-        if where or key in existing:
-            chosen[key] = where
-            room_without_break -= not impact.breaks
-    return chosen
+    kept_without_break = sum(_key(thread) in current and not current[_key(thread)].breaks for thread in kept)
+    room = Limits(limits.total - len(kept), limits.without_break - kept_without_break)
+    taken = {_key(thread) for thread in kept}
+    positions = {key: None if key in existing else place(impact) for key, impact in current.items() if key not in taken}
+    placed = ((key, current[key]) for key, where in positions.items() if where or key in existing)
+    return {key: positions[key] for key in room.admit(placed)}
 
 
 def _key(thread: Comment) -> str:

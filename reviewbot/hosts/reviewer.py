@@ -13,7 +13,6 @@ from reviewbot.hosts.checks import Check, check_of
 from reviewbot.hosts.comments import publish_comments
 from reviewbot.hosts.errors import HeadMovedError, HostError, NotAllowedError
 from reviewbot.hosts.host import CodeHost, Revision
-from reviewbot.hosts.plan import Limits
 from reviewbot.hosts.policy import LoadSettings, choose_policy
 from reviewbot.index import Index, Progress
 from reviewbot.render.links import Links
@@ -21,6 +20,7 @@ from reviewbot.render.outcome import fails
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.model import Review
 from reviewbot.reviewing.rank.model_files import ModelError, get_model
+from reviewbot.reviewing.selection import Limits
 
 if TYPE_CHECKING:
     from reviewbot.reviewing.rank.embeddings import VectorCache

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from reviewbot.render.escape import code, fence, folded, one_line, prose, table
 from reviewbot.render.links import Links, tail
-from reviewbot.render.select import Impact, without_redundant_routes
-from reviewbot.render.wording import name_of, tally, view_of, what_changed
+from reviewbot.render.select import without_redundant_routes
+from reviewbot.render.wording import count_callers, name_of, plural, tally, view_of, what_changed
 from reviewbot.reviewing.model import Finding, Opinion
+from reviewbot.reviewing.selection import Impact
 
 MOST_BYTES = 60_000
 """GitHub refuses 65,536 characters. This leaves room for a marker, whichever way it counts."""
@@ -14,6 +15,7 @@ MOST_BYTES = 60_000
 _SNIPPETS = 3
 _OPEN_ROWS = 5
 _OPEN_GUESSES = 2
+_NAMED_REPEATS = 3
 _LONGEST_CODE = 70
 _CANDIDATES = 2
 _STEPS = 3
@@ -37,7 +39,8 @@ def fit(write: Callable[[int], str]) -> str:
 
 def headline(impact: Impact) -> str:
     verdict = f" {tally(impact)[0]}." if impact.breaks or impact.likely else ""
-    return f"**{code(name_of(impact.symbol))} {prose(what_changed(impact))}.{verdict}**"
+    lead = " Affected callers, most related first:" if impact.is_plain and count_callers(impact.concerned) > 1 else ""
+    return f"**{code(name_of(impact.symbol))} {prose(what_changed(impact))}.{verdict}**{_repeats(impact)}{lead}"
 
 
 def sections(impact: Impact, links: Links, rows: int) -> list[str]:
@@ -45,11 +48,60 @@ def sections(impact: Impact, links: Links, rows: int) -> list[str]:
     return [
         *(_snippet(sites, links) for sites in groups[:shown]),
         *listing("**Also broken**", [finding for sites in groups[shown:] for finding in sites], links, rows),
-        *unproven_sections(impact, links, rows),
+        *unbroken_sections(impact, links, rows),
     ]
 
 
+def unbroken_sections(impact: Impact, links: Links, rows: int) -> list[str]:
+    """Return the selected findings that are no proven breaks, and then the other direct callers, folded."""
+    mixed = bool(impact.repeats)
+    callers = [f"- {_row(sites, links, mixed)}" for sites in _by_caller(impact.open_callers)[:rows]]
+    guesses = [f"**Ambiguous edge:** {_row(sites, links, mixed)}" for sites in _by_caller(impact.open_guesses)[:rows]]
+    return [
+        *listing("**Likely to break**, but not proven", impact.likely, links, rows),
+        *(["**Also affected**"] if callers and (impact.breaks or impact.likely) else []),
+        *(["\n".join(callers)] if callers else []),
+        *guesses,
+        *_other_callers(impact, links, rows),
+    ]
+
+
+def _repeats(impact: Impact) -> str:
+    names = [code(name_of(symbol)) for symbol in impact.repeats[:_NAMED_REPEATS]]
+    more = f" and {len(impact.repeats) - len(names):,} more" if len(impact.repeats) > len(names) else ""
+    return f" The same goes for {', '.join(names)}{more}." if names else ""
+
+
+def _row(sites: list[Finding], links: Links, name_changed: bool) -> str:
+    """Return a sentence about one caller. A site outside any definition, as in a config file, goes by its place."""
+    first = min(sites, key=lambda site: site.line)
+    places = ", ".join([links.place(first.path, first.line, first.commit), *_further_lines(sites, links)])
+    is_named = "::" in first.caller and not first.caller.endswith("::<module>")
+    subject = f"{_caller(first)} ({places})" if is_named else places
+    about = f", of {code(name_of(first.changed))}:" if name_changed else ""
+    return f"{subject}{about} {_why(first, with_code=first.verdict == 'ambiguous', code_last=True)}"
+
+
+def _other_callers(impact: Impact, links: Links, rows: int) -> list[str]:
+    """Fold the direct callers in product code that are not shown, under a phrase that counts them."""
+    shown = {finding.caller for finding in impact.shown}
+    concerned = [finding for finding in impact.concerned if finding.caller not in shown]
+    named = shown | {finding.caller for finding in concerned}
+    rest = [
+        finding
+        for finding in impact.affected
+        if finding.hops == 1 and not finding.in_test and finding.caller not in named
+    ]
+    counts = [f"{count_callers(concerned):,} more"] if concerned else []
+    if rest:
+        why = "" if impact.is_plain else ", with no sign of relying on it"
+        counts.append(plural(count_callers(rest), "other caller") + why)
+    groups = _by_caller(concerned + rest)
+    return [_folded_table(", and ".join(counts), groups, links, rows, bool(impact.repeats))] if groups else []
+
+
 def unproven_sections(impact: Impact, links: Links, rows: int) -> list[str]:
+    """Return all of a symbol's findings that are no proven breaks, for the full report."""
     affected = without_redundant_routes(impact.affected, impact)
     unseen = [finding for finding in affected if not finding.in_diff]
     edited = _by_caller([finding for finding in affected if finding.in_diff])
@@ -135,7 +187,7 @@ def _caller(finding: Finding) -> str:
     return code(name_of(finding.caller)) + (f" ({', '.join(notes)})" if notes else "")
 
 
-def _why(finding: Finding, *, with_code: bool = False) -> str:
+def _why(finding: Finding, *, with_code: bool = False, code_last: bool = False) -> str:
     parts = [prose(finding.reason.rstrip("."))]
     if finding.after_merge:
         commit = f" (this line is in {code(finding.commit[:10])})" if finding.commit else ""
@@ -145,7 +197,7 @@ def _why(finding: Finding, *, with_code: bool = False) -> str:
     if finding.candidates:
         parts.append(_candidates(finding))
     lines = [code(finding.code, _LONGEST_CODE)] if with_code and finding.code else []
-    lines.append("; ".join(part for part in parts if part))
+    lines.insert(0 if code_last else len(lines), "; ".join(part for part in parts if part))
     if finding.opinion:
         lines.append(_opinion(finding.opinion))
     return "<br>".join(lines)

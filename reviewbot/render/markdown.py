@@ -1,4 +1,4 @@
-"""A whole review as one Markdown text: the summary comment, the step summary and `--format markdown`."""
+"""A review as one Markdown text: in full for the check run and `--format markdown`, and as the short summary."""
 
 from collections.abc import Collection
 
@@ -7,9 +7,10 @@ from reviewbot.render.escape import code, fence, folded, prose, table
 from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
 from reviewbot.render.outcome import blocking_gaps
-from reviewbot.render.select import Impact, for_github, impacts, overall, without_redundant_routes
+from reviewbot.render.select import for_github, without_comment, without_redundant_routes
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
 from reviewbot.reviewing.model import Gap, Mention, Review
+from reviewbot.reviewing.selection import Impact, impacts, overall, worth_a_comment
 
 _OPEN_ROWS = 10
 _LONGEST_COMMAND = 2_000
@@ -17,17 +18,11 @@ _NAMES_A_LINE = 3
 _RUN_NOTES = "\n<br><sub>"
 
 
-def render(
-    review: Review, links: Links | None = None, *, inline: Collection[str] = (), publish_ingested: bool = False
-) -> str:
-    """Return the review within the size of a comment.
-
-    The symbols in `inline` have comments of their own with the details.
-    """
+def render(review: Review, links: Links | None = None, *, publish_ingested: bool = False) -> str:
+    """Return the whole review, within the size of a comment."""
     links = links or Links()
     found = impacts(review)
     breaks, mixed = overall(review).breaks, sum(bool(impact.breaks) for impact in found) > 1
-    without_comment = [impact for impact in found if impact.symbol not in inline]
 
     def write(rows: int) -> str:
         blocks = [
@@ -35,7 +30,7 @@ def render(
             *_incomplete(review, rows),
             *_symbols(found, review, links, rows),
             *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
-            *_details(without_comment, links, rows),
+            *_details(found, links, rows),
             *_tests(review, rows),
             *_mentions(review, links, rows, publish_ingested),
             *_accepted(review, links, rows),
@@ -48,8 +43,59 @@ def render(
     return comment.fit(write)
 
 
+def summary(
+    review: Review, links: Links | None = None, *, inline: Collection[str] = (), publish_ingested: bool = False
+) -> str:
+    """Return the summary comment: the verdict, what broke and what could not be seen.
+
+    The symbols in `inline` have comments of their own. What another's comment would have said is given here.
+    """
+    links = links or Links()
+    wanted, unplaced = worth_a_comment(review, lambda impact: impact.symbol in inline), without_comment(review, inline)
+    broken = [_broken_line(impact, links) for impact in wanted if impact.breaks and impact.symbol in inline]
+    news = [_gap(gap) for gap in review.gaps if not gap.hides and not gap.routine]
+
+    def write(rows: int) -> str:
+        blocks = [
+            f"**reviewbot: {_verdict(review, wanted)}**",
+            *_incomplete(review, rows),
+            *([_list(broken, min(rows, _OPEN_ROWS))] if broken else []),
+            *(block for impact in unplaced[:rows] for block in _in_place_of_comment(impact, links, max(1, rows // 5))),
+            *comment.left_out(len(unplaced), rows),
+            *_mentions(review, links, rows, publish_ingested, with_current=False),
+            *_accepted(review, links, rows),
+            *_bullets("Not seen", news, rows),
+        ]
+        return "\n\n".join(blocks) + "\n"
+
+    return comment.fit(write)
+
+
+def _verdict(review: Review, wanted: list[Impact]) -> str:
+    """Return the counts of what the comments speak of."""
+    total = overall(review)
+    concerned = [finding for impact in wanted for finding in impact.concerned]
+    parts = ["the review is incomplete"] if blocking_gaps(review) else []
+    return " · ".join(parts + tally(Impact("", None, total.breaks, total.likely, concerned))) or "no breaks found"
+
+
+def _broken_line(impact: Impact, links: Links) -> str:
+    places = list(dict.fromkeys(links.place(site.path, site.line, site.commit) for site in impact.breaks))
+    more = f" and {len(places) - _NAMES_A_LINE:,} more" if len(places) > _NAMES_A_LINE else ""
+    change = f"{code(name_of(impact.symbol))} {prose(what_changed(impact))}"
+    return f"{change}, which breaks {', '.join(places[:_NAMES_A_LINE])}{more}"
+
+
+def _in_place_of_comment(impact: Impact, links: Links, rows: int) -> list[str]:
+    sections = comment.sections(impact, links, rows)
+    if impact.breaks or impact.likely:
+        return [comment.headline(impact), *sections]
+    callers = plural(count_callers(impact.concerned), "affected caller")
+    return [comment.headline(impact), folded(callers, "\n\n".join(sections))]
+
+
 def without_run_notes(text: str) -> str:
-    """Return a summary without its notices, such as what Claude cost, which differ between two reviews of one head."""
+    """Return a report without its notices, such as what Claude cost, which differ between two reviews of one head."""
     before, notes, rest = text.strip().rpartition(_RUN_NOTES)
     return before if notes and "\n" not in rest else text.strip()
 
@@ -102,9 +148,8 @@ def _symbol_row(impact: Impact, review: Review, links: Links) -> list[str]:
     return [name, prose(what_changed(impact)), "<br>".join(counts).replace(" ", "&nbsp;")]
 
 
-def _details(without_comment: list[Impact], links: Links, rows: int) -> list[str]:
-    """Return the unproven findings of the symbols that have no comment of their own."""
-    unlisted = [impact for impact in without_comment if impact.likely or impact.affected or impact.ambiguous]
+def _details(found: list[Impact], links: Links, rows: int) -> list[str]:
+    unlisted = [impact for impact in found if impact.likely or impact.affected or impact.ambiguous]
     if not unlisted:
         return []
     blocks = []
@@ -137,13 +182,15 @@ def _tests_found(review: Review, rows: int) -> list[str]:
     ]
 
 
-def _mentions(review: Review, links: Links, rows: int, publish_ingested: bool) -> list[str]:
+def _mentions(
+    review: Review, links: Links, rows: int, publish_ingested: bool, *, with_current: bool = True
+) -> list[str]:
     public = for_github(review, publish_ingested=publish_ingested).mentions
     stale = _lines([mention for mention in public if mention.stale], links)
     outside = _lines([mention for mention in public if not mention.stale and mention.ingested], links)
     current = _lines([mention for mention in public if not mention.stale and not mention.ingested], links)
     blocks = _bullets("Still describes the old form", stale, rows) + _bullets("In ingested documents", outside, rows)
-    if current:
+    if current and with_current:
         blocks.append(folded(f"{plural(len(current), 'mention')} in the docs", _list(current, rows)))
     if withheld := len(review.mentions) - len(public):
         blocks.append(f"Not shown: {plural(withheld, 'mention')} in ingested documents, which may be private.")

@@ -3,9 +3,10 @@
 from itertools import pairwise, zip_longest
 
 from reviewbot.render.escape import one_line
-from reviewbot.render.select import Impact, without_redundant_routes
+from reviewbot.render.select import without_redundant_routes
 from reviewbot.render.wording import name_of
 from reviewbot.reviewing.model import Finding
+from reviewbot.reviewing.selection import Impact
 
 MOST_NODES = 16
 MOST_EDGES = 24

@@ -7,10 +7,11 @@ from typing import Any
 
 from reviewbot.render.escape import one_line
 from reviewbot.render.links import url_path
-from reviewbot.render.select import Impact, is_in_head
+from reviewbot.render.select import is_in_head
 from reviewbot.render.wording import explain, name_of
 from reviewbot.reviewing.model import Change, Finding, Mention, Review
 from reviewbot.reviewing.rules import behaviour_rules, break_rules, manual_text
+from reviewbot.reviewing.selection import Impact
 
 MOST_RESULTS = 5_000
 """GitHub keeps no more of a run."""

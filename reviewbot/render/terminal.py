@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from reviewbot.render.outcome import blocking_gaps
-from reviewbot.render.select import Impact, impacts, overall
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed
 from reviewbot.reviewing.model import Change, Finding, Mention, Review
+from reviewbot.reviewing.selection import Impact, impacts, overall, worth_a_comment
 from reviewbot.text import printable
 
 _BOLD, _DIM, _RED, _YELLOW, _MAGENTA, _CYAN = "1", "2", "1;31", "33", "35", "36"
@@ -13,10 +13,6 @@ _LABEL_WIDTH = len("suppressed")
 _INDENT = " " * (_LABEL_WIDTH + 3)
 _SHOWN_BREAKS = 25
 _SHOWN_LIKELY = 10
-_SHOWN_AFFECTED = 5
-_SHOWN_AMBIGUOUS = 2
-_SHOWN_WITHOUT_BREAK = 10
-"""How many symbols are shown that break no caller."""
 _SHOWN_NOTES = 5
 _SHOWN_CANDIDATES = 2
 _WIDEST_PLACE = 70
@@ -64,12 +60,14 @@ class _Page:
         return " · ".join(parts)
 
     def symbols(self) -> Iterator[list[str]]:
-        grave = sum(1 for impact in self._impacts if impact.breaks or impact.likely)
-        shown = self._impacts if self._show_all else self._impacts[: grave + _SHOWN_WITHOUT_BREAK]
+        """Yield the symbols that a pull request would get comments on or, with `--all`, every one with findings."""
+        shown = self._impacts if self._show_all else worth_a_comment(self._review)
         for impact in shown:
-            yield [self._heading(impact.symbol, impact.change, what_changed(impact)), *self._findings(impact)]
-        if hidden := len(self._impacts) - len(shown):
-            yield [self._paint(f"{plural(hidden, 'more symbol')} with callers, none broken (--all)", _DIM)]
+            repeats = f" (also {', '.join(map(name_of, impact.repeats))})" if impact.repeats else ""
+            yield [self._heading(impact.symbol, impact.change, what_changed(impact) + repeats), *self._findings(impact)]
+        if hidden := len(self._impacts) - sum(1 + len(impact.repeats) for impact in shown):
+            symbols = plural(hidden, "more symbol" if shown else "symbol")
+            yield [self._paint(f"{symbols} with callers, none broken (--all)", _DIM)]
 
     def changes_without_findings(self) -> list[str]:
         with_findings = {impact.symbol for impact in self._impacts}
@@ -111,8 +109,8 @@ class _Page:
 
     def _findings(self, impact: Impact) -> list[str]:
         breaks, likely = self._first(impact.breaks, _SHOWN_BREAKS), self._first(impact.likely, _SHOWN_LIKELY)
-        affected = self._first(impact.affected, _SHOWN_AFFECTED)
-        ambiguous = self._first(impact.ambiguous, _SHOWN_AMBIGUOUS)
+        affected = impact.affected if self._show_all else impact.open_callers
+        ambiguous = impact.ambiguous if self._show_all else impact.open_guesses
         lines = [
             *self._full("breaks", _RED, breaks),
             *self._full("likely", _MAGENTA, likely),

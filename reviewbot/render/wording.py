@@ -1,7 +1,7 @@
 """Sentences that comments, annotations and SARIF share. They are plain text, with code between backticks."""
 
-from reviewbot.render.select import Impact
 from reviewbot.reviewing.model import Finding, Mention, Opinion
+from reviewbot.reviewing.selection import Impact
 
 
 def name_of(symbol: str) -> str:

@@ -129,5 +129,6 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         chain=[link.id for link in claim.chain],
         candidates=list(dict.fromkeys([candidate.id for candidate in claim.candidates])),
         in_diff=is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added),
+        in_changed_file=caller.path in pairing.old_paths,
         in_test=caller.source.language.is_test_file(caller.path) or any(outer.is_test for outer in caller.outward()),
     )

@@ -38,7 +38,10 @@ class Change(Struct, kw_only=True):
     old_lines: Lines | None = None
     new_lines: Lines | None = None
     minor: bool = False
-    """It is to a test's helper, a version number, a message's words, or types that no compiler reads."""
+    """Nothing changes for a caller: it is to local names, logging, styling, a test's helper or the like."""
+    consequence: Literal[0, 1, 2] = 1
+    """For a caller that relies on nothing specific: 2 if it gets another result, 1 if something else happens, and 0
+    if nothing can be said that it would want to know."""
 
 
 class Opinion(Struct, kw_only=True):
@@ -80,6 +83,10 @@ class Finding(Struct, kw_only=True):
     likely_breaks: bool = False
     after_merge: bool = False
     suppressed: bool = False
+    inline: bool = False
+    """A pull request's comments would put it before the reader, outside any fold."""
+    repository: str | None = None
+    """The other repository that holds the site, if it is not in this one."""
     commit: str | None = None
     """The commit in which `path` and `line` hold, or None for the working tree."""
     reason: str
@@ -95,7 +102,10 @@ class Finding(Struct, kw_only=True):
     """For a guessed edge, the other symbols that the site may mean."""
     in_diff: bool = False
     """The change itself edits the caller."""
+    in_changed_file: bool = False
     in_test: bool = False
+    incidental: bool = False
+    """The site cannot see the change, is ready for it, or only registers the symbol."""
     opinion: Opinion | None = None
 
 

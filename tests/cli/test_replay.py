@@ -33,7 +33,7 @@ def test_a_merge_is_one_pull_request_and_the_first_commit_is_none(history):
     assert "1 caller breaks" in merged["summary"]
     assert (notes["subject"], notes["comments"], notes["summary"]) == ("Write notes", [], None)
     assert report["totals"] == {
-        "merges": 2, "with_summary": 1, "with_comments": 1, "with_breaks": 1,
+        "merges": 2, "with_nothing": 1, "with_summary": 1, "with_comments": 1, "with_breaks": 1,
         "comments": 1, "median_comments": 0.5, "p90_comments": 1,
     }  # fmt: skip
 

@@ -2,7 +2,7 @@ import pytest
 
 from reviewbot.hosts.anchors import Diff
 from reviewbot.hosts.host import DiffFile, Position
-from reviewbot.render.select import Impact
+from reviewbot.reviewing.selection import Impact
 from tests.support.made_reviews import change
 
 RENAMED = DiffFile("old.py", "pay.py", "@@ -1,2 +1,3 @@\n-gone\n+first\n+second\n kept")

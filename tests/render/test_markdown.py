@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
-from reviewbot.render.select import impacts, is_worth_posting
+from reviewbot.render.select import is_worth_posting
 from reviewbot.reviewing.model import Gap, Marker, Mention, Opinion, ReachingTest
+from reviewbot.reviewing.selection import impacts
 from tests.support.fake_github.markup import MARKDOWN, live_text
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 
@@ -23,15 +24,17 @@ def comment_on(*findings, **fields):
 
 def test_a_comment_gives_the_verdict_then_breaks_then_affected_callers_then_guesses():
     text = comment_on(
-        finding("ambiguous", caller="rebill", code="gateway.charge(card)", candidates=["old.py::Client.charge"]),
-        finding("affected", caller="pull", reason="catches only `ConnectionError`"),
+        finding(
+            "ambiguous", caller="rebill", code="gateway.charge(card)", candidates=["old.py::Client.charge"], rule="a"
+        ),
+        finding("affected", caller="pull", reason="catches only `ConnectionError`", rule="new-exception"),
         finding("ambiguous", caller="probably", likely_breaks=True),
         finding("breaks", caller="settle", line=42),
     )
     assert text.startswith("**`charge` now requires `currency`. 1 caller breaks.**")
     assert f"`settle`: passes no `currency`\n\n{BLOB}/job.py#L42\n\n" in text
-    assert "`gateway.charge(card)`<br>passes no `currency`; it could also be `Client.charge` in `old.py`" in text
-    order = ["`settle`", "Likely to break", "`probably`", "Affected callers", "`pull`", "Ambiguous edges", "`rebill`"]
+    assert "passes no `currency`; it could also be `Client.charge` in `old.py`<br>`gateway.charge(card)`" in text
+    order = ["`settle`", "Likely to break", "`probably`", "Also affected", "`pull`", "Ambiguous edge", "`rebill`"]
     assert sorted(order, key=text.index) == order
 
 
@@ -46,7 +49,7 @@ def test_five_affected_callers_are_open_and_the_rest_folded():
     assert re.findall(r"`f(\d)`", folded) == list("567")
 
 
-@pytest.mark.parametrize("verdict", ["breaks", "affected", "ambiguous"])
+@pytest.mark.parametrize("verdict", ["breaks", "affected"])
 def test_tests_never_crowd_product_code_out(verdict):
     tests = [finding(verdict, caller=f"test_{n}", in_test=True) for n in range(200)]
     made = review([change()], [*tests, finding(verdict, caller="product")])
@@ -76,8 +79,8 @@ def test_each_line_of_a_document_stands_once_under_its_kind():
 
 def test_a_callers_sites_share_a_row_unless_their_reasons_differ():
     text = comment_on(*(finding("affected", line=line) for line in (9, 4)), finding("affected", line=7, reason="other"))
-    assert f"| `settle`<br>[`job.py:4`]({BLOB}/job.py#L4), [9]({BLOB}/job.py#L9) | passes no `currency` |" in text
-    assert f"| `settle`<br>[`job.py:7`]({BLOB}/job.py#L7) | other |" in text
+    assert f"- `settle` ([`job.py:4`]({BLOB}/job.py#L4), [9]({BLOB}/job.py#L9)) passes no `currency`" in text
+    assert f"- `settle` ([`job.py:7`]({BLOB}/job.py#L7)) other" in text
 
 
 def test_a_caller_that_breaks_in_several_places_is_said_once():
@@ -90,8 +93,9 @@ def test_a_caller_is_listed_by_one_way_to_the_symbol():
     def through(caller, step):
         return finding("affected", caller=caller, hops=2, chain=[f"mid.py::{step}"])
 
-    text = comment_on(through("settle", "a"), through("far", "b"), through("far", "c"), finding())
-    assert re.findall(r"through `(\w)`", text) == ["b"]
+    findings = through("settle", "a"), through("far", "b"), through("far", "c"), finding()
+    assert re.findall(r"through `(\w)`", markdown.render(review([change()], findings))) == ["b"]
+    assert "through" not in comment_on(*findings)
 
 
 def test_callers_that_the_change_edits_are_folded_unless_they_break():
@@ -179,6 +183,8 @@ def everything_rendered(made):
     return [
         markdown.render(made),
         markdown.render(made, LINKS),
+        markdown.summary(made, LINKS),
+        markdown.summary(made, inline=["pay.py::charge"]),
         *(comment.render(impact, links) for impact in impacts(made) for links in (LINKS, Links())),
     ]
 
@@ -227,7 +233,11 @@ def test_a_huge_review_fits_in_a_comment_and_keeps_its_counts(text):
     made = review_full_of(text)
     made.findings += [finding(caller=f"{text[:200]}{n}", reason=text[:500]) for n in range(5_000)]
     made.findings += [finding("affected", f"pay.py::f{n}", reason=text[:500]) for n in range(300)]
-    for page in [markdown.render(made, LINKS), *(comment.render(impact, LINKS) for impact in impacts(made)[:2])]:
+    for page in [
+        markdown.render(made, LINKS),
+        markdown.summary(made, LINKS),
+        *(comment.render(impact, LINKS) for impact in impacts(made)[:2]),
+    ]:
         assert len(page.encode()) <= comment.MOST_BYTES
         assert live_text(page) == []
     assert "5,001 callers break" in markdown.title(made)

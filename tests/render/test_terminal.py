@@ -28,8 +28,8 @@ def review(*findings, **details):
 FULL = review(
     finding(code="    charge(card)"),
     finding("ambiguous", "old.py::rebill", likely_breaks=True, code="x.charge()", candidates=["b.py::B.charge"]),
-    finding("affected", "web.py::View.post", 12, reason="calls it"),
-    finding("affected", "cli.py::<module>", 3, reason="reaches it", chain=["web.py::View.post"]),
+    finding("affected", "web.py::View.post", 12, reason="relies on a default", rule="default-changed"),
+    finding("affected", "cli.py::<module>", 3, reason="reaches it", hops=2, chain=["web.py::View.post"]),
     finding(caller="legacy.py::run", suppressed=True),
     test_commands=["pytest tests/test_job.py"],
     mentions=[Mention(path="docs/pay.md", line=31, changed=CHARGE.symbol, stale=True)],
@@ -48,8 +48,8 @@ def test_layout():
           likely     old.py:4  rebill
                      x.charge()
                      passes no `currency`; it could also be b.py::B.charge
-          affected   web.py:12  View.post  calls it
-          affected   cli.py:3              reaches it; through web.py::View.post
+          affected   web.py:12  View.post  relies on a default
+          1 more (--all)
 
         1 finding suppressed (--all)
 
@@ -73,7 +73,7 @@ def test_nothing_to_say_takes_one_line():
 
 def test_long_lists_are_cut_and_counted_unless_all_is_asked():
     many = review(*(finding(verdict, f"{verdict}{n}.py::f") for verdict in ("breaks", "affected") for n in range(40)))
-    assert "  50 more, of which 15 break (--all)\n" in render(many)
+    assert "  55 more, of which 15 break (--all)\n" in render(many)
     everything = render(many, show_all=True)
     assert all(each.path in everything for each in many.findings)
     assert "--all" not in everything
@@ -85,7 +85,7 @@ def test_no_symbol_with_a_break_is_cut():
     ]
     text = render(review(*findings))
     assert all(f"  breaks{n}  " in text for n in range(30))
-    assert "20 more symbols" in text
+    assert "30 more symbols" in text
 
 
 def test_cut_search_for_tests_says_so_and_a_long_command_is_not_printed():

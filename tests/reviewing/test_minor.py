@@ -1,7 +1,8 @@
 import pytest
 
-from reviewbot.render.select import impacts, is_worth_posting
+from reviewbot.render.select import is_worth_posting
 from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.selection import impacts
 from tests.support.reviews import analyse_texts
 
 

@@ -10,11 +10,11 @@ from reviewbot.cli.replay.history import Merge
 from reviewbot.config import Settings
 from reviewbot.errors import GitError
 from reviewbot.git.repo import Repository
-from reviewbot.hosts.plan import Limits, first_comments
 from reviewbot.render import comment, markdown
 from reviewbot.render.links import Links
-from reviewbot.render.select import Impact, for_github, is_worth_posting
+from reviewbot.render.select import for_github, needs_summary
 from reviewbot.render.wording import name_of, tally, what_changed
+from reviewbot.reviewing.selection import Impact, Limits, first_comments
 
 
 class Comment(Struct, kw_only=True):
@@ -37,6 +37,7 @@ class Totals(Struct, kw_only=True):
     """Counts over the merges that were reviewed. `comments` means inline comments."""
 
     merges: int
+    with_nothing: int
     with_summary: int
     with_comments: int
     with_breaks: int
@@ -53,16 +54,17 @@ def posts_for_merge(repo: Repository, merge: Merge, settings: Settings) -> Posts
         posts.skipped = error.cause
         return posts
     posts.comments = [_comment(impact) for impact in first_comments(review, Limits.of(settings))]
-    if is_worth_posting(for_github(review, publish_ingested=settings.quote_ingested)):
-        inline = {inline_comment.symbol for inline_comment in posts.comments}
-        posts.summary = markdown.render(review, inline=inline, publish_ingested=settings.quote_ingested)
+    inline = {inline_comment.symbol for inline_comment in posts.comments}
+    if needs_summary(for_github(review, publish_ingested=settings.quote_ingested), inline):
+        posts.summary = markdown.summary(review, inline=inline, publish_ingested=settings.quote_ingested)
     return posts
 
 
 def _comment(impact: Impact) -> Comment:
+    selected = Impact(impact.symbol, None, impact.breaks, impact.likely, impact.concerned, impact.open_guesses)
     return Comment(
         symbol=impact.symbol,
-        headline=f"{name_of(impact.symbol)} {what_changed(impact)}: {', '.join(tally(impact))}",
+        headline=f"{name_of(impact.symbol)} {what_changed(impact)}: {', '.join(tally(selected))}",
         breaks=bool(impact.breaks),
         body=comment.render(impact, Links()),
     )
@@ -73,6 +75,7 @@ def totals(replayed: list[Posts]) -> Totals:
     counts = sorted(len(posts.comments) for posts in reviewed) or [0]
     return Totals(
         merges=len(reviewed),
+        with_nothing=sum(not (posts.summary or posts.comments) for posts in reviewed),
         with_summary=sum(posts.summary is not None for posts in reviewed),
         with_comments=sum(map(bool, counts)),
         with_breaks=sum(any(inline_comment.breaks for inline_comment in posts.comments) for posts in reviewed),

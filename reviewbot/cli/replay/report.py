@@ -44,7 +44,7 @@ def _markdown_blocks(posts: Posts) -> list[str]:
 
 def _totals_lines(totals: Totals) -> list[str]:
     return [
-        f"{plural(totals.merges, 'merge')}: {totals.merges - totals.with_summary} with nothing posted, "
+        f"{plural(totals.merges, 'merge')}: {totals.with_nothing} with nothing posted, "
         f"{totals.with_comments} with inline comments, {totals.with_breaks} with a break",
         f"{plural(totals.comments, 'inline comment')}: a median of {totals.median_comments:g} a merge, "
         f"and {totals.p90_comments} at the 90th percentile",

@@ -27,8 +27,9 @@ from reviewbot.hosts.reviewer import Outcome, publish, publish_verdict, review_p
 from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
-from reviewbot.render.select import for_github, overall
+from reviewbot.render.select import for_github
 from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.selection import overall
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from reviewbot.hosts.comments import publish_comments
 from reviewbot.hosts.errors import HeadMovedError, HostError, NotAllowedError, TransientError
 from reviewbot.hosts.github.code_host import GitHubPull
 from reviewbot.hosts.github.pulls import read_pull
-from reviewbot.hosts.plan import Limits, first_comments
 from reviewbot.reviewing.model import Gap
+from reviewbot.reviewing.selection import Limits, first_comments
 from tests.support.fake_github import READ_ONLY, Refusal
 from tests.support.made_reviews import HOSTILE, change, finding, review, review_full_of
 from tests.support.shop import counts
@@ -48,9 +48,10 @@ def summary(pull):
 def many(**verdicts):
     """That many changed symbols of each verdict, each on a line of its own, with one caller."""
     kinds = [verdict for verdict, count in verdicts.items() for _ in range(count)]
-    changes = [change(f"{verdict}{line}", line) for line, verdict in enumerate(kinds, 1)]
+    changes = [change(f"{kind}{line}", line, summary=f"has edit {line}") for line, kind in enumerate(kinds, 1)]
     return changes, [
-        finding(verdict, made.symbol, f"user{made.anchor.line}") for verdict, made in zip(kinds, changes, strict=True)
+        finding(verdict, made.symbol, f"user{made.anchor.line}", rule="default-changed")
+        for verdict, made in zip(kinds, changes, strict=True)
     ]
 
 
@@ -160,7 +161,7 @@ def test_a_fixed_finding_is_removed_and_the_summary_says_so(pull, post):
     pull.push({"job.py": AFTER})
     post([change()])
     assert counts(pull) == (1, 0, 1)
-    assert "no affected callers" in summary(pull)
+    assert "no breaks found" in summary(pull)
 
 
 @pytest.mark.parametrize("touch", ["reply", "resolve"])

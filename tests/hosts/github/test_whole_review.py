@@ -35,7 +35,8 @@ def test_behaviour_tests_and_claudes_opinion_appear_everywhere_and_only_once(git
     pull = shop.open_pull({"pay.py": RETRYING.replace("=3", "=1")})
     result = Job.for_pull(pull).run(**claude)
     report = json.loads(Path(result.outputs["report"]).read_text())
-    [comment], [summary], [check] = pull.review_comments, pull.issue_comments, pull.check_runs
+    [comment], [check] = pull.review_comments, pull.check_runs
+    assert pull.issue_comments == []
     first, [command] = report["findings"][0], report["test_commands"]
     assert "default" in first["reason"]
     assert (first["opinion"]["why"], report["llm_usage"]["output_tokens"]) == (ANSWER["why"], 50)
@@ -44,7 +45,7 @@ def test_behaviour_tests_and_claudes_opinion_appear_everywhere_and_only_once(git
     assert first["reason"] in comment["body"]
     assert "**Claude's opinion**" in comment["body"]
     assert "Ask `@org/team` about `#12` `</details>`" in comment["body"]
-    for page in (summary["body"], check["output"]["summary"], result.summary):
+    for page in (check["output"]["summary"], result.summary):
         assert command in page
         assert "550 tokens" in page
     assert "550 tokens" in result.log

@@ -1,0 +1,205 @@
+"""Decides what a review puts before a reader, and about which symbol first. The review itself keeps every finding.
+
+A comment needs one of three grounds: a caller that breaks or likely breaks; a site that relies on something specific;
+or a change of consequence to a symbol that files outside the change depend on. Of the last sort there are only a few.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from reviewbot.config import Settings
+from reviewbot.reviewing.model import Change, Finding, Review
+
+MOST_PLAIN_COMMENTS = 2
+"""How many comments of a pull request may only list affected callers."""
+_OPEN_CALLERS = 5
+_OPEN_GUESSES = 2
+_MOST_GUESSES = 5
+"""Where more sites than this may mean a symbol, its name is common and none of them is shown."""
+_GENERAL_RULES = frozenset({"value-changed", "result-type-changed"})
+"""These hold for nearly every user of the symbol, so they single nobody out."""
+_Key = TypeVar("_Key")
+
+
+@dataclass
+class Impact:
+    """One changed symbol with the findings that nobody suppressed, each list in rank order but with tests last."""
+
+    symbol: str
+    change: Change | None
+    """None where the symbol changed on the base branch, and the pull request holds only its caller."""
+    breaks: list[Finding] = field(default_factory=list)
+    likely: list[Finding] = field(default_factory=list)
+    affected: list[Finding] = field(default_factory=list)
+    ambiguous: list[Finding] = field(default_factory=list)
+    repeats: list[str] = field(default_factory=list)
+    """The other symbols that had the same edit. Their findings are here too."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self.breaks, *self.likely, *self.affected, *self.ambiguous]
+
+    @property
+    def relying(self) -> list[Finding]:
+        """Return the sites that rely on something specific that changed."""
+        if self.change and self.change.minor:
+            return []
+        return [finding for finding in filter(_is_direct, self.affected) if _is_specific(finding)]
+
+    @property
+    def is_plain(self) -> bool:
+        """Return whether nothing finer is known than who the callers are."""
+        return not (self.breaks or self.likely or self.relying)
+
+    @property
+    def concerned(self) -> list[Finding]:
+        """Return the valid sites that call for a look: those that rely on something, or else those in other files."""
+        if not self.is_plain or not self.change or self.change.minor or not self.change.consequence:
+            return self.relying
+        return [finding for finding in filter(_is_direct, self.affected) if not finding.in_changed_file]
+
+    @property
+    def deserves_comment(self) -> bool:
+        return bool(self.breaks or self.likely or self.concerned)
+
+    @property
+    def open_callers(self) -> list[Finding]:
+        """Return the concerned sites that a comment shows outside its fold."""
+        return _first_callers(self.concerned, _OPEN_CALLERS)
+
+    @property
+    def open_guesses(self) -> list[Finding]:
+        """Return the ambiguous edges that a comment shows beside its other findings."""
+        guesses = [finding for finding in self.ambiguous if _is_direct(finding)]
+        is_few = len({finding.caller for finding in guesses}) <= _MOST_GUESSES
+        wanted = [finding for finding in guesses if self.is_plain or _is_specific(finding)]
+        return _first_callers(wanted, _OPEN_GUESSES) if is_few and self.deserves_comment else []
+
+    @property
+    def shown(self) -> list[Finding]:
+        return [*self.breaks, *self.likely, *self.open_callers, *self.open_guesses]
+
+    @property
+    def weight(self) -> tuple[bool, bool, bool, bool, int]:
+        """Return a sort key: the most severe first, and among equals a symbol that only tests depend on last."""
+        gravest = self.breaks or self.likely or self.concerned
+        consequence = self.change.consequence if self.change and self.is_plain else 0
+        is_for_tests = all(finding.in_test for finding in gravest)
+        return not self.breaks, not self.likely, self.is_plain, is_for_tests, -consequence
+
+    def add(self, finding: Finding) -> None:
+        if finding.verdict == "breaks":
+            self.breaks.append(finding)
+        elif finding.likely_breaks:
+            self.likely.append(finding)
+        elif finding.verdict == "affected":
+            self.affected.append(finding)
+        else:
+            self.ambiguous.append(finding)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How many inline comments a pull request may hold, over all its pushes."""
+
+    total: int
+    without_break: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Limits":
+        return cls(settings.max_comments, 0 if settings.inline_only_breaks else settings.max_comments_without_break)
+
+    def admit(self, candidates: Iterable[tuple[_Key, Impact]]) -> list[_Key]:
+        """Return the keys of the first candidates that fit."""
+        admitted: list[_Key] = []
+        room_without_break = self.without_break
+        for key, impact in candidates:
+            if len(admitted) < self.total and (impact.breaks or room_without_break > 0):
+                admitted.append(key)
+                room_without_break -= not impact.breaks
+        return admitted
+
+
+def mark_inline(review: Review, settings: Settings) -> None:
+    """Set each finding's `inline`. A break that gets no comment of its own is in the summary."""
+    shown = {id(finding) for impact in first_comments(review, Limits.of(settings)) for finding in impact.shown}
+    for finding in review.findings:
+        is_grave = finding.verdict == "breaks" or finding.likely_breaks
+        finding.inline = not finding.suppressed and (is_grave or id(finding) in shown)
+
+
+def first_comments(review: Review, limits: Limits) -> list[Impact]:
+    """Return what a first run would comment on, in order, if the host had a position for each."""
+    return limits.admit((impact, impact) for impact in worth_a_comment(review))
+
+
+def worth_a_comment(review: Review, is_posted: Callable[[Impact], bool] = lambda _: False) -> list[Impact]:
+    """Return an impact for each comment, the gravest first.
+
+    Among equals one that `is_posted` comes first, or each shift in the ranking would notify people again.
+    """
+    found = _join_repeats([impact for impact in impacts(review) if impact.deserves_comment])
+    found.sort(key=lambda impact: (impact.weight, not is_posted(impact)))
+    plain = [impact for impact in found if impact.is_plain]
+    return [impact for impact in found if not impact.is_plain] + plain[:MOST_PLAIN_COMMENTS]
+
+
+def impacts(review: Review) -> list[Impact]:
+    """Return the symbols that have findings, by weight and then by best finding."""
+    changes = {change.old_symbol: change for change in review.changes if change.old_symbol}
+    # Overloads share an ID, and the first stands for them all.
+    changes |= {change.symbol: change for change in reversed(review.changes)}
+    by_symbol: dict[str, Impact] = {}
+    for finding in _unsuppressed(review):
+        change = changes.get(finding.changed)
+        symbol = change.symbol if change else finding.changed
+        by_symbol.setdefault(symbol, Impact(symbol, change)).add(finding)
+    return sorted(by_symbol.values(), key=lambda impact: impact.weight)
+
+
+def overall(review: Review) -> Impact:
+    """Return the findings of every symbol together."""
+    total = Impact("", None)
+    for finding in _unsuppressed(review):
+        total.add(finding)
+    return total
+
+
+def _join_repeats(found: list[Impact]) -> list[Impact]:
+    """Make one impact of those that break nothing and whose changes read alike. The first by ID stands for them."""
+    groups: dict[object, list[Impact]] = {}
+    for impact in found:
+        change = impact.change
+        is_edit = change and not (impact.breaks or impact.likely) and {"signature", "body"}.issuperset(change.kinds)
+        groups.setdefault(change.summary if change and is_edit else id(impact), []).append(impact)
+    joined = []
+    for group in groups.values():
+        first, *others = sorted(group, key=lambda impact: impact.symbol)
+        joined.append(Impact(first.symbol, first.change, repeats=[other.symbol for other in others]))
+        for finding in (finding for impact in group for finding in impact.findings):
+            joined[-1].add(finding)
+    return joined
+
+
+def _is_direct(finding: Finding) -> bool:
+    """Return whether a site is product code that uses the symbol itself, and that the author has not looked at."""
+    return finding.hops == 1 and not (finding.in_test or finding.in_diff or finding.incidental)
+
+
+def _is_specific(finding: Finding) -> bool:
+    return bool(finding.opinion and finding.opinion.relies) or finding.rule not in (None, *_GENERAL_RULES)
+
+
+def _first_callers(findings: list[Finding], count: int) -> list[Finding]:
+    """Return the sites of the first callers. A fold around one more would save no room."""
+    callers = list(dict.fromkeys(finding.caller for finding in findings))
+    kept = set(callers if len(callers) == count + 1 else callers[:count])
+    return [finding for finding in findings if finding.caller in kept]
+
+
+def _unsuppressed(review: Review) -> list[Finding]:
+    """Return the unsuppressed findings, tests last, so that tests do not take all the rows of a shortened list."""
+    return sorted(
+        (finding for finding in review.findings if not finding.suppressed), key=lambda finding: finding.in_test
+    )
