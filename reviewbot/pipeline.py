@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from reviewbot.index import Index, Progress
     from reviewbot.resolve.scip.overlay import ScipOverlay
     from reviewbot.resolve.source import Def
+    from reviewbot.reviewing.diff.comparison import Comparison
     from reviewbot.reviewing.graphs import Graphs
     from reviewbot.reviewing.rank.embeddings import Embedder, VectorCache
 
@@ -45,6 +46,7 @@ def review(
     with _Stages(repo, _sides(repo, base, head, merge_base), settings, progress) as stages:
         if stages.changed:
             stages.analyse(settings.hops)
+            stages.find_leftovers()
             stages.rank(vectors)
             stages.merge_with_tip()
             stages.find_tests(exhaustive=False)
@@ -104,6 +106,7 @@ class _Stages:
         self.result = Review(base=self._base.commit or "", head=self._head.commit)
         self.result.gaps = _moved_submodules(self._base, self._head)
         self._definitions: dict[str, list[Def]] = {}
+        self._comparison: Comparison | None = None
 
     def __enter__(self) -> _Stages:
         return self
@@ -122,9 +125,18 @@ class _Stages:
         result = self.result
         result.changes, result.findings = analysis.changes, analysis.findings
         result.gaps, result.markers = analysis.gaps + result.gaps, analysis.markers
-        self._definitions = analysis.changed_definitions
+        self._definitions, self._comparison = analysis.changed_definitions, analysis.comparison
         for finding in result.findings:
             finding.commit = result.head
+
+    def find_leftovers(self) -> None:
+        if not self._comparison:
+            return
+        from reviewbot.reviewing.leftovers.search import Search
+        from reviewbot.reviewing.leftovers.stage import add_leftovers
+
+        search = Search(self._graphs.files_of(self._base), self._graphs.files_of(self._head), self.changed)
+        add_leftovers(self.result, search, self._comparison, self._settings)
 
     def rank(self, vectors: VectorCache | None) -> None:
         result = self.result
@@ -173,10 +185,11 @@ class _Stages:
         if not result.changes:
             return
         from reviewbot.documents.library import Library
-        from reviewbot.documents.mentions import find_mentions
+        from reviewbot.documents.mentions import find_mentions, with_leftovers
 
         library = Library(self._index, self._graphs.head, self._head, address)
-        result.mentions = find_mentions(library, self._graphs.base, result.changes, self.changed)
+        found = find_mentions(library, self._graphs.base, result.changes, self.changed)
+        result.mentions = with_leftovers(library, found, result.mentions)
         known = {gap.path for gap in result.gaps}
         result.gaps += [Gap(path, reason) for path, reason in library.problems.items() if path not in known]
 

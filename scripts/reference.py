@@ -10,6 +10,7 @@ from reviewbot.config import Policy, Settings
 from reviewbot.reviewing.model import Review
 from reviewbot.reviewing.rule import Rule
 from reviewbot.reviewing.rules import behaviour_rules, break_rules, manual_text
+from reviewbot.reviewing.rules.leftover_name import LeftoverName
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _RULES_PAGE = """\
@@ -39,7 +40,7 @@ def pages() -> dict[str, str]:
     types = {"report": Review, "config": Policy, "user-config": Settings}
     schemas = {f"schemas/{name}.schema.json": _schema(described) for name, described in types.items()}
     breaks = _table(["Rule", "The site", "It does not break if"], break_rules())
-    behaviour = _table(["Rule", "The caller"], behaviour_rules())
+    behaviour = _table(["Rule", "The caller"], [*behaviour_rules(), LeftoverName])
     return schemas | {"rules.md": _RULES_PAGE.format(breaks=breaks, behaviour=behaviour)}
 
 

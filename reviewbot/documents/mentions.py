@@ -43,6 +43,18 @@ def find_mentions(library: Library, base: Graph, changes: Sequence[Change], file
     return finder.mentions()
 
 
+def with_leftovers(library: Library, mentions: list[Mention], leftovers: list[Mention]) -> list[Mention]:
+    """Add the lines that keep an old name, unless they are already stale or lie in a section about the past."""
+    stale = [mention for mention in mentions if mention.stale]
+    known = {(mention.path, mention.line) for mention in stale}
+    for mention in leftovers:
+        document = library.documents.get(mention.path)
+        is_past = document and library.outline(document).section_at(mention.line).past
+        if not is_past and (mention.path, mention.line) not in known:
+            stale.append(mention)
+    return stale + [mention for mention in mentions if not mention.stale]
+
+
 class _Finder:
     def __init__(self, library: Library, base: Graph, files: list[FileChange], new_names: set[str]) -> None:
         self._new_names = {name for name in new_names if not name.startswith("_")}

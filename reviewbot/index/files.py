@@ -177,6 +177,10 @@ class SnapshotFiles:
         """Return the project's own text files, of any type, that hold each part of a name."""
         return sorted([*self.containing(word), *self._others_containing(word, _OWN_TEXTS, self._is_own_text)])
 
+    def is_own(self, path: str) -> bool:
+        """Return whether a file is the project's own work: not vendored, excluded, built or generated."""
+        return not self._skipped(path) and not self.is_generated(path) and self._origin(path) != BUILT
+
     def is_generated(self, path: str) -> bool:
         """Return whether a tool wrote the file. It is parsed, so its names resolve, but is not itself reviewed."""
         is_marked = path.endswith(GENERATED_NAMES) or self._origin(path) == GENERATED

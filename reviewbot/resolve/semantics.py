@@ -111,6 +111,19 @@ class Semantics:
         match = self._resolver.compatibility.match(expected, actual, where, fresh=fresh)
         return match if match.cost == REFUSED else None
 
+    def has_dotted_path(self, like: Source, names: Sequence[str]) -> bool | None:
+        """Return whether an absolute dotted path exists in the repository, seen from a file. None if it is unknown."""
+        modules = self._resolver.module_map(like.language)
+        meaning = self._resolver.modules.meaning_of(modules.resolve(like.path, names[0]), modules, names[0])
+        for name in names[1:]:
+            if meaning.missing:
+                break
+            owner = self._resolver.bindings.value(meaning)
+            if type(owner) is ModuleValue and owner.module.origin is not Origin.REPOSITORY:
+                return None
+            meaning = self.member(owner, name, Space.ANY)
+        return False if meaning.missing else (meaning.is_found or meaning.imported) or None
+
     # ---- Types
 
     def member(self, owner: Value, name: str, space: int = Space.MEMBER) -> Meaning:

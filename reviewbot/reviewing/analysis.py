@@ -29,6 +29,7 @@ class Analysis:
     markers: list[Marker]
     changed_definitions: dict[str, list[Def]]
     """For each change that the head still holds, its definitions there."""
+    comparison: Comparison | None = None
 
 
 def analyse(
@@ -59,6 +60,7 @@ def analyse(
         gaps=gaps.collect(comparison, settings, with_files=within is None),
         markers=suppression.markers,
         changed_definitions=_definitions(comparison, described),
+        comparison=comparison,
     )
 
 

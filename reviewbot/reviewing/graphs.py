@@ -22,6 +22,9 @@ class Graphs:
     def of(self, snapshot: Snapshot) -> Graph:
         return self._kept(snapshot)[1]
 
+    def files_of(self, snapshot: Snapshot) -> SnapshotFiles:
+        return self._kept(snapshot)[0]
+
     def compared_with(self, earlier: Snapshot, later: Snapshot, changed: list[FileChange]) -> Graph:
         """Return a new graph of `later`. What is missing or skipped depends on `earlier`, so it is not shared."""
         return self._make(later, earlier, changed)[1]

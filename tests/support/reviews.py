@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
@@ -15,7 +16,7 @@ _MARKER = re.compile(
     r"[ \t]+(?:#|//|--) (?P<verdict>breaks|likely|affected|ambiguous|nothing|unresolved)"
     r"(?: \[(?P<rule>[a-z-]+)\])?(?:: (?P<reason>.+))?$"
 )
-_LOWER_CASE_COMMENT = re.compile(r"\S[ \t]+(?:#|//|--) ?(?!type:|reviewbot:|noqa|go:)[a-z]")
+_LOWER_CASE_COMMENT = re.compile(r"\S[ \t]+(?:# ?|// ?|-- )(?!type:|reviewbot:|noqa|go:)[a-z]")
 _SEVERITY = ["nothing", "ambiguous", "affected", "likely", "breaks"]
 _UNRELATED_FILES = {
     ".py": "def unrelated_total():\n    return NUMBER\n",
@@ -182,3 +183,23 @@ def _resolves(graph, path, line):
 
 def _verdict(finding):
     return "likely" if finding.likely_breaks else finding.verdict
+
+
+def check_whole_review(repo, text, **settings):
+    """Commit both sides of a sample of `check_review`'s form, run every stage, and return the review.
+
+    The lines that have a finding with a rule must be exactly those that are marked.
+    """
+    base, head, _, markers = _parse(text)
+    first = repo.commit({path: content.encode() for path, content in base.items()})
+    repo.commit(dict.fromkeys(base.keys() - head.keys()) | {path: content.encode() for path, content in head.items()})
+    with repo.open() as opened:
+        review = pipeline.review(opened, first, "HEAD", Settings(embeddings=False, **settings))
+    found = {(finding.path, finding.line): finding for finding in review.findings if finding.rule}
+    assert {place: _verdict(finding) for place, finding in found.items()} == {
+        place: marker.verdict for place, marker in markers.items()
+    }
+    for place, marker in markers.items():
+        assert marker.rule in (None, found[place].rule)
+        assert (marker.reason or "") in found[place].reason
+    return review

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from reviewbot.languages.language import Files
 from reviewbot.reviewing.model import Change, Finding, Lines, Review
+from reviewbot.reviewing.rules.leftover_name import LeftoverName
 
 MOST_SYMBOLS: Final = 8
 MOST_CALLERS: Final = 6
@@ -87,7 +88,13 @@ def questions(review: Review, base: Files, head: Files) -> list[Question]:
     changes = {change.symbol: change for change in review.changes}
     chosen: dict[str, dict[str, Finding]] = {}
     for finding in review.findings:
-        if finding.verdict != "breaks" and not finding.suppressed and finding.changed in changes:
+        # A leftover's line may set a secret, and needs no judgement.
+        if (
+            finding.verdict != "breaks"
+            and finding.rule != LeftoverName.name
+            and not finding.suppressed
+            and finding.changed in changes
+        ):
             chosen.setdefault(finding.changed, {}).setdefault(finding.caller, finding)
     return [
         _question(changes[symbol], list(by_caller.values())[:MOST_CALLERS], base, head)

@@ -23,8 +23,13 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
     if type(source.expressions[subject]) is Name and source.modules.has_submodule(source.path, missing.name):
         yield doubt("importing the submodule `{}` binds that name", missing.name)
     searched = list(dict.fromkeys(_searched(resolver, source, subject, set())))
-    if _is_assigned(resolver, source, missing.name, searched):
-        yield doubt("other code assigns `{}` to a module", missing.name)
+    yield from module_doubts(resolver, source, missing.name, searched)
+
+
+def module_doubts(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> Iterator[Doubt]:
+    """Yield why one of these modules may have a name at run time that it does not bind."""
+    if _is_assigned(resolver, like, name, searched):
+        yield doubt("other code assigns `{}` to a module", name)
     for module in searched:
         for running in _run_on_import(resolver, module):
             yield (
@@ -32,7 +37,7 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
                 if running.index
                 else doubt("the module may add names itself")
             )
-        for holder in (member.holder for member in module.symbols.get(missing.name, ())):
+        for holder in (member.holder for member in module.symbols.get(name, ())):
             if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
                 yield doubt("a decorator of {} may put its members in the module", label(holder))
 

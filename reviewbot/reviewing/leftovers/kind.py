@@ -1,0 +1,75 @@
+"""Finds the leftovers of the names that no parser calls a symbol. Each kind is a few patterns, in `kinds/`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from reviewbot.reviewing.leftovers.gone import Gone, Leftover
+from reviewbot.reviewing.leftovers.hits import Hit, Test
+from reviewbot.reviewing.leftovers.places import Place
+from reviewbot.reviewing.leftovers.search import Search
+from reviewbot.reviewing.model import Anchor
+from reviewbot.reviewing.rules.leftover_name import LeftoverName
+
+
+class Kind(NamedTuple):
+    """A sort of name. What gives it meaning is its definition, so for a variable that is set, that is the read."""
+
+    noun: str
+    shape: str
+    """A pattern for the whole name."""
+    defines: Test
+    uses: Test
+    summary: str
+    """What follows the name in a headline: "is no longer read"."""
+    verb: str
+    """What a use still does: "sets"."""
+    keeps: Test | None = None
+    """Whether a line that is no use may still define the name. By default, any line of code may."""
+    documents: Test = lambda _: False
+    """Whether a document or a comment speaks of the definition."""
+    belongs: Callable[[Hit, Hit], bool] = lambda _definition, _use: True
+    """Whether a use is of this definition, and not of a namesake."""
+    beside: tuple[str, ...] = ("",)
+    """Words of which a file must hold one to be searched, for names that may be common."""
+    home: str = ""
+    """A pattern for the files that are searched whatever words they hold."""
+    prefix: str = ""
+
+
+def removed_definitions(search: Search, kind: Kind) -> Iterator[Hit]:
+    """Yield the definitions on the removed lines, without repeats."""
+    seen = set()
+    for change in search.edited_code:
+        for hit in search.removed(change, kind.shape):
+            if (hit.path, hit.text.strip(), hit.name) not in seen and kind.defines(hit) and not hit.is_remark:
+                seen.add((hit.path, hit.text.strip(), hit.name))
+                yield hit
+
+
+def leftovers(search: Search, kind: Kind, definition: Hit) -> list[Leftover]:
+    """Return the uses of a removed definition, unless anything in the head may still define its name."""
+    name = definition.name
+    searched = [hit for word in kind.beside for hit in search.hits(name, word)]
+    searched += [hit for path in search.paths_like(kind.home) for hit in search.hits_in(path, name)]
+    found = {(hit.path, hit.line, hit.start): hit for hit in searched}
+    hits = [hit for hit in found.values() if _is_whole(hit, kind.shape) and hit.place is not Place.PATTERNS]
+    code = [hit for hit in hits if not hit.is_remark]
+    defining = {hit.place for hit in code if kind.defines(hit)}
+    uses = [hit for hit in code if hit.place is not Place.FOREIGN and kind.uses(hit)]
+    others = [hit for hit in code if hit.place is Place.CODE and hit not in uses]
+    if defining - {Place.TEST} or any(map(kind.keeps or bool, others)):
+        return []
+    if any(map(search.is_added, uses)):
+        return []  # The author writes the name anew, and so knows of a definition that cannot be seen.
+    uses = [hit for hit in uses if hit.place not in defining]
+    uses += [hit for hit in hits if hit.place is Place.PROSE and kind.documents(hit)]
+    shown = kind.prefix + name
+    gone = Gone(
+        f"{definition.path}::{shown}", kind.noun, kind.summary, Anchor(definition.path, definition.line, "base")
+    )
+    return [Leftover(gone, hit, LeftoverName(kind.verb, shown)) for hit in uses if kind.belongs(definition, hit)]
+
+
+def _is_whole(hit: Hit, shape: str) -> bool:
+    return any(match.span() == (hit.start, hit.end) for match in re.finditer(shape, hit.text))

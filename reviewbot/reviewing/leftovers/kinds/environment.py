@@ -1,0 +1,78 @@
+"""Environment variables: no longer read and still set, or no longer set and still read."""
+
+import re
+from typing import Final
+
+from reviewbot.reviewing.leftovers.hits import Hit, either, written
+from reviewbot.reviewing.leftovers.kind import Kind
+
+_NAME = r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b"
+_OF_OTHER_PROGRAMS = re.compile(
+    r"(?:ACTIONS|ANDROID|AWS|AZURE|CARGO|CGO|CI|CMAKE|COMPOSE|DBUS|DEBIAN|DOCKER|DYLD|GH|GIT|GITHUB|GOOGLE|HF|HTTPS?|JAVA"
+    r"|LC|LD|MARIADB|MYSQL|NODE|NPM|OMP|OTEL|PIP|PKG|POETRY|POSTGRES|PYTEST|QT|RUNNER|RUST|SSH|SSL|UV|XDG|YARN)_"
+    r"|NO_(?:PROXY|COLOR)$|DJANGO_SETTINGS_MODULE|FLASK_(?:APP|DEBUG)|VIRTUAL_ENV|SOURCE_DATE_EPOCH|WEB_CONCURRENCY"
+)
+"""Tools and libraries set and read these, whatever the repository does."""
+_SETTING_FILES = (
+    r"(?:^|/)(?:[^/.]+|\.env[^/]*|(?:Docker|Container|Make)file[^/]*)$"
+    r"|\.(?:env|ya?ml|toml|ini|cfg|conf|json|sh|bash|service|mk|tf|example|sample|template|dist)$"
+)
+
+_read_by_code = written(
+    r"(?i:(?<!set)(?<!put)(?<!stub)(?<!del)env(?:iron)?(?:_?var)?(?:\.\w+|::var\w*)?)(?<!setdefault)(?<!pop)"
+    r"(?:\(\s*Q§Q|\[Q§Q\](?!\s*=[^=]))",
+    r"\benv\.§(?!\s*=[^=])",
+    r"Q§Q\s+(?:not\s+)?in\s+(?:os\.)?environ",
+    r"\benv:\"§",
+)
+_expanded = written(r"\$[{(]?§", within=_SETTING_FILES)
+_read_by_helper = written(r"\b_*(?:get|read|parse)\w*\(\s*Q§Q")
+_set_by_code = written(
+    r"(?i:(?:set|put|stub)_?(?:env|var)|environ\.setdefault)\s*\(\s*Q§Q", r"\benv(?:iron)?(?:\.§|\[Q§Q\])\s*=[^=]"
+)
+_exported = either(
+    written(r"\b(?:export|ENV|ARG|-e|--env|--build-arg)\s+Q?§", r"Environment=Q?§=", within=_SETTING_FILES),
+    written(r"^\s*(?:-\s*)?Q?§Q?\s*[:=]", r"\bname:\s*Q?§Q?\s*$", within=r"\.(?:ya?ml|env)$|(?:^|/)\.env[^/]*$"),
+)
+_assigned = written(r"(?:^|[\s\"'])§Q?\s*[:?+]?=", r"^\s*Q?§Q?\s*:", r"\b(?:for|read)\s.*§", within=_SETTING_FILES)
+_has_fallback = written(
+    r"§Q\s*,", r"\.get\(\s*Q§", r"§Q?[\])]?\s*(?:\|\||\?\?|or\b|[=!]=)", r"\{§:?[-=+]", r"\bif\b.*§"
+)
+
+
+def _is_read(hit: Hit) -> bool:
+    return _read_by_code(hit) or _expanded(hit) or _read_by_helper(hit)
+
+
+def _is_own(definition: Hit, _use: Hit) -> bool:
+    return not _OF_OTHER_PROGRAMS.match(definition.name)
+
+
+def _sets_for(read: Hit, setting: Hit) -> bool:
+    """Return whether a setting served a read. What one script expands, it may also have set for the tools it runs."""
+    return _is_own(read, setting) and not (_expanded(read) and setting.path == read.path and _exported(setting))
+
+
+KINDS: Final = (
+    Kind(
+        "environment variable",
+        _NAME,
+        defines=_is_read,
+        uses=either(_exported, _assigned, _set_by_code),
+        summary="is no longer read",
+        verb="sets",
+        documents=lambda _: True,
+        belongs=_sets_for,
+    ),
+    Kind(
+        "environment variable",
+        _NAME,
+        defines=either(_exported, _set_by_code),
+        uses=lambda hit: (_read_by_code(hit) or _expanded(hit)) and not _has_fallback(hit) and not _assigned(hit),
+        summary="is no longer set",
+        verb="reads",
+        keeps=lambda hit: _assigned(hit) or not _is_read(hit),
+        documents=lambda _: True,
+        belongs=lambda setting, use: _is_own(setting, use) and (not use.is_remark or _set_by_code(setting)),
+    ),
+)

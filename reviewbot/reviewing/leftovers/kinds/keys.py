@@ -1,0 +1,49 @@
+"""Keys of dictionaries and of configuration: read with no writer left, or configured with no reader left."""
+
+import re
+from typing import Final
+
+from reviewbot.reviewing.leftovers.hits import Hit, either, written
+from reviewbot.reviewing.leftovers.kind import Kind
+from reviewbot.reviewing.leftovers.places import CONFIGS, TEMPLATES
+
+_NAME = r"(?<![\w-])(?:[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+)(?![\w-])"
+_OF_TOOLS = re.compile(
+    r"(?:^|/)(?:\.|package\.json|pyproject\.toml|Cargo\.toml|[jt]sconfig)|(?i:openapi|swagger|schema)"
+)
+
+_is_configured = written(r"^\s*(?:-\s+)?Q?§Q?\s*[:=]", within=CONFIGS)
+_is_entry = written(r"(?:^|[{,])\s*Q§Q\s*:", r"\[Q§Q\]\s*=[^=]", r"\.setdefault\(\s*Q§Q")
+_is_indexed = written(r"[\w\])]\[Q§Q\](?!\s*=[^=])")
+_is_looked_up = either(_is_indexed, written(r"(?i:\.get_?(?:int|bool|boolean|float|string)?)\((?:Q\w+Q,\s*)?Q§Q"))
+is_rendered: Final = written(r"\{[{%](?:(?![%}]\})[^\"'])*(?<![\w|-])§(?!\s*=[^=])", within=TEMPLATES)
+_is_bound_in_template = written(r"\b(?:as|for|set|block|macro)\s+(?:\w+,\s*)*§")
+
+
+def _is_setting(hit: Hit) -> bool:
+    return _is_configured(hit) and not _OF_TOOLS.search(hit.path)
+
+
+def _is_read(hit: Hit) -> bool:
+    return _is_indexed(hit) or (is_rendered(hit) and not _is_bound_in_template(hit))
+
+
+KINDS: Final = (
+    Kind(
+        "key",
+        _NAME,
+        defines=either(_is_entry, _is_setting),
+        uses=either(_is_read, written(r"\.get\(\s*Q§Q\s*\)")),
+        summary="is no longer written",
+        verb="reads",
+    ),
+    Kind(
+        "config key",
+        _NAME,
+        defines=_is_looked_up,
+        uses=_is_setting,
+        summary="is no longer read",
+        verb="sets",
+        documents=written(r"^\s*Q?§Q?\s*[:=]"),
+    ),
+)

@@ -1,0 +1,44 @@
+"""Names that a keyword declares in a file that no parser reads: macros, mixins, and variables of style sheets."""
+
+from typing import Final
+
+from reviewbot.reviewing.leftovers.hits import either, written
+from reviewbot.reviewing.leftovers.kind import Kind
+from reviewbot.reviewing.leftovers.places import STYLES
+
+_COMPOUND = r"\b[A-Za-z][A-Za-z0-9]*(?:[-_]+[A-Za-z0-9]+)+\b|\b[a-z]+(?:[A-Z][a-z0-9]+)+\b"
+
+KINDS: Final = (
+    Kind(
+        "macro",
+        _COMPOUND,
+        defines=written(
+            r"\{%-?\s*macro\s+§", r"\{\{-?\s*define\s+Q§Q", r"^\s*(?:%define|%global|@mixin|@function|define)\s+§"
+        ),
+        uses=lambda _: True,
+        summary="is no longer defined",
+        verb="uses",
+        belongs=lambda macro, use: macro.path.rpartition(".")[2] == use.path.rpartition(".")[2] or "define" in use.text,
+    ),
+    Kind(
+        "style variable",
+        _COMPOUND,
+        defines=written(r"(?<![\w(-])--§Q?\s*[:,]"),
+        uses=written(r"var\(\s*--§\s*\)"),
+        summary="is no longer defined",
+        verb="uses",
+        keeps=written(r"(?<!var\()--§"),
+        belongs=lambda variable, _: not written(r"!important")(variable),
+        prefix="--",
+    ),
+    Kind(
+        "style variable",
+        _COMPOUND,
+        defines=written(r"^\s*\$§\s*:", within=STYLES),
+        uses=written(r"\$§(?!\s*:)", within=STYLES),
+        summary="is no longer defined",
+        verb="uses",
+        keeps=either(written(r"(?:@mixin|@function|@each|@for)\b.*\$§")),
+        prefix="$",
+    ),
+)

@@ -1,0 +1,62 @@
+"""Make targets and package scripts that are gone, and are still run."""
+
+import re
+from posixpath import dirname
+from typing import Final
+
+from reviewbot.reviewing.leftovers.hits import Hit, either, written
+from reviewbot.reviewing.leftovers.kind import Kind
+from reviewbot.reviewing.leftovers.places import MAKEFILES
+
+_MANIFEST = r"(?:^|/)package\.json$"
+_SECTION = re.compile(r'\s*"([^"]+)"\s*:\s*\{')
+
+_is_target = written(r"^(?:[\w./-]+ +)*§(?: +[\w./-]+)* *::?(?!=)", within=MAKEFILES)
+_is_prerequisite = written(r"^(?!\.PHONY)[^\s:=][^:=]*:[^=]*(?<!\S)§(?!\S)", within=MAKEFILES)
+_is_made = written(
+    r"(?:(?:^|[`;&|(:$@-]|\b(?:RUN|run|sudo))\s*(?:make|just)|\$[({]MAKE[)}])(?: +(?:-[\w-]+|\w+=\S*))* +§"
+)
+_is_key = written(r'^\s*"§"\s*:', within=_MANIFEST)
+_is_run = written(r"\b(?:npm run(?:-script)?|bun run|(?:yarn|pnpm)(?: run)?)(?: +(?:-s|--silent))? +§")
+
+
+def _is_script(hit: Hit) -> bool:
+    sections = (_SECTION.match(line) for line in reversed(hit.lines[: hit.line - 1]))
+    return _is_key(hit) and next((section[1] for section in sections if section), "") == "scripts"
+
+
+def _is_in_reach(definition: Hit, use: Hit) -> bool:
+    """Return whether a use lies in the definition's project, or names its folder."""
+    folder = dirname(definition.path)
+    return not folder or use.path.startswith(f"{folder}/") or folder in "\n".join(use.lines)
+
+
+KINDS: Final = (
+    Kind(
+        "make target",
+        r"\w[\w./-]*\w",
+        defines=_is_target,
+        uses=either(_is_made, _is_prerequisite),
+        summary="is no longer a target",
+        verb="makes",
+        keeps=lambda _: False,
+        documents=_is_made,
+        # A target that names a file may be made by a pattern's rule, or be in the repository.
+        belongs=lambda target, use: _is_in_reach(target, use) and not re.search(r"[./]", target.name),
+        beside=("make", "MAKE", "just"),
+        home=MAKEFILES,
+    ),
+    Kind(
+        "package script",
+        r"\w[\w:.-]*\w",
+        defines=_is_script,
+        uses=_is_run,
+        summary="is no longer a script",
+        verb="runs",
+        keeps=_is_key,  # `yarn NAME` also runs a dependency's program.
+        documents=_is_run,
+        belongs=_is_in_reach,
+        beside=("npm", "yarn", "pnpm", "bun"),
+        home=_MANIFEST,
+    ),
+)

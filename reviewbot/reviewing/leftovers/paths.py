@@ -1,0 +1,237 @@
+"""Finds the lines that still name a deleted or moved file or folder: by its full path, a relative one, or a tail."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath
+from typing import NamedTuple
+
+from reviewbot.config.settings import path_matcher
+from reviewbot.facts import MODULE_NAME
+from reviewbot.index import SnapshotFiles
+from reviewbot.resolve.doubt import Doubt
+from reviewbot.reviewing.leftovers import file_reads
+from reviewbot.reviewing.leftovers.gone import Gone, Leftover
+from reviewbot.reviewing.leftovers.hits import Hit
+from reviewbot.reviewing.leftovers.places import MAKEFILES, Place, place_of
+from reviewbot.reviewing.leftovers.search import Search, TooCommonError
+from reviewbot.reviewing.model import Anchor
+from reviewbot.reviewing.rules.leftover_name import LeftoverName
+from reviewbot.reviewing.rules.missing_file import MissingFile
+
+_FOLDERS_BEFORE = re.compile(r"[\w.@+/-]*$")
+_REST = re.compile(r"(?:[\w@+/-]|\.(?=\w))*")
+_PINNED_URL = re.compile(r"://(?!\S*/(?:main|master|develop|HEAD)/)\S*$")
+_COMPOUND = re.compile(r"[A-Za-z0-9][-_][A-Za-z0-9]|[a-z][A-Z]")
+_FILE_TARGET = r"^\w[\w/-]*\.[\w.]+(?= *:(?!=))"
+_CONFIGURED = ".in"
+"""A build makes `name` from `name.in`."""
+
+
+class Removal(NamedTuple):
+    path: str
+    gone: Gone
+    is_folder: bool = False
+    is_output: bool = False
+    """No commit held it: the build made it."""
+
+
+class _Match(Enum):
+    EXACT = auto()
+    TAIL = auto()
+    LOOSE = auto()
+
+
+class Paths:
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._moves = {old: new for old, new in search.changed if old and old != new}
+
+    def removals(self) -> Iterator[Removal]:
+        """Yield the folders that are gone, then the files, then what the build no longer makes."""
+        moves = {
+            old: new for old, new in self._moves.items() if place_of(old) is not Place.RECORD and self._is_gone(old)
+        }
+        folders: dict[str, str] = {}
+        for path in moves:
+            for folder in _folders_of(path):
+                if self._is_gone(folder):
+                    folders.setdefault(folder, path)
+        for path, new in moves.items():
+            summary = f"moved from `{path}`" if new else "was deleted"
+            gone = Gone(f"{new or path}::{MODULE_NAME}", "file", summary, Anchor(path, 1, "base"))
+            yield Removal(path, gone)
+            if path.endswith(_CONFIGURED) and self._is_gone(output := path.removesuffix(_CONFIGURED)):
+                yield Removal(output, gone, is_output=True)
+        for folder, first in folders.items():
+            gone = Gone(f"{first}::{folder}/", "folder", "no longer exists", Anchor(first, 1, "base"))
+            yield Removal(folder, gone, is_folder=True)
+        for change in self._search.edited_code:
+            for hit in (
+                self._search.removed(change, _FILE_TARGET) if re.search(MAKEFILES, change.old_path or "") else ()
+            ):
+                if self._is_gone(hit.name) and hit.name not in self._search.base.paths:
+                    gone = Gone(
+                        f"{hit.path}::{hit.name}",
+                        "make target",
+                        "is no longer made",
+                        Anchor(hit.path, hit.line, "base"),
+                    )
+                    yield Removal(hit.name, gone, is_output=True)
+
+    def leftovers(self, removal: Removal) -> list[Leftover]:
+        path = removal.path
+        if self._is_now_ignored(path):
+            return []
+        hits = [_widened(hit) for hit in self._hits(removal) if hit.place is not Place.FOREIGN]
+        matches = {hit: match for hit in [*hits, *self._links(path)] if (match := self._match(removal, hit))}
+        if any(file_reads.is_written(hit) and not hit.is_remark for hit in matches):
+            return []
+        return [
+            Leftover(removal.gone, hit, self._rule(removal, hit, match))
+            for hit, match in matches.items()
+            if not (self._search.is_added(hit) and not file_reads.is_read(hit)) and not file_reads.is_cleared(hit)
+        ]
+
+    def _hits(self, removal: Removal) -> list[Hit]:
+        """Search for the last name or, where that is common, for the last two."""
+        try:
+            return self._search.hits(basename(removal.path))
+        except TooCommonError:
+            return self._search.hits("/".join(removal.path.split("/")[-2:]))
+
+    def _links(self, path: str) -> Iterator[Hit]:
+        for link, target in self._link_targets.items():
+            if normpath(join(dirname(link), target)) == path:
+                yield Hit(link, place_of(link), [target], 1, 0, len(target))
+
+    def _match(self, removal: Removal, hit: Hit) -> _Match | None:
+        """Return how a written path means the removed one, or None if it does not, or may mean one that exists."""
+        if _PINNED_URL.search(hit.before + hit.name) or _is_part_of_more(hit) or _may_be_a_sample(removal, hit):
+            return None
+        written, path = hit.name.rstrip("/"), removal.path
+        relative = normpath(join(dirname(hit.path), written.lstrip("/")))
+        tail = re.sub(r"^(?:\.{0,2}/)+", "", written)
+        is_anchored = not written.startswith("/") or hit.place is Place.PATTERNS
+        if relative in self._present or not tail:
+            return None
+        if "/" in written and relative == path and is_anchored and not removal.is_folder:
+            return _Match.EXACT
+        if self._is_present_tail(tail) and not self._has_only_gone_deeper(path, hit):
+            return None
+        if removal.is_folder:
+            inside = [whole for whole in (tail, relative) if f"{whole}/".startswith(f"{path}/")]
+            is_inside = bool(inside) and (hit.place is Place.PATTERNS or not self._is_now_ignored(inside[0]))
+            return _Match.LOOSE if is_inside and "/" in hit.name and (is_anchored or "/" in path) else None
+        if "/" not in tail and not _is_telling(hit, is_beside=relative == path):
+            return None
+        if is_anchored and path in (relative, written.removeprefix("./")):
+            return _Match.EXACT
+        if path.endswith(f"/{tail}") and not written.startswith("../"):
+            return _Match.TAIL
+        return _Match.LOOSE if "/" in path and f"/{tail}".endswith(f"/{path}") else None
+
+    def _rule(self, removal: Removal, hit: Hit, match: _Match) -> LeftoverName | MissingFile:
+        if hit.path in self._link_targets:
+            return LeftoverName("links to", hit.name)
+        if match is _Match.LOOSE or removal.is_output or hit.place is Place.PATTERNS or not file_reads.is_read(hit):
+            return LeftoverName("names", hit.name)
+        return MissingFile(hit.name, doubt=file_reads.guard(hit) or self._doubt(removal.path, hit, match))
+
+    def _doubt(self, path: str, hit: Hit, match: _Match) -> Doubt | None:
+        head = self._search.head
+        stem = join(dirname(path), basename(path).partition(".")[0])
+        new = self._moves.get(path) or ""
+        if (
+            _is_ignored(head, path)
+            or new.startswith(f"{stem}.")
+            or any(other.startswith(f"{stem}.") for other in head.paths)
+        ):
+            return Doubt("a build may make it")
+        # Only an application's own folder of templates cannot be standing in for a library's.
+        app = hit.name.partition("/")[0]
+        is_searched_for = match is _Match.TAIL and not f"/{path}".endswith(f"/{app}/templates/{hit.name}")
+        if is_searched_for or self._is_present_tail(path):
+            return Doubt("it may be found elsewhere")
+        return None
+
+    def _has_only_gone_deeper(self, path: str, hit: Hit) -> bool:
+        """Return whether a file's old path is the tail of its new one, and is written outside the new folders."""
+        new = self._moves.get(path) or ""
+        is_outside = new.endswith(f"/{path}") and not hit.path.startswith(new.removesuffix(path))
+        return is_outside and hit.name.removeprefix("./") == path and file_reads.is_read(hit)
+
+    def _is_now_ignored(self, path: str) -> bool:
+        """Return whether the change has git ignore a path, which is then built or private, and not gone."""
+        return _is_ignored(self._search.head, path) and not _is_ignored(self._search.base, path)
+
+    def _is_gone(self, path: str) -> bool:
+        head = self._search.head.snapshot
+        return path not in self._present and not any(
+            folder in head.links or folder in head.submodules for folder in _folders_of(path)
+        )
+
+    def _is_present_tail(self, tail: str) -> bool:
+        return bool(self._last_names[basename(tail)]) and any(f"/{path}".endswith(f"/{tail}") for path in self._present)
+
+    @cached_property
+    def _present(self) -> set[str]:
+        """The head's files, links, submodules and folders, and what its build makes from `.in` files."""
+        head = self._search.head.snapshot
+        files = {*head.blobs, *head.links, *head.submodules}
+        folders = {above for folder in set(map(dirname, files)) for above in _folders_of(f"{folder}/")}
+        return files | folders | {path.removesuffix(_CONFIGURED) for path in files}
+
+    @cached_property
+    def _last_names(self) -> Counter[str]:
+        return Counter(map(basename, self._present))
+
+    @cached_property
+    def _link_targets(self) -> dict[str, str]:
+        head = self._search.head.snapshot
+        targets = {link: head.objects.read(blob) for link, blob in head.links.items() if blob}
+        return {link: target.decode(errors="replace") for link, target in targets.items() if isinstance(target, bytes)}
+
+
+def _is_part_of_more(hit: Hit) -> bool:
+    return hit.before.endswith("\\") or hit.after.startswith(("*", "{", "$"))
+
+
+def _may_be_a_sample(removal: Removal, hit: Hit) -> bool:
+    """Return whether a test may hold the path only as data."""
+    is_of_tests = place_of(removal.path) in (Place.TEST, Place.FOREIGN) or "templates/" in removal.path
+    return hit.place is Place.TEST and not (is_of_tests or hit.is_remark or file_reads.is_read(hit))
+
+
+def _is_telling(hit: Hit, *, is_beside: bool) -> bool:
+    """Return whether a name with no folder means one file. Many projects have a `setup.py`, and `lint` is a word."""
+    if file_reads.is_read(hit) or (is_beside and hit.place is Place.PATTERNS):
+        return True
+    return "." in hit.name and (is_beside or bool(_COMPOUND.search(hit.name)))
+
+
+def _folders_of(path: str) -> list[str]:
+    return [path[: slash.start()] for slash in re.finditer("/", path)]
+
+
+def _widened(hit: Hit) -> Hit:
+    """Return the whole path around a hit. A variable before it, as in `$ROOT/bin/run`, leaves a leading slash."""
+    before, rest = _FOLDERS_BEFORE.search(hit.before), _REST.match(hit.after)
+    start = hit.start - len(before[0] if before else "")
+    if hit.text[:start].endswith("$") and "/" in hit.text[start : hit.start]:
+        start = hit.text.index("/", start)
+    return replace(hit, start=start, end=hit.end + len(rest[0] if rest else ""))
+
+
+def _is_ignored(files: SnapshotFiles, path: str) -> bool:
+    for folder in ("", *_folders_of(path)):
+        if (listing := join(folder, ".gitignore")) in files.paths:
+            try:
+                if path_matcher(tuple(files.lines(listing)))(path[len(folder) :].lstrip("/")):
+                    return True
+            except ValueError:  # Git accepts some patterns that the library refuses.
+                return True
+    return False

@@ -1,0 +1,170 @@
+"""Runs each search for leftovers, and adds what they find to a review."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+from reviewbot.config import Settings
+from reviewbot.facts import MODULE_NAME
+from reviewbot.reviewing import verdict
+from reviewbot.reviewing.changes import lines_of
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.leftovers import dotted, kind, sweeps, symbols, tables
+from reviewbot.reviewing.leftovers.gone import Gone, Leftover
+from reviewbot.reviewing.leftovers.hits import Hit
+from reviewbot.reviewing.leftovers.kinds import KINDS
+from reviewbot.reviewing.leftovers.paths import Paths
+from reviewbot.reviewing.leftovers.places import Place
+from reviewbot.reviewing.leftovers.search import Search, TooCommonError
+from reviewbot.reviewing.model import Change, Finding, Gap, Mention, Review
+from reviewbot.reviewing.rule import BreakRule
+
+_CONFIDENCE = 0.8
+_MOST_NAMES = 2000
+_LONGEST_CODE = 300
+_MARKER = re.compile(r"reviewbot:\s*ignore", re.IGNORECASE)
+_ABOUT_THE_PAST = re.compile(
+    r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
+    r"|\b(?:based on|adapted|copied|derived|taken from)\b"
+)
+
+
+def add_leftovers(review: Review, search: Search, comparison: Comparison, settings: Settings) -> None:
+    """Add a finding for each line of code that keeps an old name, and a stale mention for each line of prose."""
+    searches = _searches(search, comparison)
+    report = _Report(review, search, comparison, settings)
+    for find in islice(searches, _MOST_NAMES):
+        try:
+            leftovers = find()
+        except TooCommonError:
+            continue
+        for leftover in leftovers:
+            report.add(leftover)
+    if next(searches, None):
+        reason = (
+            f"only {_MOST_NAMES:,} of the names that the change removes were searched for in strings and other text"
+        )
+        review.gaps.append(Gap(search.changed[0].path, reason, routine=True, cause="limit"))
+    report.finish()
+
+
+def _searches(search: Search, comparison: Comparison) -> Iterator[Callable[[], list[Leftover]]]:
+    """Yield a search for each name that is gone, the surest first."""
+    paths = Paths(search)
+    yield from (partial(paths.leftovers, removal) for removal in paths.removals())
+    yield from (partial(dotted.leftovers, search, comparison, lost) for lost in dotted.lost(comparison))
+    yield from (partial(tables.leftovers, search, drop) for drop in tables.dropped(search, comparison))
+    yield from (partial(symbols.leftovers, search, comparison, edit) for edit in symbols.removed(comparison))
+    for sort in KINDS:
+        yield from (partial(kind.leftovers, search, sort, hit) for hit in kind.removed_definitions(search, sort))
+    yield from (partial(sweeps.leftovers, search, sweep) for sweep in sweeps.sweeps(search))
+
+
+class _Report:
+    def __init__(self, review: Review, search: Search, comparison: Comparison, settings: Settings) -> None:
+        self._review, self._search, self._comparison, self._settings = review, search, comparison, settings
+        self._changes = {change.symbol: change for change in review.changes}
+        self._taken = {
+            (found.path, found.line) for found in review.findings if found.rule and found.verdict != "ambiguous"
+        }
+        """The lines of which something is already said."""
+        self._findings: list[Finding] = []
+        self._names: dict[str, set[str]] = {}
+        """By path, the words that are reported in it."""
+
+    def add(self, leftover: Leftover) -> None:
+        gone, hit, _ = leftover
+        if (hit.path, hit.line) in self._taken or (hit.is_remark and not self._is_stale(leftover)):
+            return
+        self._taken.add((hit.path, hit.line))
+        self._names.setdefault(hit.path, set()).update(re.findall(r"\w+", hit.name))
+        symbol = self._change_for(gone).symbol
+        if hit.is_remark:
+            text = hit.text.strip()[:_LONGEST_CODE]
+            self._review.mentions.append(Mention(path=hit.path, line=hit.line, changed=symbol, stale=True, text=text))
+        else:
+            self._findings.append(self._finding(leftover, symbol))
+
+    def finish(self) -> None:
+        """Put the findings in place of the vaguer ones on their lines, and of the gaps that only say the same."""
+        review = self._review
+        places = {(found.changed, found.path, found.line) for found in self._findings}
+        kept = [found for found in review.findings if (found.changed, found.path, found.line) not in places]
+        review.findings = kept + self._findings
+        review.gaps = [gap for gap in review.gaps if not self._is_answered(gap)]
+
+    def _is_answered(self, gap: Gap) -> bool:
+        held = re.match(r"holds (.*), and was not read", gap.reason)
+        return bool(held and not gap.hides and {*re.findall(r"`(.+?)`", held[1])} <= self._names.get(gap.path, set()))
+
+    def _is_stale(self, leftover: Leftover) -> bool:
+        gone, hit, _ = leftover
+        if gone.is_symbol and hit.place is Place.PROSE:
+            return False
+        is_accepted = self._settings.ignores_path(hit.path) or self._search.is_added(hit)
+        return not is_accepted and not _ABOUT_THE_PAST.search(hit.around(1).replace(hit.name, ""))
+
+    def _change_for(self, gone: Gone) -> Change:
+        symbol = gone.symbol
+        known = self._changes.get(symbol)
+        if known and not gone.is_symbol and {"removed", "moved", "renamed"}.isdisjoint(known.kinds):
+            # A variable is often named after the key that it is read from.
+            path, _, name = symbol.partition("::")
+            symbol = f'{path}::"{name}"'
+        if symbol not in self._changes:
+            anchor = gone.anchor
+            is_moved = symbol.partition("::")[0] != anchor.path
+            lines = anchor.line, anchor.line
+            self._changes[symbol] = Change(
+                symbol=symbol,
+                kinds=["moved" if is_moved else "removed"],
+                symbol_kind=gone.kind,
+                summary=gone.summary,
+                anchor=anchor,
+                old_symbol=f"{anchor.path}::{symbol.partition('::')[2]}" if is_moved else None,
+                old_lines=lines if anchor.side == "base" else None,
+            )
+            self._review.changes.append(self._changes[symbol])
+        return self._changes[symbol]
+
+    def _finding(self, leftover: Leftover, symbol: str) -> Finding:
+        _, hit, rule = leftover
+        fault = rule if isinstance(rule, BreakRule) else None
+        decision = verdict.decide(_CONFIDENCE, fault)
+        doubt = f", but {fault.doubt}" if fault and fault.doubt else ""
+        source = self._comparison.head.source(hit.path) if hit.path in self._search.head.sources else None
+        around = [
+            definition
+            for definition in (source.definitions if source else ())
+            if definition.is_symbol and definition.data.start_line <= hit.line <= definition.data.end_line
+        ]
+        return Finding(
+            verdict=decision.verdict,
+            changed=symbol,
+            caller=around[-1].id if around else f"{hit.path}::{MODULE_NAME}",
+            path=hit.path,
+            line=hit.line,
+            confidence=_CONFIDENCE,
+            likely_breaks=decision.likely_breaks,
+            suppressed=self._is_suppressed(hit, symbol),
+            commit=self._review.head,
+            reason=rule.explain() + doubt,
+            rule=rule.name,
+            code=_without_value(hit)[:_LONGEST_CODE],
+            caller_lines=lines_of(around[-1]) if around else (hit.line, hit.line),
+            in_diff=self._search.is_added(hit),
+            in_changed_file=any(change.new_path == hit.path for change in self._search.changed),
+            in_test=hit.place is Place.TEST,
+        )
+
+    def _is_suppressed(self, hit: Hit, symbol: str) -> bool:
+        settings = self._settings
+        is_marked = settings.allow_markers and bool(_MARKER.search(hit.around(1)))
+        return is_marked or settings.ignores_path(hit.path) or settings.ignores_symbol(symbol)
+
+
+def _without_value(hit: Hit) -> str:
+    """Return a hit's line up to the value that it gives the name, which may be a secret."""
+    assignment = re.match(r"""["'\]]*\s*[:?]?[:=](?![:=])\s*(?=\S)""", hit.after)
+    return f"{hit.text[: hit.end]}{assignment[0]}…".strip() if assignment else hit.text.strip()

@@ -1,0 +1,263 @@
+"""Lines that still hold a name whose last definition is gone."""
+
+from tests.support.reviews import check_whole_review
+
+_UNREAD_VARIABLE = """
+    #- conf.py
+    import os
+    - DIR = os.getenv("ZOO_CAMERA_DIR", "/tmp")
+    + DIR = os.getenv("ZOO_VIDEO_DIR", "/tmp")
+    #- compose.yaml
+    environment:
+      ZOO_CAMERA_DIR: hunter2       # affected [leftover-name]: still sets `ZOO_CAMERA_DIR`
+"""
+
+
+def stale(review):
+    return [(mention.path, mention.line) for mention in review.mentions if mention.stale]
+
+
+def test_a_variable_that_is_no_longer_read_is_a_change_on_its_removed_line(repo):
+    review = check_whole_review(repo, _UNREAD_VARIABLE + """
+    #- docs/setup.md
+    Set `ZOO_CAMERA_DIR`.
+    # New in 1.2
+    Added `ZOO_CAMERA_DIR`.
+    """)  # fmt: skip
+    [finding] = review.findings
+    [change] = [change for change in review.changes if change.symbol == finding.changed]
+    assert (change.symbol, change.summary) == ("conf.py::ZOO_CAMERA_DIR", "is no longer read")
+    assert (change.anchor.path, change.anchor.line, change.anchor.side) == ("conf.py", 2, "base")
+    assert finding.code == "ZOO_CAMERA_DIR: …"
+    assert stale(review) == [("docs/setup.md", 1)]
+
+
+def test_a_leftover_can_be_accepted(repo):
+    [finding] = check_whole_review(repo, _UNREAD_VARIABLE, ignore_paths=("compose.yaml",)).findings
+    assert finding.suppressed
+
+
+def test_a_variable_that_something_else_reads_is_not_left_over(repo):
+    check_whole_review(repo, """
+        #- conf.py
+        import os
+        - print(os.environ["ZOO_CAMERA_DIR"], os.environ["AWS_REGION"], os.environ["ZOO_GATE"])
+        #- start.sh
+        ls "$ZOO_CAMERA_DIR"
+        #- keys.py
+        KEYS = ["ZOO_GATE"]
+        #- .env
+        ZOO_CAMERA_DIR=/srv
+        AWS_REGION=north
+        ZOO_GATE=1
+    """)  # fmt: skip
+
+
+def test_a_variable_that_is_no_longer_set_matters_to_reads_with_no_fallback(repo):
+    check_whole_review(repo, """
+        #- Dockerfile
+        FROM python
+        - ENV ZOO_DATA_DIR=/data
+        #- conf.py
+        import os
+        DATA = os.environ["ZOO_DATA_DIR"]       # affected: still reads `ZOO_DATA_DIR`
+        CACHE = os.getenv("ZOO_DATA_DIR", "/tmp")
+    """)  # fmt: skip
+
+
+def test_a_flag_is_left_over_only_where_its_program_is_run(repo):
+    check_whole_review(repo, """
+        #- tools/sync_stock.py
+        - parser.add_argument("--dry-run", action="store_true")
+        parser.add_argument("--all")
+        #- nightly.sh
+        python tools/sync_stock.py \\
+          --dry-run             # affected: still passes `--dry-run`
+        rsync --dry-run a b
+    """)  # fmt: skip
+
+
+def test_targets_and_scripts_that_are_still_run(repo):
+    review = check_whole_review(repo, """
+        #- Makefile
+        - lint:
+        + check:
+        all: lint               # affected: still makes `lint`
+        #- package.json
+        {
+          "scripts": {
+        -   "build:web": "vite",
+        -   "eslint": "eslint .",
+            "start": "vite"
+          },
+          "devDependencies": {
+            "eslint": "9"
+          }
+        }
+        #- ci.yml
+        steps:
+          - run: make lint          # affected
+          - run: npm run build:web  # affected: still runs `build:web`
+          - run: yarn eslint
+          - name: We make lint go away
+        #- README.md
+        Run `make lint`.
+    """)  # fmt: skip
+    assert stale(review) == [("README.md", 1)]
+
+
+def test_classes_ids_and_fields_that_no_element_has(repo):
+    check_whole_review(repo, """
+        #- page.html
+        - <div id="cart-total" class="big price-tag sale-badge"><input name="gift_note"></div>
+        + <div id="basket-total"></div>
+        <div id="cart-chart"></div>     # affected: still has the empty element
+        <p class="fine-print"></p>      # affected: still has the class `.fine-print`
+        #- other.html
+        <b class="sale-badge"></b>
+        #- site.css
+        - .fine-print { color: grey }
+        .price-tag { color: red }
+        #- cart.js
+        document.getElementById("cart-total");  // affected: still selects `#cart-total`
+        $("div .price-tag").hide();             // affected: still selects `.price-tag`
+        $("[name=gift_note]").val();            // affected
+        $(".sale-badge").hide();
+        - draw(document.querySelector("#cart-chart"));
+    """)  # fmt: skip
+
+
+def test_macros_and_style_variables(repo):
+    check_whole_review(repo, """
+        #- help.html
+        - {% macro lost_token() %}Lost?{% endmacro %}
+        <h3>{{ lost_token() }}</h3>         # affected: still uses `lost_token`
+        #- theme.scss
+        - $gap-small: 2px;
+        :root {
+        -   --tag-bg: red;
+        }
+        #- tag.scss
+        a { color: var(--tag-bg) }          // affected: still uses `--tag-bg`
+        b { color: var(--tag-bg, red) }
+        i { margin: $gap-small }            // affected
+    """)  # fmt: skip
+
+
+def test_a_key_whose_last_writer_or_reader_is_gone(repo):
+    check_whole_review(repo, """
+        #- report.py
+        def row(config):
+        -     print(config["page_size"])
+        -     return {"net_total": 1, "tax_rate": 2, "name": 3}
+        +     return {}
+        def other():
+            return dict(tax_rate=2)
+        #- show.py
+        def show(row):
+            print(row["net_total"])     # affected: still reads `net_total`
+            print(row["tax_rate"], row["name"])
+        #- templates/row.html
+        {{ row.net_total }}             # affected
+        #- shop.yaml
+        page_size: 20                   # affected: still sets `page_size`
+    """)  # fmt: skip
+
+
+def test_a_value_that_its_field_is_no_longer_given(repo):
+    check_whole_review(repo, """
+        #- order.js
+        - order.state = "packed";
+        + order.state = "ready";
+        #- badge.js
+        if (order.state === "packed") show();   // affected: still compares with `packed`
+        if (reply.format === "packed") show();
+    """)  # fmt: skip
+
+
+def test_a_removed_symbol_in_templates_scripts_strings_and_comments(repo):
+    review = check_whole_review(repo, """
+        #- shop.py
+        class Invoice:
+            total = 0
+        -     due_date = None
+        -     tab_index = 0
+        - def send_receipt(): ...
+        - def flush(): ...
+        # Call `flush` first.
+        # This will flush the queue.
+        #- jobs.py
+        # Like send_receipt, but later.
+        def run(invoice, tabs):
+            getattr(invoice, "due_date")    # affected: still names `due_date`
+            print(tabs.tab_index)
+        #- bin/resend
+        from shop import *
+        send_receipt()                      # affected
+        #- templates/mail.html
+        {{ item.due_date }}                 # affected
+    """)  # fmt: skip
+    assert sorted(stale(review)) == [("jobs.py", 1), ("shop.py", 3)]
+    assert not review.gaps
+
+
+def test_a_name_that_lives_on_is_left_over_only_on_a_receiver_named_after_its_type(repo):
+    check_whole_review(repo, """
+        #- shop.py
+        class Invoice:
+            total = 0
+        -     due_date = None
+        class Loan:
+            due_date = None
+        #- templates/mail.html
+        {{ invoice.due_date }}      # affected
+        {{ loan.due_date }}
+        {{ item.due_date }}
+    """)  # fmt: skip
+
+
+def test_sql_that_names_what_a_migration_drops(repo):
+    check_whole_review(repo, """
+        #- db/migrations/0001.py
+        op.execute("SELECT nickname FROM users")
+        #- db/migrations/0002.py
+        + def upgrade():
+        +     op.drop_column("users", "nickname")
+        +     op.drop_table("coupons")
+        +     op.drop_table("carts")
+        +     op.create_table("carts")
+        + def downgrade():
+        +     op.drop_table("orders")
+        #- people.py
+        run("SELECT nickname FROM users")       # affected: still names `users.nickname`
+        #- reports.py
+        run("SELECT nickname FROM pets")
+        run("SELECT 1 FROM coupons")            # affected
+        run("SELECT 1 FROM carts JOIN orders")
+        #- shop/models.py
+        - class Review(Model): ...
+        class Order(Model): ...
+        #- grants.sql
+        GRANT SELECT ON shop_review TO web;     -- affected
+    """)  # fmt: skip
+
+
+def test_what_a_sweep_missed(repo):
+    check_whole_review(repo, """
+        #- a.yml
+        - image: hub.example/shop/old-base
+        - other: hub.example/shop/tools
+        #- b.yml
+        - image: hub.example/shop/old-base
+        #- c.yml
+        - image: hub.example/shop/old-base
+        #- d.yml
+        image: hub.example/shop/old-base        # affected
+        other: hub.example/shop/tools
+        #- pdf.py
+        - print(settings.PDF_CACHE, settings.MEDIA_URL)
+        + print(settings.SHOP_PDF_CACHE, settings.STATIC_URL)
+        #- jobs.py
+        print(settings.PDF_CACHE)               # affected: still uses `PDF_CACHE`
+        print(settings.MEDIA_URL)
+    """)  # fmt: skip
