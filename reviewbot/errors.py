@@ -25,6 +25,10 @@ class ConfigError(ReviewbotError):
     """A setting is unknown or has a bad value."""
 
 
+class EditError(ReviewbotError):
+    """A file cannot be edited as planned. Nothing was written."""
+
+
 class MissingExtraError(ReviewbotError):
     """A feature needs packages that the base install leaves out."""
 

@@ -5,6 +5,7 @@ An empty diff should cost next to nothing, and most reviews need only some stage
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from reviewbot.config import Settings
+from reviewbot.errors import ReviewbotError
 from reviewbot.git.diff import changed_files
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
@@ -19,6 +21,7 @@ from reviewbot.reviewing.model import Gap, ReachingTest, Review
 
 if TYPE_CHECKING:
     from reviewbot.index import Index, Progress
+    from reviewbot.resolve.graph.graph import Graph
     from reviewbot.resolve.scip.overlay import ScipOverlay
     from reviewbot.resolve.source import Def
     from reviewbot.reviewing.diff.comparison import Comparison
@@ -47,6 +50,7 @@ def review(
         if stages.changed:
             stages.analyse(settings.hops)
             stages.find_leftovers()
+            stages.find_fixes()
             stages.rank(vectors)
             stages.merge_with_tip()
             stages.find_tests(exhaustive=False)
@@ -126,6 +130,7 @@ class _Stages:
         result.changes, result.findings = analysis.changes, analysis.findings
         result.gaps, result.markers = analysis.gaps + result.gaps, analysis.markers
         self._definitions, self._comparison = analysis.changed_definitions, analysis.comparison
+        self._analysis = analysis
         for finding in result.findings:
             finding.commit = result.head
 
@@ -137,6 +142,20 @@ class _Stages:
 
         search = Search(self._graphs.files_of(self._base), self._graphs.files_of(self._head), self.changed)
         add_leftovers(self.result, search, self._comparison, self._settings)
+
+    def find_fixes(self) -> None:
+        if not self._analysis.broken:
+            return
+        from reviewbot.reviewing.fixes.offering import offer_fixes
+
+        try:
+            self.result.fixes = offer_fixes(self._analysis, self._with_files)
+        except ReviewbotError:
+            raise
+        except Exception as error:
+            self._graphs.base.resolver.memo.abandon()
+            self._graphs.head.resolver.memo.abandon()
+            self.result.notices.append(f"No fix is offered, because of a bug in reviewbot ({error!r:.200}).")
 
     def rank(self, vectors: VectorCache | None) -> None:
         result = self.result
@@ -204,6 +223,14 @@ class _Stages:
         from reviewbot.reviewing.selection import mark_inline
 
         mark_inline(self.result, self._settings)
+
+    def _with_files(self, texts: Mapping[str, bytes]) -> Graph:
+        """Return the graph of the head with other texts in some of its files."""
+        head = self._head
+        blobs = {**head.blobs, **{path: head.objects.add(text) for path, text in texts.items()}}
+        return self._graphs.compared_with(
+            self._base, Snapshot(head.objects, None, blobs, head.submodules), self.changed
+        )
 
     def _embedder(self, vectors: VectorCache | None) -> Embedder | None:
         if not self._settings.embeddings:

@@ -1,11 +1,46 @@
 """Decodes files into one form: UTF-8 with LF line ends and no byte order mark."""
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import NamedTuple
 
 import webencodings
 
 _SNIFFED_BYTES = 8000
 _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Replacement(NamedTuple):
+    """New text for a range of bytes in a normalised file."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Lines:
+    """Converts between offsets in bytes and positions, whose lines and columns count from 1, in characters."""
+
+    def __init__(self, data: bytes, separator: bytes = b"\n") -> None:
+        self._lines, self._separator = data.split(separator), separator
+        self.starts = [0, *accumulate(len(line) + 1 for line in self._lines[:-1])]
+
+    def line(self, number: int) -> bytes:
+        return self._lines[number - 1]
+
+    def newline(self, number: int) -> bytes:
+        """Return what ends a line or, for the last, the one before it."""
+        if len(self._lines) == 1:
+            return b"\n"
+        return b"\r\n" if self.line(min(number, len(self._lines) - 1)).endswith(b"\r") else self._separator
+
+    def position(self, offset: int) -> tuple[int, int]:
+        number = bisect_right(self.starts, offset)
+        return number, len(self.line(number)[: offset - self.starts[number - 1]].decode(errors="replace")) + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self.starts[line - 1] + len(self.line(line).decode()[: column - 1].encode())
 
 
 def decode(data: bytes) -> str | None:

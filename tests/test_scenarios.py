@@ -13,6 +13,7 @@ from tests.support.repos import run_reviewbot
 SETS = [
     ".",
     "faults",
+    "fixes",
 ]
 """The folders of benchmarks/yardsticks/scenario-cases in which every case must pass."""
 

@@ -1,6 +1,7 @@
 """Find the line on which a symbol's comment can stand. One comment outside the host's hunks can fail a whole review."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
@@ -28,6 +29,11 @@ class Diff:
                 return positions[min(lines, key=lambda line: abs(line - anchor.line))]
         return None
 
+    def line(self, path: str, line: int) -> Position | None:
+        """Return the position of a line of the head, if the hunks hold it."""
+        file = self._file(Anchor(path, line))
+        return _positions(file, "head").get(line) if file else None
+
     def _candidates(self, impact: Impact) -> Iterator[tuple[Anchor, Lines | None]]:
         if change := impact.change:
             yield change.anchor, change.new_lines if change.anchor.side == "head" else change.old_lines
@@ -41,6 +47,7 @@ class Diff:
         return self._files.get((anchor.side, anchor.path))
 
 
+@lru_cache(maxsize=16)
 def _positions(file: DiffFile, side: Side) -> dict[int, Position]:
     """Return the lines that take a comment, by number: the base's removed ones, or all of the head's in the hunks."""
     try:

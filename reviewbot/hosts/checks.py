@@ -21,6 +21,8 @@ class Annotation:
     line: int
     title: str
     message: str
+    columns: tuple[int, int] | None = None
+    """The first and last column of the name, from 1."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def annotations_of(review: Review) -> list[Annotation]:
             title = one_line(f"{name_of(finding.caller)} breaks", 120)
             message = one_line(explain(finding, impact), 1_000)
             if is_in_head(finding, review):
-                annotations.append(Annotation(finding.path, finding.line, title, message))
+                columns = (finding.column, finding.end_column - 1) if finding.column and finding.end_column else None
+                annotations.append(Annotation(finding.path, finding.line, title, message, columns))
             elif impact.change and (anchor := impact.change.anchor).side == "head":
                 site = one_line(f"The call is at {finding.path}:{finding.line} on the base branch.", 400)
                 annotations.append(Annotation(anchor.path, anchor.line, title, f"{message} {site}"))

@@ -51,9 +51,9 @@ class _Reconciliation:
     def _update_threads(self, *, may_add: bool) -> set[str]:
         """Return the symbols that now have an inline comment."""
         host = self.host
-        threads = _with_marker(host.threads(), "symbol", "fixed")
+        threads = _with_marker(host.threads(), "symbol", "fixed", "suggestion")
         diff = Diff(host.diff() if may_add else [], host.state.head)
-        plan = plan_threads(self.review, threads, self.limits, self.links, diff.position)
+        plan = plan_threads(self.review, threads, self.limits, self.links, diff)
         if plan.delete or plan.edit:
             host.require_unmoved()
         for comment in plan.delete:

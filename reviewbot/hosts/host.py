@@ -56,6 +56,8 @@ class Comment:
     """The file of an inline comment. Empty for one in the conversation."""
     touched: bool = False
     """A person replied to it or resolved it, so it is never deleted."""
+    line: int | None = None
+    """The line of the head that it is on, unless it is outdated or on a removed line."""
 
 
 class Revision(Protocol):

@@ -15,7 +15,7 @@ _MARKER = re.compile(rf"<!-- reviewbot:v{FORMAT_VERSION} (?P<kind>[a-z]+)(?: (?P
 @dataclass(frozen=True)
 class Marker:
     kind: str
-    """`symbol`, `fixed`, `review`, `summary` or `reply`."""
+    """`symbol`, `fixed`, `suggestion`, `review`, `summary` or `reply`."""
     value: str = ""
     """A symbol's key; on the summary, the head on which the host refused the inline comments; on a reply, the
     ID of the comment that it answers."""

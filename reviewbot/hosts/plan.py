@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from reviewbot.hosts.anchors import Diff
 from reviewbot.hosts.host import Comment, Position
 from reviewbot.hosts.markers import Marker, key_of, read_marker
+from reviewbot.hosts.suggestions import suggestions_of
 from reviewbot.render import comment
 from reviewbot.render.escape import code
+from reviewbot.render.fixes import patch_section
 from reviewbot.render.links import Links, url_path
 from reviewbot.reviewing.model import Review
 from reviewbot.reviewing.selection import Impact, Limits, worth_a_comment
@@ -20,34 +23,83 @@ class Plan:
     inline: set[str] = field(default_factory=set)
     """The symbols that have a comment once the plan is carried out."""
 
+    def update(self, thread: Comment, body: str) -> None:
+        if body != thread.body:
+            self.edit[thread] = body
 
-def plan_threads(
-    review: Review, threads: list[Comment], limits: Limits, links: Links, place: Callable[[Impact], Position | None]
-) -> Plan:
-    # Of two threads on one symbol, a person's comes first, and then the older.
-    existing = {_key(thread): thread for thread in sorted(threads, key=lambda thread: (thread.touched, -thread.id))}
+
+def plan_threads(review: Review, comments: list[Comment], limits: Limits, links: Links, diff: Diff) -> Plan:
+    threads = [thread for thread in comments if not _is_suggestion(thread)]
+    existing = _by_key(threads)
     current: dict[str, Impact] = {}
     for impact in worth_a_comment(review, lambda impact: key_of(impact) in existing):
         current.setdefault(key_of(impact), impact)
     kept = [thread for thread in threads if thread.touched]
-    chosen = _choose(current, existing, kept, limits, place)
+    chosen = _choose(current, existing, kept, limits, diff.position)
+    new = {key: where for key, where in chosen.items() if where}
+    live = [
+        thread
+        for thread in threads
+        if _key(thread) in current and (thread.touched or (_key(thread) in chosen and existing[_key(thread)] is thread))
+    ]
+    lines = {(where.new_path, where.new_line) for where in new.values()} | {
+        (thread.path, thread.line) for thread in live
+    }
+    suggesting = _Suggesting(review, [thread for thread in comments if _is_suggestion(thread)], lines)
+    plan = suggesting.plan(limits.total - len(kept) - len(chosen), diff)
 
-    plan = Plan(inline={current[key].symbol for key in chosen})
-    plan.create = [(where, _body(key, current[key], links)) for key, where in chosen.items() if where]
+    def body(key: str, path: str, line: int | None) -> str:
+        plan.inline.add(current[key].symbol)
+        return Marker("symbol", key).stamp(
+            comment.render(current[key], links, suggesting.blocks(current[key], path, line))
+        )
+
+    plan.create[:0] = [(where, body(key, where.new_path, where.new_line)) for key, where in new.items()]
     for thread in threads:
-        if _key(thread) in current and (
-            thread.touched or (_key(thread) in chosen and existing[_key(thread)] is thread)
-        ):
-            body = _body(_key(thread), current[_key(thread)], links)
-            plan.inline.add(current[_key(thread)].symbol)
+        if thread in live:
+            plan.update(thread, body(_key(thread), thread.path, thread.line))
         elif thread.touched:
-            body = _closed_body(thread, review)
+            plan.update(thread, _closed_body(thread, review))
         else:
             plan.delete.append(thread)
-            continue
-        if body != thread.body:
-            plan.edit[thread] = body
     return plan
+
+
+class _Suggesting:
+    """Puts each suggestion in the symbol's comment that is on its line, or else in a thread of its own."""
+
+    def __init__(self, review: Review, threads: list[Comment], commented: set[tuple[str, int | None]]) -> None:
+        self._review, self._threads = review, threads
+        self._all = suggestions_of(review)
+        self._shown = [suggestion for suggestion in self._all if (suggestion.path, suggestion.line) in commented]
+
+    def plan(self, room: int, diff: Diff) -> Plan:
+        plan, existing = Plan(), _by_key(self._threads)
+        needed: list[Comment] = []
+        apart = [suggestion for suggestion in self._all if suggestion not in self._shown]
+        for suggestion in sorted(apart, key=lambda suggestion: suggestion.key not in existing):
+            thread = existing.get(suggestion.key)
+            if len(needed) + len(plan.create) >= room:
+                break
+            if thread and (
+                thread.touched or thread.line == suggestion.line or not diff.line(suggestion.path, suggestion.line)
+            ):
+                needed.append(thread)
+                plan.update(thread, suggestion.body)
+            elif where := diff.line(suggestion.path, suggestion.line):
+                plan.create.append((where, suggestion.body))
+            else:
+                continue
+            self._shown.append(suggestion)
+        plan.delete = [thread for thread in self._threads if thread not in needed and not thread.touched]
+        return plan
+
+    def blocks(self, impact: Impact, path: str, line: int | None) -> list[str]:
+        """Return the end of a symbol's comment on this line: any suggestion for it, and the patch for the rest."""
+        unshown = {suggestion.fix for suggestion in self._all if suggestion not in self._shown}
+        suggested = {suggestion.fix for suggestion in self._shown} - unshown
+        own = [suggestion.block for suggestion in self._shown if (suggestion.path, suggestion.line) == (path, line)]
+        return [*own, *patch_section(self._review, impact.breaks, suggested)]
 
 
 def _choose(
@@ -71,8 +123,13 @@ def _key(thread: Comment) -> str:
     return marker.value if marker else ""
 
 
-def _body(key: str, impact: Impact, links: Links) -> str:
-    return Marker("symbol", key).stamp(comment.render(impact, links))
+def _by_key(threads: list[Comment]) -> dict[str, Comment]:
+    """Of two threads with one key, a person's comes first, and then the older."""
+    return {_key(thread): thread for thread in sorted(threads, key=lambda thread: (thread.touched, -thread.id))}
+
+
+def _is_suggestion(thread: Comment) -> bool:
+    return read_marker(thread.body) == Marker("suggestion", _key(thread))
 
 
 def _closed_body(thread: Comment, review: Review) -> str:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from reviewbot.languages.framework import Frameworks
     from reviewbot.languages.packed import Facts
     from reviewbot.languages.running import Command, TestCase
+    from reviewbot.languages.writing import Writer
 
 PRELUDE: Final = "<prelude>/"
 """A prelude's file has the path `<prelude>/FAMILY/NAME`. `Files.facts` and `Files.language` answer for it."""
@@ -149,6 +150,12 @@ class ModuleMap(ABC):
     def configures(self, path: str) -> bool:
         """Return whether a change to this file can alter what specifiers mean in other files."""
         return False
+
+    def writer(self, path: str) -> Writer:
+        """Return what edits a file's names and imports. Few reviews need one, so it is imported on demand."""
+        from reviewbot.languages.writing import Writer
+
+        return Writer(self.files, path)
 
     def manifest_error(self, path: str) -> str:
         """Return why a file that `configures` imports cannot be parsed, or "" if it can."""

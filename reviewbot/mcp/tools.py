@@ -208,7 +208,7 @@ def make_server(session: Session, *, allow_rename: bool = False) -> MCPServer[An
             int | None, Field(ge=1, le=1000, description="Items in each list. Default: the breaks, and a few others.")
         ] = None,
     ) -> CallToolResult:
-        """Which callers a change breaks or affects, the tests that reach it, and the documents it leaves stale."""
+        """Which callers a change breaks or affects, their fixes, the tests that reach it, and stale documents."""
         return await _result(session, call, lambda workspace: _review(workspace, base, head, limit))
 
     return server
@@ -239,6 +239,11 @@ def _review(workspace: Workspace, base: str | None, head: str | None, limit: int
     totals = {name: len(value) for name, value in msgspec.structs.asdict(review).items() if isinstance(value, list)}
     report = msgspec.to_builtins(review if limit else _shortened(review))
     report |= {name: report[name][:limit] for name in totals}
+    # Findings refer to fixes by index, so those that are listed keep theirs.
+    kept = sorted({finding["fix"] for finding in report["findings"]} - {None})
+    report["fixes"] = msgspec.to_builtins([review.fixes[index] for index in kept])
+    for finding in report["findings"]:
+        finding["fix"] = None if finding["fix"] is None else kept.index(finding["fix"])
     report |= {"totals": totals, "truncated": any(len(report[name]) < total for name, total in totals.items())}
     return _with_notices(terminal.render(review), review.notices), report
 

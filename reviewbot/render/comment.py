@@ -1,6 +1,6 @@
 """The review comment about one changed symbol: the verdict, the broken callers, and then the rest, mostly folded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from reviewbot.render.escape import code, fence, folded, one_line, prose, table
 from reviewbot.render.links import Links, tail
@@ -22,8 +22,9 @@ _STEPS = 3
 _MORE_LINES = 4
 
 
-def render(impact: Impact, links: Links) -> str:
-    return fit(lambda rows: "\n\n".join([headline(impact), *sections(impact, links, rows)]))
+def render(impact: Impact, links: Links, fixes: Sequence[str] = ()) -> str:
+    """Return the comment, which ends with the blocks in `fixes`."""
+    return fit(lambda rows: "\n\n".join([headline(impact), *sections(impact, links, rows), *fixes]))
 
 
 def fit(write: Callable[[int], str]) -> str:

@@ -37,9 +37,14 @@ def code(text: str, limit: int = 160) -> str:
 
 def fence(text: str, language: str = "") -> str:
     """Return a fenced block that `text` cannot close."""
-    text = "\n".join(_visible(line) for line in _enclosable(text).split("\n"))
+    text = _fenced(text)
     ticks = "`" * max(3, _longest_backtick_run(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
+
+
+def is_verbatim(text: str) -> bool:
+    """Return whether a fence shows text exactly, as it must for code that is to be applied."""
+    return _fenced(text) == text and "\ufffd" not in text
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -72,6 +77,10 @@ def _pieces(text: str) -> Iterator[tuple[bool, str]]:
                 stem = word.rstrip(",.;")
                 yield True, stem
                 yield False, word[len(stem) :]
+
+
+def _fenced(text: str) -> str:
+    return re.sub(r"[^\t\n]+", lambda match: _visible(match[0]), _enclosable(text))
 
 
 def _visible(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from reviewbot.render import comment
 from reviewbot.render.escape import code, fence, folded, prose, table
+from reviewbot.render.fixes import patch_section
 from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
 from reviewbot.render.outcome import blocking_gaps
@@ -30,6 +31,7 @@ def render(review: Review, links: Links | None = None, *, publish_ingested: bool
             *_incomplete(review, rows),
             *_symbols(found, review, links, rows),
             *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
+            *patch_section(review, breaks),
             *_details(found, links, rows),
             *_tests(review, rows),
             *_mentions(review, links, rows, publish_ingested),
@@ -62,6 +64,7 @@ def summary(
             *([_list(broken, min(rows, _OPEN_ROWS))] if broken else []),
             *(block for impact in unplaced[:rows] for block in _in_place_of_comment(impact, links, max(1, rows // 5))),
             *comment.left_out(len(unplaced), rows),
+            *patch_section(review, [finding for impact in unplaced for finding in impact.breaks]),
             *_mentions(review, links, rows, publish_ingested, with_current=False),
             *_accepted(review, links, rows),
             *_bullets("Not seen", news, rows),

@@ -9,7 +9,7 @@ from reviewbot.render.escape import one_line
 from reviewbot.render.links import url_path
 from reviewbot.render.select import is_in_head
 from reviewbot.render.wording import explain, name_of
-from reviewbot.reviewing.model import Change, Finding, Mention, Review
+from reviewbot.reviewing.model import Change, Finding, Fix, Mention, Review
 from reviewbot.reviewing.rules import behaviour_rules, break_rules, manual_text
 from reviewbot.reviewing.selection import Impact
 
@@ -48,6 +48,12 @@ def render(review: Review) -> str:
     # GitHub ignores SARIF's `suppressions`, and would open an alert for each suppressed finding.
     findings = [finding for finding in review.findings if not finding.suppressed]
     results = [_finding(finding, changes.get(finding.changed), review) for finding in findings]
+    # A fix is given once, so that a tool can apply all those of a log.
+    for index, result in {
+        finding.fix: result for finding, result in reversed(list(zip(findings, results, strict=True)))
+    }.items():
+        if index is not None:
+            result["fixes"] = [_fix(review.fixes[index])]
     results += [_mention(mention) for mention in review.mentions if mention.stale and not mention.ingested]
     notifications = [
         *(_notification("warning", f"Not seen: {gap.path}: {gap.reason}") for gap in review.gaps),
@@ -67,6 +73,7 @@ def render(review: Review) -> str:
     ]
     run = {
         "tool": {"driver": {"name": "reviewbot", "rules": rules}},
+        "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "results": _with_fingerprints(results[:MOST_RESULTS]),
     }
@@ -84,6 +91,8 @@ def _finding(finding: Finding, change: Change | None, review: Review) -> Json:
     rule = "likely-breaks" if finding.likely_breaks and finding.verdict != "breaks" else finding.verdict
     text = explain(finding, Impact(finding.changed, change))
     location = _location(finding.path, finding.line)
+    if finding.column:
+        location["physicalLocation"]["region"] |= {"startColumn": finding.column, "endColumn": finding.end_column}
     if not is_in_head(finding, review):
         text += f" The site is {finding.path}:{finding.line} in commit {finding.commit}."
         if change:
@@ -98,6 +107,24 @@ def _finding(finding: Finding, change: Change | None, review: Review) -> Json:
         # GitHub shows a related location only where the message links to it.
         result["message"]["text"] += " See [the change](1)."
     return result
+
+
+def _fix(fix: Fix) -> Json:
+    replacements = [
+        {
+            "deletedRegion": {
+                "startLine": edit.line,
+                "startColumn": edit.column,
+                "endLine": edit.end_line,
+                "endColumn": edit.end_column,
+            },
+            "insertedContent": {"text": edit.text},
+        }
+        for edit in fix.edits
+    ]
+    change = {"artifactLocation": {"uri": url_path(fix.path), "uriBaseId": "%SRCROOT%"}, "replacements": replacements}
+    description = f"Follow the change in {fix.path}." if fix.safe else "A guess at what was meant."
+    return {"description": _message(description), "artifactChanges": [change]}
 
 
 def _mention(mention: Mention) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from reviewbot.render.fixes import mendable
 from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed
 from reviewbot.reviewing.model import Change, Finding, Mention, Review
@@ -85,7 +86,9 @@ class _Page:
     def notes(self) -> list[str]:
         review = self._review
         current = [mention for mention in review.mentions if not mention.stale]
+        mended = len(mendable(review, review.findings))
         notes = {
+            "Has a safe fix:": [f"{plural(mended, 'line')} (reviewbot local --fix, or --diff)"] if mended else [],
             "Tests that reach these changes:": self._tests(),
             "Still describes the old form:": self._mentions([mention for mention in review.mentions if mention.stale]),
             "In ingested documents:": self._mentions([mention for mention in current if mention.ingested]),

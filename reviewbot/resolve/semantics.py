@@ -50,6 +50,9 @@ class Semantics:
         self._resolver = graph.resolver
         self._last_fit: tuple[Site, Source, Fit] | None = None
 
+    def source(self, path: str) -> Source | None:
+        return self._graph.source(path)
+
     # ---- Sites
 
     def usage(self, source: Source, site: Site) -> Usage:

@@ -1,7 +1,7 @@
 """From two snapshots to what changed between them, and who depended on it."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reviewbot.config import Settings
 from reviewbot.facts import Kind
@@ -30,6 +30,8 @@ class Analysis:
     changed_definitions: dict[str, list[Def]]
     """For each change that the head still holds, its definitions there."""
     comparison: Comparison | None = None
+    broken: list[Claim] = field(default_factory=list)
+    """Each site that breaks, where a finding stands for all those on its line."""
 
 
 def analyse(
@@ -46,6 +48,7 @@ def analyse(
     claims = [claim for edit in likeliest for claim in comparison.attempt(edit, lambda _, edit: checker.claims(edit))]
     claims += [claim for edit in edits for claim in comparison.attempt(edit, direct.claims, behaviour[edit])]
     claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
+    broken = [claim for claim in claims if claim.breaks]
     claims = _most_severe(claim for claim in claims if within is None or claim.caller.path in within)
     if within is None:
         first_hop = [claim for claim in claims if _affects_indirect_callers(claim)]
@@ -61,6 +64,7 @@ def analyse(
         markers=suppression.markers,
         changed_definitions=_definitions(comparison, described),
         comparison=comparison,
+        broken=broken,
     )
 
 
@@ -114,12 +118,15 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
     caller, pairing = claim.caller, comparison.pairing
     edit = comparison.edits.of(outermost_function(caller))
     is_edited = bool(edit and caller.index and (edit.alters_code or not edit.before))
+    column, end_column = _columns(comparison, claim)
     return Finding(
         verdict=claim.decision.verdict,
         changed=claim.edit.symbol,
         caller=caller.id,
         path=caller.path,
         line=claim.line,
+        column=column,
+        end_column=end_column,
         hops=claim.hops,
         confidence=round(claim.confidence, 3),
         likely_breaks=claim.decision.likely_breaks,
@@ -134,3 +141,16 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         in_changed_file=caller.path in pairing.old_paths,
         in_test=caller.source.language.is_test_file(caller.path) or any(outer.is_test for outer in caller.outward()),
     )
+
+
+def _columns(comparison: Comparison, claim: Claim) -> tuple[int, int] | tuple[None, None]:
+    """Return the columns of the name that a claim is about, in characters."""
+    start = end = 0
+    if claim.usage and claim.usage.site.line == claim.line:
+        _, start, _, end = claim.usage.source.span(claim.usage.site)
+    elif declaration := claim.declaration:
+        start, end = declaration.data.column, declaration.data.column + len(declaration.name.encode())
+    text = "".join(comparison.head.files.lines(claim.caller.path)[claim.line - 1 : claim.line]).encode()
+    if not start < end <= len(text):
+        return None, None
+    return len(text[:start].decode(errors="replace")) + 1, len(text[:end].decode(errors="replace")) + 1

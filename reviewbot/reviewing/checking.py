@@ -141,7 +141,15 @@ class Checker:
                 own = comparison.new.type_of(declaration) if declaration.kind is Kind.EXTENSION else None
                 caller = own if own and own.source is declaration.source else declaration.symbol
                 line, decision = declaration.data.line, decide(_DECLARED, fault)
-                yield Claim(edit=edit, caller=caller, line=line, confidence=_DECLARED, decision=decision, fault=fault)
+                yield Claim(
+                    edit=edit,
+                    caller=caller,
+                    line=line,
+                    confidence=_DECLARED,
+                    decision=decision,
+                    declaration=declaration,
+                    fault=fault,
+                )
 
 
 def site_faults(code: Semantics, usage: Usage) -> list[BreakRule]:

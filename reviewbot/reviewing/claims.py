@@ -21,6 +21,7 @@ class Claim(Struct, kw_only=True):
     decision: Decision
     usage: Usage | None = None
     """None for a fault in a declaration."""
+    declaration: Def | None = None
     fault: BreakRule | None = None
     relies_on: BehaviourRule | None = None
     note: str = ""

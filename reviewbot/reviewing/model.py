@@ -69,6 +69,29 @@ class TokenUsage(Struct, kw_only=True):
         return self.input_tokens + self.cached_input_tokens + self.output_tokens
 
 
+class TextEdit(Struct, frozen=True):
+    """New text for a range of a file. Columns count characters from 1, and the end is not part of the range."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+class Fix(Struct, kw_only=True):
+    """Edits to one file of the head, to be made together. With them, its findings are gone and no break is added."""
+
+    path: str
+    safe: bool = True
+    """False for a guess at what was meant, such as a near name. That is suggested, but `--fix` does not write it."""
+    edits: list[TextEdit]
+    patch: str
+    """The same as a unified diff, with LF line ends."""
+    sha256: str
+    """Of the text that the edits apply to, as UTF-8 with LF line ends and no byte order mark."""
+
+
 class Finding(Struct, kw_only=True):
     """One site that depends on one changed symbol."""
 
@@ -77,6 +100,9 @@ class Finding(Struct, kw_only=True):
     caller: str
     path: str
     line: int
+    column: int | None = None
+    end_column: int | None = None
+    """Where the name stands on its line, if one is written: characters from 1, of which the last is not included."""
     hops: int = 1
     confidence: float
     score: float = 0.0
@@ -107,6 +133,8 @@ class Finding(Struct, kw_only=True):
     incidental: bool = False
     """The site cannot see the change, is ready for it, or only registers the symbol."""
     opinion: Opinion | None = None
+    fix: int | None = None
+    """The index in `fixes` of the one that mends it."""
 
 
 class ReachingTest(Struct, frozen=True):
@@ -159,6 +187,7 @@ class Review(Struct, kw_only=True):
     changes: list[Change] = []
     findings: list[Finding] = []
     """Complete, and in rank order."""
+    fixes: list[Fix] = []
     tests: list[ReachingTest] = []
     test_commands: list[str] = []
     tests_complete: bool = True

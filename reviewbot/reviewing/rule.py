@@ -6,9 +6,9 @@ An instance is one occurrence, held as data in the subclass's fields until it is
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -18,6 +18,10 @@ from reviewbot.resolve.semantics import Def, Doubt, Semantics, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
+from reviewbot.text import Replacement
+
+if TYPE_CHECKING:
+    from reviewbot.languages.writing import Move, Writer
 
 
 class SiteChange(NamedTuple):
@@ -29,6 +33,18 @@ class SiteChange(NamedTuple):
     then: Usage
     old: Semantics
     """The code in which `then` was resolved: the base or, for a new site, the base with the site's file put in."""
+
+
+class Repair(NamedTuple):
+    """A rule's proposal for one file. It is offered only if the code is then found to be mended."""
+
+    replacements: Sequence[Replacement] = ()
+    moves: Sequence[Move] = ()
+    """The file's language turns these into edits of imports and qualifiers."""
+    target: Def | None = None
+    """What the site must then mean. A file's repairs with one target stand or fall together."""
+    is_guess: bool = False
+    """Another repair might be the right one. It is then only suggested, and `--fix` does not write it."""
 
 
 class Rule(Struct, frozen=True):
@@ -95,6 +111,14 @@ class BreakRule(Rule, frozen=True, kw_only=True):
     def blame(self, comparison: Comparison, edit: Edit) -> Edit:
         """Return the edit that the finding is about, given the one to the site's target."""
         return edit
+
+    def fix(self, change: SiteChange, writer: Writer) -> Repair | None:
+        """Propose the repair of a site that breaks, if it has only one. `writer` edits the site's file."""
+        return None
+
+    def fix_declaration(self, comparison: Comparison, declaration: Def, writer: Writer) -> Repair | None:
+        """Propose the same for a fault that `check_declarations` found."""
+        return None
 
     def explain(self) -> str:
         """Word the fault in the caller's terms: "passes no `currency`, which is now required"."""

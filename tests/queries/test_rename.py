@@ -122,9 +122,10 @@ def test_encoding_line_ends_and_mode_stay(repo, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_a_file_that_is_not_utf8_is_refused(repo, encoding):
+def test_a_file_keeps_its_encoding(repo, encoding):
     repo.commit({"a.py": "def old(): ...  # déjà\n".encode(encoding)})
-    assert "a.py is not UTF-8" in refusal(repo, "rename", "old", "newer", "--apply")
+    ask(repo, "rename", "old", "newer", "--apply")
+    assert (repo.path / "a.py").read_bytes() == "def newer(): ...  # déjà\n".encode(encoding)
 
 
 @pytest.mark.parametrize(

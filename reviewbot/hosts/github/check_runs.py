@@ -84,6 +84,7 @@ def _batch(check: Check, start: int) -> dict[str, Any]:
             "annotation_level": "failure" if check.conclusion == "failure" else "warning",
             "title": annotation.title,
             "message": annotation.message,
+            **dict(zip(("start_column", "end_column"), annotation.columns or (), strict=False)),
         }
         for annotation in check.annotations[start:end]
     ]

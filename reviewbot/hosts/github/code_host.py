@@ -88,7 +88,16 @@ class GitHubPull(_GitHub):
         if not (ours := [comment for comment in comments if self._is_ours(comment)]):
             return []
         touched = {comment.in_reply_to_id for comment in comments} | set(self._resolved())
-        return [Comment(comment.id, comment.body, comment.path, comment.id in touched) for comment in ours]
+        return [
+            Comment(
+                comment.id,
+                comment.body,
+                comment.path,
+                comment.id in touched,
+                comment.line if comment.side == "RIGHT" else None,
+            )
+            for comment in ours
+        ]
 
     def add_comment(self, body: str) -> None:
         self._client.write("POST", self._conversation, {"body": body})

@@ -76,6 +76,8 @@ class PostedComment(Struct):
     id: int
     body: str = ""
     path: str = ""
+    line: int | None = None
+    side: str = "RIGHT"
     user: _User | None = None
     in_reply_to_id: int | None = None
 

@@ -37,6 +37,8 @@ class Runner:
 
     def annotate(self, level: str, annotation: Annotation) -> None:
         properties = f"file={_property(annotation.path)},line={annotation.line},title={_property(annotation.title)}"
+        if annotation.columns:
+            properties += ",col={},endColumn={}".format(*annotation.columns)
         _print(f"::{level} {properties}::{_data(annotation.message)}")
 
     def set_outputs(self, outputs: Mapping[str, object]) -> None:

@@ -7,11 +7,15 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname
+from typing import TYPE_CHECKING
 
 from reviewbot.languages.go.manifests import Manifest, check_manifest, folder_at, read_manifest
 from reviewbot.languages.go.variants import Header, can_build, read_header
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
+
+if TYPE_CHECKING:
+    from reviewbot.languages.writing import Writer
 
 _BUILTIN = Module("builtin", Origin.PRELUDE, (f"{PRELUDE}go/builtin.go",), "builtin")
 _STUBS = {stub.stem.replace("_", "/"): stub.name for stub in (Path(__file__).parent / "prelude").glob("*.go")}
@@ -57,6 +61,11 @@ class GoModules(ModuleMap):
         if path.startswith(PRELUDE):
             return (path,)
         return self._package(dirname(path), self._header(path), True).files
+
+    def writer(self, path: str) -> "Writer":
+        from reviewbot.languages.go.writing import GoWriter
+
+        return GoWriter(self, path)
 
     def project(self, path: str) -> str:
         manifest = self._manifest(dirname(path), "go.mod")
@@ -116,6 +125,14 @@ class GoModules(ModuleMap):
         return Module(folder or ".", Origin.REPOSITORY, tuple(members), name)
 
     # ---- Import paths
+
+    def import_path(self, folder: str) -> str:
+        """Return the path by which a folder's package is imported, or "" if that is unknown."""
+        manifest = self._manifest(folder, "go.mod")
+        module, root = (
+            (manifest.module, manifest.folder) if manifest else (min(self._roots_without_manifest, default=""), "")
+        )
+        return module and f"{module}/{folder[len(root) :].lstrip('/')}".rstrip("/")
 
     def _find_imported(self, start: str, specifier: str, in_test: bool) -> Module:
         if specifier.startswith("."):

@@ -6,9 +6,12 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, commonpath, dirname, join
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+
+if TYPE_CHECKING:
+    from reviewbot.languages.writing import Writer
 
 _STUBS: Final = f"{PRELUDE}java/"
 _BUILD_FILES: Final = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD.bazel", "BUILD")
@@ -65,6 +68,11 @@ class JavaModules(ModuleMap):
         if any(self._may_define(path, name) for path in self._unread_in(package)):
             return Module(dotted, Origin.EXTERNAL)
         return None
+
+    def writer(self, path: str) -> "Writer":
+        from reviewbot.languages.java.writing import JavaWriter
+
+        return JavaWriter(self.files, path)
 
     def project(self, path: str) -> str:
         folder = dirname(path)

@@ -9,11 +9,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname, join
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from reviewbot.facts import Space
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.python.projects import PROJECT_FILES, SourceTree, ancestors
+
+if TYPE_CHECKING:
+    from reviewbot.languages.writing import Writer
 
 PRELUDE_FOLDER = Path(__file__).parent / "prelude"
 _PRELUDE = f"{PRELUDE}python/"
@@ -104,6 +108,11 @@ class PythonModules(ModuleMap):
             return self._able_to_import(holders, folder, stem) if self.tree.is_package(folder) and folder else holders
         below = [source for source in self.files.sources if source.startswith(f"{folder}/" if folder else "")]
         return {*below, *(self.files.containing(basename(folder)) if folder else ())}
+
+    def writer(self, path: str) -> "Writer":
+        from reviewbot.languages.python.writing import PythonWriter
+
+        return PythonWriter(self, path)
 
     def project(self, path: str) -> str:
         return next((folder for folder in ancestors(dirname(path)) if folder in self.tree.projects), "")

@@ -3,14 +3,18 @@
 import posixpath
 import tomllib
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
-from reviewbot.facts import Binder, ModuleRef, Space
+from reviewbot.facts import Binder, ModuleRef, Space, Visibility
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.rust import specifiers
 from reviewbot.languages.rust.cargo import MANIFEST, Package, Packages
 from reviewbot.languages.rust.specifiers import Declaration
 from reviewbot.languages.rust.tree import ModuleTree, module_name
+
+if TYPE_CHECKING:
+    from reviewbot.languages.writing import Writer
 
 _GLOBALS = Module("std::prelude", Origin.PRELUDE, (f"{PRELUDE}rust/globals.rs",))
 _STD = Module("std", Origin.PRELUDE, (f"{PRELUDE}rust/std.rs",))
@@ -86,6 +90,11 @@ class RustModules(ModuleMap):
         found.update(other for other in self.files.containing("super") if other.startswith(below))
         return {path, *(other for other in found if other.endswith(".rs"))}
 
+    def writer(self, path: str) -> "Writer":
+        from reviewbot.languages.rust.writing import RustWriter
+
+        return RustWriter(self, path)
+
     def project(self, path: str) -> str:
         """Return the library, or else the package, whose programs and tests often load the same files."""
         root = self._tree.root(path)
@@ -123,6 +132,26 @@ class RustModules(ModuleMap):
 
     def manifest_error(self, path: str) -> str:
         return syntax_error(self.files.read(path), tomllib.loads)
+
+    def path_from(self, user: str, target: str) -> list[str]:
+        """Return the segments by which one file names another's module, as far as those are visible to it."""
+        root, package = self._tree.root(target), self._packages.holding(target)
+        is_own = root == self._tree.root(user)
+        if not root or not package:
+            return []
+        segments = [specifiers.CRATE if is_own else package.crate_name]
+        for path in reversed(self._tree.ancestors(target)[:-1]):
+            parent, declaration = self._tree.parents(path)[0]
+            facts = self.files.facts(parent)
+            bindings = [bound for bound in (facts.bindings if facts else ()) if bound.name == declaration.name]
+            reach = max(
+                (bound.visibility for bound in bindings if bound.space == Space.TYPE), default=Visibility.PUBLIC
+            )
+            is_near = is_own and (reach is Visibility.PROJECT or self.shares_package(user, parent))
+            if reach is not Visibility.PUBLIC and not is_near:
+                break
+            segments += [*declaration.folders, declaration.name]
+        return segments
 
     def _above(self, path: str, steps: int) -> Module:
         for _ in range(steps):

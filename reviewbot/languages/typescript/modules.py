@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
@@ -19,6 +20,9 @@ from reviewbot.languages.typescript.manifests import (
 )
 from reviewbot.languages.typescript.specifiers import PLAIN_SUFFIXES, TYPED_SUFFIXES, Specifiers, Target, Unresolved
 from reviewbot.languages.typescript.walker import THIS_MODULE
+
+if TYPE_CHECKING:
+    from reviewbot.languages.writing import Writer
 
 _SUFFIXES = (*TYPED_SUFFIXES, *PLAIN_SUFFIXES)
 _GLOBALS = Module("globalThis", Origin.PRELUDE, (f"{PRELUDE}typescript/globals.ts",))
@@ -177,6 +181,11 @@ class TypeScriptModules(ModuleMap):
             specifiers = set(_SPECIFIER.findall(self.files.read(path) or ""))
             self._imported[path] = {file for specifier in specifiers for file in self.resolve(path, specifier).files}
         return self._imported[path]
+
+    def writer(self, path: str) -> "Writer":
+        from reviewbot.languages.typescript.writing import TypeScriptWriter
+
+        return TypeScriptWriter(self, path)
 
     def project(self, path: str) -> str:
         paths = self.files.paths

@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 
 from reviewbot.facts import NONE, Kind, Scope, ScopeKind
+from reviewbot.languages.name_nodes import enclosing, is_key, is_shorthand
 from reviewbot.queries.answers import LeftAlone, WhyLeft
 from reviewbot.queries.occurrences import lines_matching
 from reviewbot.queries.rename.sites import Sites
-from reviewbot.queries.rename.tokens import Position, enclosing, is_key, is_shorthand
+from reviewbot.queries.rename.tokens import Position
 from reviewbot.queries.workspace import View, shortened
 from reviewbot.resolve.resolution import CONFIDENT, Status
 from reviewbot.resolve.source import Source

@@ -2,18 +2,20 @@
 
 import hashlib
 import re
-from difflib import unified_diff
+from pathlib import Path
 
 import msgspec
 
+from reviewbot.editing.files import changed_meanwhile, read_file, write_all
+from reviewbot.editing.rewrite import Rewrite, rewritten
 from reviewbot.queries.answers import LIMIT, EditedFile, LeftAlone, QueryError, Rename
 from reviewbot.queries.naming import checked, symbol_named
-from reviewbot.queries.rename.files import Rewrite, read_file, rewritten, write_all
 from reviewbot.queries.rename.leftovers import POSSIBLE_USES, leftovers
 from reviewbot.queries.rename.proof import doubts_about, prove, refuse_collision
 from reviewbot.queries.rename.sites import Sites, family_of
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.source import Def
+from reviewbot.text import Lines, Replacement, decode
 
 _PREVIEWS = "rename-preview"
 _IDENTIFIER = re.compile(r"#?(?!\d)[\w$]+")
@@ -41,10 +43,7 @@ def rename(
     family = family_of(view, subject)
     refuse_collision(view, family, new_name)
     sites, moves = Sites(view, family, new_name), _moves(view, family, new_name)
-    rewrites = [
-        rewritten(path, moves.get(path, path), read_file(view, root, path), subject.name, edits)
-        for path, edits in sorted(sites.edits.items())
-    ]
+    rewrites = [_rewrite(view, root, path, moves.get(path, path), sites) for path in sorted(sites.edits)]
     prove(view, rewrites, subject.name, new_name)
     files = [
         EditedFile(
@@ -112,7 +111,14 @@ def _possible_uses(left: list[LeftAlone]) -> list[str]:
     return [f"Lines that may use it, and are not edited: {len(uses):,}.", *uses[:_USES_QUOTED]] if uses else []
 
 
+def _rewrite(view: View, root: Path | None, path: str, new_path: str, sites: Sites) -> Rewrite:
+    data, text = read_file(root, path) if root else view.snapshot.read(path) or b"", "\n".join(view.lines(path))
+    if decode(data) != text:
+        raise changed_meanwhile(path)
+    lines, length = Lines(text.encode()), len(sites.old.encode())
+    edits = {lines.starts[line - 1] + column: new for (line, column), new in sites.edits[path].items()}
+    return rewritten(path, data, [Replacement(start, start + length, new) for start, new in edits.items()], new_path)
+
+
 def _diff(rewrite: Rewrite) -> list[str]:
-    before, after = (text.removesuffix("\n").split("\n") for text in (rewrite.old_text, rewrite.new_text))
-    lines = unified_diff(before, after, f"a/{rewrite.path}", f"b/{rewrite.new_path}", n=1, lineterm="")
-    return [f"{line}\n" for line in lines]
+    return [f"{line}\n" for line in rewrite.normalised().patch(context=1).decode().split("\n")[:-1]]

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from reviewbot.editing.rewrite import Rewrite
 from reviewbot.facts import Binder, Key, Kind, Role, Space, Visibility
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.languages.packed import Facts
 from reviewbot.queries.answers import QueryError
-from reviewbot.queries.rename.files import Rewrite
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.arguments import Invalid
 from reviewbot.resolve.graph.graph import Graph

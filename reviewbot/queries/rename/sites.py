@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from reviewbot.facts import Call, Flag, Kind, Role, Site
+from reviewbot.languages.name_nodes import enclosing, is_keyword_of, is_shorthand
 from reviewbot.queries.answers import QueryError
-from reviewbot.queries.rename.tokens import Position, Tokens, enclosing, is_keyword_of, is_shorthand
+from reviewbot.queries.rename.tokens import Position, Tokens
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.model import SymbolNode
 from reviewbot.resolve.resolution import CONFIDENT

@@ -1,11 +1,15 @@
 """The base of the rules about a call's arguments. The resolver binds them, and each rule takes one kind of refusal."""
 
+from collections.abc import Iterable
 from typing import ClassVar, Self
 
 from reviewbot.facts import NONE, Argument, Passing, Role
+from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import External, Invalid, Semantics, Usage, bind
-from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
+from reviewbot.reviewing.repairs.calls import Rebinding
+from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.spelling import counted, label, quoted, spell
+from reviewbot.text import Replacement
 
 
 class ArgumentRule(BreakRule, frozen=True):
@@ -25,6 +29,16 @@ class ArgumentRule(BreakRule, frozen=True):
     def check_change(cls, change: SiteChange) -> Self | None:
         refusal = _refusal_of_passed_results(change)
         return cls(refusal) if refusal and refusal.problem == cls.name else None
+
+    def fix(self, change: SiteChange, writer: Writer) -> Repair | None:
+        """Gather every rule's edits, since a call is refused for only the first of its faults."""
+        call = Rebinding.of(change, self.refusal.signature, writer)
+        return Repair([edit for rule in ArgumentRule.__subclasses__() for edit in rule.mend(call)]) if call else None
+
+    @classmethod
+    def mend(cls, call: Rebinding) -> Iterable[Replacement]:
+        """Return the edits that rid a call of this kind of fault."""
+        return ()
 
     @property
     def stage(self) -> Stage:

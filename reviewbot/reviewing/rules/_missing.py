@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from reviewbot.facts import Flag, Kind, Member, Role, Super, Use
 from reviewbot.languages.traits import Overloading
+from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
 from reviewbot.reviewing.diff.pairing import Pairing
-from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
+from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.spelling import label, verb, with_article
 
 _UNREAD_CODE = "code that cannot be read may supply it"
@@ -52,6 +53,12 @@ class MissingRule(BreakRule, frozen=True):
         if any(map(change.comparison.edits.may_be_unparsed, change.then.resolution.targets)):
             return replace(self, doubt=doubt("a syntax error may hide it"))
         return self
+
+    def fix(self, change: SiteChange, writer: Writer) -> Repair | None:
+        """Follow the name to what it is called now, and to where it is."""
+        from reviewbot.reviewing.repairs.names import follow
+
+        return follow(change, writer)
 
     def explain(self) -> str:
         if isinstance(self.gone, Def):

@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from msgspec.structs import replace
@@ -7,9 +8,13 @@ from reviewbot.facts import Passing
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.repairs.calls import Rebinding
 from reviewbot.reviewing.rule import SiteChange
 from reviewbot.reviewing.rules._arguments import ArgumentRule, explain_missing
 from reviewbot.reviewing.search import suspects
+from reviewbot.text import Replacement
+
+_LITERAL = re.compile(r"""-?\.?\d[\w.]*|True|False|None|true|false|null|undefined|\(\)|[br]?(["'])(?:\\.|(?!\1).)*\1""")
 
 
 class MissingArgument(ArgumentRule, frozen=True):
@@ -44,3 +49,20 @@ class MissingArgument(ArgumentRule, frozen=True):
 
     def explain(self) -> str:
         return explain_missing(self.refusal)
+
+    @classmethod
+    def mend(cls, call: Rebinding) -> Iterator[Replacement]:
+        """Pass each default that was dropped, if it is a literal: anything else may mean something else here."""
+        added, position = [], len(call.passed)
+        for old, new in call.omitted:
+            if new.default is not None or new.passing >= Passing.REST:
+                continue
+            if not old.default or not _LITERAL.fullmatch(old.default):
+                return
+            value = call.in_own_quotes(old.default)
+            if new.passing is not Passing.POSITIONAL:
+                added.append(f"{new.name}={value}")
+            elif call.parameters.index(new) == position:
+                added.append(value)
+                position += 1
+        yield from call.appended(added)

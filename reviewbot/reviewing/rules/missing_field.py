@@ -2,10 +2,12 @@ from collections.abc import Iterator
 from typing import Self
 
 from reviewbot.facts import NONE, Flag, Kind
+from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import Def, Invalid, Semantics, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.rule import Repair, SiteChange
 from reviewbot.reviewing.rules._arguments import explain_missing
 from reviewbot.reviewing.rules._types import Misfit, PatternMisfit, TypeRule, matched_fields
 from reviewbot.reviewing.search import suspects
@@ -47,3 +49,9 @@ class MissingField(TypeRule, frozen=True):
         if isinstance(self.misfit, Misfit):
             return self.misfit.explain(f"it lacks {quoted(self.misfit.names)}")
         return self.misfit.explain()
+
+    def fix(self, change: SiteChange, writer: Writer) -> Repair | None:
+        """Supply a renamed field, by renaming the key that still has its old name."""
+        from reviewbot.reviewing.repairs.fields import rename_keys
+
+        return rename_keys(change, writer)

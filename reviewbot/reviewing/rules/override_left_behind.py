@@ -3,6 +3,7 @@ from enum import Enum
 from typing import NamedTuple, Self
 
 from reviewbot.facts import NONE, Argument, Flag, Kind, Parameter, Passing
+from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import (
     CALLABLES,
     Def,
@@ -20,7 +21,7 @@ from reviewbot.resolve.semantics import (
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.doubts.sites import doubt_about_override
-from reviewbot.reviewing.rule import BreakRule
+from reviewbot.reviewing.rule import BreakRule, Repair
 from reviewbot.reviewing.rules._overrides import kept_overrides
 from reviewbot.reviewing.spelling import counted, label, quoted
 
@@ -97,6 +98,13 @@ class OverrideLeftBehind(BreakRule, frozen=True):
         if not override.source.traits.checks.checks_types and (why or needs_call):
             why = None if _has_failing_call(comparison, old[0], override, member) else why or _NO_CALL
         return cls(member, difference, doubt=why or doubt_about_override(comparison, override, member))
+
+    def fix_declaration(self, comparison: Comparison, declaration: Def, writer: Writer) -> Repair | None:
+        """Rename an override as its base was."""
+        from reviewbot.reviewing.repairs.names import rename_override
+
+        is_gone = self.difference.kind is _Kind.GONE
+        return rename_override(comparison, declaration, self.member, writer) if is_gone else None
 
     def explain(self) -> str:
         kind, names, (own, other) = self.difference

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Call, Expected, Flag, Kind, Role, Super
 from reviewbot.languages.traits import Hook
+from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import (
     TYPES,
     Def,
@@ -22,7 +23,7 @@ from reviewbot.resolve.semantics import (
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, is_local
 from reviewbot.reviewing.diff.sites import Place
-from reviewbot.reviewing.rule import BreakRule
+from reviewbot.reviewing.rule import BreakRule, Repair
 from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.spelling import counted, label, quoted
 
@@ -81,6 +82,14 @@ class Unimplemented(BreakRule, frozen=True):
         for function, interface, methods in _unfitting_lambdas(comparison, edit):
             why = doubt("another overload may take it") if _may_go_elsewhere(comparison.new, function) else None
             yield function, cls("lambda", interface, methods, doubt=why)
+
+    def fix_declaration(self, comparison: Comparison, declaration: Def, writer: Writer) -> Repair | None:
+        """Rename the member that implemented the lacking one, before that was renamed."""
+        from reviewbot.reviewing.repairs.names import rename_override
+
+        before = comparison.pairing.in_base(self.lacking[0]) if len(self.lacking) == 1 else None
+        own = [member for member in members_of(declaration) if before and member.name == before.name]
+        return rename_override(comparison, own[0], before, writer) if before and len(own) == 1 else None
 
     def explain(self) -> str:
         own, lacking = label(self.own), self.lacking

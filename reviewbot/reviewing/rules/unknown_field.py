@@ -1,6 +1,8 @@
 from typing import Self
 
+from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import Def, Invalid, Semantics, Usage
+from reviewbot.reviewing.rule import Repair, SiteChange
 from reviewbot.reviewing.rules._arguments import explain_unknown
 from reviewbot.reviewing.rules._types import Misfit, PatternMisfit, TypeRule, matched_fields
 from reviewbot.reviewing.spelling import quoted
@@ -25,3 +27,9 @@ class UnknownField(TypeRule, frozen=True):
         if isinstance(self.misfit, Misfit):
             return self.misfit.explain(f"that has no {quoted(self.misfit.names, 'or')}")
         return self.misfit.explain()
+
+    def fix(self, change: SiteChange, writer: Writer) -> Repair | None:
+        """Give each key the new name of its field."""
+        from reviewbot.reviewing.repairs.fields import rename_keys
+
+        return rename_keys(change, writer)

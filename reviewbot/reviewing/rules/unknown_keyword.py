@@ -1,4 +1,8 @@
+from collections.abc import Iterator
+
+from reviewbot.reviewing.repairs.calls import Rebinding
 from reviewbot.reviewing.rules._arguments import ArgumentRule, explain_unknown
+from reviewbot.text import Replacement
 
 
 class UnknownKeyword(ArgumentRule, frozen=True):
@@ -11,3 +15,10 @@ class UnknownKeyword(ArgumentRule, frozen=True):
 
     def explain(self) -> str:
         return explain_unknown(self.refusal)
+
+    @classmethod
+    def mend(cls, call: Rebinding) -> Iterator[Replacement]:
+        """Give each keyword the new name of its parameter."""
+        for argument, old, new in call.passed:
+            if argument.keyword and new.name != old.name:
+                yield Replacement(argument.start, argument.start + len(argument.keyword.encode()), new.name)

@@ -34,6 +34,8 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
             yield from _sites_with_unbound_names(after.source)
     if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
         yield from _sites_with_redirected_imports(comparison, before.source.modules.importers(before.path))
+    if before and after and before.path != after.path:
+        yield from _sites_with_redirected_imports(comparison, [before.path])
     if after and (not before or before.path != after.path):
         yield from _sites_with_redirected_imports(comparison, after.source.modules.importers(after.path))
 

@@ -58,6 +58,11 @@ def _apply(request, run):
         "An output needs a title and a summary": output and not (output.get("title") and output.get("summary")),
         "No more than 50 annotations are allowed": len(annotations) > 50,
         "Only 65535 characters are allowed": any(len(text.encode()) > 65_535 for text in output.values()),
+        "Columns need one line, and an end that is not before the start": any(
+            note["start_line"] != note["end_line"] or not 0 < note["start_column"] <= note["end_column"]
+            for note in annotations
+            if "start_column" in note
+        ),
         "An annotation is too long": any(
             len(note.get("title", "")) > 255 or len(note["message"].encode()) > 64_000 for note in annotations
         ),

@@ -1,7 +1,7 @@
 """Routes for reviews, inline comments and the conversation."""
 
 from tests.support.fake_github.diffs import hunk_numbers
-from tests.support.fake_github.markup import live_text
+from tests.support.fake_github.markup import live_text, suggestion_in
 from tests.support.fake_github.pulls import pull_of
 from tests.support.fake_github.repositories import user
 from tests.support.fake_github.web import Refusal, Response, Routes, page
@@ -86,6 +86,8 @@ def list_issue_comments(request, number):
 @routes("POST", "/repos/{repo}/issues/{number}/comments", needs="pull_requests:write")
 def create_issue_comment(request, number):
     _check_body(request, request.json.get("body"))
+    if suggestion_in(request.json["body"]) is not None:
+        request.github.violations.append("A suggestion works only in a comment on a line")
     return Response(pull_of(request, number).say(request.json["body"], request.token.login), 201)
 
 

@@ -12,6 +12,12 @@ _OUR_HTML = re.compile(
 )
 
 
+def suggestion_in(body):
+    """The text that a comment suggests for its line, or None."""
+    fences = [block for block in MARKDOWN.parse(body) if block.type == "fence" and block.info == "suggestion"]
+    return fences[0].content if fences else None
+
+
 def live_text(body, server_url=None):
     """Mentions, issue references, foreign links, images and HTML outside code, and folds that do not close."""
     own_link = re.compile(

@@ -4,6 +4,7 @@ import subprocess
 from contextlib import contextmanager
 
 from tests.support.fake_github.diffs import changed_files
+from tests.support.fake_github.markup import suggestion_in
 from tests.support.repos import GitRepo
 
 
@@ -165,6 +166,21 @@ class FakePull:
         self.review_comments.append(comment)
         self._follow(comment)
         return comment
+
+    def apply_suggestions(self):
+        """Commit every suggestion as one batch, and resolve their threads."""
+        files, taken = {}, set()
+        for comment in self.review_comments:
+            if (text := suggestion_in(comment["body"])) is None or comment["id"] in self.resolved:
+                continue
+            path, line = place = comment["path"], comment["line"]
+            assert comment["side"] == "RIGHT", "Applying suggestions on deleted lines is not supported"
+            assert line, "Outdated suggestions cannot be applied"
+            assert place not in taken, "Only one suggestion per line can be applied in a batch"
+            taken.add(place)
+            files.setdefault(path, [old + b"\n" for old in self._lines(self.head, path)])[line - 1] = text.encode()
+            self.resolve(comment)
+        return self.push({path: b"".join(lines)[:-1] for path, lines in files.items()})
 
     def resolve(self, comment):
         self.resolved.add(comment["id"])

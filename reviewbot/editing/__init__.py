@@ -1,0 +1,1 @@
+"""Editing files without changing their other bytes, and writing all of them or none."""

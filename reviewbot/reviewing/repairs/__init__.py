@@ -1,0 +1,1 @@
+"""What the rules need to propose a repair. `fixes` checks each proposal."""
