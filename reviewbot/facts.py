@@ -539,6 +539,8 @@ class Site(_Record):
     opening: int = 0
     closing: int = 0
     """The offsets of the brackets around a call's arguments. Both are 0 where it has none of its own."""
+    guards_only_module: bool = False
+    """Of a guarded import: the code expects that the module may be absent, but not that it may lack the name."""
 
 
 class FileFacts(_Record):

@@ -18,6 +18,7 @@ from reviewbot.git.diff import changed_files
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.reviewing.model import Gap, ReachingTest, Review
+from reviewbot.upgrades.manifests import changed_manifests
 
 if TYPE_CHECKING:
     from reviewbot.index import Index, Progress
@@ -56,6 +57,7 @@ def review(
             stages.find_tests(exhaustive=False)
             stages.find_mentions(address)
             stages.ask_claude()
+            stages.check_upgrades()
             stages.select()
     return stages.result
 
@@ -218,6 +220,12 @@ class _Stages:
 
             base, head = self._graphs.base.files, self._graphs.head.files
             add_opinions(self.result, base, head, self._settings, self._index.store)
+
+    def check_upgrades(self) -> None:
+        if self._settings.upgrades and (manifests := changed_manifests(self._base, self._head, self.changed)):
+            from reviewbot.upgrades.stage import add_upgrades
+
+            add_upgrades(self.result, manifests, self._index, self._base, self._head, self._graphs.head)
 
     def select(self) -> None:
         from reviewbot.reviewing.selection import mark_inline

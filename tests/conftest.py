@@ -13,6 +13,9 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 _OUTSIDE_SETTINGS = ("REVIEWBOT_", "GITHUB_", "GH_", "ANTHROPIC_", "GIT_", "NO_COLOR", "FORCE_COLOR")
+_PACKAGE_SETTINGS = ("pip_", "npm_config_")
+_NO_PACKAGE_INDEX = {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "npm_config_offline": "true"}
+"""So that no upgrade in a sample reaches a real index."""
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -20,9 +23,11 @@ def _own_environment(tmp_path_factory):
     """Embeddings are off unless a test turns them on, so that only their own tests need the model."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(_OUTSIDE_SETTINGS) and not name.startswith("REVIEWBOT_TEST_"):
+            if (
+                name.startswith(_OUTSIDE_SETTINGS) and not name.startswith("REVIEWBOT_TEST_")
+            ) or name.lower().startswith(_PACKAGE_SETTINGS):
                 patch.delenv(name)
-        for name, value in GIT_ENV.items():
+        for name, value in (GIT_ENV | _NO_PACKAGE_INDEX).items():
             patch.setenv(name, value)
         patch.setenv("REVIEWBOT_EMBEDDINGS", "false")
         _use_own_folders(patch, tmp_path_factory)

@@ -17,7 +17,7 @@ Reader = Callable[[str], bytes | None]
 
 POLICY_FILE: Final = ".reviewbot.toml"
 _LARGEST_FILE = 1_000_000
-_FORBID_ONLY = ("embeddings", "llm")
+_FORBID_ONLY = ("embeddings", "llm", "upgrades")
 _OPERATOR_FIELDS = (*_FORBID_ONLY, *Settings.__struct_fields__[len(Policy.__struct_fields__) :])
 _REVIEWBOT_TABLE = re.compile(r"""^[\s\[]*(?:["']?tool["']?\s*(?:\.|=.*)\s*)?["']?reviewbot\b""", re.MULTILINE)
 

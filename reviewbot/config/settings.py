@@ -47,6 +47,7 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rena
     languages: Annotated[tuple[ExtraLanguage, ...], Meta(description="More languages to read.")] = ()
     embeddings: Annotated[bool, Meta(description="Rank with embeddings. A repository can only forbid it.")] = True
     llm: Annotated[bool, Meta(description="Ask Claude for an opinion. A repository can only forbid it.")] = False
+    upgrades: Annotated[bool, Meta(description="Fetch and check upgrades. A repository can only forbid it.")] = True
 
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and path_matcher(self.exclude)(path)
@@ -80,6 +81,8 @@ class Settings(Policy, frozen=True, kw_only=True):
     max_changed_files: Annotated[_Positive, Meta(description="The most changed sources that are reviewed.")] = 5_000
     max_searched_files: Annotated[_Positive, Meta(description="The most files read for callers of bodies.")] = 2_000
     max_callers: Annotated[_Positive, Meta(description="The most sites listed for one changed symbol.")] = 20_000
+    max_upgrades: Annotated[_Positive, Meta(description="The most upgrades that one review checks.")] = 10
+    max_package_mb: Annotated[_Positive, Meta(description="The largest download from a package index.")] = 50
     parse_seconds: Annotated[_Positive, Meta(description="The longest that one file's parse may take.")] = 20
     parse_memory_mb: Annotated[int, Meta(ge=256, description="The most memory that one parser may use.")] = 2_000
     workers: Annotated[_Count, Meta(description="Processes that parse or export. 0: one a core, up to 8.")] = 0

@@ -20,6 +20,7 @@ allow-markers = false
 skip-label = ""
 embeddings = false
 llm = false
+upgrades = false
 """
 
 

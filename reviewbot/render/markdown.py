@@ -9,7 +9,7 @@ from reviewbot.render.links import Links
 from reviewbot.render.mermaid import picture
 from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.select import for_github, without_comment, without_redundant_routes
-from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed
+from reviewbot.render.wording import by_line, count_callers, name_of, plural, tally, what_changed, what_was_checked
 from reviewbot.reviewing.model import Gap, Mention, Review
 from reviewbot.reviewing.selection import Impact, impacts, overall, worth_a_comment
 
@@ -33,6 +33,7 @@ def render(review: Review, links: Links | None = None, *, publish_ingested: bool
             *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
             *patch_section(review, breaks),
             *_details(found, links, rows),
+            *_upgrades(review, rows),
             *_tests(review, rows),
             *_mentions(review, links, rows, publish_ingested),
             *_accepted(review, links, rows),
@@ -161,6 +162,10 @@ def _details(found: list[Impact], links: Links, rows: int) -> list[str]:
         blocks += comment.unproven_sections(impact, links, max(1, rows // 3))
     blocks += comment.left_out(len(unlisted), rows)
     return [folded(f"Callers of {plural(len(unlisted), 'changed symbol')}", "\n\n".join(blocks))]
+
+
+def _upgrades(review: Review, rows: int) -> list[str]:
+    return _bullets("Upgrades", [prose(what_was_checked(upgrade)) for upgrade in review.upgrades], rows)
 
 
 def _tests(review: Review, rows: int) -> list[str]:

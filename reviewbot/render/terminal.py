@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reviewbot.render.fixes import mendable
 from reviewbot.render.outcome import blocking_gaps
-from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed
+from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed, what_was_checked
 from reviewbot.reviewing.model import Change, Finding, Mention, Review
 from reviewbot.reviewing.selection import Impact, impacts, overall, worth_a_comment
 from reviewbot.text import printable
@@ -93,6 +93,7 @@ class _Page:
             "Still describes the old form:": self._mentions([mention for mention in review.mentions if mention.stale]),
             "In ingested documents:": self._mentions([mention for mention in current if mention.ingested]),
             "Also mentioned in:": self._mentions([mention for mention in current if not mention.ingested]),
+            "Upgrades:": self._capped_lines([what_was_checked(upgrade) for upgrade in review.upgrades]),
             "New ignore markers:": self._capped_lines([f"{marker.path}:{marker.line}" for marker in review.markers]),
             "Not seen:": self._capped_lines([f"{gap.path} ({gap.reason})" for gap in review.gaps if not gap.hides]),
             "Could not be reviewed:": self._capped_lines(

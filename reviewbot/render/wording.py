@@ -1,6 +1,6 @@
 """Sentences that comments, annotations and SARIF share. They are plain text, with code between backticks."""
 
-from reviewbot.reviewing.model import Finding, Mention, Opinion
+from reviewbot.reviewing.model import Finding, Mention, Opinion, Upgrade
 from reviewbot.reviewing.selection import Impact
 
 
@@ -21,6 +21,10 @@ def count_callers(findings: list[Finding]) -> int:
 def what_changed(impact: Impact) -> str:
     """Return what follows the symbol's name in a sentence."""
     return impact.change.summary if impact.change else "changed on the base branch"
+
+
+def what_was_checked(upgrade: Upgrade) -> str:
+    return f"`{upgrade.package}` from {upgrade.old} to {upgrade.new}: {plural(upgrade.uses, 'use')} checked"
 
 
 def tally(impact: Impact) -> list[str]:

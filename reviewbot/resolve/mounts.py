@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from reviewbot.languages.fingerprints import Extent, Fingerprint
@@ -45,7 +45,7 @@ def unmounted(text: str) -> str:
 
 
 class MountedFiles:
-    """Implements `Files`. A package's files count as generated: their names resolve, and their sites are not found."""
+    """Implements `Files` for a repository and its packages together."""
 
     def __init__(
         self,
@@ -96,14 +96,14 @@ class MountedFiles:
         if (language := part.language(inner)) is None:
             return None
         if language not in self._languages:
-            own, mounts, sources = self._parts[""], self._mounts, self._sources
-            self._languages[language] = replace(
-                language, modules=lambda files: _MountedModules(files, language, own, mounts, sources)
-            )
+            self._languages[language] = replace(language, modules=partial(self._module_map, language))
         return self._languages[language]
 
     def is_generated(self, path: str) -> bool:
-        return is_mounted(path) or self._parts[""].is_generated(path)
+        """A package's sites are searched only where its signatures can hand on a type that nobody else names."""
+        if not is_mounted(path):
+            return self._parts[""].is_generated(path)
+        return not ((language := self.language(path)) and language.traits.types.structural_types)
 
     def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
         found: dict[str, Sequence[Fingerprint]] = {}
@@ -124,6 +124,11 @@ class MountedFiles:
 
     def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
         return self._parts[""].unread_containing(word, family)
+
+    def _module_map(self, language: Language, files: Files) -> ModuleMap:
+        """Return the map for `files`, which may be another snapshot's: a comparison uses one language for both."""
+        mounted = files if isinstance(files, MountedFiles) else self
+        return _MountedModules(files, language, mounted._parts[""], mounted._mounts, mounted._sources)
 
     def _locate(self, path: str) -> tuple[Files, str]:
         prefix, inner = _split(path, self._mounts)

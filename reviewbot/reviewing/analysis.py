@@ -1,6 +1,6 @@
 """From two snapshots to what changed between them, and who depended on it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from reviewbot.config import Settings
@@ -35,11 +35,21 @@ class Analysis:
 
 
 def analyse(
-    base: Graph, head: Graph, changed: list[FileChange], settings: Settings, *, within: Collection[str] | None = None
+    base: Graph,
+    head: Graph,
+    changed: list[FileChange],
+    settings: Settings,
+    *,
+    within: Collection[str] | None = None,
+    follows: Callable[[Edit], bool] | None = None,
 ) -> Analysis:
-    """Return the changes and their findings. With `within`, only direct callers in those files are checked."""
+    """Return the changes and their findings. With `within`, only direct callers in those files are checked.
+
+    `follows` chooses the edits whose callers are looked for. Only those that have any are then described.
+    """
     comparison = limits.compare_within_limit(base, head, changed, settings)
-    edits = [edit for edit in comparison.edits.all if within is None or _may_reach(comparison, edit, within)]
+    edits = [edit for edit in comparison.edits.all if follows is None or follows(edit)]
+    edits = [edit for edit in edits if within is None or _may_reach(comparison, edit, within)]
     edits = limits.edits_within_file_budget(comparison, edits, settings.max_searched_files)
     behaviour = {edit: comparison.attempt(edit, direct.behaviour_changes) for edit in edits}
     # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
@@ -56,7 +66,9 @@ def analyse(
     claims = limits.claims_within_limit(comparison, claims, settings.max_callers)
 
     suppression = Suppression(comparison, settings)
-    described = changes.describe(comparison, behaviour, {claim.edit for claim in claims})
+    described = changes.describe(
+        comparison, behaviour, {claim.edit for claim in claims}, only_blamed=follows is not None
+    )
     return Analysis(
         changes=described,
         findings=[_finding(comparison, claim, suppression) for claim in claims],

@@ -20,10 +20,16 @@ _MOST_PHRASES = 3
 _COMMENT_STARTS = ("#", "//", "/*", "* ", "*/", "--", '"""')
 
 
-def describe(comparison: Comparison, behaviour: Mapping[Edit, list[BehaviourRule]], blamed: set[Edit]) -> list[Change]:
+def describe(
+    comparison: Comparison,
+    behaviour: Mapping[Edit, list[BehaviourRule]],
+    blamed: set[Edit],
+    *,
+    only_blamed: bool = False,
+) -> list[Change]:
     by_symbol: defaultdict[str, list[Edit]] = defaultdict(list)
     for edit in comparison.edits.all:
-        if not edit.implied or edit in blamed:
+        if edit in blamed or not (edit.implied or only_blamed):
             by_symbol[edit.symbol].append(edit)
     return [_change(comparison, edits, behaviour) for edits in by_symbol.values()]
 

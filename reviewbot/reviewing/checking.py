@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from reviewbot.facts import Flag, Kind, Role
+from reviewbot.facts import Flag, Kind, Role, Site
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
 from reviewbot.resolve.resolution import CONFIDENT, Status, Usage
 from reviewbot.resolve.semantics import Semantics
@@ -215,11 +215,18 @@ def _may_mean(edit: Edit, now: Usage, then: Usage) -> bool:
 def _is_guarded(code: Semantics, usage: Usage) -> bool:
     """Return whether the code is ready for the site to fail, also where only the import of its name is guarded."""
     source, site, resolution = usage
-    if site.guarded or not resolution.missing:
+    if not resolution.missing:
         return site.guarded
+    is_module = resolution.missing.is_module
+
+    def expects_it(guarded: Site) -> bool:
+        return guarded.guarded and (is_module or not guarded.guards_only_module)
+
+    if expects_it(site):
+        return True
     imports = [
         other
         for other in source.facts.sites
         if other.role is Role.IMPORT and code.usage(source, other).resolution.missing == resolution.missing
     ]
-    return bool(imports) and all(other.guarded for other in imports)
+    return bool(imports) and all(map(expects_it, imports))

@@ -1,12 +1,13 @@
 """Finds what a change breaks in code that lies outside it, such as that of the base branch since the fork."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from reviewbot.config import Settings
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import Analysis, analyse
+from reviewbot.reviewing.diff.edits import Edit
 
 
 class Consumer(NamedTuple):
@@ -18,6 +19,8 @@ class Consumer(NamedTuple):
     arriving: list[FileChange]
     paths: Collection[str]
     """The consumer's own files, by their paths in `after`. Only their sites are checked."""
+    concerns: Callable[[Edit], bool] | None = None
+    """Chooses the edits to follow, where the consumer knows which matter to it."""
 
 
 def review_consumer(consumer: Consumer, settings: Settings) -> Analysis:
@@ -25,4 +28,6 @@ def review_consumer(consumer: Consumer, settings: Settings) -> Analysis:
     paths = {path for path in consumer.paths if path in consumer.after.files.sources}
     if not paths or not consumer.arriving:
         return Analysis([], [], [], [], {})
-    return analyse(consumer.before, consumer.after, consumer.arriving, settings, within=paths)
+    return analyse(
+        consumer.before, consumer.after, consumer.arriving, settings, within=paths, follows=consumer.concerns
+    )

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Verdict = Literal["breaks", "affected", "ambiguous"]
-ChangeKind = Literal["added", "removed", "renamed", "moved", "signature", "body"]
+ChangeKind = Literal["added", "removed", "renamed", "moved", "signature", "body", "upgraded"]
 GapCause = Literal["skipped", "submodule", "unreadable", "syntax-error", "limit", "conflict", "bug"]
 Hidden = Literal["breaks", "affected"] | None
 Side = Literal["base", "head"]
@@ -178,6 +178,17 @@ class Marker(Struct, frozen=True):
     line: int
 
 
+class Upgrade(Struct, kw_only=True):
+    """A dependency whose two releases were compared. Its findings are those about `symbol`, which is also a change."""
+
+    symbol: str
+    package: str
+    old: str
+    new: str
+    uses: int
+    """How many of the repository's sites use the package and were checked."""
+
+
 class Review(Struct, kw_only=True):
     schema: int = 1
     base: str
@@ -195,6 +206,7 @@ class Review(Struct, kw_only=True):
     mentions: list[Mention] = []
     gaps: list[Gap] = []
     markers: list[Marker] = []
+    upgrades: list[Upgrade] = []
     llm_usage: TokenUsage | None = None
     notices: list[str] = []
     """How the review itself ran, such as ranking without the embedding model."""

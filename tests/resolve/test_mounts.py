@@ -61,3 +61,9 @@ def test_a_package_that_is_not_built_is_read_by_its_sources():
         "packages/lib/src/index.ts": "export function run() {}",
     }
     assert imported({"app.ts": "import { run } from 'lib'"}, package) == ["packages/lib/src/index.ts::run"]
+
+
+def test_a_language_taken_from_one_version_gives_the_others_own_map():
+    own = MemoryFiles({"app.py": "import lib"})
+    old, new = (MountedFiles(own, [Mount("lib", MemoryFiles({path: ""}), own.paths)]) for path in ("lib.py", "lib.pyi"))
+    assert new.language("app.py").modules(old).resolve("app.py", "lib").files == ("<package lib>/lib.py",)

@@ -90,6 +90,24 @@ def test_a_guarded_import_also_guards_the_uses_of_its_name():
     """)
 
 
+def test_catching_only_a_missing_module_does_not_guard_a_missing_name():
+    check_review("""
+        #- fast.py
+        - def pack(): ...
+        def unpack(): ...
+        #- job.py
+        try:
+            from fast import pack       # breaks [missing-name]
+        except ModuleNotFoundError:
+            pass
+        #- other.py
+        try:
+            from fast import pack       # affected: ready for that to fail
+        except (ModuleNotFoundError, ImportError):
+            pass
+    """)
+
+
 def test_not_visible():
     check_review("""
         #- pay/Gateway.java

@@ -41,7 +41,9 @@ def _import_from(state: State, node: Node) -> None:
         member = state.text(original)
         name = state.text(alias) if alias else member
         value = state.add(Member(module, member))
-        state.mark(Role.IMPORT, value, original)
+        site = state.mark(Role.IMPORT, value, original)
+        # A missing name raises a plain `ImportError`, which `except ModuleNotFoundError` lets through.
+        site.guards_only_module = site.guarded and {"ImportError", "*"}.isdisjoint(state.catches)
         binding = state.bind_name(name, Binder.IMPORT, node.end_byte, value)
         if state.frame.kind is ScopeKind.MODULE and name.islower():
             # A framework can inject an imported name too.

@@ -72,7 +72,10 @@ class TypeScriptModules(ModuleMap):
         name, subpath = split_package(specifier)
         if not (folders := self._manifests.packages.get(name)):
             return None
-        return self._module(self._specifiers.installed(importer, folders[0], subpath), specifier)
+        target = self._specifiers.installed(importer, folders[0], subpath)
+        # Declarations may leave out what the runtime has, and no compiler holds plain JavaScript to them.
+        is_only_declared = isinstance(target, str) and target.endswith((".d.ts", ".d.mts", ".d.cts"))
+        return None if is_only_declared and importer.endswith(PLAIN_SUFFIXES) else self._module(target, specifier)
 
     def _module(self, target: Target, specifier: str) -> Module:
         if target is Unresolved.MISSING:

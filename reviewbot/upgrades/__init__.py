@@ -1,0 +1,1 @@
+"""Reviews a repository's code against the difference between two releases of a dependency."""

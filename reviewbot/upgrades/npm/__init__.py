@@ -1,0 +1,17 @@
+"""npm's packages."""
+
+from reviewbot.upgrades.ecosystem import Ecosystem
+from reviewbot.upgrades.npm import contents, pins, registry, versions
+
+ECOSYSTEM = Ecosystem(
+    family="typescript",
+    pins=pins.NpmPins,
+    order=versions.order,
+    floor=versions.floor,
+    allowed=versions.allowed,
+    specifiers=contents.specifiers,
+    supplies=contents.supplies,
+    indexes=registry.indexes,
+    archives=registry.archives,
+    unpack=contents.unpack,
+)
