@@ -109,7 +109,8 @@ def test_a_changed_default_concerns_only_the_call_that_relies_on_it(python):
 )
 def test_a_newly_deprecated_name_is_worth_one_line(python, new, is_deprecated):
     review = python("def run(a=0): ...", new, "import lib\nlib.run()\nlib.run()")
-    assert said(review) == [("app.py", 2, "affected", "newly-deprecated")] * is_deprecated
+    lines = [f"{finding.line} {finding.verdict} [{finding.rule}]" for finding in review.findings]
+    assert lines == ["2 affected [newly-deprecated]"] * is_deprecated
 
 
 def test_what_was_deprecated_already_is_no_news(python):
