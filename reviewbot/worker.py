@@ -11,6 +11,7 @@ from zstandard import ZstdCompressor
 
 from reviewbot.config.settings import ExtraLanguage
 from reviewbot.frameworks import RegistryWithFrameworks
+from reviewbot.languages.bodies import Part, Span, bodies
 from reviewbot.languages.fingerprints import Extent, Fingerprint, fingerprints
 from reviewbot.languages.packing import pack
 from reviewbot.languages.registry import Registry
@@ -34,6 +35,8 @@ class Request(Struct, array_like=True):
     source: bytes
     extents: list[Extent] | None = None
     """With these, it asks for their fingerprints in place of the facts."""
+    spans: list[Span] | None = None
+    """With these, it asks for the code in them."""
 
 
 class Reply(Struct, array_like=True):
@@ -42,6 +45,7 @@ class Reply(Struct, array_like=True):
     facts: bytes = b""
     """Packed and compressed. That halves the cache, and its checksum shows up a damaged entry."""
     fingerprints: list[Fingerprint] = []
+    bodies: list[Part] = []
     problem: str = ""
 
 
@@ -71,6 +75,8 @@ def _answer(request: Request, registry: Registry) -> Reply:
         tree = language.parse(request.source)
         if request.extents is not None:
             return Reply(fingerprints=fingerprints(tree, request.source, request.extents, language.layout))
+        if request.spans is not None and language.body_syntax:
+            return Reply(bodies=bodies(tree, request.source, request.spans, language.body_syntax))
         return Reply(_COMPRESSOR.compress(pack(language.extract(tree, request.source))))
     except RecursionError:
         return Reply(problem="nested too deeply")

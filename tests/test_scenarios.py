@@ -12,6 +12,7 @@ from tests.support.repos import run_reviewbot
 
 SETS = [
     ".",
+    "comments",
     "faults",
     "fixes",
 ]

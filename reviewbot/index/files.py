@@ -12,11 +12,12 @@ from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import caches
 from reviewbot.index.file_types import is_prose, may_hold_code, unread_type
-from reviewbot.index.parses import Parses, Source
+from reviewbot.index.parses import Job, Parses, Source
 from reviewbot.index.pool import Progress
 from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, GENERATED_NAMES, Skipping
 from reviewbot.index.store import Store
 from reviewbot.index.words import CASELESS, WordIndex
+from reviewbot.languages.bodies import Part, Span
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Language
 from reviewbot.languages.packed import Facts
@@ -142,10 +143,14 @@ class SnapshotFiles:
             return self._facts[path]
 
     def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
-        jobs = {path: (source, extents) for path, extents in wanted.items() if (source := self._source(path))}
+        jobs = {path: Job(source, extents) for path, extents in wanted.items() if (source := self._source(path))}
         replies = dict(self._index.parses.replies(jobs))
         self._problems |= {path: reply.problem for path, reply in replies.items() if reply.problem}
         return {path: reply.fingerprints for path, reply in replies.items() if not reply.problem}
+
+    def bodies(self, wanted: Mapping[str, list[Span]]) -> Mapping[str, Sequence[Part]]:
+        jobs = {path: Job(source, spans=spans) for path, spans in wanted.items() if (source := self._source(path))}
+        return {path: reply.bodies for path, reply in self._index.parses.replies(jobs) if not reply.problem}
 
     def prefetch(self, paths: Iterable[str]) -> None:
         parses = self._index.parses

@@ -14,6 +14,7 @@ from reviewbot.git.objects import Objects, Unread
 from reviewbot.index.pool import Pool, Progress
 from reviewbot.index.skipping import BUILT, origin
 from reviewbot.index.store import Store
+from reviewbot.languages.bodies import Span
 from reviewbot.languages.fingerprints import Extent
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.registry import Registry
@@ -32,8 +33,15 @@ class Source(NamedTuple):
     even_built: bool = False
 
 
-Jobs = Mapping[str, tuple[Source, list[Extent] | None]]
-"""Under any key, a source and what its `Request` is to ask for."""
+class Job(NamedTuple):
+    """A source, and what its `Request` is to ask for."""
+
+    source: Source
+    extents: list[Extent] | None = None
+    spans: list[Span] | None = None
+
+
+Jobs = Mapping[str, Job]
 
 
 class Parses:
@@ -84,7 +92,7 @@ class Parses:
         self.pool.close()
 
     def _parse(self, wanted: dict[str, Source]) -> Iterator[tuple[Source, bytes]]:
-        jobs = {key: (source, None) for key, source in wanted.items() if source not in self.problems}
+        jobs = {key: Job(source) for key, source in wanted.items() if source not in self.problems}
         unsaved: dict[str, bytes] = {}
         with closing(self.replies(jobs)) as replies:
             for key, reply in replies:
@@ -100,14 +108,14 @@ class Parses:
 
     def _requests(self, jobs: Jobs, refused: dict[str, Reply]) -> Iterator[tuple[str, Request]]:
         keys: dict[str, list[str]] = {}
-        for key, (source, _) in jobs.items():
-            keys.setdefault(source.blob, []).append(key)
+        for key, job in jobs.items():
+            keys.setdefault(job.source.blob, []).append(key)
         for blob, data in self._objects.read_many(keys):
             for key in keys[blob]:
-                source, extents = jobs[key]
+                source, extents, spans = jobs[key]
                 text = self._text_or_refusal(data, source)
                 if isinstance(text, bytes):
-                    yield key, Request(source.dialect, text, extents)
+                    yield key, Request(source.dialect, text, extents, spans)
                 else:
                     refused[key] = Reply(problem=text)
 

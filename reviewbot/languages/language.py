@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node, Tree
 
+    from reviewbot.languages.bodies import BodySyntax, Part, Span
     from reviewbot.languages.fingerprints import Extent, Fingerprint
     from reviewbot.languages.framework import Frameworks
     from reviewbot.languages.packed import Facts
@@ -61,6 +62,9 @@ class Files(Protocol):
 
     def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
         """Return each extent's fingerprint, by path. A file that cannot be parsed is left out, as a problem."""
+
+    def bodies(self, wanted: Mapping[str, list[Span]]) -> Mapping[str, Sequence[Part]]:
+        """Return, by path, the code in each span. A file that cannot be parsed for them is left out."""
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Make these files' facts ready together, which is quicker than one by one."""
@@ -203,5 +207,7 @@ class Language:
     """A pattern for the names that the language, its runtime or its standard library gives a meaning of its own,
     beyond the grammar's keywords. `rename` treats them with caution."""
     layout: Layout = Layout()
+    body_syntax: BodySyntax | None = None
+    """Without it, two bodies are only known to differ."""
     prelude: Path | None = None
     """A folder of stubs, written in the language itself."""

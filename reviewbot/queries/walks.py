@@ -23,6 +23,7 @@ PLAUSIBLE: Final = 0.5
 """A guess among three or more namesakes is listed, but no walk goes on through it."""
 MOST_VISITED: Final = 2000
 _TYPE_KINDS = frozenset(kind.name.lower() for kind in TYPES)
+_UNREAD_NAMED = 5
 _CUT_SHORT = f"The walk was cut short after {MOST_VISITED:,} symbols."
 
 
@@ -58,6 +59,8 @@ def callers(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
     named = view.links.into(subject, ["REFERENCES"], PLAUSIBLE)
     if count := sum((edge.path, edge.line, edge.column) not in called_at for edge in named):
         answer.notices.append(f"Sites that name it without calling it: {count:,}. `references` lists them.")
+    if not steps:
+        answer.notices.append(_blind_spots(view, subject))
     return view.with_commit_and_gaps(answer)
 
 
@@ -198,6 +201,19 @@ def link(view: View | None, step: Step) -> Link:
     return Link(**asdict(edge) | along, code=view.quote(edge.path, edge.line) if view else "")
 
 
+def _blind_spots(view: View, symbol: str) -> str:
+    """Say where a symbol with no known caller may still have one."""
+    holders = {
+        path: why
+        for definition in view.graph.definitions(symbol)[:1]
+        for path, why in view.files.unread_containing(definition.name, definition.source.language.family).items()
+    }
+    named = [f"{path} ({why})" for path, why in list(holders.items())[:_UNREAD_NAMED]]
+    more = f", and {len(holders) - len(named):,} more" if len(holders) > len(named) else ""
+    unread = f" Its name is also in files that are not searched: {', '.join(named)}{more}." if named else ""
+    return f"No caller was found. Calls by reflection, by a framework or from other repositories are not seen.{unread}"
+
+
 def _all_steps(subject: str, neighbours: Neighbours, depth: int) -> tuple[list[Step], bool]:
     """Return a walk's steps, and whether it was complete. The first hop is never cut short."""
     steps: dict[Edge, Step] = {}
@@ -249,11 +265,11 @@ def _listed(view: View, subject: str, steps: list[Step], limit: int) -> Links:
 
 
 def _links(view: View, steps: list[Step], limit: int) -> list[Link]:
-    """Return the first links: near before far, known before guessed, and code before tests and documents."""
+    """Return the first links: near before far, product code before tests and documents, known before guessed."""
 
     def order(step: Step) -> tuple[object, ...]:
         edge = step.edge
         sort = edge.type == "MENTIONS", is_test(view, edge.path)
-        return step.hops, -min(step.confidence, CONFIDENT), sort, edge.path, edge.line, edge.column
+        return step.hops, sort, -min(step.confidence, CONFIDENT), edge.path, edge.line, edge.column
 
     return [link(view, step) for step in sorted(steps, key=order)[:limit]]

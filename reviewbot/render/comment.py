@@ -79,7 +79,7 @@ def _row(sites: list[Finding], links: Links, name_changed: bool) -> str:
     places = ", ".join([links.place(first.path, first.line, first.commit), *_further_lines(sites, links)])
     is_named = "::" in first.caller and not first.caller.endswith("::<module>")
     subject = f"{_caller(first)} ({places})" if is_named else places
-    about = f", of {code(name_of(first.changed))}:" if name_changed else ""
+    about = f", for {code(name_of(first.changed))}," if name_changed else ""
     return f"{subject}{about} {_why(first, with_code=first.verdict == 'ambiguous', code_last=True)}"
 
 

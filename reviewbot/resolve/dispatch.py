@@ -7,7 +7,7 @@ from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def
-from reviewbot.resolve.values import Bases, Instance, Type, Variable, options
+from reviewbot.resolve.values import Bases, Instance, Type, Value, Variable, options
 
 
 def dispatching(graph: Graph, override: Def) -> Iterator[tuple[Usage, Def]]:
@@ -41,8 +41,30 @@ def may_dispatch_to(resolver: Resolver, usage: Usage, override: Def) -> bool:
         if isinstance(receiver, (Bases, Type)):
             continue
         for option in options(resolver.generics.concrete(receiver)):
-            if type(option) is not Instance or option.type in above:
+            if type(option) is not Instance or (option.type in above and _arguments_agree(resolver, option, own)):
                 return True
             if source.traits.types.implicit_interfaces and option.type.kind is Kind.INTERFACE:
                 return True
     return False
+
+
+def _arguments_agree(resolver: Resolver, receiver: Instance, subtype: Def) -> bool:
+    """Return False if a subtype gives the receiver's type an argument that is unrelated to the receiver's own."""
+    hierarchy = resolver.hierarchy
+    lineage = hierarchy.lineage(Instance(subtype)) if receiver.arguments else ()
+    given = [dict(ancestor.arguments) for ancestor in lineage if ancestor.definition is receiver.type]
+
+    def are_unrelated(first: Value | None, second: Value) -> bool:
+        if type(first) is not Instance or type(second) is not Instance or first.type is second.type:
+            return False
+        types = first.type, second.type
+        if any(own.kind is not Kind.CLASS or own.source.in_prelude for own in types):
+            return False
+        return first.type not in hierarchy.supertypes(second.type) and second.type not in hierarchy.supertypes(
+            first.type
+        )
+
+    return not given or any(
+        not any(are_unrelated(arguments.get(parameter), value) for parameter, value in receiver.arguments)
+        for arguments in given
+    )

@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from reviewbot.languages.bodies import Part, Span
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Files, Language, Module, ModuleMap, Origin
 from reviewbot.languages.packed import Facts
@@ -110,6 +111,13 @@ class MountedFiles:
         for prefix, paths in self._by_part(wanted).items():
             made = self._parts[prefix].fingerprints({path: wanted[prefix + path] for path in paths})
             found |= {prefix + path: fingerprints for path, fingerprints in made.items()}
+        return found
+
+    def bodies(self, wanted: Mapping[str, list[Span]]) -> Mapping[str, Sequence[Part]]:
+        found: dict[str, Sequence[Part]] = {}
+        for prefix, paths in self._by_part(wanted).items():
+            made = self._parts[prefix].bodies({path: wanted[prefix + path] for path in paths})
+            found |= {prefix + path: bodies for path, bodies in made.items()}
         return found
 
     def prefetch(self, paths: Iterable[str]) -> None:

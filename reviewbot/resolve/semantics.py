@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from reviewbot.facts import NONE, Argument, Call, Flag, Key, Kind, Member, Name, Site, Space
+from reviewbot.languages.bodies import Part
 from reviewbot.languages.language import Origin
 from reviewbot.resolve import dispatch, obligations
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
@@ -37,10 +38,10 @@ from reviewbot.resolve.values import (
 from reviewbot.resolve.values import Sequence as TupleValue
 
 __all__ = [
-    "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "Def", "Doubt", "External", "Instance", "Invalid", "Missing",
-    "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Source", "Status", "TupleValue", "Type", "Usage",
-    "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on", "is_open", "members_of", "options",
-    "receivers", "stored",
+    "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "UNKNOWN", "Def", "Doubt", "External", "Instance", "Invalid",
+    "Missing", "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Source", "Status", "TupleValue",
+    "Type", "Usage", "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on", "is_open",
+    "members_of", "options", "receivers", "stored",
 ]  # fmt: skip
 
 
@@ -49,6 +50,26 @@ class Semantics:
         self._graph = graph
         self._resolver = graph.resolver
         self._last_fit: tuple[Site, Source, Fit] | None = None
+        self._bodies: dict[Def, Part | None] = {}
+
+    # ---- Bodies
+
+    def body(self, definition: Def) -> Part | None:
+        """Return a function's code or a variable's value, or None if there is no tree for it. It costs a parse."""
+        self.prefetch_bodies([definition])
+        return self._bodies[definition]
+
+    def prefetch_bodies(self, definitions: Iterable[Def]) -> None:
+        """Get these bodies together, which parses each file once."""
+        by_path: dict[str, list[Def]] = {}
+        for definition in definitions:
+            if definition not in self._bodies:
+                self._bodies[definition] = None
+                if definition.source.language.body_syntax and not definition.has(Flag.DAMAGED):
+                    by_path.setdefault(definition.path, []).append(definition)
+        spans = {path: [(own.data.body_start, own.data.end) for own in wanted] for path, wanted in by_path.items()}
+        for path, bodies in self._graph.files.bodies(spans).items() if spans else ():
+            self._bodies.update(zip(by_path[path], bodies, strict=False))
 
     def source(self, path: str) -> Source | None:
         return self._graph.source(path)
@@ -62,6 +83,10 @@ class Semantics:
     def users(self, definition: Def) -> list[Usage]:
         """Return every site that uses a definition, or may."""
         return self._graph.users(definition)
+
+    def files_holding(self, word: str) -> int:
+        """Return how many sources hold a word, which is about what `users` would have to read."""
+        return len(self._graph.files.containing(word))
 
     def usages_named(self, name: str, like: Source, roles: Iterable[int]) -> Iterator[Usage]:
         """Yield the sites with one of these roles that spell a name, in all of a file's family of languages."""

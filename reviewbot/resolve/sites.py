@@ -261,10 +261,25 @@ class Sites:
             return UNRESOLVED
         if expression.name in source.traits.members.constructors:
             return UNRESOLVED  # Nearly every type has one, so the name says nothing.
+        if type(expression) is Member and self._is_inherited_by_test(source, expression.owner):
+            return OUTSIDE
         key = source.language.name, expression.name, role is Role.CALL, is_bare
         if (guess := self._guesses.get(key)) is None:
             guess = self._guesses[key] = guessed(self._namesakes(source, expression.name, role is Role.CALL, is_bare))
         return guess
+
+    def _is_inherited_by_test(self, source: Source, receiver: int) -> bool:
+        """Return whether a receiver is what a test case inherits from outside, such as its client.
+
+        Elsewhere an inherited member may well hold one of the repository's objects, as a view's `object` does.
+        """
+        if not source.language.is_test_file(source.path):
+            return False
+        member = source.expressions[receiver] if receiver != NONE else None
+        if type(member) is not Member or not _is_receiver(self._evaluator.value(source, member.owner)):
+            return False
+        meaning = self._evaluator.meaning(source, receiver)
+        return meaning.external and not meaning.hits
 
     def _namesakes(self, source: Source, name: str, is_called: bool, is_bare: bool) -> tuple[Def, ...]:
         traits = source.traits

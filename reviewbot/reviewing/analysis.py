@@ -9,11 +9,11 @@ from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import TYPES, Def
 from reviewbot.reviewing import changes, gaps, limits
-from reviewbot.reviewing.callers import direct, indirect
+from reviewbot.reviewing.callers import direct, effects, indirect
 from reviewbot.reviewing.checking import Checker
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.diff.edits import Edit, outermost_function
+from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.model import Change, Finding, Gap, Marker
 from reviewbot.reviewing.suppression import Suppression
 
@@ -66,9 +66,8 @@ def analyse(
     claims = limits.claims_within_limit(comparison, claims, settings.max_callers)
 
     suppression = Suppression(comparison, settings)
-    described = changes.describe(
-        comparison, behaviour, {claim.edit for claim in claims}, only_blamed=follows is not None
-    )
+    bodies = effects.compare_bodies(comparison, claims) if within is None else {}
+    described = changes.describe(comparison, behaviour, bodies, claims, only_blamed=follows is not None)
     return Analysis(
         changes=described,
         findings=[_finding(comparison, claim, suppression) for claim in claims],
@@ -128,8 +127,6 @@ def _most_severe(claims: Iterable[Claim]) -> list[Claim]:
 
 def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> Finding:
     caller, pairing = claim.caller, comparison.pairing
-    edit = comparison.edits.of(outermost_function(caller))
-    is_edited = bool(edit and caller.index and (edit.alters_code or not edit.before))
     column, end_column = _columns(comparison, claim)
     return Finding(
         verdict=claim.decision.verdict,
@@ -149,9 +146,10 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         caller_lines=changes.lines_of(caller),
         chain=[link.id for link in claim.chain],
         candidates=list(dict.fromkeys([candidate.id for candidate in claim.candidates])),
-        in_diff=is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added),
+        in_diff=effects.is_in_diff(comparison, claim),
         in_changed_file=caller.path in pairing.old_paths,
-        in_test=caller.source.language.is_test_file(caller.path) or any(outer.is_test for outer in caller.outward()),
+        in_test=effects.is_in_test(caller),
+        incidental=claim.is_incidental,
     )
 
 

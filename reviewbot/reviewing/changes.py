@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Flag, Kind, Parameter, Passing
 from reviewbot.resolve.source import TYPES, Def
+from reviewbot.reviewing.bodies.comparison import BodyComparison
+from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit
-from reviewbot.reviewing.diff.minor import is_minor, is_rewording
+from reviewbot.reviewing.diff.minor import inherited_instead, is_minor
 from reviewbot.reviewing.diff.pairing import Side
 from reviewbot.reviewing.model import Anchor, Change, ChangeKind, Lines
 from reviewbot.reviewing.rule import BehaviourRule
@@ -23,18 +25,27 @@ _COMMENT_STARTS = ("#", "//", "/*", "* ", "*/", "--", '"""')
 def describe(
     comparison: Comparison,
     behaviour: Mapping[Edit, list[BehaviourRule]],
-    blamed: set[Edit],
+    bodies: Mapping[Edit, BodyComparison],
+    claims: list[Claim],
     *,
     only_blamed: bool = False,
 ) -> list[Change]:
+    blamed = {claim.edit for claim in claims}
+    faulted = {claim.edit for claim in claims if claim.rule}
     by_symbol: defaultdict[str, list[Edit]] = defaultdict(list)
     for edit in comparison.edits.all:
         if edit in blamed or not (edit.implied or only_blamed):
             by_symbol[edit.symbol].append(edit)
-    return [_change(comparison, edits, behaviour) for edits in by_symbol.values()]
+    return [_change(comparison, edits, behaviour, bodies, faulted) for edits in by_symbol.values()]
 
 
-def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, list[BehaviourRule]]) -> Change:
+def _change(
+    comparison: Comparison,
+    edits: list[Edit],
+    behaviour: Mapping[Edit, list[BehaviourRule]],
+    bodies: Mapping[Edit, BodyComparison],
+    faulted: set[Edit],
+) -> Change:
     """Return the change for one symbol's edits. Adding or removing an overload counts as a new signature."""
     edit = max(edits, key=lambda edit: (edit.before is not None, edit.alters_use))
     before, after = edit.before, edit.after
@@ -50,7 +61,20 @@ def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, 
             {"is new": "has a new form", "was removed": "lost one of its forms"}.get(phrase, phrase)
             for phrase in phrases
         ]
-    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [_default_summary(comparison, edit)]
+    compared = [bodies[overload] for overload in edits if overload in bodies]
+    body = max(compared, key=lambda body: body.consequence, default=None)
+    is_same = len(compared) == len(edits) and kinds == {"body"} and all(body.is_same for body in compared)
+    is_told = any(change.summary() and change.lies_in_body for change in behaviour.get(edit, []))
+    if (
+        body
+        and not body.is_same
+        and not is_told
+        and body.description.phrase
+        and (not any(phrases) or (body.consequence and edit not in faulted))
+    ):
+        phrases = [*phrases, body.description.phrase]
+    fallback = "was edited, with no effect on its callers" if is_same else _default_summary(comparison, edit)
+    phrases = list(dict.fromkeys(filter(None, phrases)))[:_MOST_PHRASES] or [fallback]
     return Change(
         symbol=edit.symbol,
         kinds=[kind for kind in _KINDS if kind in kinds],
@@ -62,7 +86,8 @@ def _change(comparison: Comparison, edits: list[Edit], behaviour: Mapping[Edit, 
         new_signature=after.data.signature or None if after else None,
         old_lines=lines_of(before) if before else None,
         new_lines=lines_of(after) if after else None,
-        minor=all(is_minor(comparison.pairing, overload) for overload in edits),
+        minor=is_same or all(is_minor(comparison, overload) for overload in edits),
+        consequence=body.consequence if body else 0,
     )
 
 
@@ -71,19 +96,26 @@ def lines_of(definition: Def) -> Lines:
 
 
 def _default_summary(comparison: Comparison, edit: Edit) -> str:
-    if is_rewording(comparison.pairing, edit):
-        return "has a reworded message"
     if edit.configures:
         return "changed what imports mean"
     if edit.definition.kind is Kind.MODULE:
         return "changed what it imports or exports" if edit.implied else "changed its top-level code"
-    return "has a new signature" if "signature" in edit.kinds else "has a new body"
+    if "signature" in edit.kinds:
+        return "has a new signature"
+    return "was edited" if edit.definition.kind in FUNCTIONS | TYPES else "has a new value"
 
 
 def _phrases(comparison: Comparison, edit: Edit, behaviour: list[BehaviourRule]) -> Iterator[str]:
     before, after = edit.before, edit.after
     if not before or not after:
-        yield "was removed" if before else "is new"
+        inherited = inherited_instead(comparison, edit)
+        yield (
+            f"is now inherited from {label(inherited.holder or inherited)}"
+            if inherited
+            else "was removed"
+            if before
+            else "is new"
+        )
         return
     if "renamed" in edit.kinds:
         yield f"was renamed from `{before.name}`"

@@ -26,6 +26,8 @@ class Claim(Struct, kw_only=True):
     relies_on: BehaviourRule | None = None
     note: str = ""
     """What a site with no fault does with the edited symbol."""
+    is_incidental: bool = False
+    """The site cannot see the change, is ready for it, or only registers the symbol."""
     hops: int = 1
     chain: tuple[Def, ...] = ()
 

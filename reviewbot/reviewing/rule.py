@@ -139,11 +139,15 @@ class Note(NamedTuple):
 
     reason: str
     relies: bool = False
+    is_faint: bool = False
+    """It relies on the change in a way that is mostly meant, and so is no ground for a comment."""
 
 
 class BehaviourRule(Rule, frozen=True):
     """A way in which a valid site can rely on what changed. An instance is one such change to a definition."""
 
+    lies_in_body: ClassVar[bool] = False
+    """A caller that runs none of the changed code is not concerned."""
     order: ClassVar[int] = 50
     """Where a caller relies on several changes, the lowest is reported."""
 

@@ -17,6 +17,8 @@ _OPEN_CALLERS = 5
 _OPEN_GUESSES = 2
 _MOST_GUESSES = 5
 """Where more sites than this may mean a symbol, its name is common and none of them is shown."""
+_LEAST_FILES = {1: 3, 2: 1}
+"""By a change's consequence, how many files that the pull request leaves alone make its symbol shared."""
 _GENERAL_RULES = frozenset({"value-changed", "result-type-changed"})
 """These hold for nearly every user of the symbol, so they single nobody out."""
 _Key = TypeVar("_Key")
@@ -48,20 +50,28 @@ class Impact:
         return [finding for finding in filter(_is_direct, self.affected) if _is_specific(finding)]
 
     @property
+    def suspected(self) -> list[Finding]:
+        """Return the guesses that are ground enough for a comment: they would break, and their like were rewritten."""
+        found = [finding for finding in filter(_is_direct, self.ambiguous) if finding.rule == "left-behind"]
+        return found if len({finding.caller for finding in found}) <= _MOST_GUESSES else []
+
+    @property
     def is_plain(self) -> bool:
         """Return whether nothing finer is known than who the callers are."""
-        return not (self.breaks or self.likely or self.relying)
+        return not (self.breaks or self.likely or self.relying or self.suspected)
 
     @property
     def concerned(self) -> list[Finding]:
-        """Return the valid sites that call for a look: those that rely on something, or else those in other files."""
+        """Return the valid sites that call for a look: those that rely on something, or else a shared symbol's."""
         if not self.is_plain or not self.change or self.change.minor or not self.change.consequence:
             return self.relying
-        return [finding for finding in filter(_is_direct, self.affected) if not finding.in_changed_file]
+        direct = list(filter(_is_direct, self.affected))
+        untouched = {finding.path for finding in direct if not finding.in_changed_file}
+        return direct if len(untouched) >= _LEAST_FILES[self.change.consequence] else []
 
     @property
     def deserves_comment(self) -> bool:
-        return bool(self.breaks or self.likely or self.concerned)
+        return not self.is_plain or bool(self.concerned)
 
     @property
     def open_callers(self) -> list[Finding]:
@@ -74,7 +84,7 @@ class Impact:
         guesses = [finding for finding in self.ambiguous if _is_direct(finding)]
         is_few = len({finding.caller for finding in guesses}) <= _MOST_GUESSES
         wanted = [finding for finding in guesses if self.is_plain or _is_specific(finding)]
-        return _first_callers(wanted, _OPEN_GUESSES) if is_few and self.deserves_comment else []
+        return _first_callers(self.suspected or (wanted if is_few and self.deserves_comment else []), _OPEN_GUESSES)
 
     @property
     def shown(self) -> list[Finding]:
@@ -177,8 +187,11 @@ def _join_repeats(found: list[Impact]) -> list[Impact]:
     for group in groups.values():
         first, *others = sorted(group, key=lambda impact: impact.symbol)
         joined.append(Impact(first.symbol, first.change, repeats=[other.symbol for other in others]))
-        for finding in (finding for impact in group for finding in impact.findings):
-            joined[-1].add(finding)
+        sites: set[tuple[str, int]] = set()
+        for impact in group:
+            for finding in (finding for finding in impact.findings if (finding.path, finding.line) not in sites):
+                joined[-1].add(finding)
+            sites |= {(finding.path, finding.line) for finding in impact.shown}
     return joined
 
 

@@ -119,13 +119,13 @@ def test_may_return_null():
         +         return None
             return key
         def run():
-            find(1).name            # affected [may-return-null]: uses the result unchecked, and it can now be `None`
-            user = find(2)          # affected [may-return-null]: uses the result unchecked
+            find(0).name            # affected [may-return-null]: uses the result unchecked, and it can now be `None`
+            user = find(0)          # affected [may-return-null]: uses the result unchecked
             user.name
-            other = find(3)         # affected: checks the result
+            other = find(0)         # affected: checks the result
             if other is not None:
                 other.name
-            find(4)                 # affected: does not use the result
+            find(0)                 # affected: does not use the result
     """)
     assert summaries(analysis) == {"users.py::find": "can now return `None`"}
 
@@ -146,8 +146,8 @@ def test_may_return_null_in_other_languages():
             return &User{}, nil
         }
         func run() string {
-            user, _ := Find(1)          // affected [may-return-null]: `nil`
-            other, _ := Load(1, nil)    // affected [new-exception]
+            user, _ := Find(0)          // affected [may-return-null]: `nil`
+            other, _ := Load(0, nil)    // affected [new-exception]
             return user.Name + other.Name
         }
         #- Users.java
@@ -156,15 +156,15 @@ def test_may_return_null_in_other_languages():
         +         if (key == 0) return null;
                 return "a";
             }
-            int run() { return find(1).length(); }      // affected [may-return-null]
+            int run() { return find(0).length(); }      // affected [may-return-null]
         }
         #- users.ts
         function find(key: number) {
         +   if (!key) return null;
           return "a";
         }
-        find(1).length;                 // affected [may-return-null]
-        find(1)?.length;                // affected: checks the result
+        find(0).length;                 // affected [may-return-null]
+        find(0)?.length;                // affected: checks the result
     """)
 
 
@@ -234,4 +234,80 @@ def test_not_awaited():
           save();                   // affected [not-awaited]: does not await it
           await save();             // affected: awaits it
         }
+    """)
+
+
+def test_a_returned_key_that_is_gone():
+    check_review("""
+        #- sums.py
+        def sums(rows):
+        -     return {"total": sum(rows), "count": len(rows)}
+        +     return {"amount": sum(rows), "count": len(rows)}
+        def header(rows):
+            return sums(rows)["total"]          # breaks [missing-key]: reads the key `total`
+        def lenient(rows):
+            return sums(rows).get("total")      # affected [key-dropped]
+        def careful(rows):
+            found = sums(rows)                  # affected [key-dropped]
+            return found["total"] if "total" in found else 0
+        def badge(rows):
+            return sums(rows)["count"]          # affected: reads only `count`
+    """)
+
+
+def test_a_list_that_becomes_a_generator():
+    check_review("""
+        #- scan.py
+        def names(rows):
+        -     return list(rows)
+        +     yield from rows
+        def count(rows):
+            return len(names(rows))             # breaks [not-a-list]: calls `len` on
+        def own_len(rows, len):
+            return len(names(rows))             # affected: reads the result once
+        def twice(rows):
+            found = names(rows)                 # affected [now-lazy]: more than once
+            return min(found), max(found)
+    """)
+
+
+def test_a_parameter_that_is_replaced_and_one_that_is_only_renamed():
+    check_review("""
+        #- clock.py
+        - def wait(seconds): sleep(seconds)
+        + def wait(millis): sleep(millis / 1000)
+        - def rest(s): sleep(s)
+        + def rest(seconds): sleep(seconds)
+        #- job.py
+        from clock import rest, wait
+        wait(5)                                 # affected [parameter-replaced]: as `millis`
+        rest(5)                                 # affected: runs nothing that changed
+    """)
+
+
+def test_a_call_that_is_left_behind():
+    check_review("""
+        #- sizes.py
+        - def size() -> int: return 1
+        + def size() -> tuple[int, bool]: return 1, True
+        #- first.py
+        from sizes import size
+        - def first(): return size()
+        + def first(): return size()[0]
+        #- second.py
+        from sizes import size
+        def second(): return str(size())        # affected [left-behind]: rewrites 1 other call
+    """)
+
+
+def test_a_field_that_becomes_a_pointer():
+    check_review("""
+        #- note.go
+        package p
+        type Prefs struct{ Size int }
+        type Note struct {
+        -     Prefs Prefs
+        +     Prefs *Prefs
+        }
+        func Size(n Note) int { return n.Prefs.Size }   // affected [now-a-pointer]
     """)

@@ -26,7 +26,7 @@ def review(base, head):
 def test_only_a_change_that_a_caller_could_notice_is_news(old, new, is_news):
     found = review({"lib.py": old + "\n", "use.py": "from lib import it\nit()\n"}, {"lib.py": new + "\n"})
     assert [finding.path for finding in found.findings] == ["use.py"]
-    assert is_worth_posting(found) is is_news
+    assert [change.minor for change in found.changes] == [not is_news]
 
 
 @pytest.mark.parametrize(("name", "is_news"), [("__version__", False), ("VERSION", False), ("API_VERSION", True)])
@@ -45,8 +45,8 @@ def test_a_helper_of_tests_is_news_only_where_it_breaks_one(new, is_news):
 
 
 def test_callers_that_are_reached_through_an_edited_symbol_are_only_its_news():
-    base = {"lib.py": "def inner(): a()\ndef outer(): inner()\n", "use.py": "from lib import outer\nouter()\n"}
-    found = review(base, {"lib.py": "def inner(): b()\ndef outer(): inner(), c()\n"})
+    base = {"lib.py": "def inner(): a()\ndef outer(): return inner()\n", "use.py": "from lib import outer\nouter()\n"}
+    found = review(base, {"lib.py": "def inner(): b()\ndef outer(): return inner(), c()\n"})
     assert {impact.symbol: impact.deserves_comment for impact in impacts(found)} == {
         "lib.py::inner": False,
         "lib.py::outer": True,

@@ -5,6 +5,7 @@ from functools import lru_cache
 from textwrap import dedent
 
 from reviewbot.frameworks import prelude_of, with_frameworks
+from reviewbot.languages.bodies import bodies
 from reviewbot.languages.fingerprints import extents, fingerprints
 from reviewbot.languages.language import PRELUDE
 from reviewbot.languages.packed import Facts
@@ -78,6 +79,13 @@ class MemoryFiles:
         languages = {path: self.language(path) for path in wanted}
         return {
             path: fingerprints(*_parsed(language, self.read(path))[:2], wanted[path], language.layout)
+            for path, language in languages.items()
+        }
+
+    def bodies(self, wanted):
+        languages = {path: self.language(path) for path in wanted}
+        return {
+            path: bodies(*_parsed(language, self.read(path))[:2], wanted[path], language.body_syntax)
             for path, language in languages.items()
         }
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from reviewbot.languages.go.body_syntax import BODY_SYNTAX
 from reviewbot.languages.go.extract import CALL_MEMBER, extract
 from reviewbot.languages.go.modules import GoModules, is_test_file
 from reviewbot.languages.go.runner import test_commands
@@ -66,6 +67,7 @@ LANGUAGES = {
         test_commands=test_commands,
         folder_is_module=True,
         special_names="_|main|init|nil|true|false|iota",
+        body_syntax=BODY_SYNTAX,
         layout=LAYOUT,
         prelude=Path(__file__).parent / "prelude",
     )

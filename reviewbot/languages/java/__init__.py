@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Final
 
+from reviewbot.languages.java.body_syntax import BODY_SYNTAX
 from reviewbot.languages.java.extract import extract
 from reviewbot.languages.java.modules import JavaModules
 from reviewbot.languages.java.parse import parse
@@ -81,6 +82,7 @@ LANGUAGES: Final = {
         folder_is_module=True,
         file_named_after_type=True,
         special_names="main|value|this|super|null|true|false|void|boolean|goto|const|(read|write)(Object|Resolve|Replace)",
+        body_syntax=BODY_SYNTAX,
         layout=Layout(ignored=frozenset({","}), transparent=frozenset({"parenthesized_expression"})),
         prelude=Path(__file__).parent / "prelude",
     )

@@ -1,5 +1,6 @@
 """The command that runs some Java tests."""
 
+import posixpath
 from collections.abc import Iterator
 
 from reviewbot.languages.language import Files
@@ -16,7 +17,10 @@ def test_commands(tests: list[TestCase], files: Files) -> Iterator[Command]:
             ]
             reactor = ["-pl", relative(module), "-am", "-Dsurefire.failIfNoSpecifiedTests=false"]
             in_reactor = bool(module) and "pom.xml" in files.paths
-            yield "" if in_reactor else module, ["mvn", "test", *reactor * in_reactor, f"-Dtest={','.join(chosen)}"]
+            folder = "" if in_reactor else module
+            maven = "./mvnw" if posixpath.join(folder, "mvnw") in files.paths else "mvn"
+            if posixpath.join(module, "pom.xml") in files.paths:
+                yield folder, [maven, "test", *reactor * in_reactor, f"-Dtest={','.join(chosen)}"]
         else:
             named = [f"{_binary_name(test)}.{test.name}" for test in group] if len(group) <= MOST_NAMED else by_class
             gradle = "./gradlew" if "gradlew" in files.paths else "gradle"

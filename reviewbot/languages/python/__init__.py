@@ -4,6 +4,7 @@ import re
 import sys
 
 from reviewbot.languages.language import Language
+from reviewbot.languages.python.body_syntax import BODY_SYNTAX
 from reviewbot.languages.python.extract import extract
 from reviewbot.languages.python.layout import LAYOUT
 from reviewbot.languages.python.modules import PRELUDE_FOLDER, PythonModules, is_test_file
@@ -94,6 +95,7 @@ LANGUAGES = {
         standard_modules=sys.stdlib_module_names,
         manifest_names_package=False,
         special_names=r"__\w+|True|False|None",
+        body_syntax=BODY_SYNTAX,
         layout=LAYOUT,
         prelude=PRELUDE_FOLDER,
     )

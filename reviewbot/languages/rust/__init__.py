@@ -7,6 +7,7 @@ from tree_sitter import Node, Parser, Tree
 
 from reviewbot.languages.language import Language, Layout
 from reviewbot.languages.rust.attributes import INERT, attribute_name
+from reviewbot.languages.rust.body_syntax import BODY_SYNTAX
 from reviewbot.languages.rust.expressions import FLOAT, INTEGER
 from reviewbot.languages.rust.extract import extract
 from reviewbot.languages.rust.modules import RustModules
@@ -96,6 +97,7 @@ LANGUAGES = {
         is_test_file=_is_test_file,
         test_commands=test_commands,
         special_names="main|self|Self|super|crate|abstract|become|box|do|final|macro|override|priv|typeof|virtual",
+        body_syntax=BODY_SYNTAX,
         # rustfmt adds and drops the braces around a closure's body and a match arm's.
         layout=Layout(frozenset({","}), frozenset({"parenthesized_expression", "block"}), _canonical),
         prelude=Path(__file__).parent / "prelude",

@@ -9,6 +9,7 @@ from tree_sitter import Tree
 
 from reviewbot.languages.language import Language
 from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
+from reviewbot.languages.typescript.body_syntax import BODY_SYNTAX
 from reviewbot.languages.typescript.extract import extract
 from reviewbot.languages.typescript.layout import LAYOUT
 from reviewbot.languages.typescript.modules import TypeScriptModules, is_test_file
@@ -62,6 +63,7 @@ def _dialect(name: str, parse: Callable[[bytes], Tree], traits: LanguageTraits) 
         is_test_file=is_test_file,
         test_commands=test_commands,
         special_names="constructor|prototype|toString|toJSON|valueOf|then|this|super|null|true|false|undefined|arguments",
+        body_syntax=BODY_SYNTAX,
         layout=LAYOUT,
         prelude=Path(__file__).with_name("prelude"),
     )

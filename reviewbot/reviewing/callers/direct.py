@@ -1,11 +1,12 @@
 """Finds the first hop: the valid sites that use an edited definition, each with what it relies on."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
-from reviewbot.facts import Flag, Kind, Role
+from reviewbot.facts import NONE, Call, Flag, Kind, Role
 from reviewbot.resolve.dispatch import dispatching
 from reviewbot.resolve.resolution import Status, Usage
-from reviewbot.resolve.source import TYPES, Def
+from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.claims import Claim, valid_claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, is_local
@@ -30,14 +31,16 @@ def claims(comparison: Comparison, edit: Edit, changes: list[BehaviourRule]) -> 
     if edit.alters_code:
         for usage in comparison.head.users(after):
             if _depends(usage, edit, after):
-                yield _claim(comparison, usage, edit, changes, f"{verb(usage.site.role)} it")
+                yield from _through_wrapper(comparison, usage, edit, changes)
     is_new = edit.kinds == ["added"] and not edit.implied
     if edit.alters_code or (is_new and holding_types(comparison, edit)):
+        is_sole = cache(partial(_is_sole_implementation, comparison, after))
         for usage, member in dispatching(comparison.head, after):
             if after not in usage.caller.outward():
                 plain = f"{verb(usage.site.role)} {label(member)}, which this overrides"
                 claim = _claim(comparison, usage, edit, changes, plain)
                 claim.chain = (member,)
+                claim.is_incidental |= not claim.relies_on and not is_sole(member)
                 yield claim
     if after.has(Flag.PARAMETER) and after.holder and not edit.implied and not after.source.traits.checks.checks_types:
         for usage in constructions(comparison, after.holder):
@@ -46,6 +49,38 @@ def claims(comparison: Comparison, edit: Edit, changes: list[BehaviourRule]) -> 
         yield from (
             _claim(comparison, usage, edit, [change], "") for usage, change in rule.detect_added(comparison, after)
         )
+
+
+def _through_wrapper(comparison: Comparison, usage: Usage, edit: Edit, changes: list[BehaviourRule]) -> Iterator[Claim]:
+    """Yield a site's claim or, if it only wraps a function in its own file, the claims of the wrapper's users."""
+    wrapper, function = usage.caller, edit.definition
+    is_named = usage.site.role is Role.REFERENCE and function.kind in CALLABLES
+    if not is_named or wrapper.source is not function.source or not _wraps(wrapper, usage.site.expression):
+        claim = _claim(comparison, usage, edit, changes, f"{verb(usage.site.role)} it")
+        claim.is_incidental |= is_named and not claim.relies_on
+        yield claim
+        return
+    for user in comparison.head.users(wrapper):
+        if _depends(user, edit, function) and user.resolution.status is Status.FOUND:
+            yield valid_claim(user, edit, f"{verb(user.site.role)} it, through its wrapper")
+
+
+def _wraps(variable: Def, expression: int) -> bool:
+    """Return whether a top-level variable's value is an expression, or calls that each take the last one first."""
+    value = variable.data.value if variable.kind is Kind.VARIABLE else NONE
+    while value not in (NONE, expression):
+        call = variable.source.expressions[value]
+        value = call.arguments[0].value if type(call) is Call and call.arguments else NONE
+    return value != NONE
+
+
+def _is_sole_implementation(comparison: Comparison, override: Def, member: Def) -> bool:
+    """Return whether a call of an abstract member can run nothing else, outside tests."""
+    is_abstract = member.has(Flag.ABSTRACT) or bool(member.holder and member.holder.kind is Kind.INTERFACE)
+    return is_abstract and all(
+        other is override or other.source.language.is_test_file(other.path)
+        for other in comparison.new.overriders(member)
+    )
 
 
 def _depends(usage: Usage, edit: Edit, changed: Def) -> bool:
@@ -60,11 +95,15 @@ def _depends(usage: Usage, edit: Edit, changed: Def) -> bool:
 def _claim(comparison: Comparison, usage: Usage, edit: Edit, changes: list[BehaviourRule], plain: str) -> Claim:
     """Make a site's claim from the first change that it relies on, else the first that concerns it, else `plain`."""
     notes = [(change, note) for change in changes if (note := change.note(comparison, usage))]
-    change, note = max(notes, key=lambda entry: entry[1].relies) if notes else (None, Note(plain))
+    change, note = (
+        max(notes, key=lambda entry: (entry[1].relies, not entry[1].is_faint)) if notes else (None, Note(plain))
+    )
     reason = note.reason
     if usage.resolution.status is Status.GUESSED:
         name = label(edit.definition)
         reason = (
             f"if it means {name}, it {reason}" if notes else f"{verb(usage.site.role)} something that may be {name}"
         )
-    return valid_claim(usage, edit, reason, change if note.relies else None)
+    claim = valid_claim(usage, edit, reason, change if note.relies else None)
+    claim.is_incidental = bool(notes) and (note.is_faint or not note.relies)
+    return claim

@@ -1,43 +1,45 @@
 """Edits whose callers are listed, but which nobody would want a comment on unless one breaks."""
 
-import re
-
 from reviewbot.facts import Kind
 from reviewbot.resolve.source import Def
+from reviewbot.resolve.values import Instance
+from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, VERSION, Edit
 from reviewbot.reviewing.diff.pairing import Pairing, Side
 from reviewbot.reviewing.spelling import spell
 
-_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
-_MESSAGE = re.compile(
-    rf"(?i)((?:error|errorf|exception|warning|warn|panic!?|bail!|log\w*(?:\.|::)\w+!?|errors\.new)\()"
-    rf"((?:\s*f?(?:{_STRING}))+)"
-)
-"""The text that something which raises or logs is given first."""
-_PLACEHOLDER = re.compile(r"\{[^{}]*\}")
 
-
-def is_minor(pairing: Pairing, edit: Edit) -> bool:
+def is_minor(comparison: Comparison, edit: Edit) -> bool:
     before, after = edit.before, edit.after
     if edit.definition.source.language.is_test_file(edit.definition.path):
         return True
     if not before or not after or edit.removes_old_name:
-        return False
+        return is_redundant_removal(comparison, edit)
     if after.kind is Kind.VARIABLE and after.name.startswith("__") and after.name.endswith("__"):
         return True
-    return _is_new_version(pairing, before, after) or is_rewording(pairing, edit) or _is_annotation(edit, before, after)
+    return _is_new_version(comparison.pairing, before, after) or _is_annotation(edit, before, after)
 
 
-def is_rewording(pairing: Pairing, edit: Edit) -> bool:
-    """Return whether only the words of an error's or a log's message differ."""
-    before, after = edit.before, edit.after
-    if not before or not after or after.kind not in FUNCTIONS or edit.kinds != ["body"]:
+def inherited_instead(comparison: Comparison, edit: Edit) -> Def | None:
+    """Return the member of a base that takes the place of a removed one."""
+    before = edit.before
+    own = comparison.pairing.in_head(before.holder) if before and before.holder and not edit.after else None
+    own = own and comparison.new.type_of(own)
+    if not before or not own or before.kind is Kind.CONSTRUCTOR:
+        return None
+    found = comparison.new.member(Instance(own), before.name).definitions
+    is_inherited = len(found) == 1 and found[0].holder and comparison.new.type_of(found[0].holder) is not own
+    return found[0] if is_inherited and not found[0].source.in_prelude else None
+
+
+def is_redundant_removal(comparison: Comparison, edit: Edit) -> bool:
+    """Return whether a removed member only repeated the one that is now inherited."""
+    before, inherited = edit.before, inherited_instead(comparison, edit)
+    if not before or not inherited or _untyped(before)[1:] != _untyped(inherited)[1:]:
         return False
-    return _without_messages(pairing.base, before) == _without_messages(pairing.head, after)
-
-
-def _without_messages(side: Side, function: Def) -> str:
-    return _MESSAGE.sub(lambda found: found[1] + "".join(_PLACEHOLDER.findall(found[2])), _body(side, function))
+    if spell(before.source, before.data.type) != spell(inherited.source, inherited.data.type):
+        return False
+    return _body(comparison.pairing.base, before).split() == _body(comparison.pairing.head, inherited).split()
 
 
 def _is_new_version(pairing: Pairing, before: Def, after: Def) -> bool:
@@ -56,7 +58,7 @@ def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:
     return after.kind in FUNCTIONS and edit.kinds == ["signature"] and _untyped(before) == _untyped(after)
 
 
-def _untyped(function: Def) -> object:
+def _untyped(function: Def) -> tuple[object, ...]:
     data = function.data
     parameters = [(parameter.name, parameter.passing, parameter.default) for parameter in data.parameters]
     return data.flags, parameters, [spell(function.source, decorator) for decorator in data.decorators]

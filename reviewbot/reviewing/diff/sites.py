@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from functools import cached_property
 
 from reviewbot.facts import Site
+from reviewbot.languages.bodies import Part, Span
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import Files, Language
 from reviewbot.languages.packed import Facts
@@ -131,6 +132,9 @@ class _WithOneFile:
 
     def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
         return {path: self._holder(path).fingerprints({path: wanted[path]}).get(path, ()) for path in wanted}
+
+    def bodies(self, wanted: Mapping[str, list[Span]]) -> Mapping[str, Sequence[Part]]:
+        return {path: self._holder(path).bodies({path: wanted[path]}).get(path, ()) for path in wanted}
 
     def is_generated(self, path: str) -> bool:
         return self._holder(path).is_generated(path)

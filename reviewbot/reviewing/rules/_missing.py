@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from reviewbot.facts import Flag, Kind, Member, Role, Super, Use
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
-from reviewbot.resolve.semantics import Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.reviewing.diff.edits import outermost_function
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.spelling import label, verb, with_article
@@ -43,6 +44,7 @@ class MissingRule(BreakRule, frozen=True):
         if change.then.resolution.status is Status.GUESSED:
             is_likely = is_likely and _name_is_distinctive(change, gone)
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
+        is_likely = is_likely and not _has_another_receiver(change)
         return cls(
             change.now.site.role, gone, doubt=Doubt(_UNREAD_CODE, odds=Odds.LIKELY if is_likely else Odds.REMOTE)
         )
@@ -131,6 +133,13 @@ def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
     if user.traits.checks.checks_types and gone.holder.name not in user.sites:
         return False
     return not change.comparison.new.is_builtin_member(gone.name, user)
+
+
+def _has_another_receiver(change: SiteChange) -> bool:
+    """Return whether the change edits the caller, and leaves nothing known of the value whose member it uses."""
+    comparison, now = change.comparison, change.now
+    is_unknown = type(now.subject) is Member and comparison.new.receiver(now) is UNKNOWN
+    return is_unknown and comparison.edits.of(outermost_function(now.caller)) is not None
 
 
 def _is_needed(change: SiteChange, gone: Def) -> bool:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import NONE, Apply, Flag, Literal, Tuple, Union, Use
+from reviewbot.facts import NONE, Apply, Flag, Literal, Role, Tuple, Union, Use
 from reviewbot.resolve.semantics import Def, External, Instance, Semantics, Source, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
@@ -13,6 +13,7 @@ class MayReturnNull(BehaviourRule, frozen=True):
 
     name = "may-return-null"
     order = 40
+    lies_in_body = True
 
     function: Def
 
@@ -35,7 +36,8 @@ class MayReturnNull(BehaviourRule, frozen=True):
             return Note(f"uses the result unchecked, and it can now be `{null}`", relies=True)
         if usage.site.use is Use.DISCARDED:
             return Note("does not use the result")
-        return Note(f"passes the result on unchecked, and it can now be `{null}`", relies=True)
+        is_element = usage.site.role is Role.CALL and not usage.site.opening  # An element may render nothing.
+        return Note(f"passes the result on unchecked, and it can now be `{null}`", relies=True, is_faint=is_element)
 
 
 def _may_give_null(code: Semantics, function: Def) -> bool:

@@ -1,36 +1,60 @@
+from collections.abc import Iterable
 from typing import Self
 
-from reviewbot.facts import COMPUTED, Key, Role
-from reviewbot.resolve.semantics import Semantics, Usage, doubt
-from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.facts import Flag
+from reviewbot.languages.bodies import Shape
+from reviewbot.resolve.semantics import Def, Semantics, Usage, doubt, handling
+from reviewbot.reviewing.bodies.results import result_uses, returned_keys
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit
+from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.rule import SiteChange
+from reviewbot.reviewing.rules._keys import lost_keys
+from reviewbot.reviewing.rules._results import ResultRule
+from reviewbot.reviewing.search import suspects
+from reviewbot.reviewing.spelling import label
+
+_CATCHERS = frozenset({"KeyError", "LookupError", "Exception", "BaseException", "*"})
 
 
-class MissingKey(BreakRule, frozen=True):
-    """Names a route, a template or another key that nothing provides any more.
+class MissingKey(ResultRule, frozen=True):
+    """Indexes a result by a key that none of the dictionaries which the function now returns has.
 
-    A library, or code that computes a name, may provide it.
+    It catches the error, or also does something else with the result.
     """
 
     name = "missing-key"
-    roles = frozenset({Role.REFERENCE, Role.CALL})
 
-    key: Key
+    key: str
 
     @classmethod
-    def check(cls, code: Semantics, usage: Usage) -> Self | None:
-        key = usage.subject
-        if type(key) is not Key or usage.resolution.targets:
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
+        syntax = edit.definition.source.language.body_syntax
+        users = suspects.users_of_body(comparison, edit) if syntax and syntax.absent_key_fails else []
+        has_lost = users and edit.before and lost_keys(comparison, edit.before, edit.definition)
+        return [usage.place for usage in users] if has_lost else ()
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        syntax = usage.source.language.body_syntax
+        if not syntax or not syntax.absent_key_fails or target.kind not in FUNCTIONS or target.has(Flag.GENERATOR):
             return None
-        if COMPUTED in key.name:
-            return cls(key, doubt=doubt("part of the name is computed"))
-        if other := code.possible_provider(key):
-            return cls(key, doubt=doubt("`{}` provides some whose names cannot be read", other.path))
-        return cls(key, doubt=doubt(key.space.doubt) if key.space.doubt else None)
+        if not target.data.returns or not _CATCHERS.isdisjoint(usage.site.catches):
+            return None
+        handled = handling(usage.source, usage.site)
+        if not handled.dereferenced or not (keys := returned_keys(code, target)):
+            return None
+        uses = result_uses(code, usage)
+        read = [use.key(syntax) if use.parent.shape is Shape.INDEX else None for use in uses]
+        if not (lacking := [key for key in read if key and key not in keys]) or not all(read):
+            return None
+        is_overridden = target.holder and code.overriders(target)
+        return cls(target, lacking[0], doubt=doubt("an override may return it") if is_overridden else None)
+
+    def refine(self, change: SiteChange) -> Self | None:
+        """Withdraw the fault unless the key is known to have been there."""
+        before = change.comparison.pairing.in_base(self.target)
+        return self if before and self.key in (returned_keys(change.comparison.old, before) or ()) else None
 
     def explain(self) -> str:
-        name = f"{self.key.variant} {self.key.name}".strip().replace(COMPUTED, "…")
-        return f"uses the {self.key.space.name} `{name}`, which no longer exists"
-
-    @property
-    def stage(self) -> Stage:
-        return Stage.NAME
+        return f"reads the key `{self.key}`, which {label(self.target)} no longer returns"

@@ -1,18 +1,25 @@
 from collections.abc import Iterator
 
 from reviewbot.facts import PANIC, Role, Use
-from reviewbot.resolve.semantics import Def, Semantics, Usage, handling
+from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.diff.edits import are_functions
+from reviewbot.reviewing.diff.edits import FUNCTIONS, are_functions, outermost_function
 from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.spelling import quoted
 
+_MOST_STEPS = 3
+_MOST_CALLERS = 8
+_MOST_SEARCHED_FILES = 25
+_FILES_WITH_A_USUAL_EXCEPTION = 10
+
 
 class NewException(BehaviourRule, frozen=True):
-    """Does not catch an exception that the function now raises itself, or recover from its new panic. In Go and Rust,
-    drops or unwraps its new error, or tells only the old ones apart."""
+    """Lets out an exception that the function now raises itself, on a path with no handler, or catches only the one
+    that it replaces. In Go and Rust, drops or unwraps its new error, tells only the old ones apart, or does not recover
+    from its new panic."""
 
     name = "new-exception"
+    lies_in_body = True
 
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator["NewException"]:
@@ -23,21 +30,24 @@ class NewException(BehaviourRule, frozen=True):
         catchers = {name: _catchers(comparison.new, after, name) for name in new}
         # A caller that was ready for the old exception is ready for a kind of it.
         if raised := {name: names for name, names in catchers.items() if names.isdisjoint(old.raises)}:
-            yield _Raises(after, raised)
+            lost = [name for name in old.raises if name and name not in (PANIC, *after.data.raises)]
+            yield _Raises(after, raised, {name: _catchers(comparison.old, before, name) for name in lost})
         failures = [name for name in after.data.failures if name and name not in old.failures]
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
         if PANIC in after.data.raises and PANIC not in old.raises:
-            yield _Panics()
+            yield _Panics(after)
 
 
 class _Raises(NewException, frozen=True):
     function: Def
     raised: dict[str, set[str]]
     """For each new exception, the names under which it is caught."""
+    replaced: dict[str, set[str]]
+    """The same for each that it no longer raises."""
 
     def summary(self) -> str:
-        return f"now raises {quoted(self.raised)}"
+        return f"now raises {quoted(self.raised)}" + (f" where it raised {quoted(self.replaced)}" * bool(self.replaced))
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         source, site, _ = usage
@@ -51,8 +61,21 @@ class _Raises(NewException, frozen=True):
         declared = source.definitions[site.owner].data.raises if source.traits.checks.checks_types else ()
         if not (uncaught := [name for name in uncaught if self.raised[name].isdisjoint(declared)]):
             return Note(f"lets {quoted(self.raised)} out, as its own callers expect")
+        new = [self.raised[name] for name in uncaught]
         only = f", only {quoted(catches)}" if catches else ""
-        return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True)
+        paths = [[*catches, *handlers] for handlers in _handlers_above(comparison.new, usage.caller)]
+        escapes = [caught for caught in paths if any(catchers.isdisjoint(caught) for catchers in new)]
+        if not escapes:
+            return Note(f"lets {quoted(uncaught)} out to callers that catch it")
+        if not self.replaced:
+            is_meant = not catches and source is self.function.source
+            is_faint = is_meant or all(_is_usual(comparison.new, self.function, name) for name in uncaught)
+            return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True, is_faint=is_faint)
+        old = set().union(*self.replaced.values())
+        if not (stale := [name for caught in escapes for name in caught if name in old]):
+            return Note(f"catches neither {quoted(self.replaced, 'nor')} nor {quoted(uncaught, 'nor')}")
+        where = only if stale[0] in catches else f", and a caller above it catches only {quoted(stale)}"
+        return Note(f"does not catch {quoted(uncaught, 'or')}{where}", relies=True)
 
 
 class _Fails(NewException, frozen=True):
@@ -77,6 +100,8 @@ class _Fails(NewException, frozen=True):
 
 
 class _Panics(NewException, frozen=True):
+    function: Def
+
     def summary(self) -> str:
         return "can now panic"
 
@@ -85,7 +110,39 @@ class _Panics(NewException, frozen=True):
             return None
         if usage.site.catches:
             return Note("recovers from a panic")
-        return Note("does not recover from a panic, and it can now panic", relies=True)
+        return Note(
+            "does not recover from a panic, and it can now panic",
+            relies=True,
+            is_faint=usage.source is self.function.source,
+        )
+
+
+def _handlers_above(code: Semantics, caller: Def, seen: tuple[Def, ...] = ()) -> Iterator[tuple[str, ...]]:
+    """Yield what is caught on each path up the callers in product code. A path ends where it is not followed."""
+    function = outermost_function(caller)
+    is_followed = function is caller and function.kind in FUNCTIONS and len(seen) < _MOST_STEPS and function not in seen
+    users = code.users(function) if is_followed and code.files_holding(function.name) <= _MOST_SEARCHED_FILES else []
+    users = [
+        usage
+        for usage in users
+        if usage.resolution.status is Status.FOUND
+        and usage.site.role is not Role.IMPORT
+        and not usage.source.language.is_test_file(usage.source.path)
+    ]
+    if not users or len(users) > _MOST_CALLERS or not all(usage.runs(function) for usage in users):
+        yield ()
+        return
+    for usage in users:
+        for handlers in _handlers_above(code, usage.caller, (*seen, function)):
+            yield *usage.site.catches, *handlers
+
+
+def _is_usual(code: Semantics, function: Def, name: str) -> bool:
+    """Return whether an exception is how a framework or the project ordinarily fails, and is handled far away."""
+    ancestors = code.lineage(code.value_named(function, name))[:1]
+    if any(ancestor.definition and ancestor.definition.source.in_prelude for ancestor in ancestors):
+        return False
+    return code.files_holding(name) > _FILES_WITH_A_USUAL_EXCEPTION
 
 
 def _catchers(code: Semantics, function: Def, name: str) -> set[str]:

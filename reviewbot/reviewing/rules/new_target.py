@@ -3,6 +3,7 @@ from typing import Self
 from reviewbot.facts import Kind, Role
 from reviewbot.resolve.semantics import Def, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.minor import is_redundant_removal
 from reviewbot.reviewing.rule import BehaviourRule, Note, SiteChange
 from reviewbot.reviewing.rules._missing import keeps_target, reaches_other_code
 from reviewbot.reviewing.spelling import label
@@ -21,6 +22,8 @@ class NewTarget(BehaviourRule, frozen=True):
     def check_change(cls, change: SiteChange) -> Self | None:
         edit, now, old, new = change.edit, change.now, change.then.resolution, change.now.resolution
         if old.status is not Status.FOUND or now.site.role is Role.IMPORT or keeps_target(change):
+            return None
+        if is_redundant_removal(change.comparison, edit):
             return None
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE

@@ -18,6 +18,7 @@ class NewVariant(BehaviourRule, frozen=True):
 
     variant: Def
     handled: list[str]
+    was_complete: bool
 
     @classmethod
     def detect_added(cls, comparison: Comparison, added: Def) -> Iterator[tuple[Usage, Self]]:
@@ -32,10 +33,17 @@ class NewVariant(BehaviourRule, frozen=True):
         aware = {usage.caller for usage in code.users(added)} if named else set()
         for caller, usages in named.items():
             if len(usages) >= max(2, len(siblings) / 2) and caller not in aware:
-                yield min(usages.values(), key=lambda usage: usage.site.line), cls(added, list(usages))
+                yield (
+                    min(usages.values(), key=lambda usage: usage.site.line),
+                    cls(added, list(usages), len(usages) == len(siblings)),
+                )
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
-        return Note(f"handles {quoted(self.handled)}, but not the new `{self.variant.name}`", relies=True)
+        return Note(
+            f"handles {quoted(self.handled)}, but not the new `{self.variant.name}`",
+            relies=True,
+            is_faint=not self.was_complete,
+        )
 
 
 def _siblings(code: Semantics, variant: Def) -> list[Def]:

@@ -12,6 +12,7 @@ class ValueChanged(BehaviourRule, frozen=True):
     """Reads a constant or variable whose value changed."""
 
     name = "value-changed"
+    lies_in_body = True
 
     variable: Def
     old: str
@@ -23,7 +24,8 @@ class ValueChanged(BehaviourRule, frozen=True):
             yield cls(after, *texts)
 
     def summary(self) -> str:
-        return "" if self.variable.has(Flag.PARAMETER) else f"has a new value{from_to(self.old, self.new)}"
+        change = from_to(self.old, self.new)
+        return f"has a new value{change}" if change and not self.variable.has(Flag.PARAMETER) else ""
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         change = from_to(self.old, self.new)

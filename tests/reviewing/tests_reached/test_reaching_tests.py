@@ -112,7 +112,18 @@ JAVA = {
         public class TaxTest { @Test public void one() { Tax.of(); } @Test public void apart() {} }
     """,
 }
+CASES = {
+    "app/tax.py": "def tax(): return 1\n",
+    "app/test_tax.py": "from unittest import TestCase\nfrom app.tax import tax\n"
+    "class T(TestCase):\n def test_a(self): tax()\n",
+}
 RUNNERS = {
+    "python -m unittest app.test_tax": CASES,
+    "python manage.py test app.test_tax": CASES | {"manage.py": ""},
+    "pytest app/test_tax.py": CASES | {"manage.py": "", "pyproject.toml": "[tool.pytest.ini_options]\n"},
+    "yarn test web/tax.test.ts": SCRIPT | {"package.json": '{"scripts": {"test": "TZ=UTC jest"}}', "yarn.lock": ""},
+    "npm test -- --run web/tax.test.ts": SCRIPT | {"package.json": '{"scripts": {"test": "vitest"}}'},
+    "npm test": SCRIPT | {"package.json": '{"scripts": {"test": "make check"}}'},
     "(cd ./web && npx vitest run tax.test.ts)": SCRIPT | {"web/package.json": '{"devDependencies": {"vitest": "3"}}'},
     "npx jest --runTestsByPath web/tax.test.ts": SCRIPT | {"package.json": '{"devDependencies": {"jest": "29"}}'},
     "go test ./tax -run '^(TestOf)$'": {
@@ -165,3 +176,9 @@ def test_setters_and_overrides_of_a_library_are_reached(repo):
         """,
     }
     assert names(reached(repo, files, "client.py", "+ 1", "+ 2")) == {"test_get", "test_switch"}
+
+
+@pytest.mark.parametrize("files", [SCRIPT, JAVA], ids=["no package.json", "no build file"])
+def test_a_project_that_shows_no_runner_gets_no_command(repo, files):
+    report = reached(repo, files, next(iter(files)), "1", "2")
+    assert (len(report["tests"]), report["test_commands"]) == (1, [])

@@ -1,0 +1,259 @@
+"""Two versions of one function or value, compared as a whole and as each caller runs them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import filterfalse
+from typing import Literal
+
+from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Passing, Role
+from reviewbot.facts import Literal as LiteralValue
+from reviewbot.languages.bodies import EMPTY, BodySyntax, Part, Shape, constant_of
+from reviewbot.resolve.semantics import Def, Semantics, Source, Status, Usage
+from reviewbot.reviewing.bodies.describe import Description, Difference, describe, differences, only_adds_items
+from reviewbot.reviewing.bodies.normal import Helper, canonical, following, with_helpers_inlined, without_invisible
+from reviewbot.reviewing.bodies.parts import assigned, contains, returns, substitute, variables
+from reviewbot.reviewing.bodies.specialise import VARIANT, specialise
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import FUNCTIONS
+from reviewbot.reviewing.diff.pairing import Side
+
+_MOST_HELPERS = 3
+_LONGEST_HELPER = 60
+_SHORT_BODY = 6
+_NESTED_PATTERN = re.compile(r":\s*[{\[]")
+_ENUM_MEMBER = re.compile(r"(?:\w+\.)*[A-Z]\w*\.([A-Z]\w*)")
+_Arguments = tuple[tuple[str, str | None], ...]
+"""Each parameter that a call may fill, with its constant if it has one."""
+
+
+class Version:
+    """One side's function or value."""
+
+    def __init__(self, code: Semantics, side: Side, definition: Def, body: Part) -> None:
+        self.code, self.side, self.definition = code, side, definition
+        self.has_markup = contains(body, Shape.MARKUP)
+        self.body = without_invisible(body)
+        self.parameters = [
+            parameter for parameter in definition.data.parameters if parameter.passing is not Passing.RECEIVER
+        ]
+        self.properties = dict(_properties(definition))
+        """The variables that take a parameter apart in the signature, each with its position and key."""
+        self.defaults = {parameter.name: _default(parameter.default) for parameter in self.parameters}
+        for name, (position, key) in self.properties.items():
+            self.defaults[name] = _default(dict(definition.data.parameters[position].property_defaults).get(key, ""))
+        names = variables(definition)
+        self.locals = set(names) - self.defaults.keys()
+        self.reassigned = {name for name in self.defaults if names.count(name) > 1} | set(assigned(self.body))
+
+    def text(self, part: Part) -> str:
+        return self.side.text(self.definition.path, part.start, part.end)
+
+    def helpers(self, other: "Version") -> Iterator[Def]:
+        """Yield the small functions and constants that this version uses and the other does not name."""
+        named = {part.text for part in other.body.walk()}
+        own, source = {part.text for part in self.body.walk()} - named, self.definition.source
+        for site in self.definition.sites:
+            if site.role in (Role.CALL, Role.REFERENCE) and source.spelling(source.subject(site)) in own:
+                resolution = self.code.usage(source, site).resolution
+                for target in resolution.targets[:1] if resolution.status is Status.FOUND else ():
+                    is_code = target.kind in FUNCTIONS | {Kind.VARIABLE} or target.has(Flag.CONSTANT)
+                    is_small = target.data.end_line - target.data.start_line <= _LONGEST_HELPER
+                    if is_code and is_small and not target.data.decorators and target is not self.definition:
+                        yield target
+
+
+class BodyComparison:
+    def __init__(self, comparison: Comparison, old: Version, new: Version, syntax: BodySyntax) -> None:
+        self._comparison, self._old, self._new, self._syntax = comparison, old, new, syntax
+        self._seen: dict[_Arguments, bool] = {}
+        renames = [(edit.before, edit.after) for edit in comparison.edits.all if edit.removes_old_name]
+        pairs = [(before, after) for before, after in renames if before and after]
+        renamed = {before.name: after.name for before, after in pairs if before.name != after.name}
+        moved = {after.name for before, after in pairs if before.path != after.path and not after.holder}
+        self._renamed_parameters = {
+            before.name: after.name
+            for before, after in zip(old.parameters, new.parameters, strict=False)
+            if before.name not in new.defaults and after.name not in old.defaults
+        }
+        old.body = substitute(old.body, {was: Part(Shape.NAME, now) for was, now in self._renamed_parameters.items()})
+        old.body, new.body = following(old.body, renamed, moved), following(new.body, renamed, moved)
+
+    @classmethod
+    def of(cls, comparison: Comparison, before: Def, after: Def) -> "BodyComparison | None":
+        """Return None where a version has no tree."""
+        old, new, syntax = comparison.old.body(before), comparison.new.body(after), after.source.language.body_syntax
+        if old is None or new is None or syntax is None:
+            return None
+        pairing = comparison.pairing
+        versions = Version(comparison.old, pairing.base, before, old), Version(comparison.new, pairing.head, after, new)
+        return cls(comparison, *versions, syntax)
+
+    @cached_property
+    def is_same(self) -> bool:
+        """Return whether the two do the same, whatever they are passed."""
+        return not self._differ(tuple((name, None) for name in self._new.defaults))
+
+    @cached_property
+    def description(self) -> Description:
+        is_value = self._new.definition.kind not in FUNCTIONS
+        return describe(self._differences, self._old.text, self._new.text, is_value=is_value)
+
+    @cached_property
+    def alters_only_result(self) -> bool:
+        """Return whether it does as before, and only returns something else."""
+        parts = [part for difference in self._differences for part in (difference.old, difference.new)]
+        return all(part.shape is Shape.RETURN and not contains(part, Shape.CALL) for part in parts)
+
+    @property
+    def consequence(self) -> Literal[0, 1, 2]:
+        """Return how much the edit says to a caller. What a component draws, or a declaration holds, is its own."""
+        if self.is_same or self._old.has_markup or self._new.has_markup or not self.description.is_whole:
+            return 0
+        if all(map(only_adds_items, self._differences)):
+            return 0
+        if self._new.definition.kind not in FUNCTIONS:
+            return 0 if any(contains(self._new.body, shape) for shape in (Shape.CALL, Shape.FUNCTION)) else 2
+        is_for_some_callers = len(set(self._seen.values())) > 1
+        if is_for_some_callers or self._alters_result or self._alters_test_of_argument:
+            return 2
+        return 0 if all(old == EMPTY and not returns(new) for old, new, _ in self._differences) else 1
+
+    def uses_differently(self, parameter: str) -> bool:
+        """Return whether code that reads a parameter differs, by more than the parameter's name."""
+        sides = (side for difference in self._differences for side in (difference.old, difference.new))
+        return not self.is_same and any(Part(Shape.NAME, parameter) in side.walk() for side in sides)
+
+    def is_seen_by(self, usage: Usage) -> bool:
+        """Return whether a site may run code that differs, given its literal arguments and the defaults."""
+        if self.is_same:
+            return False
+        arguments = self._arguments(usage)
+        if arguments is not None and arguments not in self._seen:
+            self._seen[arguments] = self._differ(arguments)
+        return arguments is None or self._seen[arguments]
+
+    @cached_property
+    def _differences(self) -> list[Difference]:
+        return list(differences(self._old.body, self._new.body))
+
+    @cached_property
+    def _alters_result(self) -> bool:
+        """Return whether a returned value, a variable in one, or the condition for returning it was replaced."""
+        values = [part.parts[0] for part in returns(self._new.body) if part.parts]
+        if all(value.shape is Shape.CONSTANT and value.text == "null" for value in values):
+            return False
+        names = {part.text for value in values for part in value.walk() if part.shape is Shape.NAME}
+        return any(
+            (is_condition and len(self._new.body.statements) <= _SHORT_BODY)
+            or (new.shape is Shape.RETURN and old != EMPTY)
+            or (not names.isdisjoint(assigned(old) + assigned(new)) and self._new.locals >= set(assigned(new)))
+            for old, new, is_condition in filterfalse(only_adds_items, self._differences)
+        )
+
+    @cached_property
+    def _alters_test_of_argument(self) -> bool:
+        """Return whether a condition gained or lost a parameter, so that what a caller passes counts differently."""
+        parameters = {Part(Shape.NAME, name) for name in self._new.defaults.keys() & self._old.defaults.keys()}
+        return any(
+            is_condition and parameters.intersection(old.walk()) != parameters.intersection(new.walk())
+            for old, new, is_condition in self._differences
+        )
+
+    def _differ(self, arguments: _Arguments) -> bool:
+        passed = dict(arguments)
+        if self._run(self._old, self._old.body, passed) == self._run(self._new, self._new.body, passed):
+            return False
+        old, new = self._inlined
+        is_unaltered = old is self._old.body and new is self._new.body
+        return is_unaltered or self._run(self._old, old, passed) != self._run(self._new, new, passed)
+
+    def _run(self, version: Version, body: Part, passed: Mapping[str, str | None]) -> Part:
+        defaults = {self._renamed_parameters.get(name, name): value for name, value in version.defaults.items()}
+        values = {name: passed.get(name, default) for name, default in defaults.items()}
+        known = {name: value for name, value in values.items() if value is not None and name not in version.reassigned}
+        earlier = {*self._old.defaults, *self._renamed_parameters.values()}
+        added = [name for name in defaults if name not in passed and name not in earlier]
+        return canonical(specialise(body, known, added, self._syntax), version.locals)
+
+    @cached_property
+    def _inlined(self) -> tuple[Part, Part]:
+        return self._with_helpers(self._old, self._new), self._with_helpers(self._new, self._old)
+
+    def _with_helpers(self, version: Version, other: Version) -> Part:
+        """Inline what was extracted or inlined. Code that the change leaves in another file is not read for that."""
+        edits = self._comparison.edits
+        near = [
+            helper
+            for helper in dict.fromkeys(version.helpers(other))
+            if helper.source is version.definition.source or edits.of(helper)
+        ]
+        helpers = {}
+        version.code.prefetch_bodies(near[:_MOST_HELPERS])
+        for helper in near[:_MOST_HELPERS]:
+            if (body := version.code.body(helper)) and body != EMPTY:
+                own = Version(version.code, version.side, helper, body)
+                names = [parameter.name for parameter in own.parameters] if helper.kind in FUNCTIONS else None
+                helpers[helper.name] = Helper(None if helper.kind is Kind.PROPERTY else names, own.body)
+                version.locals |= own.locals
+        return with_helpers_inlined(version.body, helpers)
+
+    def _arguments(self, usage: Usage) -> _Arguments | None:
+        """Return what a call passes, or None if the site is no call that is understood."""
+        code, call, new = self._comparison.new, usage.call, self._new
+        valid = code.binding(usage) if new.defaults else None
+        if not call or not valid or usage.has_spread:
+            return None
+        passed: dict[str, str | None] = {}
+        for at, slot in valid.filled:
+            parameter, argument = valid.signature.slots[slot].parameter, call.arguments[at]
+            # A call through a base names the base's parameters, which an override may have renamed.
+            if parameter.name not in new.defaults and parameter.passing is not Passing.RECEIVER:
+                return None
+            span = argument.start + argument.value_offset, argument.start + argument.length
+            constant = constant_of(self._comparison.pairing.head.text(usage.source.path, *span))
+            constant = None if constant == "undefined" else constant or _variant(code, usage.source, argument.value)
+            passed[parameter.name] = constant if parameter.passing < Passing.REST else None
+            keys = {name: key for name, (position, key) in new.properties.items() if position == slot}
+            passed |= _properties_passed(usage.source, argument.value, keys)
+        return tuple(passed.items())
+
+
+def _default(text: str | None) -> str | None:
+    if text == "":
+        return "undefined"
+    member = _ENUM_MEMBER.fullmatch(text or "")
+    return VARIANT + member[1] if member else constant_of(text or "")
+
+
+def _variant(code: Semantics, source: Source, expression: int) -> str | None:
+    """Return the constant for an argument that names a member of an enum."""
+    for named in code.meaning(source, expression).definitions[:1] if source.spelling(expression) else ():
+        is_typed_constant = source.traits.types.constants_form_enums and named.has(Flag.CONSTANT)
+        if named.kind is Kind.VARIANT or (is_typed_constant and named.data.type != NONE):
+            return VARIANT + named.name
+    return None
+
+
+def _properties(function: Def) -> Iterator[tuple[str, tuple[int, str]]]:
+    expressions = function.source.expressions
+    for position, parameter in enumerate(function.data.parameters):
+        is_flat_pattern = parameter.name.startswith("{") and not _NESTED_PATTERN.search(parameter.name)
+        for name in re.findall(r"\w+", parameter.name) if is_flat_pattern else ():
+            for binding in function.members.get(name, [])[:1]:
+                if binding.value != NONE and type(value := expressions[binding.value]) is Member:
+                    yield name, (position, value.name)
+
+
+def _properties_passed(source: Source, expression: int, keys: Mapping[str, str]) -> dict[str, str | None]:
+    """Return which of the variables in `keys` an argument may fill. Only an object written out leaves any unfilled."""
+    value = source.expressions[expression] if keys and expression != NONE else None
+    written = source.definitions[value.definition] if type(value) is Defined else None
+    if not written or written.kind is not Kind.OBJECT or written.data.bases or written.has(Flag.OPEN):
+        return dict.fromkeys(keys)
+    values = {name: written.members[key][0].value for name, key in keys.items() if key in written.members}
+    literals = {name: source.expressions[index] if index != NONE else None for name, index in values.items()}
+    return {
+        name: constant_of(literal.constant) if type(literal) is LiteralValue else None
+        for name, literal in literals.items()
+    }

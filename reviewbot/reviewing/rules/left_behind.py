@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import NONE, Member, Role, Use
+from reviewbot.resolve.semantics import Def, Status, Usage
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import are_functions, outermost_function
+from reviewbot.reviewing.rule import BehaviourRule, Note
+from reviewbot.reviewing.spelling import counted, spell
+
+
+class LeftBehind(BehaviourRule, frozen=True):
+    """Is as it was, though the change rewrote most other calls, and no compiler checks it: it uses a result that has a
+    new type and new code behind it, or may be passing a keyword that is gone."""
+
+    name = "left-behind"
+    order = 55
+
+    function: Def
+    rewritten: int
+    has_new_result: bool
+    lost: frozenset[str]
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
+        if not are_functions(before, after) or after.source.traits.checks.checks_types or after.is_test:
+            return
+        edit, types = comparison.edits.of(after), (before.data.type, after.data.type)
+        is_retyped = NONE not in types and spell(before.source, types[0]) != spell(after.source, types[1])
+        has_new_result = is_retyped and bool(edit and "body" in edit.kinds)
+        lost = {old.name for old in before.data.parameters} - {new.name for new in after.data.parameters}
+        if not has_new_result and not lost:
+            return
+        calls = [
+            usage
+            for usage in comparison.new.users(after)
+            if usage.site.role is Role.CALL and not usage.source.language.is_test_file(usage.source.path)
+        ]
+        old_calls = [usage for usage in calls if comparison.pairing.in_base(outermost_function(usage.caller))]
+        rewritten = sum(_is_rewritten(comparison, usage) for usage in old_calls)
+        if rewritten and rewritten * 2 >= len(old_calls):
+            yield cls(after, rewritten, has_new_result, frozenset(lost))
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        if not (call := usage.call) or _is_rewritten(comparison, usage):
+            return None
+        if usage.resolution.status is Status.GUESSED and not _is_named_after(usage, self.function.holder):
+            return None
+        others = f"though this change rewrites {counted(self.rewritten, 'other call')}"
+        if passed := [argument.keyword for argument in call.arguments if argument.keyword in self.lost]:
+            return Note(f"still passes `{passed[0]}`, {others}", relies=True)
+        if self.has_new_result and usage.site.use is not Use.DISCARDED:
+            return Note(f"uses the result as before, {others}", relies=True)
+        return None
+
+
+def _is_named_after(usage: Usage, holder: Def | None) -> bool:
+    """Return whether a site's receiver has a type's name, as `user_service` has that of `DatabaseUserService`."""
+    subject = usage.subject
+    name = usage.source.spelling(subject.owner).replace("_", "").lower() if type(subject) is Member else ""
+    return bool(name and holder and holder.name.lower().endswith(name))
+
+
+def _is_rewritten(comparison: Comparison, usage: Usage) -> bool:
+    """Return whether the change edits a call, or the line before it, which may take its result."""
+    source, site, _ = usage
+    if source.path not in comparison.pairing.old_paths:
+        return False
+    length = comparison.pairing.head.text(source.path, site.start, site.start + site.closing).count("\n")
+    first, last = site.line - 1, site.line + length
+    return any(
+        hunk.new.start <= last and (hunk.new.stop > first if hunk.new else hunk.new.start > site.line)
+        for hunk in comparison.pairing.lines(source.path).hunks
+    )

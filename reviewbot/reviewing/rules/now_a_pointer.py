@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import Kind, Role
+from reviewbot.resolve.semantics import Def, Usage, handling
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.rule import BehaviourRule, Note
+from reviewbot.reviewing.spelling import spell
+
+
+class NowAPointer(BehaviourRule, frozen=True):
+    """Uses, unchecked, a member of a Go field or variable that was a value and can now be `nil`."""
+
+    name = "now-a-pointer"
+
+    variable: Def
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
+        if after.kind in (Kind.FIELD, Kind.VARIABLE) and after.source.traits.types.null_is_empty_value:
+            is_same_type = spell(before.source, before.data.type) == spell(after.source, after.data.type)
+            if is_same_type and _is_pointer(after) and not _is_pointer(before):
+                yield cls(after)
+
+    def summary(self) -> str:
+        return f"is now a pointer, and can be `{self.variable.source.traits.names.null_name}`"
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        source, site, _ = usage
+        if site.role is not Role.REFERENCE or not handling(source, site).dereferenced:
+            return None
+        if any(handling(source, other).tested for other in usage.caller.sites_spelling(self.variable.name)):
+            return Note("checks it")
+        return Note("uses it unchecked", relies=True)
+
+
+def _is_pointer(variable: Def) -> bool:
+    return variable.data.signature.partition(variable.name)[2].lstrip().startswith("*")

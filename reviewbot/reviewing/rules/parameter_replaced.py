@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from typing import Self
+
+from reviewbot.facts import Passing
+from reviewbot.resolve.semantics import Def, Usage
+from reviewbot.reviewing.bodies.comparison import BodyComparison
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import are_functions
+from reviewbot.reviewing.rule import BehaviourRule, Note
+
+
+class ParameterReplaced(BehaviourRule, frozen=True):
+    """Fills by position a parameter that has a new name and is put to another use, as when seconds become
+    milliseconds."""
+
+    name = "parameter-replaced"
+    order = 25
+
+    old: str
+    new: str
+    is_first: bool
+
+    @classmethod
+    def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
+        edit = comparison.edits.of(after)
+        if not are_functions(before, after) or not edit or not {"signature", "body"} <= set(edit.kinds):
+            return
+        olds, news = _positional(before), _positional(after)
+        for at, (old, new) in enumerate(zip(olds, news, strict=False)):
+            is_renamed = old not in news and new not in olds and old.isidentifier() and new.isidentifier()
+            if is_renamed and "_" not in (old[0], new[0]) and comparison.new.users(after):
+                body = BodyComparison.of(comparison, before, after)
+                if body and body.uses_differently(new):
+                    yield cls(old, new, at == 0)
+
+    def note(self, comparison: Comparison, usage: Usage) -> Note | None:
+        source, site, _ = usage
+        if not comparison.sites.earlier(source, site):
+            return None
+        if self.is_first and any(site.expression in owner.data.decorators for owner in _decorated(usage)):
+            return Note(f"passes what it decorates as `{self.new}`, which was `{self.old}`", relies=True)
+        valid, call = comparison.new.binding(usage), usage.call
+        if not valid or not call:
+            return None
+        filled = (valid.signature.slots[slot].parameter for at, slot in valid.filled if not call.arguments[at].keyword)
+        is_passed = any(parameter.name == self.new for parameter in filled)
+        return Note(f"passes as `{self.new}` what it passed as `{self.old}`", relies=True) if is_passed else None
+
+
+def _positional(function: Def) -> list[str]:
+    by_position = (Passing.POSITIONAL, Passing.EITHER)
+    return [parameter.name for parameter in function.data.parameters if parameter.passing in by_position]
+
+
+def _decorated(usage: Usage) -> list[Def]:
+    """Return the definitions whose signatures, with their decorators, hold a site."""
+    definitions = [] if usage.call else usage.source.definitions
+    return [owner for owner in definitions if owner.data.start <= usage.site.start < owner.data.body_start]

@@ -1,0 +1,219 @@
+"""What a new body changes for a caller, in each core language."""
+
+# ruff: noqa: E501 - each sample is one row of a table.
+
+import re
+
+import pytest
+
+from reviewbot.config import Settings
+from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.selection import mark_inline, worth_a_comment
+from tests.support.reviews import analyse_texts
+
+# For each language: the library's path and frame, the user's path and frame, and one caller.
+FRAMES = {
+    "py": ("lib.py", "CODE\n", "use.py", "from lib import *\nCODE\n", "def NAME(n): CODE"),
+    "ts": ("lib.ts", "CODE\n", "use.ts", 'import { it, Kind } from "./lib";\nCODE\n', "function NAME(n: number) { CODE; }"),
+    "go": ("p/lib.go", "package p\nCODE\n", "p/use.go", "package p\nCODE\n", "func NAME(n int) any { CODE }"),
+    "java": ("Lib.java", "class Lib {\nCODE\n}", "Use.java", "class Use extends Lib {\nCODE\n}", "Object NAME(int n) { CODE; }"),
+    "rs": ("src/util.rs", "CODE\n", "src/lib.rs", "mod util; use util::*;\nCODE\n", "fn NAME(n: i32) -> i32 { CODE; }"),
+}  # fmt: skip
+MANIFESTS = {"go.mod": "module m\n", "Cargo.toml": '[package]\nname = "m"\n'}
+
+
+def versions(code):
+    """Return the old and the new text of code in which `«old¦new»` marks each edit."""
+    return [re.sub(r"(?s)«(.*?)¦(.*?)»", side, code) for side in (r"\1", r"\2")]
+
+
+def review(language, code, *callers):
+    """Review an edited library. Each caller is a body, on a line of its own."""
+    path, frame, user, user_frame, caller = FRAMES[language]
+    old, new = versions(code)
+    lines = [caller.replace("NAME", f"c{at}").replace("CODE", body) for at, body in enumerate(callers)]
+    base = MANIFESTS | {path: frame.replace("CODE", old), user: user_frame.replace("CODE", "\n".join(lines))}
+    analysis = analyse_texts(base, base | {path: frame.replace("CODE", new)})
+    made = Review(base="a", head="b", changes=analysis.changes, findings=analysis.findings)
+    mark_inline(made, Settings())
+    assert {f"c{at}" for at in range(len(callers))} <= {finding.caller[-2:] for finding in made.findings}
+    return made
+
+
+def shown(made):
+    return sorted({int(finding.caller[-1]) for finding in made.findings if finding.inline})
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("py", "def it(a):\n «t¦tax» = a * 2\n «¦log.debug('%s', tax)»\n return «t + t¦tax + tax»"),
+        ("ts", "export function it(a: number) { «let t¦const u: number» = a * 2; «¦console.log(u);» return «t + t¦u + u»; }"),
+        ("go", 'func it(a int) int { «t¦u» := a * 2; «¦log.Printf("%d", u);» return «t + t¦u + u» }'),
+        ("java", 'int it(int a) { int «t¦u» = a * 2; «¦if (LOG.isDebugEnabled()) LOG.debug("u");» return «t + t¦u + u»; }'),
+        ("rs", 'pub fn it(a: i32) -> i32 { let «t¦u» = a * 2; «¦log::debug!("{}", u);» «return t + t;¦u + u» }'),
+        ("py", "def «calc¦fee»(a): return a * 3 + 1\ndef it(a): return a + «calc¦fee»(a)"),
+        ("ts", "function «calc¦fee»(a: number) { return a * 3; }\nexport function it(a: number) { return «calc¦fee»(a); }"),
+        ("go", "func «calc¦fee»(a int) int { return a * 3 }\nfunc it(a int) int { return «calc¦fee»(a) }"),
+        ("java", "int «calc¦fee»(int a) { return a * 3; }\nint it(int a) { return «calc¦fee»(a); }"),
+        ("rs", "fn «calc¦fee»(a: i32) -> i32 { a * 3 + 1 }\npub fn it(a: i32) -> i32 { «calc¦fee»(a) }"),
+        ("py", "«¦def fee(b):\n c = b * 3\n return c + c»\ndef it(a):\n «t = a * 3\n return t + t¦return fee(a)»"),
+        ("ts", "«¦const fee = (b: number) => b * 3;»\nexport function it(a: number) { return 1 + «a * 3¦fee(a)»; }"),
+        ("go", "«func fee(b int) int { return b * 3 }¦»\nfunc it(a int) int { return 1 + «fee(a)¦a * 3» }"),
+        ("java", "«¦static final int RATE = 3;»\nint it(int a) { return a * «3¦RATE»; }"),
+        ("rs", "«¦fn fee(b: i32) -> i32 { b * 3 }»\npub fn it(a: i32) -> i32 { «a * 3¦let x = fee(a); x» }"),
+        ("py", "def it(a«¦, digits=2»): return round(a, «2¦digits»)"),
+        ("py", "def it(a«¦, limit=None»): return fetch(a«¦, limit=limit»)"),
+        ("ts", "export function it(a: number«¦, cap?: number») { «¦if (cap !== undefined) return cap;» return a; }"),
+        ("py", "def it(a):\n if a: raise KeyError('no «itme¦item»')\n return a"),
+        ("go", 'func it(a int) error { return errors.New("no «itme¦item»") }'),
+        ("java", 'int it(int a) { if (a > 0) throw new Error("no «itme¦item»"); return a; }'),
+    ],
+)  # fmt: skip
+def test_what_no_caller_can_see_gets_no_comment(language, code):
+    made = review(language, code, "return it(n)")
+    assert worth_a_comment(made) == []
+    assert all(finding.incidental for finding in made.findings if finding.changed.endswith("it") and finding.hops == 1)
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("py", "def it(a): return a / 10«¦ * 60»"),
+        ("ts", "export const it = (a: number) => a / 10«¦ * 60»;"),
+        ("go", "func it(a int) int { return a / 10«¦ * 60» }"),
+        ("java", "int it(int a) { return a / 10«¦ * 60»; }"),
+        ("rs", "pub fn it(a: i32) -> i32 { a / 10«¦ * 60» }"),
+    ],
+)
+def test_a_shared_function_says_what_it_now_returns_and_what_each_caller_does(language, code):
+    made = review(language, code, "return wait(it(n))", "it(n); return 1")
+    [impact] = worth_a_comment(made)
+    assert impact.change.summary == "now returns `a / 10 * 60`, not `a / 10`"
+    assert [finding.reason for finding in impact.shown] == ["calls it and passes the result to `wait`"]
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "seeing", "blind"),
+    [
+        ("py", "def it(a, strict=False):\n if strict and a: return «1¦2»\n return a", "n, strict=True", "n"),
+        ("py", "def it(k):\n if k in ('a', 'b'): return 0\n elif k == 'c': return «1¦2»", "'c'", "'a'"),
+        ("py", "def it(k):\n match k:\n  case 'a' | 'b': return 0\n  case _: return «1¦2»", "'c'", "'b'"),
+        ("py", "def it(k):\n if k is None: return 0\n return «1¦2»", "n", "None"),
+        ("py", "import enum\nclass Kind(enum.Enum):\n A = 1\n B = 2\ndef it(k): return «1¦2» if k is Kind.A else 0", "Kind.A", "Kind.B"),
+        ("ts", 'export function it(k: string) { switch (k) { case "a": case "b": return «1¦2»; default: return 0; } }', '"a"', '"c"'),
+        ("ts", "export enum Kind { A, B }\nexport const it = (k: Kind) => k === Kind.A ? «1¦2» : 0;", "Kind.A", "Kind.B"),
+        ("ts", "export function it({ a, on = false }: any) { if (on) return «1¦2»; return a; }", "{ a: n, on: true }", "{ a: n }"),
+        ("go", "func it(on bool) int { if !on { return 0 }; return «1¦2» }", "true", "false"),
+        ("go", 'func it(k string) int { switch k {\ncase "a":\nfallthrough\ncase "b":\nreturn «1¦2»\n}\nreturn 0 }', '"a"', '"c"'),
+        ("go", "type K int\nconst (\nOne K = iota\nTwo\n)\nfunc it(k K) int { switch {\ncase k == One:\nreturn «1¦2»\n}\nreturn 0 }", "One", "Two"),
+        ("java", 'int it(String k) { if ("a".equals(k)) return «1¦2»; return 0; }', '"a"', '"b"'),
+        ("java", "enum K { A, B }\nint it(K k) { int r; switch (k) { case A: r = «1¦2»; break; default: r = 0; } return r; }", "K.A", "K.B"),
+        ("java", "int it(int k) { return switch (k) { case 1, 2 -> «1¦2»; default -> 0; }; }", "2", "3"),
+        ("rs", "pub fn it(on: bool) -> i32 { if on { «1¦2» } else { 0 } }", "true", "false"),
+        ("rs", "pub enum K { A, B }\npub fn it(k: K) -> i32 { match k { K::A => «1¦2», _ => 0 } }", "K::A", "K::B"),
+        ("rs", "pub fn it(k: Option<i32>) -> i32 { if let Some(v) = k { return v + «1¦2»; } 0 }", "Some(n)", "None"),
+    ],
+)  # fmt: skip
+def test_a_caller_whose_arguments_rule_out_the_edit_is_not_shown(language, code, seeing, blind):
+    assert shown(review(language, code, f"return it({seeing})", f"return it({blind})")) == [0]
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "arguments"),
+    [
+        ("py", "def it(on=False):\n on = on or env()\n if on: return «1¦2»\n return 0", ""),
+        ("py", "def it(on=False):\n if on: return «1¦2»\n return 0", "**n"),
+        ("py", "def it(k):\n match k:\n  case 'a' if env(): return 0\n  case _: return «1¦2»", "'a'"),
+        ("ts", "export function it(k: number) { switch (k) { case 1: if (env()) break; return 0; } return «1¦2»; }", "1"),
+        ("go", "func it(k int) int { k++; if k == 1 { return «1¦2» }; return 0 }", "0"),
+        ("java", "int it(int k) { k += 1; if (k == 1) return «1¦2»; return 0; }", "0"),
+        ("rs", "pub fn it(k: i32) -> i32 { match k { 1 if env() => 0, _ => «1¦2» } }", "1"),
+        ("py", "def it(a, b):\n x = a + 1\n y = b + x\n return «x - y¦y - x»", "n, n"),
+    ],
+)  # fmt: skip
+def test_a_caller_that_may_see_the_edit_is_shown(language, code, arguments):
+    assert shown(review(language, code, f"return it({arguments})")) == [0]
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "relying", "other", "verdict"),
+    [
+        ("py", "def it(): return {'«sum¦total»': 1, 'n': 2}", "r = it(); return r['sum']", "return it()['n']", "breaks"),
+        ("py", "def it(): return dict(«sum¦total»=1, n=2)", "return it().get('sum')", "return it()['n']", "affected"),
+        ("py", "def it(): return {'«sum¦total»': 1, 'n': 2}", "r = it(); r.update(n); return r['sum']", "it()", "affected"),
+        ("ts", "export function it(): any { return { «sum¦total»: 1, n: 2 }; }", "const { sum } = it(); return sum", "return it().n", "affected"),
+        ("go", 'func it() map[string]int { return map[string]int{"«sum¦total»": 1, "n": 2} }', 'return it()["sum"]', 'return it()["n"]', "affected"),
+        ("go", "type T struct{ A, B int }\nfunc it() *T { return &T{«A: 1, ¦»B: 2} }", "return it().A", "return it().B", "affected"),
+        ("java", 'java.util.Map<String, Integer> it() { return Map.of("«sum¦total»", 1, "n", 2); }', 'return it().get("sum")', 'return it().get("n")', "affected"),
+        ("rs", 'pub fn it() -> HashMap<&str, i32> { HashMap::from([("«sum¦total»", 1), ("n", 2)]) }', 'return it()["sum"]', 'return it()["n"]', "affected"),
+        ("py", "def it(): «return [1]¦yield 1»", "r = it(); return r[0]", "return list(it())", "breaks"),
+        ("py", "def it(): «return [1]¦yield 1»", "return 1 if it() else 2", "return sum(it())", "affected"),
+        ("ts", "export function«¦*» it(): any { «return [1]¦yield 1»; }", "return it().length", "for (const x of it()) use(x)", "affected"),
+        ("py", "def it(«seconds¦millis»): sleep(«seconds¦millis / 1000»)", "it(5)", "return it", "affected"),
+        ("go", "func it(«seconds¦millis» int) { sleep(«seconds¦millis / 1000») }", "it(5); return 0", "return it", "affected"),
+    ],
+)  # fmt: skip
+def test_only_the_caller_that_relies_on_the_old_form_is_shown(language, code, relying, other, verdict):
+    made = review(language, code, relying, other)
+    assert [(finding.caller[-2:], finding.verdict) for finding in made.findings if finding.inline] == [("c0", verdict)]
+    assert all(finding.rule for finding in made.findings if finding.inline)
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "callers"),
+    [
+        ("py", "def it(): raise «KeyError¦OSError»()", ["\n try: it()\n except KeyError: pass", "it()"]),
+        ("java", "void it() { throw new «IllegalStateException¦ArithmeticException»(); }", ["try { it(); } catch (IllegalStateException e) {} return 0", "it(); return 0"]),
+        ("py", "def it(a):\n «¦if a: raise OSError()»\n return a", ["it(n)", "it(n)\ndef top():\n try: c1(1)\n except OSError: pass"]),
+        ("ts", "export function it(a: number) { «¦if (a) throw new RangeError();» }", ["it(n)", "it(n); }\nfunction top() { try { c1(1); } catch {}"]),
+        ("java", "void it(int a) { «¦if (a > 0) throw new ArithmeticException();» }", ["it(n); return 0", "it(n); return 0; }\nvoid top() { try { c1(1); } catch (Exception e) {}"]),
+        ("go", 'func it(a int) error { «¦if a > 0 { return ErrBig };» return nil }', ["it(n); return 0", "return it(n)"]),
+        ("rs", 'pub fn it(on: bool) { «¦if on { panic!("no"); }» }', ["it(true); return 0", "it(false); return 0"]),
+    ],
+)  # fmt: skip
+def test_a_new_failure_is_shown_where_it_escapes_or_a_handler_goes_stale(language, code, callers):
+    assert shown(review(language, code, *callers)) == [0]
+
+
+def test_a_go_field_that_becomes_a_pointer_is_shown_where_it_is_not_checked():
+    code = "type P struct{ N int }\ntype T struct {\nPrefs «¦*»P\n}\nvar t T"
+    assert shown(review("go", code, "return t.Prefs.N", "if t.Prefs != nil { return t.Prefs.N }; return 0")) == [0]
+
+
+def test_one_edit_in_several_symbols_is_one_comment_and_plain_comments_are_few():
+    same = "\n".join(f"def same{at}(a): return a * «1¦2»" for at in range(3))
+    made = review("py", same, *(f"return same{at}(n)" for at in range(3)))
+    assert [(impact.symbol, len(impact.repeats)) for impact in worth_a_comment(made)] == [("lib.py::same0", 2)]
+    assert shown(made) == [0, 1, 2]
+    others = "\n".join(f"def f{at}(a): return a * «1¦{at + 2}»" for at in range(5))
+    assert len(shown(review("py", others, *(f"return f{at}(n)" for at in range(5))))) == 2
+
+
+def test_a_call_that_the_change_left_behind_is_shown_even_as_a_guess():
+    def files(result, use):
+        return {
+            "lib.py": f"class Cc:\n def size(self) -> {result[0]}: return {result[1]}\n",
+            "a.py": f"from lib import Cc\ndef a(cc: Cc): return cc.size(){use}\n",
+            "b.py": "def b(cc): return cc.size() * 8\n",
+        }
+
+    analysis = analyse_texts(files(("int", "1"), ""), files(("tuple[int, bool]", "1, True"), "[0]"))
+    [impact] = worth_a_comment(Review(base="a", head="b", changes=analysis.changes, findings=analysis.findings))
+    assert [(finding.path, finding.verdict, finding.rule) for finding in impact.shown] == [
+        ("b.py", "ambiguous", "left-behind")
+    ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'export const Box = () => <b className="«a¦b»" style={{ top: «1¦2» }}>«Otters¦Seals»</b>;',
+        "export const Box = styled.div`border-radius: «2¦4»px;`;",
+    ],
+)
+def test_styling_and_markup_are_minor(code):
+    first, second = versions(code)
+    user = {"use.tsx": 'import { Box } from "./lib";\nexport const Page = () => <Box />;\n'}
+    analysis = analyse_texts(user | {"lib.tsx": first}, user | {"lib.tsx": second})
+    assert [change.minor for change in analysis.changes] == [True]
