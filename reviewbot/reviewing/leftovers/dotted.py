@@ -15,7 +15,7 @@ from reviewbot.reviewing.doubts.modules import module_doubts
 from reviewbot.reviewing.leftovers import symbols
 from reviewbot.reviewing.leftovers.gone import Gone, Leftover
 from reviewbot.reviewing.leftovers.hits import Hit, written
-from reviewbot.reviewing.leftovers.places import CONFIGS, Place
+from reviewbot.reviewing.leftovers.places import Place
 from reviewbot.reviewing.leftovers.search import Search
 from reviewbot.reviewing.model import Anchor
 from reviewbot.reviewing.rules.missing_dotted_path import MissingDottedPath
@@ -24,19 +24,21 @@ _QUALIFIERS = re.compile(r"(?<![\w./-])(?:[A-Za-z_]\w*[.:])+$")
 _MEMBERS = re.compile(r"(?:[.:][A-Za-z_]\w*)*")
 _LINES_OF_A_GUARD = 3
 _GUARD = re.compile(r"\btry\b|raises|Raises|suppress|create=True|raising=False|find_spec|importorskip")
-_LOADED = re.compile(
-    r"(?i)patch|setattr|import|load|class|factory|task|backend|middleware|handler|processor|validator|plugin"
-    r"|entry.?points|scripts|callable|application|apps\b|engine|storage|include\(|urlconf|corn\b|python\S* -m"
+_LOADING_KEY = re.compile(
+    r"(?i)(?:class(?:es)?|factory|backends?|middlewares?|handlers?|processors|validators|plugins|adapter|engine|storage"
+    r"|entry.?points|scripts|callable|application|_apps|urlconf|[\"']task)\b[^(]*?[\"']?\s*(?:\+?=|:|\]$)"
 )
-"""Words, on its line or on those that it is nested in, which say that a path is imported and not only shown."""
+"""A setting, on a path's line or on one that it is nested in, whose values are imported and not only shown."""
+_LEAVES_OUT = re.compile(r"(?i)exclude|ignore|disable|skip|legacy|deprecat|removed|\bold|old_")
 
+_is_loaded = written(r"\b(?:import_\w+|load_(?:object|class)|resolve_name|include|forName|send_task)\(\s*Q§Q")
 _is_whole_value = written(r"Q§Q", r"(?:[=:]|\s-m|corn.*|^\s*-?)\s*§\s*(?:$|--?\w)")
 _need_not_exist = written(r"create=True|raising=False", r"(?i:log)\w*\W+§", r"§Q,\s*logging")
 _is_label = written(
     r"\bname\s*=\s*Q§",
     r"Q§Q\s*(?::|[=!]=|(?:not )?in\b)",
     r"(?:[=!]=|\bin|\bcase)\s*[(\[{]?Q§",
-    r"assert",
+    r"assert|echo",
 )
 
 
@@ -120,7 +122,12 @@ def _is_lost(comparison: Comparison, like: Source, path: str) -> bool:
 
 
 def _doubt(comparison: Comparison, lost: Lost, hit: Hit) -> Doubt | None:
-    if _is_label(hit) or not _is_whole_value(hit) or not _LOADED.search(_nesting(hit)):
+    if (
+        _is_label(hit)
+        or hit.is_in_a_long_string
+        or not _is_whole_value(hit)
+        or not (_is_loaded(hit) or _is_configured(hit))
+    ):
         return Doubt("it may be only a label", odds=Odds.POSSIBLE)
     if _GUARD.search(hit.around(_LINES_OF_A_GUARD, 1)):
         return Doubt("the code may expect that", odds=Odds.POSSIBLE)
@@ -130,19 +137,10 @@ def _doubt(comparison: Comparison, lost: Lost, hit: Hit) -> Doubt | None:
     return next(module_doubts(comparison.head.resolver, module, lost.name, [module]), None) if module else None
 
 
-def _nesting(hit: Hit) -> str:
-    """Return a hit's line without the path, and the lines under which it is indented, or its section's heading."""
-    lines, depth = [hit.marked], _indent(hit.text)
-    for line in reversed(hit.lines[: hit.line - 1]):
-        if re.match(r"\s*(?:async |def |class )", line) and _indent(line) < depth:
-            break
-        if line.startswith("[") and re.search(CONFIGS, hit.path):
-            return "\n".join([*lines, line])
-        if line.strip() and _indent(line) < depth:
-            lines.append(line)
-            depth = _indent(line)
-    return "\n".join(lines)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def _is_configured(hit: Hit) -> bool:
+    """Return whether a path is a setting that gets imported. In a test it may be only data."""
+    nesting = hit.nesting
+    is_entry_point = ":" in hit.name or bool(re.search(r"python\S* -m $", hit.before))
+    is_an_argument = bool(re.search(r"\w\([^)]*$", hit.before)) or bool(re.search(r"(?m)\w\($", nesting))
+    is_setting = bool(_LOADING_KEY.search(nesting)) and not is_an_argument
+    return hit.place is Place.CODE and (is_entry_point or is_setting) and not _LEAVES_OUT.search(nesting)

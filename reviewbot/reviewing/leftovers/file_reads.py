@@ -7,11 +7,18 @@ from reviewbot.resolve.doubt import Doubt, Odds
 from reviewbot.reviewing.leftovers.hits import Hit, either, written
 from reviewbot.reviewing.leftovers.places import MAKEFILES, Place
 
-_COMMAND = r"(?:^\s*[@-]?|[;&|(`]|\b(?:run|script|command):|\b(?:RUN|exec|sudo|then|do)\b|\":\s*\")\s*"
+_COMMAND = (
+    r"(?:^\s*[@-]?|[;&|(`]|\b(?:run|script|command):|\":\s*\""
+    r"|\b(?:RUN|exec|sudo|then|do|(?:poetry|uv|pipenv) run)\b)\s*"
+)
 _SHELLS = r"(?:^|/)(?:[^/.]+|package\.json|(?:Docker|Container|Make)file[^/]*)$|\.(?:sh|bash|ya?ml|mk|am)$"
+_PRINTED = re.compile(r"\b(?:echo|printf?|die|log|warn|error|info)\b[^;&|]*$|\b(?:ssh|docker|podman|kubectl)\s")
+_HERE_DOCUMENT = re.compile(r"""<<-?\s*["']?([A-Za-z_]\w*)""")
+_RUNNING_KEY = re.compile(r"(?m)^[\s-]*\w*(?:run|script|commands?|cmds?|entry|install):")
 _LINES_OF_A_GUARD = 4
+_LINES_ABOVE = 40
 _GUARD = re.compile(
-    r"\b(?:try|if|unless|exists?|isfile|is_file|optional|raises|assert\w*)\b|\|\||\s-[efrsx]\s+\S+\s*(?:\]|&&)"
+    r"\b(?:try|exists?|isfile|is_file|optional|raises|assert\w*)\b|\|\||\s-[efrsx]\s+\S+\s*(?:\]|&&)"
     r"|ignore missing|continue-on-error|allow_failure|required: false"
 )
 _ELSEWHERE = re.compile(
@@ -25,11 +32,14 @@ _is_run = written(
     within=_SHELLS,
 )
 _starts_command = written(rf"{_COMMAND}§(?:\s|$|[)\"])", within=_SHELLS)
+is_rendered: Final = written(
+    r"\b(?:render|render_template|render_to_string|get_template|TemplateResponse)\((?:\w+,\s*)?Q§Q",
+    r"\btemplate_name\s*=\s*Q§Q",
+    r"\{%-?\s*(?:include|extends|import|from)\s+Q§Q",
+)
 _is_loaded = either(
+    is_rendered,
     written(
-        r"\b(?:render\w*|get_template|TemplateResponse)\((?:\w+,\s*)?Q§Q",
-        r"\btemplate_name\s*=\s*Q§Q",
-        r"\{%-?\s*(?:include|extends|import|from)\s+Q§Q",
         r"(?<![\w.])open\(\s*Q§Q\s*(?:\)|,\s*(?:Qr[bt]?Q|encoding))",
         r"\breadFile(?:Sync)?\(\s*Q§Q",
         r"^\s*(?:@import|import|\}? ?from|import\b.*\bfrom)\s+Q§Q",
@@ -53,18 +63,34 @@ is_cleared: Final = written(r"\b(?:rm|rm_conffile|unlink|remove|rmtree)\b[^;&|]*
 def is_read(hit: Hit) -> bool:
     if hit.is_remark or hit.place not in (Place.CODE, Place.TEST):
         return False
-    return _is_run(hit) or _is_loaded(hit) or (hit.name.startswith("./") and _starts_command(hit) and not _is_item(hit))
+    if _is_loaded(hit):
+        return not hit.is_in_a_long_string
+    is_command = _is_run(hit) or (hit.name.startswith("./") and _starts_command(hit) and not _is_item(hit))
+    return is_command and not _is_only_text(hit)
 
 
 def guard(hit: Hit) -> Doubt | None:
     """Return why a read may not fail though its file is gone."""
-    if _GUARD.search(hit.around(_LINES_OF_A_GUARD, 1)):
+    is_asked_about = re.search(rf"\bif\b.*{re.escape(hit.name)}", hit.around(_LINES_ABOVE))
+    if is_asked_about or _GUARD.search(hit.around(_LINES_OF_A_GUARD, 1)):
         return Doubt("it may be ready for that", odds=Odds.POSSIBLE)
     if hit.place is Place.TEST:
         return Doubt("a test may supply its own")
     if not _is_loaded(hit) and _ELSEWHERE.search("\n".join(hit.lines)):
         return Doubt("it may run in another folder")
     return None
+
+
+def _is_only_text(hit: Hit) -> bool:
+    """Return whether a command is printed, or stands in a file or under a key that nothing runs."""
+    above = "\n".join(hit.lines[: hit.line - 1])
+    if _PRINTED.search(hit.before) or any(
+        not re.search(rf"(?m)^\s*{opener[1]}$", above[opener.end() :]) for opener in _HERE_DOCUMENT.finditer(above)
+    ):
+        return True
+    if hit.path.endswith((".yml", ".yaml")):
+        return not _RUNNING_KEY.search(hit.nesting)
+    return "." not in hit.path.rpartition("/")[2] and not hit.path.endswith("file") and not above.startswith("#!")
 
 
 def _is_item(hit: Hit) -> bool:

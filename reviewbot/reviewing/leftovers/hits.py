@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
 
-from reviewbot.reviewing.leftovers.places import SCRIPTS, STYLES, Place
+from reviewbot.reviewing.leftovers.places import CONFIGS, SCRIPTS, STYLES, Place
 
 _CONTEXT = 200
 _COMMENT_LINE = re.compile(r"\s*(?://|/\*|\*(?:\s|$)|<!--|\{#|\{/\*|--\s|;;|dnl\s)")
@@ -59,16 +59,45 @@ class Hit:
         return self.around(above)
 
     @cached_property
+    def nesting(self) -> str:
+        """The marked line, then those under which it is indented within its function, or its section's heading."""
+        lines, depth = [self.marked], _indent(self.text)
+        for line in reversed(self.lines[: self.line - 1]):
+            if line.startswith("[") and re.search(CONFIGS, self.path):
+                return "\n".join([*lines, line])
+            is_key_of_list = _indent(line) == depth and lines[-1].lstrip().startswith("- ") and line.endswith(":")
+            if line.strip() and (_indent(line) < depth or is_key_of_list):
+                if re.match(r"\s*(?:async |def |class )", line):
+                    break
+                lines.append(line)
+                depth = _indent(line)
+        return "\n".join(lines)
+
+    @property
+    def is_in_a_long_string(self) -> bool:
+        return bool(self._long_string_opener)
+
+    @cached_property
+    def _long_string_opener(self) -> str:
+        """The line that opens the triple-quoted string around it, if there is one."""
+        if not re.search(r"\.py$|(?:^|/)[^./]+$", self.path):
+            return ""
+        above = [line for line in (*self.lines[: self.line - 1], self.before) if '"""' in line]
+        return above[-1] if sum(line.count('"""') for line in above) % 2 else ""
+
+    @cached_property
     def is_remark(self) -> bool:
         """Whether it stands in a document, a comment or a docstring."""
         if self.place is Place.PROSE or _COMMENT_LINE.match(self.text):
             return True
         if _HASH_LINE.match(self.text):
             return not re.search(f"{STYLES}|{SCRIPTS}", self.path)
-        if _TRAILING_COMMENT.match(_STRING.sub("", self.before)):
-            return True
-        above = [line for line in (*self.lines[: self.line - 1], self.before) if '"""' in line]
-        return sum(line.count('"""') for line in above) % 2 == 1 and bool(_DOCSTRING.match(above[-1]))
+        is_trailing = _TRAILING_COMMENT.match(_STRING.sub("", self.before))
+        return bool(is_trailing or _DOCSTRING.match(self._long_string_opener))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 Test = Callable[[Hit], bool]

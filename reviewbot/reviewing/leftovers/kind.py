@@ -18,6 +18,8 @@ class Kind(NamedTuple):
     noun: str
     shape: str
     """A pattern for the whole name."""
+    clue: str
+    """A quick pattern that every line with a definition matches, which spares the others a closer look."""
     defines: Test
     uses: Test
     summary: str
@@ -41,8 +43,8 @@ def removed_definitions(search: Search, kind: Kind) -> Iterator[Hit]:
     """Yield the definitions on the removed lines, without repeats."""
     seen = set()
     for change in search.edited_code:
-        for hit in search.removed(change, kind.shape):
-            if (hit.path, hit.text.strip(), hit.name) not in seen and kind.defines(hit) and not hit.is_remark:
+        for hit in search.removed(change, kind.shape, kind.defines, kind.clue):
+            if (hit.path, hit.text.strip(), hit.name) not in seen:
                 seen.add((hit.path, hit.text.strip(), hit.name))
                 yield hit
 

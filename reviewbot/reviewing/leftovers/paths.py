@@ -21,11 +21,13 @@ from reviewbot.reviewing.leftovers.search import Search, TooCommonError
 from reviewbot.reviewing.model import Anchor
 from reviewbot.reviewing.rules.leftover_name import LeftoverName
 from reviewbot.reviewing.rules.missing_file import MissingFile
+from reviewbot.reviewing.vocabulary import is_common
 
 _FOLDERS_BEFORE = re.compile(r"[\w.@+/-]*$")
 _REST = re.compile(r"(?:[\w@+/-]|\.(?=\w))*")
 _PINNED_URL = re.compile(r"://(?!\S*/(?:main|master|develop|HEAD)/)\S*$")
-_COMPOUND = re.compile(r"[A-Za-z0-9][-_][A-Za-z0-9]|[a-z][A-Z]")
+_CONVENTIONAL = re.compile(r"(?i)(?:app|conf|manifest|readme|requirements|package|settings|styles?|tox|utils?)?")
+"""Stems that files have in any project."""
 _FILE_TARGET = r"^\w[\w/-]*\.[\w.]+(?= *:(?!=))"
 _CONFIGURED = ".in"
 """A build makes `name` from `name.in`."""
@@ -58,7 +60,7 @@ class Paths:
         folders: dict[str, str] = {}
         for path in moves:
             for folder in _folders_of(path):
-                if self._is_gone(folder):
+                if self._is_gone(folder) and not basename(path).startswith("."):  # Such a file only holds it open.
                     folders.setdefault(folder, path)
         for path, new in moves.items():
             summary = f"moved from `{path}`" if new else "was deleted"
@@ -66,7 +68,11 @@ class Paths:
             yield Removal(path, gone)
             if path.endswith(_CONFIGURED) and self._is_gone(output := path.removesuffix(_CONFIGURED)):
                 yield Removal(output, gone, is_output=True)
+        # An import spells a folder and a file of the same stem alike.
+        stems = {new.rpartition(".")[0] for _, new in self._search.changed if new}
         for folder, first in folders.items():
+            if folder in stems:
+                continue
             gone = Gone(f"{first}::{folder}/", "folder", "no longer exists", Anchor(first, 1, "base"))
             yield Removal(folder, gone, is_folder=True)
         for change in self._search.edited_code:
@@ -120,7 +126,11 @@ class Paths:
             return None
         if "/" in written and relative == path and is_anchored and not removal.is_folder:
             return _Match.EXACT
-        if self._is_present_tail(tail) and not self._has_only_gone_deeper(path, hit):
+        # A template's name is looked up only in folders of templates.
+        is_template = f"/{path}".endswith(f"/templates/{tail}") and file_reads.is_rendered(hit)
+        if self._is_present_tail(f"templates/{tail}" if is_template else tail) and not self._has_only_gone_deeper(
+            path, hit
+        ):
             return None
         if removal.is_folder:
             inside = [whole for whole in (tail, relative) if f"{whole}/".startswith(f"{path}/")]
@@ -154,7 +164,7 @@ class Paths:
         # Only an application's own folder of templates cannot be standing in for a library's.
         app = hit.name.partition("/")[0]
         is_searched_for = match is _Match.TAIL and not f"/{path}".endswith(f"/{app}/templates/{hit.name}")
-        if is_searched_for or self._is_present_tail(path):
+        if is_searched_for or self._is_present_tail(hit.name.removeprefix("./")):
             return Doubt("it may be found elsewhere")
         return None
 
@@ -210,7 +220,8 @@ def _is_telling(hit: Hit, *, is_beside: bool) -> bool:
     """Return whether a name with no folder means one file. Many projects have a `setup.py`, and `lint` is a word."""
     if file_reads.is_read(hit) or (is_beside and hit.place is Place.PATTERNS):
         return True
-    return "." in hit.name and (is_beside or bool(_COMPOUND.search(hit.name)))
+    stem, dot, _ = hit.name.lstrip("./").partition(".")
+    return bool(dot) and (is_beside or not (is_common(stem) or _CONVENTIONAL.fullmatch(stem)))
 
 
 def _folders_of(path: str) -> list[str]:

@@ -17,11 +17,14 @@ MIGRATIONS: Final = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic)/|
 _TRANSLATIONS = re.compile(r"(?i)(?:^|/)(?:_?locales?|i18n|l10n|lang|translations?)/.*\.(?:json|ya?ml|xml|ts|js|ftl)$")
 _SAMPLES = re.compile(
     r"(?i)(?:^|/)_*(?:test[ _-]?(?:data|cases)|(?:test)?fixtures?|snapshots|cassettes|vendor|third[_-]?party)_*/"
-    r"|(?:^|/)(?:tests?|spec)/(?:.*/)?(?:data|samples)/|\.min\.\w+$|(?:^|/)[^/]*baseline[^/]*$"
+    r"|(?:^|/)(?:tests?|spec)/(?:.*/)?(?:data|samples)/|\.min\.\w+$|\.(?:mbox|eml|har|out|expected)$"
+    r"|(?:^|/)[^/]*baseline[^/]*$"
 )
 _TESTS = re.compile(r"(?:^|/)(?:_*tests?_*|testing|e2e|spec|cypress)/|(?:^|/)test_|[._-](?:tests?|spec)\.\w+$")
-_MANUALS = re.compile(r"\.mdx$|(?:^|/)(?:docs?|man)/.*\.(?:xml|\d)$|(?:^|/)(?:README|INSTALL|HACKING)$")
-_NOT_PROSE = re.compile(r"(?i)(?:requirements|constraints|CMakeLists)[^/]*\.txt$|(?:^|/)(?:requirements|templates)/")
+_MANUALS = re.compile(r"\.mdx$|(?:^|/)(?:docs?|man)/.*\.(?:xml|html[\w-]*|\d)$|(?:^|/)(?:README|INSTALL|HACKING)$")
+_NOT_PROSE = re.compile(
+    r"(?i)(?:requirements|constraints|CMakeLists)[^/]*\.txt$|(?:^|/)(?:requirements|templates)/.*txt$"
+)
 _LISTS = re.compile(r"(?:^|/)(?:\.[\w.-]*ignore|\.gitattributes|CODEOWNERS)$")
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
 from reviewbot.index import SnapshotFiles
 from reviewbot.index.file_types import may_hold_code
-from reviewbot.reviewing.leftovers.hits import Hit
+from reviewbot.reviewing.leftovers.hits import Hit, Test
 from reviewbot.reviewing.leftovers.places import Place, place_of
 
 _MOST_FILES = 60
@@ -78,13 +78,16 @@ class Search:
             and (not change.new_path or self.head.read(change.new_path) is not None)
         ]
 
-    def removed(self, change: FileChange, shape: str) -> Iterator[Hit]:
-        """Yield the names of a shape on a file's removed lines, less those that its added lines have too."""
-        diff, pattern = self.diff(change), re.compile(shape)
-        kept = {hit.name for hit in _matches(self.head, change.path, diff.added, pattern) if not hit.is_remark}
-        return (
-            hit for hit in _matches(self.base, change.old_path or "", diff.removed, pattern) if hit.name not in kept
-        )
+    def removed(self, change: FileChange, shape: str, counts: Test = bool, clue: str = "") -> list[Hit]:
+        """Return the names of a shape that count on a file's removed lines, and on none of its added lines."""
+        lines, has_clue = self.base.lines(path := change.old_path or ""), re.compile(clue).search
+        numbers = [number for number in self.diff(change).removed if has_clue(lines[number - 1][:_LONGEST_LINE])]
+        removed = _matches(self.base, path, numbers, re.compile(shape))
+        hits = [hit for hit in removed if counts(hit) and not hit.is_remark]
+        names = {hit.name for hit in hits}
+        added = self.added(change, shape) if hits else ()
+        kept = {hit.name for hit in added if hit.name in names and counts(hit) and not hit.is_remark}
+        return [hit for hit in hits if hit.name not in kept]
 
     def added(self, change: FileChange, shape: str) -> Iterator[Hit]:
         return _matches(self.head, change.path, self.diff(change).added, re.compile(shape))

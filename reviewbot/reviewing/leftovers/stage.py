@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from reviewbot.config import Settings
+from reviewbot.errors import ReviewbotError
 from reviewbot.facts import MODULE_NAME
 from reviewbot.reviewing import verdict
 from reviewbot.reviewing.changes import lines_of
@@ -20,6 +21,7 @@ from reviewbot.reviewing.leftovers.search import Search, TooCommonError
 from reviewbot.reviewing.model import Change, Finding, Gap, Mention, Review
 from reviewbot.reviewing.rule import BreakRule
 
+_Find = Callable[[], list[Leftover]]
 _CONFIDENCE = 0.8
 _MOST_NAMES = 2000
 _LONGEST_CODE = 300
@@ -32,8 +34,21 @@ _ABOUT_THE_PAST = re.compile(
 
 def add_leftovers(review: Review, search: Search, comparison: Comparison, settings: Settings) -> None:
     """Add a finding for each line of code that keeps an old name, and a stale mention for each line of prose."""
-    searches = _searches(search, comparison)
     report = _Report(review, search, comparison, settings)
+    try:
+        review.gaps += _run(_searches(search, comparison), report, search.changed[0].path)
+    except ReviewbotError:
+        raise
+    except Exception as error:
+        comparison.base.resolver.memo.abandon()
+        comparison.head.resolver.memo.abandon()
+        reason = f"a bug in reviewbot cut short the search for leftover names ({error!r:.200})"
+        review.gaps.append(Gap(search.changed[0].path, reason, cause="bug", hides="breaks", remedy="Please report it."))
+    report.finish()
+
+
+def _run(searches: Iterator[_Find], report: "_Report", path: str) -> list[Gap]:
+    """Run the first searches, and return a gap if there were more."""
     for find in islice(searches, _MOST_NAMES):
         try:
             leftovers = find()
@@ -41,15 +56,11 @@ def add_leftovers(review: Review, search: Search, comparison: Comparison, settin
             continue
         for leftover in leftovers:
             report.add(leftover)
-    if next(searches, None):
-        reason = (
-            f"only {_MOST_NAMES:,} of the names that the change removes were searched for in strings and other text"
-        )
-        review.gaps.append(Gap(search.changed[0].path, reason, routine=True, cause="limit"))
-    report.finish()
+    reason = f"only {_MOST_NAMES:,} of the names that the change removes were searched for in other text"
+    return [Gap(path, reason, routine=True, cause="limit")] if next(searches, None) else []
 
 
-def _searches(search: Search, comparison: Comparison) -> Iterator[Callable[[], list[Leftover]]]:
+def _searches(search: Search, comparison: Comparison) -> Iterator[_Find]:
     """Yield a search for each name that is gone, the surest first."""
     paths = Paths(search)
     yield from (partial(paths.leftovers, removal) for removal in paths.removals())
@@ -167,4 +178,4 @@ class _Report:
 def _without_value(hit: Hit) -> str:
     """Return a hit's line up to the value that it gives the name, which may be a secret."""
     assignment = re.match(r"""["'\]]*\s*[:?]?[:=](?![:=])\s*(?=\S)""", hit.after)
-    return f"{hit.text[: hit.end]}{assignment[0]}…".strip() if assignment else hit.text.strip()
+    return f"{hit.text[: hit.end]}{assignment[0]}…".strip() if assignment and "/" not in hit.name else hit.text.strip()

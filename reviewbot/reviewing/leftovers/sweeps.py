@@ -32,9 +32,9 @@ def sweeps(search: Search) -> Iterator[Sweep]:
     """Yield the settings that gain or lose a word, as with a new prefix, and the labels that several files lose."""
     labels: defaultdict[str, list[Hit]] = defaultdict(list)
     for change in search.edited:
-        for hit in search.removed(change, _LABEL):
-            labels[hit.name] += [] if hit.is_remark else [hit]
-        settings = [hit for hit in search.removed(change, _SETTING) if _is_setting(hit) and not hit.is_remark]
+        for hit in search.removed(change, _LABEL, clue=r"\w[-/][\w.]+[-/]\w"):
+            labels[hit.name] += [hit]
+        settings = search.removed(change, _SETTING, _is_setting, "(?i)settings|conf|env")
         added = {hit.name for hit in search.added(change, _SETTING)} if settings else ()
         for old in settings:
             words = set(words_of(old.name))

@@ -37,6 +37,20 @@ def test_a_leftover_can_be_accepted(repo):
     assert finding.suppressed
 
 
+def test_a_setting_named_after_a_variable_does_not_read_it(repo):
+    check_whole_review(repo, """
+        #- settings.py
+        - USE_MAIL = envbool("USE_MAIL")
+        + USE_MAIL = envbool("SEND_MAIL")
+        class Database(BaseSettings):
+            port = 1
+        -     DB_SERVER: str = "localhost"
+        #- .env.example
+        USE_MAIL=1          # affected
+        DB_SERVER=db        # affected
+    """)  # fmt: skip
+
+
 def test_a_variable_that_something_else_reads_is_not_left_over(repo):
     check_whole_review(repo, """
         #- conf.py

@@ -24,6 +24,15 @@ def test_a_deleted_script_breaks_only_what_must_read_it(repo):
         #- away.sh
         cd /opt/other
         bash tools/stamp.sh                     # likely: it may run in another folder
+        #- usage.sh
+        echo "First (bash tools/stamp.sh) then build"   # affected
+        cat <<END
+        bash tools/stamp.sh                     # affected
+        END
+        #- NOTES
+        bash tools/stamp.sh                     # affected
+        #- .github/ISSUE_TEMPLATE/bug.yml
+        description: Paste what `bash tools/stamp.sh` says.     # affected
         #- clean.sh
         rm -f tools/stamp.sh
         #- Dockerfile
@@ -77,7 +86,12 @@ def test_a_template_breaks_unless_it_may_have_overridden_a_librarys(repo):
         - <h1>Gate</h1>
         #- zoo/templates/admin/base.html
         - <h1>Ours</h1>
+        #- zoo/templates/index.html
+        - <h1>Home</h1>
+        #- web/index.html
+        <h1>Not a template</h1>
         #- zoo/views.py
+        template_name = "index.html"                    # likely
         def show(request):
             return render(request, "zoo/gate.html")     # breaks [missing-file]
         #- zoo/templates/zoo/staff.html
@@ -122,6 +136,20 @@ def test_what_a_build_made_and_a_whole_folder_are_gone_too(repo):
     assert {"no longer exists", "is no longer made"} <= {change.summary for change in review.changes}
 
 
+def test_a_folder_of_output_or_one_that_became_a_file_is_not_gone(repo):
+    check_whole_review(repo, """
+        #- site/out/.gitkeep
+        - keep
+        #- src/theme/colours.css
+        - a {}
+        #- src/theme.css
+        + b {}
+        #- build.yml
+        out: site/out
+        entry: src/theme
+    """)  # fmt: skip
+
+
 @pytest.mark.parametrize("head", ["HEAD", None])
 def test_a_link_stands_in_for_a_moved_file(repo, head):
     base = repo.commit({"tools/run.sh": "echo 1\n", "ci.sh": "./tools/run.sh\n"})
@@ -158,6 +186,10 @@ def test_a_dotted_path_breaks_where_it_is_loaded(repo):
             "other.gates.Turnstile",
         ]
         TITLES = {"zoo.gates.Turnstile": "Gate"}    # affected: it may be only a label
+        IGNORED_MIDDLEWARE = ["zoo.gates.Turnstile"]    # affected
+        runs = Run.objects.filter(backend="zoo.gates.Turnstile")    # affected
+        #- tests/test_signals.py
+        HEADERS = {"task": "zoo.gates.main"}        # affected
         #- pyproject.toml
         [project.scripts]
         zoo = "zoo.gates:main"                      # breaks [missing-dotted-path]

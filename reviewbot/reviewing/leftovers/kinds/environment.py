@@ -5,6 +5,7 @@ from typing import Final
 
 from reviewbot.reviewing.leftovers.hits import Hit, either, written
 from reviewbot.reviewing.leftovers.kind import Kind
+from reviewbot.reviewing.leftovers.places import SCRIPTS
 
 _NAME = r"\b[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b"
 _OF_OTHER_PROGRAMS = re.compile(
@@ -21,12 +22,12 @@ _SETTING_FILES = (
 _read_by_code = written(
     r"(?i:(?<!set)(?<!put)(?<!stub)(?<!del)env(?:iron)?(?:_?var)?(?:\.\w+|::var\w*)?)(?<!setdefault)(?<!pop)"
     r"(?:\(\s*Q§Q|\[Q§Q\](?!\s*=[^=]))",
-    r"\benv\.§(?!\s*=[^=])",
+    r"\benv(?:ironment)?\.§(?!\s*=[^=])",
     r"Q§Q\s+(?:not\s+)?in\s+(?:os\.)?environ",
     r"\benv:\"§",
 )
 _expanded = written(r"\$[{(]?§", within=_SETTING_FILES)
-_read_by_helper = written(r"\b_*(?:get|read|parse)\w*\(\s*Q§Q")
+_read_by_helper = written(r"\b_*(?:get|read|parse|env)\w*\(\s*Q§Q")
 _set_by_code = written(
     r"(?i:(?:set|put|stub)_?(?:env|var)|environ\.setdefault)\s*\(\s*Q§Q", r"\benv(?:iron)?(?:\.§|\[Q§Q\])\s*=[^=]"
 )
@@ -40,8 +41,14 @@ _has_fallback = written(
 )
 
 
+_is_field = written(r"^\s+§\s*:\s*\w", within=r"\.py$")
+_is_variable = written(r"(?<![\"'`${%])§(?![\"'`])", within=rf"\.py$|{SCRIPTS}")
+"""A program's variable is often named after the one that it reads."""
+
+
 def _is_read(hit: Hit) -> bool:
-    return _read_by_code(hit) or _expanded(hit) or _read_by_helper(hit)
+    is_setting = _is_field(hit) and any("BaseSettings" in line for line in hit.lines)
+    return is_setting or _read_by_code(hit) or _expanded(hit) or _read_by_helper(hit)
 
 
 def _is_own(definition: Hit, _use: Hit) -> bool:
@@ -57,16 +64,19 @@ KINDS: Final = (
     Kind(
         "environment variable",
         _NAME,
+        clue="_",
         defines=_is_read,
         uses=either(_exported, _assigned, _set_by_code),
         summary="is no longer read",
         verb="sets",
+        keeps=lambda hit: _is_field(hit) or not _is_variable(hit),
         documents=lambda _: True,
         belongs=_sets_for,
     ),
     Kind(
         "environment variable",
         _NAME,
+        clue="_",
         defines=either(_exported, _set_by_code),
         uses=lambda hit: (_read_by_code(hit) or _expanded(hit)) and not _has_fallback(hit) and not _assigned(hit),
         summary="is no longer set",

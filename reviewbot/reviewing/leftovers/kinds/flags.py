@@ -37,6 +37,7 @@ KINDS: Final = (
     Kind(
         "flag",
         r"\b[a-z][\w-]+",
+        clue=r"--\w|[fF]lag|fs\.|long",
         defines=_defines,
         uses=_passed,
         summary="is no longer an option",

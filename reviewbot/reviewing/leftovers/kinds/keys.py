@@ -32,6 +32,7 @@ KINDS: Final = (
     Kind(
         "key",
         _NAME,
+        clue=r"""["']\s*[:\]]|setdefault|^\s*(?:- +)?[\w-]+\s*[:=]""",
         defines=either(_is_entry, _is_setting),
         uses=either(_is_read, written(r"\.get\(\s*Q§Q\s*\)")),
         summary="is no longer written",
@@ -40,6 +41,7 @@ KINDS: Final = (
     Kind(
         "config key",
         _NAME,
+        clue=r"""\[["']|\.[gG]et""",
         defines=_is_looked_up,
         uses=_is_setting,
         summary="is no longer read",

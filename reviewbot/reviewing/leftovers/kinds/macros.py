@@ -12,6 +12,7 @@ KINDS: Final = (
     Kind(
         "macro",
         _COMPOUND,
+        clue="macro|define|%global|@mixin|@function",
         defines=written(
             r"\{%-?\s*macro\s+§", r"\{\{-?\s*define\s+Q§Q", r"^\s*(?:%define|%global|@mixin|@function|define)\s+§"
         ),
@@ -23,6 +24,7 @@ KINDS: Final = (
     Kind(
         "style variable",
         _COMPOUND,
+        clue=r"--\w",
         defines=written(r"(?<![\w(-])--§Q?\s*[:,]"),
         uses=written(r"var\(\s*--§\s*\)"),
         summary="is no longer defined",
@@ -34,6 +36,7 @@ KINDS: Final = (
     Kind(
         "style variable",
         _COMPOUND,
+        clue=r"^\s*\$",
         defines=written(r"^\s*\$§\s*:", within=STYLES),
         uses=written(r"\$§(?!\s*:)", within=STYLES),
         summary="is no longer defined",

@@ -26,6 +26,7 @@ KINDS: Final = (
     Kind(
         "element ID",
         _NAME,
+        clue="id=",
         defines=_has_id,
         uses=either(_selects_id, written(r"#§(?![^{]*;)", within=STYLES)),
         summary="is no longer on any element",
@@ -35,6 +36,7 @@ KINDS: Final = (
     Kind(
         "CSS class",
         _NAME,
+        clue=r"class(?:Name)?=",
         defines=_has_class,
         uses=_selects_class,
         summary="is no longer on any element",
@@ -45,6 +47,7 @@ KINDS: Final = (
     Kind(
         "form field",
         _NAME,
+        clue="name=",
         defines=written(r"<(?:input|select|textarea|button)\s[^>]*\bname=Q§Q"),
         uses=written(r"\[name=\\?Q?§", r"\.(?:POST|form)(?:\[|\.get\w*\()Q§Q"),
         summary="is no longer in any form",
@@ -54,6 +57,7 @@ KINDS: Final = (
     Kind(
         "CSS class",
         _NAME,
+        clue=r"^\.",
         defines=written(r"^\.§\s*\{", within=STYLES),
         uses=_has_class,
         summary="is no longer styled",
@@ -63,6 +67,7 @@ KINDS: Final = (
     Kind(
         "element ID",
         _NAME,
+        clue=r"#\w|ById|[fF]or=|aria-",
         defines=_selects_id,
         uses=_is_placeholder,
         summary="is no longer filled",

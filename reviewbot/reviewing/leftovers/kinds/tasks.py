@@ -35,6 +35,7 @@ KINDS: Final = (
     Kind(
         "make target",
         r"\w[\w./-]*\w",
+        clue=r"^\w[^=(]*:",
         defines=_is_target,
         uses=either(_is_made, _is_prerequisite),
         summary="is no longer a target",
@@ -49,6 +50,7 @@ KINDS: Final = (
     Kind(
         "package script",
         r"\w[\w:.-]*\w",
+        clue=r'^\s*"[^"]+"\s*:\s*"',
         defines=_is_script,
         uses=_is_run,
         summary="is no longer a script",

@@ -18,6 +18,7 @@ KINDS: Final = (
     Kind(
         "value",
         r"""(?<=["'])[A-Za-z][\w-]{3,}(?=["'])""",
+        clue=r"""[=:]\s*["']""",
         defines=written(r"(?:\.\w+|Q\])\s*=\s*Q§Q", r"\w+Q?:\s*Q§Q"),
         uses=written(r"[=!]==?\s*Q§Q"),
         summary="is no longer assigned",
