@@ -307,6 +307,8 @@ class Flag:
     """It is written only for type checkers, and what runs in its place may differ."""
     FINAL: Final = 1 << 19
     """A class that cannot be extended, or a method that cannot be overridden."""
+    CHECKS_ABSTRACT: Final = 1 << 24
+    """A class that itself asks the interpreter not to construct it, or a subclass, while a member is abstract."""
 
 
 class Visibility(IntEnum):

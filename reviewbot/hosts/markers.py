@@ -40,7 +40,9 @@ def version_of(body: str) -> int | None:
 def key_of(impact: Impact) -> str:
     """Hash the symbol's ID in the base, which stays the same while later pushes rename, move or remove it."""
     change = impact.change
-    if change and change.old_symbol:
+    if impact.new_fault:
+        identity = impact.new_fault
+    elif change and change.old_symbol:
         identity = change.old_symbol
     elif change and "added" in change.kinds:
         # A new symbol may take the ID of one that was renamed.

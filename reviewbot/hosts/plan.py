@@ -12,7 +12,7 @@ from reviewbot.render.escape import code
 from reviewbot.render.fixes import patch_section
 from reviewbot.render.links import Links, url_path
 from reviewbot.reviewing.model import Review
-from reviewbot.reviewing.selection import Impact, Limits, worth_a_comment
+from reviewbot.reviewing.selection import Impact, Limits, impact_of, worth_a_comment
 
 
 @dataclass
@@ -49,7 +49,7 @@ def plan_threads(review: Review, comments: list[Comment], limits: Limits, links:
     plan = suggesting.plan(limits.total - len(kept) - len(chosen), diff)
 
     def body(key: str, path: str, line: int | None) -> str:
-        plan.inline.add(current[key].symbol)
+        plan.inline.add(current[key].key)
         return Marker("symbol", key).stamp(
             comment.render(current[key], links, suggesting.blocks(current[key], path, line))
         )
@@ -143,9 +143,9 @@ def _closed_body(thread: Comment, review: Review) -> str:
 
 def _why_gone(thread: Comment, review: Review) -> str:
     """Say why a finding is gone. It may have been suppressed or its file unread, and neither is a fix."""
-    accepted = {finding.changed for finding in review.findings if finding.suppressed and finding.verdict == "breaks"}
+    accepted = [finding for finding in review.findings if finding.suppressed and finding.verdict == "breaks"]
     changes = {change.symbol: change for change in review.changes}
-    if any(key_of(Impact(symbol, changes.get(symbol))) == _key(thread) for symbol in accepted):
+    if any(key_of(impact_of(finding, changes.get(finding.changed))) == _key(thread) for finding in accepted):
         return "**Accepted**: the break is suppressed"
     if any(gap.path == thread.path or f"/{url_path(gap.path)}#L" in thread.body for gap in review.gaps):
         return "**No longer found**, though a file that it concerns was not fully seen,"

@@ -178,6 +178,13 @@ class SnapshotFiles:
         ]
         return {path: self.why_unread(path) or self._skipped(path) or unread_type(path) for path in sorted(paths)}
 
+    def may_supply(self, names: Sequence[str]) -> bool:
+        unlisted = {
+            path.rpartition("/")[2].partition(".")[0] for path in (*self.snapshot.links, *self.snapshot.submodules)
+        }
+        is_mentioned = any(path not in self.sources for path in self.texts_containing(names[-1]))
+        return is_mentioned or not unlisted.isdisjoint(names)
+
     def texts_containing(self, word: str) -> list[str]:
         """Return the project's own text files, of any type, that hold each part of a name."""
         return sorted([*self.containing(word), *self._others_containing(word, _OWN_TEXTS, self._is_own_text)])

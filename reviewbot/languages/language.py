@@ -72,6 +72,12 @@ class Files(Protocol):
     def containing(self, word: str) -> Collection[str]:
         """Return the sources that hold this identifier, and perhaps a few more, with quick membership."""
 
+    def may_supply(self, names: Sequence[str]) -> bool:
+        """Return whether a module with no file, given by the parts of its path, may come from what is not read.
+
+        That is a link or a submodule on the way, or a build, for which some file that is no source would name it.
+        """
+
     def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
         """Return the files that hold this identifier and are not searched for a family's callers, each with why."""
 
@@ -126,6 +132,14 @@ class ModuleMap(ABC):
         It is None if the specifier names none of their packages. `importer` is a path of that other project.
         """
         return None
+
+    def may_have(self, importer: str, module: Module, name: str) -> bool:
+        """Return whether what an importer gets may have a name that the module's files lack, or be another module."""
+        return False
+
+    def may_be_fragment(self, path: str) -> bool:
+        """Return whether a file may be run inside other code, which gives it names that it does not import."""
+        return False
 
     def has_submodule(self, path: str, name: str) -> bool:
         """Return whether importing some module binds it under this name in the file's own scope."""

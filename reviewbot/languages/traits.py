@@ -52,6 +52,10 @@ class NameTraits:
     """What a file imports into its `exports` scope is a member of its module."""
     only_imports_supply_names: bool = False
     """A bare name that its file does not bind comes from a wildcard or the prelude, and from no other file."""
+    open_globals: bool = False
+    """A bare name that nothing in the repository binds may be a global of the runtime, or of another script."""
+    open_packages: bool = False
+    """A package may have further types: generated ones, those of another language, or those of a library."""
     sealed_namespaces: bool = False
     """A module inside a file does not see the names around it."""
     star_skips_prefix: str = ""
@@ -216,6 +220,8 @@ class CheckTraits:
     """An override may take fewer parameters than the member that it replaces."""
     await_needs_future: bool = False
     """Awaiting a plain value is an error."""
+    silencers: tuple[str, ...] = ()
+    """What a comment says where the author knows that a checker objects to its line."""
     ignores_refused_writes: bool = False
     """Assigning to a property that has no setter may do nothing, and is no error."""
 

@@ -39,7 +39,7 @@ def fit(write: Callable[[int], str]) -> str:
 
 
 def headline(impact: Impact) -> str:
-    verdict = f" {tally(impact)[0]}." if impact.breaks or impact.likely else ""
+    verdict = f" {tally(impact)[0]}." if (impact.breaks or impact.likely) and not impact.new_fault else ""
     lead = " Affected callers, most related first:" if impact.is_plain and count_callers(impact.concerned) > 1 else ""
     return f"**{code(name_of(impact.symbol))} {prose(what_changed(impact))}.{verdict}**{_repeats(impact)}{lead}"
 

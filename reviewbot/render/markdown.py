@@ -54,8 +54,8 @@ def summary(
     The symbols in `inline` have comments of their own. What another's comment would have said is given here.
     """
     links = links or Links()
-    wanted, unplaced = worth_a_comment(review, lambda impact: impact.symbol in inline), without_comment(review, inline)
-    broken = [_broken_line(impact, links) for impact in wanted if impact.breaks and impact.symbol in inline]
+    wanted, unplaced = worth_a_comment(review, lambda impact: impact.key in inline), without_comment(review, inline)
+    broken = [_broken_line(impact, links) for impact in wanted if impact.breaks and impact.key in inline]
     news = [_gap(gap) for gap in review.gaps if not gap.hides and not gap.routine]
 
     def write(rows: int) -> str:
@@ -87,7 +87,7 @@ def _broken_line(impact: Impact, links: Links) -> str:
     places = list(dict.fromkeys(links.place(site.path, site.line, site.commit) for site in impact.breaks))
     more = f" and {len(places) - _NAMES_A_LINE:,} more" if len(places) > _NAMES_A_LINE else ""
     change = f"{code(name_of(impact.symbol))} {prose(what_changed(impact))}"
-    return f"{change}, which breaks {', '.join(places[:_NAMES_A_LINE])}{more}"
+    return f"{change}{' at' if impact.new_fault else ', which breaks'} {', '.join(places[:_NAMES_A_LINE])}{more}"
 
 
 def _in_place_of_comment(impact: Impact, links: Links, rows: int) -> list[str]:

@@ -41,8 +41,8 @@ def needs_summary(review: Review, inline: Collection[str]) -> bool:
 
 def without_comment(review: Review, inline: Collection[str]) -> list[Impact]:
     """Return what is worth a comment and has none."""
-    wanted = worth_a_comment(review, lambda impact: impact.symbol in inline)
-    return [impact for impact in wanted if impact.symbol not in inline]
+    wanted = worth_a_comment(review, lambda impact: impact.key in inline)
+    return [impact for impact in wanted if impact.key not in inline]
 
 
 def for_github(review: Review, *, publish_ingested: bool) -> Review:

@@ -63,6 +63,8 @@ def view_of(opinion: Opinion) -> str:
 
 def explain(finding: Finding, impact: Impact) -> str:
     """Return a finding's text for a reader who is at its site and cannot see the change."""
+    if finding.in_new_code:
+        return f"`{name_of(finding.caller)}` {finding.reason}."
     sentences = [
         f"`{name_of(impact.symbol)}` {what_changed(impact)}.",
         f"`{name_of(finding.caller)}`: {finding.reason.rstrip('.')}.",

@@ -84,10 +84,11 @@ def bind(signature: Signature, arguments: Sequence[Argument], *, may_omit: bool 
             continue
         slot = by_name.get(argument.keyword, keyword_rest)
         if slot is None:
-            known = any(parameters[at].name == argument.keyword for at in positional)
-            return Invalid(
-                signature, Problem.POSITIONAL_ONLY if known else Problem.UNKNOWN_KEYWORD, (argument.keyword,)
-            )
+            known = {"", *by_name, *(parameters[at].name for at in positional)}
+            if argument.keyword in known:
+                return Invalid(signature, Problem.POSITIONAL_ONLY, (argument.keyword,))
+            unknown = tuple(other.keyword for other in arguments if other.keyword not in known)
+            return Invalid(signature, Problem.UNKNOWN_KEYWORD, unknown)
         if slot in taken and slot != keyword_rest:
             return Invalid(signature, Problem.DUPLICATE_ARGUMENT, (argument.keyword,))
         taken.add(slot)

@@ -151,8 +151,11 @@ class Bindings:
             if any(ancestor.definition in wanted and not ancestor.delegation for ancestor in lineage_of(option))
         ]
         if binding.excludes:
-            return either([option for option in options(previous) if option not in kept] or [previous])
-        return either(kept) if kept and all(map(is_known, options(previous))) else narrow
+            rest = [option for option in options(previous) if option not in kept]
+            # Where no compiler checks it, a test that leaves nothing shows the declared type to be wrong.
+            return either(rest or [UNKNOWN if kept and not source.traits.checks.checks_types else previous])
+        unread = [option for option in options(narrow) if type(option) is not Instance]
+        return either([*kept, *unread]) if kept and all(map(is_known, options(previous))) else narrow
 
     def _before(self, source: Source, narrowing: Binding) -> Value:
         name = Name(narrowing.name, narrowing.scope, narrowing.start - 1, narrowing.space)

@@ -154,10 +154,16 @@ def _with_doubt(fit: Fit, why: Doubt | None) -> Fit:
     return Undecided(why, fit) if why and isinstance(fit, (Valid, Invalid)) else fit
 
 
+def _is_unbound_method(function: Function) -> bool:
+    return type(function.through) is Type and not function.definitions[0].has(Flag.STATIC | Flag.CLASS_BOUND)
+
+
 def _doubt_about(value: Value, resolution: Resolution) -> Doubt | None:
     if not all(map(is_known, options(value))):
         return UNSEEN_MEANING
-    is_plain_function = any(type(option) is Function and option.through is None for option in options(value))
+    is_plain_function = any(
+        type(option) is Function and (option.through is None or _is_unbound_method(option)) for option in options(value)
+    )
     if is_plain_function and any(
         held.kind is Kind.FIELD and not held.source.traits.checks.checks_types
         for held in (*resolution.through, *resolution.targets)

@@ -130,6 +130,9 @@ class MountedFiles:
             self._containing[word] = _among(holders, self._searched)
         return self._containing[word]
 
+    def may_supply(self, names: Sequence[str]) -> bool:
+        return self._parts[""].may_supply(names)
+
     def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
         return self._parts[""].unread_containing(word, family)
 

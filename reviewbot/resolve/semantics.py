@@ -93,6 +93,21 @@ class Semantics:
         for source in self._resolver.sources_containing(name, like):
             yield from (self.usage(source, site) for site in source.sites.get(name, ()) if site.role in roles)
 
+    def texts_with(self, word: str) -> Iterator[tuple[str, str]]:
+        """Yield the path and text of each source that may hold a word."""
+        files = self._graph.files
+        return ((path, files.read(path) or "") for path in files.containing(word))
+
+    def may_supply_module(self, specifier: str) -> bool:
+        """Return whether a link, a submodule or a build may hold a module that has no file."""
+        *folders, last = specifier.split("/")
+        names = [*folders, last.partition(".")[0]] if folders else last.split(".")
+        return self._graph.files.may_supply(names)
+
+    def symbols_named(self, name: str, like: Source) -> list[Def]:
+        """Return the symbols of a name, in all of a file's family of languages."""
+        return self._resolver.search.named(name, like)
+
     def hidden_target(self, usage: Usage) -> Def | None:
         """Return the target that the site may not use from where it stands."""
         hidden = self._resolver.fitting.hidden(*usage)
@@ -120,6 +135,11 @@ class Semantics:
         """Return the value whose member the site uses. It is unknown for a bare name."""
         subject = usage.subject
         return self.value(usage.source, subject.owner) if type(subject) is Member else UNKNOWN
+
+    def exported_names(self, module: ModuleValue) -> list[str]:
+        """Return the names that a module's own files offer."""
+        sources = self._resolver.sources(module.module.files)
+        return [name for source in sources for name in source.bindings[source.facts.exports]]
 
     def concrete(self, value: Value) -> Value:
         """Replace a type parameter, or `self`, by its bound."""
@@ -168,6 +188,9 @@ class Semantics:
     def supertypes(self, own: Def) -> list[Def]:
         return self._resolver.hierarchy.supertypes(own)
 
+    def subtypes(self, own: Def) -> list[Def]:
+        return self._resolver.search.subtypes(own)
+
     def type_of(self, holder: Def) -> Def | None:
         """Return the type that an extension extends, and otherwise the holder itself."""
         return self._resolver.hierarchy.type_of(holder)
@@ -187,6 +210,11 @@ class Semantics:
         if value.type.source.in_prelude:
             return value.type.kind is Kind.CLASS and value.type is not self.root_type(value.type.source)
         return value.type.kind is not Kind.INTERFACE and self.is_closed(value)
+
+    def is_builtin(self, name: str, like: Source) -> bool:
+        """Return whether every file of a language sees a name with no import."""
+        around = (ModuleValue(module, like.modules) for module in like.modules.surroundings(like.path, Space.VALUE))
+        return any(self._resolver.modules.bound_member(module, name, Space.VALUE).exists for module in around)
 
     def is_builtin_member(self, name: str, like: Source) -> bool:
         """Return whether one of the language's own types has a member of this name."""

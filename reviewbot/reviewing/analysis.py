@@ -8,7 +8,7 @@ from reviewbot.facts import Kind
 from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import TYPES, Def
-from reviewbot.reviewing import changes, gaps, limits
+from reviewbot.reviewing import changes, gaps, limits, new_code
 from reviewbot.reviewing.callers import direct, effects, indirect
 from reviewbot.reviewing.checking import Checker
 from reviewbot.reviewing.claims import Claim
@@ -58,6 +58,8 @@ def analyse(
     claims = [claim for edit in likeliest for claim in comparison.attempt(edit, lambda _, edit: checker.claims(edit))]
     claims += [claim for edit in edits for claim in comparison.attempt(edit, direct.claims, behaviour[edit])]
     claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
+    if within is None:
+        claims += new_code.claims(comparison, claims)
     broken = [claim for claim in claims if claim.breaks]
     claims = _most_severe(claim for claim in claims if within is None or claim.caller.path in within)
     if within is None:
@@ -111,7 +113,7 @@ def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bo
 
 def _affects_indirect_callers(claim: Claim) -> bool:
     """Return whether the caller's own behaviour changes. A new signature stops at the caller."""
-    return "body" in claim.edit.kinds or claim.relies_on is not None
+    return not claim.in_new_code and ("body" in claim.edit.kinds or claim.relies_on is not None)
 
 
 def _most_severe(claims: Iterable[Claim]) -> list[Claim]:
@@ -139,6 +141,7 @@ def _finding(comparison: Comparison, claim: Claim, suppression: Suppression) -> 
         hops=claim.hops,
         confidence=round(claim.confidence, 3),
         likely_breaks=claim.decision.likely_breaks,
+        in_new_code=claim.in_new_code,
         suppressed=suppression.covers(claim),
         reason=claim.explain(),
         rule=claim.rule,

@@ -21,9 +21,9 @@ from reviewbot.reviewing.rules import behaviour_rules, break_rules
 from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.verdict import decide
 
-_IMPORTED = 0.9
+IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
-_DECLARED = 0.85
+DECLARED = 0.85
 
 
 class Checker:
@@ -87,7 +87,7 @@ class Checker:
             refined = replace(refined, doubt=doubt_about(comparison.head.resolver, now, refined))
         confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
         if not was_guess and not now.resolution.targets:
-            confidence = earlier.resolution.confidence or _IMPORTED
+            confidence = earlier.resolution.confidence or IMPORTED
         return self._site_claim(now, refined.blame(comparison, edit), refined, confidence)
 
     def _change_claim(self, now: Usage, then: Usage, cause: Edit) -> Claim | None:
@@ -108,8 +108,9 @@ class Checker:
         return None
 
     def _site_claim(self, now: Usage, edit: Edit, fault: BreakRule, confidence: float) -> Claim:
-        is_guarded = _is_guarded(self._comparison.new, now)
-        decision = decide(confidence, fault, is_guarded=is_guarded, has_spread=now.has_spread)
+        decision = decide(
+            confidence, fault, is_guarded=is_guarded(self._comparison.new, now), has_spread=now.has_spread
+        )
         return Claim(
             edit=edit,
             caller=now.caller,
@@ -138,18 +139,23 @@ class Checker:
         explained = {declaration.holder for declaration, fault in found if declaration.name and not fault.doubt}
         for declaration, fault in found:
             if declaration not in explained:
-                own = comparison.new.type_of(declaration) if declaration.kind is Kind.EXTENSION else None
-                caller = own if own and own.source is declaration.source else declaration.symbol
-                line, decision = declaration.data.line, decide(_DECLARED, fault)
+                caller = declaration_owner(comparison.new, declaration)
+                line, decision = declaration.data.line, decide(DECLARED, fault)
                 yield Claim(
                     edit=edit,
                     caller=caller,
                     line=line,
-                    confidence=_DECLARED,
+                    confidence=DECLARED,
                     decision=decision,
                     declaration=declaration,
                     fault=fault,
                 )
+
+
+def declaration_owner(code: Semantics, declaration: Def) -> Def:
+    """Return the symbol to which a fault in a declaration belongs. An extension's is its type, if the file has that."""
+    own = code.type_of(declaration) if declaration.kind is Kind.EXTENSION else None
+    return own if own and own.source is declaration.source else declaration.symbol
 
 
 def site_faults(code: Semantics, usage: Usage) -> list[BreakRule]:
@@ -212,7 +218,7 @@ def _may_mean(edit: Edit, now: Usage, then: Usage) -> bool:
     return bool(edit.before) and any(version and version.id in used for version in (edit.before, edit.after))
 
 
-def _is_guarded(code: Semantics, usage: Usage) -> bool:
+def is_guarded(code: Semantics, usage: Usage) -> bool:
     """Return whether the code is ready for the site to fail, also where only the import of its name is guarded."""
     source, site, resolution = usage
     if not resolution.missing:

@@ -30,6 +30,8 @@ class Claim(Struct, kw_only=True):
     """The site cannot see the change, is ready for it, or only registers the symbol."""
     hops: int = 1
     chain: tuple[Def, ...] = ()
+    in_new_code: bool = False
+    """The change writes the faulty line, and `edit` is the one that holds it."""
 
     @property
     def breaks(self) -> bool:
@@ -60,6 +62,8 @@ class Claim(Struct, kw_only=True):
         fault = self.fault
         if not fault:
             return self.note
+        if self.in_new_code:
+            return fault.explain_new()
         match self.decision.standing:
             case Standing.GUARDED:
                 return f"{fault.explain()}, but the code is ready for that to fail"

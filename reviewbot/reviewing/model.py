@@ -107,6 +107,8 @@ class Finding(Struct, kw_only=True):
     confidence: float
     score: float = 0.0
     likely_breaks: bool = False
+    in_new_code: bool = False
+    """The change writes this line, which is invalid whatever else changed. `changed` is the symbol that holds it."""
     after_merge: bool = False
     suppressed: bool = False
     inline: bool = False

@@ -18,6 +18,7 @@ from reviewbot.resolve.semantics import Def, Doubt, Semantics, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
+from reviewbot.reviewing.spelling import timeless
 from reviewbot.text import Replacement
 
 if TYPE_CHECKING:
@@ -104,6 +105,19 @@ class BreakRule(Rule, frozen=True, kw_only=True):
         """Return the head's declarations that an edit has made invalid, each with its fault."""
         return ()
 
+    @classmethod
+    def check_definition(cls, code: Semantics, definition: Def) -> Self | None:
+        """Return the fault, with any doubt, of a declaration in one snapshot. It is asked of those that are new."""
+        return None
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        """Return whether the fault is proved at a site that the change writes, which no earlier version bears out."""
+        return True
+
+    def repeats(self, earlier: BreakRule) -> bool:
+        """Return whether this is a fault that the base had, or a part of it."""
+        return earlier.name == self.name and set(self.names_at_fault) <= set(earlier.names_at_fault)
+
     def refine(self, change: SiteChange) -> Self | None:
         """Correct a fault that `check` or `check_target` found, using both snapshots. None withdraws it."""
         return self
@@ -116,6 +130,10 @@ class BreakRule(Rule, frozen=True, kw_only=True):
         """Propose the repair of a site that breaks, if it has only one. `writer` edits the site's file."""
         return None
 
+    def fix_new(self, code: Semantics, usage: Usage, writer: Writer) -> Repair | None:
+        """Propose what a site that the change writes was meant to say."""
+        return None
+
     def fix_declaration(self, comparison: Comparison, declaration: Def, writer: Writer) -> Repair | None:
         """Propose the same for a fault that `check_declarations` found."""
         return None
@@ -123,6 +141,15 @@ class BreakRule(Rule, frozen=True, kw_only=True):
     def explain(self) -> str:
         """Word the fault in the caller's terms: "passes no `currency`, which is now required"."""
         raise NotImplementedError
+
+    def explain_new(self) -> str:
+        """Word the fault for a line that the change writes: "passes no `currency`, which is required"."""
+        return timeless(self.explain())
+
+    @property
+    def names_at_fault(self) -> tuple[str, ...]:
+        """Return what tells this fault from another of its kind at the same site."""
+        return ()
 
     @property
     def stage(self) -> Stage:

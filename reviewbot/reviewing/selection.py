@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from reviewbot.config import Settings
-from reviewbot.reviewing.model import Change, Finding, Review
+from reviewbot.reviewing.model import Anchor, Change, Finding, Review
 
 MOST_PLAIN_COMMENTS = 2
 """How many comments of a pull request may only list affected callers."""
@@ -37,6 +39,13 @@ class Impact:
     ambiguous: list[Finding] = field(default_factory=list)
     repeats: list[str] = field(default_factory=list)
     """The other symbols that had the same edit. Their findings are here too."""
+    new_fault: str = ""
+    """Set for a fault in lines that the change writes: what tells it from others, whichever lines it is on."""
+
+    @property
+    def key(self) -> str:
+        """Return what a comment is about."""
+        return self.new_fault or self.symbol
 
     @property
     def findings(self) -> list[Finding]:
@@ -160,12 +169,23 @@ def impacts(review: Review) -> list[Impact]:
     changes = {change.old_symbol: change for change in review.changes if change.old_symbol}
     # Overloads share an ID, and the first stands for them all.
     changes |= {change.symbol: change for change in reversed(review.changes)}
-    by_symbol: dict[str, Impact] = {}
+    by_key: dict[str, Impact] = {}
     for finding in _unsuppressed(review):
         change = changes.get(finding.changed)
-        symbol = change.symbol if change else finding.changed
-        by_symbol.setdefault(symbol, Impact(symbol, change)).add(finding)
-    return sorted(by_symbol.values(), key=lambda impact: impact.weight)
+        impact = impact_of(finding, change)
+        by_key.setdefault(impact.key, impact).add(finding)
+    return sorted(by_key.values(), key=lambda impact: impact.weight)
+
+
+def impact_of(finding: Finding, change: Change | None) -> Impact:
+    """Return the empty impact to which a finding belongs. A fault in new code has its own, anchored at its line."""
+    if not finding.in_new_code or not change:
+        return Impact(change.symbol if change else finding.changed, change)
+    line = Anchor(finding.path, finding.line)
+    written = replace(change, summary="has new code that cannot work", anchor=line, new_lines=None)
+    # The import of a missing name and its uses differ only in their verb.
+    names = finding.reason.split("`")[1::2] or [finding.caller]
+    return Impact(change.symbol, written, new_fault=" ".join([finding.path, finding.rule or "", *names]))
 
 
 def overall(review: Review) -> Impact:
@@ -186,7 +206,8 @@ def _join_repeats(found: list[Impact]) -> list[Impact]:
     joined = []
     for group in groups.values():
         first, *others = sorted(group, key=lambda impact: impact.symbol)
-        joined.append(Impact(first.symbol, first.change, repeats=[other.symbol for other in others]))
+        repeats = [other.symbol for other in others]
+        joined.append(Impact(first.symbol, first.change, repeats=repeats, new_fault=first.new_fault))
         sites: set[tuple[str, int]] = set()
         for impact in group:
             for finding in (finding for finding in impact.findings if (finding.path, finding.line) not in sites):

@@ -1,5 +1,6 @@
 """Code as text: expressions that can be compared between snapshots, and phrases for people."""
 
+import re
 from collections.abc import Iterable
 
 from reviewbot import facts
@@ -14,6 +15,13 @@ _VERBS = {
     Role.WRITE: "assigns to",
     Role.IMPORT: "imports",
     Role.INHERIT: "extends",
+}
+_TIMELESS = {
+    r"\b(is|are) no longer ": r"\1 not ",
+    r"\bno longer has\b": "does not have",
+    r"\bno longer (\w+?)(?:(?<=ch|sh|ss)e)?s\b": r"does not \1",
+    r"\bis gone\b": "does not exist",
+    r"\b(?:now|still) ": "",
 }
 
 
@@ -68,6 +76,13 @@ def label(definition: Def) -> str:
 
 def verb(role: Role) -> str:
     return _VERBS[role]
+
+
+def timeless(reason: str) -> str:
+    """Return a reason without the words that speak of a change: "no longer takes" becomes "does not take"."""
+    for pattern, replacement in _TIMELESS.items():
+        reason = re.sub(pattern, replacement, reason)
+    return reason
 
 
 def with_article(name: str) -> str:

@@ -211,6 +211,8 @@ def test_impl_that_turns_to_a_trait_from_outside_is_not_left_behind():
         #- Cargo.toml
         [package]
         name = "a"
+        [dependencies]
+        tower = "0.5"
         #- src/lib.rs
         mod hello;
         pub trait Service: Send {

@@ -15,13 +15,13 @@ def test_a_new_site_that_is_written_for_the_old_form_breaks():
         + def again():
         +     charge(1)             # breaks [missing-argument]
         +     refund()              # breaks [missing-name]
-        +     charge()              # affected
+        +     charge()              # breaks [missing-argument]: which are required
         #- job.py
         + import pay
         + pay.charge(1)             # breaks [missing-argument]
         + pay.refund()              # breaks [missing-name]
-        + pay.charge()              # affected
-        + pay.never_existed()       # unresolved
+        + pay.charge()              # breaks [missing-argument]: which are required
+        + pay.never_existed()       # breaks [missing-name]: does not have
     """)
 
 

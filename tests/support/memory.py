@@ -92,6 +92,9 @@ class MemoryFiles:
     def prefetch(self, paths):
         pass
 
+    def may_supply(self, names):
+        return any(names[-1] in self.read(path) for path in self.paths if path not in self.sources)
+
     def unread_containing(self, word, family):
         return {}
 

@@ -53,8 +53,8 @@ def posts_for_merge(repo: Repository, merge: Merge, settings: Settings) -> Posts
     except GitError as error:
         posts.skipped = error.cause
         return posts
-    posts.comments = [_comment(impact) for impact in first_comments(review, Limits.of(settings))]
-    inline = {inline_comment.symbol for inline_comment in posts.comments}
+    commented = first_comments(review, Limits.of(settings))
+    posts.comments, inline = [_comment(impact) for impact in commented], {impact.key for impact in commented}
     if needs_summary(for_github(review, publish_ingested=settings.quote_ingested), inline):
         posts.summary = markdown.summary(review, inline=inline, publish_ingested=settings.quote_ingested)
     return posts

@@ -43,7 +43,7 @@ _SCALARS: Final = {
 }
 
 TRAITS: Final = LanguageTraits(
-    names=NameTraits(implicit_this=True, reexports_imports=False),
+    names=NameTraits(open_packages=True, implicit_this=True, reexports_imports=False),
     types=TypeTraits(
         root_type="Object",
         array_type=ARRAY,

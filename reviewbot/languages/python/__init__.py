@@ -76,7 +76,11 @@ TRAITS = LanguageTraits(
         plain_decorators=frozenset({"final", "runtime_checkable", "total_ordering", "unique"}),
         constructors_return_anything=True,
     ),
-    checks=CheckTraits(abstract_fails_on_construction=True, await_needs_future=True),
+    checks=CheckTraits(
+        abstract_fails_on_construction=True,
+        await_needs_future=True,
+        silencers=("type: ignore", "pyright: ignore", "ty: ignore", "pylint: disable", "F821"),
+    ),
 )
 
 _DOCSTRING = re.compile(r'''[\s:]*+(?:#.*+\s++)*+[rRuU]?("""|\'\'\'|"|')((?s:.*?))\1[ \t]*(?:#.*)?(?:\n|\Z)''')

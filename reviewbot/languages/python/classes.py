@@ -89,6 +89,9 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
         if keyword == "metaclass" and state.origin(value) != "abc.ABCMeta":
             definition.metaclasses = [lowered]
             definition.flags |= Flag.OPEN
+    makers = {state.origin(node) for node in (*bases, keywords.get("metaclass"))}
+    if definition.kind is Kind.INTERFACE or not makers.isdisjoint(("abc.ABC", "abc.ABCMeta")):
+        definition.flags |= Flag.CHECKS_ABSTRACT
     # Only ABCMeta refuses to construct a class that has abstract methods.
     body.enforces_abstract = not is_plain
     if is_plain:

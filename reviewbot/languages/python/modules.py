@@ -88,6 +88,13 @@ class PythonModules(ModuleMap):
             return Module(stem, Origin.EXTERNAL)
         return found
 
+    def may_have(self, importer: str, module: Module, name: str) -> bool:
+        is_package = module.key.endswith("/")
+        return not self._is_certain(dirname(importer), module) or (is_package and self.files.may_supply([name]))
+
+    def may_be_fragment(self, path: str) -> bool:
+        return self.tree.holds_scripts(dirname(path)) and not is_test_file(path)
+
     def has_submodule(self, path: str, name: str) -> bool:
         return basename(path).startswith("__init__.") and self.child(self.resolve(path, "."), name) is not None
 
@@ -154,7 +161,7 @@ class PythonModules(ModuleMap):
         if not dotted:
             return self._package(folder)
         stem = join(folder, dotted.replace(".", "/"))
-        return self._at(stem) or self._in_other_portion(stem) or self._absent(folder, dotted, specifier)
+        return self._at(stem) or self._in_other_portion(stem) or self._absent(folder, folder, dotted, specifier)
 
     def absolute(self, folder: str, specifier: str) -> Module:
         top = specifier.partition(".")[0]
@@ -167,7 +174,7 @@ class PythonModules(ModuleMap):
             if module := self._at(join(root, specifier.replace(".", "/"))):
                 return module
         if roots:
-            return self._absent(roots[0], specifier, specifier)
+            return self._absent(folder, roots[0], specifier, specifier)
         return Module(specifier, Origin.MISSING) if self._was_removed(top, folder) else self.outside(specifier)
 
     def _was_removed(self, name: str, folder: str) -> bool:
@@ -193,7 +200,10 @@ class PythonModules(ModuleMap):
         """Find a module of a namespace package in the part that another project holds."""
         return next(filter(None, map(self._at, self.tree.other_portions(stem))), None)
 
-    def _absent(self, root: str, dotted: str, specifier: str) -> Module:
+    def _is_certain(self, folder: str, module: Module) -> bool:
+        return bool(module.files) and self.tree.is_on_path(module.files[0], folder)
+
+    def _absent(self, folder: str, root: str, dotted: str, specifier: str) -> Module:
         """Return a module with no file: missing, unless a build step or its parent's code may supply it."""
         stem, parent = root, self._package(root)
         for name in dotted.split("."):
@@ -204,6 +214,9 @@ class PythonModules(ModuleMap):
         is_supplied = any(_SUPPLIES_MODULES.search(self.files.read(path) or "") for path in parent.files)
         # Other distributions may add to a namespace package.
         is_supplied = is_supplied or (not parent.files and self.tree.depends_on(stem.removeprefix(root)))
+        # An installed package comes before a bare folder, and before a namesake that is off the path.
+        is_own = specifier.startswith(".") or self._is_certain(folder, parent)
+        is_supplied = is_supplied or not (is_own or basename(stem) in self._removed_names)
         return Module(specifier, Origin.EXTERNAL if is_supplied or self.tree.may_be_built(stem) else Origin.MISSING)
 
 

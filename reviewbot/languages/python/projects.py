@@ -82,6 +82,11 @@ class SourceTree:
             self._roots_by_name[name, importer_folder] = self._find_roots(name, importer_folder)
         return self._roots_by_name[name, importer_folder]
 
+    def is_on_path(self, path: str, importer_folder: str) -> bool:
+        """Return whether a file's top-level package lies where an importer looks, or where a project installs from."""
+        root = next((folder for folder in ancestors(dirname(path)) if not self.is_package(folder)), "")
+        return root in self._project_roots or root in self._search_path(importer_folder)
+
     def installs(self, name: str) -> bool:
         """Return whether installing one of the projects gives a top-level module of this name."""
         return not self._project_roots.isdisjoint(self.roots_containing(name, ""))

@@ -18,7 +18,7 @@ from reviewbot.languages.typescript.runner import test_commands
 from reviewbot.languages.typescript.walker import CALL, DEFAULT
 
 TYPESCRIPT_TRAITS = LanguageTraits(
-    names=NameTraits(default_export=DEFAULT),
+    names=NameTraits(default_export=DEFAULT, open_globals=True),
     types=TypeTraits(
         root_type="Object",
         tuple_type="Array",

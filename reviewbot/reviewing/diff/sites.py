@@ -148,6 +148,9 @@ class _WithOneFile:
     def containing(self, word: str) -> Collection[str]:
         return self._with_own_path(self._rest.containing(word))
 
+    def may_supply(self, names: Sequence[str]) -> bool:
+        return self._rest.may_supply(names)
+
     def unread_containing(self, word: str, family: str) -> Mapping[str, str]:
         return self._rest.unread_containing(word, family)
 

@@ -42,6 +42,8 @@ def propose(comparison: Comparison, claims: Iterable[Claim]) -> list[Proposal]:
 
 def _repair(comparison: Comparison, claim: Claim, writer: Writer) -> Repair | None:
     fault, now = claim.fault, claim.usage
+    if fault and claim.in_new_code:
+        return fault.fix_new(comparison.new, now, writer) if now else None
     if fault and claim.declaration:
         return fault.fix_declaration(comparison, claim.declaration, writer)
     if not fault or not now:

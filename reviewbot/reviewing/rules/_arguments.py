@@ -41,6 +41,10 @@ class ArgumentRule(BreakRule, frozen=True):
         return ()
 
     @property
+    def names_at_fault(self) -> tuple[str, ...]:
+        return self.refusal.names
+
+    @property
     def stage(self) -> Stage:
         return Stage.ARGUMENTS
 

@@ -11,6 +11,7 @@ from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Sema
 from reviewbot.reviewing.diff.edits import outermost_function
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
+from reviewbot.reviewing.rules._absence import is_certainly_absent
 from reviewbot.reviewing.spelling import label, verb, with_article
 
 _UNREAD_CODE = "code that cannot be read may supply it"
@@ -62,11 +63,24 @@ class MissingRule(BreakRule, frozen=True):
 
         return follow(change, writer)
 
+    def fix_new(self, code: Semantics, usage: Usage, writer: Writer) -> Repair | None:
+        from reviewbot.reviewing.repairs.near_names import near_name
+
+        return near_name(code, usage, writer)
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        missing = usage.resolution.missing
+        return not missing or is_certainly_absent(code, usage, missing)
+
     def explain(self) -> str:
         if isinstance(self.gone, Def):
             return f"{verb(self.role)} {label(self.gone)}, which is gone"
         lack = f"`{self.gone.owner}` no longer has" if self.gone.owner else "no longer exists"
         return f"{verb(self.role)} `{self.gone.name}`, which {lack}"
+
+    @property
+    def names_at_fault(self) -> tuple[str, ...]:
+        return (self.gone.name,)
 
     @property
     def stage(self) -> Stage:

@@ -57,6 +57,10 @@ class TypeRule(BreakRule, frozen=True):
         return cls(misfit) if misfit and misfit.problem == cls.name else None
 
     @property
+    def names_at_fault(self) -> tuple[str, ...]:
+        return () if isinstance(self.misfit, PatternMisfit) else self.misfit.names
+
+    @property
     def stage(self) -> Stage:
         return Stage.ARGUMENTS if type(self.misfit) is Invalid else Stage.RESULT
 

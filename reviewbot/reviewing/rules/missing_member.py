@@ -85,6 +85,11 @@ class MissingMember(MissingRule, frozen=True):
             return f"{verb(self.role)} {label(self.gone)} on what is now {with_article(self.new_receiver)}"
         return super().explain()
 
+    def explain_new(self) -> str:
+        if isinstance(self.gone, Def) or self.gone.owner:
+            return super().explain_new()
+        return f"{verb(self.role)} `{self.gone.name}`, which that object does not have"
+
 
 def _no_longer_inherited(comparison: Comparison, before: Def, after: Def) -> list[Def]:
     new = comparison.new.members(after)

@@ -37,5 +37,12 @@ class NowAMethod(BreakRule, frozen=True):
             self if was_value and not change.old.as_function(change.old.value(source, source.subject(site))) else None
         )
 
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        """A function may be given members of its own, and a test may put a mock in its place."""
+        source, site, _ = usage
+        members = handling(source, site).members
+        is_assigned = any(True for name in members for _ in code.usages_named(name, source, [Role.WRITE]))
+        return not is_assigned and not source.language.is_test_file(source.path)
+
     def explain(self) -> str:
         return f"reads {label(self.target)} without calling it, and it is now a method"

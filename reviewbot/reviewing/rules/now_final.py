@@ -29,6 +29,14 @@ class NowFinal(BreakRule, frozen=True):
             overrides = kept_overrides(comparison, edit)
             yield from ((override.new, cls(after)) for override in overrides if after in override.overridden)
 
+    @classmethod
+    def check_definition(cls, code: Semantics, definition: Def) -> Self | None:
+        may_override = definition.kind is Kind.METHOD and definition.holder and definition.holder.data.bases
+        overridden = (
+            code.overridden(definition) if may_override and definition.source.traits.checks.checks_types else []
+        )
+        return next((cls(member) for member in overridden if member.has(Flag.FINAL)), None)
+
     def explain(self) -> str:
         return (
             f"{'extends' if self.target.kind is Kind.CLASS else 'overrides'} {label(self.target)}, which is now final"

@@ -17,6 +17,7 @@ from reviewbot.resolve.semantics import (
     Status,
     bind,
     doubt,
+    is_open,
 )
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
@@ -35,6 +36,7 @@ class _Kind(Enum):
 
     GONE = "{relation} {member}, which is gone"
     DETACHED = "no longer {relation} {member}, so calls of that do not reach it"
+    ORPHAN = "is declared as an override, but no base has such a member"
     REQUIRES_MORE = "overrides {member}, but still requires {names}"
     TAKES_LESS = "overrides {member}, but does not take {names}"
     ASYNC = "overrides {member}, but is async, and that is not"
@@ -83,6 +85,28 @@ class OverrideLeftBehind(BreakRule, frozen=True):
                     yield after, fault
 
     @classmethod
+    def check_definition(cls, code: Semantics, definition: Def) -> Self | None:
+        """Check a new override where a compiler would. Elsewhere it may differ from its base on purpose."""
+        traits, holder = definition.source.traits, definition.holder
+        if definition.kind is not Kind.METHOD or not holder or not holder.data.bases or _has_variants(definition):
+            return None
+        if not traits.checks.checks_types or traits.types.implicit_interfaces:
+            return None
+        overridden = code.overridden(definition)
+        if not overridden:
+            root = code.root_type(definition.source)
+            is_seen = not any(is_open(base) and base.definition is not root for base in code.lineage(Instance(holder)))
+            is_marked = definition.has(Flag.OVERRIDE) and is_seen
+            orphan = _Difference(_Kind.ORPHAN)
+            return cls(definition, orphan, doubt=_doubt_about_orphan(code, definition)) if is_marked else None
+        member = overridden[0]
+        if member.kind not in CALLABLES or member.source.in_prelude or _has_variants(member):
+            return None
+        difference, why = _difference(code, definition, member)
+        is_decorated = code.unreadable_decorator(definition) or code.unreadable_decorator(member)
+        return cls(member, difference, doubt=why) if difference and not is_decorated else None
+
+    @classmethod
     def _new(
         cls, comparison: Comparison, old: tuple[Def, Def], override: Def, member: Def, *, needs_call: bool = False
     ) -> Self | None:
@@ -127,8 +151,8 @@ def _doubt_about_orphan(code: Semantics, override: Def) -> Doubt | None:
     if holder.kind is Kind.EXTENSION:
         # An extension implements only what it names. If that is now from outside, so is the member.
         return _STILL_VALID if any(not ancestor.definition for ancestor in lineage[1:2]) else None
-    is_open = any(not ancestor.definition or ancestor.definition.has(Flag.DAMAGED) for ancestor in lineage)
-    return doubt("a base that cannot be read may declare it") if is_open else None
+    has_unread_base = any(not ancestor.definition or ancestor.definition.has(Flag.DAMAGED) for ancestor in lineage)
+    return doubt("a base that cannot be read may declare it") if has_unread_base else None
 
 
 def _has_variants(function: Def) -> bool:

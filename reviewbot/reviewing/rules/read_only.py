@@ -1,7 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import Flag, Kind, Role
-from reviewbot.resolve.semantics import Def, Semantics, Usage
+from reviewbot.resolve.semantics import Def, Semantics, Type, Usage
 from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
 
@@ -17,6 +17,8 @@ class ReadOnly(BreakRule, frozen=True):
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
         checks = usage.source.traits.checks
+        if usage.source.traits.members.dynamic_members and type(code.receiver(usage)) is Type:
+            return None  # Assigning through the class replaces the member.
         if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not checks.ignores_refused_writes:
             return None if any(accessor.has(Flag.SETTER) for accessor in target.siblings) else cls(target)
         initialises = target.holder in list(usage.source.definitions[usage.site.owner].outward())

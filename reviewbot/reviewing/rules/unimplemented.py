@@ -91,6 +91,22 @@ class Unimplemented(BreakRule, frozen=True):
         own = [member for member in members_of(declaration) if before and member.name == before.name]
         return rename_override(comparison, own[0], before, writer) if before and len(own) == 1 else None
 
+    @classmethod
+    def check_definition(cls, code: Semantics, definition: Def) -> Self | None:
+        if not definition.source.traits.checks.checks_types or not _must_implement(definition):
+            return None
+        lacking, why = code.unimplemented(definition)
+        return cls("declaration", definition, lacking, doubt=why) if lacking else None
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        return not usage.source.traits.checks.abstract_fails_on_construction or any(
+            holder.has(Flag.CHECKS_ABSTRACT) for holder in (self.own, *code.supertypes(self.own))
+        )
+
+    @property
+    def names_at_fault(self) -> tuple[str, ...]:
+        return tuple(member.name for member in self.lacking)
+
     def explain(self) -> str:
         own, lacking = label(self.own), self.lacking
         if self.form == "declaration":
@@ -119,14 +135,21 @@ def _types_that_must_implement(comparison: Comparison, edit: Edit) -> Iterator[D
         yield from () if is_local(own) else comparison.new.implementers(own)
 
 
+def _must_implement(holder: Def) -> bool:
+    """Return whether a declaration has to supply its bases' abstract members."""
+    checks = holder.source.traits.checks
+    if holder.kind in (Kind.INTERFACE, Kind.OBJECT) or holder.has(Flag.ABSTRACT) or not holder.data.bases:
+        return False
+    if holder.kind is not Kind.EXTENSION and not checks.bases_oblige_type:
+        return False
+    return not (
+        checks.abstract_fails_on_construction and any(member.has(Flag.ABSTRACT) for member in members_of(holder))
+    )
+
+
 def _newly_lacking(comparison: Comparison, edit: Edit, holder: Def) -> tuple[list[Def], Doubt | None]:
     """Return the abstract members that a concrete type lacks because of an edit, and any doubt about that."""
-    checks = holder.source.traits.checks
-    if holder.kind is Kind.INTERFACE or holder.has(Flag.ABSTRACT) or not holder.data.bases:
-        return [], None
-    if holder.kind is not Kind.EXTENSION and not checks.bases_oblige_type:
-        return [], None
-    if checks.abstract_fails_on_construction and any(member.has(Flag.ABSTRACT) for member in members_of(holder)):
+    if not _must_implement(holder):
         return [], None
     lacking, why = comparison.new.unimplemented(holder)
     earlier = comparison.pairing.in_base(holder)

@@ -28,6 +28,11 @@ class UnknownField(TypeRule, frozen=True):
             return self.misfit.explain(f"that has no {quoted(self.misfit.names, 'or')}")
         return self.misfit.explain()
 
+    def fix_new(self, code: Semantics, usage: Usage, writer: Writer) -> Repair | None:
+        from reviewbot.reviewing.repairs.near_names import near_keywords
+
+        return near_keywords(usage, self.misfit) if isinstance(self.misfit, Invalid) else None
+
     def fix(self, change: SiteChange, writer: Writer) -> Repair | None:
         """Give each key the new name of its field."""
         from reviewbot.reviewing.repairs.fields import rename_keys

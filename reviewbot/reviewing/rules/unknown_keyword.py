@@ -1,7 +1,11 @@
 from collections.abc import Iterator
 
+from reviewbot.languages.writing import Writer
+from reviewbot.resolve.semantics import Semantics, Usage
 from reviewbot.reviewing.repairs.calls import Rebinding
+from reviewbot.reviewing.rule import Repair
 from reviewbot.reviewing.rules._arguments import ArgumentRule, explain_unknown
+from reviewbot.reviewing.spelling import label, quoted
 from reviewbot.text import Replacement
 
 
@@ -22,3 +26,11 @@ class UnknownKeyword(ArgumentRule, frozen=True):
         for argument, old, new in call.passed:
             if argument.keyword and new.name != old.name:
                 yield Replacement(argument.start, argument.start + len(argument.keyword.encode()), new.name)
+
+    def fix_new(self, code: Semantics, usage: Usage, writer: Writer) -> Repair | None:
+        from reviewbot.reviewing.repairs.near_names import near_keywords
+
+        return near_keywords(usage, self.refusal)
+
+    def explain_new(self) -> str:
+        return f"passes {quoted(self.refusal.names)}, which {label(self.refusal.signature.definition)} does not take"

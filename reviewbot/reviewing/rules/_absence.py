@@ -1,0 +1,90 @@
+"""The further evidence that a name needs to be missing, where no earlier version shows that it was once seen."""
+
+import re
+
+from reviewbot.facts import NONE, Kind, Member, Name, Role, Space
+from reviewbot.resolve.semantics import Def, Instance, Missing, ModuleValue, Semantics, Type, Usage, options
+
+
+def is_certainly_absent(code: Semantics, usage: Usage, missing: Missing) -> bool:
+    """Return whether nothing that the resolver cannot see is likely to supply a name that it finds missing."""
+    subject, traits = usage.subject, usage.source.traits
+    if isinstance(subject, (Name, Member)) and subject.space == Space.INJECTED:
+        return False  # An installed plugin may supply it.
+    if missing.type:
+        return _lacks_member(code, usage, missing.type, missing.name)
+    if traits.names.open_packages:
+        return False
+    if missing.is_module:
+        return not code.may_supply_module(missing.name)
+    return _module_lacks(code, usage, missing) if missing.owner else not traits.names.open_globals
+
+
+def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
+    source = usage.source
+    imports = [
+        other
+        for site in source.facts.sites
+        if site.role is Role.IMPORT and (other := code.usage(source, site)).resolution.missing == missing
+    ]
+    if source.traits.members.absent_members_are_null and len(source.sites.get(missing.name, ())) <= len(imports):
+        return False  # A bundler lets an import pass that nothing uses.
+    if not imports and code.is_builtin(missing.name, source) and source.language.is_test_file(source.path):
+        return False  # A mock may stand in for a built-in in any module.
+    owners = [owner for other in imports or [usage] for owner in options(code.receiver(other))]
+    modules = [owner.module for owner in owners if type(owner) is ModuleValue]
+    return not any(source.modules.may_have(source.path, module, missing.name) for module in modules)
+
+
+def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
+    source, receiver = usage.source, code.receiver(usage)
+    traits = source.traits
+    if own.kind is Kind.OBJECT and type(receiver) is not Instance:
+        return False  # A library may call an object's methods on something else.
+    if traits.types.structural_types and type(receiver) is not Type:
+        # These also have the members of a string, a number or a function.
+        is_callable = any(code.is_callable(option, source) for option in options(receiver))
+        if own.kind is Kind.ENUM or is_callable:
+            return False
+    if not traits.members.dynamic_members:
+        return True
+    if own.kind is Kind.INTERFACE or _names_class_member(code, usage) or _may_be_set(code, usage, name):
+        return False
+    return (type(receiver) is Type and type(receiver.of) is Instance) or _is_whole(code, own)
+
+
+def _names_class_member(code: Semantics, usage: Usage) -> bool:
+    """Return whether the receiver is a property itself, or a field's bare name, and so not the value that it gives."""
+    source, subject = usage.source, usage.subject
+    if type(subject) is not Member or subject.owner == NONE:
+        return False
+    kinds = {definition.kind for definition in code.meaning(source, subject.owner).definitions}
+    if type(owner := source.expressions[subject.owner]) is Member:
+        return Kind.PROPERTY in kinds and type(code.value(source, owner.owner)) is Type
+    return not kinds.isdisjoint((Kind.PROPERTY, Kind.FIELD))
+
+
+def _may_be_set(code: Semantics, usage: Usage, name: str) -> bool:
+    """Return whether code may set the member by its name, mix it in, or pass a test's double that has it."""
+    source = usage.source
+    texts = [text for _, text in code.texts_with(name)]
+    if any(f'"{name}"' in text or f"'{name}'" in text for text in texts):
+        return True
+    if source.traits.members.absent_members_are_null:
+        # Mixins copy members in too many ways to follow, so the name must be one that is only ever read.
+        written = sum(len(re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$])", text)) for text in texts)
+        return written > sum(1 for _ in code.usages_named(name, source, [Role.CALL, Role.REFERENCE]))
+    return source.language.is_test_file(source.path) and any(
+        namesake.holder for namesake in code.symbols_named(name, source)
+    )
+
+
+def _is_whole(code: Semantics, own: Def) -> bool:
+    """Return whether a class is used as it stands. A mixin counts on members that other classes bring."""
+    if not own.name:
+        return True
+    family = [own, *code.subtypes(own)]
+    if not all(code.is_closed(Instance(member)) for member in family):
+        return False
+    has_constructor = any(name in own.members for name in own.source.traits.members.constructors)
+    return has_constructor or any(user.call for member in family for user in code.users(member))
