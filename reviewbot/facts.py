@@ -95,6 +95,8 @@ class Call(_Expression, tag=2):
     callee: int
     arguments: list[Argument] = []
     fields: bool = False
+    queued: bool = False
+    """It is made later, by a queue. Its site has a target only if the callee is a `TASK`."""
 
 
 class Apply(_Expression, tag=3):
@@ -309,6 +311,32 @@ class Flag:
     """A class that cannot be extended, or a method that cannot be overridden."""
     CHECKS_ABSTRACT: Final = 1 << 24
     """A class that itself asks the interpreter not to construct it, or a subclass, while a member is abstract."""
+    TASK: Final = 1 << 26
+    """A function that a queue can call. The queue fills any receiver."""
+
+
+class Intake:
+    """Bits of `Definition.intake`: how a library's base class constructs its subclasses. A type has its bases' bits."""
+
+    FIELD: Final = 1 << 0
+    """A field that such a constructor would take by keyword."""
+    REQUIRED: Final = 1 << 1
+    MAY_HAVE_DEFAULT: Final = 1 << 2
+    """A required field whose type makes it optional in some versions of the library."""
+    BASE: Final = 1 << 3
+    """The library's class."""
+    ALL_OPTIONAL: Final = 1 << 4
+    ANY_MEMBER: Final = 1 << 5
+    """Every member is a keyword."""
+    BY_NAME: Final = 1 << 6
+    """A field that has `keywords` also keeps its name."""
+    RENAMES: Final = 1 << 7
+    """Code computes further keywords for the fields."""
+    REWRITES: Final = 1 << 8
+    """Code may change the arguments before they are checked."""
+    KEEPS_OTHERS: Final = 1 << 9
+    IGNORES_OTHERS: Final = 1 << 10
+    REFUSES_OTHERS: Final = 1 << 11
 
 
 class Visibility(IntEnum):
@@ -399,6 +427,9 @@ class Definition(_Record):
     """The value of a constant that takes it from its place in a list."""
     metaclasses: list[int] = []
     """The class that makes this one, unless its effect is well known."""
+    intake: int = 0
+    keywords: list[str] = []
+    """The names by which a constructor takes a field, where they are not its own."""
 
 
 # ---- Scopes
@@ -570,3 +601,5 @@ class FileFacts(_Record):
     """Lines whose comment says `reviewbot: ignore`."""
     provided: list[Provided] = []
     mounts: list[Mount] = []
+    dialect: str = ""
+    """The key of its `Language.other_traits`, where the file's text chooses among dialects."""

@@ -16,7 +16,7 @@ from reviewbot.index.parses import Job, Parses, Source
 from reviewbot.index.pool import Progress
 from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, GENERATED_NAMES, Skipping
 from reviewbot.index.store import Store
-from reviewbot.index.words import CASELESS, WordIndex
+from reviewbot.index.words import READ_AS, WordIndex
 from reviewbot.languages.bodies import Part, Span
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Language
@@ -126,13 +126,15 @@ class SnapshotFiles:
     def read(self, path: str) -> str | None:
         data = _stub(path) if path.startswith(PRELUDE) else self.snapshot.read(path)
         text = None if data is None else decode(data)
-        return None if text is None or len(text) > self._index.settings.max_file_bytes else text
+        if text is None or len(text) <= (largest := self._index.settings.max_file_bytes):
+            return text
+        return text if len(self._index.registry.code_in(self._dialect_of(path), text.encode())) <= largest else None
 
     def lines(self, path: str) -> Sequence[str]:
         return self._lines(path)
 
     def language(self, path: str) -> Language | None:
-        dialect = self._index.registry.dialect_of(path)
+        dialect = self._dialect_of(path)
         return self._index.registry.language(dialect) if dialect else None
 
     def facts(self, path: str) -> Facts | None:
@@ -200,7 +202,7 @@ class SnapshotFiles:
 
     def why_unread(self, path: str) -> str | None:
         """Return why a change to a file in a language that we read cannot be reviewed, in the words of a gap."""
-        if path not in self.snapshot.blobs or not self._index.registry.dialect_of(path):
+        if path not in self.snapshot.blobs or not self._dialect_of(path):
             return None
         if reason := self._skipped(path) or (GENERATED if self.is_generated(path) else ""):
             return reason
@@ -222,7 +224,7 @@ class SnapshotFiles:
 
     @cached_property
     def _dialects(self) -> dict[str, str]:
-        dialects = self._index.registry.dialects(sorted(self.snapshot.blobs))
+        dialects = self._index.registry.dialects(sorted(self.snapshot.blobs), self.snapshot.blobs)
         return {path: dialect for path, dialect in dialects.items() if not self._skipped(path)}
 
     @cached_property
@@ -256,18 +258,18 @@ class SnapshotFiles:
 
     def _is_own_text(self, path: str) -> bool:
         is_text = may_hold_code(path) or is_prose(path)
-        return is_text and not self._index.registry.dialect_of(path) and not self._skipped(path)
+        return is_text and not self._dialect_of(path) and not self._skipped(path)
 
     def _is_in_family(self, family: str, path: str) -> bool:
         language = self.language(path)
         return language is not None and language.family == family
 
     def _may_hold_code(self, path: str) -> bool:
-        return may_hold_code(path) and not self._index.registry.dialect_of(path) and not self._skipping.reason(path)
+        return may_hold_code(path) and not self._dialect_of(path) and not self._skipping.reason(path)
 
     def _origin(self, path: str) -> str:
         """Return `BUILT` or `GENERATED` if the text of a source says so."""
-        blob, dialect = self.snapshot.blobs.get(path), self._index.registry.dialect_of(path)
+        blob, dialect = self.snapshot.blobs.get(path), self._dialect_of(path)
         return self._index.words.origin(blob + self._blob_suffix(dialect)) if blob and dialect else ""
 
     def _is_kept(self, path: str) -> bool:
@@ -279,14 +281,17 @@ class SnapshotFiles:
             return base is not None and base._is_kept(path)
         return not base._skipped(old) and (base._is_kept(old) or not (base._origin(old) or base.is_generated(old)))
 
+    def _dialect_of(self, path: str) -> str | None:
+        return self._index.registry.dialect_of(path, self.snapshot.blobs)
+
     def _blob_suffix(self, dialect: str) -> str:
         """Return what follows a blob's ID in the word index."""
-        return CASELESS if self._index.registry.ignores_case(dialect) else ""
+        return READ_AS + dialect if self._index.registry.searches_other_text(dialect) else ""
 
     def _source(self, path: str) -> Source | None:
         if path.startswith(PRELUDE):
             return self._index.prelude(path)
-        blob, dialect = self.snapshot.blobs.get(path), self._index.registry.dialect_of(path)
+        blob, dialect = self.snapshot.blobs.get(path), self._dialect_of(path)
         if not blob or not dialect or self._skipped(path):
             return None
         even_built = self._index.settings.includes(path)

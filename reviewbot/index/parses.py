@@ -125,9 +125,10 @@ class Parses:
             return data.value
         if (text := normalise(data)) is None:
             return "binary"
-        if not source.even_built and origin(text) == BUILT:
+        code = self._registry.code_in(source.dialect, text)
+        if not source.even_built and origin(code) == BUILT:
             return BUILT
-        return f"larger than {self._largest:,} bytes" if len(text) > self._largest else text
+        return f"larger than {self._largest:,} bytes" if len(code) > self._largest else text
 
     def _key(self, source: Source) -> str:
         """Return a source's cache key.

@@ -9,6 +9,7 @@ from typing import Final
 from reviewbot.git.objects import Objects, Unread
 from reviewbot.index.skipping import BUILT, origin
 from reviewbot.index.store import CAPITALS, BlobWords, Store
+from reviewbot.languages.registry import language_named
 from reviewbot.text import normalise
 
 _KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
@@ -17,8 +18,8 @@ _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS 
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
 _ASCII_RUN = re.compile(r"[^ \x80-\U0010ffff]+")
 _BYTES_PER_TRANSACTION = 4 << 20
-CASELESS: Final = "~"
-"""After a blob's ID, it names the same blob with its words in lower case too, for a language that ignores case."""
+READ_AS: Final = "~"
+"""Between a blob's ID and a dialect, it names that language's `searched_text` of the blob."""
 
 
 class WordIndex:
@@ -53,8 +54,8 @@ class WordIndex:
     def origin(self, blob: str) -> str:
         """Return what `skipping.origin` says of a blob. A covered one is not read again."""
         if blob not in self._origins and blob not in self._stored:
-            data = self._objects.read(blob.removesuffix(CASELESS))
-            self._origins[blob] = "" if isinstance(data, Unread) else origin(normalise(data) or b"")
+            data = self._objects.read(blob.partition(READ_AS)[0])
+            self._origins[blob] = "" if isinstance(data, Unread) else origin(_searched(blob, normalise(data) or b""))
         return self._origins.get(blob, "")
 
     def _index_missing(self) -> None:
@@ -78,21 +79,29 @@ class WordIndex:
 
     def _add(self, blobs: set[str]) -> None:
         rows, size = [], 0
-        for blob, data in self._objects.read_many(name.removesuffix(CASELESS) for name in blobs):
-            names = blobs.intersection((blob, blob + CASELESS))
+        by_blob: dict[str, list[str]] = {}
+        for name in blobs:
+            by_blob.setdefault(name.partition(READ_AS)[0], []).append(name)
+        for blob, data in self._objects.read_many(by_blob):
+            names = by_blob[blob]
             if isinstance(data, Unread):
                 self.unread |= dict.fromkeys(names, data)
                 continue
             source = normalise(data) or b""
-            remark = origin(source)
             for name in names:
-                words = _words(source if name == blob else source + b" " + source.decode().lower().encode())
-                rows.append(BlobWords(name, remark, words))
+                words = _words(text := _searched(name, source))
+                rows.append(BlobWords(name, origin(text), words))
                 size += len(words)
             if size > _BYTES_PER_TRANSACTION:
                 self._store.add_words(rows)
                 rows, size = [], 0
         self._store.add_words(rows)
+
+
+def _searched(name: str, source: bytes) -> bytes:
+    dialect = name.partition(READ_AS)[2]
+    searched_text = language_named(dialect).searched_text if dialect else None
+    return searched_text(source) if searched_text else source
 
 
 def _words(source: bytes) -> str:

@@ -205,10 +205,17 @@ class Builder:
 
     def define_key(self, name: str, at: Span, whole: Span) -> int:
         """Add a symbol for a key that has no definition in the language. `at` is where its name is written."""
-        (start, end), name_start = _range(whole), self._find(name, at)[0]
+        index = self.define_at(Kind.KEY, name, at, whole)
+        definition = self.definitions[index]
+        definition.parent, definition.body_start = 0, definition.start
+        return index
+
+    def define_at(self, kind: Kind, name: str, at: Span, whole: Span | None = None) -> int:
+        """Add a definition that has no node of its own, inside the current owner. All of it is its signature."""
+        (start, end), name_start = _range(whole or at), self._find(name, at)[0]
         first, last = self.point(start)[0], self.point(max(start, end - 1))[0]
-        definition = Definition(Kind.KEY, name, 0, *self.point(name_start), first, last, start, start, end)
-        definition.signature = self.one_line(start, end)
+        definition = Definition(kind, name, self.owner, *self.point(name_start), first, last, start, end, end)
+        definition.signature = self.one_line(start, end) if name else ""
         self.definitions.append(definition)
         return len(self.definitions) - 1
 
@@ -292,6 +299,9 @@ class Builder:
         for framework in self.frameworks if index in self._nodes else ():
             framework.class_body(index, self._nodes[index])
 
+    def spelling(self, index: int) -> str:
+        return Speller(self.expressions).spelling(index)
+
     def arguments_of(self, site: Site) -> list[Argument]:
         call = self.expressions[site.expression]
         return call.arguments if type(call) is Call else []
@@ -299,6 +309,8 @@ class Builder:
     # ---- The result
 
     def finish(self) -> FileFacts:
+        for framework in self.frameworks:
+            framework.finish()
         facts = self.facts
         facts.sites = self._sites_without_locals()
         facts.sites.sort(key=attrgetter("line", "column"))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from reviewbot.facts import Site
     from reviewbot.languages.builder import Builder
     from reviewbot.languages.language import Module
+    from reviewbot.languages.typescript.conventions import Conventions
 
 _Builder = TypeVar("_Builder", bound="Builder")
 
@@ -55,6 +56,15 @@ class Framework(Generic[_Builder]):
     def class_body(self, index: int, node: Node) -> None:
         """See a type after its members were walked, from its own scope."""
 
+    def finish(self) -> None:
+        """See the facts after the whole file was walked."""
+
+    # ---- Only TypeScript's module map uses these.
+
+    stubbed_modules: ClassVar[Mapping[str, str]] = {}
+    """For each specifier, the one of `stubs` that describes it."""
+    conventions: ClassVar[type[Conventions] | None] = None
+
     # ---- Only Python's extractor and module map use the rest.
 
     module_aliases: ClassVar[Mapping[str, str]] = {}
@@ -63,6 +73,10 @@ class Framework(Generic[_Builder]):
     """The dotted names of the functions that never return."""
     untyped_makers: ClassVar[tuple[str, ...]] = ()
     """Endings of the names of callees whose result accepts any use, whatever type its place declares."""
+    field_makers: ClassVar[frozenset[str]] = frozenset()
+    """The dotted names of the functions that describe a dataclass's field."""
+    record_decorators: ClassVar[Mapping[str, str]] = {}
+    """Decorators that act as one of the standard kinds of record."""
     config_files: ClassVar[tuple[str, ...]] = ()
     """The names of the files that `import_roots` and `providers` read."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
@@ -149,6 +149,10 @@ class ModuleMap(ABC):
         """Return the submodule that is a member of a module without a binding for it."""
         return None
 
+    def may_be_supplied(self, path: str, name: str) -> bool:
+        """Return whether a build tool may give a file a bare name or a module that the repository lacks."""
+        return False
+
     def supplier(self, module: Module, space: int) -> Module | None:
         """Return further files whose names in one namespace are a module's members, such as exported macros."""
         return None
@@ -205,6 +209,10 @@ class Language:
     """From a tree and its source. A family that has frameworks also takes them, as `frameworks`."""
     modules: Callable[[Files], ModuleMap]
     is_test_file: Callable[[str], bool]
+    other_traits: Mapping[str, LanguageTraits] = field(default_factory=dict)
+    """Those of a file whose facts name another dialect, as a component's script may."""
+    searched_text: Callable[[bytes], bytes] | None = None
+    """Gives the text that stands for a file in word searches, where its sites spell names that it does not hold."""
     test_commands: Callable[[list[TestCase], Files], Iterable[Command]] | None = None
     is_code: bool = True
     """False for a language of documents."""

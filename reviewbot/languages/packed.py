@@ -71,6 +71,7 @@ class Facts:
         self.scopes, self.wildcards, self.extensions = rest.scopes, rest.wildcards, packed.extensions
         self.exports, self.starred, self.package = rest.exports, rest.starred, rest.package
         self.altered, self.provided, self.mounts = rest.altered, rest.provided, rest.mounts
+        self.dialect = rest.dialect
         self.tested, self.unhandled, self.errors, self.markers = rest.tested, rest.unhandled, rest.errors, rest.markers
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, NamedTuple
@@ -20,6 +20,11 @@ _RESOLVED = (
     ("typescript", "typescript", "ts mts cts"),
     ("tsx", "typescript", "tsx"),
     ("javascript", "typescript", "js jsx mjs cjs"),
+    ("vue", "containers.vue", "vue"),
+    ("svelte", "containers.svelte", "svelte"),
+    ("astro", "containers.astro", "astro"),
+    ("angular", "containers.angular", "component.html"),
+    ("notebook", "containers.notebook", "ipynb"),
     ("go", "go", "go"),
     ("java", "java", "java"),
     ("rust", "rust", "rs"),
@@ -61,17 +66,24 @@ class Registry:
     def __init__(self, extras: Sequence[ExtraLanguage] = ()) -> None:
         self._configured = {f"config:{index}": _configured(extra) for index, extra in enumerate(extras)}
 
-    def dialect_of(self, path: str) -> str | None:
+    def dialect_of(self, path: str, others: Collection[str] = ()) -> str | None:
+        """Return a path's dialect. `others` are the paths of its snapshot."""
         return (
-            _dialect_by_suffix(self._configured, path) or dialect_of(path) or _dialect_by_suffix(self._installed, path)
+            _dialect_by_suffix(self._configured, path)
+            or dialect_of(path, others)
+            or _dialect_by_suffix(self._installed, path)
         )
 
-    def dialects(self, paths: Iterable[str]) -> dict[str, str]:
+    def dialects(self, paths: Iterable[str], others: Collection[str] = ()) -> dict[str, str]:
         """Return `dialect_of` for each path that has one, with a quick path for runs that add no language."""
         if self._configured or self._installed:
-            return {path: dialect for path in paths if (dialect := self.dialect_of(path))}
+            return {path: dialect for path in paths if (dialect := self.dialect_of(path, others))}
         known = {f".{suffix}": dialect for suffix, dialect in SUFFIXES.items()}.get
-        return {path: dialect for path in paths if (dialect := known(path[path.rfind(".") :].lower()))}
+        return {
+            path: dialect
+            for path in paths
+            if (dialect := _page(path, others) if path.endswith(".html") else known(path[path.rfind(".") :].lower()))
+        }
 
     def language(self, dialect: str) -> Language:
         return language_named(dialect) if dialect in PACKAGES else self._added(dialect).load()
@@ -80,9 +92,14 @@ class Registry:
         """Everything, beyond a file's bytes and our own source, on which its facts depend."""
         return dialect if dialect in PACKAGES else self._added(dialect).identity
 
-    def ignores_case(self, dialect: str) -> bool:
-        """Return whether its facts hold names in lower case, however they are written."""
-        return dialect == "sql"
+    def searches_other_text(self, dialect: str) -> bool:
+        """Return whether its language has a `searched_text`, with nothing imported."""
+        return dialect in ("sql", "vue", "notebook")
+
+    def code_in(self, dialect: str | None, text: bytes) -> bytes:
+        """Return as much of a file as counts for its size, which a notebook's outputs do not."""
+        searched_text = dialect and self.searches_other_text(dialect) and self.language(dialect).searched_text
+        return min(text, searched_text(text), key=len) if searched_text else text
 
     def entries(self) -> Iterator[Entry]:
         """Yield every language, each with only the suffixes that it really gets."""
@@ -123,10 +140,22 @@ def language_of(path: str) -> Language | None:
     return language_named(dialect) if dialect else None
 
 
-def dialect_of(path: str) -> str | None:
+def dialect_of(path: str, others: Collection[str] = ()) -> str | None:
     """Return the name of a path's built-in language, with nothing imported."""
     _, dot, suffix = path.rpartition(".")
-    return SUFFIXES.get(suffix.lower()) if dot else None
+    return (_page(path, others) if suffix == "html" else SUFFIXES.get(suffix.lower())) if dot else None
+
+
+def _page(path: str, others: Collection[str]) -> str | None:
+    """Return the dialect of an HTML file that is named as Angular's templates are, or has its class beside it."""
+    if path.endswith(".component.html"):
+        return "angular"
+    folder = path if f"{path.removesuffix('.html')}.ts" in others else ""
+    while folder:
+        folder = folder.rpartition("/")[0]
+        if any(f"{folder}/{name}".lstrip("/") in others for name in ("angular.json", "project.json")):
+            return "angular"
+    return None
 
 
 @cache
@@ -141,7 +170,7 @@ def _configured(extra: ExtraLanguage) -> Entry:
 
     suffixes = _dotted(extra.suffixes)
     for suffix in suffixes:
-        if (taken := dialect_of(suffix)) in [name for name, _, _ in _RESOLVED]:
+        if (taken := dialect_of(suffix)) in [name for name, package, _ in _RESOLVED if "." not in package]:
             raise ConfigError(
                 f"`languages` gives `{suffix}` to {extra.grammar}, but such files are read as {taken}.",
                 "Remove that suffix. To leave some of them unread, use `exclude`.",

@@ -62,6 +62,8 @@ class NameTraits:
     """A wildcard leaves out names that begin with this."""
     default_export: str = ""
     """The export whose name the importer chooses. A wildcard leaves it out, and calling a module calls it."""
+    values_supply_names: bool = False
+    """Some bare names are the members of a value, as a template's are, so any edit to their file may remove one."""
     guess_names: bool = False
     """Imports are not understood, so an unbound name may be any symbol of that name."""
     tests_by_name: bool = False

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.facts import NONE, Argument, Call, Defined, Kind, Passing, Spread, Visibility
 from reviewbot.languages.traits import Overloading
+from reviewbot.resolve import records
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
 from reviewbot.resolve.compatibility import PERHAPS, REFUSED, UNLIKELY, Match, describe
 from reviewbot.resolve.signatures import Callee, Signature
@@ -120,6 +121,8 @@ class Overloads:
         return fit
 
     def bind(self, source: Source, call: Call, signature: Signature) -> Fit:
+        if signature.intake:
+            return records.fit(self._resolver, call, signature)
         traits, arguments = source.traits, call.arguments
         may_omit = (
             call.fields and traits.calls.literals_may_omit_fields and all(argument.keyword for argument in arguments)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from reviewbot.facts import NONE, Argument, Call, Flag, Key, Kind, Member, Name, Site, Space
 from reviewbot.languages.bodies import Part
 from reviewbot.languages.language import Origin
-from reviewbot.resolve import dispatch, obligations
+from reviewbot.resolve import dispatch, obligations, records
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
 from reviewbot.resolve.compatibility import REFUSED, Match, describe
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
@@ -271,6 +271,10 @@ class Semantics:
     def signature(self, member: Def) -> Signature:
         """Return a function's signature, or a method's as a call on an instance sees it."""
         return obligations.bound_signature(self._resolver, member)
+
+    def is_made_from_fields(self, own: Def) -> bool:
+        """Return whether a library's base class gives a type a constructor that takes its fields."""
+        return records.is_made_from_fields(self._resolver, own)
 
     def takes(self, function: Def, arguments: Sequence[Argument]) -> bool:
         """Return whether a function may take these arguments, by their count and names."""

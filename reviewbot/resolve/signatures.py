@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from reviewbot.facts import Flag, Kind, Parameter, Passing, Space
+from reviewbot.facts import Flag, Intake, Kind, Parameter, Passing, Space
 from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.hierarchy import Lineage, is_open
 from reviewbot.resolve.meaning import Hit
@@ -41,6 +41,8 @@ class Signature(Struct, frozen=True):
     """A function or constructor or, where it is made from fields or takes nothing, the type."""
     slots: tuple[Slot, ...]
     arguments: Substitution = ()
+    intake: int = 0
+    """The `Intake` of a type that a library constructs from its fields."""
 
 
 class Callee(Struct, frozen=True):
@@ -119,6 +121,8 @@ class Signatures:
                 complete = False
             elif holder is root and own is not root:
                 break
+            elif holder.data.intake & Intake.BASE and holder.source.in_prelude:
+                return self._made_from_fields(tuple(inherited), constructs)
             elif (not fields or traits.calls.elements_call_constructors) and (found := _constructors(holder)):
                 arguments = ancestor.arguments if position else ()
                 signatures = [self._signature(definition, arguments, constructs) for definition in found]
@@ -136,6 +140,14 @@ class Signatures:
             complete and bool(traits.members.constructors) and own.kind is Kind.CLASS and not own.source.in_prelude
         )
         return Callee((Signature(own, ()),) if takes_nothing else (), constructs, takes_nothing)
+
+    def _made_from_fields(self, lineage: Lineage, constructs: Value) -> Callee:
+        from reviewbot.resolve import records
+
+        holders = [ancestor.definition for ancestor in lineage]
+        if not all(holder and not holder.has(Flag.DAMAGED | Flag.RECORD) for holder in holders):
+            return Callee((), constructs, complete=False)
+        return Callee((records.signature(self._resolver, lineage),), constructs)
 
     def _field_slots(self, lineage: Lineage, *, every_field: bool) -> tuple[Slot, ...]:
         """Return fields as parameters, keyword-only ones last.
@@ -175,6 +187,8 @@ def _constructors(holder: Def) -> list[Def]:
 
 
 def _fills_receiver(function: Def, through: Value | None) -> bool:
+    if function.has(Flag.TASK):
+        return True
     if through is None or (function.has(Flag.STATIC) and not function.has(Flag.CLASS_BOUND)):
         return False
     return type(through) is not Type or function.has(Flag.CLASS_BOUND)

@@ -48,6 +48,8 @@ class Sites:
         meaning = self._evaluator.meaning(source, subject, narrowed=False)
         if role is _IMPORT:
             return self._resolve_import(source, subject, meaning)
+        if type(key) is Call and key.queued and not any(task.has(Flag.TASK) for task in meaning.definitions):
+            return UNRESOLVED
         if meaning.missing:
             return self._resolve_missing(meaning, source.expressions[subject])
         if role is _CALL and type(call := source.expressions[site.expression]) is Call:

@@ -29,7 +29,7 @@ class Source(Speller):
         self.path = path
         self.facts = facts
         self.language = language
-        self.traits = language.traits
+        self.traits = language.other_traits.get(facts.dialect, language.traits)
         self.modules = modules
         self.in_prelude = path.startswith(PRELUDE)
         data = facts.definitions

@@ -166,7 +166,7 @@ UNSAFE = {
         {"a.ts": "export const old = 1\n", "b.ts": "import { old } from './a'\nimport { b } from 'z'\n"},
         *("old", "b", "taken already"),
     ),
-    "vue": ({"a.ts": "export const old = 1\n", "b.vue": "import { old } from './a'\n"}, "old", "b", "b.vue:1"),
+    "unread": ({"a.ts": "export const old = 1\n", "b.elm": "import { old } from './a'\n"}, "old", "b", "b.elm:1"),
     "ref": (CARGO | {"src/lib.rs": "struct S { old: u8 }\nfn f(S { ref old }: S) {}\n"}, "old", "b", "lib.rs:2"),
     "foreign trait": (CARGO | {"src/lib.rs": "struct S;\nimpl x::T for S { fn old() {} }\n"}, "old", "b", "implements"),
 }

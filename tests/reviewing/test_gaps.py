@@ -83,7 +83,7 @@ def test_what_could_not_be_reviewed_does_not_pass(repo, base, head, path, cause)
         ({"big.py": "charge = 1\n" + PADDING}, {"pay.py": PAY.replace("return card", "return 1")}),
         ({}, {"native.c": "int main( {\n"}),
         ({}, {"tests/fixtures/pyproject.toml": "[project\n"}),
-        ({}, {"View.vue": "<template/>\n", "node_modules/a/a.js": "function (\n"}),
+        ({}, {"View.coffee": "view = 1\n", "node_modules/a/a.js": "function (\n"}),
     ],
 )
 def test_what_can_hide_no_break_passes(repo, base, head):
@@ -161,7 +161,7 @@ def test_reformatted_and_vendored_files_do_not_use_up_the_limit(repo):
 @pytest.mark.parametrize(
     ("path", "text", "why", "routine"),
     [
-        ("Pay.vue", '<script>import { charge } from "./pay"</script>\n', "`.vue` files are not read", False),
+        ("Pay.coffee", 'import { charge } from "./pay"\n', "`.coffee` files are not read", False),
         ("page.html", "<a onclick='charge()'>\n", "`.html` files are not read", True),
         ("bin/run", "charge\n", "files of its type are not read", True),
         ("gen.ts", '// @generated\nimport { charge } from "./pay";\n', "generated code", False),
@@ -171,7 +171,7 @@ def test_reformatted_and_vendored_files_do_not_use_up_the_limit(repo):
     ],
 )
 def test_an_unread_file_that_holds_an_altered_name_is_named(repo, path, text, why, routine):
-    bystanders = {"Other.vue": "<p>recharge</p>\n", "notes.txt": "charge\n", "_vendor/a.py": "charge()\n"}
+    bystanders = {"Other.coffee": "<p>recharge</p>\n", "notes.txt": "charge\n", "_vendor/a.py": "charge()\n"}
     change(
         repo,
         {"pay.ts": TS_PAY, path: text, ".reviewbot.toml": 'exclude = ["old/"]'} | bystanders,
@@ -184,7 +184,7 @@ def test_an_unread_file_that_holds_an_altered_name_is_named(repo, path, text, wh
 
 
 def test_an_unread_file_is_not_named_for_a_new_body(repo):
-    change(repo, {"pay.ts": TS_PAY, "Pay.vue": "charge()\n"}, {"pay.ts": TS_PAY.replace("{}", "{ run() }")})
+    change(repo, {"pay.ts": TS_PAY, "Pay.coffee": "charge()\n"}, {"pay.ts": TS_PAY.replace("{}", "{ run() }")})
     assert "no affected callers found" in local(repo).stdout
 
 

@@ -100,4 +100,8 @@ class MemoryFiles:
 
     def containing(self, word):
         pattern = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
-        return [path for path in self.sources if pattern.search(self._texts[path])]
+        return [path for path in self.sources if pattern.search(self._searched(path))]
+
+    def _searched(self, path):
+        searched_text = language_of(path).searched_text
+        return searched_text(self._texts[path].encode()).decode() if searched_text else self._texts[path]

@@ -30,7 +30,6 @@ _WITHOUT_EFFECT: Final = (
 )  # fmt: skip
 _RECORDS: Final = {
     "dataclasses.dataclass": "dataclass",
-    "pydantic.dataclasses.dataclass": "dataclass",
     **dict.fromkeys(("attr.define", "attr.frozen", "attr.mutable", "attr.dataclass"), "attr"),
     **dict.fromkeys(("attr.s", "attr.attrs", "attr.attributes"), "attr.ib"),
 }
@@ -90,6 +89,11 @@ def decorator_origin(state: State, node: Node) -> str:
     return state.origin(node.child_by_field_name("function") if node.type == "call" else node)
 
 
+def _record(state: State, origin: str) -> str:
+    tables = (_RECORDS, *(framework.record_decorators for framework in state.frameworks))
+    return next((table[origin] for table in tables if origin in table), "")
+
+
 def _read(state: State, decorators: Decorators, node: Node) -> bool:
     is_call, origin, effect = node.type == "call", decorator_origin(state, node), state.show_decorator(node)
     decorators.gives_yielded |= effect is Effect.GIVES_YIELDED
@@ -110,8 +114,8 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
         decorators.manager = _MANAGERS[origin]
     elif origin in _DRIVERS:
         decorators.hides_result = True
-    elif origin in _RECORDS:
-        decorators.record = _RECORDS[origin]
+    elif record := _record(state, origin):
+        decorators.record = record
         decorators.record_options = node.child_by_field_name("arguments")
     elif name == "default" and state.frame.body is not None and owner in state.frame.bindings:
         # attrs: `@field.default` marks the method that computes the field's default.

@@ -36,7 +36,7 @@ def _parse_mended(source: bytes) -> Tree | None:
     The grammar knows no `[T = int]`, and takes a short indent inside brackets for the end of a block. What it is not
     shown is left out of the parser's ranges, so every node keeps its place.
     """
-    hidden = _spans_to_hide(source)
+    hidden = spans_to_hide(source)
     if not hidden:
         return None
     ranges, start, point = [], 0, (0, 0)
@@ -45,7 +45,19 @@ def _parse_mended(source: bytes) -> Tree | None:
         if start < hidden_start:
             ranges.append(Range(point, end_point, start, hidden_start))
         start, point = hidden_end, _advance(source, end_point, hidden_start, hidden_end)
+    return parse_ranges(source, ranges)
+
+
+def parse_ranges(source: bytes, ranges: list[Range]) -> Tree:
     return Parser(_GRAMMAR, included_ranges=ranges).parse(source)
+
+
+def first_error(source: bytes) -> int | None:
+    """Return the position of a syntax error, with no repair tried, or None."""
+    node = Parser(_GRAMMAR).parse(source).root_node
+    while not node.is_error and (inner := next((child for child in node.children if child.has_error), None)):
+        node = inner
+    return node.start_byte if node.has_error else None
 
 
 def _advance(source: bytes, point: tuple[int, int], start: int, end: int) -> tuple[int, int]:
@@ -54,7 +66,7 @@ def _advance(source: bytes, point: tuple[int, int], start: int, end: int) -> tup
     return point[0], point[1] + end - start
 
 
-def _spans_to_hide(source: bytes) -> list[tuple[int, int]]:
+def spans_to_hide(source: bytes) -> list[tuple[int, int]]:
     spans = []
     depth, in_type_parameters, default = 0, False, -1
     for token in _TOKEN.finditer(source):

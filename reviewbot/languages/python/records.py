@@ -1,15 +1,35 @@
 """What an assignment in a class body means in a dataclass, an attrs class, a named tuple or an enum."""
 
+import re
+
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Base, Binder, Binding, Definition, Flag, Kind, Member, ModuleRef, ScopeKind, Space
+from reviewbot.facts import (
+    NONE,
+    Base,
+    Binder,
+    Binding,
+    Definition,
+    Flag,
+    Intake,
+    Kind,
+    Member,
+    ModuleRef,
+    ScopeKind,
+    Space,
+)
 from reviewbot.languages.nodes import parts
 from reviewbot.languages.python.annotations import lower_annotation, outermost, special_form
 from reviewbot.languages.python.state import ClassBody, State, is_constant, split_arguments
 
-_FIELD_MAKERS = frozenset({"dataclasses.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr", "pydantic.Field"})
+_FIELD_MAKERS = frozenset({"dataclasses.field", "attr.field", "attr.ib", "attr.attrib", "attr.attr"})
 _TUPLE_MAKERS = ("collections.namedtuple", "typing.NamedTuple")
+_MAY_HAVE_DEFAULT = re.compile(
+    r"""^["']?(?:\w+\.)?(?:Optional\[|Any\b|object\b|Annotated\[|Union\[.*None)|\| *None["']?$|^None""", re.DOTALL
+)
+_STUB_INTAKE = "__intake"
+"""How the stub of a library's base class states its `Intake`."""
 _DEFAULTS = ("default", "default_factory", "factory")
 
 
@@ -20,6 +40,7 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
             definition.kind = Kind.VARIANT
         return
     if not body.record:
+        _describe_intake(state, definition, annotation, right)
         return
     generic, _ = outermost(state, annotation)
     form = special_form(state, generic)
@@ -28,7 +49,7 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
         return
     if form == "ClassVar" or (annotation is not None and "ClassVar[" in state.text(annotation)):
         definition.flags |= Flag.STATIC
-    elif right is not None and state.origin(right.child_by_field_name("function")) in _FIELD_MAKERS:
+    elif right is not None and _makes_field(state, state.origin(right.child_by_field_name("function"))):
         _describe_made_field(state, body, definition, right)
     elif annotation is not None and body.record != "attr.ib":
         definition.flags |= Flag.PARAMETER | (Flag.OPTIONAL if right else 0)
@@ -39,6 +60,20 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
         position = Binding(str(body.field_count), state.scope, Binder.VARIABLE, Space.VALUE, NONE, definition.type)
         state.facts.bindings.append(position)
         body.field_count += 1
+
+
+def _describe_intake(state: State, field: Definition, annotation: Node | None, right: Node | None) -> None:
+    """Say how a constructor would take a field. Only the resolver can tell whether a base makes one."""
+    declared = "" if annotation is None else state.text(annotation)
+    if field.name == _STUB_INTAKE and right is not None and right.type == "integer":
+        state.definitions[field.parent].intake = int(state.text(right))
+    elif not field.name.startswith("_") and "ClassVar" not in declared:
+        field.intake = Intake.FIELD | (Intake.REQUIRED if right is None else 0)
+        field.intake |= Intake.MAY_HAVE_DEFAULT if right is None and _MAY_HAVE_DEFAULT.search(declared) else 0
+
+
+def _makes_field(state: State, origin: str) -> bool:
+    return origin in _FIELD_MAKERS or any(origin in framework.field_makers for framework in state.frameworks)
 
 
 def _rename_parameter(state: State, field: Definition, right: Node | None) -> None:

@@ -27,6 +27,7 @@ LANGUAGES = {
         family="sql",
         traits=guessing_traits(),
         parse=parse,
+        searched_text=lambda source: source + b" " + source.decode().lower().encode(),
         extract=extract,
         modules=NoModules,
         is_test_file=looks_like_test,

@@ -1,6 +1,7 @@
 """The facts of one TypeScript or JavaScript file."""
 
 import re
+from collections.abc import Callable
 
 from tree_sitter import Tree
 
@@ -27,13 +28,18 @@ _DIRECTIVE = re.compile(rb"(?://|/\*)[/*\s]{0,9}@ts-(?:ignore|expect-error)[^\n]
 _UNCHECKED_FILE = re.compile(rb"^//+[ \t]*@ts-nocheck", re.MULTILINE)
 
 
-def extract(tree: Tree, source: bytes, frameworks: Frameworks = (), *, typed: bool) -> FileFacts:
+def extract(
+    tree: Tree, source: bytes, frameworks: Frameworks = (), *, typed: bool, then: Callable[[Walker], None] | None = None
+) -> FileFacts:
+    """Return a file's facts. `then` lowers any code that the tree does not hold, such as a template's."""
     walker = Walker(tree, source, typed, _HANDLERS, _TYPES)
     walker.start_frameworks(frameworks)
     walker.unchecked_lines = _unchecked_lines(source)
     if walker.has_jsdoc:
         jsdoc.bind_imported_types(walker)
     walker.visit(walker.root)
+    if then:
+        then(walker)
     bind_assigned_values(walker)
     define_assigned_fields(walker)
     merge_declarations(walker)

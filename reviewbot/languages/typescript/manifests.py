@@ -7,9 +7,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 from reviewbot.languages.language import Files
+
+UNIMPORTED: Final = "#components/"
+"""Before a component's name, the specifier of one that a template uses and does not import."""
+OWNER: Final = "<component>"
+"""In a template, the specifier of the file that names it, and the name under which that exports its class."""
 
 _STRING = r'("(?:[^"\\\n]|\\.)*")'
 _COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
+from reviewbot.languages.typescript.conventions import Conventions
 from reviewbot.languages.typescript.manifests import (
     Manifests,
     folders_above,
@@ -24,9 +25,8 @@ from reviewbot.languages.typescript.walker import THIS_MODULE
 if TYPE_CHECKING:
     from reviewbot.languages.writing import Writer
 
-_SUFFIXES = (*TYPED_SUFFIXES, *PLAIN_SUFFIXES)
+_SUFFIXES = (*TYPED_SUFFIXES, *PLAIN_SUFFIXES, ".vue", ".svelte", ".astro")
 _GLOBALS = Module("globalThis", Origin.PRELUDE, (f"{PRELUDE}typescript/globals.ts",))
-_STUBS = {"react": "react.ts", "preact/compat": "react.ts", "preact/hooks": "react.ts"}
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:__tests__|__mocks__|tests?|specs?|e2e)/|[./_-](?:test|spec|test-d|cy|e2e)\.[cm]?[jt]sx?$"
 )
@@ -58,13 +58,23 @@ class TypeScriptModules(ModuleMap):
         self._imported: dict[str, set[str]] = {}
         self._surroundings: dict[tuple[str, bool], list[Module]] = {}
 
+    @cached_property
+    def _conventions(self) -> list[Conventions]:
+        kinds = [framework.conventions for framework in self.frameworks if framework.conventions]
+        return [kind(self, self._manifests, self._specifiers) for kind in kinds]
+
+    @cached_property
+    def _stubs(self) -> dict[str, str]:
+        return {name: stub for framework in self.frameworks for name, stub in framework.stubbed_modules.items()}
+
     def resolve(self, importer: str, specifier: str) -> Module:
         if specifier == THIS_MODULE:
             return Module(importer, Origin.PRELUDE if importer.startswith(PRELUDE) else Origin.REPOSITORY, (importer,))
         if importer.startswith(PRELUDE):
             return Module(specifier, Origin.EXTERNAL)
         if (module := self._modules.get((importer, specifier))) is None:
-            target = self._specifiers.resolve(importer, specifier)
+            claimed = (conventions.resolve(importer, specifier) for conventions in self._conventions)
+            target = next(filter(None, claimed), None) or self._specifiers.resolve(importer, specifier)
             module = self._modules[importer, specifier] = self._module(target, specifier)
         return module
 
@@ -83,8 +93,8 @@ class TypeScriptModules(ModuleMap):
         if isinstance(target, str):
             is_read = target.endswith(_SUFFIXES) and target in self.files.sources
             return Module(target, Origin.REPOSITORY, (target,)) if is_read else Module(target, Origin.EXTERNAL)
-        if specifier in _STUBS:
-            return Module(specifier, Origin.PRELUDE, (f"{PRELUDE}typescript/{_STUBS[specifier]}",))
+        if specifier in self._stubs:
+            return Module(specifier, Origin.PRELUDE, (f"{PRELUDE}typescript/{self._stubs[specifier]}",))
         return Module(specifier.removeprefix("node:"), Origin.EXTERNAL)
 
     # ---- Globals
@@ -104,11 +114,15 @@ class TypeScriptModules(ModuleMap):
             files = tuple(dict.fromkeys(file for file in (*ambient, *scripts) if not _is_runnable_test(file)))
             own = [Module(f"<globals {project} {is_script}>", Origin.REPOSITORY, files)] if files else []
             found = self._surroundings[project, is_script] = [*own, _GLOBALS]
-        return found
+        return [*found, *(module for conventions in self._conventions for module in conventions.surroundings(path))]
+
+    def may_be_supplied(self, path: str, name: str) -> bool:
+        return any(conventions.may_be_supplied(path, name) for conventions in self._conventions)
 
     def child(self, module: Module, name: str) -> Module | None:
         """Return a global that exists but is not read: the web platform's, or one that a source file declares."""
         exists = module is _GLOBALS and (_PLATFORM_NAME.fullmatch(name) or name in self._declared_by_sources)
+        exists = exists or any(conventions.supplies(module, name) for conventions in self._conventions)
         return Module(name, Origin.EXTERNAL) if exists else None
 
     @cached_property
@@ -163,7 +177,8 @@ class TypeScriptModules(ModuleMap):
         for root in [folder, *packages] if name.startswith("index.") else packages:
             if self._specifiers.resolve(join(root, name), ".") == path:
                 candidates.update(source for source in self.files.sources if is_inside(source, root))
-        return [found for found in sorted(candidates) if found.endswith(_SUFFIXES) and path in self._imports_of(found)]
+        written = {found for found in candidates if found.endswith(_SUFFIXES) and path in self._imports_of(found)}
+        return sorted(written.union(*(conventions.importers(path) for conventions in self._conventions)))
 
     def _spellings(self, path: str) -> set[str]:
         folder, name = posixpath.split(path)

@@ -51,6 +51,16 @@ def _object(walker: Walker, node: Node, use: Use) -> int:
     return walker.defined(index, properties)
 
 
+def entries(walker: Walker, node: Node | None) -> list[tuple[str, Node, Node]]:
+    """Return the name, key and value of each plainly named property, if the node is an object literal."""
+    found = []
+    for part in parts(node) if node is not None and node.type == "object" else ():
+        key = part.child_by_field_name("key") or part.child_by_field_name("name") or part
+        if part.type != "spread_element" and (name := walker.key(key)):
+            found.append((name, key, part.child_by_field_name("value") or part))
+    return found
+
+
 def _method(walker: Walker, node: Node, this: int, named: bool) -> Properties:
     method = define_method(walker, node, this, named=named)
     if method == NONE:

@@ -37,6 +37,10 @@ def parse_javascript(source: bytes) -> Tree:
     return min(tree, parse_tsx(source), key=_damage) if tree.root_node.has_error else tree
 
 
+def typescript_parser() -> Parser:
+    return Parser(_grammar("typescript"))
+
+
 @cache
 def _grammar(name: str) -> Language:
     if name == "javascript":

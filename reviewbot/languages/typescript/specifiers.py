@@ -71,6 +71,10 @@ class Specifiers:
             return self._in_package(importer, folder, subpath)
         return Unresolved.EXTERNAL if self._manifests.dependency(importer, name) else aliased
 
+    def at(self, importer: str, path: str) -> Target:
+        """Resolve a path from the repository's root, which an alias gave."""
+        return self._probe(importer, path) or self._absent([path])
+
     def _relative(self, importer: str, specifier: str) -> Target:
         path = join(posixpath.dirname(importer), specifier)
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")

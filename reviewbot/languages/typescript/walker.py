@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Final
 
 from msgspec.structs import replace
@@ -125,6 +126,13 @@ class Walker(Builder):
         for child in node.named_children:
             self.visit(child)
         return NONE
+
+    @contextmanager
+    def handling(self, handlers: Mapping[str, Handler]) -> Iterator[None]:
+        """Lower some types of node in another way, for a template whose expressions differ from the language's."""
+        outer, self._handlers = self._handlers, {**self._handlers, **handlers}
+        yield
+        self._handlers = outer
 
     def type(self, node: Node | None) -> int:
         if node is None:

@@ -44,7 +44,7 @@ def leftovers(view: View, sites: Sites) -> list[LeftAlone]:
 
 
 def _may_be_unread_code(view: View, path: str) -> bool:
-    """Return whether a file may be code whose uses are not resolved, such as a `.vue` file or a notebook."""
+    """Return whether a file may be code whose uses are not resolved, as in a language that is not read."""
     if language := view.files.language(path):
         return language.is_code and not language.traits.checks.proves_breaks and path in view.files.sources
     return not (view.workspace.settings.excludes(path) or path.endswith(".txt") or path in view.library.documents)

@@ -174,7 +174,8 @@ def _declaration(definition: Def) -> tuple[object, ...]:
     """Return a definition's kind, flags, visibility and type, which `export` or a decorator may set from elsewhere."""
     data = definition.data
     flags = data.flags & ~_INCIDENTAL_FLAGS
-    return definition.kind, flags, data.visibility, data.type != NONE and spell(definition.source, data.type)
+    declared = data.type != NONE and spell(definition.source, data.type)
+    return definition.kind, flags, data.visibility, declared, data.intake, data.keywords
 
 
 def _own_code(container: Def) -> Counter[str]:

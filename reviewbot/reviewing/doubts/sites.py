@@ -43,6 +43,9 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
     """Return why the site may be valid in spite of the fault, or None if the fault is proved."""
     if type(usage.subject) is Key:
         return None
+    source, missing = usage.source, usage.resolution.missing
+    if missing and not missing.owner and source.modules.may_be_supplied(source.path, missing.name):
+        return doubt("a package may supply it with no import")
     if usage.source.traits.checks.checks_types:
         return next(declarations.doubts(resolver, usage, fault), None)
     return next(_run_time_doubts(resolver, usage, fault), None)

@@ -29,6 +29,8 @@ class MissingArgument(ArgumentRule, frozen=True):
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
         """Ask for the calls that build a type whose constructor, record fields or bases changed."""
         types = suspects.reshaped_types(comparison, edit) if suspects.shapes_construction(edit) else []
+        if not types and any(version and version.data.intake for version in (edit.before, edit.after)):
+            types = list(filter(comparison.new.is_made_from_fields, suspects.reshaped_types(comparison, edit)))
         if edit.after and suspects.alters_type_signature(edit):
             types = [*types, edit.after]
         return (usage.place for own in types for usage in suspects.constructions(comparison, own))

@@ -30,6 +30,8 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
     if before and after:
         names = rebound_names(comparison, before.source, after.source)
         yield from _sites_using_names(comparison, after.source, names)
+        if after.source.traits.names.values_supply_names:
+            yield from ((after.source, site) for site in after.source.facts.sites)
         if imports_of(before.source) - imports_of(after.source):
             yield from _sites_with_unbound_names(after.source)
     if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
