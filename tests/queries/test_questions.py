@@ -221,3 +221,18 @@ def test_the_shell_completes_symbols_files_and_refs(shop, monkeypatch, typed, of
     monkeypatch.chdir(shop.path)
     words = {"COMP_WORDS": f"reviewbot {typed}", "COMP_CWORD": str(len(typed.split()))}
     assert run_reviewbot(env={"_REVIEWBOT_COMPLETE": "bash_complete", **words}).stdout == f"plain,{offered}\n"
+
+
+def test_product_code_comes_before_tests_and_an_empty_answer_says_what_was_not_seen(repo):
+    repo.commit(
+        {
+            "lib.py": "class Till:\n    def ring(self): ...\ndef unused_total(): ...\n",
+            "a_test.py": "from lib import Till\ndef test_it(): Till().ring()\n",
+            "shop.py": "def sell(till): till.ring()\n",
+            "vendor/old.py": "from lib import unused_total\nunused_total()\n",
+        }
+    )
+    assert [edge["path"] for edge in ask(repo, "callers", "Till.ring")["edges"]] == ["shop.py", "a_test.py"]
+    [notice] = ask(repo, "callers", "unused_total")["notices"]
+    assert "reflection" in notice
+    assert "vendor/old.py" in notice

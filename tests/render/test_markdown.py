@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
-from reviewbot.render.select import is_worth_posting
+from reviewbot.render.select import is_worth_posting, needs_summary
 from reviewbot.reviewing.model import Gap, Marker, Mention, Opinion, ReachingTest
 from reviewbot.reviewing.selection import impacts
 from tests.support.fake_github.markup import MARKDOWN, live_text
@@ -251,3 +251,18 @@ def test_no_delimiter_is_longer_than_the_80_backticks_that_githubs_parser_counts
 def test_the_check_for_live_text_can_fail():
     for text in ["hi @org/team", "see #12", "<img src=x>", "[a](https://evil.example)", "</details>", "\\@you"]:
         assert live_text(text)
+
+
+def test_the_summary_is_a_few_lines_and_is_needed_only_where_it_adds_something():
+    affected = review([change()], [finding("affected")], test_commands=["pytest a"])
+    assert not needs_summary(affected, ["pay.py::charge"])
+    assert needs_summary(affected, [])
+    broken = review([change()], [finding(), finding("affected", caller="far", hops=2)], test_commands=["pytest a"])
+    assert markdown.summary(broken, inline=["pay.py::charge"]) == (
+        "**reviewbot: 1 caller breaks**\n\n- `charge` now requires `currency`, which breaks `job.py:2`\n"
+    )
+
+
+def test_a_line_of_a_config_file_goes_by_its_place():
+    line = finding("affected", caller="<module>", path="compose.yaml", rule="leftover-name", reason="still sets it")
+    assert comment_on(line).endswith(f"- [`compose.yaml:2`]({BLOB}/compose.yaml#L2) still sets it")

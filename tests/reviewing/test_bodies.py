@@ -217,3 +217,33 @@ def test_styling_and_markup_are_minor(code):
     user = {"use.tsx": 'import { Box } from "./lib";\nexport const Page = () => <Box />;\n'}
     analysis = analyse_texts(user | {"lib.tsx": first}, user | {"lib.tsx": second})
     assert [change.minor for change in analysis.changes] == [True]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        ("ts", "class Food { a = 1 }\nclass Tool { b = 1 }\nclass Shelf<T> { list() { return 0; } }\nclass Larder extends Shelf<Food> { list() { return «1¦2»; } }\nfunction meals(s: Shelf<Food>) { return s.list(); }\nfunction tools(s: Shelf<Tool>) { return s.list(); }"),
+        ("java", "class Food {}\nclass Tool {}\nclass Shelf<T> { int list() { return 0; } }\nclass Larder extends Shelf<Food> { int list() { return «1¦2»; } }\nclass Use { int meals(Shelf<Food> s) { return s.list(); }\nint tools(Shelf<Tool> s) { return s.list(); } }"),
+        ("rs", "struct Food; struct Tool; struct Larder;\ntrait Shelf<T> { fn list(&self) -> i32; }\nimpl Shelf<Food> for Larder { fn list(&self) -> i32 { «1¦2» } }\nfn meals(s: &dyn Shelf<Food>) -> i32 { s.list() }\nfn tools(s: &dyn Shelf<Tool>) -> i32 { s.list() }"),
+    ],
+)  # fmt: skip
+def test_type_arguments_rule_out_a_dispatch(suffix, code):
+    base, head = (MANIFESTS | {f"src/lib.{suffix}": text} for text in versions(code))
+    assert [finding.caller[-5:] for finding in analyse_texts(base, head).findings] == ["meals"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        ("py", "class A:\n def size(self): return 1\nclass B(A):\n x = 1\n« def size(self): return VALUE¦»\ndef use(b: B): return b.size()"),
+        ("ts", "class A { size() { return 1; } }\nclass B extends A { «size() { return VALUE; }¦» }\nfunction use(b: B) { return b.size(); }"),
+        ("java", "class A { int size() { return 1; } }\nclass B extends A { «int size() { return VALUE; }¦» }\nclass U { int use(B b) { return b.size(); } }"),
+        ("go", "package p\ntype A struct{}\ntype B struct{ A }\nfunc (a A) Size() int { return 1 }\n«func (b B) Size() int { return VALUE }¦»\nfunc use(b B) int { return b.Size() }"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize(("value", "rules"), [("1", []), ("2", ["new-target"])])
+def test_a_member_that_is_still_inherited_matters_only_if_it_differed(suffix, code, value, rules):
+    base, head = (MANIFESTS | {f"lib.{suffix}": text} for text in versions(code.replace("VALUE", value)))
+    analysis = analyse_texts(base, head)
+    assert [finding.rule for finding in analysis.findings] == rules
+    assert [change.summary for change in analysis.changes] == ["is now inherited from `A`"]

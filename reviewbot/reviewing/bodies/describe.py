@@ -10,7 +10,7 @@ from reviewbot.reviewing.spelling import quoted
 
 _LONGEST_QUOTE = 60
 _MOST_PHRASES = 2
-_LONGEST_PAIR = 130
+_LONGEST_PAIR = 160
 _MOST_STATEMENTS = 4
 """Where more statements than this differ, no phrase is true to the edit."""
 _EXITS = (Shape.RETURN, Shape.RAISE)
@@ -66,7 +66,7 @@ def describe(found: list[Difference], old_text: Text, new_text: Text, *, is_valu
     ):
         return Description(", and ".join(told), True)
     if told and len(found) <= _MOST_STATEMENTS:
-        return Description(f"{told[0]}, among other edits", all(phrases) and len(told) <= _MOST_PHRASES)
+        return Description(f"{told[0]}, among other edits", False)
     old, new = _called([difference.old for difference in found]), _called([difference.new for difference in found])
     gained, lost = [name for name in new if name not in old], [name for name in old if name not in new]
     calls = [f"now calls {quoted(gained)}"] * bool(gained) + [f"no longer calls {quoted(lost, 'or')}"] * bool(lost)

@@ -1,6 +1,6 @@
 """Edits whose callers are listed, but which nobody would want a comment on unless one breaks."""
 
-from reviewbot.facts import Kind
+from reviewbot.facts import Kind, Passing
 from reviewbot.resolve.source import Def
 from reviewbot.resolve.values import Instance
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -23,8 +23,8 @@ def is_minor(comparison: Comparison, edit: Edit) -> bool:
 def inherited_instead(comparison: Comparison, edit: Edit) -> Def | None:
     """Return the member of a base that takes the place of a removed one."""
     before = edit.before
-    own = comparison.pairing.in_head(before.holder) if before and before.holder and not edit.after else None
-    own = own and comparison.new.type_of(own)
+    holder = comparison.old.type_of(before.holder) if before and before.holder and not edit.after else None
+    own = holder and comparison.pairing.in_head(holder)
     if not before or not own or before.kind is Kind.CONSTRUCTOR:
         return None
     found = comparison.new.member(Instance(own), before.name).definitions
@@ -35,7 +35,7 @@ def inherited_instead(comparison: Comparison, edit: Edit) -> Def | None:
 def is_redundant_removal(comparison: Comparison, edit: Edit) -> bool:
     """Return whether a removed member only repeated the one that is now inherited."""
     before, inherited = edit.before, inherited_instead(comparison, edit)
-    if not before or not inherited or _untyped(before)[1:] != _untyped(inherited)[1:]:
+    if not before or not inherited or _taken(before) != _taken(inherited):
         return False
     if spell(before.source, before.data.type) != spell(inherited.source, inherited.data.type):
         return False
@@ -58,7 +58,14 @@ def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:
     return after.kind in FUNCTIONS and edit.kinds == ["signature"] and _untyped(before) == _untyped(after)
 
 
-def _untyped(function: Def) -> tuple[object, ...]:
+def _taken(member: Def) -> object:
+    """Return a member's parameters, without its receiver, and its decorators."""
+    parameters = [parameter for parameter in member.data.parameters if parameter.passing is not Passing.RECEIVER]
+    decorators = [spell(member.source, decorator) for decorator in member.data.decorators]
+    return [(parameter.name, parameter.passing, parameter.default) for parameter in parameters], decorators
+
+
+def _untyped(function: Def) -> object:
     data = function.data
     parameters = [(parameter.name, parameter.passing, parameter.default) for parameter in data.parameters]
     return data.flags, parameters, [spell(function.source, decorator) for decorator in data.decorators]
