@@ -229,10 +229,10 @@ def test_product_code_comes_before_tests_and_an_empty_answer_says_what_was_not_s
             "lib.py": "class Till:\n    def ring(self): ...\ndef unused_total(): ...\n",
             "a_test.py": "from lib import Till\ndef test_it(): Till().ring()\n",
             "shop.py": "def sell(till): till.ring()\n",
-            "vendor/old.py": "from lib import unused_total\nunused_total()\n",
+            "node_modules/old.py": "from lib import unused_total\nunused_total()\n",
         }
     )
     assert [edge["path"] for edge in ask(repo, "callers", "Till.ring")["edges"]] == ["shop.py", "a_test.py"]
     [notice] = ask(repo, "callers", "unused_total")["notices"]
     assert "reflection" in notice
-    assert "vendor/old.py" in notice
+    assert "node_modules/old.py" in notice

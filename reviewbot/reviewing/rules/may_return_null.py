@@ -37,7 +37,9 @@ class MayReturnNull(BehaviourRule, frozen=True):
         if usage.site.use is Use.DISCARDED:
             return Note("does not use the result")
         is_element = usage.site.role is Role.CALL and not usage.site.opening  # An element may render nothing.
-        return Note(f"passes the result on unchecked, and it can now be `{null}`", relies=True, is_faint=is_element)
+        is_checked = usage.source.traits.checks.checks_types and usage.source.traits.types.structural_types
+        reason = f"passes the result on unchecked, and it can now be `{null}`"
+        return Note(reason, relies=True, is_faint=is_element or is_checked)
 
 
 def _may_give_null(code: Semantics, function: Def) -> bool:
