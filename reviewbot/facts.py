@@ -192,6 +192,50 @@ class Operation(_Expression, tag=16):
     operands: list[int]
 
 
+class Need(IntEnum):
+    """What a compiler asks of a `Demand`'s `value`."""
+
+    FIT = 0
+    """It can be stored in a place of the type `other`."""
+    OPERAND = 1
+    """It and `other` can be the operands of the operator `name`."""
+    PATTERN = 2
+    """It has the type of the pattern or label `other`. A label with a `name` may be its enum's constant instead."""
+    COVER = 3
+    """Each variant of its enum is in the `Tuple` `other`."""
+    UNWRAP = 4
+    """It is an optional value or a result, with the method `name`. Without a name, its failure leaves the function,
+    whose result type is `other`."""
+    CONVERT = 5
+    """It can be cast to the type `other`."""
+    IMPLEMENT = 6
+    """Its type implements each of the prelude's interfaces in `name`, which spaces separate."""
+    LOOK_UP = 7
+    """Indexing it also says whether the key was found."""
+
+
+class Demand(_Expression, tag=18):
+    """What a place asks of a value's type. It has no value itself."""
+
+    need: Need
+    value: int
+    other: int = NONE
+    name: str = ""
+
+
+class Mark:
+    """The letters of `FileFacts.marks`, which hold what lowering leaves out of a type or a value."""
+
+    POINTER: Final = "&"
+    MUTABLE: Final = "!"
+    """A pointer that is distinct from `POINTER` in that its target can be changed."""
+    DEREFERENCE: Final = "*"
+    LOOSE: Final = "~"
+    """There may be more pointers than are seen."""
+    OPAQUE: Final = "?"
+    """Its type is only like the one that is seen."""
+
+
 class KeySpace(_Record, frozen=True):  # type: ignore[misc]  # msgspec allows it.
     """One sort of key. Its providers and users, in whatever language, must give equal spaces."""
 
@@ -224,7 +268,7 @@ class Key(_Expression, tag=17, frozen=True):  # type: ignore[misc]
 
 Expression = (
     Name | Member | Call | Apply | Literal | Tuple | Union | Otherwise | Defined | InstanceOf | TypeOf | This | Super
-    | ModuleRef | Passed | Expected | Operation | Key
+    | ModuleRef | Passed | Expected | Operation | Demand | Key
 )  # fmt: skip
 """An expression of which nothing can be said is `NONE`."""
 
@@ -291,6 +335,7 @@ class Flag:
     """A type, object or module that may have members beyond those seen: `__getattr__`, an index signature, an item
     macro, an annotation processor. A prelude's types are open unless they are `CLOSED`."""
     CLOSED: Final = 1 << 9
+    """Of a function in `TypeTraits.loose_stubs`, its type parameters stand for exactly what they do in the original."""
     RECORD: Final = 1 << 10
     """A type that, lacking a constructor, takes its `PARAMETER` fields as arguments, inherited ones first."""
     PARAMETER: Final = 1 << 11
@@ -430,6 +475,8 @@ class Definition(_Record):
     intake: int = 0
     keywords: list[str] = []
     """The names by which a constructor takes a field, where they are not its own."""
+    throws: list[int] = []
+    """The exception types that it declares, where a compiler holds its callers to them."""
 
 
 # ---- Scopes
@@ -534,6 +581,8 @@ class Role(IntEnum):
     """A `ModuleRef`, or a `Member` of one: one site for each imported name, or for the module where there is none."""
     INHERIT = 4
     """A base of the owner."""
+    DEMAND = 5
+    """A `Demand`. It names nothing, so it is in `FileFacts.demands` and not among the sites."""
 
 
 class Use(IntEnum):
@@ -574,6 +623,8 @@ class Site(_Record):
     """The offsets of the brackets around a call's arguments. Both are 0 where it has none of its own."""
     guards_only_module: bool = False
     """Of a guarded import: the code expects that the module may be absent, but not that it may lack the name."""
+    type_arguments: list[int] | None = None
+    """Those written after a type's name. None where they may be left out."""
 
 
 class FileFacts(_Record):
@@ -599,6 +650,10 @@ class FileFacts(_Record):
     """Lines with a syntax error."""
     markers: list[int] = []
     """Lines whose comment says `reviewbot: ignore`."""
+    demands: list[Site] = []
+    """In order of line."""
+    marks: dict[int, str] = {}
+    """By expression, the `Mark`s that apply to it, innermost first."""
     provided: list[Provided] = []
     mounts: list[Mount] = []
     dialect: str = ""

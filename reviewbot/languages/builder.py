@@ -19,6 +19,7 @@ from reviewbot.facts import (
     Call,
     Defined,
     Definition,
+    Demand,
     Expected,
     Expression,
     FileFacts,
@@ -31,6 +32,7 @@ from reviewbot.facts import (
     ModuleRef,
     Mount,
     Name,
+    Need,
     Provided,
     Role,
     Scope,
@@ -38,6 +40,7 @@ from reviewbot.facts import (
     Site,
     Space,
     Spread,
+    Union,
     Use,
 )
 from reviewbot.languages.framework import Effect, Framework, Frameworks
@@ -131,6 +134,31 @@ class Builder:
     def reference(self, expression: int, at: Node, use: Use = Use.OTHER) -> int:
         self.site(Role.REFERENCE, expression, at, use)
         return expression
+
+    def demand(self, need: Need, value: int, at: Node, other: int = NONE, name: str = "") -> None:
+        """Record what the place at a node asks of a value."""
+        if value != NONE and not self.guarded:
+            (row, column), demand = at.start_point, self.add(Demand(need, value, other, name))
+            self.facts.demands.append(Site(Role.DEMAND, demand, row + 1, column, self.owner, start=at.start_byte))
+
+    def must_fit(self, value: int, declared: int, at: Node) -> None:
+        if declared != NONE:
+            self.demand(Need.FIT, value, at, declared)
+
+    def must_agree(self, left: int, operator: str, right: int, at: Node) -> None:
+        if right != NONE and left != right:
+            self.demand(Need.OPERAND, left, at, right, operator)
+
+    def marked(self, index: int, mark: str) -> int:
+        """Return an expression with a `Mark` added. One that several places share is wrapped first."""
+        if index != NONE:
+            index = self.add(Union([index])) if self.is_shared(index) else index
+            self.facts.marks[index] = self.facts.marks.get(index, "") + mark
+        return index
+
+    def is_shared(self, index: int) -> bool:
+        expression = self.expressions[index]
+        return type(expression) is Literal or (type(expression) is Name and expression.scope == NONE)
 
     # ---- Definitions and scopes
 
@@ -314,6 +342,7 @@ class Builder:
         facts = self.facts
         facts.sites = self._sites_without_locals()
         facts.sites.sort(key=attrgetter("line", "column"))
+        facts.demands.sort(key=attrgetter("line", "column"))
         self._narrow_to_names()
         facts.markers = self._marker_lines()
         if self.root.has_error:

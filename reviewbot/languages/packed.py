@@ -44,6 +44,8 @@ class Packed(Struct, array_like=True, gc=False):
     derived: Raw
     """The index of each type that has bases, with the names that those spell."""
     extensions: list[int]
+    demands: Raw
+    marks: Raw
 
 
 _PACKED = Decoder(Packed)
@@ -53,6 +55,7 @@ _SITES = Decoder(list[Site])
 _BINDINGS = Decoder(dict[str, list[Binding]])
 _INDEXES = Decoder(dict[str, tuple[int, ...]])
 _ALIASES = Decoder(dict[str, tuple[Alias, ...]])
+_MARKS = Decoder(dict[int, str])
 _DERIVED = Decoder(list[tuple[int, tuple[str, ...]]])
 
 
@@ -80,6 +83,14 @@ class Facts:
         return [
             binding for scope in range(len(self.scopes)) for named in self.bound[scope].values() for binding in named
         ]
+
+    @cached_property
+    def demands(self) -> list[Site]:
+        return _SITES.decode(self._packed.demands)
+
+    @cached_property
+    def marks(self) -> dict[int, str]:
+        return _MARKS.decode(self._packed.marks)
 
     @cached_property
     def symbols(self) -> dict[str, tuple[int, ...]]:

@@ -29,7 +29,7 @@ def pack(facts: FileFacts) -> bytes:
     extension = Kind.EXTENSION
     return encode(
         Packed(
-            rest=replace(facts, definitions=[], bindings=[], expressions=[], sites=[]),
+            rest=replace(facts, definitions=[], bindings=[], expressions=[], sites=[], demands=[], marks={}),
             definitions=_pieces(facts.definitions),
             expressions=_pieces(facts.expressions),
             sites=_pieces(facts.sites),
@@ -39,6 +39,8 @@ def pack(facts: FileFacts) -> bytes:
             aliases=Raw(encode(_aliases(facts, speller, places))),
             derived=Raw(encode(_derived(facts, speller))),
             extensions=[index for index, definition in enumerate(facts.definitions) if definition.kind is extension],
+            demands=Raw(encode(facts.demands)),
+            marks=Raw(encode(facts.marks)),
         )
     )
 

@@ -123,6 +123,22 @@ class TypeTraits:
     """The prelude's other types to and from which nothing converts by itself."""
     untyped: frozenset[str] = frozenset()
     """The scalars that stand for constants with no type, which convert to any named type that is made of them."""
+    narrowed_constants: frozenset[str] = frozenset()
+    """A constant of one of these scalars can be assigned to any other that has room for it."""
+    marks_pointers: bool = False
+    """The extractor marks every pointer, so declared types can be compared exactly."""
+    pointers_coerce: bool = False
+    """A pointer to a value also fits a pointer to whatever that value delegates to."""
+    loose_stubs: bool = False
+    """A type parameter in the result of a prelude's function may stand for a pointer to it, or for its target."""
+    operator_interfaces: dict[str, str] = field(default_factory=dict)
+    """For each operator that a type can define, the name of the interface that it must implement."""
+    derived_members: dict[str, str] = field(default_factory=dict)
+    """The root type's members that a type has only if it implements an interface, each with that interface's name."""
+    inherited_from_contents: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The prelude's generic types, each with the interfaces that it implements only if its type arguments do."""
+    formats: dict[str, str] = field(default_factory=dict)
+    """How a `Mark`, or a prelude's type with syntax of its own, is written in reasons. "" is any other generic type."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -208,6 +224,10 @@ class CheckTraits:
     proves_breaks: bool = True
     checks_types: bool = False
     """A compiler refuses an argument of the wrong type, a missing member or name, and a wrong use of a result."""
+    states_demands: bool = False
+    """The extractor records a `Demand` wherever a value is assigned or returned."""
+    unchecked_exceptions: frozenset[str] = frozenset()
+    """The bases of the exceptions that a caller need not catch or declare."""
     checks_argument_count: bool = True
     """Too few or too many arguments are an error. It must hold for both the caller's file and the callee's."""
     fields_need_instance: bool = False

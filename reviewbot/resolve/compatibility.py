@@ -358,14 +358,8 @@ class Compatibility:
     def _has_same_shape(self, first: Def, other: Def) -> bool:
         if (_arity(first), first.result_count) != (_arity(other), other.result_count):
             return False
-        pairs = zip(self._types_in(first), self._types_in(other), strict=False)
-        return not any(self._are_distinct(mine, theirs, first.source) for mine, theirs in pairs)
-
-    def _types_in(self, function: Def) -> list[Value]:
-        calls = self._resolver.calls
-        result = calls.declared_result(function)
-        taken = [calls.parameter_value(Function((function,)), at) for at in range(_arity(function))]
-        return [*taken, *(result.items if type(result) is Sequence else [result])]
+        exact = self._resolver.exact_types.function
+        return not self._resolver.exact_fit.differ(exact(first, {}), exact(other, {}), first.source)
 
     def _all_bases_known(self, instance: Instance) -> bool:
         root = self._hierarchy.root(instance.type.source)

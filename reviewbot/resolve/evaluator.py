@@ -58,6 +58,7 @@ class Evaluator:
             facts.This: lambda source, node: Variable(source.definitions[node.definition]),
             facts.Super: lambda source, node: Bases(source.definitions[node.definition]),
             facts.Operation: self._operation,
+            facts.Demand: lambda source, demand: UNKNOWN,
             facts.Key: self._key,
         }
 

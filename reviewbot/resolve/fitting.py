@@ -29,7 +29,8 @@ class Fitting:
         call = source.expressions[site.expression]
         if site.role is not Role.CALL or type(call) is not Call or call.callee == NONE:
             return _UNREAD
-        if not resolution.targets and type(source.expressions[call.callee]) is not Defined:
+        is_typed_local = source.traits.types.marks_pointers and resolution.status is Status.UNKNOWN
+        if not resolution.targets and not is_typed_local and type(source.expressions[call.callee]) is not Defined:
             return _UNREAD
         value = self._resolver.evaluator.value(source, call.callee)
         callees = self._resolver.calls.callees(source, call, value)

@@ -147,6 +147,8 @@ class Modules:
                     return replace(meaning, imported=True, gate=None)
                 elif meaning.exists:
                     possible = replace(meaning, imported=False)
+        if hidden.exists and self._resolver.names.builtin(source, name, space).is_found:
+            hidden = NO_MEANING
         return replace(merge(overloads), imported=True) if overloads else possible if possible.exists else hidden
 
     def _is_starred(self, source: Source, value: Value, name: str) -> bool:

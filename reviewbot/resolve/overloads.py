@@ -118,6 +118,8 @@ class Overloads:
             if match.cost == REFUSED:
                 passed = describe(self._argument(source, call, at))
                 return Invalid(signature, match.problem, match.names or (signature.slots[slot].parameter.name,), passed)
+        if source.traits.types.marks_pointers:
+            return self._resolver.exact_fit.refused_argument(source, call, fit) or fit
         return fit
 
     def bind(self, source: Source, call: Call, signature: Signature) -> Fit:

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from reviewbot.facts import NONE, Call, Expression, Kind, Role, Site, Visibility
+from reviewbot.facts import NONE, Call, Demand, Expression, Kind, Role, Site, Visibility
 from reviewbot.languages.language import Module
 from reviewbot.resolve.doubt import Doubt
 from reviewbot.resolve.meaning import Missing
@@ -106,6 +106,11 @@ class Usage(NamedTuple):
         site = self.site
         call = self.source.expressions[site.expression] if site.role is Role.CALL and site.expression != NONE else None
         return call if type(call) is Call else None
+
+    @property
+    def demand(self) -> Demand | None:
+        demand = self.source.expressions[self.site.expression] if self.site.role is Role.DEMAND else None
+        return demand if type(demand) is Demand else None
 
     @property
     def has_spread(self) -> bool:

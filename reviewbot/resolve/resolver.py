@@ -15,6 +15,9 @@ from reviewbot.resolve.calls import Calls
 from reviewbot.resolve.compatibility import Compatibility
 from reviewbot.resolve.decorators import Decorators
 from reviewbot.resolve.evaluator import Evaluator
+from reviewbot.resolve.exact.fit import ExactFit
+from reviewbot.resolve.exact.types import ExactTypes
+from reviewbot.resolve.exact.values import ExactValues
 from reviewbot.resolve.fitting import Fitting
 from reviewbot.resolve.generics import Generics
 from reviewbot.resolve.hierarchy import Hierarchy
@@ -58,6 +61,9 @@ class Resolver:
         self.bindings = Bindings(self)
         self.signatures = Signatures(self)
         self.compatibility = Compatibility(self)
+        self.exact_types = ExactTypes(self)
+        self.exact_values = ExactValues(self)
+        self.exact_fit = ExactFit(self)
         self.overloads = Overloads(self)
         self.calls = Calls(self)
         self.decorators = Decorators(self)

@@ -7,13 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from reviewbot.facts import NONE, Argument, Call, Flag, Key, Kind, Member, Name, Site, Space
+from reviewbot.facts import NONE, Argument, Call, Demand, Flag, Key, Kind, Member, Name, Site, Space
 from reviewbot.languages.bodies import Part
 from reviewbot.languages.language import Origin
-from reviewbot.resolve import dispatch, obligations, records
+from reviewbot.resolve import bounds, demands, dispatch, obligations, records
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
 from reviewbot.resolve.compatibility import REFUSED, Match, describe
+from reviewbot.resolve.demands import Clash
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
+from reviewbot.resolve.exact import interfaces
+from reviewbot.resolve.exact.types import Exact
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.hierarchy import Ancestor, is_open
 from reviewbot.resolve.meaning import Meaning, Missing
@@ -38,10 +41,10 @@ from reviewbot.resolve.values import (
 from reviewbot.resolve.values import Sequence as TupleValue
 
 __all__ = [
-    "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "UNKNOWN", "Def", "Doubt", "External", "Instance", "Invalid",
-    "Missing", "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Source", "Status", "TupleValue",
-    "Type", "Usage", "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on", "is_open",
-    "members_of", "options", "receivers", "stored",
+    "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "UNKNOWN", "Clash", "Def", "Doubt", "Exact", "External",
+    "Instance", "Invalid", "Missing", "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Source", "Status",
+    "TupleValue", "Type", "Usage", "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on",
+    "is_open", "members_of", "options", "receivers", "stored",
 ]  # fmt: skip
 
 
@@ -172,7 +175,38 @@ class Semantics:
             meaning = self.member(owner, name, Space.ANY)
         return False if meaning.missing else (meaning.is_found or meaning.imported) or None
 
+    def clash(self, source: Source, demand: Demand) -> Clash | None:
+        """Return why a value's type certainly does not meet what its place demands."""
+        return demands.clash(self._resolver, source, demand)
+
+    def origins(self, source: Source, site: Site) -> Iterator[Def]:
+        """Yield the definitions from which the parts of a site take their types, nearest first."""
+        return demands.origins(self._resolver, source, [site.expression, *(site.type_arguments or ())])
+
+    # ---- Exact types, where the language has `marks_pointers`
+
+    def exact(self, source: Source, expression: int) -> Exact:
+        """Return a value's type as it is declared."""
+        return self._resolver.exact_values.of(source, expression)
+
+    def exact_type(self, source: Source, type_expression: int) -> Exact:
+        return self._resolver.exact_types.of(source, type_expression)
+
+    def may_delegate(self, exact: Exact) -> bool:
+        return self._resolver.exact_fit.may_delegate(exact)
+
+    def lacking_standard(self, exact: Exact, interface: str) -> Def | None:
+        """Return the repository's type that keeps this one from implementing a prelude's interface."""
+        return interfaces.lacking_standard(self._resolver, exact, interface)
+
     # ---- Types
+
+    def type_parameters(self, generic: Def) -> tuple[Def, ...]:
+        return self._resolver.generics.parameters(generic)
+
+    def unmet_bound(self, usage: Usage) -> Clash | None:
+        """Return a type argument of the site, written or inferred, that does not meet its bound."""
+        return bounds.unmet(self._resolver, usage, self.binding(usage) if usage.resolution.targets else None)
 
     def member(self, owner: Value, name: str, space: int = Space.MEMBER) -> Meaning:
         return self._resolver.members.find(owner, name, space)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from reviewbot.facts import NONE, NOT_SYMBOLS, Binding, Definition, Flag, Kind, Mount, Provided, Site, Tuple, Wildcard
 from reviewbot.languages.language import PRELUDE, Language, ModuleMap
 from reviewbot.languages.packed import Facts
-from reviewbot.languages.records import ByName, lazy_records
+from reviewbot.languages.records import ByName, Records, lazy_records
 from reviewbot.languages.spelling import Speller
 from reviewbot.resolve.memo import Table
 
@@ -179,7 +179,14 @@ class Def:
     @property
     def sites(self) -> list[Site]:
         """Return the sites on its lines, whichever definition owns them."""
-        sites, line, data = self.source.facts.sites, attrgetter("line"), self.data
+        return self._on_its_lines(self.source.facts.sites)
+
+    @property
+    def demands(self) -> list[Site]:
+        return self._on_its_lines(self.source.facts.demands)
+
+    def _on_its_lines(self, sites: Records[Site]) -> list[Site]:
+        line, data = attrgetter("line"), self.data
         first, last = bisect_left(sites, data.start_line, key=line), bisect_right(sites, data.end_line, key=line)
         return [sites[index] for index in range(first, last)]
 

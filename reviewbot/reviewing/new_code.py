@@ -96,7 +96,7 @@ class _WrittenFile:
 
     def claims(self) -> Iterator[Claim]:
         comparison, source = self._comparison, self._source
-        for site in filter(self._is_touched, source.facts.sites):
+        for site in filter(self._is_touched, (*source.facts.sites, *source.facts.demands)):
             for usage, fault in proved_faults(comparison, source, site):
                 if not _was_in_base(comparison, usage, fault) and not _has_precedent(comparison, usage, fault):
                     yield self._claim(usage, fault)
@@ -180,6 +180,8 @@ def _has_precedent(comparison: Comparison, now: Usage, fault: BreakRule) -> bool
 
     That holds for a name, which may be supplied in many ways, and for whatever a compiler has passed.
     """
+    if now.demand:
+        return False  # It spells no name by which others like it could be found.
     if fault.stage is not Stage.NAME and not now.source.traits.checks.checks_types:
         return False
     missing = now.resolution.missing

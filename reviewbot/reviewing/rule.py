@@ -118,7 +118,7 @@ class BreakRule(Rule, frozen=True, kw_only=True):
         """Return whether this is a fault that the base had, or a part of it."""
         return earlier.name == self.name and set(self.names_at_fault) <= set(earlier.names_at_fault)
 
-    def refine(self, change: SiteChange) -> Self | None:
+    def refine(self, change: SiteChange) -> BreakRule | None:
         """Correct a fault that `check` or `check_target` found, using both snapshots. None withdraws it."""
         return self
 

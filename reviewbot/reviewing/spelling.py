@@ -15,6 +15,7 @@ _VERBS = {
     Role.WRITE: "assigns to",
     Role.IMPORT: "imports",
     Role.INHERIT: "extends",
+    Role.DEMAND: "uses",
 }
 _TIMELESS = {
     r"\b(is|are) no longer ": r"\1 not ",
@@ -29,7 +30,10 @@ def spell(source: Source, index: int, depth: int = 0) -> str:
     """Return an expression as text without positions, so that two that are written alike compare equal."""
     if index == NONE or depth > _DEEPEST:
         return "?"
+    return source.facts.marks.get(index, "") + _spell_unmarked(source, index, depth)
 
+
+def _spell_unmarked(source: Source, index: int, depth: int) -> str:
     def each(indexes: Iterable[int]) -> list[str]:
         return [spell(source, part, depth + 1) for part in indexes]
 
@@ -53,6 +57,8 @@ def spell(source: Source, index: int, depth: int = 0) -> str:
             return "|".join(each(items))
         case facts.InstanceOf(type=inner) | facts.TypeOf(value=inner) | facts.Otherwise(first=inner):
             return each([inner])[0]
+        case facts.Demand(need=need, value=value, name=name):
+            return f"{need.name} {name} {each([value])[0]}"
         case facts.Literal(type=name):
             return f"<{name}>"
         case other:

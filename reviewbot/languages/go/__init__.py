@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from reviewbot.facts import Mark
 from reviewbot.languages.go.body_syntax import BODY_SYNTAX
 from reviewbot.languages.go.extract import CALL_MEMBER, extract
 from reviewbot.languages.go.modules import GoModules, is_test_file
@@ -15,6 +16,8 @@ _NUMBERS = (
     "float32", "float64", "complex64", "complex128",
 )  # fmt: skip
 _UNTYPED_NUMBERS = ("untyped_int", "untyped_float")
+
+_UNTYPED = (*_UNTYPED_NUMBERS, "untyped_bool", "untyped_string")
 
 TRAITS = LanguageTraits(
     names=NameTraits(reexports_imports=False, capitals_mark_types=False, null_name="nil"),
@@ -36,7 +39,16 @@ TRAITS = LanguageTraits(
             "untyped_float": _NUMBERS + _UNTYPED_NUMBERS,
         },
         unconverted=frozenset({"__chan", "__map", "__slice"}),
-        untyped=frozenset({*_UNTYPED_NUMBERS, "untyped_bool", "untyped_string"}),
+        untyped=frozenset(_UNTYPED),
+        marks_pointers=True,
+        formats={
+            Mark.POINTER: "*{}",
+            "__chan": "chan {}",
+            "__map": "map[{}]{}",
+            "__slice": "[]{}",
+            "": "{}[{}]",
+            **{name: name.replace("_", " ") for name in _UNTYPED},
+        },
     ),
     members=MemberTraits(
         call_member=CALL_MEMBER,
@@ -52,7 +64,7 @@ TRAITS = LanguageTraits(
         calling_type_converts=True,
         literals_may_omit_fields=True,
     ),
-    checks=CheckTraits(checks_types=True, statics_need_type=True, bases_oblige_type=False),
+    checks=CheckTraits(checks_types=True, states_demands=True, statics_need_type=True, bases_oblige_type=False),
 )
 
 LANGUAGES = {

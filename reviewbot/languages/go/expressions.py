@@ -10,12 +10,13 @@ from reviewbot.facts import (
     PANIC,
     Apply,
     Argument,
-    Binder,
     Call,
     Defined,
     Kind,
     Literal,
+    Mark,
     Member,
+    Need,
     Role,
     ScopeKind,
     Spread,
@@ -37,6 +38,7 @@ _CONSTANTS = {
     "rune_literal": "untyped_int",
     "true": "untyped_bool",
 }
+_POINTER_OPERATORS = {b"&": Mark.POINTER, b"*": Mark.DEREFERENCE}
 _GIVES_BOOL = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 
 
@@ -45,8 +47,6 @@ class ExpressionLowering(TypeLowering):
         super().__init__(tree, source)
         self.collections: set[str] = set()
         """The file's named maps, slices and arrays, in whose literals a key is a value and not a field."""
-        self._constructions: dict[int, int] = {}
-        """For a struct literal's value, the expression of its site."""
         self._expressions: dict[str, Callable[[Node, Use, int], int]] = {
             "binary_expression": self._binary,
             "call_expression": self._call,
@@ -73,6 +73,8 @@ class ExpressionLowering(TypeLowering):
         kind = node.type
         if lower := self._expressions.get(kind):
             return lower(node, use, results)
+        if kind == "nil":
+            return self.literal()
         constant = _CONSTANTS.get(kind)
         if constant == "untyped_string":
             self.show_string(node)
@@ -80,20 +82,18 @@ class ExpressionLowering(TypeLowering):
 
     def assigned(self, node: Node, value: int = NONE) -> None:
         if node.type not in ("identifier", "selector_expression"):
-            self.expression(node)
+            self._store(self.expression(node), node, value)
         elif self.text(node) != "_":
             target, name = self._callee(node)
             self._write(target, name or node, value)
 
-    def must_fit(self, value: int, declared: int) -> None:
-        """Record `var _ T = value`, which is what Go checks wherever a value is stored or returned."""
-        if value != NONE and declared != NONE:
-            self.bind("_", Binder.VARIABLE, value=self._constructions.get(value, value)).type = declared
-
     def _write(self, target: int, at: Node, value: int) -> None:
         self.site(Role.WRITE, target, at)
-        if value != NONE:
-            self.must_fit(value, self.add(TypeOf(target)))
+        self._store(target, at, value)
+
+    def _store(self, target: int, at: Node, value: int) -> None:
+        if NONE not in (target, value):
+            self.must_fit(value, self.add(TypeOf(target)), at)
 
     # ---- Names, members and operators
 
@@ -114,12 +114,14 @@ class ExpressionLowering(TypeLowering):
         """Lower indexing, or a generic's one type argument: only the operand's meaning tells them apart."""
         operand = self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED)
         index = self.expression(node.child_by_field_name("index"))
+        if results == 2:
+            self.demand(Need.LOOK_UP, operand, node)
         return NONE if operand == NONE else self.add(Apply(operand, [index]))
 
     def _slice(self, node: Node, use: Use, results: int) -> int:
         for bound in ("start", "end", "capacity"):
             self.expression(node.child_by_field_name(bound))
-        return self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED)
+        return self.marked(self.expression(node.child_by_field_name("operand"), Use.DEREFERENCED), Mark.OPAQUE)
 
     def _assertion(self, node: Node, use: Use, results: int) -> int:
         self.expression(node.child_by_field_name("operand"))
@@ -129,6 +131,10 @@ class ExpressionLowering(TypeLowering):
         operator = self.source[node.start_byte : node.start_byte + 1]
         inner_use = Use.OTHER if operator in b"&!" else Use.DEREFERENCED
         operand = self.expression(node.child_by_field_name("operand"), inner_use)
+        if mark := _POINTER_OPERATORS.get(operator):
+            return self.marked(operand, mark)
+        if operator == b"!":
+            self.must_agree(operand, "&&", self.literal("untyped_bool"), node)
         return self.implicit_call(operand, "__key") if operator == b"<" else operand
 
     def _binary(self, node: Node, use: Use, results: int) -> int:
@@ -146,6 +152,8 @@ class ExpressionLowering(TypeLowering):
                 self.facts.tested.append(value)
             elif left and left.type == "nil" and link is chain[-1] and other != NONE:
                 self.facts.tested.append(other)
+            if operator and operator.type not in ("<<", ">>"):
+                self.must_agree(value, operator.type, other, operator)
             value = self._operation(operator.type if operator else "", value, other)
         return value
 
@@ -201,7 +209,9 @@ class ExpressionLowering(TypeLowering):
         if node.type == "generic_type" and (generic := node.child_by_field_name("type")):
             arguments = [self._type_or_value(part) for part in parts(node.child_by_field_name("type_arguments"))]
             return self.add(Apply(self._type_or_value(generic), arguments))
-        if node.type in ("pointer_type", "parenthesized_type") and (inner := first_part(node)):
+        if node.type == "pointer_type" and (inner := first_part(node)):
+            return self.marked(self._type_or_value(inner), Mark.POINTER)
+        if node.type == "parenthesized_type" and (inner := first_part(node)):
             return self._type_or_value(inner)
         return self.type(node)
 
@@ -243,7 +253,8 @@ class ExpressionLowering(TypeLowering):
             case "parenthesized_expression":
                 return self._callee(first_part(node))
             case "unary_expression" if self.source.startswith(b"*", node.start_byte):
-                return self._callee(first_part(node))
+                target, name = self._callee(first_part(node))
+                return self.marked(target, Mark.POINTER), name
             case "index_expression":
                 generic, name = self._callee(node.child_by_field_name("operand"))
                 return self.add(Apply(generic, [self.expression(node.child_by_field_name("index"))])), name
@@ -273,19 +284,14 @@ class ExpressionLowering(TypeLowering):
         if self._is_collection(written, elements):
             self._collection(elements, of_type, written)
             if at and at != body:
-                self.site(Role.REFERENCE, self._without_arguments(of_type), at)
+                self.type_site(Role.REFERENCE, of_type, at)
             return self.instance(of_type)
         instance = self.instance(of_type)
         is_unnamed = written is not None and written.type == "struct_type"
         arguments = self._field_values(elements, NONE if is_unnamed and self.in_function else instance)
         if at and not is_unnamed:
-            call = self._constructions[instance] = self.add(Call(of_type, arguments, fields=True))
-            self.site(Role.CALL, call, at, brackets=body)
+            self.site(Role.CALL, self.add(Call(of_type, arguments, fields=True)), at, brackets=body)
         return instance
-
-    def _without_arguments(self, of_type: int) -> int:
-        applied = self.expressions[of_type] if of_type != NONE else None
-        return applied.generic if isinstance(applied, Apply) else of_type
 
     def _is_collection(self, written: Node | None, elements: list[Node]) -> bool:
         """Return whether a literal is no struct. For another file's type, its keys and elements tell."""
@@ -305,8 +311,8 @@ class ExpressionLowering(TypeLowering):
             for side, node in zip(("key", "value"), _key_and_value(element), strict=True):
                 if node is None or node.type != "literal_value":
                     value = self.expression(node)
-                    if side == "value" and isinstance(shape, Apply) and value in self._constructions:
-                        self.must_fit(value, shape.arguments[-1])
+                    if side == "value" and isinstance(shape, Apply) and node:
+                        self.must_fit(value, shape.arguments[-1], node)
                 elif written and isinstance(shape, Apply):
                     inner = written.child_by_field_name(side if written.type == "map_type" else "element")
                     self._literal_value(node, shape.arguments[0 if side == "key" else -1], inner, node)

@@ -11,6 +11,7 @@ from reviewbot.facts import (
     FileFacts,
     Flag,
     Kind,
+    Mark,
     ModuleRef,
     Relation,
     Role,
@@ -117,6 +118,8 @@ class _Extractor(StatementLowering):
             target = self.name(receiver_type, Space.TYPE)
             arguments = [self.type_parameter(parameter) for parameter in _receiver_type_parameters(receiver_type)]
             extended.type = self.add(Apply(target, arguments)) if arguments else target
+            if self.text(written).lstrip("( ").startswith("*"):
+                self.marked(extended.type, Mark.POINTER)
             method = self.declare(Kind.METHOD, name, node, node.child_by_field_name("body"))
             self.bind_definition(method)
             with self.inside(method, ScopeKind.FUNCTION):
@@ -179,7 +182,7 @@ class _Extractor(StatementLowering):
         for position, (index, value) in enumerate(zip(variables, values, strict=True)):
             variable = self.definitions[index]
             variable.type, variable.value = declared, value
-            self.must_fit(value, declared)
+            self.must_fit(value, declared, given or node)
             if repeated and position < len(repeated):
                 model = self.definitions[repeated[position]]
                 variable.type, variable.value = model.type, model.value

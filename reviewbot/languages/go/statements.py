@@ -30,10 +30,9 @@ class StatementLowering(ExpressionLowering):
             "dec_statement": self._step,
             "default_case": self._block,
             "defer_statement": self._discard,
-            "expression_case": self._block,
             "expression_list": self._operands,
             "expression_statement": self._discard,
-            "expression_switch_statement": self._block,
+            "expression_switch_statement": self._switch,
             "for_clause": self._sequence,
             "for_statement": self._block,
             "go_statement": self._discard,
@@ -98,7 +97,7 @@ class StatementLowering(ExpressionLowering):
             call = self.expression(source, Use.OTHER, count)
             return [self.add(Member(call, str(index))) for index in range(count)]
         # The "comma ok" form of an index, a type assertion or a receive.
-        return [self.expression(source), *[self.literal("untyped_bool")] * (count - 1)][:count]
+        return [self.expression(source, Use.OTHER, count), *[self.literal("untyped_bool")] * (count - 1)][:count]
 
     # ---- Simple statements
 
@@ -127,7 +126,7 @@ class StatementLowering(ExpressionLowering):
         values = self.values(parts(node.child_by_field_name("value")), len(names))
         for name, value in zip(names, values, strict=True):
             self.variable(self.text(name), node.end_byte, declared=declared, value=value if declared == NONE else NONE)
-            self.must_fit(value, declared)
+            self.must_fit(value, declared, node)
 
     def _assignment(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -145,9 +144,11 @@ class StatementLowering(ExpressionLowering):
             operator = operator.next_sibling
         if operator and operator.type == ":=":
             for target, value in zip(targets, values, strict=False):
+                if (self.scope, self.text(target)) in self._declared:
+                    self._store(self.name(target), target, value)
                 self.variable(self.text(target), node.end_byte, value=value)
         else:
-            is_plain = operator is not None and operator.type == "="
+            is_plain = operator is not None and operator.type in ("=", "+=", "-=", "*=", "/=", "|=", "&=")
             for target, value in zip(targets, values, strict=False):
                 self.assigned(target, value if is_plain else NONE)
 
@@ -157,14 +158,13 @@ class StatementLowering(ExpressionLowering):
         declared = self.expressions[function.type] if function.type != NONE else None
         types = declared.items if isinstance(declared, Tuple) else [function.type]
         results = len(types) if len(given) == 1 else 1
-        values = [
-            self.literal() if result.type == "nil" else self.expression(result, Use.RETURNED, results)
-            for result in given
-        ]
+        values = [self.expression(result, Use.RETURNED, results) for result in given]
         if len(values) == len(types):
             for returned, value, result in zip(given, values, types, strict=True):
-                if returned.type != "nil":
-                    self.must_fit(value, result)
+                self.must_fit(value, result, returned)
+        elif len(values) == 1 and values[0] != NONE and type(self.expressions[values[0]]) is Call:
+            for position, result in enumerate(types):
+                self.must_fit(self.add(Member(values[0], str(position))), result, given[0])
         last = self.expressions[types[-1]] if types and types[-1] != NONE else None
         if type(last) is Name and last.name == "error" and not (given and given[-1].type == "nil"):
             self._record_failure(given[-1] if given else None)
@@ -188,11 +188,30 @@ class StatementLowering(ExpressionLowering):
             if initializer := link.child_by_field_name("initializer"):
                 self.scope = self.new_scope(ScopeKind.BLOCK)
                 self.statement(initializer)
-            self.expression(link.child_by_field_name("condition"))
+            condition = link.child_by_field_name("condition")
+            if (value := self.expression(condition)) != NONE and condition:
+                self.must_agree(value, "&&", self.literal("untyped_bool"), condition)
             self.statement(link.child_by_field_name("consequence"))
             link = link.child_by_field_name("alternative")
         self.statement(link)
         self.scope = outer
+
+    def _switch(self, node: Node) -> None:
+        with self.block():
+            self.statement(node.child_by_field_name("initializer"))
+            subject = self.expression(node.child_by_field_name("value"))
+            for case in node.named_children:
+                if case.type in ("expression_case", "default_case"):
+                    self._case(case, subject)
+
+    def _case(self, case: Node, subject: int) -> None:
+        labels = case.child_by_field_name("value")
+        for label in parts(labels):
+            self.must_agree(subject, "==", self.expression(label), label)
+        with self.block():
+            for child in case.named_children:
+                if child != labels:
+                    self.statement(child)
 
     def _range(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")

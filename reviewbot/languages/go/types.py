@@ -1,4 +1,4 @@
-"""Go's types and signatures as facts. A pointer counts as its target, as it does for a selector."""
+"""Go's types and signatures as facts. A pointer is its target with a mark, since a selector reaches through it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from reviewbot.facts import (
     Defined,
     Flag,
     Kind,
+    Mark,
     Member,
     Parameter,
     Passing,
@@ -65,7 +66,7 @@ class TypeLowering(Builder, ABC):
             "map_type": self._map,
             "negated_type": self._inner,
             "parenthesized_type": self._inner,
-            "pointer_type": self._inner,
+            "pointer_type": self._pointer,
             "qualified_type": self._named,
             "slice_type": self._array,
             "struct_type": self._unnamed_struct,
@@ -99,7 +100,9 @@ class TypeLowering(Builder, ABC):
             case "generic_type":
                 generic = self.type_without_site(node.child_by_field_name("type"))
                 return self.instantiate(generic, node.child_by_field_name("type_arguments"))
-            case "pointer_type" | "parenthesized_type":
+            case "pointer_type":
+                return self.marked(self.type_without_site(first_part(node)), Mark.POINTER)
+            case "parenthesized_type":
                 return self.type_without_site(first_part(node))
         return self.type(node)
 
@@ -118,14 +121,26 @@ class TypeLowering(Builder, ABC):
 
     def _named(self, node: Node) -> int:
         expression = self.type_without_site(node)
-        self.site(Role.REFERENCE, expression, type_name(node) or node)
+        self.site(Role.REFERENCE, expression, type_name(node) or node).type_arguments = []
         return expression
+
+    def _pointer(self, node: Node) -> int:
+        return self.marked(self._inner(node), Mark.POINTER)
 
     def _inner(self, node: Node) -> int:
         return self.type(first_part(node))
 
     def _generic(self, node: Node) -> int:
-        return self.instantiate(self.type(node.child_by_field_name("type")), node.child_by_field_name("type_arguments"))
+        applied = self.type_without_site(node)
+        if name := type_name(node):
+            self.type_site(Role.REFERENCE, applied, name)
+        return applied
+
+    def type_site(self, role: Role, of_type: int, at: Node) -> None:
+        """Record the site of a type's name, with its type arguments."""
+        applied = self.expressions[of_type] if of_type != NONE else None
+        named, arguments = (applied.generic, applied.arguments) if isinstance(applied, Apply) else (of_type, [])
+        self.site(role, named, at).type_arguments = arguments
 
     def _array(self, node: Node) -> int:
         self.expression(node.child_by_field_name("length"))
@@ -175,6 +190,8 @@ class TypeLowering(Builder, ABC):
                 self._fields(names, field, lambda: self.type(written), symbols=symbols)  # noqa: B023
             elif embedded := type_name(written):
                 base = self._base(written, Relation.DELEGATES)
+                if self.source.startswith(b"*", field.start_byte):
+                    self.marked(base, Mark.POINTER)
                 self._fields([embedded], field, lambda: base, symbols=symbols)  # noqa: B023
 
     def _fields(self, names: list[Node], node: Node, lower_type: Callable[[], int], *, symbols: bool) -> None:

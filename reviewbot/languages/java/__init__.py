@@ -54,10 +54,16 @@ TRAITS: Final = LanguageTraits(
         functional_interfaces=True,
         invariant_type_arguments=True,
         scalars=_SCALARS,
+        narrowed_constants=frozenset({"byte", "short", "char", "int", "Byte", "Short", "Character"}),
     ),
     members=MemberTraits(constructors=(CONSTRUCTOR,), inherits_constructors=False, statics_override=False),
     calls=CallTraits(overloading=Overloading.MOST_SPECIFIC),
-    checks=CheckTraits(checks_types=True, fields_need_instance=True),
+    checks=CheckTraits(
+        checks_types=True,
+        states_demands=True,
+        fields_need_instance=True,
+        unchecked_exceptions=frozenset({"Error", "RuntimeException"}),
+    ),
 )
 
 _TEST_PATH: Final = re.compile(

@@ -11,6 +11,7 @@ from reviewbot.facts import (
     Defined,
     Kind,
     Member,
+    Need,
     Passed,
     Role,
     ScopeKind,
@@ -24,13 +25,17 @@ from reviewbot.languages.java.declarations import anonymous_class
 from reviewbot.languages.java.members import lower_arguments, read_parameters
 from reviewbot.languages.java.names import package, package_length, segments
 from reviewbot.languages.java.targets import expect, pass_element_type
-from reviewbot.languages.java.types import count_dimensions, intersection, named_type, without_arguments
+from reviewbot.languages.java.types import (
+    count_dimensions,
+    intersection,
+    named_type,
+    without_arguments,
+    written_arguments,
+)
 from reviewbot.languages.java.walker import CONSTRUCTOR, Handler, Walker, child_of_type
 from reviewbot.languages.nodes import first_part, parts
 
 _QUALIFIER: Final = Space.VALUE | Space.TYPE
-_NEVER_CONSTANT: Final = frozenset({"method_invocation", "object_creation_expression", "lambda_expression"})
-"""An `int` fits a narrower variable if it is a constant, so only the types of these values are held against it."""
 _NULL_TESTS: Final = frozenset({"isNull", "nonNull", "ofNullable", "requireNonNullElse", "requireNonNullElseGet"})
 _BOXES: Final = {
     "boolean": "Boolean", "byte": "Byte", "char": "Character", "short": "Short", "int": "Integer", "long": "Long",
@@ -127,11 +132,10 @@ def _assignment(walker: Walker, node: Node, _use: Use) -> int:
     target = _written(walker, node.child_by_field_name("left"))
     operator, right = node.child_by_field_name("operator"), node.child_by_field_name("right")
     value = walker.visit(right)
-    if target != NONE and operator and operator.type == "=" and right and right.type in _NEVER_CONSTANT:
-        # A variable keeps its declared type, so this binds no name. It says which type the value must have.
-        stored = walker.bind("=", Binder.VARIABLE, value=value)
-        stored.type = walker.add(TypeOf(target))
-        expect(walker, value, stored.type)
+    if target != NONE and operator and operator.type == "=" and right:
+        declared = walker.add(TypeOf(target))
+        walker.must_fit(value, declared, right)
+        expect(walker, value, declared)
     return target
 
 
@@ -192,8 +196,9 @@ def _construction(walker: Walker, node: Node, use: Use) -> int:
     if body := child_of_type(node, "class_body"):
         walker.reference(without_arguments(walker, type_), name)
         return anonymous_class(walker, type_, name, arguments, node, body)
-    call = walker.call(type_, arguments)
-    return walker.show_call(node, walker.site(Role.CALL, call, name, use, node.child_by_field_name("arguments")))
+    site = walker.site(Role.CALL, walker.call(type_, arguments), name, use, node.child_by_field_name("arguments"))
+    site.type_arguments = written_arguments(walker, type_)
+    return walker.show_call(node, site)
 
 
 def _constructor_invocation(walker: Walker, node: Node, _use: Use) -> int:
@@ -252,7 +257,9 @@ def _parenthesized(walker: Walker, node: Node, use: Use) -> int:
 
 def _cast(walker: Walker, node: Node, _use: Use) -> int:
     type_ = intersection(walker, [part for part in node.children_by_field_name("type") if part.is_named])
-    expect(walker, walker.field(node, "value"), type_)
+    value = walker.field(node, "value")
+    expect(walker, value, type_)
+    walker.demand(Need.CONVERT, value, node, type_)
     return walker.instance(type_)
 
 
@@ -261,7 +268,7 @@ def _conditional(walker: Walker, node: Node, use: Use) -> int:
     options = []
     rest: Node | None = node
     while rest is not None and rest.type == "ternary_expression":
-        walker.field(rest, "condition")
+        walker.condition(rest.child_by_field_name("condition"))
         options.append(walker.field(rest, "consequence", use))
         rest = rest.child_by_field_name("alternative")
     options.append(walker.visit(rest, use))

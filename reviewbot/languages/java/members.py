@@ -100,8 +100,10 @@ def _signature(walker: Walker, node: Node, function: Definition, owner: Definiti
     function.type_parameters = type_parameters(walker, node)
     function.parameters = read_parameters(walker, node.child_by_field_name("parameters"))
     for thrown in parts(child_of_type(node, "throws")):
-        walker.visit(thrown)
+        function.throws.append(walker.visit(thrown))
         function.raises.append(last_name(walker, thrown))
+    if any(annotation.endswith("SneakyThrows") for annotation in modifiers.annotations):
+        walker.catches = ("*",)
     return modifiers
 
 
@@ -158,7 +160,8 @@ def _fields(walker: Walker, node: Node, _use: Use) -> int:
             modifiers = modifiers or read_modifiers(walker, node, default_visibility(owner))
             shared_type = walker.field(node, "type") if shared_type == NONE else shared_type
             field.type = with_dimensions(walker, shared_type, declarator)
-            field.value = walker.assigned(walker.visit(value), field.type)
+            field.value = walker.visit(value)
+            walker.must_fit(field.value, field.type, value or name)
             expect(walker, field.value, field.type)
         field.signature = f"{signature_text(walker, node, declarators[0].start_byte)} {field.name}"
         field.visibility = modifiers.visibility

@@ -25,7 +25,10 @@ def _binary(walker: Walker, node: Node, _use: Use) -> int:
     for depth, (symbol, right) in enumerate(reversed(chain)):
         if depth >= _LONGEST_TYPED_CHAIN and _literal_type(walker, value) is None:
             value = NONE
-        value = _result(walker, symbol, value, walker.visit(right, _operand_use(symbol)))
+        other = walker.visit(right, _operand_use(symbol))
+        if right and symbol != "+":
+            walker.must_agree(value, symbol, other, right.prev_sibling or right)
+        value = _result(walker, symbol, value, other)
     return value
 
 
@@ -69,7 +72,10 @@ def _literal_type(walker: Walker, value: int) -> str | None:
 
 def _unary(walker: Walker, node: Node, _use: Use) -> int:
     operand = walker.field(node, "operand", Use.DEREFERENCED)
-    return walker.literal("boolean") if walker.source.startswith(b"!", node.start_byte) else _promoted(walker, operand)
+    if not walker.source.startswith(b"!", node.start_byte):
+        return _promoted(walker, operand)
+    walker.must_fit(operand, walker.builtin("boolean"), node)
+    return walker.literal("boolean")
 
 
 def _integer(walker: Walker, node: Node, _use: Use) -> int:

@@ -4,7 +4,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Member, Role, ScopeKind, Space, Use
+from reviewbot.facts import NONE, Member, Need, Role, ScopeKind, Space, Tuple, Use
 from reviewbot.languages.java.expressions import value_or_statement
 from reviewbot.languages.java.targets import expect
 from reviewbot.languages.java.types import declared_type, last_name, read_modifiers, type_site, with_dimensions
@@ -45,13 +45,15 @@ def _initialise(walker: Walker, declarator: Node, type_: int) -> None:
     value = walker.field(declarator, "value")
     walker.scope = scope
     expect(walker, value, type_)
+    walker.must_fit(value, type_, declarator.child_by_field_name("value") or declarator)
     walker.declare(declarator.child_by_field_name("name"), type_, value)
 
 
 def _return(walker: Walker, node: Node, _use: Use) -> int:
     if returned := first_part(node):
         function = walker.definitions[walker.owner]
-        function.returns.append(walker.assigned(walker.visit(returned, Use.RETURNED), function.type))
+        function.returns.append(walker.visit(returned, Use.RETURNED))
+        walker.must_fit(function.returns[-1], function.type, returned)
         expect(walker, function.returns[-1], function.type)
     return NONE
 
@@ -76,7 +78,7 @@ def _if(walker: Walker, node: Node, _use: Use) -> int:
     while branch is not None and branch.type == "if_statement":
         before = walker.scope
         condition = branch.child_by_field_name("condition")
-        walker.visit(condition)
+        walker.condition(condition)
         matched = walker.scope
         when_true, when_false = (matched != before and _matches_when(condition, holds) for holds in (True, False))
         consequence, alternative = branch.child_by_field_name("consequence"), branch.child_by_field_name("alternative")
@@ -124,7 +126,7 @@ def _for(walker: Walker, node: Node, _use: Use) -> int:
 
 def _while(walker: Walker, node: Node, _use: Use) -> int:
     before, condition = walker.scope, node.child_by_field_name("condition")
-    walker.visit(condition)
+    walker.condition(condition)
     walker.field(node, "body", Use.DISCARDED)
     if walker.scope != before and not _matches_when(condition, False):
         walker.scope = before
@@ -136,9 +138,10 @@ def _for_each(walker: Walker, node: Node, _use: Use) -> int:
     modifiers = child_of_type(node, "modifiers")
     walker.visit(modifiers)
     type_ = with_dimensions(walker, declared_type(walker, node.child_by_field_name("type")), node)
-    element = walker.element(iterable) if type_ == NONE else NONE
+    element = walker.element(iterable)
+    walker.must_fit(element, type_, node.child_by_field_name("value") or node)
     with walker.block():
-        walker.declare(node.child_by_field_name("name"), type_, element)
+        walker.declare(node.child_by_field_name("name"), type_, element if type_ == NONE else NONE)
         walker.field(node, "body", Use.DISCARDED)
     return NONE
 
@@ -184,31 +187,41 @@ def _caught_types(clause: Node) -> list[Node]:
 def _switch(walker: Walker, node: Node, use: Use) -> int:
     selector = walker.field(node, "condition", Use.DEREFERENCED)
     outer, walker.yields = walker.yields, []
+    covered: list[int] = []
     with walker.block():
         for case in parts(node.child_by_field_name("body")):
             scope = walker.scope
             for part in parts(case):
                 if part.type == "switch_label":
-                    _label(walker, part, selector)
+                    covered += _label(walker, part, selector)
                 elif case.type == "switch_rule" and part.type == "expression_statement" and (value := part.child(0)):
                     walker.yields.append(value_or_statement(walker, value, use))
                 else:
                     walker.visit(part, Use.DISCARDED)
             if case.type == "switch_rule":
                 walker.scope = scope
+    if use is not Use.DISCARDED and NONE not in covered and node.parent and node.parent.type != "do_statement":
+        walker.demand(Need.COVER, selector, node, walker.add(Tuple(covered)))
     values, walker.yields = walker.yields, outer
     return NONE if use is Use.DISCARDED else walker.either(values)
 
 
-def _label(walker: Walker, node: Node, selector: int) -> None:
+def _label(walker: Walker, node: Node, selector: int) -> list[int]:
+    """Lower a label, and return the enum constants that it names, with `NONE` for anything else."""
+    named = []
     for part in parts(node):
+        constant = NONE
         if part.type != "identifier":
-            walker.visit(part)
+            walker.demand(Need.PATTERN, selector, part, walker.visit(part))
         elif walker.text(part) != "default":
             # A bare name is a constant of the selector's enum or, for a number or string, a constant in scope.
             if selector != NONE:
-                walker.reference(walker.member(selector, part, Space.VALUE), part)
-            walker.site(Role.REFERENCE, walker.name(part), part).guarded = True
+                constant = walker.reference(walker.member(selector, part, Space.VALUE), part)
+            in_scope = walker.site(Role.REFERENCE, walker.name(part), part)
+            in_scope.guarded = True
+            walker.demand(Need.PATTERN, selector, part, in_scope.expression, walker.text(part))
+        named.append(constant)
+    return named or [NONE]
 
 
 def _yield(walker: Walker, node: Node, _use: Use) -> int:

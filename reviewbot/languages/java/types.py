@@ -81,13 +81,19 @@ def named_type(walker: Walker, node: Node) -> tuple[int, Node | None]:
 def type_site(walker: Walker, node: Node, role: Role) -> int:
     type_, name = named_type(walker, node)
     if name is not None and type_ != NONE:
-        walker.site(role, without_arguments(walker, type_), name)
+        walker.site(role, without_arguments(walker, type_), name).type_arguments = written_arguments(walker, type_)
     return type_
 
 
 def without_arguments(walker: Walker, type_: int) -> int:
     expression = walker.expressions[type_]
     return expression.generic if type(expression) is Apply else type_
+
+
+def written_arguments(walker: Walker, type_: int) -> list[int] | None:
+    """Return a type's arguments, or None for a raw type or a diamond."""
+    expression = walker.expressions[type_] if type_ != NONE else None
+    return expression.arguments if type(expression) is Apply else None
 
 
 def last_name(walker: Walker, type_node: Node) -> str:

@@ -12,11 +12,9 @@ from reviewbot.facts import (
     NONE,
     Apply,
     Binder,
-    Call,
     Definition,
     Kind,
     Member,
-    Name,
     Parameter,
     Space,
     Tuple,
@@ -28,7 +26,6 @@ from reviewbot.languages.builder import Builder
 CONSTRUCTOR: Final = "<init>"
 ARRAY: Final = "$array"
 """The prelude's generic type behind `T[]`."""
-_NARROW_TYPES: Final = frozenset({"byte", "short", "char", "Byte", "Short", "Character"})
 
 Handler = Callable[["Walker", Node, Use], int]
 """Lowers a node whose value is put to some use, and gives its expression."""
@@ -81,18 +78,16 @@ class Walker(Builder):
         """Return what a `for` loop over the value yields."""
         return self.implicit_call(self.implicit_call(iterable, "iterator"), "next")
 
-    def assigned(self, value: int, type_: int) -> int:
-        """Return what is known of a stored or returned value. A constant `int` fits a narrower type."""
-        declared = self.expressions[type_] if type_ != NONE else None
-        is_narrow = type(declared) is Name and declared.name in _NARROW_TYPES
-        return NONE if is_narrow and value != NONE and type(self.expressions[value]) is not Call else value
+    def condition(self, node: Node | None) -> None:
+        if (value := self.visit(node)) != self.literal("boolean") and node:
+            self.must_fit(value, self.builtin("boolean"), node)
 
     # ---- Definitions and bindings
 
     def declare(self, name: Node | None, type_: int, value: int = NONE) -> None:
         """Declare a local variable or parameter, which is visible from its name onward."""
         if name is not None:
-            binding = self.bind(self.text(name), Binder.VARIABLE, value=self.assigned(value, type_))
+            binding = self.bind(self.text(name), Binder.VARIABLE, value=value)
             binding.type, binding.start = type_, name.start_byte
             self.variables.add(binding.name)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tree_sitter import Node, Parser, Tree
 
+from reviewbot.facts import Mark
 from reviewbot.languages.language import Language, Layout
 from reviewbot.languages.rust.attributes import INERT, attribute_name
 from reviewbot.languages.rust.body_syntax import BODY_SYNTAX
@@ -27,6 +28,7 @@ from reviewbot.languages.traits import (
 
 _INTEGERS = ("i32", "i8", "i16", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize")
 _FLOATS = ("f64", "f32")
+_STRUCTURAL = frozenset({"Clone", "Copy", "Debug", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"})
 _PRIMITIVE_MACRO = re.compile(rb"\b(?:try|str|bool|char|[iuf](?:\d+|size))(?=!\s*[(\[{])")
 
 TRAITS = LanguageTraits(
@@ -44,11 +46,41 @@ TRAITS = LanguageTraits(
             "String": ("str",),
         },
         unconverted=frozenset({"Option", "Result"}),
+        marks_pointers=True,
+        pointers_coerce=True,
+        loose_stubs=True,
+        operator_interfaces={
+            **dict.fromkeys(("==", "!="), "PartialEq"),
+            **dict.fromkeys(("<", "<=", ">", ">="), "PartialOrd"),
+            "+": "Add",
+            "-": "Sub",
+            "*": "Mul",
+            "/": "Div",
+            "%": "Rem",
+            "&": "BitAnd",
+            "|": "BitOr",
+            "^": "BitXor",
+        },
+        derived_members={"clone": "Clone", "default": "Default", "to_string": "Display"},
+        inherited_from_contents={
+            **dict.fromkeys(("Box", "Option", "Result", "Slice", "Vec", "VecDeque"), _STRUCTURAL),
+            "HashMap": frozenset({"Clone", "Debug", "PartialEq"}),
+            "Rc": _STRUCTURAL - {"Clone", "Copy"},
+        },
+        formats={
+            Mark.POINTER: "&{}",
+            Mark.MUTABLE: "&mut {}",
+            "Slice": "[{}]",
+            INTEGER: "integer",
+            FLOAT: "float",
+            "": "{}<{}>",
+        },
     ),
     members=MemberTraits(has_extensions=True, interfaces_need_import=True, skips_hidden_members=True),
     calls=CallTraits(overloading=Overloading.FIRST_FIT, methods_are_functions=True, decorators_rewrite=True),
     checks=CheckTraits(
         checks_types=True,
+        states_demands=True,
         statics_need_type=True,
         bases_oblige_type=False,
         await_needs_future=True,

@@ -14,7 +14,9 @@ from reviewbot.facts import (
     Defined,
     Flag,
     Literal,
+    Mark,
     Member,
+    Need,
     Operation,
     Otherwise,
     Role,
@@ -27,21 +29,27 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.builder import argument_at
 from reviewbot.languages.rust.attributes import with_attributes
-from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_named
+from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_child, last_named
 from reviewbot.languages.rust.outcomes import Outcomes
 from reviewbot.languages.rust.type_syntax import type_arguments
 
 INTEGER = "__Integer"
 FLOAT = "__Float"
 _SUFFIX = re.compile(r"(?:[iu](?:8|16|32|64|128|size)|^[\d_.eE+-]+(f32|f64))$")
+_MOST_OPERANDS = 8
 _POSTFIX = frozenset({"call_expression", "field_expression", "try_expression", "await_expression", "index_expression"})
 _BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
+_UNWRAPPING = frozenset({
+    "expect", "is_err", "is_none", "is_ok", "is_some", "map_err", "ok", "ok_or", "ok_or_else", "unwrap", "unwrap_or",
+    "unwrap_or_default", "unwrap_or_else",
+})  # fmt: skip
+"""Methods that no standard type has but `Option` and `Result`."""
 _PATHS = frozenset({"identifier", "scoped_identifier", "generic_function"})
 
 
 class Expressions(Outcomes):
-    receiver = NONE
-    """What `self` means here."""
+    result = NONE
+    """The type that `return` and `?` must give here."""
 
     def expressions_in(self, node: Node) -> list[int]:
         return [self.expression(child) for child, _ in with_attributes(node.named_children)]
@@ -87,6 +95,7 @@ class Expressions(Outcomes):
             case "try_expression":
                 self.record_check(operand)
                 self.record_failure()
+                self.demand(Need.UNWRAP, operand, last_child(node) or node, self.result)
                 return self.member(operand, "__value")
             case "await_expression":
                 return self.first_known([self.implicit_call(operand, "__output"), operand])
@@ -94,7 +103,10 @@ class Expressions(Outcomes):
                 index = last_named(node)
                 self.expression(index)
                 sliced = index is not None and index.type == "range_expression"
-                return self.implicit_call(operand, "__range" if sliced else "index")
+                if sliced:
+                    return self.implicit_call(operand, "__range")
+                # The index may be a range in a variable, and `index` gives a reference to what the brackets give.
+                return self.marked(self.implicit_call(operand, "index"), Mark.OPAQUE)
         return self.call(operand, self._arguments(node))
 
     def _field(self, node: Node, owner: int, role: Role, use: Use) -> int:
@@ -117,6 +129,8 @@ class Expressions(Outcomes):
         text = self.text(name)
         callee = self.add(Member(receiver, text, Space.METHOD))
         self.record_handling(receiver, text, node)
+        if text in _UNWRAPPING:
+            self.demand(Need.UNWRAP, receiver, name, name=text)
         if function.type != "generic_function":
             call = self._call_site(callee, node, name, use)
             if text in ("push", "insert") and (collection := self.untyped_collection(first_child(method))):
@@ -202,15 +216,30 @@ class Expressions(Outcomes):
         while (left := chain[-1].child_by_field_name("left")) is not None and left.type == "binary_expression":
             chain.append(left)
         value = self.expression(left, Use.DEREFERENCED)
+        operands = [value]
         for link in reversed(chain):
             right = self.expression(link.child_by_field_name("right"), Use.DEREFERENCED)
             operator = link.child_by_field_name("operator")
             sign = operator.type if operator else ""
+            if sign not in ("<<", ">>"):
+                self.must_agree(self._with_operands(value, operands), sign, right, operator or link)
+                operands.append(right)
             if sign in _BOOLEAN_OPERATORS:
                 value = self.literal("bool")
+                operands = [value]
             elif link is chain[-1] or (sign in ("*", "/") and link is node):
                 value = self._arithmetic(value, sign, right)
-        return value
+        return self._with_operands(value, operands)
+
+    def _with_operands(self, value: int, operands: list[int]) -> int:
+        """Return an operator's result with all of its operands, any of which may decide its exact type."""
+        result = self.expressions[value] if len(operands) > 1 and value != NONE else None
+        first = self.expressions[result.options[0]] if type(result) is Union else result
+        if type(first) is not Operation:
+            return value
+        inexact = [NONE] if len(operands) > _MOST_OPERANDS else operands
+        whole = self.add(Operation([first.operands[0], *inexact]))
+        return self.add(Union([whole, *result.options[1:]])) if type(result) is Union else whole
 
     def _arithmetic(self, left: int, sign: str, right: int) -> int:
         """Return an operator's result. It has the left operand's type, but `scale * vector` has the right's."""
@@ -226,28 +255,36 @@ class Expressions(Outcomes):
 
     def _unary(self, node: Node, use: Use) -> int:
         operand = self.expression(last_named(node), Use.DEREFERENCED)
-        return operand if self.source[node.start_byte] == ord("*") else self.add(Operation([operand]))
+        if self.source[node.start_byte] == ord("*"):
+            return self.marked(operand, Mark.DEREFERENCE)
+        return self.add(Operation([operand]))
 
     def _reference(self, node: Node, use: Use) -> int:
-        return self.expression(node.child_by_field_name("value"))
+        return self.borrowed(self.expression(node.child_by_field_name("value")), node)
 
     def _parenthesized(self, node: Node, use: Use) -> int:
         return self.expression(next((child for child, _ in with_attributes(node.named_children)), None), use)
 
     def _cast(self, node: Node, use: Use) -> int:
-        self.expression(node.child_by_field_name("value"))
-        return self.instance(self.type(node.child_by_field_name("type")))
+        value, target = self.expression(node.child_by_field_name("value")), self.type(node.child_by_field_name("type"))
+        self.demand(Need.CONVERT, value, node, target)
+        return self.instance(target)
 
     def _assignment(self, node: Node, use: Use) -> int:
         """Lower an assignment. It binds nothing, since a variable keeps its type."""
         target = node.child_by_field_name("left")
         if target is not None and target.type == "field_expression":
-            self._field(target, self.expression(first_child(target), Use.DEREFERENCED), Role.WRITE, Use.OTHER)
+            place = self._field(target, self.expression(first_child(target), Use.DEREFERENCED), Role.WRITE, Use.OTHER)
         elif target is not None and target.type in _PATHS:
-            self.refer(*self.path(target, Space.VALUE), Role.WRITE)
+            place = self.refer(*self.path(target, Space.VALUE), Role.WRITE)
         else:
-            self.expression(target)
-        value = self.expression(node.child_by_field_name("right"))
+            place = self.expression(target)
+        right, operator = node.child_by_field_name("right"), node.child_by_field_name("operator")
+        value = self.expression(right)
+        if operator is not None and operator.type not in ("<<=", ">>="):
+            self.must_agree(place, operator.type, value, operator)
+        elif operator is None and right is not None and place != NONE:
+            self.must_fit(value, self.add(TypeOf(place)), right)
         if variable := self.untyped_collection(target):
             variable.value = self.first_known([value, variable.value])
         return self.unit
@@ -278,7 +315,7 @@ class Expressions(Outcomes):
         if node.type == "char_literal":
             return self.literal("u8" if prefix == ord("b") else "char")
         if prefix == ord("b"):
-            return self.instance(self.slice_of(self.builtin("u8")))
+            return self.marked(self.instance(self.slice_of(self.builtin("u8"))), Mark.POINTER)
         return NONE if prefix == ord("c") else self.literal("str")
 
     def _boolean(self, node: Node, use: Use) -> int:

@@ -18,7 +18,9 @@ from reviewbot.facts import (
     FileFacts,
     Flag,
     Kind,
+    Mark,
     Name,
+    Need,
     Otherwise,
     Parameter,
     Passing,
@@ -34,11 +36,16 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.rust.attributes import NO_ATTRIBUTES, PLAIN_DERIVES, Attributes, with_attributes
 from reviewbot.languages.rust.imports import Imports
-from reviewbot.languages.rust.nodes import head
+from reviewbot.languages.rust.nodes import head, last_named
 from reviewbot.languages.rust.type_syntax import ASSOCIATED_ARGUMENTS, ITEM_VALUE, MARKERS
 
 _TYPE_PATHS = ("type_identifier", "scoped_type_identifier", "generic_type")
-_DERIVED_TRAITS = {name: name for name in ("Clone", "Default", "Ord", "PartialOrd")} | {"Error": "__Error"}
+_DERIVED_TRAITS = {
+    **{name: name for name in ("Clone", "Copy", "Default", "Eq", "Ord", "PartialEq", "PartialOrd")},
+    **{name: f"__{name}" for name in ("Debug", "Display", "Error", "Hash")},
+}
+_ASKED_OF_FIELDS = _DERIVED_TRAITS.keys() - {"Display", "Error"}
+"""The standard derives, which need the trait of each field."""
 _HOLDERS = (Kind.EXTENSION, Kind.INTERFACE)
 
 
@@ -128,10 +135,23 @@ class _Extractor(Imports):
             if body is None and in_trait:
                 function.flags |= Flag.ABSTRACT
             has_result = function.type != self.unit
-            self.expression(body, Use.RETURNED if has_result else Use.DISCARDED)
+            around = self.result, self.receiver, self.is_plain_code
+            self.result, self.receiver = function.type, self._receiver_as_taken(node)
+            self.is_plain_code &= not function.decorators
+            value = self.expression(body, Use.RETURNED if has_result else Use.DISCARDED)
+            if not has_result and body and (tail := last_named(body)) and tail.type == "call_expression":
+                self.must_fit(value, self.unit, tail)
+            self.result, self.receiver, self.is_plain_code = around
             for returned in function.returns:
                 self.expect(returned, function.type)
         self.inherited_flags = outer
+
+    def _receiver_as_taken(self, function: Node) -> int:
+        listed = function.child_by_field_name("parameters")
+        first = next((child for child, _ in with_attributes(listed.named_children if listed else ())), None)
+        if first is None or first.type != "self_parameter":
+            return self.marked(self.receiver, Mark.OPAQUE) if first and "self" in self.text(first) else self.receiver
+        return self.borrowed(self.receiver, first) if self.text(first).startswith("&") else self.receiver
 
     def _parameters(self, function: Definition, node: Node, bounds: dict[str, int]) -> None:
         listed = node.child_by_field_name("parameters")
@@ -158,7 +178,9 @@ class _Extractor(Imports):
         index = self._declare(Kind.FIELD if is_member else Kind.VARIABLE, node, attributes, value)
         with self.inside(index) as constant:
             constant.type = self.type(node.child_by_field_name("type"))
-            self.expect(self.expression(value), constant.type)
+            given = self.expression(value)
+            self.expect(given, constant.type)
+            self.must_fit(given, constant.type, value or node)
         if self.in_thread_local:
             constant.type = self.add(Apply(self.builtin("__LocalKey"), [constant.type]))
         if not any(child.type == "mutable_specifier" for child in node.children):
@@ -191,11 +213,11 @@ class _Extractor(Imports):
             unit.definition, unit.type = index, itself
         with self.inside(index, ScopeKind.TYPE), self._as_self(itself, NONE, {}):
             self.declare_generics(node)
-            self._fields_of(body, Flag.OPTIONAL if node.type == "union_item" else 0)
+            self._fields_of(body, Flag.OPTIONAL if node.type == "union_item" else 0, attributes.derives)
         self._derive(self.definitions[index], attributes)
 
     def _derive(self, definition: Definition, attributes: Attributes) -> None:
-        """Add a derived `clone`. The root type has one too, but a `Deref` target's would be found first."""
+        """Add the derived traits as bases."""
         for name in attributes.derives:
             if name in _DERIVED_TRAITS:
                 definition.bases.append(Base(self.builtin(_DERIVED_TRAITS[name]), Relation.IMPLEMENTS))
@@ -206,6 +228,8 @@ class _Extractor(Imports):
                     trait = self.add(Otherwise(trait, self.builtin("__Parser")))
                 traits = [NONE] if name == definition.name else [trait, NONE]
                 definition.bases += [Base(trait, Relation.IMPLEMENTS) for trait in traits]
+        if "Error" in attributes.derives:
+            definition.bases.append(Base(self.builtin("__Display"), Relation.IMPLEMENTS))
         if "Deref" in attributes.derives:
             definition.bases.append(Base(NONE, Relation.DELEGATES))
 
@@ -217,16 +241,16 @@ class _Extractor(Imports):
             self.declare_generics(node)
             for child, child_attributes in with_attributes(body.named_children if body else ()):
                 if child.type == "enum_variant":
-                    self._variant(child, child_attributes)
+                    self._variant(child, child_attributes, [name for name in attributes.derives if name != "Default"])
         self._derive(self.definitions[index], attributes)
 
-    def _variant(self, node: Node, attributes: Attributes) -> None:
+    def _variant(self, node: Node, attributes: Attributes, derives: list[str]) -> None:
         payload, value = node.child_by_field_name("body"), node.child_by_field_name("value")
         index = self._declare(Kind.VARIANT, node, attributes, payload or value)
         self._bind(index, ITEM_VALUE | Space.TYPE)
         with self.inside(index, ScopeKind.TYPE) as variant:
             variant.flags &= ~Flag.OPEN
-            self._fields_of(payload, 0)
+            self._fields_of(payload, 0, derives)
             self.expression(value)
         if self.definitions[self.owner].type_parameters:
             # Read through the enum's value, a payload keeps that value's type arguments.
@@ -234,26 +258,31 @@ class _Extractor(Imports):
                 if field.parent == index and field.kind is Kind.FIELD:
                     self.bind(f"{variant.name}.{field.name}", Binder.VARIABLE).type = field.type
 
-    def _fields_of(self, body: Node | None, flags: int) -> None:
+    def _fields_of(self, body: Node | None, flags: int, derives: list[str]) -> None:
         self.definitions[self.owner].flags |= Flag.RECORD
         modifier, position = None, 0
         for child, attributes in with_attributes(body.named_children if body else ()):
+            asked = [] if attributes.macros or self.definitions[self.owner].flags & Flag.OPEN else derives
             if child.type == "visibility_modifier":
                 modifier = child
             elif child.type == "field_declaration":
                 index = self._declare(Kind.FIELD, child, attributes, None)
-                self._field_of(index, child.child_by_field_name("type"), flags)
+                self._field_of(index, child.child_by_field_name("type"), flags, asked)
             elif body is not None and body.type == "ordered_field_declaration_list":
                 index = self._declare(Kind.FIELD, child, attributes, None, child)
                 self.definitions[index].name = str(position)
                 if modifier is not None:
                     self.definitions[index].visibility = self.visibility(modifier)
-                self._field_of(index, child, flags)
+                self._field_of(index, child, flags, asked)
                 modifier, position = None, position + 1
 
-    def _field_of(self, index: int, written: Node | None, flags: int) -> None:
+    def _field_of(self, index: int, written: Node | None, flags: int, derives: list[str]) -> None:
         with self.inside(index) as field:
             field.type = self.type(written)
+            if written and not field.flags & (Flag.CONDITIONAL | Flag.OPEN):
+                asked = " ".join(name for name in derives if name in _ASKED_OF_FIELDS)
+                if asked:
+                    self.demand(Need.IMPLEMENT, self.instance(field.type), written, name=asked)
             field.flags |= flags | Flag.PARAMETER | (Flag.OPTIONAL if field.flags & Flag.CONDITIONAL else 0)
         self._bind(index, Space.VALUE)
 
@@ -302,7 +331,12 @@ class _Extractor(Imports):
 
     def _copy_for_self(self, expression: int) -> int:
         """Return a copy of a type for `Self` to stand for, which `refer` tells from a written name by its index."""
-        return NONE if expression == NONE else self.add(self.expressions[expression])
+        if expression == NONE:
+            return NONE
+        copy = self.add(self.expressions[expression])
+        if marks := self.facts.marks.get(expression):
+            self.facts.marks[copy] = marks
+        return copy
 
     def _implemented(self, trait: Node) -> list[Base]:
         name = self.last_name(trait)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Base, Flag, Kind, Name, Relation, Role, ScopeKind, Space, Use, Visibility
+from reviewbot.facts import NONE, Base, Flag, Kind, Mark, Name, Need, Relation, Role, ScopeKind, Space, Use, Visibility
 from reviewbot.languages.rust.attributes import Attributes, with_attributes
 from reviewbot.languages.rust.nodes import first_child, last_child
 from reviewbot.languages.rust.statements import Statements
@@ -25,6 +25,10 @@ _FORMATTING = frozenset({
     "ensure", "eprint", "eprintln", "error", "format", "format_args", "info", "panic", "print", "println", "todo",
     "trace", "unimplemented", "unreachable", "warn", "write", "writeln",
 })  # fmt: skip
+_FORMAT_STRING_AT = {
+    **dict.fromkeys(("eprint", "eprintln", "format", "format_args", "print", "println"), 0), "write": 1, "writeln": 1,
+}  # fmt: skip
+_PLACEHOLDER = re.compile(r"(?<!\\u)\{(\w*)\s*:?([^{}]*)\}")
 _PASS_THROUGH = frozenset({"dbg", "pin"})
 _MATCHES = frozenset({"matches", "assert_matches", "debug_assert_matches"})
 _EVALUATING = _FORMATTING | _PASS_THROUGH | _MATCHES | {"join", "json", "ready", "try", "try_join", "vec"}
@@ -68,9 +72,30 @@ class Macros(Statements):
         if text in _MATCHES and (match := self._reparser.match(name, tree)):
             self.expression(match)
             return self.literal("bool")
+        outer = self.is_plain_code
+        self.is_plain_code = outer and text in _EVALUATING and text not in self._macros
         values = self._macro_arguments(text, tree)
+        self._demand_traits(text, tree, values)
+        self.is_plain_code = outer
         self.record_macro_failure(text, tree)
         return NONE if text in self._macros else self._result(text, tree, values)
+
+    def _demand_traits(self, macro: str, tree: Node, values: list[int]) -> None:
+        """Record what the standard macros ask of the values that they compare and format."""
+        if macro.endswith(("assert_eq", "assert_ne")) and len(values) > 1:
+            self.must_agree(values[0], "==", values[1], tree)
+            self.demand(Need.IMPLEMENT, values[0], tree, name="Debug")
+        position = _FORMAT_STRING_AT.get(macro)
+        strings = [token for token in inside(tree) if token.type == "string_literal"]
+        if position is None or not strings or values[position : position + 1] != [self.literal("str")]:
+            return
+        passed = iter(values[position + 1 :])
+        for name, options in _PLACEHOLDER.findall(self.text(strings[0]).replace("{{", "").replace("}}", "")):
+            if name.isdecimal() or "*" in options or "=" in (token.type for token in inside(tree)):
+                return
+            value = self.add(Name(name, self.scope, tree.start_byte)) if name else next(passed, NONE)
+            if options.endswith("?") or not options:
+                self.demand(Need.IMPLEMENT, value, strings[0], name="Debug" if options else "Display")
 
     def _invocation(self, node: Node) -> tuple[Node | None, Node | None]:
         path, tree = node.child_by_field_name("macro"), last_child(node)
@@ -124,11 +149,12 @@ class Macros(Statements):
         if macro == "format":
             return self.literal("String")
         if macro in ("write", "writeln"):
-            return self.instance(self.builtin("Result"))
+            return self.marked(self.instance(self.builtin("Result")), Mark.OPAQUE)
         if macro in ("concat", "env"):
             return self.literal("str")
         if len(values) == 1 and macro in ("try", *_PASS_THROUGH):
-            return self.member(values[0], "__value") if macro == "try" else values[0]
+            passed = self.member(values[0], "__value") if macro == "try" else values[0]
+            return self.marked(passed, Mark.OPAQUE) if macro == "pin" else passed
         return NONE
 
     def _loose_tokens(self, tree: Node) -> None:
@@ -174,7 +200,9 @@ class Macros(Statements):
             self.definitions[self.owner].flags |= Flag.OPEN
         if was_read:
             return
+        outer, self.is_plain_code = self.is_plain_code, False
         self._macro_arguments(text, tree)
+        self.is_plain_code = outer
         if local is None or local.implements:
             for mention in _type_names(tree, self.source):
                 self._open_type(self.text(mention), mention)

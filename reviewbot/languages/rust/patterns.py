@@ -4,19 +4,22 @@ from collections.abc import Callable
 
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Binder, Binding, Otherwise, Space
+from reviewbot.facts import NONE, Binder, Binding, Call, Mark, Need, Otherwise, Space, Union
 from reviewbot.languages.rust.nodes import COMMENTS
 from reviewbot.languages.rust.type_syntax import Types
 
 _PAYLOADS = {"Some": "__value", "Ok": "__value", "Err": "__error"}
 """The prelude's members that hold these variants' payloads, with the matched value's type arguments."""
 _WRAPPERS = frozenset({"ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern"})
+_LITERALS = frozenset({"boolean_literal", "char_literal", "integer_literal"})
 _PUNCTUATION = COMMENTS | {"(", ")", ",", "attribute_item"}
 
 
 class Patterns(Types):
     def __init__(self, tree: Tree, source: bytes) -> None:
         super().__init__(tree, source)
+        self.matched_paths: dict[int, int] = {}
+        """By a pattern's node, the path that it begins with."""
         self._empty: dict[str, tuple[Binding, int]] = {}
         """Variables that start as `None` or an empty collection, each with the end of its block."""
 
@@ -44,19 +47,31 @@ class Patterns(Types):
                 self._variable(node, value, start, declared)
                 return
             value = self.instance(declared)
+        whole = node
         pending = [(node, value)]
         while pending:
             node, value = pending.pop()
             kind = node.type
             # Only a look-up tells a new variable from a constant or a variant. The naming lints settle it.
             if kind == "scoped_identifier" or (kind == "identifier" and self.text(node)[:1].isupper()):
-                self._count_fields(self.refer(*self.path(node, Space.VALUE)), [])
+                constant = self.refer(*self.path(node, Space.VALUE))
+                self._count_fields(constant, [])
+                self._matched(node, value, constant, constant)
             elif kind in ("identifier", "shorthand_field_identifier"):
-                self._variable(node, value, start)
+                # Inside a pattern, a name may borrow its part of the value.
+                is_whole = node == whole or value == NONE
+                self._variable(node, value if is_whole else self.marked(self.add(Union([value])), Mark.LOOSE), start)
+            elif kind in _LITERALS:
+                self.demand(Need.PATTERN, value, node, self.expression(node))
             elif kind in _WRAPPERS or kind == "range_pattern":
                 pending += [(child, value) for child in node.named_children]
             else:
                 pending += self._parts(node, value)
+
+    def _matched(self, node: Node, value: int, path: int, example: int) -> None:
+        """Record that a value is matched against the variant, struct or constant at `path`."""
+        self.matched_paths[node.id] = path
+        self.demand(Need.PATTERN, value, node, example)
 
     def _variable(self, name: Node, value: int, start: int, declared: int = NONE) -> None:
         binding = self.bind(self.text(name), Binder.VARIABLE, value=value)
@@ -96,6 +111,7 @@ class Patterns(Types):
         path, *parts = positions(node)
         variant = self.refer(*self.path(path, Space.VALUE))
         self._count_fields(variant, parts)
+        self._matched(node, value, variant, self.add(Call(variant)))
         if path.type == "identifier" and (payload := _PAYLOADS.get(self.text(path))):
             return [(part, self.member(value, payload)) for part in parts]
         owner, name = self.instance(variant), self.last_name(path)
@@ -110,6 +126,7 @@ class Patterns(Types):
         struct = self.named_type(path) if path else NONE
         self._count_fields(struct, [child for child in node.named_children if child.type.endswith("field_pattern")])
         owner, parts = self.instance(struct), []
+        self._matched(node, value, struct, self.add(Call(struct, fields=True)))
         for field in node.named_children:
             if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
                 declared = self.refer(self.member(owner, self.text(name)), name)

@@ -9,7 +9,23 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Apply, Call, Defined, Kind, Member, Parameter, Passed, Passing, ScopeKind, TypeOf, Use
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Call,
+    Defined,
+    Kind,
+    Mark,
+    Member,
+    Need,
+    Parameter,
+    Passed,
+    Passing,
+    ScopeKind,
+    Tuple,
+    TypeOf,
+    Use,
+)
 from reviewbot.languages.rust.attributes import NO_ATTRIBUTES, Attributes, with_attributes
 from reviewbot.languages.rust.expressions import Expressions
 from reviewbot.languages.rust.nodes import COMMENTS, first_child, last_child, last_named
@@ -17,6 +33,7 @@ from reviewbot.languages.rust.patterns import positions
 from reviewbot.languages.rust.type_syntax import FUTURE
 
 _EMPTY = re.compile(rb"None|vec!\[\]|(?:Vec|HashMap|BTreeMap)::(?:new|default|with_capacity)\(.*\)")
+_MATCH_MACRO = re.compile(rb"\w*matches\b")
 _VAGUE = (b"None", b"Err(", b"Vec::new(", b"vec![]", b"Default::")
 """Values that say little about the type of the branches beside them."""
 
@@ -37,6 +54,8 @@ class Statements(Expressions):
             value = lower(self, node, use)
             if use is Use.RETURNED and node.type not in _NO_RESULT_ITSELF:
                 self.record_result(value)
+            if use is Use.RETURNED and (node.type not in _NO_RESULT_ITSELF or node.type == "macro_invocation"):
+                self.must_fit(value, self.result, node)
             return value
         if not self.item(node):
             self.expressions_in(node)
@@ -85,6 +104,7 @@ class Statements(Expressions):
             self._count_results(value, positions(pattern))
         declared = self.collection(written, self._collected_item(value)) if written else NONE
         self.expect(value, declared)
+        self.must_fit(value, declared, node.child_by_field_name("value") or node)
         self.expression(node.child_by_field_name("alternative"), Use.DISCARDED)
         self.pattern(pattern, value, node.end_byte, declared)
         initial = node.child_by_field_name("value")
@@ -115,12 +135,17 @@ class Statements(Expressions):
         while branch is not None and branch.type == "if_expression":
             body = branch.child_by_field_name("consequence")
             with self.block():
-                self.expression(branch.child_by_field_name("condition"), Use.DEREFERENCED)
+                self._condition(branch)
                 branches.append((body, self.expression(body, use)))
             otherwise = branch.child_by_field_name("alternative")
             branch = last_child(otherwise) if otherwise else None
         branches.append((branch, self.expression(branch, use)))
         return self._joined(branches)
+
+    def _condition(self, node: Node) -> None:
+        condition = node.child_by_field_name("condition")
+        if (value := self.expression(condition, Use.DEREFERENCED)) != self.literal("bool"):
+            self.must_fit(value, self.builtin("bool"), condition or node)
 
     def _let_condition(self, node: Node, use: Use) -> int:
         value = self.expression(node.child_by_field_name("value"), Use.DEREFERENCED)
@@ -132,16 +157,32 @@ class Statements(Expressions):
         matched = self.expression(node.child_by_field_name("value"))
         self.record_check(matched)
         arms = node.child_by_field_name("body")
-        branches = []
+        branches, covered = [], []
         for arm in arms.named_children if arms else ():
             pattern, body = arm.child_by_field_name("pattern"), arm.child_by_field_name("value")
             if pattern is None:
+                covered += [] if arm.type in COMMENTS else [NONE]
                 continue
             with self.block():
                 self.pattern(first_child(pattern), matched, pattern.start_byte)
                 self.expression(pattern.child_by_field_name("condition"))
                 branches.append((body, self.expression(body, use)))
+            covered += self._paths_in(first_child(pattern))
+        # `matches!` is read as a `match` with one arm.
+        if NONE not in covered and not node.has_error and not _MATCH_MACRO.match(self.source, node.start_byte):
+            self.demand(Need.COVER, matched, node, self.add(Tuple(covered)))
         return self._joined(branches)
+
+    def _paths_in(self, pattern: Node | None) -> list[int]:
+        """Return the path that each alternative of a pattern begins with, or `NONE` where it may match anything."""
+        paths, pending = [], [pattern]
+        while pending:
+            node = pending.pop()
+            if node is not None and node.type in ("or_pattern", "reference_pattern"):
+                pending += [child for child in node.named_children if child.type not in COMMENTS]
+            else:
+                paths.append(self.matched_paths.get(node.id, NONE) if node else NONE)
+        return paths
 
     def _joined(self, branches: list[tuple[Node | None, int]]) -> int:
         def is_vague(branch: tuple[Node | None, int]) -> bool:
@@ -160,7 +201,7 @@ class Statements(Expressions):
 
     def _loop(self, node: Node, use: Use) -> int:
         with self.block():
-            self.expression(node.child_by_field_name("condition"), Use.DEREFERENCED)
+            self._condition(node)
             self.expression(node.child_by_field_name("body"), Use.DISCARDED)
         return NONE
 
@@ -175,9 +216,10 @@ class Statements(Expressions):
     def _async_block(self, node: Node, use: Use) -> int:
         """Lower an async block. A `return` or `?` in it leaves the block, not the function."""
         function = self.definitions[self.owner]
-        outer = list(function.returns), function.failures
+        outer = list(function.returns), function.failures, self.result
+        self.result = NONE
         value = self._marked_block(node, Use.OTHER)
-        function.returns, function.failures = outer
+        function.returns, function.failures, self.result = outer
         return self._future_of(value)
 
     def _future_of(self, value: int) -> int:
@@ -197,10 +239,12 @@ class Statements(Expressions):
                 closure.parameters.append(Parameter(self.parameter_name(pattern), Passing.POSITIONAL, declared))
                 self.pattern(pattern, self.add(Passed(index, position)), 0, declared)
             closure.type = self.type(node.child_by_field_name("return_type"))
+            outer, self.result = self.result, closure.type
             result = self.first_known([self.expression(body, Use.RETURNED), *closure.returns])
+            self.result = outer
             is_async = self.source.startswith(b"async", node.start_byte)
             closure.returns = [self._future_of(result) if is_async else result]
-        return self.add(Defined(index))
+        return self.marked(self.add(Defined(index)), Mark.OPAQUE) if is_async else self.add(Defined(index))
 
     def parameter_name(self, pattern: Node | None) -> str:
         return " ".join(self.text(pattern).split()) if pattern else "_"

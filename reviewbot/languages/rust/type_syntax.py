@@ -1,4 +1,4 @@
-"""Lowers paths and types. References, pointers and lifetimes are dropped, and `dyn Trait` is the trait."""
+"""Lowers paths and types. A reference is its target with a mark, and `dyn Trait` is the trait."""
 
 import re
 from abc import ABC, abstractmethod
@@ -13,10 +13,13 @@ from reviewbot.facts import (
     Base,
     Binder,
     Defined,
+    Flag,
     Kind,
+    Mark,
     Member,
     ModuleRef,
     Name,
+    Need,
     Otherwise,
     Parameter,
     Passing,
@@ -55,6 +58,11 @@ class Types(Builder, ABC):
         self.own_types: dict[str, int] = {}
         """The associated types that the current `impl` defines, each with the expression that stands for it."""
         self.unit = self.add(Tuple([]))
+        self.receiver = NONE
+        """What `self` means here."""
+        self.is_plain_code = True
+        """No macro may rewrite the code at the current position."""
+        self.facts.marks[self.literal("str")] = Mark.POINTER
 
     @abstractmethod
     def expression(self, node: Node | None, use: Use = Use.OTHER) -> int:
@@ -68,6 +76,14 @@ class Types(Builder, ABC):
         if expression not in (NONE, self.self_type) and type(self.expressions[expression]) in (Name, Member):
             self.site(role, expression, at)
         return expression
+
+    def is_shared(self, index: int) -> bool:
+        shared = (self.unit, self.self_type, self.receiver, *self.own_types.values())
+        return index in shared or super().is_shared(index)
+
+    def demand(self, need: Need, value: int, at: Node, other: int = NONE, name: str = "") -> None:
+        if self.is_plain_code:
+            super().demand(need, value, at, other, name)
 
     def member(self, owner: int, name: str, space: int = Space.VALUE) -> int:
         return NONE if owner == NONE else self.add(Member(owner, name, space))
@@ -135,6 +151,20 @@ class Types(Builder, ABC):
         named = self.refer(*self.path(node, Space.TYPE), role)
         return self.applied(named, node) if node.type in _GENERIC else named
 
+    def _complete_type(self, node: Node) -> int:
+        """Lower a named type where the compiler infers no type arguments that are left out."""
+        named, name = self.path(node, Space.TYPE)
+        sites = self.facts.sites
+        count = len(sites)
+        self.refer(named, name)
+        site = sites[count] if len(sites) > count else None
+        value = self.applied(named, node) if node.type in _GENERIC else named
+        if site and self.is_plain_code and not self.guarded and self.last_name(node) not in ASSOCIATED_ARGUMENTS:
+            applied = self.expressions[value]
+            applied = self.expressions[applied.first] if type(applied) is Otherwise else applied
+            site.type_arguments = applied.arguments if type(applied) is Apply else []
+        return value
+
     def applied(self, generic: int, node: Node) -> int:
         """Return `generic` with the type arguments that `node` gives it, if any."""
         arguments = []
@@ -186,10 +216,23 @@ class Types(Builder, ABC):
 
     def _trait_object(self, node: Node) -> int:
         trait = node.child_by_field_name("trait")
-        return self.bounds([trait]) if trait else NONE
+        return self.marked(self.bounds([trait]), Mark.LOOSE) if trait else NONE
 
     def _bounded(self, node: Node) -> int:
-        return self.bounds([node])
+        return self.marked(self.bounds([node]), Mark.LOOSE)
+
+    def _reference_type(self, node: Node) -> int:
+        return self.borrowed(self._wrapped(node), node)
+
+    def borrowed(self, target: int, node: Node) -> int:
+        """Return a type or a value behind the `&` or `&mut` that a node begins with."""
+        words = {child.type for child in node.children}
+        if "raw" in words:
+            return self.marked(target, Mark.OPAQUE)
+        return self.marked(target, Mark.MUTABLE if "mutable_specifier" in words else Mark.POINTER)
+
+    def _raw_pointer(self, node: Node) -> int:
+        return self.marked(self._wrapped(node), Mark.OPAQUE)
 
     def _array(self, node: Node) -> int:
         self.expression(node.child_by_field_name("length"))
@@ -224,12 +267,12 @@ class Types(Builder, ABC):
         return self.type(result) if result else self.unit
 
     _TYPES: ClassVar[dict[str, Callable[["Types", Node], int]]] = {
-        "type_identifier": named_type,
-        "scoped_type_identifier": named_type,
-        "generic_type": named_type,
+        "type_identifier": _complete_type,
+        "scoped_type_identifier": _complete_type,
+        "generic_type": _complete_type,
         "primitive_type": _primitive,
-        "reference_type": _wrapped,
-        "pointer_type": _wrapped,
+        "reference_type": _reference_type,
+        "pointer_type": _raw_pointer,
         "higher_ranked_trait_bound": _wrapped,
         "dynamic_type": _trait_object,
         "abstract_type": _trait_object,
@@ -257,6 +300,8 @@ class Types(Builder, ABC):
             index = self._type_parameter(name, child)
             self.definitions[self.owner].type_parameters.append(self.add(Defined(index)))
             parameters[self.text(name)] = index, child.children_by_field_name("bounds")
+            if any(token.type == "=" for token in child.children):
+                self.definitions[index].flags |= Flag.OPTIONAL
             if default := child.child_by_field_name("default_type"):
                 defaults.append((index, default))
             if child.type == "const_parameter":

@@ -85,7 +85,7 @@ class SitePairs:
 
 
 def _places(source: Source) -> list[Place]:
-    return [(source, site) for site in source.facts.sites]
+    return [(source, site) for site in (*source.facts.sites, *source.facts.demands)]
 
 
 def _owner(place: Place) -> Hashable:

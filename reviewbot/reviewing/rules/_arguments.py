@@ -54,7 +54,7 @@ class ArgumentRule(BreakRule, frozen=True):
 
 
 def explain_missing(refusal: Invalid) -> str:
-    if not all(refusal.names):
+    if not all(refusal.names) or refusal.names[0].isdecimal():
         return f"passes {counted(len(refusal.names), 'argument')} too few for {label(refusal.signature.definition)}"
     return f"passes no {quoted(refusal.names, 'or')}, which {are(refusal.names)} now required"
 

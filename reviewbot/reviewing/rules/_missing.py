@@ -50,7 +50,7 @@ class MissingRule(BreakRule, frozen=True):
             change.now.site.role, gone, doubt=Doubt(_UNREAD_CODE, odds=Odds.LIKELY if is_likely else Odds.REMOTE)
         )
 
-    def refine(self, change: SiteChange) -> Self | None:
+    def refine(self, change: SiteChange) -> BreakRule | None:
         if _only_a_protocol_lacks_it(change):
             return replace(self, doubt=doubt("a protocol lists only some of what its values have"))
         if any(map(change.comparison.edits.may_be_unparsed, change.then.resolution.targets)):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple, Self
 
-from reviewbot.facts import NONE, Defined, Flag, Kind, Role
+from reviewbot.facts import NONE, Defined, Flag, Kind, Need, Role
 from reviewbot.resolve.semantics import Def, Invalid, Problem, Semantics, Usage, describe, members_of, receivers, stored
-from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.reviewing.rule import Stage
+from reviewbot.reviewing.rules._demands import TracedRule
 from reviewbot.reviewing.spelling import counted, label, with_article
 
 
@@ -34,16 +35,20 @@ class PatternMisfit(NamedTuple):
         return f"matches {counted(self.listed, 'field')} of {label(self.record)}, which now has {self.fields or 'none'}"
 
 
-class TypeRule(BreakRule, frozen=True):
+class TypeRule(TracedRule, frozen=True):
     """A value that a parameter or a declared type refuses with the `Problem` of the rule's name."""
 
-    roles: ClassVar[frozenset[Role]] = frozenset({Role.CALL, Role.REFERENCE, Role.WRITE})
+    roles: ClassVar[frozenset[Role]] = frozenset({Role.CALL, Role.REFERENCE, Role.WRITE, Role.DEMAND})
     about_arguments = True
 
     misfit: Invalid | Misfit | PatternMisfit
 
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:
+        if (demand := usage.demand) and demand.need is Need.FIT:
+            clash = code.clash(usage.source, demand)
+            if clash and clash.problem == cls.name:
+                return cls(Misfit(clash.problem, clash.names, clash.given, clash.wanted))
         if not usage.call:
             return None
         if (misfit := _literal_misfit(code, usage)) and misfit.problem == cls.name:
@@ -53,7 +58,9 @@ class TypeRule(BreakRule, frozen=True):
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
-        misfit = next(_assigned_misfits(code, usage), None) if usage.source.traits.checks.checks_types else None
+        checks = usage.source.traits.checks
+        is_checked_here = checks.checks_types and not checks.states_demands
+        misfit = next(_assigned_misfits(code, usage), None) if is_checked_here else None
         return cls(misfit) if misfit and misfit.problem == cls.name else None
 
     @property

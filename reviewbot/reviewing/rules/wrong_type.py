@@ -16,11 +16,17 @@ class WrongType(TypeRule, frozen=True):
 
     @classmethod
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
-        """Ask for where the values of a changed type go, and for the calls that are passed a changed function."""
+        """Ask for where the values of a changed type or function go, and for a changed function's own body."""
         after = edit.after
         if not edit.before or not after or not after.source.traits.checks.checks_types or "signature" not in edit.kinds:
-            return ()
-        return suspects.downstream(comparison, after) if after.kind in TYPES else suspects.receiving(comparison, after)
+            return
+        if after.kind in TYPES:
+            yield from suspects.downstream(comparison, after)
+        else:
+            yield from suspects.receiving(comparison, after)
+        if after.source.traits.checks.states_demands and after.kind not in TYPES:
+            yield from suspects.inside(after)
+            yield from suspects.demands_around(comparison, after)
 
     def explain(self) -> str:
         misfit = self.misfit

@@ -155,7 +155,10 @@ def _passes_type_on(usage: Usage, changed: Def) -> bool:
         return changed.kind in TYPES or changed.kind is Kind.ALIAS or site.expression == caller.data.value
     if caller.data.type == NONE and site.expression in caller.data.returns:
         return True
-    return any(_mentions(usage, parameter.type) for parameter in caller.data.parameters)
+    declared = [parameter.type for parameter in caller.data.parameters]
+    if caller.source.traits.checks.states_demands:
+        declared.append(caller.data.type)
+    return any(_mentions(usage, written) for written in declared)
 
 
 def _mentions(usage: Usage, declared: int) -> bool:
@@ -175,9 +178,16 @@ def receiving(comparison: Comparison, function: Def) -> Iterator[Place]:
                 yield source, other
 
 
+def demands_around(comparison: Comparison, changed: Def) -> Iterator[Place]:
+    """Yield the demands in the code that uses a definition."""
+    usages = (usage for usage in comparison.head.users(changed) if usage.resolution.status is Status.FOUND)
+    for caller in dict.fromkeys(usage.caller for usage in usages if usage.site.role is not Role.IMPORT):
+        yield from ((caller.source, site) for site in caller.demands)
+
+
 def inside(definition: Def) -> Iterator[Place]:
     source = definition.source
-    for site in definition.sites:
+    for site in (*definition.sites, *definition.demands):
         if definition.index or not source.definitions[site.owner].symbol.index:
             yield source, site
 

@@ -138,7 +138,7 @@ def test_a_moved_package_breaks_its_importers():
         #- main.go
         package main
         import "shop/pay" // breaks [missing-module]
-        func main() { pay.Charge() } // breaks [missing-name]
+        func main() { pay.Charge() } // breaks [missing-module]
         #- fixed.go
         package main
         - import "shop/pay"
@@ -158,7 +158,7 @@ def test_a_renamed_package_clause_breaks_only_imports_with_no_alias():
         #- plain.go
         package main
         import "shop/pay"
-        func plain() { pay.Charge() } // breaks [missing-name]
+        func plain() { pay.Charge() } // breaks [missing-module]
         #- aliased.go
         package main
         import pay "shop/pay"

@@ -51,7 +51,7 @@ def test_a_lost_module_breaks_its_users_but_not_a_file_that_is_no_longer_built()
         mod gone;                           // breaks [missing-module]
         - mod old;
         - fn helper() {}
-        fn run() { crate::old::go() }       // breaks [missing-name]
+        fn run() { crate::old::go() }       // breaks [missing-module]
         #- src/gone.rs
         - pub fn go() {}
         #- src/old.rs

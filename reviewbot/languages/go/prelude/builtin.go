@@ -48,7 +48,7 @@ type (
 
 // A type given to make or new arrives as a value of that type.
 func make[T any](T, ...any) T
-func new[T any](T) T
+func new[T any](T) *T
 func append[S any](S, ...any) S
 func len(any) int
 func cap(any) int

@@ -1,5 +1,6 @@
 // The names that every Rust file sees, cut down to what carries a repository's types from one call to the next.
-// References are left out, as the extractor drops them. Names that begin with `__` stand for the language's syntax.
+// A type parameter in a result is approximate, unless the function is marked closed.
+// Names that begin with `__` stand for the language's syntax.
 
 pub struct bool {} pub struct char {} pub struct f32 {} pub struct f64 {} pub struct __Float {} pub struct __Integer {}
 pub struct i8 {} pub struct i16 {} pub struct i32 {} pub struct i64 {} pub struct i128 {} pub struct isize {}
@@ -47,8 +48,8 @@ pub trait __Any {
 #[reviewbot::closed] pub trait Sync {}
 #[reviewbot::closed] pub trait Unpin {}
 #[reviewbot::closed] pub trait Drop { fn drop(&mut self) {} }
-#[reviewbot::closed] pub trait Default { fn default() -> Self {} }
-#[reviewbot::closed] pub trait Clone { fn clone(&self) -> Self {} fn clone_from(&mut self, other: _) {} }
+#[reviewbot::closed] pub trait Default { #[reviewbot::closed] fn default() -> Self {} }
+#[reviewbot::closed] pub trait Clone { #[reviewbot::closed] fn clone(&self) -> Self {} fn clone_from(&mut self, other: _) {} }
 #[reviewbot::closed] pub trait From<T> { fn from(value: T) -> _ {} }
 #[reviewbot::closed] pub trait Into<T> { fn into(self) -> T {} }
 #[reviewbot::closed] pub trait TryFrom<T> { type Error = _; fn try_from(value: T) -> Result<_, _> {} }
@@ -81,7 +82,7 @@ pub trait __Future<T> { type Output = T; fn __output(self) -> T {} }
 pub trait ToOwned {}
 pub trait Fn {} pub trait FnMut {} pub trait FnOnce {}
 pub use std::iter::{Iterator, Iterator as DoubleEndedIterator, Iterator as ExactSizeIterator};
-pub use std::error::Error as __Error;
+pub use std::{error::Error as __Error, fmt::Debug as __Debug, fmt::Display as __Display, hash::Hash as __Hash};
 pub use std::thread::LocalKey as __LocalKey;
 pub use std::{boxed::Box, slice::Slice as __Slice, string::String, vec::Vec};
 
@@ -100,40 +101,40 @@ impl str {
     pub fn to_lowercase(&self) -> String;
     pub fn to_uppercase(&self) -> String;
     pub fn replace(&self, from: _, to: _) -> String;
-    pub fn trim(&self) -> str;
+    pub fn trim(&self) -> &str;
     pub fn __range(&self) -> str;
     pub fn len(&self) -> usize;
     pub fn is_empty(&self) -> bool;
-    pub fn as_bytes(&self) -> [u8];
+    pub fn as_bytes(&self) -> &[u8];
     pub fn parse<T>(&self) -> Result<T, _>;
     pub fn chars(&self) -> Iterator<char>;
     pub fn char_indices(&self) -> Iterator<(usize, char)>;
     pub fn bytes(&self) -> Iterator<u8>;
-    pub fn lines(&self) -> Iterator<str>;
-    pub fn split(&self, at: _) -> Iterator<str>;
-    pub fn split_whitespace(&self) -> Iterator<str>;
-    pub fn strip_prefix(&self, prefix: _) -> Option<str>;
-    pub fn strip_suffix(&self, suffix: _) -> Option<str>;
+    pub fn lines(&self) -> Iterator<&str>;
+    pub fn split(&self, at: _) -> Iterator<&str>;
+    pub fn split_whitespace(&self) -> Iterator<&str>;
+    pub fn strip_prefix(&self, prefix: _) -> Option<&str>;
+    pub fn strip_suffix(&self, suffix: _) -> Option<&str>;
 }
 
-pub fn __slice<T>(item: T) -> __Slice<T> {}
+#[reviewbot::closed] pub fn __slice<T>(item: T) -> __Slice<T> {}
 pub fn __range<T>(item: T) -> Iterator<T> {}
-pub fn __vec<T>(item: T) -> Vec<T> {}
+#[reviewbot::closed] pub fn __vec<T>(item: T) -> Vec<T> {}
 pub fn drop(value: _) {}
-pub fn Some<T>(value: T) -> Option<T> {}
-pub fn Ok<T>(value: T) -> Result<T, _> {}
-pub fn Err<E>(error: E) -> Result<_, E> {}
+#[reviewbot::closed] pub fn Some<T>(value: T) -> Option<T> {}
+#[reviewbot::closed] pub fn Ok<T>(value: T) -> Result<T, _> {}
+#[reviewbot::closed] pub fn Err<E>(error: E) -> Result<_, E> {}
 pub const None: Option<_>;
 
 #[reviewbot::closed]
 pub struct Option<T> { pub __value: T }
 impl<T> Option<T> {
-    pub fn unwrap(self) -> T;
+    #[reviewbot::closed] pub fn unwrap(self) -> T;
     pub fn unwrap_unchecked(self) -> T;
-    pub fn unwrap_or_default(self) -> T;
-    pub fn expect(self, why: _) -> T;
-    pub fn unwrap_or(self, other: T) -> T;
-    pub fn unwrap_or_else(self, other: impl Fn() -> T) -> T;
+    #[reviewbot::closed] pub fn unwrap_or_default(self) -> T;
+    #[reviewbot::closed] pub fn expect(self, why: _) -> T;
+    #[reviewbot::closed] pub fn unwrap_or(self, other: T) -> T;
+    #[reviewbot::closed] pub fn unwrap_or_else(self, other: impl Fn() -> T) -> T;
     pub fn insert(&mut self, value: T) -> T;
     pub fn get_or_insert(&mut self, value: T) -> T;
     pub fn get_or_insert_with(&mut self, make: impl Fn() -> T) -> T;
@@ -165,27 +166,27 @@ impl<T> Option<T> {
     pub fn zip<U>(self, other: Option<U>) -> Option<(T, U)>;
     pub fn flatten(self) -> T;
     pub fn transpose(self) -> Result<Option<_>, _>;
-    pub fn ok_or<E>(self, error: E) -> Result<T, E>;
-    pub fn ok_or_else<E>(self, error: impl Fn() -> E) -> Result<T, E>;
+    #[reviewbot::closed] pub fn ok_or<E>(self, error: E) -> Result<T, E>;
+    #[reviewbot::closed] pub fn ok_or_else<E>(self, error: impl Fn() -> E) -> Result<T, E>;
     pub fn iter(&self) -> Iterator<T>;
     pub fn iter_mut(&mut self) -> Iterator<T>;
     pub fn as_pin_ref(self) -> Option<T>;
-    pub fn as_slice(&self) -> [T];
-    pub fn as_mut_slice(&mut self) -> [T];
+    pub fn as_slice(&self) -> &[T];
+    pub fn as_mut_slice(&mut self) -> &mut [T];
     pub fn unzip(self) -> (_, _);
 }
 
 #[reviewbot::closed]
 pub struct Result<T, E> { pub __value: T, pub __error: E }
 impl<T, E> Result<T, E> {
-    pub fn unwrap(self) -> T;
-    pub fn unwrap_or_default(self) -> T;
-    pub fn expect(self, why: _) -> T;
-    pub fn unwrap_or(self, other: T) -> T;
-    pub fn unwrap_or_else(self, other: impl Fn(E) -> T) -> T;
+    #[reviewbot::closed] pub fn unwrap(self) -> T;
+    #[reviewbot::closed] pub fn unwrap_or_default(self) -> T;
+    #[reviewbot::closed] pub fn expect(self, why: _) -> T;
+    #[reviewbot::closed] pub fn unwrap_or(self, other: T) -> T;
+    #[reviewbot::closed] pub fn unwrap_or_else(self, other: impl Fn(E) -> T) -> T;
     pub fn unwrap_err(self) -> E;
     pub fn expect_err(self, why: _) -> E;
-    pub fn ok(self) -> Option<T>;
+    #[reviewbot::closed] pub fn ok(self) -> Option<T>;
     pub fn err(self) -> Option<E>;
     pub fn as_ref(&self) -> Result<T, E>;
     pub fn as_mut(&mut self) -> Result<T, E>;
@@ -202,7 +203,7 @@ impl<T, E> Result<T, E> {
     pub fn is_ok_and(self, test: impl Fn(T) -> bool) -> bool;
     pub fn is_err_and(self, test: impl Fn(E) -> bool) -> bool;
     pub fn map<U>(self, change: impl Fn(T) -> U) -> Result<U, E>;
-    pub fn map_err<F>(self, change: impl Fn(E) -> F) -> Result<T, F>;
+    #[reviewbot::closed] pub fn map_err<F>(self, change: impl Fn(E) -> F) -> Result<T, F>;
     pub fn map_or<U>(self, other: _, change: impl Fn(T) -> U) -> U;
     pub fn map_or_else<U>(self, other: impl Fn(E) -> _, change: impl Fn(T) -> U) -> U;
     pub fn and_then<U>(self, change: impl Fn(T) -> Result<U, _>) -> Result<U, E>;

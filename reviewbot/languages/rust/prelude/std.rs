@@ -29,7 +29,7 @@ pub mod hash {
 }
 pub mod error {
     #[reviewbot::closed]
-    pub trait Error { fn source(&self) -> _ {} fn cause(&self) -> _ {} fn description(&self) -> str {} }
+    pub trait Error { fn source(&self) -> _ {} fn cause(&self) -> _ {} fn description(&self) -> &str {} }
 }
 pub mod str {
     #[reviewbot::closed] pub trait FromStr { type Err = _; fn from_str(text: str) -> Result<Self, _> {} }
@@ -72,19 +72,19 @@ pub mod io {
 pub mod path {
     pub struct Path {}
     impl Path {
-        pub fn new(text: _) -> Path;
+        pub fn new(text: _) -> &Path;
         pub fn join(&self, part: _) -> PathBuf;
         pub fn to_owned(&self) -> PathBuf;
         pub fn to_path_buf(&self) -> PathBuf;
-        pub fn parent(&self) -> Option<Path>;
+        pub fn parent(&self) -> Option<&Path>;
     }
     pub struct PathBuf {}
-    impl PathBuf { pub fn new() -> PathBuf; pub fn as_path(&self) -> Path; pub fn clone(&self) -> PathBuf; }
+    impl PathBuf { pub fn new() -> PathBuf; pub fn as_path(&self) -> &Path; pub fn clone(&self) -> PathBuf; }
     impl std::ops::Deref for PathBuf { type Target = Path; }
 }
 pub mod string {
     pub struct String {}
-    impl String { pub fn new() -> String; pub fn as_str(&self) -> str; pub fn clone(&self) -> String; }
+    impl String { pub fn new() -> String; pub fn as_str(&self) -> &str; pub fn clone(&self) -> String; }
     impl std::ops::Deref for String { type Target = str; }
 }
 
@@ -208,8 +208,8 @@ pub mod vec {
         pub fn new() -> Vec<T>;
         pub fn with_capacity(size: _) -> Vec<T>;
         pub fn clone(&self) -> Vec<T>;
-        pub fn as_slice(&self) -> [T];
-        pub fn as_mut_slice(&mut self) -> [T];
+        pub fn as_slice(&self) -> &[T];
+        pub fn as_mut_slice(&mut self) -> &mut [T];
         pub fn into_boxed_slice(self) -> Box<[T]>;
         pub fn __after_push<U>(&self, item: U) -> Vec<U>;
         pub fn pop(&mut self) -> Option<T>;

@@ -1,0 +1,42 @@
+from typing import ClassVar, Self
+
+from reviewbot.facts import Flag, Kind, Role
+from reviewbot.resolve.semantics import TYPES, Def, Semantics, Usage
+from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.reviewing.spelling import counted, label
+
+
+class TypeArgumentCount(BreakRule, frozen=True):
+    """Gives a generic type too few or too many type arguments.
+
+    The rest have defaults, or are inferred.
+    """
+
+    name = "type-argument-count"
+    roles: ClassVar[frozenset[Role]] = frozenset({Role.CALL, Role.REFERENCE, Role.INHERIT})
+
+    generic: Def
+    given: int
+    taken: int
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        written = usage.site.type_arguments
+        generic = target.holder if target.kind is Kind.CONSTRUCTOR else target
+        if written is None or not generic or generic.kind not in (*TYPES, Kind.ALIAS):
+            return None
+        parameters = code.type_parameters(generic)
+        if generic.has(Flag.OPEN | Flag.DAMAGED) or len(parameters) != len(generic.data.type_parameters):
+            return None
+        required = sum(not parameter.has(Flag.OPTIONAL) for parameter in parameters)
+        if required <= len(written) <= len(parameters):
+            return None
+        return cls(generic, len(written), required if len(written) < required else len(parameters))
+
+    def explain(self) -> str:
+        given = counted(self.given, "type argument")
+        return f"gives {given} to {label(self.generic)}, which now takes {self.taken or 'none'}"
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.NAME
