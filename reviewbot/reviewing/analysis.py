@@ -15,6 +15,7 @@ from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.model import Change, Finding, Gap, Marker
+from reviewbot.reviewing.rule import BehaviourRule
 from reviewbot.reviewing.suppression import Suppression
 
 _LONGEST_CODE = 300
@@ -42,16 +43,18 @@ def analyse(
     *,
     within: Collection[str] | None = None,
     follows: Callable[[Edit], bool] | None = None,
+    heeds: Callable[[BehaviourRule], bool] | None = None,
 ) -> Analysis:
     """Return the changes and their findings. With `within`, only direct callers in those files are checked.
 
     `follows` chooses the edits whose callers are looked for. Only those that have any are then described.
+    `heeds` chooses among their changes in behaviour.
     """
     comparison = limits.compare_within_limit(base, head, changed, settings)
     edits = [edit for edit in comparison.edits.all if follows is None or follows(edit)]
     edits = [edit for edit in edits if within is None or _may_reach(comparison, edit, within)]
     edits = limits.edits_within_file_budget(comparison, edits, settings.max_searched_files)
-    behaviour = {edit: comparison.attempt(edit, direct.behaviour_changes) for edit in edits}
+    behaviour = {edit: list(filter(heeds, comparison.attempt(edit, direct.behaviour_changes))) for edit in edits}
     # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
     likeliest = sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use))
     checker = Checker(comparison, within)

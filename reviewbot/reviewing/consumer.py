@@ -8,6 +8,7 @@ from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.analysis import Analysis, analyse
 from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.rule import BehaviourRule
 
 
 class Consumer(NamedTuple):
@@ -21,6 +22,8 @@ class Consumer(NamedTuple):
     """The consumer's own files, by their paths in `after`. Only their sites are checked."""
     concerns: Callable[[Edit], bool] | None = None
     """Chooses the edits to follow, where the consumer knows which matter to it."""
+    heeds: Callable[[BehaviourRule], bool] | None = None
+    """Chooses among their changes in behaviour."""
 
 
 def review_consumer(consumer: Consumer, settings: Settings) -> Analysis:
@@ -28,6 +31,5 @@ def review_consumer(consumer: Consumer, settings: Settings) -> Analysis:
     paths = {path for path in consumer.paths if path in consumer.after.files.sources}
     if not paths or not consumer.arriving:
         return Analysis([], [], [], [], {})
-    return analyse(
-        consumer.before, consumer.after, consumer.arriving, settings, within=paths, follows=consumer.concerns
-    )
+    before, after, arriving = consumer.before, consumer.after, consumer.arriving
+    return analyse(before, after, arriving, settings, within=paths, follows=consumer.concerns, heeds=consumer.heeds)

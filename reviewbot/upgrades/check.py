@@ -23,11 +23,8 @@ from reviewbot.reviewing.spelling import counted, quoted
 from reviewbot.upgrades.conditions import attempted_first, depends_on_release
 from reviewbot.upgrades.deprecations import newly_deprecated
 from reviewbot.upgrades.ecosystem import UncheckedError
-from reviewbot.upgrades.relevance import Relevance
-from reviewbot.upgrades.uses import Uses, find_uses, imported_by, package_targets
-
-_ROUTINE_RULES = frozenset({"may-return-null", "new-exception", "new-target", "result-type-changed", "value-changed"})
-"""These tell of a package's inner workings, or hold for most releases."""
+from reviewbot.upgrades.relevance import ROUTINE_RULES, Relevance, heeds
+from reviewbot.upgrades.uses import Use, Uses, find_uses, imported_by, package_targets
 
 
 class Users(NamedTuple):
@@ -66,9 +63,13 @@ class ReleaseCheck:
         read = {*before.resolver.paths_read, *after.resolver.paths_read}
         reached = {*self._users.paths, *filter(is_mounted, read)}
         arriving = self._changed(relevance, read)
-        consumer = Consumer(*self._graphs(reached, reached), arriving, self._users.paths, relevance.concerns)
+        consumer = Consumer(*self._graphs(reached, reached), arriving, self._users.paths, relevance.concerns, heeds)
         analysis = review_consumer(consumer, self._settings)
-        findings = self._worth_saying(analysis.findings, after)
+        # Packages often hand a name over to another package, so one that cannot be traced is a gap, not a likely break.
+        untraced = {(use.now.source.path, use.now.site.line): use for use in uses.found if _is_untraced(use)}
+        doubtful = [each for each in analysis.findings if each.likely_breaks and (each.path, each.line) in untraced]
+        unread += [package_targets(untraced[each.path, each.line].then)[0].qualified_name for each in doubtful]
+        findings = self._worth_saying((each for each in analysis.findings if each not in doubtful), after)
         proofs = [finding for finding in findings if finding.verdict == "breaks" or finding.likely_breaks]
         findings = [finding for finding in findings if finding not in proofs]
         findings = [*self._confirmed(proofs, analysis, arriving, reached), *findings]
@@ -195,8 +196,13 @@ def _has_news(finding: Finding) -> bool:
     """Return whether a finding says more than that the package is used. A guess says nothing of a package."""
     if finding.confidence < CONFIDENT:
         return False
-    relied_on = {rule.name for rule in behaviour_rules()} - _ROUTINE_RULES
+    relied_on = {rule.name for rule in behaviour_rules()} - ROUTINE_RULES
     return finding.verdict == "breaks" or finding.likely_breaks or finding.rule in relied_on
+
+
+def _is_untraced(use: Use) -> bool:
+    """Return whether the new release neither has what a site used, nor certainly lacks it."""
+    return bool(package_targets(use.then)) and use.now.resolution.status not in (Status.FOUND, Status.MISSING)
 
 
 def _is_typed(graph: Graph, paths: Iterable[str]) -> bool:

@@ -1,6 +1,7 @@
 """The stage of a review that checks its upgrades. What fetches and compares is loaded only if there is one."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.snapshot import Snapshot
@@ -17,12 +18,8 @@ def add_upgrades(
     """Check the moves in some changed manifests, which are listed by ecosystem. `graph` is the head's."""
     candidates = []
     for ecosystem, paths in manifests.items():
-        try:
+        with _failure_as_gap(review, paths[0], "its upgrades were"):
             candidates += find_candidates(ecosystem, paths, base, head, graph)
-        except ManifestError as error:
-            if all(gap.path != error.path for gap in review.gaps):
-                reason = "it cannot be parsed, so upgrades were not checked"
-                review.gaps.append(Gap(error.path, reason, routine=True, cause="syntax-error"))
     if not candidates:
         return
     from reviewbot.upgrades.reporting import Reporter
@@ -30,20 +27,27 @@ def add_upgrades(
     most = index.settings.max_upgrades
     with closing(Reporter(review, index, base, head, graph)) as reporter:
         for position, candidate in enumerate(sorted(candidates, key=lambda candidate: candidate.priority)):
-            try:
+            pin = candidate.move.new
+            with _failure_as_gap(review, pin.path, f"the upgrade of `{pin.name}` was"):
                 if position >= most:
-                    raise UncheckedError(
-                        f"the change moves more imported packages than `max-upgrades`, {most}", "limit"
-                    )
+                    raise UncheckedError(f"the change has more upgrades than `max-upgrades`, {most}", "limit")
                 reporter.add(candidate)
-            except UncheckedError as error:
-                pin = candidate.move.new
-                reason = f"the upgrade of `{pin.name}` was not checked: {error.reason}"
-                review.gaps.append(Gap(pin.path, reason, routine=error.routine, cause=error.cause))
-            except ReviewbotError:
-                raise
-            except Exception as error:
-                pin = candidate.move.new
-                reason = f"a bug in reviewbot cut short the upgrade of `{pin.name}` ({type(error).__name__})"
-                review.gaps.append(Gap(pin.path, reason, cause="bug"))
     review.findings.sort(key=lambda found: (found.suppressed, found.verdict != "breaks", not found.likely_breaks))
+
+
+@contextmanager
+def _failure_as_gap(review: Review, path: str, subject: str) -> Iterator[None]:
+    """Let the rest of the review stand. No such gap fails a gate, since an index is not the author's to mend."""
+    try:
+        yield
+    except UncheckedError as error:
+        review.gaps.append(Gap(path, f"{subject} not checked: {error.reason}", error.routine, error.cause))
+    except ManifestError as error:
+        if all(gap.path != error.path for gap in review.gaps):
+            reason = "it cannot be parsed, so upgrades were not checked"
+            review.gaps.append(Gap(error.path, reason, routine=True, cause="syntax-error"))
+    except ReviewbotError:
+        raise
+    except Exception as error:
+        reason = f"{subject} not checked, because of a bug in reviewbot ({type(error).__name__})"
+        review.gaps.append(Gap(path, reason, cause="bug"))

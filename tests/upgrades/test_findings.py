@@ -92,7 +92,9 @@ def test_arguments_members_and_subclasses_follow_the_usual_rules(python):
 
 
 def test_a_changed_default_concerns_only_the_call_that_relies_on_it(python):
-    review = python("def get(wait=5): ...", "def get(wait=None): ...", "import lib\nlib.get()\nlib.get(wait=1)")
+    review = python(
+        "def get(wait=5, key=None): ...", "def get(wait=None, key=UNSET): ...", "import lib\nlib.get()\nlib.get(wait=1)"
+    )
     assert said(review) == [("app.py", 2, "affected", "default-changed")]
     assert worth_a_comment(review)
 
@@ -152,6 +154,12 @@ def test_a_file_that_the_repository_never_reaches_may_supply_the_name(python):
     new = {"lib/__init__.py": "", "lib/setup.py": "import lib\nlib.hook = print"}
     review = python("def hook(): ...", new, "import lib\nlib.hook()")
     assert "breaks" not in [finding.verdict for finding in review.findings]
+
+
+def test_a_name_that_another_package_may_now_supply_is_a_gap(python):
+    review = python("def run(): ...", "from core import *", "import lib\nlib.run()")
+    assert review.findings == []
+    assert review.gaps[0].reason.endswith("from another package): `run`")
 
 
 def test_a_change_that_mends_its_code_with_the_upgrade_is_clean(index, upgrade):
