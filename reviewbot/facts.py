@@ -44,6 +44,11 @@ class Space:
     MACRO: Final = 8
     INJECTED: Final = 16
     """What a framework passes by name, such as a test's fixture."""
+    QUERY: Final = 32
+    """The look-up is for a field of a database model, as a query names it. Only a field that its type declares with a
+    value counts."""
+    QUOTED: Final = 64
+    """The look-up is for a member that a string or a keyword names. On an unknown owner, little is guessed."""
     MEMBER: Final = VALUE | METHOD
     ANY: Final = 31
 
@@ -248,6 +253,18 @@ class KeySpace(_Record, frozen=True):  # type: ignore[misc]  # msgspec allows it
     """What a `PARAMETER` cannot hold."""
     doubt: str = ""
     """Why a key that the repository no longer provides may still work. Empty if it cannot."""
+    folders: tuple[str, ...] = ()
+    """Its providers are whole files, each named by its path below a folder of one of these names."""
+    suffix: str = ""
+    """What such a name leaves out."""
+    is_scoped: bool = False
+    """A key is seen only in the files that its provider's `group` names, and in those that they mount. With no group,
+    it is seen in every file that has no other. `words` are needed only for providers that do not spell the key."""
+
+    @property
+    def has_prefixes(self) -> bool:
+        """Return whether one file can change the names of another's keys."""
+        return bool(self.words) and not self.folders and not self.is_scoped
 
     @property
     def label(self) -> str:
@@ -264,6 +281,10 @@ class Key(_Expression, tag=17, frozen=True):  # type: ignore[misc]
     """Such as an HTTP method. An empty one matches any."""
     word: str = ""
     """An identifier that every use holds, where that is not the last of `name`."""
+    folder: str = ""
+    """Of a use: a folder in which its provider must lie."""
+    doubt: str = ""
+    """Of a use: why it may work with no provider."""
 
 
 Expression = (
@@ -358,6 +379,12 @@ class Flag:
     """A class that itself asks the interpreter not to construct it, or a subclass, while a member is abstract."""
     TASK: Final = 1 << 26
     """A function that a queue can call. The queue fills any receiver."""
+    EXTENSIBLE: Final = 1 << 32
+    """A prelude's type whose subtypes gain members from extensions, in a language that has none of its own."""
+    STORED: Final = 1 << 33
+    """A field that is kept in a database, or a class that has a table."""
+    LOCAL: Final = 1 << 34
+    """It is a detail of the code around it, like a local variable, and no change of its own."""
 
 
 class Intake:
@@ -565,6 +592,9 @@ class Mount(_Record):
     """The prefix is the group's own, wherever it is mounted. There is no parent."""
     is_alias: bool = False
     """The prefix can be used in place of the group's own, and does not go before it."""
+    replaces_own: bool = False
+    is_optional: bool = False
+    """A group that is not the repository's holds no keys."""
 
 
 # ---- Sites

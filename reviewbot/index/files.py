@@ -178,6 +178,11 @@ class SnapshotFiles:
         paths += [
             path for path in self.containing(word) if self.is_generated(path) and self._is_in_family(family, path)
         ]
+        paths += [
+            path
+            for path in self.containing(word)
+            if (language := self.language(path)) and language.is_template and language.family != family
+        ]
         return {path: self.why_unread(path) or self._skipped(path) or unread_type(path) for path in sorted(paths)}
 
     def may_supply(self, names: Sequence[str]) -> bool:

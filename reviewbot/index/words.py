@@ -16,6 +16,7 @@ _KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
 _SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(byte) not in ascii_uppercase)
 _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
+_JOINT = re.compile(rb"__(?<=[^ _]__)(?=[^ _])")
 _ASCII_RUN = re.compile(r"[^ \x80-\U0010ffff]+")
 _BYTES_PER_TRANSACTION = 4 << 20
 READ_AS: Final = "~"
@@ -105,8 +106,12 @@ def _searched(name: str, source: bytes) -> bytes:
 
 
 def _words(source: bytes) -> str:
-    """Return the distinct words, in stored form. One with `$` or characters beyond ASCII also counts as its parts."""
-    words = b" ".join(set(source.translate(_STORED_FORM).split())).decode()
+    """Return the distinct words, in stored form. One with `$`, `__` or more than ASCII also counts as its parts."""
+    distinct = set(source.translate(_STORED_FORM).split())
+    joined = b" ".join(distinct)
+    if _JOINT.search(joined):
+        joined = b" ".join(distinct.union(_JOINT.sub(b" ", joined).split()))
+    words = joined.decode()
     if words.isascii() and "$" not in words:
         return words
     compound = (word for word in words.split(" ") if "$" in word or not word.isascii())

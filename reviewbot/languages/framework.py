@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from reviewbot.facts import Site
     from reviewbot.languages.builder import Builder
-    from reviewbot.languages.language import Module
+    from reviewbot.languages.language import Files, Module
     from reviewbot.languages.typescript.conventions import Conventions
 
 _Builder = TypeVar("_Builder", bound="Builder")
@@ -88,6 +88,16 @@ class Framework(Generic[_Builder]):
     def import_roots(tree: Any, folder: str) -> list[str]:
         """Return the folders that its config in `folder` puts on the import path."""
         return []
+
+    @staticmethod
+    def extenders(files: Files) -> list[str]:
+        """Return the files in which it may define an `EXTENSION`."""
+        return []
+
+    @staticmethod
+    def module(files: Files, name: str) -> Module | None:
+        """Return a module that one of its stubs imports, and that is made of the repository's files."""
+        return None
 
     @staticmethod
     def providers(modules: Any, folder: str) -> list[Module]:

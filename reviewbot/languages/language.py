@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
 
@@ -161,6 +162,18 @@ class ModuleMap(ABC):
         """Return the files that may extend a type defined in this one. None means any of the family."""
         return None
 
+    def paths_ending(self, name: str) -> list[str]:
+        """Return the files whose path is this one, or ends in a slash and this one."""
+        alike = self._by_file_name.get(name.rpartition("/")[2], ())
+        return sorted(path for path in alike if f"/{path}".endswith(f"/{name}"))
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.files.paths:
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
     def project(self, path: str) -> str:
         """Return the folder of the unit that this file is built in: its crate, Go module or package."""
         return ""
@@ -216,6 +229,8 @@ class Language:
     test_commands: Callable[[list[TestCase], Files], Iterable[Command]] | None = None
     is_code: bool = True
     """False for a language of documents."""
+    is_template: bool = False
+    """Its family's code renders it, and never names what it defines. Another family may render such a file too."""
     docstring: Pattern[str] | None = None
     """Matches a string that documents the body which it opens, with the text as its last group."""
     standard_modules: Collection[str] | None = None

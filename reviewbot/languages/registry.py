@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from importlib import import_module
@@ -28,6 +29,7 @@ _RESOLVED = (
     ("go", "go", "go"),
     ("java", "java", "java"),
     ("rust", "rust", "rs"),
+    ("template", "template", "djhtml j2 jinja jinja2"),
 )
 _SHALLOW = (
     ("bash", "tags", "sh bash"),
@@ -46,6 +48,8 @@ _SHALLOW = (
 PACKAGES: Final = {dialect: package for dialect, package, _ in _RESOLVED + _SHALLOW}
 """For each dialect, the package in `reviewbot.languages` whose `LANGUAGES` holds it."""
 SUFFIXES: Final = {suffix: dialect for dialect, _, suffixes in _RESOLVED + _SHALLOW for suffix in suffixes.split()}
+_TEMPLATE = re.compile(r"(?:^|/)(?:templates|jinja2)/.*\.(?:html?|txt|xml|json|svg|eml|tex|csv|ics)$")
+"""Files that are templates only because of their folder."""
 
 
 class Entry(NamedTuple):
@@ -82,7 +86,11 @@ class Registry:
         return {
             path: dialect
             for path in paths
-            if (dialect := _page(path, others) if path.endswith(".html") else known(path[path.rfind(".") :].lower()))
+            if (
+                dialect := dialect_of(path, others)
+                if path.endswith(".html") or _is_template(path)
+                else known(path[path.rfind(".") :].lower())
+            )
         }
 
     def language(self, dialect: str) -> Language:
@@ -142,6 +150,8 @@ def language_of(path: str) -> Language | None:
 
 def dialect_of(path: str, others: Collection[str] = ()) -> str | None:
     """Return the name of a path's built-in language, with nothing imported."""
+    if _is_template(path):
+        return (path.endswith(".html") and _page(path, others)) or "template"
     _, dot, suffix = path.rpartition(".")
     return (_page(path, others) if suffix == "html" else SUFFIXES.get(suffix.lower())) if dot else None
 
@@ -156,6 +166,10 @@ def _page(path: str, others: Collection[str]) -> str | None:
         if any(f"{folder}/{name}".lstrip("/") in others for name in ("angular.json", "project.json")):
             return "angular"
     return None
+
+
+def _is_template(path: str) -> bool:
+    return ("templates/" in path or "jinja2/" in path) and bool(_TEMPLATE.search(path))
 
 
 @cache

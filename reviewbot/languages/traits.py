@@ -168,6 +168,8 @@ class MemberTraits:
     """Any code can attach a member to an object, and a subclass may supply what its base uses."""
     absent_members_are_null: bool = False
     """Reading a member that does not exist gives null, so only using the value fails."""
+    reading_calls: bool = False
+    """Reading a method calls it."""
     skips_hidden_members: bool = False
     """A look-up skips a member that may not be used from there, and takes the next of that name."""
     private_prefix: str = ""

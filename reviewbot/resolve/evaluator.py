@@ -117,7 +117,7 @@ class Evaluator:
         return meaning if missing.is_module or missing.owner or source.traits.checks.checks_types else None
 
     def _key(self, source: Source, key: facts.Key) -> Value:
-        return self._memo.answer(("key", key), NOTHING, UNKNOWN, self._resolver.keys.value, key)
+        return self._memo.answer(("key", source, key), NOTHING, UNKNOWN, self._resolver.keys.value, source, key)
 
     def _passed(self, source: Source, passed: facts.Passed) -> Value:
         function = source.definitions[passed.definition]

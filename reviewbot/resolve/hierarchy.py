@@ -17,6 +17,7 @@ from reviewbot.resolve.values import (
     Type,
     Value,
     Variable,
+    is_known,
     options,
     substitute,
 )
@@ -173,6 +174,13 @@ def _linearise(lineages: list[Lineage]) -> list[Ancestor]:
         return list(lineages[0]) if lineages else []
     pending = [list(reversed(lineage)) for lineage in lineages if lineage]
     waiting = Counter(ancestor.definition for rest in pending for ancestor in rest[:-1] if ancestor.definition)
+    # A generic base that is reached twice takes its arguments from the last way that states them.
+    stated = {
+        ancestor.definition: ancestor
+        for lineage in lineages
+        for ancestor in lineage
+        if ancestor.arguments and not ancestor.delegation and all(is_known(value) for _, value in ancestor.arguments)
+    }
     merged: list[Ancestor] = []
     seen: set[Def] = set()
     while pending:
@@ -183,7 +191,7 @@ def _linearise(lineages: list[Lineage]) -> list[Ancestor]:
         elif following := rest[-1].definition:
             waiting[following] -= 1
         if ancestor.definition not in seen:
-            merged.append(ancestor)
+            merged.append(ancestor if ancestor.delegation else stated.get(ancestor.definition, ancestor))
         if ancestor.definition:
             seen.add(ancestor.definition)
     return merged

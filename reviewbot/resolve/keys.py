@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from reviewbot.facts import COMPUTED, NONE, PARAMETER, Key, KeySpace, Kind, Mount, Site
+from reviewbot.languages.language import Module, Origin
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.resolution import UNRESOLVED, Evidence, Resolution, Status, guessed
 from reviewbot.resolve.source import Def, Source
@@ -25,6 +28,7 @@ class Provider(NamedTuple):
     key: Key
     """With its full name, after every prefix."""
     definition: Def
+    group: int = NONE
 
 
 class _Mounts(NamedTuple):
@@ -38,43 +42,72 @@ class Keys:
         self._resolver = resolver
         self._providers: Table[Hashable, list[Provider]] = resolver.table()
         self._matches: Table[Key, list[Provider]] = resolver.table()
+        self._scopes: Table[tuple[Source, int], frozenset[str]] = resolver.table()
         self._mounts: Table[KeySpace, _Mounts] = resolver.table()
 
-    def resolve(self, key: Key) -> Resolution:
-        targets = tuple(dict.fromkeys(provider.definition for provider in self.matches(key)))
+    def resolve(self, source: Source, key: Key) -> Resolution:
+        targets = tuple(dict.fromkeys(provider.definition for provider in self.matches(source, key)))
         if not targets:
             return UNRESOLVED
         if COMPUTED in key.name and len(targets) > 1:
             return guessed(targets)
         return Resolution(Status.FOUND, targets, Evidence.KEY)
 
-    def value(self, key: Key) -> Value:
+    def value(self, source: Source, key: Key) -> Value:
         """Return what a key stands for: the `value` of a `KEY` definition, and otherwise the definition itself."""
-        resolver = self._resolver
-        values = [
-            resolver.evaluator.value(target.source, target.data.value)
-            if target.kind is Kind.KEY
-            else resolver.bindings.defined(target)
-            for target in self.resolve(key).targets
-        ]
+        values = [self._value_of(target) for target in self.resolve(source, key).targets]
         return either(values) if values else UNKNOWN
 
-    def matches(self, key: Key) -> list[Provider]:
+    def _value_of(self, target: Def) -> Value:
+        if target.kind is Kind.KEY:
+            return self._resolver.evaluator.value(target.source, target.data.value)
+        if target.kind is Kind.MODULE:
+            return ModuleValue(Module(target.path, Origin.REPOSITORY, (target.path,)), target.source.modules)
+        return self._resolver.bindings.defined(target)
+
+    def matches(self, source: Source, key: Key) -> list[Provider]:
         """Return the providers that fit a use best: those with the fewest parameters."""
         if (found := self._matches.get(key)) is None:
-            fitting = [provider for provider in self._near(key) if _fits(key, provider.key)]
+            near = self._files_named(source, key) if key.space.folders else self._near(key)
+            fitting = [provider for provider in near if _fits(key, provider.key) and _is_in(provider, key.folder)]
             fewest = min((provider.key.name.count(PARAMETER) for provider in fitting), default=0)
             found = self._matches[key] = [
                 provider for provider in fitting if COMPUTED in key.name or provider.key.name.count(PARAMETER) == fewest
             ]
-        return found
+        if not key.space.is_scoped:
+            return found
+        own = [provider for provider in found if source.path in self.scope(provider)]
+        return own or [provider for provider in found if provider.group == NONE]
 
-    def possible_provider(self, key: Key) -> Def | None:
-        """Return a definition that may provide a key, under a name that cannot be read in full."""
+    def possible_provider(self, source: Source, key: Key) -> str | None:
+        """Return a file that may provide a key, under a name that cannot be read in full."""
+        if key.space.folders and (alike := source.modules.paths_ending(key.name + key.space.suffix)):
+            return alike[0]
         for provider in self._near(key):
             if COMPUTED in provider.key.name and _pattern(provider.key).fullmatch(key.name):
-                return provider.definition
+                return provider.definition.path
         return None
+
+    def scope(self, provider: Provider) -> Collection[str]:
+        """Return the files in which a scoped key is seen, unless that is all."""
+        source, space = provider.definition.source, provider.key.space
+        if (found := self._scopes.get((source, provider.group))) is None:
+            paths = self._files(source, provider.group)
+            for path in paths:  # It grows on the way.
+                inner = self._resolver.source(path)
+                for mount in inner.mounts if inner else ():
+                    if inner and mount.space == space:
+                        paths += [further for further in self._files(inner, mount.group) if further not in paths]
+            found = self._scopes[source, provider.group] = frozenset(paths)
+        return found
+
+    def _files(self, source: Source, group: int) -> list[str]:
+        values = options(self._resolver.evaluator.value(source, group))
+        return [path for value in values if type(value) is ModuleValue for path in value.module.files]
+
+    def _files_named(self, source: Source, key: Key) -> list[Provider]:
+        files = self._resolver.sources(source.modules.paths_ending(key.name + key.space.suffix))
+        return [provider for file in files for provider in self.provided_in(file, key.space)]
 
     def providers(self, space: KeySpace, words: Iterable[str] = ()) -> list[Provider]:
         """Return a space's providers in the files that hold one of these words, or else one of the space's own."""
@@ -90,9 +123,15 @@ class Keys:
         return found
 
     def provided_in(self, source: Source, space: KeySpace | None = None) -> Iterator[Provider]:
-        for key, index, group in ((entry.key, entry.definition, entry.group) for entry in source.provided):
-            for prefix in self._prefixes(key.space, source, group) if space in (None, key.space) else ():
-                yield Provider(Key(key.space, prefix + key.name, key.variant, key.word), source.definitions[index])
+        for entry in source.provided:
+            key, definition = entry.key, source.definitions[entry.definition]
+            if space not in (None, key.space):
+                continue
+            if key.space.folders:
+                names = _names_by_path(key.space, source.path)
+            else:
+                names = [prefix + key.name for prefix in self._prefixes(key.space, source, entry.group)]
+            yield from (Provider(replace(key, name=name), definition, entry.group) for name in names)
 
     def candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:
         """Yield the sites that may use a key that a definition provides."""
@@ -109,7 +148,9 @@ class Keys:
                     yield source, site
 
     def _near(self, key: Key) -> list[Provider]:
-        return self.providers(key.space, () if key.space.words else [_search_word(key)])
+        space = key.space
+        spelled = self.providers(space, [_search_word(key)]) if space.is_scoped or not space.words else []
+        return spelled + self.providers(space) if space.words else spelled
 
     def _holding(self, words: Iterable[str]) -> list[Source]:
         files = self._resolver.files
@@ -137,12 +178,12 @@ class Keys:
     def _mounts_of(self, space: KeySpace) -> _Mounts:
         if (found := self._mounts.get(space)) is None:
             found = _Mounts({}, [])
-            for source in self._holding(space.words):
+            for source in () if space.is_scoped else self._holding(space.words):
                 for mount in (mount for mount in source.mounts if mount.space == space):
                     identities = self._identities(source, mount.group)
                     for identity in identities:
                         found.by_group.setdefault(identity, []).append((source, mount))
-                    if not identities and not mount.is_own:
+                    if not (identities or mount.is_own or mount.is_optional):
                         found.unread.append((source, mount))
             self._mounts[space] = found
         return found
@@ -154,10 +195,23 @@ class Keys:
         meaning = self._resolver.evaluator.meaning(source, group, narrowed=False)
         variables = [(hit.source.path, hit.bindings[0].scope, hit.bindings[0].name) for hit in meaning.hits]
         values = [option for value in meaning.values for option in options(value)]
-        return [*variables, *(path for value in values if type(value) is ModuleValue for path in value.module.files)]
+        modules = [value.module for value in values if type(value) is ModuleValue]
+        own = [module for module in modules if module.origin is Origin.REPOSITORY]
+        return [*variables, *(path for module in own for path in module.files or [module.key])]
+
+
+def _names_by_path(space: KeySpace, path: str) -> list[str]:
+    steps = path.removesuffix(space.suffix).split("/")
+    return ["/".join(steps[at + 1 :]) for at, step in enumerate(steps[:-1]) if step in space.folders]
+
+
+def _is_in(provider: Provider, folder: str) -> bool:
+    return not folder or f"/{folder}/" in f"/{provider.definition.path}"
 
 
 def _joined(mount: Mount, own: list[str]) -> list[str]:
+    if mount.replaces_own:
+        return [mount.prefix]
     return [mount.prefix, *filter(None, own)] if mount.is_alias else [mount.prefix + prefix for prefix in own]
 
 
@@ -172,12 +226,14 @@ def _fits(used: Key, provided: Key) -> bool:
     if PARAMETER in provided.name and _pattern(provided).fullmatch(used.name):
         return bool(_search_word(provided))
     is_like = COMPUTED in used.name and _pattern(used).fullmatch(provided.name)
-    return bool(is_like) and _search_word(provided) in _WORD.findall(used.name)
+    return bool(is_like) and {*_WORD.findall(_search_word(provided))} <= {*_WORD.findall(used.name)}
 
 
 def _search_word(key: Key) -> str:
-    """Return a word that every use spells. A prefix may be added for it elsewhere, so it is the last."""
-    return key.word or "".join(_WORD.findall(key.name)[-1:])
+    """Return words that every use spells. A prefix may be added for it elsewhere, so they are the last segment's."""
+    segments = key.name.split(key.space.separator) if key.space.separator else [key.name]
+    pieces = [piece for segment in segments for piece in _HOLE.split(segment) if _WORD.search(piece)]
+    return key.word or "".join(pieces[-1:])
 
 
 @lru_cache(maxsize=4096)

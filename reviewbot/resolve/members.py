@@ -177,6 +177,7 @@ class Members:
             return (
                 self._from_foreign_extensions(lineage, of, receiver, through, name, space)
                 or self._from_augmentations(lineage, of, name, space)
+                or self._from_attachments(lineage, of, through, name, space)
                 or _absent(lineage, of, name)
             )
         position, hit = first
@@ -253,6 +254,31 @@ class Members:
                         return UNKNOWN_MEANING
         return None
 
+    def _from_attachments(self, lineage: Lineage, of: Def, through: Value, name: str, space: int) -> Meaning | None:
+        """Return a member that an extension gives to a subtype of an `EXTENSIBLE` type, as a reverse relation does."""
+        if not any(holder and holder.has(Flag.EXTENSIBLE) for holder, *_ in lineage):
+            return None
+        none: dict[str, list[Def]] = {}
+        by_name = self._resolver.memo.answer(("attached", of.source.modules), none, none, self._attachments, of.source)
+        types = {ancestor.definition for ancestor in lineage}
+        hits = [
+            Hit(extension.source, bindings, (), through)
+            for extension in by_name.get(name, ())
+            if (bindings := own_members(extension, name, space))
+            and self._hierarchy.type_of(extension) in types - {None}
+        ]
+        if hits:
+            return Meaning(tuple(hits))
+        return UNKNOWN_MEANING if of.source.in_prelude else None
+
+    def _attachments(self, like: Source) -> dict[str, list[Def]]:
+        found: dict[str, list[Def]] = {}
+        for source in self._resolver.sources(like.modules.extenders("") or ()):
+            for extension in source.extensions:
+                for name in extension.members:
+                    found.setdefault(name, []).append(extension)
+        return found
+
     def _extends_anything(self, of: Def) -> bool:
         return of.source.modules.extenders(of.path) is None
 
@@ -292,6 +318,8 @@ def own_members(holder: Def, name: str, space: int) -> Items[Binding]:
         for binding in in_space(bindings, space)
         if binding.binder is not Binder.NARROWING and not is_type_parameter(source, binding)
     ]
+    if space & Space.QUERY:
+        return [binding for binding in seen if _is_declared_field(source, binding)]
     if len(seen) < 2:
         return seen
     defined = [binding for binding in seen if binding.binder is Binder.DEFINITION]
@@ -300,6 +328,11 @@ def own_members(holder: Def, name: str, space: int) -> Items[Binding]:
     if any(source.definitions[binding.definition].kind is Kind.PROPERTY for binding in defined):
         return defined
     return reaching(source, seen, LAST)
+
+
+def _is_declared_field(source: Source, binding: Binding) -> bool:
+    data = None if binding.definition == NONE else source.definitions[binding.definition].data
+    return data is not None and data.kind is Kind.FIELD and data.body_start < data.end
 
 
 def _absent(lineage: Lineage, of: Def, name: str) -> Meaning:

@@ -26,7 +26,8 @@ class Search:
 
     def named(self, name: str, like: Source) -> list[Def]:
         """Return the symbols of this name in a file's family."""
-        sources = self._resolver.sources_containing(name, like)
+        holders = self._resolver.sources_containing(name, like)
+        sources = (source for source in holders if not source.language.is_template)
         return [found for source in sources for found in source.symbols.get(name, ()) if found.kind is not Kind.KEY]
 
     def candidates(self, definition: Def) -> list[tuple[Source, Site]]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from reviewbot.facts import NONE, Argument, Call, Demand, Flag, Key, Kind, Member, Name, Site, Space
+from reviewbot.facts import NONE, Argument, Call, Demand, Flag, Key, KeySpace, Kind, Member, Name, Site, Space
 from reviewbot.languages.bodies import Part
 from reviewbot.languages.language import Origin
 from reviewbot.resolve import bounds, demands, dispatch, obligations, records
@@ -116,9 +116,18 @@ class Semantics:
         hidden = self._resolver.fitting.hidden(*usage)
         return hidden[0] if hidden else None
 
-    def possible_provider(self, key: Key) -> Def | None:
-        """Return a definition that may provide a key, under a name that cannot be read in full."""
-        return self._resolver.keys.possible_provider(key)
+    def possible_provider(self, source: Source, key: Key) -> str | None:
+        """Return a file that may provide a key, under a name that cannot be read in full."""
+        return self._resolver.keys.possible_provider(source, key)
+
+    def keys_passed(self, holder: Def, space: KeySpace, receiver: Source) -> list[str]:
+        """Return the names of the scoped keys that the code in a definition passes to a file."""
+        keys = self._resolver.keys
+        return [
+            provider.key.name
+            for provider in keys.provided_in(holder.source, space)
+            if holder in provider.definition.outward() and receiver.path in keys.scope(provider)
+        ]
 
     # ---- Expressions
 

@@ -44,7 +44,7 @@ class Sites:
         if subject == NONE:
             return UNRESOLVED
         if type(key := source.expressions[site.expression]) is Key:
-            return self._resolver.keys.resolve(key)
+            return self._resolver.keys.resolve(source, key)
         meaning = self._evaluator.meaning(source, subject, narrowed=False)
         if role is _IMPORT:
             return self._resolve_import(source, subject, meaning)
@@ -261,6 +261,9 @@ class Sites:
         is_bare = type(expression) is Name
         if not isinstance(expression, (Name, Member)) or (is_bare and not source.traits.names.guess_names):
             return UNRESOLVED
+        if expression.space & Space.QUOTED:
+            is_query = expression.space & Space.QUERY and role is Role.REFERENCE
+            return self._guess_stored(source, expression.name) if is_query else UNRESOLVED
         if expression.name in source.traits.members.constructors:
             return UNRESOLVED  # Nearly every type has one, so the name says nothing.
         if type(expression) is Member and self._is_inherited_by_test(source, expression.owner):
@@ -282,6 +285,12 @@ class Sites:
             return False
         meaning = self._evaluator.meaning(source, receiver)
         return meaning.external and not meaning.hits
+
+    def _guess_stored(self, source: Source, name: str) -> Resolution:
+        """Return the field that a query on an unknown model may name, if only one model has such a field."""
+        named = self._resolver.search.named(name, source)
+        fields = tuple(field for field in named if field.kind is Kind.FIELD and field.has(Flag.STORED))
+        return guessed(fields) if len(fields) == 1 else UNRESOLVED
 
     def _namesakes(self, source: Source, name: str, is_called: bool, is_bare: bool) -> tuple[Def, ...]:
         traits = source.traits

@@ -113,7 +113,8 @@ class Def:
     def qualified_name(self) -> str:
         if not self._qualified_name and self.kind is Kind.KEY:
             spaces = (entry.key.space.name for entry in self.source.facts.provided if entry.definition == self.index)
-            self._qualified_name = f"{next(spaces, 'key').replace(' ', '-')}:{self.name}"
+            around = f"{self.parent.symbol.qualified_name}." if self.parent and self.parent.symbol.index else ""
+            self._qualified_name = f"{around}{next(spaces, 'key').replace(' ', '-')}:{self.name}"
         if not self._qualified_name:
             outer = self.parent
             while outer and not outer.name:

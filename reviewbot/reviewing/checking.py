@@ -133,7 +133,8 @@ class Checker:
     def _declaration_claims(self, edit: Edit) -> Iterator[Claim]:
         """Yield the faults in declarations. A type's own is left out where one of its members already breaks."""
         comparison, edited = self._comparison, edit.definition
-        if not edit.alters_use or not edited.source.traits.checks.proves_breaks or edited.is_test:
+        may_break = edit.alters_use or edited.has(Flag.STORED)
+        if not may_break or not edited.source.traits.checks.proves_breaks or edited.is_test:
             return
         found = [entry for rule in break_rules() for entry in rule.check_declarations(comparison, edit)]
         explained = {declaration.holder for declaration, fault in found if declaration.name and not fault.doubt}

@@ -92,7 +92,7 @@ def test_lost_key_breaks_its_uses():
         app.serve("/map", None)
         #- page.ts
         import { visit } from "web"
-        visit("/hours")  // breaks [missing-key]: uses the route `/hours`, which no longer exists
+        visit("/hours")  // breaks [lost-key]: uses the route `/hours`, which no longer exists
         visit("/map")    // nothing
         visit("/other")  // unresolved
     """)
@@ -110,7 +110,7 @@ def test_new_prefix_breaks_the_uses_of_keys_in_another_file():
         + app.attach("/people", router)
         #- page.ts
         import { visit } from "web"
-        visit("/users/me")  // breaks [missing-key]
+        visit("/users/me")  // breaks [lost-key]
     """)
 
 
@@ -123,7 +123,7 @@ def test_provider_that_cannot_be_read_leaves_a_lost_key_unproved(other):
         - app.serve("/hours", None)
         #- page.ts
         import * as web from "web"
-        web.visit("/hours")  // likely [missing-key]: provides some whose names cannot be read
+        web.visit("/hours")  // likely [lost-key]: may provide it under a name that cannot be read
     """)
 
 

@@ -99,8 +99,9 @@ class MemoryFiles:
         return {}
 
     def containing(self, word):
-        pattern = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
-        return [path for path in self.sources if pattern.search(self._searched(path))]
+        parts = re.findall(r"[\w$]+", word) or [word]
+        patterns = [re.compile(rf"(?:(?<![\w$])|\w__){re.escape(part)}(?:(?![\w$])|__\w)") for part in parts]
+        return [path for path in self.sources if all(pattern.search(self._searched(path)) for pattern in patterns)]
 
     def _searched(self, path):
         searched_text = language_of(path).searched_text

@@ -38,7 +38,7 @@ def define_class(state: State, whole: Node, node: Node, decorators: Decorators) 
     definition = state.definitions[index]
     definition.signature = state.header(node, block)
     definition.scope = state.new_scope(ScopeKind.TYPE, index)
-    definition.flags |= decorators.flags & Flag.CLOSED
+    definition.flags |= decorators.flags & (Flag.CLOSED | Flag.EXTENSIBLE)
     if state.frame.until != END:
         definition.flags |= Flag.CONDITIONAL
     outer = state.owner, state.type_parameters

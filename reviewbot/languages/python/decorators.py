@@ -20,6 +20,7 @@ _FLAGS: Final = {
     "typing.overload": Flag.OVERLOAD,
     "typing.override": Flag.OVERRIDE,
     "__closed": Flag.CLOSED,  # The prelude's mark for a type whose members it lists in full.
+    "__extensible": Flag.EXTENSIBLE,
 }
 _WITHOUT_EFFECT: Final = (
     "typing.", "unittest.skip", "unittest.expectedFailure", "functools.total_ordering",

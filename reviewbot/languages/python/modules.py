@@ -54,7 +54,8 @@ class PythonModules(ModuleMap):
 
     def resolve(self, importer: str, specifier: str) -> Module:
         if importer.startswith(PRELUDE):
-            return self.outside(specifier)
+            made = (framework.module(self.files, specifier) for framework in self.frameworks)
+            return next(filter(None, made), None) or self.outside(specifier)
         key = dirname(importer), specifier
         if (module := self._resolved.get(key)) is None:
             find = self._relative if specifier.startswith(".") else self.absolute
@@ -120,6 +121,9 @@ class PythonModules(ModuleMap):
         from reviewbot.languages.python.writing import PythonWriter
 
         return PythonWriter(self, path)
+
+    def extenders(self, path: str) -> Collection[str]:
+        return {found for framework in self.frameworks for found in framework.extenders(self.files)}
 
     def project(self, path: str) -> str:
         return next((folder for folder in ancestors(dirname(path)) if folder in self.tree.projects), "")

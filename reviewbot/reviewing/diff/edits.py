@@ -20,7 +20,14 @@ FUNCTIONS = CALLABLES | {Kind.PROPERTY}
 CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
 VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
 _INCIDENTAL_FLAGS = (
-    Flag.DAMAGED | Flag.TEST | Flag.CONDITIONAL | Flag.OPEN | Flag.CLOSED | Flag.OVERRIDE | Flag.TYPE_CHECK_ONLY
+    Flag.STORED
+    | Flag.DAMAGED
+    | Flag.TEST
+    | Flag.CONDITIONAL
+    | Flag.OPEN
+    | Flag.CLOSED
+    | Flag.OVERRIDE
+    | Flag.TYPE_CHECK_ONLY
 )
 
 
@@ -152,7 +159,7 @@ def are_functions(before: Def, after: Def) -> bool:
 
 
 def is_local(definition: Def) -> bool:
-    return outermost_function(definition) is not definition
+    return outermost_function(definition) is not definition or definition.has(Flag.LOCAL)
 
 
 def outermost_function(definition: Def) -> Def:

@@ -4,10 +4,10 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from reviewbot.facts import Flag, Kind, Member, Role, Super, Use
+from reviewbot.facts import NONE, Flag, Key, Kind, Member, Role, Space, Super, Use
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
-from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Semantics, Source, Status, Usage, doubt
 from reviewbot.reviewing.diff.edits import outermost_function
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
@@ -95,9 +95,18 @@ def lost_target(change: SiteChange) -> Def | None:
     edit, old, new = change.edit, change.then.resolution, change.now.resolution
     if not edit.before or edit.before not in old.targets or not edit.removes_old_name or new.status is Status.FOUND:
         return None
+    if _is_member_of_lost_key(change):
+        return None
     if old.status is Status.GUESSED:
         return None if edit.after in new.targets or new.status is Status.EXTERNAL else edit.before
     return None if keeps_target(change) or reaches_other_code(change) else edit.before
+
+
+def _is_member_of_lost_key(change: SiteChange) -> bool:
+    """Return whether the site's owner is a key that names nothing, which is a finding of its own."""
+    source, member = change.now.source, change.now.subject
+    owner = source.expressions[member.owner] if type(member) is Member and member.owner != NONE else None
+    return type(owner) is Key and change.comparison.new.receiver(change.now) is UNKNOWN
 
 
 def keeps_target(change: SiteChange) -> bool:
@@ -116,6 +125,12 @@ def reaches_other_code(change: SiteChange) -> bool:
     source, site, resolution = change.now
     meaning = change.comparison.new.meaning(source, source.subject(site))
     return meaning.is_found or (meaning.imported and resolution.status is Status.EXTERNAL)
+
+
+def run_time_field(code: Semantics, like: Source, name: str) -> Usage | None:
+    """Return a site that gives some model or query a field of this name, as an annotation does."""
+    writes = code.usages_named(name, like, [Role.WRITE])
+    return next((write for write in writes if getattr(write.subject, "space", 0) & Space.QUERY), None)
 
 
 def _is_attached(code: Semantics, usage: Usage, name: str) -> bool:
@@ -141,7 +156,9 @@ def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
     Such a receiver is seldom a module, and any object may have a field. Where types are declared, it is mostly a
     library's, unless the file names the type.
     """
-    user = change.now.source
+    user, member = change.now.source, change.now.subject
+    if type(member) is Member and member.space & Space.QUERY:
+        return not run_time_field(change.comparison.new, user, member.name)
     if not gone.holder or gone.kind is Kind.FIELD:
         return False
     if user.traits.checks.checks_types and gone.holder.name not in user.sites:
@@ -159,6 +176,8 @@ def _has_another_receiver(change: SiteChange) -> bool:
 def _is_needed(change: SiteChange, gone: Def) -> bool:
     """Return whether the site needs a removed definition, and nothing suggests that its name still works."""
     now, pairing = change.now, change.comparison.pairing
+    if gone.has(Flag.STORED) and gone.holder and not now.site.guarded:
+        return not _went_with_its_type(pairing, gone)  # What is assigned to it is no longer saved.
     if not now.source.traits.checks.proves_breaks or now.site.guarded or now.site.role is Role.WRITE or now.has_spread:
         return False
     return not _went_with_its_type(pairing, gone) and not _may_be_supplied(pairing, gone)

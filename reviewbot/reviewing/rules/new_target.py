@@ -1,6 +1,6 @@
 from typing import Self
 
-from reviewbot.facts import Kind, Role
+from reviewbot.facts import Key, Kind, Role
 from reviewbot.resolve.semantics import Def, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.minor import is_redundant_removal
@@ -25,6 +25,8 @@ class NewTarget(BehaviourRule, frozen=True):
             return None
         if is_redundant_removal(change.comparison, edit):
             return None
+        if type(now.subject) is Key:
+            return None  # Its name is all that a key promises.
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
             return None if is_own_import else cls(old.targets[0], new.targets[0])

@@ -1,6 +1,6 @@
 from typing import Self
 
-from reviewbot.facts import Kind, Role, Use
+from reviewbot.facts import Kind, Member, Role, Space, Use
 from reviewbot.resolve.semantics import Def, Semantics, Usage, doubt, handling
 from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.spelling import label
@@ -20,9 +20,10 @@ class NowAMethod(BreakRule, frozen=True):
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
         """Find a read of a method. It may be handed on uncalled, so only what is done with it at once is proof."""
-        if target.kind is not Kind.METHOD:
-            return None
         source, site, _ = usage
+        is_quoted = type(usage.subject) is Member and usage.subject.space & Space.QUOTED
+        if target.kind is not Kind.METHOD or source.traits.members.reading_calls or is_quoted:
+            return None
         handled = handling(source, site)
         suits_functions = any(name.startswith("__") or name in ("bind", "call", "apply") for name in handled.members)
         is_harmless = source.traits.members.absent_members_are_null and not handled.called

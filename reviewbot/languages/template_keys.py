@@ -1,0 +1,19 @@
+"""The sorts of key that join Django's and Jinja's templates to Python code."""
+
+from typing import Final
+
+from reviewbot.facts import KeySpace
+
+_LOADED = "a library that the template loads may have one"
+
+TEMPLATES: Final = KeySpace("template", ("INSTALLED_APPS",), folders=("templates", "jinja2"))
+VARIABLES: Final = KeySpace("template variable", ("ListView", "DetailView", "UpdateView", "DeleteView"), is_scoped=True)
+LIBRARIES: Final = KeySpace("tag library", folders=("templatetags",), suffix=".py", doubt="an app may install one")
+FILTERS: Final = KeySpace("template filter", doubt=_LOADED)
+TAGS: Final = KeySpace("template tag", doubt=_LOADED)
+ROUTE_NAMES: Final = KeySpace(
+    "route name",
+    ("urlpatterns", "django.urls.path", "django.urls.re_path", "rest_framework.action", "rest_framework.queryset",
+     "rest_framework.routers", "router.register"),
+    separator=":",
+)  # fmt: skip

@@ -1,0 +1,49 @@
+from typing import Self
+
+from reviewbot.facts import COMPUTED, NONE, Key
+from reviewbot.resolve.semantics import Def, Doubt, Odds
+from reviewbot.reviewing.rule import BreakRule, SiteChange
+from reviewbot.reviewing.spelling import label
+
+
+class LostVariable(BreakRule, frozen=True):
+    """Reads a template variable that a view or a context processor no longer passes.
+
+    It is at most `likely_breaks`, since a template reads a missing variable as nothing.
+    """
+
+    name = "lost-variable"
+
+    variable: str
+    passer: Def
+
+    @classmethod
+    def check_change(cls, change: SiteChange) -> Self | None:
+        key = change.now.subject
+        if type(key) is not Key or not key.space.is_scoped:
+            return None
+        faults = [fault for old in change.then.resolution.targets if (fault := cls._for_provider(change, key, old))]
+        return min(faults, key=lambda fault: not fault.doubt or fault.doubt.odds is not Odds.LIKELY, default=None)
+
+    @classmethod
+    def _for_provider(cls, change: SiteChange, key: Key, old: Def) -> Self | None:
+        """Return the fault if the code that held a provider still renders the template, and passes no such key."""
+        passer = next(outer for outer in old.outward() if outer.data.parent <= 0 and outer is not old)
+        others = change.now.resolution.targets
+        if _is_for_all(old):
+            return None if others else cls(key.name, passer, doubt=Doubt(""))
+        later = change.comparison.pairing.in_head(passer)
+        passed = change.comparison.new.keys_passed(later, key.space, change.now.source) if later else []
+        if not later or not passed or key.name in passed or any(map(_is_for_all, others)):
+            return None
+        if COMPUTED in passed or later.source.language.is_template:
+            why = Doubt("it is passed more than can be read", odds=Odds.POSSIBLE)
+            return None if others else cls(key.name, later, doubt=why)
+        return cls(key.name, later, doubt=Doubt(""))
+
+    def explain(self) -> str:
+        return f"reads `{self.variable}`, which {label(self.passer)} no longer passes"
+
+
+def _is_for_all(provider: Def) -> bool:
+    return any(entry.definition == provider.index and entry.group == NONE for entry in provider.source.provided)
