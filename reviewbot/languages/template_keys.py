@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from reviewbot.facts import KeySpace
+from reviewbot.facts import Key, KeySpace
 
 _LOADED = "a library that the template loads may have one"
 
@@ -17,3 +17,9 @@ ROUTE_NAMES: Final = KeySpace(
      "rest_framework.routers", "router.register"),
     separator=":",
 )  # fmt: skip
+_LIBRARY_FOLDERS = ("admin/", "registration/", "django/", "rest_framework/", "account/", "socialaccount/")
+
+
+def template_key(name: str, doubt: str = "") -> Key:
+    """Return the key of a template's name. In a library's folder, the repository's file may be only an override."""
+    return Key(TEMPLATES, name, doubt="it may be found elsewhere" if name.startswith(_LIBRARY_FOLDERS) else doubt)

@@ -65,6 +65,14 @@ def test_same_word_is_not_the_field(query):
     check_review(f"{RENAMED}{query}  # nothing\n")
 
 
+def test_new_code_may_name_what_a_library_provides():
+    check_review(f"""{RENAMED}
++ from django.urls import reverse
++ Pen.objects.filter(zoo__range=(1, 2))
++ reverse("account_login")
+""")
+
+
 def test_annotation_may_take_the_place_of_a_field():
     check_review(f"{RENAMED}Pen.objects.annotate(fed_at=F('last_meal')).order_by('fed_at')  # affected: at run time\n")
 
@@ -251,7 +259,7 @@ def test_changed_model_needs_a_migration(edit):
     "edit",
     [
         "+     DEPTH = 3",
-        "-     label = models.CharField(max_length=9)\n+     label = models.CharField(max_length=LONGEST)",
+        "-     label = models.CharField(max_length=9)\n+     label = models.CharField(max_length=2 * size)",
         "+ class Named(models.Model):\n+     name = models.TextField()\n+     class Meta:\n+         abstract = True",
         "+     depth = models.IntegerField()\n#- zoo/migrations/0002_depth.py\n"
         "+ class Migration:\n+     operations = [('pen', 'depth')]",

@@ -87,7 +87,7 @@ def test_lost_variable_and_member_are_likely_breaks():
     [
         ("return render(request, 'pen.html', dict(count=2))", "nothing"),
         ("return render(request, 'other.html', {})", "nothing"),
-        ("return render(request, 'pen.html', build())", "affected [lost-variable]"),
+        ("return render(request, 'pen.html', request.build())", "affected [lost-variable]"),
         ("return render(request, 'pen.html')", "likely [lost-variable]"),
         ("return render(request, 'pen.html')\n+ def counts(request): return {'count': 2}", "nothing"),
     ],

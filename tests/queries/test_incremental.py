@@ -75,6 +75,29 @@ EDITS = {
         },
         {"src/e.rs": "impl crate::S { pub fn run(&self) {} }\n"},
     ),
+    "a route's namespace": (
+        {
+            "urls.py": "from django.urls import path\nurlpatterns = [path('', print, name='map')]\n",
+            "templates/a.html": "{% url 'zoo:map' %}",
+        },
+        {"urls.py": "from django.urls import path\nurlpatterns = [path('', print, name='map')]\napp_name = 'zoo'\n"},
+    ),
+    "a template that is included": (
+        {
+            "k.py": TWO,
+            "v.py": "import k\nfrom flask import render_template\nrender_template('a.html', item=k.A())\n",
+            "templates/a.html": "{% include 'b.html' %}",
+            "templates/c.html": "{{ item.run }}",
+        },
+        {"templates/b.html": "{% include 'c.html' %}"},
+    ),
+    "a reverse relation": (
+        {
+            "m.py": "from django.db import models\nclass Zoo(models.Model): ...\n",
+            "u.py": "from m import Zoo\nZoo().pen_set\n",
+        },
+        {"p.py": "from django.db.models import *\nimport m\nclass Pen(Model):\n    z = ForeignKey(m.Zoo)\n"},
+    ),
     "a name that a document awaits": (
         {"a.py": "", "d.md": "Use `load_config`.\n"},
         {"a.py": "def load_config(): ...\n"},

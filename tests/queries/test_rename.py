@@ -7,6 +7,14 @@ import pytest
 from tests.queries.shop import ask, refusal, text
 
 LANGUAGES = {
+    "a route's name": (
+        {
+            "urls.py": "from django.urls import path\napp_name = 'z'\nurlpatterns = [path('', print, name='OLD')]\n",
+            "a.py": "from django.urls import reverse\nreverse('z:OLD')\n",
+            "templates/a.html": "{% url 'z:OLD' %}\n",
+        },
+        "old",
+    ),
     "an alias stays": (
         {
             "a.py": "def OLD(): ...\n",
@@ -208,3 +216,11 @@ def test_a_failure_at_the_last_file_puts_the_others_back(shop, monkeypatch):
     monkeypatch.setattr(Path, "replace", failing)
     assert "Nothing was changed" in refusal(shop, "rename", "charge_card", "bill", "--apply")
     assert shop.git("status", "--porcelain") == ""
+
+
+def test_a_models_field_is_renamed_in_lookups_and_needs_force(repo):
+    model = "from django.db import models\nclass Pen(models.Model):\n    size = models.IntegerField()\n"
+    repo.commit({"m.py": model, "u.py": "from m import Pen\nPen.objects.filter(size__gt=1).order_by('-size')\n"})
+    assert "needs a migration" in refusal(repo, "rename", "Pen.size", "area", "--apply")
+    text(repo, "rename", "Pen.size", "area", "--apply", "--force")
+    assert "filter(area__gt=1).order_by('-area')" in (repo.path / "u.py").read_text()

@@ -16,7 +16,7 @@ _TESTS = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).par
 def test_a_rule_has_a_file_of_its_name_a_text_and_a_test(rule):
     assert rule.__module__ == f"{rules.__name__}.{rule.name.replace('-', '_')}"
     assert vars(rule)["__doc__"] and len(manual_text(rule)) in (1, 2)
-    assert re.search(rf"(?:breaks|affected) \[{rule.name}\]", _TESTS)
+    assert re.search(rf"(?:breaks|likely|affected) \[{rule.name}\]", _TESTS)
 
 
 def test_rules_reach_the_resolver_only_through_its_front():

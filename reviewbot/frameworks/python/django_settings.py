@@ -14,8 +14,6 @@ from reviewbot.languages.template_keys import TEMPLATES
 
 _MODULE = "_django_settings"
 _DECLARES_APPS = re.compile(r"^INSTALLED_APPS\b", re.MULTILINE)
-_OTHER_FOLDERS = {"admin": "registration", "allauth": "account", "forms": "django"}
-"""Where an app keeps templates under a name that is not its own."""
 _DEFAULTS = """
     ABSOLUTE_URL_OVERRIDES ADMINS ALLOWED_HOSTS APPEND_SLASH AUTHENTICATION_BACKENDS AUTH_PASSWORD_VALIDATORS
     AUTH_USER_MODEL CACHES CACHE_MIDDLEWARE_ALIAS CACHE_MIDDLEWARE_KEY_PREFIX CACHE_MIDDLEWARE_SECONDS
@@ -77,6 +75,6 @@ class DjangoSettings(Framework[State]):
         for name, value in syntax.assignments(state, state.root):
             for app, _ in syntax.strings(state, value) if name.endswith("_APPS") else ():
                 steps = app.partition(".apps.")[0].split(".")
-                folders = {*steps, "".join(steps), *(_OTHER_FOLDERS[step] for step in steps if step in _OTHER_FOLDERS)}
+                folders = {*steps, "".join(steps)}
                 for folder in sorted(folders):
                     state.mount(Mount(TEMPLATES, f"{folder}/", state.add(ModuleRef(steps[0]))))

@@ -10,7 +10,7 @@ from reviewbot.languages.framework import Framework
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.decorators import decorator_nodes, decorator_origin
 from reviewbot.languages.python.state import State, unwrapped
-from reviewbot.languages.template_keys import TEMPLATES, VARIABLES
+from reviewbot.languages.template_keys import VARIABLES, template_key
 
 _TEMPLATE_NAME = re.compile(r"[\w./-]+\.(?:html?|txt|xml|json|svg|eml|tex|csv|ics|j2|jinja2?)")
 _LOADERS = frozenset({"get_template", "get_or_select_template"})
@@ -115,7 +115,7 @@ class TemplateContext(Framework[State]):
             for text, at in syntax.strings(state, value):
                 if at.id not in self._named and _TEMPLATE_NAME.fullmatch(text):
                     is_one_of_many = value.type in syntax.SEQUENCES
-                    key = Key(TEMPLATES, text, doubt="another in its list may serve" if is_one_of_many else doubt)
+                    key = template_key(text, "another in its list may serve" if is_one_of_many else doubt)
                     self._named[at.id] = state.uses(key, at).expression
                 found += [self._named[at.id]] if at.id in self._named else []
         return state.union(found)

@@ -10,7 +10,7 @@ from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.template import built_in
 from reviewbot.languages.template.expressions import Expressions
 from reviewbot.languages.template.tokens import Token, tags
-from reviewbot.languages.template_keys import LIBRARIES, ROUTE_NAMES, TAGS, TEMPLATES, VARIABLES
+from reviewbot.languages.template_keys import LIBRARIES, ROUTE_NAMES, TAGS, TEMPLATES, VARIABLES, template_key
 
 _SCOPED = frozenset({"for", "with", "macro", "blocktrans", "blocktranslate"})
 
@@ -107,7 +107,7 @@ class _Reader:
         is_whole = len(tokens) == 1 or tokens[1].text in ("with", "only", "as", "import", "ignore", "without", "-")
         if not name or not is_whole or name.startswith("."):
             return NONE
-        site = self._builder.uses(Key(TEMPLATES, name), tokens[0].span)
+        site = self._builder.uses(template_key(name), tokens[0].span)
         site.guarded = len(tokens) > 1 and tokens[1].text == "ignore"
         return site.expression
 

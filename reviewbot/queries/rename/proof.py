@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from reviewbot.editing.rewrite import Rewrite
-from reviewbot.facts import Binder, Key, Kind, Role, Space, Visibility
+from reviewbot.facts import Binder, Flag, Key, Kind, Role, Space, Visibility
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.languages.packed import Facts
 from reviewbot.queries.answers import QueryError
@@ -55,6 +55,8 @@ def doubts_about(view: View, family: list[Def], new_name: str) -> Iterator[str]:
         and _may_be_matched_by_shape(view, family[0])
     ):
         yield f"Its type may be used as another type that needs `{old_name}`, without saying so."
+    if family[0].has(Flag.STORED):
+        yield f"`{old_name}` is kept in a database, so it needs a migration, and names that derive from it are kept."
     for member in family:
         bindings = [binding for binding in member.source.facts.bindings if binding.name == old_name]
         scopes = {binding.scope for binding in bindings if binding.definition == member.index}

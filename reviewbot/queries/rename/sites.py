@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from reviewbot.facts import Call, Flag, Kind, Role, Site
+from reviewbot.facts import Call, Flag, Kind, Member, Role, Site, Space
 from reviewbot.languages.name_nodes import enclosing, is_keyword_of, is_shorthand
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.rename.tokens import Position, Tokens
@@ -96,6 +96,8 @@ class Sites:
             rivals = [target for target in resolution.targets if target.name == self.old and target not in self.family]
             if resolution.confidence < CONFIDENT or (rivals and definition not in resolution.through):
                 self.guessed.add((source.path, position))
+            elif type(member := source.expressions[site.expression]) is Member and member.space & Space.QUOTED:
+                self._add_quoted(source, site)
             elif self._add(source, position):
                 self._add_repetition(source, position, site)
         holder = definition.holder
@@ -115,6 +117,11 @@ class Sites:
             replacement = f"{self._new}: {self.old}" if self.is_member else f"{self.old}: {self._new}"
         self.edits.setdefault(source.path, {})[position] = replacement
         return True
+
+    def _add_quoted(self, source: Source, site: Site) -> None:
+        """Edit a name in a string or a keyword, where it may be part of a longer word, as in `owner__name`."""
+        if site.name_length and source.spelling(site.expression) == self.old:
+            self.edits.setdefault(source.path, {})[site.line, site.column + site.name_offset] = self._new
 
     def _add_repetition(self, source: Source, position: Position, site: Site) -> None:
         """Edit the second mention that a site's syntax may have: a closing tag, or `import name as name`."""

@@ -134,4 +134,6 @@ def _named(source: Source, name: str) -> list[Def]:
 
 
 def _source(comparison: Comparison, hit: Hit) -> Source | None:
-    return comparison.head.source(hit.path) if hit.path in comparison.head.files.sources else None
+    """Return the source that holds a hit. A template counts as text, since most of its values have no known type."""
+    source = comparison.head.source(hit.path) if hit.path in comparison.head.files.sources else None
+    return None if source and source.language.is_template else source

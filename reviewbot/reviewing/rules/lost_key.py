@@ -28,6 +28,9 @@ class LostKey(BreakRule, frozen=True):
         why = key.doubt or key.space.doubt
         return cls(key, doubt=doubt(why) if why else None)
 
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        return False  # Only the base can show that the key was the repository's.
+
     def explain(self) -> str:
         name = f"{self.key.variant} {self.key.name}".strip().replace(COMPUTED, "…")
         return f"uses the {self.key.space.name} `{name}`, which no longer exists"

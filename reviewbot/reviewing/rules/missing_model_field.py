@@ -81,6 +81,9 @@ class MissingModelField(BreakRule, frozen=True):
         )
         return replace(self, doubt=self.doubt or _UNSEEN_RELATION) if is_reverse else self
 
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        return False  # Only the base can show that the name was a field, and no lookup or transform.
+
     def explain(self) -> str:
         return f"names the field `{self.field}`, which {label(self.model)} no longer has"
 
