@@ -121,6 +121,7 @@ PLAIN = {
     "Passed.index",
     "Expected.index",
     "Definition.flags",
+    "Definition.intake",
     "Binding.space",
 }
 UNSHARED = (facts.Site, facts.FileFacts)
