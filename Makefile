@@ -35,6 +35,7 @@ lock: | $(BIN)/uv ## Regenerate requirements/ from pyproject.toml
 	$(BIN)/uv lock --quiet $(ARGS)
 	$(EXPORT) --no-dev --output-file requirements/base.txt
 	$(EXPORT) --no-dev --extra claude --output-file requirements/action.txt
+	$(EXPORT) --no-dev --extra gitlab --extra claude --output-file requirements/gitlab.txt
 	$(EXPORT) --no-dev --extra server --extra claude --output-file requirements/server.txt
 	$(EXPORT) --all-extras --output-file requirements/dev.txt
 

@@ -49,12 +49,13 @@ def test_every_command_and_every_flag_of_local_is_documented():
     assert [name for name in names if f"`{name}" not in read("docs/cli.md")] == []
 
 
-@pytest.mark.parametrize("lock", ["base", "action", "server", "dev"])
+@pytest.mark.parametrize("lock", ["base", "action", "gitlab", "server", "dev"])
 def test_lock_satisfies_pyproject(lock):
     project = tomllib.loads(read("pyproject.toml"))
     extras = project["project"]["optional-dependencies"]
     development = [*project["dependency-groups"]["dev"], *(each for extra in extras.values() for each in extra)]
     added = {"base": [], "action": extras["claude"], "server": extras["server"] + extras["claude"], "dev": development}
+    added["gitlab"] = extras["gitlab"] + extras["claude"]
     wanted = project["project"]["dependencies"] + added[lock]
     pinned = dict(re.findall(r"^([\w.-]+)==(\S+)", read(f"requirements/{lock}.txt"), re.MULTILINE))
     for requirement in map(Requirement, wanted):

@@ -22,6 +22,7 @@ COMMANDS: Final = {
         "pr": "Review a pull request on GitHub.",
         "hook": "Review before every push, or warm the cache after every commit.",
         "action": "Review and comment from a GitHub Actions job.",
+        "gitlab": "Review and comment from a GitLab CI job.",
     },
     "Questions": {
         "find": "Find symbols by name.",

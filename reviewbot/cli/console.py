@@ -18,7 +18,7 @@ from reviewbot.text import printable
 if TYPE_CHECKING:
     from reviewbot.reviewing.model import Review
 
-REVIEW_FORMATS: Final = ("text", "json", "markdown", "sarif")
+REVIEW_FORMATS: Final = ("text", "json", "markdown", "sarif", "codequality")
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
 _BAR_WIDTH = 24

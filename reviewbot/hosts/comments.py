@@ -5,6 +5,7 @@ Each attempt starts from what the host holds, so a run that stopped half way is 
 
 from dataclasses import dataclass, field
 
+from reviewbot.config import FailOn
 from reviewbot.hosts.anchors import Diff
 from reviewbot.hosts.errors import HostError, InlineRefusedError
 from reviewbot.hosts.host import CodeHost, Comment
@@ -12,15 +13,18 @@ from reviewbot.hosts.markers import FORMAT_VERSION, Marker, read_marker, version
 from reviewbot.hosts.plan import plan_threads
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
+from reviewbot.render.outcome import meets
 from reviewbot.render.select import for_github, needs_summary
-from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.model import Finding, Review
 from reviewbot.reviewing.selection import Limits
 
 
-def publish_comments(host: CodeHost, review: Review, limits: Limits, *, publish_ingested: bool = False) -> list[str]:
+def publish_comments(
+    host: CodeHost, review: Review, limits: Limits, *, fail_on: FailOn = "never", publish_ingested: bool = False
+) -> list[str]:
     """Post, edit and delete comments, and return any warnings."""
-    links = Links(host.permalink, host.state.head)
-    reconciliation = _Reconciliation(host, review, limits, links, publish_ingested)
+    links = Links(host.permalink, host.state.head, host.embeds_permalinks)
+    reconciliation = _Reconciliation(host, review, limits, links, fail_on, publish_ingested)
     host.retry(reconciliation.attempt)
     return reconciliation.warnings
 
@@ -31,6 +35,7 @@ class _Reconciliation:
     review: Review
     limits: Limits
     links: Links
+    fail_on: FailOn
     publish_ingested: bool
     refused_head: str = ""
     """Set if the host will never take new inline comments on this head. The summary's marker stores it."""
@@ -53,17 +58,21 @@ class _Reconciliation:
         host = self.host
         threads = _with_marker(host.threads(), "symbol", "fixed", "suggestion")
         diff = Diff(host.diff() if may_add else [], host.state.head)
-        plan = plan_threads(self.review, threads, self.limits, self.links, diff)
+        plan = plan_threads(self.review, threads, self.limits, self.links, diff, self._may_stay_open)
         if plan.delete or plan.edit:
             host.require_unmoved()
         for comment in plan.delete:
             host.delete(comment)
-        for comment, body in plan.edit.items():
-            host.edit(comment, body)
+        for comment, (body, resolved) in plan.edit.items():
+            host.edit(comment, body, resolved=resolved)
         if plan.create:
             host.require_unmoved()
-            host.add_threads(plan.create)
+        host.add_threads(plan.create)
         return plan.inline
+
+    def _may_stay_open(self, findings: list[Finding]) -> bool:
+        """Return whether a thread about these may be open. It may block the merge only if one meets `fail-on`."""
+        return any(meets(finding, self.fail_on) for finding in findings) or not self.host.open_threads_block
 
     def _update_summary(self, summaries: list[Comment], inline: set[str]) -> None:
         text = markdown.summary(self.review, self.links, inline=inline, publish_ingested=self.publish_ingested)

@@ -30,6 +30,8 @@ class Remote:
     read_permission: str
     """The host's name for what a token needs to fetch."""
     retry: Retrier
+    settings: tuple[tuple[str, str], ...] = ()
+    """Further settings for git."""
 
 
 class _NoSuchRefError(GitError):
@@ -72,20 +74,20 @@ def fetch_history(repo: Repository, remote: Remote, refspecs: list[str]) -> None
     remote.retry(lambda: _fetch(repo, remote, refspecs, shallow=False))
 
 
-def fetch_branch(repo: Repository, remote: Remote, branch: str) -> str | None:
-    """Fetch a branch with its history, and return its tip, or None if there is no such branch."""
+def fetch_branch(repo: Repository, remote: Remote, branch: str, *, shallow: bool = False) -> str | None:
+    """Fetch a branch, by default with its history, and return its tip, or None if there is no such branch."""
     # A branch `a` and a later `a/b` could not both be files under one folder.
     ref = f"refs/reviewbot/branch/{hashlib.sha256(branch.encode()).hexdigest()[:20]}"
     try:
-        fetch_history(repo, remote, [f"+refs/heads/{branch}:{ref}"])
+        remote.retry(lambda: _fetch(repo, remote, [f"+refs/heads/{branch}:{ref}"], shallow=shallow))
     except _NoSuchRefError:
         return None
     return repo.resolve(ref)
 
 
-def basic_credentials(token: str) -> str:
+def basic_credentials(token: str, user: str = "x-access-token") -> str:
     """Return the form in which git sends a token. It is as secret as the token."""
-    return base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    return base64.b64encode(f"{user}:{token}".encode()).decode()
 
 
 def _fetch(repo: Repository, remote: Remote, wanted: list[str], *, shallow: bool) -> None:
@@ -93,7 +95,7 @@ def _fetch(repo: Repository, remote: Remote, wanted: list[str], *, shallow: bool
     options = ["--quiet", "--no-tags", "--no-recurse-submodules", *depth]
     arguments = [*options, "--", f"{remote.server_url}/{remote.repository}.git", *wanted]
     # A pack arrives whole or not at all, where loose objects could leave a commit without its files.
-    settings = [("fetch.unpackLimit", "1"), ("gc.autoDetach", "false")]
+    settings = [("fetch.unpackLimit", "1"), ("gc.autoDetach", "false"), *remote.settings]
     if remote.credentials:
         header = f"http.{remote.server_url}/.extraheader"
         # An empty value drops the headers of the user's own settings, since hosts refuse two Authorization headers.

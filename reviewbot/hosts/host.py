@@ -58,6 +58,18 @@ class Comment:
     """A person replied to it or resolved it, so it is never deleted."""
     line: int | None = None
     """The line of the head that it is on, unless it is outdated or on a removed line."""
+    resolved: bool | None = None
+    """None where that is not ours to change: a person decided it, or the host does not let us."""
+
+
+@dataclass(frozen=True)
+class Thread:
+    """An inline comment to post."""
+
+    position: Position
+    body: str
+    resolved: bool = False
+    """It does not meet `fail-on`, and would block the merge if it were left open."""
 
 
 class Revision(Protocol):
@@ -91,6 +103,12 @@ class CodeHost(Revision, Protocol):
     """
 
     retry: Retrier
+    embeds_permalinks: bool
+    """A bare permalink is shown as its line of code."""
+
+    @property
+    def open_threads_block(self) -> bool:
+        """Return whether an open thread bars the merge, and we can resolve it."""
 
     def diff(self) -> Iterable[DiffFile]:
         """Return the changed files, which are read only as far as needed. It may raise `InlineRefusedError`."""
@@ -104,11 +122,11 @@ class CodeHost(Revision, Protocol):
     def add_comment(self, body: str) -> None:
         """Post a comment in the conversation."""
 
-    def add_threads(self, threads: list[tuple[Position, str]]) -> None:
-        """Post inline comments as one review. It may raise `InlineRefusedError`."""
+    def add_threads(self, threads: list[Thread]) -> None:
+        """Post these, if any, as one review, and drop what a crash left unposted. It may raise `InlineRefusedError`."""
 
-    def edit(self, comment: Comment, body: str) -> None:
-        """Replace a comment's body. Raise `TransientError` if it has been deleted."""
+    def edit(self, comment: Comment, body: str, *, resolved: bool = False) -> None:
+        """Replace a comment's body, and its `resolved` unless that is None. Raise `TransientError` if it is deleted."""
 
     def delete(self, comment: Comment) -> None:
         """Delete a comment. Raise `TransientError` if it has been deleted."""

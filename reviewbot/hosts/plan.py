@@ -4,31 +4,36 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from reviewbot.hosts.anchors import Diff
-from reviewbot.hosts.host import Comment, Position
+from reviewbot.hosts.host import Comment, Position, Thread
 from reviewbot.hosts.markers import Marker, key_of, read_marker
 from reviewbot.hosts.suggestions import suggestions_of
 from reviewbot.render import comment
 from reviewbot.render.escape import code
 from reviewbot.render.fixes import patch_section
 from reviewbot.render.links import Links, url_path
-from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.model import Finding, Review
 from reviewbot.reviewing.selection import Impact, Limits, impact_of, worth_a_comment
+
+_MayStayOpen = Callable[[list[Finding]], bool]
 
 
 @dataclass
 class Plan:
-    create: list[tuple[Position, str]] = field(default_factory=list)
-    edit: dict[Comment, str] = field(default_factory=dict)
+    create: list[Thread] = field(default_factory=list)
+    edit: dict[Comment, tuple[str, bool]] = field(default_factory=dict)
+    """Each new body, and whether its thread is to be resolved."""
     delete: list[Comment] = field(default_factory=list)
     inline: set[str] = field(default_factory=set)
     """The symbols that have a comment once the plan is carried out."""
 
-    def update(self, thread: Comment, body: str) -> None:
-        if body != thread.body:
-            self.edit[thread] = body
+    def update(self, thread: Comment, body: str, *, resolved: bool) -> None:
+        if body != thread.body or thread.resolved not in (None, resolved):
+            self.edit[thread] = body, resolved
 
 
-def plan_threads(review: Review, comments: list[Comment], limits: Limits, links: Links, diff: Diff) -> Plan:
+def plan_threads(
+    review: Review, comments: list[Comment], limits: Limits, links: Links, diff: Diff, may_stay_open: _MayStayOpen
+) -> Plan:
     threads = [thread for thread in comments if not _is_suggestion(thread)]
     existing = _by_key(threads)
     current: dict[str, Impact] = {}
@@ -46,7 +51,7 @@ def plan_threads(review: Review, comments: list[Comment], limits: Limits, links:
         (thread.path, thread.line) for thread in live
     }
     suggesting = _Suggesting(review, [thread for thread in comments if _is_suggestion(thread)], lines)
-    plan = suggesting.plan(limits.total - len(kept) - len(chosen), diff)
+    plan = suggesting.plan(limits.total - len(kept) - len(chosen), diff, may_stay_open)
 
     def body(key: str, path: str, line: int | None) -> str:
         plan.inline.add(current[key].key)
@@ -54,12 +59,16 @@ def plan_threads(review: Review, comments: list[Comment], limits: Limits, links:
             comment.render(current[key], links, suggesting.blocks(current[key], path, line))
         )
 
-    plan.create[:0] = [(where, body(key, where.new_path, where.new_line)) for key, where in new.items()]
+    plan.create[:0] = [
+        Thread(where, body(key, where.new_path, where.new_line), not may_stay_open(current[key].findings))
+        for key, where in new.items()
+    ]
     for thread in threads:
         if thread in live:
-            plan.update(thread, body(_key(thread), thread.path, thread.line))
+            is_open = may_stay_open(current[_key(thread)].findings)
+            plan.update(thread, body(_key(thread), thread.path, thread.line), resolved=not is_open)
         elif thread.touched:
-            plan.update(thread, _closed_body(thread, review))
+            plan.update(thread, _closed_body(thread, review), resolved=True)
         else:
             plan.delete.append(thread)
     return plan
@@ -73,7 +82,7 @@ class _Suggesting:
         self._all = suggestions_of(review)
         self._shown = [suggestion for suggestion in self._all if (suggestion.path, suggestion.line) in commented]
 
-    def plan(self, room: int, diff: Diff) -> Plan:
+    def plan(self, room: int, diff: Diff, may_stay_open: _MayStayOpen) -> Plan:
         plan, existing = Plan(), _by_key(self._threads)
         needed: list[Comment] = []
         apart = [suggestion for suggestion in self._all if suggestion not in self._shown]
@@ -85,13 +94,17 @@ class _Suggesting:
                 thread.touched or thread.line == suggestion.line or not diff.line(suggestion.path, suggestion.line)
             ):
                 needed.append(thread)
-                plan.update(thread, suggestion.body)
+                plan.update(thread, suggestion.body, resolved=not may_stay_open([suggestion.finding]))
             elif where := diff.line(suggestion.path, suggestion.line):
-                plan.create.append((where, suggestion.body))
+                plan.create.append(Thread(where, suggestion.body, not may_stay_open([suggestion.finding])))
             else:
                 continue
             self._shown.append(suggestion)
-        plan.delete = [thread for thread in self._threads if thread not in needed and not thread.touched]
+        for thread in (thread for thread in self._threads if thread not in needed):
+            if thread.touched:
+                plan.update(thread, thread.body, resolved=True)
+            else:
+                plan.delete.append(thread)
         return plan
 
     def blocks(self, impact: Impact, path: str, line: int | None) -> list[str]:

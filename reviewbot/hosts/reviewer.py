@@ -124,7 +124,9 @@ def _record_refusal(outcome: Outcome, part: str, write: Callable[[], None]) -> N
 def _publish_comments(host: CodeHost, outcome: Outcome) -> None:
     if outcome.review and (settings := outcome.settings):
         limits = Limits.of(settings)
-        outcome.warnings = publish_comments(host, outcome.review, limits, publish_ingested=settings.quote_ingested)
+        outcome.warnings = publish_comments(
+            host, outcome.review, limits, fail_on=settings.fail_on, publish_ingested=settings.quote_ingested
+        )
 
 
 def _publish_check(host: Revision, outcome: Outcome) -> None:

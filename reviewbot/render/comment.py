@@ -146,10 +146,10 @@ def _snippet(sites: list[Finding], links: Links) -> str:
     also = f" (also on {'line' if len(lines) == 1 else 'lines'} {', '.join(lines)})" if lines else ""
     sentence = f"{_caller(finding)}{also}: {_why(finding)}"
     # GitHub turns a permalink into a snippet only where it stands bare in a paragraph of its own.
-    if permalink := links.permalink(finding.path, finding.line, finding.commit):
+    if links.embeds and (permalink := links.permalink(finding.path, finding.line, finding.commit)):
         return f"{sentence}\n\n{permalink}"
     source = f"\n\n{fence(one_line(finding.code, 200))}" if finding.code else ""
-    return f"{links.place(finding.path, finding.line)} in {sentence}{source}"
+    return f"{links.place(finding.path, finding.line, finding.commit)} in {sentence}{source}"
 
 
 def _by_caller(findings: list[Finding]) -> list[list[Finding]]:

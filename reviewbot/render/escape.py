@@ -1,4 +1,4 @@
-"""Keep a repository's text, and a model's, as text in GitHub's Markdown.
+"""Keep a repository's text, and a model's, as text in GitHub's and GitLab's Markdown.
 
 A backslash does not stop GitHub from turning `@name` into a notification or `#12` into a backlink. A code span does, so
 everything that is not plainly a word goes into one.
@@ -11,7 +11,7 @@ from itertools import groupby
 
 _INVISIBLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _PLAIN_WORD = re.compile(r"(?:[^\W_]|[,.;'\"()?!%/+=…-])*:?")
-_AUTOLINK = re.compile(r"gh-\d|www\.|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
+_AUTOLINK = re.compile(r"gh-\d|www\.|[!%][\w\"]|^/\w|\b[0-9a-f]{7,40}\b", re.IGNORECASE)
 _LONG_BACKTICK_RUN = re.compile("`{17,}")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 
@@ -80,7 +80,8 @@ def _pieces(text: str) -> Iterator[tuple[bool, str]]:
 
 
 def _fenced(text: str) -> str:
-    return re.sub(r"[^\t\n]+", lambda match: _visible(match[0]), _enclosable(text))
+    """Return a fence's text. No line starts like `/merge`: an older GitLab, which misreads fences, would run it."""
+    return re.sub(r"[^\t\n]+", lambda match: _visible(match[0]), re.sub(r"(?m)^(?=/\w)", " ", _enclosable(text)))
 
 
 def _visible(text: str) -> str:

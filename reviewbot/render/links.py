@@ -7,6 +7,7 @@ from urllib.parse import quote
 from reviewbot.render.escape import code
 
 _LONGEST_URL = 600
+_RENDERED_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Links:
     url_of: Callable[[str, str, int], str] | None = None
     """The code host's address for a commit, a path and a line."""
     head: str | None = None
+    embeds: bool = True
+    """The host shows a bare permalink as its line of code."""
 
     def place(self, path: str, line: int, commit: str | None = None) -> str:
         """Return `path:line`, linked if it can be. A long path keeps its end."""
@@ -36,6 +39,12 @@ class Links:
 
 def tail(path: str, limit: int) -> str:
     return path if len(path) <= limit else "…" + path[1 - limit :]
+
+
+def line_url(tree_url: str, path: str, line: int) -> str:
+    """Return a line's address. A host shows a document rendered, with no lines, unless asked for its source."""
+    query = "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
+    return f"{tree_url}/{url_path(path)}{query}#L{line}"
 
 
 def url_path(path: str) -> str:

@@ -136,6 +136,15 @@ async def test_review_finds_what_an_edit_breaks(shop):
         assert "`currency`" in result.content[0].text
 
 
+async def test_review_carries_the_fixes_of_the_findings_that_it_lists(repo):
+    repo.commit({"lib.py": "def old(): return 1\n"} | {f"{name}.py": "import lib\nlib.old()\n" for name in "ab"})
+    repo.write({"lib.py": "def new(): return 1\n"})
+    async with connected(repo) as client:
+        report = (await client.call_tool("review", {"base": "HEAD", "limit": 1})).structured_content
+    [finding], [fix] = report["findings"], report["fixes"]
+    assert (finding["fix"], fix["path"], fix["edits"][0]["text"]) == (0, finding["path"], "new")
+
+
 async def test_a_large_review_is_short_by_default_and_keeps_its_breaks_and_fields(repo):
     def library(result):
         return "".join(f"def step{number}():\n    return {result}\n" for number in range(60))

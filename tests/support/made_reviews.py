@@ -4,12 +4,12 @@ from reviewbot.reviewing.model import Anchor, Change, Finding, Gap, Marker, Ment
 
 HOSTILE = [
     "@org/team",
-    "#12 GH-12 acme/shop#12",
+    '#12 GH-12 acme/shop#12 !1 %v1 %"a b" ~bug &2 $3',
     "a`b``c```",
     "`",
     "a|b \\| c",
     "</details><img src=x>",
-    "x\n::error::boom\r\n# title",
+    "x\n::error::boom\r\n# title\n/merge",
     "##[error]boom",
     "[link](https://evil.example) ![i](x) www.evil.example",
     '"]; click n0 href "x" %%{init}%% end',

@@ -13,7 +13,7 @@ from reviewbot.hosts.fetch import fetch_branch, fetch_commits, fetch_history
 from reviewbot.hosts.github.check_runs import has_check, publish_check
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.pulls import PostedComment, PullRequest, commits_of, read_pull
-from reviewbot.hosts.host import Comment, Commits, DiffFile, Position, PullState
+from reviewbot.hosts.host import Comment, Commits, DiffFile, PullState, Thread
 from reviewbot.hosts.markers import Marker, version_of
 
 # A submitted review can never be deleted, so its body says nothing that a push could make untrue.
@@ -54,6 +54,10 @@ class _GitHub:
 
 class GitHubPull(_GitHub):
     """`request_id` identifies a person's request for this review, which always gets a new check run."""
+
+    embeds_permalinks = True
+    open_threads_block = False
+    """Resolving a thread would need `contents: write`."""
 
     def __init__(self, client: Client, pull: PullRequest, *, shallow: bool = True, request_id: str = "") -> None:
         super().__init__(client, pull.repository, pull.pull_state, shallow)
@@ -102,7 +106,9 @@ class GitHubPull(_GitHub):
     def add_comment(self, body: str) -> None:
         self._client.write("POST", self._conversation, {"body": body})
 
-    def add_threads(self, threads: list[tuple[Position, str]]) -> None:
+    def add_threads(self, threads: list[Thread]) -> None:
+        if not threads:
+            return
         # A renamed file goes by its new name on both sides.
         comments = [
             {
@@ -111,7 +117,7 @@ class GitHubPull(_GitHub):
                 "side": "RIGHT" if at.new_line else "LEFT",
                 "body": body,
             }
-            for at, body in threads
+            for at, body in ((thread.position, thread.body) for thread in threads)
         ]
         review = {"commit_id": self.state.head, "event": "COMMENT", "body": _REVIEW_BODY, "comments": comments}
         try:
@@ -119,7 +125,7 @@ class GitHubPull(_GitHub):
         except HostError as error:
             raise _as_refusal(error) from None
 
-    def edit(self, comment: Comment, body: str) -> None:
+    def edit(self, comment: Comment, body: str, *, resolved: bool = False) -> None:
         self._change("PATCH", comment, {"body": body})
 
     def delete(self, comment: Comment) -> None:

@@ -8,9 +8,8 @@ from dataclasses import astuple, dataclass
 from urllib.parse import urlsplit
 
 from reviewbot.errors import ConfigError
-from reviewbot.render.links import url_path
+from reviewbot.render.links import line_url
 
-_RENDERED_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
 _CLOUD_HOST = re.compile(r"(?:.+\.)?github\.com|.+\.ghe\.com")
 _CLOUD_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN")
 _ENTERPRISE_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITHUB_TOKEN")
@@ -34,9 +33,7 @@ class Endpoints:
         return f"{self.server_url}/{repository}"
 
     def permalink(self, repository: str, commit: str, path: str, line: int) -> str:
-        # GitHub shows a document rendered, with no lines to point at, unless asked for its source.
-        query = "?plain=1" if path.lower().endswith(_RENDERED_SUFFIXES) else ""
-        return f"{self.repository_url(repository)}/blob/{commit}/{url_path(path)}{query}#L{line}"
+        return line_url(f"{self.repository_url(repository)}/blob/{commit}", path, line)
 
 
 def personal_token(host: Endpoints) -> str | None:

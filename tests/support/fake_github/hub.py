@@ -48,6 +48,8 @@ class _Interception:
 
 
 class FakeGitHub:
+    bot = "github-actions[bot]"
+
     def __init__(self, folder, *, enterprise=False):
         self.folder = Path(folder) / "fake-github"
         self.repositories = {}
