@@ -37,8 +37,17 @@ class Verification:
         start = draft.shifted(site.start + site.name_offset) if draft else site.start + site.name_offset
         usages = [] if start is None else [usage for usage in self._usages(path, start) if usage.site.role is site.role]
         if not usages:
-            return bool(draft and any(edit.start <= site.start + site.name_offset < edit.end for edit in draft.owners))
+            return bool(draft and self._is_rewritten(draft, site))
         return all(self._is_valid(usage) and (not target or self._means(usage, target)) for usage in usages)
+
+    def _is_rewritten(self, draft: Draft, site: Site) -> bool:
+        """Return whether a replacement covers a site's name and, unless that is an import, holds a site itself."""
+        path, name = draft.writer.path, site.start + site.name_offset
+        return any(
+            site.role is Role.IMPORT or any(self._usages(path, offset) for offset in range(start, end))
+            for edit, (start, end, _) in zip(draft.owners, draft.written(), strict=True)
+            if edit.start <= name < edit.end
+        )
 
     def _unmended(self, path: str, draft: Draft) -> Iterator[Proposal]:
         was, now = self._head.source(path), self._fixed.source(path)

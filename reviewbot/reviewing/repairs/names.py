@@ -32,6 +32,8 @@ def follow(change: SiteChange, writer: Writer) -> Repair | None:
     if not before or not (after := successor(comparison, before)):
         return None
     is_moved = _needs_move(change, before, after)
+    if is_moved and "identifier" not in writer.node(start).type:
+        return None  # A path in a string is not written as an import is.
     edits = [] if is_moved or after.name == old else list(respell(now, writer, after.name))
     if after.name != old and site.role is Role.IMPORT:
         if (uses := _rebound(comparison.new, now, writer, after.name)) is None:

@@ -247,3 +247,20 @@ def test_suppressed_break_is_left():
         < get("b")
         > get("b", tries=1)
     """)
+
+
+def test_path_in_a_string_follows_a_rename_but_not_a_move():
+    check_fixes("""
+        #- pay.py
+        - def charge(card): return card
+        + def bill(card): return card
+        - def refund(card): return -card
+        #- cards.py
+        + def refund(card): return -card
+        #- test_pay.py
+        from unittest.mock import patch
+        < @patch("pay.charge")
+        > @patch("pay.bill")
+        @patch("pay.refund")
+        def test_pay(one, two): ...
+    """)
