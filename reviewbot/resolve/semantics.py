@@ -24,7 +24,7 @@ from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.results import handling, is_chained_on, receivers, stored
-from reviewbot.resolve.signatures import Callee, Signature
+from reviewbot.resolve.signatures import Callee, Signature, Slot
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import (
     NULL,
@@ -42,7 +42,8 @@ from reviewbot.resolve.values import Sequence as TupleValue
 
 __all__ = [
     "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "UNKNOWN", "Clash", "Def", "Doubt", "Exact", "External",
-    "Instance", "Invalid", "Missing", "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Source", "Status",
+    "Instance", "Invalid", "Missing", "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Slot",
+    "Source", "Status",
     "TupleValue", "Type", "Usage", "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on",
     "is_open", "members_of", "options", "receivers", "stored",
 ]  # fmt: skip

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from reviewbot.facts import NONE, Argument, Parameter, Passing, Site
 from reviewbot.languages.writing import Writer
-from reviewbot.resolve.semantics import Signature
+from reviewbot.resolve.semantics import Signature, Slot
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.rule import SiteChange
 from reviewbot.reviewing.spelling import spell
@@ -23,6 +25,7 @@ class Rebinding:
     passed: list[tuple[Argument, Parameter, Parameter]]
     """Each argument, with its parameter in the base and in the head."""
     omitted: list[tuple[Parameter, Parameter]]
+    """The parameters that it passes nothing for, and for which the old default still means what it did."""
 
     @classmethod
     def of(cls, change: SiteChange, signature: Signature, writer: Writer) -> Rebinding | None:
@@ -42,9 +45,10 @@ class Rebinding:
                 return None
             passed.append((argument, old.signature.slots[filled[index]].parameter, parameters[at]))
         omitted = [
-            (slot.parameter, parameters[at])
+            (_with_default(change.comparison, slot), parameters[at])
             for index, (slot, at) in enumerate(zip(old.signature.slots, later, strict=True))
             if at is not None and index not in filled.values()
+            if _takes_the_same(change.comparison, old.signature, slot, signature, signature.slots[at])
         ]
         return cls(site, writer, parameters, [entry for entry in passed if entry[2].passing < Passing.REST], omitted)
 
@@ -76,6 +80,24 @@ class Rebinding:
         else:
             separator = f",\n{indent}" if is_spread_out else ", "
             yield Replacement(last.end_byte, last.end_byte, "".join(separator + argument for argument in arguments))
+
+
+def _with_default(comparison: Comparison, old: Slot) -> Parameter:
+    """Return a parameter of the base. One that is made from a field has that field's value as its default."""
+    if not (field := old.field):
+        return old.parameter
+    value = comparison.pairing.base.text(field.path, field.data.body_start, field.data.end)
+    return replace(old.parameter, default=value.lstrip("= "))
+
+
+def _takes_the_same(comparison: Comparison, old: Signature, was: Slot, new: Signature, now: Slot) -> bool:
+    """Return whether a parameter has its old type and its old uses."""
+    from reviewbot.reviewing.repairs.successors import keeps_uses
+
+    if spell(was.source, was.parameter.type) != spell(now.source, now.parameter.type):
+        return False
+    names = was.parameter.name, now.parameter.name
+    return bool(was.field) or keeps_uses(comparison.pairing, old.definition, new.definition, *names)
 
 
 def _later(comparison: Comparison, old: Signature, new: Signature, at: int) -> int | None:

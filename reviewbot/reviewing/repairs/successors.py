@@ -31,12 +31,17 @@ def successor(comparison: Comparison, before: Def) -> Def | None:
 
 def is_renamed_parameter(pairing: Pairing, before: Def, after: Def, old: str, new: str) -> bool:
     """Return whether a function uses one name where it used the other, or the change's own calls say so."""
-    names = {parameter.name for function in (before, after) for parameter in function.data.parameters}
-    masked = {name for name in names if any(name not in _parameters(function) for function in (before, after))}
+    masked = _parameters(before) ^ _parameters(after)
     was, now = _contexts(pairing.base, before, old, masked), _contexts(pairing.head, after, new, masked)
     if was == now or 2 * len(was & now) >= min(len(was), len(now)) > 0:
         return True
     return _is_followed(pairing, before, old, new)
+
+
+def keeps_uses(pairing: Pairing, before: Def, after: Def, old: str, new: str) -> bool:
+    """Return whether a function still does all that it did with a parameter, such as testing it for its default."""
+    masked = _parameters(before) ^ _parameters(after)
+    return _contexts(pairing.base, before, old, masked) <= _contexts(pairing.head, after, new, masked)
 
 
 def _successor(comparison: Comparison, before: Def) -> Def | None:

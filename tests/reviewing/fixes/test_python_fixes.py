@@ -264,3 +264,32 @@ def test_path_in_a_string_follows_a_rename_but_not_a_move():
         @patch("pay.refund")
         def test_pay(one, two): ...
     """)
+
+
+def test_default_that_the_function_no_longer_handles_is_not_passed():
+    check_fixes("""
+        #- net.py
+        - def get(url, folder=None): return url, folder or "."
+        + def get(url, folder): return url, folder
+        - def put(url, folder: str | None = None): ...
+        + def put(url, folder: str): ...
+        #- job.py
+        from net import get, put
+        get("a")
+        put("a")
+    """)
+
+
+def test_dropped_default_of_a_field_is_passed():
+    check_fixes("""
+        #- pay.py
+        from dataclasses import dataclass
+        @dataclass
+        class Card:
+        -     kind: str = "debit"
+        +     kind: str
+        #- job.py
+        from pay import Card
+        < Card()
+        > Card(kind="debit")
+    """)
