@@ -377,6 +377,10 @@ class Flag:
     """A class that cannot be extended, or a method that cannot be overridden."""
     CHECKS_ABSTRACT: Final = 1 << 24
     """A class that itself asks the interpreter not to construct it, or a subclass, while a member is abstract."""
+    DEFAULTS_LAST: Final = 1 << 28
+    """A record that is refused if a required field follows one with a default, and each field that it counts."""
+    COMPUTED: Final = 1 << 29
+    """A record or field whose other flags rest on options or a value that are only known at run time."""
     TASK: Final = 1 << 26
     """A function that a queue can call. The queue fills any receiver."""
     EXTENSIBLE: Final = 1 << 32
@@ -499,6 +503,8 @@ class Definition(_Record):
     """The value of a constant that takes it from its place in a list."""
     metaclasses: list[int] = []
     """The class that makes this one, unless its effect is well known."""
+    class_keywords: list[Argument] = []
+    """What a class statement passes by name to the hooks that make the class."""
     intake: int = 0
     keywords: list[str] = []
     """The names by which a constructor takes a field, where they are not its own."""
@@ -655,6 +661,8 @@ class Site(_Record):
     """Of a guarded import: the code expects that the module may be absent, but not that it may lack the name."""
     type_arguments: list[int] | None = None
     """Those written after a type's name. None where they may be left out."""
+    guards_only_arguments: bool = False
+    """Of a guarded call: the code expects that it may be refused, but not that its name may be missing."""
 
 
 class FileFacts(_Record):

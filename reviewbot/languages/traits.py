@@ -174,10 +174,24 @@ class MemberTraits:
     """A look-up skips a member that may not be used from there, and takes the next of that name."""
     private_prefix: str = ""
     """A name that begins with this, and does not end with it, is another member in each class."""
+    internal_prefix: str = ""
+    """By convention, a member whose name begins with this is used only by the project that defines it."""
+    fallbacks: frozenset[str] = frozenset()
+    """The members of a type or a module that are asked for any name that it lacks."""
+    class_makers: dict[str, int] = field(default_factory=dict)
+    """The members of a metaclass that a class statement calls, each with how many arguments precede its keywords."""
+    plain_metaclasses: frozenset[str] = frozenset()
+    """The metaclasses from outside that hand a class statement's keywords on as they are."""
+    plain_bases: frozenset[str] = frozenset()
+    """The classes from outside that ask nothing of a subclass's statement."""
     hooks: dict[str, Hook] = field(default_factory=dict)
     """Every member through which the interpreter lets a class change how its members work. Others are ordinary."""
     metaclass_hooks: dict[str, Hook] = field(default_factory=dict)
     """The same for the members of a metaclass, and the classes that it makes."""
+
+    def outside_name(self, holder: str, name: str) -> str:
+        """Return how a class's member is spelled outside it: a private name has the class's name before it."""
+        return f"_{holder.lstrip('_')}{name}" if self.is_private(name) else name
 
     def is_private(self, name: str) -> bool:
         prefix = self.private_prefix

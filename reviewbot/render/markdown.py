@@ -38,7 +38,7 @@ def render(review: Review, links: Links | None = None, *, publish_ingested: bool
             *_mentions(review, links, rows, publish_ingested),
             *_accepted(review, links, rows),
             *_bullets("Not seen", [_gap(gap) for gap in review.gaps if not gap.hides], rows),
-            *_picture(found),
+            *_picture([impact for impact in found if not impact.new_fault]),
             _footer(review, rows),
         ]
         return "\n\n".join(blocks) + "\n"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Call, Defined, Flag, Kind, Role, Site, Visibility
+from reviewbot.facts import NONE, Call, Defined, Flag, Kind, Member, Role, Site, Super, Visibility
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, UNSEEN_MEANING, Doubt, doubt
 from reviewbot.resolve.overloads import accepted
@@ -30,7 +30,8 @@ class Fitting:
         if site.role is not Role.CALL or type(call) is not Call or call.callee == NONE:
             return _UNREAD
         is_typed_local = source.traits.types.marks_pointers and resolution.status is Status.UNKNOWN
-        if not resolution.targets and not is_typed_local and type(source.expressions[call.callee]) is not Defined:
+        needs_no_target = is_typed_local or type(source.expressions[call.callee]) is Defined
+        if not resolution.targets and not needs_no_target and not self._calls_root_constructor(source, call):
             return _UNREAD
         value = self._resolver.evaluator.value(source, call.callee)
         callees = self._resolver.calls.callees(source, call, value)
@@ -43,6 +44,22 @@ class Fitting:
             )
         fit = _combined_fit([self._callee_fit(source, call, callee) for callee in callees])
         return _with_doubt(fit, resolution.doubt or _doubt_about(value, resolution))
+
+    def _calls_root_constructor(self, source: Source, call: Call) -> bool:
+        """Return whether a call of the bases' constructor by its name certainly reaches that of the root type."""
+        callee, members = source.expressions[call.callee], source.traits.members
+        if type(callee) is not Member or callee.name not in members.constructors[:1] or callee.owner == NONE:
+            return False
+        if type(above := source.expressions[callee.owner]) is not Super:
+            return False
+        *bases, last = self._resolver.hierarchy.lineage(Instance(source.definitions[above.definition]))
+        return last.definition is self._resolver.hierarchy.root(source) and all(
+            base
+            and not (base.source.in_prelude or base.data.decorators or base.data.metaclasses)
+            and not base.has(Flag.RECORD | Flag.OPEN | Flag.DAMAGED)
+            and (not at or callee.name not in base.members)
+            for at, (base, *_) in enumerate(bases)
+        )
 
     def fit_to(self, source: Source, call: Call, target: Def) -> Fit:
         """Return whether a call would fit if this were its target, reached through an instance if it is a method."""

@@ -175,7 +175,8 @@ class Members:
         first = next(hits, None)
         if first is None:
             return (
-                self._from_foreign_extensions(lineage, of, receiver, through, name, space)
+                self._by_outside_name(lineage, receiver, through, name, space)
+                or self._from_foreign_extensions(lineage, of, receiver, through, name, space)
                 or self._from_augmentations(lineage, of, name, space)
                 or self._from_attachments(lineage, of, through, name, space)
                 or _absent(lineage, of, name)
@@ -215,6 +216,18 @@ class Members:
         if found.definition.kind is Kind.EXTENSION:
             return (hit, *[other for at, other in later if _are_sibling_extensions(found, lineage[at])])
         return (hit,)
+
+    def _by_outside_name(
+        self, lineage: Lineage, receiver: Value, through: Value, name: str, space: int
+    ) -> Meaning | None:
+        """Return the private member that goes by this name outside its class."""
+        for ancestor in lineage if name.startswith("_") else ():
+            if holder := ancestor.definition:
+                own = name.removeprefix(f"_{holder.name.lstrip('_')}")
+                if own != name and holder.source.traits.members.outside_name(holder.name, own) == name:
+                    for _, hit in self._hits((ancestor,), receiver, through, own, space):
+                        return Meaning((hit,))
+        return None
 
     def _from_foreign_extensions(
         self, lineage: Lineage, of: Def, receiver: Value, through: Value, name: str, space: int

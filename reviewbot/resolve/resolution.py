@@ -35,6 +35,8 @@ class Evidence(StrEnum):
     INFERRED_TYPE = "inferred-type"
     KEY = "key"
     """A string names it, as a framework reads that string."""
+    INTERNAL_NAME = "internal-name"
+    """Only one method has the name, which is long and marked as the project's own."""
     ONLY_NAME = "only-name"
     SHARED_NAME = "shared-name"
     INDEX = "index"
@@ -51,6 +53,7 @@ _CONFIDENCE = {
     Evidence.SELF: 0.8,
     Evidence.MODULE_ATTRIBUTE: 0.8,
     Evidence.INFERRED_TYPE: 0.8,
+    Evidence.INTERNAL_NAME: 0.8,
     Evidence.ONLY_NAME: 0.5,
 }
 """A shared name's depends on how many share it."""

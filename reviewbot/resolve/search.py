@@ -103,6 +103,8 @@ class Search:
         found = {}
         is_local = any(outer.kind in CALLABLES for outer in definition.outward() if outer is not definition)
         pending = [(definition.name, definition.source, is_local and not definition.holder)]
+        if (holder := definition.holder) and (members := definition.source.traits.members).is_private(definition.name):
+            pending.append((members.outside_name(holder.name, definition.name), definition.source, False))
         searched = set()
         while pending:
             name, home, is_file_local = pending.pop()

@@ -22,7 +22,7 @@ from reviewbot.resolve.hierarchy import Ancestor, is_open
 from reviewbot.resolve.meaning import Meaning, Missing
 from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.overloads import accepted
-from reviewbot.resolve.resolution import Status, Usage
+from reviewbot.resolve.resolution import Evidence, Status, Usage
 from reviewbot.resolve.results import handling, is_chained_on, receivers, stored
 from reviewbot.resolve.signatures import Callee, Signature, Slot
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
@@ -41,11 +41,44 @@ from reviewbot.resolve.values import (
 from reviewbot.resolve.values import Sequence as TupleValue
 
 __all__ = [
-    "CALLABLES", "NULL", "TYPES", "TYPE_CHECK_ONLY", "UNKNOWN", "Clash", "Def", "Doubt", "Exact", "External",
-    "Instance", "Invalid", "Missing", "ModuleValue", "Odds", "Problem", "Semantics", "Signature", "Slot",
-    "Source", "Status",
-    "TupleValue", "Type", "Usage", "Valid", "Value", "bind", "describe", "doubt", "handling", "is_chained_on",
-    "is_open", "members_of", "options", "receivers", "stored",
+    "CALLABLES",
+    "NULL",
+    "TYPES",
+    "TYPE_CHECK_ONLY",
+    "UNKNOWN",
+    "Clash",
+    "Def",
+    "Doubt",
+    "Evidence",
+    "Exact",
+    "External",
+    "Instance",
+    "Invalid",
+    "Meaning",
+    "Missing",
+    "ModuleValue",
+    "Odds",
+    "Problem",
+    "Semantics",
+    "Signature",
+    "Slot",
+    "Source",
+    "Status",
+    "TupleValue",
+    "Type",
+    "Usage",
+    "Valid",
+    "Value",
+    "bind",
+    "describe",
+    "doubt",
+    "handling",
+    "is_chained_on",
+    "is_open",
+    "members_of",
+    "options",
+    "receivers",
+    "stored",
 ]  # fmt: skip
 
 
@@ -149,10 +182,8 @@ class Semantics:
         subject = usage.subject
         return self.value(usage.source, subject.owner) if type(subject) is Member else UNKNOWN
 
-    def exported_names(self, module: ModuleValue) -> list[str]:
-        """Return the names that a module's own files offer."""
-        sources = self._resolver.sources(module.module.files)
-        return [name for source in sources for name in source.bindings[source.facts.exports]]
+    def module_files(self, module: ModuleValue) -> list[Source]:
+        return self._resolver.sources(module.module.files)
 
     def concrete(self, value: Value) -> Value:
         """Replace a type parameter, or `self`, by its bound."""

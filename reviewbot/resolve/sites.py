@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MOST_NAMESAKES_OF_A_REFERENCE = 8
 """A call on an unknown receiver lists every namesake. A bare read of a name that more share says nothing."""
 _LONGEST_ALIAS_CHAIN = 6
+_SHORTEST_OWN_NAME = 14
 _CALLED = CALLABLES | TYPES | {Kind.VARIANT}
 # Python 3.11 is slow to take a member from an enum, and these are needed for every site.
 _CALL, _IMPORT, _FOUND = Role.CALL, Role.IMPORT, Status.FOUND
@@ -35,7 +36,7 @@ class Sites:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._evaluator = resolver.evaluator
-        self._guesses: Table[tuple[str, str, bool, bool], Resolution] = resolver.table()
+        self._guesses: Table[tuple[str, str, bool, bool, bool], Resolution] = resolver.table()
         self._targets: Table[Hashable, Resolution] = resolver.table()
         """What follows from a meaning wherever it is met. The evidence is each site's own, and is left out."""
 
@@ -268,10 +269,26 @@ class Sites:
             return UNRESOLVED  # Nearly every type has one, so the name says nothing.
         if type(expression) is Member and self._is_inherited_by_test(source, expression.owner):
             return OUTSIDE
-        key = source.language.name, expression.name, role is Role.CALL, is_bare
+        is_test = source.language.is_test_file(source.path)
+        key = source.language.name, expression.name, role is Role.CALL, is_bare, is_test
         if (guess := self._guesses.get(key)) is None:
-            guess = self._guesses[key] = guessed(self._namesakes(source, expression.name, role is Role.CALL, is_bare))
+            namesakes = self._namesakes(source, expression.name, role is Role.CALL, is_bare)
+            # A test's double stands in for the method, and only a test means the double itself.
+            own = tuple(namesake for namesake in namesakes if is_test or not _is_in_test_file(namesake))
+            is_own = len(own) == 1 and role is Role.CALL and self._is_internal(own[0])
+            guess = Resolution(_FOUND, own, Evidence.INTERNAL_NAME) if is_own else guessed(namesakes)
+            self._guesses[key] = guess
         return guess
+
+    def _is_internal(self, method: Def) -> bool:
+        """Return whether a method's name can hardly be another project's too. An override may copy one."""
+        source, name, prefix = method.source, method.name, method.source.traits.members.internal_prefix
+        if not prefix or not name.startswith(prefix) or name.startswith(prefix * 2) or len(name) < _SHORTEST_OWN_NAME:
+            return False
+        if method.kind is not Kind.METHOD or method.has(Flag.OVERRIDE) or _is_in_test_file(method):
+            return False
+        owners = (source.expressions[source.subject(site)] for site in method.sites_spelling(name))
+        return not any(type(used) is Member and type(source.expressions[used.owner]) is Super for used in owners)
 
     def _is_inherited_by_test(self, source: Source, receiver: int) -> bool:
         """Return whether a receiver is what a test case inherits from outside, such as its client.
@@ -364,6 +381,10 @@ def _is_receiver(value: Value) -> bool:
 def _is_own_type(value: Value) -> bool:
     """Return whether a value is the enclosing type without its name, as in `cls()`, `Self {}` and `super()`."""
     return any(isinstance(option, (Type, Bases)) and _is_receiver(option) for option in options(value))
+
+
+def _is_in_test_file(definition: Def) -> bool:
+    return definition.source.language.is_test_file(definition.path)
 
 
 def _is_global(definition: Def) -> bool:

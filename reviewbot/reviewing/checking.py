@@ -227,6 +227,8 @@ def is_guarded(code: Semantics, usage: Usage) -> bool:
     is_module = resolution.missing.is_module
 
     def expects_it(guarded: Site) -> bool:
+        if guarded.guards_only_arguments and resolution.missing:
+            return False
         return guarded.guarded and (is_module or not guarded.guards_only_module)
 
     if expects_it(site):

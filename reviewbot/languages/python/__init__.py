@@ -52,6 +52,11 @@ TRAITS = LanguageTraits(
         constructors=("__init__", "__new__"),
         dynamic_members=True,
         private_prefix="__",
+        internal_prefix="_",
+        fallbacks=frozenset({"__getattr__", "__getattribute__"}),
+        class_makers={"__prepare__": 3, "__new__": 4, "__init__": 4},
+        plain_metaclasses=frozenset({"type", "ABCMeta"}),
+        plain_bases=frozenset({"object", "Generic", "ABC"}),
         hooks={
             "__new__": _CALLING,
             "__class__": _ACCESS,

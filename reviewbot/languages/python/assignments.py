@@ -125,7 +125,7 @@ def bind_target(
                 part = NONE if after_star or value == NONE else _nth(state, value, index)
                 bind_target(state, item, part, start, NONE, assignment)
     else:
-        _write_item(state, target)
+        _write_item(state, target, value)
 
 
 def _nth(state: State, value: int, index: int) -> int:
@@ -196,11 +196,12 @@ def _callee_name(state: State, value: int) -> str:
     return Speller(state.expressions).spelling(call.callee) if type(call) is Call else ""
 
 
-def _write_item(state: State, target: Node) -> None:
+def _write_item(state: State, target: Node, value: int) -> None:
     state.value(target)
     container = target.child_by_field_name("value")
     if container is None:
         return
+    state.note_item(container, value)
     if state.origin(container) == "sys.modules" and "__name__" in state.text(target):
         state.definitions[0].flags |= Flag.OPEN
 

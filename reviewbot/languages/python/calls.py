@@ -67,6 +67,8 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         state.set_brackets(site, *listed.byte_range)
     if name in state.frame.probed:
         site.guarded = True
+    elif site.guarded:
+        site.guards_only_arguments = Role.REFERENCE not in state.tolerated
     return state.show_call(node, site)
 
 
@@ -247,6 +249,7 @@ def _note_extension(state: State, node: Node, arguments: list[Argument]) -> None
     """Record `__all__.extend(...)`, `self.__dict__.update(...)` and the like."""
     function, listed = node.child_by_field_id(_FUNCTION), node.child_by_field_id(_ARGUMENTS)
     owner = None if function is None else function.child_by_field_id(_OBJECT)
+    state.note_item(owner, NONE)
     if owner is None or listed is None or not state.source.endswith(b"__", 0, owner.end_byte):
         return
     if state.text(owner) == "__all__":
@@ -280,5 +283,6 @@ _NOTED: dict[str, Callable[[State, Node, list[Argument]], None]] = {
     "append": _note_extension,
     "extend": _note_extension,
     "update": _note_extension,
+    "setdefault": _note_extension,
     "assertIsInstance": _note_assertion,
 }

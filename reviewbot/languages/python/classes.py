@@ -6,6 +6,7 @@ from reviewbot.facts import (
     END,
     NONE,
     Apply,
+    Argument,
     Base,
     Binder,
     Binding,
@@ -16,6 +17,7 @@ from reviewbot.facts import (
     Role,
     ScopeKind,
     Space,
+    Spread,
 )
 from reviewbot.languages.python.annotations import (
     declare_type_parameters,
@@ -25,7 +27,7 @@ from reviewbot.languages.python.annotations import (
     special_form,
 )
 from reviewbot.languages.python.decorators import Decorators
-from reviewbot.languages.python.records import define_named_tuple, is_named_tuple_call
+from reviewbot.languages.python.records import define_named_tuple, has_computed_options, is_named_tuple_call
 from reviewbot.languages.python.state import ClassBody, FieldWrite, Frame, State, is_constant, split_arguments
 
 _ENUMS = frozenset({"enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag", "enum.ReprEnum"})
@@ -47,11 +49,12 @@ def define_class(state: State, whole: Node, node: Node, decorators: Decorators) 
     declare_type_parameters(state, index, node.child_by_field_name("type_parameters"))
     body = ClassBody()
     _read_bases(state, definition, body, node.child_by_field_name("superclasses"))
-    _read_record_options(state, body, decorators)
+    _read_record_options(state, definition, body, decorators)
 
     frame = state.enter(ScopeKind.TYPE, index)
     frame.body = body
     state.run(block)
+    _type_empty_containers(state, body)
     _bind_fields(state, frame, body.writes)
     resolve_forward_names(state, frame, body.forward_names)
     if body.record:
@@ -89,6 +92,10 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
         if keyword == "metaclass" and state.origin(value) != "abc.ABCMeta":
             definition.metaclasses = [lowered]
             definition.flags |= Flag.OPEN
+        elif keyword != "metaclass":
+            definition.class_keywords = [*definition.class_keywords, Argument(lowered, keyword)]
+    if any(node.type == "dictionary_splat" for node in bases):
+        definition.class_keywords = [*definition.class_keywords, Argument(NONE, spread=Spread.KEYWORDS)]
     makers = {state.origin(node) for node in (*bases, keywords.get("metaclass"))}
     if definition.kind is Kind.INTERFACE or not makers.isdisjoint(("abc.ABC", "abc.ABCMeta")):
         definition.flags |= Flag.CHECKS_ABSTRACT
@@ -117,13 +124,25 @@ def _base(state: State, node: Node, generic: Node | None, type_arguments: list[N
     return state.add(Apply(base, arguments))
 
 
-def _read_record_options(state: State, body: ClassBody, decorators: Decorators) -> None:
+def _read_record_options(state: State, definition: Definition, body: ClassBody, decorators: Decorators) -> None:
     if not decorators.record:
         return
     _, options = split_arguments(state, decorators.record_options)
     body.keyword_only = is_constant(options.get("kw_only"), "true")
+    body.defaults_last = decorators.defaults_last
+    definition.flags |= Flag.DEFAULTS_LAST if body.defaults_last else 0
+    definition.flags |= Flag.COMPUTED if has_computed_options(state, decorators.record_options) else 0
     if not is_constant(options.get("init"), "false"):
         body.record = "attr" if is_constant(options.get("auto_attribs"), "true") else decorators.record
+
+
+def _type_empty_containers(state: State, body: ClassBody) -> None:
+    """Give a field that starts as `{}` the type of what the methods store in it."""
+    for at, write in enumerate(body.writes):
+        items = body.items.get(state.text(write.name))
+        assigned = write.target.parent and write.target.parent.child_by_field_name("right")
+        if items and write.type == NONE and assigned and state.text(assigned) == "{}":
+            body.writes[at] = write._replace(value=state.container("dict", NONE, state.union(items)))
 
 
 def _bind_fields(state: State, frame: Frame, writes: list[FieldWrite]) -> None:

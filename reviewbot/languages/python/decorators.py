@@ -61,6 +61,7 @@ class Decorators:
     gives_yielded: bool = False
     record: str = ""
     record_options: Node | None = None
+    defaults_last: bool = False
 
     def lower(self, state: State) -> list[int]:
         """Record the decorators' sites, and give those that may replace the definition."""
@@ -117,6 +118,7 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
         decorators.hides_result = True
     elif record := _record(state, origin):
         decorators.record = record
+        decorators.defaults_last = origin == "dataclasses.dataclass"
         decorators.record_options = node.child_by_field_name("arguments")
     elif name == "default" and state.frame.body is not None and owner in state.frame.bindings:
         # attrs: `@field.default` marks the method that computes the field's default.

@@ -36,6 +36,7 @@ def _guard_ignored_lines(facts: FileFacts, source: bytes) -> None:
         line, position = line + source.count(b"\n", position, match.start()), match.start()
         lines.add((line, match[1].startswith(b"call")))
     for site in facts.sites:
+        site.guards_only_arguments &= (site.line, False) not in lines
         site.guarded |= (site.line, False) in lines or (site.role is Role.CALL and (site.line, True) in lines)
 
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, Flag, InstanceOf, Role, ScopeKind, Tuple, Use
+from reviewbot.facts import NONE, Binder, Flag, InstanceOf, Operation, Otherwise, Role, ScopeKind, Tuple, Use
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.assignments import bind_target
 from reviewbot.languages.python.narrowing import condition, exits, last_statement, narrow, narrow_unless_replaced
@@ -20,6 +20,7 @@ _TOLERATED_BY = {
     "*": _IMPORTS,
 }
 _CATCH_ALL = frozenset({"Exception", "BaseException"})
+_OF_INVALID_USE = (b"typeerror", b"nameerror", b"attribute", b"argument", b"not defined")
 _EXPECTING = frozenset({"raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage", "assert_raises"})
 
 
@@ -91,6 +92,8 @@ def _loop(state: State, node: Node) -> None:
     frame.until = body.end_byte
     if target := node.child_by_field_name("left"):
         item = state.element(iterable, is_async=_is_async(state, node))
+        if iterable != NONE and type(sliced := state.expressions[iterable]) is Operation and not sliced.operands[1:]:
+            item = state.add(Otherwise(item, state.element(sliced.operands[0]))) if sliced.operands else item
         bind_target(state, target, item, body.start_byte)
     state.run(body)
     frame.until, frame.loop = outer
@@ -189,8 +192,16 @@ def _enter(state: State, node: Node, *, is_async: bool) -> None:
         names = _exception_names(state, arguments if callee == "suppress" else arguments[:1])
         state.catches += tuple(names)
         _tolerate(state, names)
-        if callee in _EXPECTING and "*" in names:
+        if callee in _EXPECTING and "*" in names and not _examines_other_error(state, target):
             state.tolerated |= _USES
+
+
+def _examines_other_error(state: State, target: Node | None) -> bool:
+    """Return whether a test keeps the error that it expects, and goes on with no word of an invalid use."""
+    if target is None:
+        return False
+    rest = state.source[target.end_byte : state.definitions[state.frame.definition].end].lower()
+    return state.text(target).lower().encode() + b"." in rest and not any(word in rest for word in _OF_INVALID_USE)
 
 
 def _return(state: State, node: Node) -> None:

@@ -30,6 +30,7 @@ _MAY_HAVE_DEFAULT = re.compile(
 )
 _STUB_INTAKE = "__intake"
 """How the stub of a library's base class states its `Intake`."""
+_PLAIN_VALUES = ("identifier", "attribute", "string", "integer", "float", "true", "false", "none", "tuple")
 _DEFAULTS = ("default", "default_factory", "factory")
 
 
@@ -47,6 +48,8 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
     if form == "KW_ONLY":
         body.keyword_only = True
         return
+    if body.defaults_last and annotation is not None:
+        definition.flags |= Flag.DEFAULTS_LAST | (Flag.COMPUTED if _is_computed(state, right) else 0)
     if form == "ClassVar" or (annotation is not None and "ClassVar[" in state.text(annotation)):
         definition.flags |= Flag.STATIC
     elif right is not None and _makes_field(state, state.origin(right.child_by_field_name("function"))):
@@ -74,6 +77,23 @@ def _describe_intake(state: State, field: Definition, annotation: Node | None, r
 
 def _makes_field(state: State, origin: str) -> bool:
     return origin in _FIELD_MAKERS or any(origin in framework.field_makers for framework in state.frameworks)
+
+
+def has_computed_options(state: State, arguments: Node | None) -> bool:
+    """Return whether a call has a spread, or an option about the order of fields that is no plain truth value."""
+    positional, keywords = split_arguments(state, arguments)
+    return any(node.type.endswith("_splat") for node in positional) or any(
+        keywords[name].type not in ("true", "false") for name in ("init", "kw_only") if name in keywords
+    )
+
+
+def _is_computed(state: State, value: Node | None) -> bool:
+    """Return whether a dataclass field's value may describe the field in a way that cannot be read."""
+    if value is None or value.type != "call":
+        return value is not None and value.type not in _PLAIN_VALUES
+    arguments = value.child_by_field_name("arguments")
+    is_field = state.origin(value.child_by_field_name("function")) == "dataclasses.field"
+    return not is_field or "MISSING" in state.text(value) or has_computed_options(state, arguments)
 
 
 def _rename_parameter(state: State, field: Definition, right: Node | None) -> None:

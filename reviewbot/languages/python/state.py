@@ -96,11 +96,14 @@ class ClassBody:
     record: str = ""
     """The library that makes a constructor of its fields."""
     keyword_only: bool = False
+    defaults_last: bool = False
     is_enum: bool = False
     enforces_abstract: bool = True
     field_count: int = 0
     type_variables: frozenset[str] = frozenset()
     writes: list[FieldWrite] = field(default_factory=list)
+    items: dict[str, list[int]] = field(default_factory=dict)
+    """For each field, the values that methods store under its keys."""
     forward_names: list[int] = field(default_factory=list)
     """Names in annotations, which may mean a nested class that comes later."""
 
@@ -243,6 +246,13 @@ class State(Builder):
         while frame is not None and name not in frame.bindings:
             frame = frame.outer
         return frame.outer if frame is not None and frame.receiver == name else None
+
+    def note_item(self, container: Node | None, value: int) -> None:
+        """Record a value that is stored in a container, if that is a field of the receiver."""
+        name = container.child_by_field_name("attribute") if container else None
+        holder = self.receiver_class(container.child_by_field_name("object")) if container and name else None
+        if name and holder and holder.body:
+            holder.body.items.setdefault(self.text(name), []).append(value)
 
     # ---- Small expressions and sites
 

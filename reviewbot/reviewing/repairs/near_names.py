@@ -45,7 +45,8 @@ def _names_in_reach(code: Semantics, usage: Usage) -> Iterator[str]:
         yield from code.members(missing.type)
     elif type(subject) is Member:
         for owner in options(code.receiver(usage)):
-            yield from code.exported_names(owner) if type(owner) is ModuleValue else ()
+            for file in code.module_files(owner) if type(owner) is ModuleValue else ():
+                yield from file.bindings[file.facts.exports]
     elif type(subject) is Name:
         scope = subject.scope
         while scope != NONE:

@@ -40,6 +40,10 @@ class ArgumentRule(BreakRule, frozen=True):
         """Return the edits that rid a call of this kind of fault."""
         return ()
 
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        """A mixin may pass arguments on to a base that only its users name."""
+        return bool(usage.resolution.targets) or not self.refusal.signature.definition.source.in_prelude
+
     @property
     def names_at_fault(self) -> tuple[str, ...]:
         return self.refusal.names

@@ -12,6 +12,7 @@ from reviewbot.reviewing.diff.edits import outermost_function
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.rules._absence import is_certainly_absent
+from reviewbot.reviewing.rules._suppliers import nothing_supplies
 from reviewbot.reviewing.spelling import label, verb, with_article
 
 _UNREAD_CODE = "code that cannot be read may supply it"
@@ -42,6 +43,9 @@ class MissingRule(BreakRule, frozen=True):
     def for_lost_target(cls, change: SiteChange, gone: Def) -> Self:
         """Return the fault of a site whose target is gone from a place whose names are not all known."""
         is_likely = not change.now.resolution.targets and _is_needed(change, gone)
+        is_sure = change.then.resolution.status is Status.FOUND and not change.then.resolution.doubt
+        if is_sure and ((is_likely and nothing_supplies(change, gone)) or _type_is_missing(change, gone)):
+            return cls(change.now.site.role, gone)
         if change.then.resolution.status is Status.GUESSED:
             is_likely = is_likely and _name_is_distinctive(change, gone)
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
@@ -134,10 +138,14 @@ def run_time_field(code: Semantics, like: Source, name: str) -> Usage | None:
 
 
 def _is_attached(code: Semantics, usage: Usage, name: str) -> bool:
-    """Return whether any code assigns to a member of this name that is not known to be another type's."""
+    """Return whether any code assigns to a member of this name that is not known to be another type's.
+
+    The site's own line cannot supply it, since a value is worked out before it is assigned.
+    """
     return any(
         type(write.subject) is Member and write.resolution.status not in (Status.FOUND, Status.EXTERNAL)
         for write in code.usages_named(name, usage.source, [Role.WRITE])
+        if write.source is not usage.source or write.site.line != usage.site.line or usage.site.role is not Role.CALL
     )
 
 
@@ -181,6 +189,17 @@ def _is_needed(change: SiteChange, gone: Def) -> bool:
     if not now.source.traits.checks.proves_breaks or now.site.guarded or now.site.role is Role.WRITE or now.has_spread:
         return False
     return not _went_with_its_type(pairing, gone) and not _may_be_supplied(pairing, gone)
+
+
+def _type_is_missing(change: SiteChange, gone: Def) -> bool:
+    """Return whether a member's type is one that the site's file names in vain, and nothing else has the member."""
+    code, source, holder = change.comparison.new, change.now.source, gone.holder
+    if not holder or change.comparison.pairing.in_head(holder) or code.symbols_named(holder.name, source):
+        return False
+    sites = source.sites.get(holder.name, ())
+    is_missing = bool(sites) and all(not site.guarded and code.usage(source, site).resolution.missing for site in sites)
+    is_as_it_was = source.path not in change.comparison.pairing.old_paths
+    return is_missing and is_as_it_was and not change.now.resolution.targets and change.now.site.role is not Role.WRITE
 
 
 def _went_with_its_type(pairing: Pairing, gone: Def) -> bool:

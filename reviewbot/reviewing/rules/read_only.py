@@ -1,8 +1,13 @@
+from collections.abc import Iterator
 from typing import Self
 
 from reviewbot.facts import Flag, Kind, Role
-from reviewbot.resolve.semantics import Def, Semantics, Type, Usage
+from reviewbot.resolve.semantics import Def, Semantics, Type, Usage, members_of
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
 from reviewbot.reviewing.rule import BreakRule
+from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.spelling import label
 
 
@@ -15,10 +20,21 @@ class ReadOnly(BreakRule, frozen=True):
     target: Def
 
     @classmethod
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterator[Place]:
+        """Ask for the assignments that a property may now refuse, though they make a field of a subclass."""
+        edited = edit.definition
+        if edited.kind is Kind.PROPERTY and edited.source.traits.members.dynamic_members:
+            for own in suspects.reshaped_types(comparison, edit):
+                for subtype in comparison.new.subtypes(own):
+                    writes = (site for site in subtype.sites_spelling(edited.name) if site.role is Role.WRITE)
+                    yield from ((subtype.source, site) for site in writes)
+
+    @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
         checks = usage.source.traits.checks
         if usage.source.traits.members.dynamic_members and type(code.receiver(usage)) is Type:
             return None  # Assigning through the class replaces the member.
+        target = _inherited_property(code, usage, target) or target
         if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not checks.ignores_refused_writes:
             return None if any(accessor.has(Flag.SETTER) for accessor in target.siblings) else cls(target)
         initialises = target.holder in list(usage.source.definitions[usage.site.owner].outward())
@@ -28,3 +44,20 @@ class ReadOnly(BreakRule, frozen=True):
     def explain(self) -> str:
         what = "read-only" if self.target.kind is Kind.PROPERTY else "a constant"
         return f"assigns to {label(self.target)}, which is now {what}"
+
+
+def _inherited_property(code: Semantics, usage: Usage, field: Def) -> Def | None:
+    """Return the base's property that takes an assignment, where the field exists only because methods assign it."""
+    if field.kind is not Kind.FIELD or not field.holder or not usage.source.traits.members.dynamic_members:
+        return None
+
+    def declares(holder: Def) -> bool:
+        return any(binding.until != holder.data.end for binding in holder.members.get(field.name, ()))
+
+    for ancestor in code.lineage(code.concrete(code.receiver(usage))):
+        if not (holder := ancestor.definition):
+            break
+        if declares(holder):
+            found = [member for member in members_of(holder, field.name) if member.kind is Kind.PROPERTY]
+            return found[0] if found and not any(map(declares, code.subtypes(field.holder))) else None
+    return None

@@ -183,8 +183,10 @@ def _sites_using_names(comparison: Comparison, home: Source, names: set[str]) ->
     seen = set(pending)
     for source, name in pending:
         is_default = name == source.traits.names.default_export
-        importers = source.modules.importers(source.path) if source is home or passes_on(source, name) else ()
-        further = resolver.sources(importers) if is_default else resolver.sources_containing(name, source, importers)
+        is_passed_on = bool(name) and (source is home or passes_on(source, name))
+        importers = source.modules.importers(source.path) if is_passed_on else ()
+        is_everywhere = is_default or not name
+        further = resolver.sources(importers) if is_everywhere else resolver.sources_containing(name, source, importers)
         fresh = [(importer, name) for importer in further]
         if importers and not is_default:
             fresh += [(barrel, name) for barrel in barrels(source)]
@@ -192,6 +194,8 @@ def _sites_using_names(comparison: Comparison, home: Source, names: set[str]) ->
             yield source, site
         yield from ((source, site) for site in (rooted[name] if source is home else ()))
         fresh += [(source, alias.name) for alias, _ in source.aliases.get(name, ()) if alias.binder is Binder.IMPORT]
+        # A whole module that is called stands for its default.
+        fresh += [(source, "")] if is_default and source is not home else []
         pending += [entry for entry in dict.fromkeys(fresh) if entry not in seen]
         seen.update(fresh)
 
