@@ -311,3 +311,16 @@ def test_a_field_that_becomes_a_pointer():
         }
         func Size(n Note) int { return n.Prefs.Size }   // affected [now-a-pointer]
     """)
+
+
+def test_an_interface_that_becomes_an_inferred_type_is_no_likely_break():
+    check_review("""
+        #- message.ts
+        import { z } from "zod";
+        - export interface Message { event?: string }
+        + export const Schema = z.object({ event: z.string() });
+        + export type Message = z.infer<typeof Schema>;
+        export function read(message: Message) {
+          return message.event;                 // affected
+        }
+    """)

@@ -8,7 +8,6 @@ from reviewbot.facts import NONE, Flag, Key, Kind, Member, Role, Space, Super, U
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Semantics, Source, Status, Usage, doubt
-from reviewbot.reviewing.diff.edits import outermost_function
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.rules._absence import is_certainly_absent
@@ -49,7 +48,6 @@ class MissingRule(BreakRule, frozen=True):
         if change.then.resolution.status is Status.GUESSED:
             is_likely = is_likely and _name_is_distinctive(change, gone)
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
-        is_likely = is_likely and not _has_another_receiver(change)
         return cls(
             change.now.site.role, gone, doubt=Doubt(_UNREAD_CODE, odds=Odds.LIKELY if is_likely else Odds.REMOTE)
         )
@@ -174,13 +172,6 @@ def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
     return not change.comparison.new.is_builtin_member(gone.name, user)
 
 
-def _has_another_receiver(change: SiteChange) -> bool:
-    """Return whether the change edits the caller, and leaves nothing known of the value whose member it uses."""
-    comparison, now = change.comparison, change.now
-    is_unknown = type(now.subject) is Member and comparison.new.receiver(now) is UNKNOWN
-    return is_unknown and comparison.edits.of(outermost_function(now.caller)) is not None
-
-
 def _is_needed(change: SiteChange, gone: Def) -> bool:
     """Return whether the site needs a removed definition, and nothing suggests that its name still works."""
     now, pairing = change.now, change.comparison.pairing
@@ -203,11 +194,12 @@ def _type_is_missing(change: SiteChange, gone: Def) -> bool:
 
 
 def _went_with_its_type(pairing: Pairing, gone: Def) -> bool:
-    """Return whether a member's type moved, and may still be reached, or is gone, and breaks where it is made."""
+    """Return whether a member's type moved or became an alias, and may still have it, or is gone altogether."""
     if not gone.holder:
         return False
-    later = pairing.in_head(gone)
-    return bool(later and later.qualified_name == gone.qualified_name) or not pairing.in_head(gone.holder)
+    later, holder = pairing.in_head(gone), pairing.in_head(gone.holder)
+    is_still_a_type = holder is not None and holder.kind not in (Kind.ALIAS, Kind.VARIABLE)
+    return bool(later and later.qualified_name == gone.qualified_name) or not is_still_a_type
 
 
 def _may_be_supplied(pairing: Pairing, gone: Def) -> bool:
