@@ -183,7 +183,10 @@ class ReleaseCheck:
                 is_supplied = is_mounted(old.key) or is_mounted(new.key) or self._has_compiled(specifier)
                 is_lost = new.origin is not Origin.MISSING and not is_mounted(new.key)
                 status = after.usage(source, site).resolution.status
-                if is_supplied and (is_lost or (name and status in (Status.EXTERNAL, Status.UNKNOWN))):
+                # A name that neither release seems to have is declared in a way that is not read.
+                was = before.usage(before.source(source.path) or source, site).resolution.status
+                is_unread = status in (Status.EXTERNAL, Status.UNKNOWN) or was is status is Status.MISSING
+                if is_supplied and (is_lost or (name and is_unread and not site.guarded)):
                     unread.append(specifier if is_lost or name == source.traits.names.default_export else name)
         return list(dict.fromkeys(unread))
 

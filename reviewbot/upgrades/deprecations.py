@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviewbot.facts import Role
+from reviewbot.facts import Kind, Role
 from reviewbot.languages.language import Files
 from reviewbot.resolve.source import CALLABLES, Def
 from reviewbot.upgrades.uses import Use, package_targets
@@ -21,7 +21,11 @@ def newly_deprecated(uses: list[Use], before: Files, after: Files) -> Iterator[t
         if use.then.site.role is not Role.IMPORT and not use.now.resolution.missing and not use.now.site.guarded:
             by_targets.setdefault((tuple(package_targets(use.then)), tuple(package_targets(use.now))), []).append(use)
     for (old, new), found in by_targets.items():
-        if not old or not old[0].index or any(_is_marked(definition, before) for definition in old):
+        if (
+            not old
+            or old[0].kind in (Kind.MODULE, Kind.NAMESPACE)
+            or any(_is_marked(definition, before) for definition in old)
+        ):
             continue
         # Of overloads, only the one that a call takes counts.
         marks = {definition.id: all(_is_marked(o, after) for o in new if o.id == definition.id) for definition in new}

@@ -248,6 +248,12 @@ def test_plain_javascript_proves_a_lost_export_but_no_count_of_arguments(npm):
     assert [place[1] for place in said(npm(old, new, own)) if place[2] == "breaks"] == [2]
 
 
+def test_a_name_that_neither_release_seems_to_have_is_a_gap(npm):
+    release = {"index.d.ts": "export {}"}
+    [gap] = npm(release, release, {"app.ts": "import { run } from 'lib'"}).gaps
+    assert gap.reason.endswith(": `run`")
+
+
 def test_a_release_that_drops_its_declarations_is_a_gap(npm):
     code = {"index.js": "export function run() {}"}
     review = npm(code | {"index.d.ts": "export interface A {}"}, code, {"app.ts": "import type { A } from 'lib'"})
