@@ -117,6 +117,8 @@ class Search:
                 pending += [
                     (alias.name, source, _is_local(source, alias)) for alias in self.aliases(source, name, definition)
                 ]
+                if is_file_local and source.facts.exports and name in source.bindings[source.facts.exports]:
+                    pending.append((name, source, False))  # The file exports its own name for it.
         self._spellings[definition] = found
         return found
 

@@ -9,10 +9,10 @@ def test_a_template_reads_the_members_of_its_component():
         +     area: number
         }
         #- list.component.ts
-        import { Component, signal } from "@angular/core"
+        import { Component, OnInit, signal } from "@angular/core"
         import { Pen } from "./pen"
         @Component({ templateUrl: "./list.component.html" })
-        export class List {
+        export class List implements OnInit {
         -     protected title = ""
         -     delete() {}
         +     delete(pen: Pen) {}

@@ -97,6 +97,6 @@ def test_settings_may_come_from_the_environment():
         #- app.py
         from config import Settings
         settings = Settings(_env_file=None)  # nothing
-        settings.url  # likely [missing-member]
+        settings.url  # breaks [missing-member]
         Settings(url="a")  # likely [unknown-keyword]
     """)

@@ -19,18 +19,18 @@ def test_a_lost_column_is_found_in_constructors_queries_and_strings():
         from sqlalchemy.orm import Mapped, relationship
         from models import Base, Pen
         class Animal(Base):
-            pen_code = Column(ForeignKey("pens.code"))  # likely [missing-member]
-            pen: Mapped["Pen"] = relationship(back_populates="animals")  # likely [missing-member]
-            others = relationship("Pen", order_by="desc(Pen.code)")  # likely [missing-member]
+            pen_code = Column(ForeignKey("pens.code"))  # breaks [missing-member]
+            pen: Mapped["Pen"] = relationship(back_populates="animals")  # breaks [missing-member]
+            others = relationship("Pen", order_by="desc(Pen.code)")  # breaks [missing-member]
         #- use.py
         from sqlalchemy import select
         from animals import Animal
         from models import Pen
         Pen(code=1)  # breaks [unknown-keyword]
         Pen()  # nothing
-        select(Pen).where(1).filter_by(code=1)  # likely [missing-member]
-        session.query(Pen).first().code  # likely [missing-member]
-        Animal().pen.code  # likely [missing-member]
+        select(Pen).where(1).filter_by(code=1)  # breaks [missing-member]
+        session.query(Pen).first().code  # breaks [missing-member]
+        Animal().pen.code  # breaks [missing-member]
         select(Pen).join(Animal).filter_by(code=1)  # nothing
     """)
 
@@ -70,4 +70,20 @@ def test_strings_name_tables_and_models_but_not_in_migrations():
         import sqlalchemy as sa
         from alembic import op
         sa.ForeignKey("pens.id")  # unresolved
+    """)
+
+
+def test_a_foreign_key_names_a_column_and_not_its_attribute():
+    check_review("""
+        #- pens.py
+        from sqlalchemy.orm import DeclarativeBase, mapped_column
+        class Pen(DeclarativeBase):
+            __tablename__ = "pens"
+        -     code = mapped_column()
+        +     number = mapped_column("code")
+        #- animals.py
+        from sqlalchemy import ForeignKey
+        from pens import Pen
+        ForeignKey("pens.code")
+        Pen.code  # breaks [missing-member]
     """)

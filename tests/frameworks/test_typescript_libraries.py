@@ -28,6 +28,23 @@ def test_wrappers_keep_a_components_props():
     """)
 
 
+def test_props_with_children_reach_a_default_export_through_a_barrel():
+    check_review("""
+        #- ui/Badge.tsx
+        import * as React from "react"
+        - type Props = React.PropsWithChildren<{ text: string }>
+        + type Props = React.PropsWithChildren<{ text: string; size: number }>
+        function Badge({ children }: Props) {}
+        export default React.memo(Badge)
+        #- ui/index.ts
+        import Badge from "./Badge"
+        export { Badge }
+        #- Wall.tsx
+        import { Badge } from "./ui"
+        const a = <Badge text="a">b</Badge>  // breaks [missing-field]
+    """)
+
+
 def test_a_lazy_import_needs_the_default_export():
     check_review("""
         #- Page.tsx

@@ -34,7 +34,9 @@ class BaseModel:
     def model_copy(self, **options) -> Self: ...
 """ + "".join(f"    @classmethod\n    def {name}(cls, *data, **options) -> Self: ...\n" for name in _MAKERS)
 _SETTINGS_STUB = f"""
+@__closed
 class BaseSettings(BaseModel):
+    settings_customise_sources = _settings_build_values = _build_values = ...
     __intake = {Intake.BASE | Intake.ALL_OPTIONAL | Intake.REFUSES_OTHERS | Intake.RENAMES}
 """
 _EXTRA = {"allow": Intake.KEEPS_OTHERS, "ignore": Intake.IGNORES_OTHERS, "forbid": Intake.REFUSES_OTHERS}

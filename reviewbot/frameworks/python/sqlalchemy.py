@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Apply, Intake, Key, KeySpace, Member, Otherwise, Role, Site
+from reviewbot.facts import NONE, Apply, Binder, Flag, Intake, Key, KeySpace, Member, Otherwise, Role, Site, Space
 from reviewbot.languages.builder import Span
 from reviewbot.languages.framework import Framework
 from reviewbot.languages.python.state import State, split_arguments
@@ -13,7 +13,10 @@ from reviewbot.languages.python.state import State, split_arguments
 _MODELS = KeySpace("model", doubt="a class with no columns of its own may have that name")
 _TABLES = KeySpace("table", doubt="a table's name may be computed")
 _STUB = f"""
+@__closed
 class DeclarativeBase:
+    metadata = registry = query = query_class = _sa_instance_state = _sa_class_manager = _sa_registry = ...
+    __table__ = __tablename__ = __table_args__ = __mapper__ = __mapper_args__ = __abstract__ = ...
     __intake = {Intake.BASE | Intake.ALL_OPTIONAL | Intake.ANY_MEMBER | Intake.REFUSES_OTHERS}
     def __init__(self, **attributes) -> None: ...
 def declarative_base(**options) -> type[DeclarativeBase]: ...
@@ -86,10 +89,12 @@ class SQLAlchemy(Framework[State]):
         is_model = model is not None and model.type == "identifier" and state.text(model)[:1].isupper()
         return (state.name(model), True) if model and is_model and state.text(node).endswith(".query") else None
 
-    def _refer(self, row: int, name: str, at: Span) -> None:
+    def _refer(self, row: int, name: str, at: Span, space: int = Space.VALUE) -> None:
         """Refer to a model's attribute. Where the model is not known, the name is no guess at another's."""
         state = self.builder
-        state.site_at(Role.REFERENCE, state.add(Member(state.add(Otherwise(row, state.literal("str"))), name)), at)
+        state.site_at(
+            Role.REFERENCE, state.add(Member(state.add(Otherwise(row, state.literal("str"))), name, space)), at
+        )
 
     # ---- Declarations
 
@@ -103,6 +108,11 @@ class SQLAlchemy(Framework[State]):
             value = state.source[field.body_start : field.end].decode(errors="replace")
             if binding.name == "__tablename__" and (table := re.fullmatch(r"""["'](\w+)["']""", value)):
                 state.provides(Key(_TABLES, table[1]), index)
+            elif binding.name == "__table__":
+                model.flags |= Flag.OPEN
+            elif column := re.match(r"""[\w.]*[cC]olumn\((?:\s*|.*\bname=)["'](\w+)""", value, re.DOTALL):
+                # The column's own name, which only a foreign key looks up.
+                state.bind(column[1], Binder.VARIABLE, Space.INJECTED).definition = binding.definition
             declared = state.expressions[binding.type] if binding.type != NONE else None
             is_mapped = type(declared) is Apply and state.spelling(declared.generic) == "Mapped"
             if type(declared) is Apply and is_mapped and re.match(r"[\w.]*relationship\(", value):
@@ -115,7 +125,7 @@ class SQLAlchemy(Framework[State]):
         elif "." in text:
             table, column = text.split(".")[-2:]
             site = state.uses(Key(_TABLES, table), (at.start_byte, at.end_byte - len(column) - 1))
-            self._refer(state.instance(site.expression), column, at)
+            self._refer(state.instance(site.expression), column, at, Space.VALUE | Space.INJECTED)
 
     def _relationship(self, site: Site, positional: list[Node], options: dict[str, Node]) -> None:
         state, target = self.builder, NONE

@@ -15,6 +15,7 @@ from reviewbot.languages.typescript.objects import entries
 from reviewbot.languages.typescript.specifiers import Target, Unresolved
 from reviewbot.languages.typescript.walker import Walker
 
+_HOOKS = "OnInit OnDestroy OnChanges DoCheck AfterViewInit AfterViewChecked AfterContentInit PipeTransform"
 _STUB = """
 export interface Signal<T> { (): T }
 export type WritableSignal<T> = Signal<T>
@@ -27,7 +28,7 @@ interface Inputs {
 }
 export declare const input: Inputs
 export declare const model: Inputs
-"""
+""" + "".join(f"export interface {name} {{ // closed\n}}\n" for name in _HOOKS.split())
 _TEMPLATE_URL = re.compile(r"""\btemplateUrl\s*:\s*["'`]([^"'`]+)""")
 _ELEMENT_NAME = re.compile(r"[a-z]\w*(?:-\w+)+")
 

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, ModuleRef, Role, Site
+from reviewbot.facts import NONE, Apply, Base, Binder, Defined, Kind, ModuleRef, ScopeKind, Site
 from reviewbot.languages.framework import Framework
-from reviewbot.languages.nodes import first_part
+from reviewbot.languages.nodes import parts
 from reviewbot.languages.typescript import commonjs
 from reviewbot.languages.typescript.walker import DEFAULT, Walker, unwrapped
 
@@ -18,11 +18,11 @@ export declare function withProfiler<C>(component: C, options?: any): C
 export declare function withErrorBoundary<C>(component: C, options?: any): C
 """
 _LOADERS = frozenset({"lazy", "React.lazy", "dynamic", "loadable", "defineAsyncComponent"})
-_OWN_LOADER = re.compile(r"lazy[A-Z]\w*(?:Retry|Preload|Reload|Load)|(?:safe|retry)Lazy")
+_OWN_LOADER = re.compile(r"lazy\w*(?:Retry|Preload|Reload)")
 
 
 class React(Framework[Walker]):
-    triggers = (b"lazy", b"Lazy(", b"dynamic(", b"loadable(", b"defineAsyncComponent")
+    triggers = (b"lazy", b"PropsWithChildren", b"dynamic(", b"loadable(", b"defineAsyncComponent")
     stubs: ClassVar = {"react.ts": Path(__file__).with_suffix(".ts").read_text(), "wrappers.ts": _KEEPING_PROPS}
     stubbed_modules: ClassVar = {
         **dict.fromkeys(("react", "preact/compat", "preact/hooks"), "react.ts"),
@@ -34,15 +34,25 @@ class React(Framework[Walker]):
         walker, function = self.builder, node.child_by_field_name("function")
         if function is None or not (walker.text(function) in _LOADERS or _OWN_LOADER.fullmatch(name)):
             return None
-        loader = first_part(node.child_by_field_name("arguments"))
-        loading = unwrapped(loader and loader.child_by_field_name("body"))
+        loader, *options = parts(node.child_by_field_name("arguments")) or [node]
+        if any(option.type != "object" or "resolveComponent" in walker.text(option) for option in options):
+            return None  # It may pick another export.
+        loading = unwrapped(loader.child_by_field_name("body"))
         callee = loading and loading.child_by_field_name("function")
         if not loading or not callee or callee.type != "import":
             return None
         if (specifier := commonjs.specifier_argument(walker, loading)) is None:
             return NONE
         default = walker.member(walker.add(ModuleRef(walker.text(specifier)[1:-1])), DEFAULT)
-        # `resolveComponent` may pick another export, and a wrapper of the project's own may do anything.
-        is_sure = walker.text(function) in _LOADERS and b"resolveComponent" not in walker.source
-        walker.site(Role.REFERENCE, default, specifier).guarded |= not is_sure
-        return default
+        return walker.reference(default, specifier)
+
+    def finish(self) -> None:
+        """Write out each `PropsWithChildren<Props>`, since no field of a stub's type is ever required."""
+        walker = self.builder
+        for index, applied in enumerate(walker.expressions[:] if b"PropsWithChildren" in walker.source else ()):
+            if type(applied) is Apply and applied.arguments and walker.spelling(applied.generic) == "PropsWithChildren":
+                whole = walker.define_at(Kind.INTERFACE, "", (0, 0))
+                with walker.inside(whole, ScopeKind.TYPE) as interface:
+                    interface.bases = [Base(applied.arguments[0])]
+                    walker.bind("children", Binder.VARIABLE)
+                walker.expressions[index] = Defined(whole)

@@ -67,7 +67,7 @@ class Zod(Framework[Walker]):
         receiver = walker.member(callee.owner, _OUTPUT)
         if name in ("object", "strictObject") and self._chain(node) == f"z.{name}" and shape:
             return self._schema(node, shape, [])
-        if name == "extend" and shape and "z." in walker.text(shape):
+        if name in ("extend", "safeExtend") and shape:
             return self._schema(node, shape, [Base(walker.add(TypeOf(receiver)))])
         if name not in ("partial", "pick", "omit") or len(walker.arguments_of(site)) > 1:
             return None
