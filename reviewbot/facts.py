@@ -659,6 +659,8 @@ class Site(_Record):
     """The offsets of the brackets around a call's arguments. Both are 0 where it has none of its own."""
     guards_only_module: bool = False
     """Of a guarded import: the code expects that the module may be absent, but not that it may lack the name."""
+    in_template: bool = False
+    """It stands in markup, whose types only some projects check."""
     type_arguments: list[int] | None = None
     """Those written after a type's name. None where they may be left out."""
     guards_only_arguments: bool = False

@@ -154,6 +154,10 @@ class ModuleMap(ABC):
         """Return whether a build tool may give a file a bare name or a module that the repository lacks."""
         return False
 
+    def checks_templates(self, path: str) -> bool:
+        """Return whether the project has a compiler hold this file's markup to the declared types."""
+        return False
+
     def supplier(self, module: Module, space: int) -> Module | None:
         """Return further files whose names in one namespace are a module's members, such as exported macros."""
         return None

@@ -61,6 +61,8 @@ class Hierarchy:
                 # An intersection with a union has the members of only one of its options.
                 if base.relation is Relation.DELEGATES or (not holder.name and len(options(value)) > 1):
                     delegated += [a._replace(delegation=a.delegation + 1) for a in self.lineage_of(value)]
+                    if holder.kind is Kind.OBJECT and type(value) is Variable:
+                        delegated.append(Ancestor(None, delegation=1))  # It may have more than its bound has.
                 elif value != instance:
                     inherited.append(self.lineage_of(value))
         root = self.root(definition.source)

@@ -124,7 +124,7 @@ class Overloads:
 
     def bind(self, source: Source, call: Call, signature: Signature) -> Fit:
         if signature.intake:
-            return records.fit(self._resolver, call, signature)
+            return records.fit(self._resolver, source, call, signature)
         traits, arguments = source.traits, call.arguments
         may_omit = (
             call.fields and traits.calls.literals_may_omit_fields and all(argument.keyword for argument in arguments)

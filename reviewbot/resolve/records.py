@@ -13,7 +13,7 @@ from reviewbot.resolve.hierarchy import Lineage
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
 from reviewbot.resolve.signatures import Signature, Slot
-from reviewbot.resolve.source import Def
+from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import Instance
 
 if TYPE_CHECKING:
@@ -51,8 +51,16 @@ def _members(holder: Def) -> list[tuple[str, Def]]:
     return [(name, definitions[-1]) for name, definitions in found if definitions]
 
 
-def fit(resolver: Resolver, call: Call, record: Signature) -> Fit:
+def fit(resolver: Resolver, source: Source, call: Call, record: Signature) -> Fit:
     """Return whether a call gives each required field, and names no other."""
+    found = _fit(resolver, call, record)
+    named = resolver.evaluator.meaning(source, source.without_type_arguments(call.callee)).definitions
+    if type(found) is Invalid and record.definition not in named:
+        return Undecided(doubt("it may construct a subclass"), found)
+    return found
+
+
+def _fit(resolver: Resolver, call: Call, record: Signature) -> Fit:
     intake = record.intake
     names = {_plain(name, intake): slot.parameter.name for slot in record.slots for name in _keywords(slot)}
     arguments = [

@@ -1,8 +1,11 @@
+from reviewbot.languages.registry import Registry
 from tests.support.reviews import check_review
 
 
 def test_a_template_reads_the_members_of_its_component():
     check_review("""
+        #- tsconfig.json
+        {"angularCompilerOptions": {"strictTemplates": true}}
         #- pen.ts
         export interface Pen {
         -     size: number
@@ -31,6 +34,22 @@ def test_a_template_reads_the_members_of_its_component():
         }
         @if (chosen(); as pen) { {{ pen.size }} }  // breaks [missing-member]
         <ng-template let-title>{{ title }}</ng-template>  // unresolved
+    """)
+
+
+def test_only_a_lost_member_is_proved_in_a_template_that_is_not_checked():
+    check_review("""
+        #- gate.component.ts
+        import { Component } from "@angular/core"
+        @Component({ templateUrl: "gate.component.html" })
+        export class Gate {
+        -     open(event: Event) {}
+        -     shut() {}
+        +     open() {}
+        }
+        #- gate.component.html
+        <a (click)="open($event)"></a>  // likely [surplus-argument]: no compiler
+        <a (click)="shut()"></a>  // breaks [missing-member]
     """)
 
 
@@ -63,3 +82,10 @@ def test_an_inline_template_uses_inputs_selectors_and_pipes():
         -     opens = 9
         }
     """)
+
+
+def test_other_html_is_a_template_only_beside_its_class_in_a_workspace():
+    paths = {"ui/angular.json", "ui/app.html", "ui/app.ts", "ui/index.html", "site/app.html", "site/app.ts"}
+    assert [path for path, dialect in Registry().dialects(paths, paths).items() if dialect == "angular"] == [
+        "ui/app.html"
+    ]

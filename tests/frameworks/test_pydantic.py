@@ -21,6 +21,7 @@ def test_a_model_is_constructed_from_its_own_and_inherited_fields():
         from schema import Own, Pass, Ticket
         Pass(holder="a")  # breaks [missing-argument]: `owner`
         Ticket(**given)
+        def make(kind: type[Ticket]): kind(holder="a")
         Own(holder="a")  # nothing
         Ticket.model_validate({}).note  # breaks [missing-member]
     """)

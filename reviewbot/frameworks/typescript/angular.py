@@ -10,7 +10,7 @@ from reviewbot.facts import Defined, Key, Kind, Site, This
 from reviewbot.languages.framework import Framework
 from reviewbot.languages.nodes import first_part
 from reviewbot.languages.typescript.conventions import Conventions
-from reviewbot.languages.typescript.manifests import OWNER, join
+from reviewbot.languages.typescript.manifests import OWNER, folders_above, join, mapping
 from reviewbot.languages.typescript.objects import entries
 from reviewbot.languages.typescript.specifiers import Target, Unresolved
 from reviewbot.languages.typescript.walker import Walker
@@ -34,6 +34,11 @@ _ELEMENT_NAME = re.compile(r"[a-z]\w*(?:-\w+)+")
 
 
 class _Owners(Conventions):
+    def checks_templates(self, path: str) -> bool:
+        configs = (self.manifests.document(join(folder, "tsconfig.json")) for folder in folders_above(path))
+        settings = (mapping(config.get("angularCompilerOptions")).get("strictTemplates") for config in configs)
+        return next((setting is True for setting in settings if setting is not None), False)
+
     def resolve(self, importer: str, specifier: str) -> Target | None:
         """Find the one file that names a template, and no other."""
         if specifier != OWNER:
@@ -77,4 +82,4 @@ class Angular(Framework[Walker]):
                 root = markup.read_markup(
                     walker.source, markup.Syntax.ANGULAR, (value.start_byte + 1, value.end_byte - 1)
                 )
-                angular.lower_template(walker, root, walker.add(This(index)))
+                angular.lower_template(walker, root, walker.add(This(index))).finish()

@@ -1,14 +1,19 @@
-"""SvelteKit's `$lib`, which is declared in a tsconfig that only a build writes."""
+"""SvelteKit's `$lib` and `$types`, which only a build declares."""
 
 from reviewbot.languages.framework import Framework
 from reviewbot.languages.typescript.conventions import Conventions
 from reviewbot.languages.typescript.manifests import join
-from reviewbot.languages.typescript.specifiers import Target
+from reviewbot.languages.typescript.specifiers import Target, Unresolved
 from reviewbot.languages.typescript.walker import Walker
 
 
-class _Library(Conventions):
+class _Kit(Conventions):
+    def checks_templates(self, path: str) -> bool:
+        return path.endswith(".svelte") and bool(self.manifests.dependency(path, "svelte-check"))
+
     def resolve(self, importer: str, specifier: str) -> Target | None:
+        if specifier.endswith(("/$types", "/$types.js")):
+            return Unresolved.EXTERNAL
         alias, _, rest = specifier.partition("/")
         if alias != "$lib" or "?" in rest or isinstance(self.specifiers.resolve(importer, specifier), str):
             return None
@@ -21,4 +26,4 @@ class _Library(Conventions):
 
 class SvelteKit(Framework[Walker]):
     triggers = ()
-    conventions = _Library
+    conventions = _Kit

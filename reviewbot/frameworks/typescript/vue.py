@@ -151,6 +151,9 @@ class _Automatic(Conventions):
         paths = [path for path in before.exporters(for_server) if path in holders] if before and holders else []
         return not any(self.earlier and exported.search(self.earlier.read(path) or "") for path in paths)
 
+    def checks_templates(self, path: str) -> bool:
+        return path.endswith(".vue") and bool(self.manifests.dependency(path, "vue-tsc"))
+
     def may_be_supplied(self, path: str, name: str) -> bool:
         project = _around(self._projects, path)
         return name.startswith(UNIMPORTED) or bool(project and project.imports_names and name.isidentifier())

@@ -72,7 +72,9 @@ class Component(Container):
         errors: list[int] = []
 
         def lower(walker: Walker) -> None:
-            errors.extend(self.lower(walker, self.markup(source)).errors)
+            template = self.lower(walker, self.markup(source))
+            template.finish()
+            errors.extend(template.errors)
 
         typed = self.dialect(source) != "javascript"
         facts = extract(tree, source, frameworks, typed=typed, then=lower)

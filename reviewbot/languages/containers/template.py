@@ -52,6 +52,11 @@ class Template:
         self.errors: list[int] = []
         """The lines of the expressions that do not parse."""
         self._parser = typescript_parser()
+        self._first_site = len(walker.facts.sites)
+
+    def finish(self) -> None:
+        for site in self.walker.facts.sites[self._first_site :]:
+            site.in_template = True
 
     def text(self, span: Span) -> str:
         return self.source[span[0] : span[1]].decode(errors="replace")

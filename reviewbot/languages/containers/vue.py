@@ -49,12 +49,12 @@ class _VueTemplate(Template):
         return without_entities(super().code(span))
 
     def unwrap(self, index: int, name: Name, sites: list[Site]) -> None:
-        """Make a name stand for what its ref holds."""
+        """Make a name stand for what its ref holds. Assigning to it leaves the variable as it is."""
         if not any(site.role is Role.CALL for site in sites):
             variable = self.walker.add(name)
             self.walker.expressions[index] = self.walker.expressions[member_of(self.walker, variable, "__held")]
             for site in sites:
-                site.expression = variable
+                site.role, site.expression = Role.REFERENCE, variable
 
     def children(self, parent: Element) -> None:
         for child in parent.children:

@@ -31,6 +31,10 @@ class Conventions:
         """Return whether a name that one of its `surroundings` lacks is taken to come from a package."""
         return False
 
+    def checks_templates(self, path: str) -> bool:
+        """Return whether the project has a compiler hold this file's markup to the declared types."""
+        return False
+
     def may_be_supplied(self, path: str, name: str) -> bool:
         """Return whether a package may give a file a bare name, or a module, that is missing."""
         return False

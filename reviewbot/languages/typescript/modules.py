@@ -116,6 +116,9 @@ class TypeScriptModules(ModuleMap):
             found = self._surroundings[project, is_script] = [*own, _GLOBALS]
         return [*found, *(module for conventions in self._conventions for module in conventions.surroundings(path))]
 
+    def checks_templates(self, path: str) -> bool:
+        return any(conventions.checks_templates(path) for conventions in self._conventions)
+
     def may_be_supplied(self, path: str, name: str) -> bool:
         return any(conventions.may_be_supplied(path, name) for conventions in self._conventions)
 

@@ -2,7 +2,10 @@ import json
 
 import pytest
 
+from reviewbot import pipeline
+from reviewbot.config import Settings
 from reviewbot.facts import Role
+from reviewbot.git.repo import Repository
 from tests.support.memory import MemoryFiles
 from tests.support.reviews import analyse_texts
 
@@ -60,3 +63,16 @@ def test_a_broken_cell_is_an_error_that_spoils_no_other():
 def test_a_file_with_no_python_has_no_sites(text, errors):
     facts = MemoryFiles({"a.ipynb": text}).facts("a.ipynb")
     assert (len(facts.sites), facts.errors) == (0, errors)
+
+
+def test_outputs_count_towards_no_limit_and_a_cells_words_are_found(repo):
+    text = notebook("1\nfrom stats import count", split=False)
+    large = text.replace('"count("', f'"{"(a" * 2000}"')
+    repo.commit({"stats.py": "def count(): ...\n", "a.ipynb": large})
+    repo.commit({"stats.py": "def total(): ...\n"})
+    with Repository.open(repo.path) as opened:
+        review = pipeline.review(opened, "HEAD~1", "HEAD", Settings(embeddings=False, max_file_bytes=2000))
+    assert ([finding.path for finding in review.findings if finding.verdict == "breaks"], review.gaps) == (
+        ["a.ipynb"],
+        [],
+    )

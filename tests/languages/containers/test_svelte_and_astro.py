@@ -44,6 +44,7 @@ def test_svelte_props_stores_and_reactive_names():
         #- Shop.svelte
         <script lang="ts">
           import New from "./New.svelte"
+        + import type { PageData } from "./$types"
           import Old from "./Old.svelte"
           import { cart } from "./stores"  // breaks [missing-name]
         </script>
@@ -57,6 +58,8 @@ def test_svelte_props_stores_and_reactive_names():
 
 def test_astro_reads_frontmatter_scripts_and_markup_inside_expressions():
     check_review("""
+        #- package.json
+        {"devDependencies": {"@astrojs/check": "1"}}
         #- pens.ts
         export interface Pen {
         -     name: string

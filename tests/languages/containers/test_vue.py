@@ -26,6 +26,8 @@ def test_a_template_calls_what_its_script_imports():
 
 def test_refs_loops_and_props_carry_types_into_the_template():
     check_review("""
+        #- package.json
+        {"devDependencies": {"vue-tsc": "3"}}
         #- types.ts
         export interface Pen {
         -     name: string
@@ -115,6 +117,19 @@ def test_options_give_the_template_its_names():
             },
         })
         </script>
+    """)
+
+
+def test_a_new_line_may_assign_to_a_ref_and_use_a_generic_objects_members():
+    check_review("""
+        #- Door.vue
+        <script setup lang="ts">
+        import { reactive, ref } from "vue"
+        const open = ref(false)
+        const copy = <T extends { id?: number }>(given: T) => reactive({ ...given })
+        + copy({ name: "a" }).name.length
+        </script>
+        + <template><a @click="open = true" /></template>
     """)
 
 
