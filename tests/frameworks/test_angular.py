@@ -73,8 +73,8 @@ def test_an_inline_template_uses_inputs_selectors_and_pipes():
         @Component({
           template: `
             <zoo-sign [species]="1" class="a" />  // likely [missing-member]
-            <zoo-map />  // likely [missing-key]
-            {{ 1 | weight }}  // likely [missing-key]
+            <zoo-map />  // likely [lost-key]
+            {{ 1 | weight }}  // likely [lost-key]
             {{ opens }}  // breaks [missing-member]
           `,
         })

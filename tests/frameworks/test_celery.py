@@ -49,7 +49,7 @@ def test_schedules_and_send_task_name_tasks():
         + @app.task(name="wash-pens")
         def wash(): ...
         #- zoo/celery.py
-        app.conf.beat_schedule = {"daily": {"task": "wash-all", "schedule": 60}}  # likely [missing-key]
-        app.send_task("zoo.tasks.order")  # likely [missing-key]
+        app.conf.beat_schedule = {"daily": {"task": "wash-all", "schedule": 60}}  # likely [lost-key]
+        app.send_task("zoo.tasks.order")  # likely [lost-key]
         app.send_task("zoo.tasks.feed")
     """)

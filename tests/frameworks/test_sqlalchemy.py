@@ -30,7 +30,8 @@ def test_a_lost_column_is_found_in_constructors_queries_and_strings():
         Pen()  # nothing
         select(Pen).where(1).filter_by(code=1)  # breaks [missing-member]
         session.query(Pen).first().code  # breaks [missing-member]
-        Animal().pen.code  # breaks [missing-member]
+        Animal().pen.code  # likely [missing-member]
+        + Animal.pen.has(1)
         select(Pen).join(Animal).filter_by(code=1)  # nothing
     """)
 
@@ -64,8 +65,8 @@ def test_strings_name_tables_and_models_but_not_in_migrations():
         #- animals.py
         from sqlalchemy import Column, ForeignKey, orm
         class Animal(Base):
-            pen_id = Column(ForeignKey("pens.id"))  # likely [missing-key]
-            pen = orm.relationship("Pen")  # likely [missing-key]
+            pen_id = Column(ForeignKey("pens.id"))  # likely [lost-key]
+            pen = orm.relationship("Pen")  # likely [lost-key]
         #- versions/first.py
         import sqlalchemy as sa
         from alembic import op

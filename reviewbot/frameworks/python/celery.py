@@ -57,7 +57,7 @@ class Celery(Framework[State]):
                 task.parameters[0].passing = Passing.RECEIVER
             name = state.string(options["name"]) if "name" in options else f"{PARAMETER}.{task.name}"
             if name:
-                state.provides(Key(_TASKS, name), index)
+                state.provides(_key(name), index)
 
     # ---- Uses
 
@@ -68,7 +68,7 @@ class Celery(Framework[State]):
         ):
             positional, keywords = split_arguments(state, node.child_by_field_name("arguments"))
             if (at := positional[0] if positional else keywords.get("name")) and (task := state.string(at)):
-                state.uses(Key(_TASKS, task), at)
+                state.uses(_key(task), at)
         elif name in _PASSING_ON or name in _PASSING_LISTS:
             self._queue(node, name, site)
 
@@ -78,7 +78,7 @@ class Celery(Framework[State]):
         if text == "task" and pair and pair.parent and (value := pair.child_by_field_name("value")):
             keys = [state.string(other.child_by_field_name("key")) for other in parts(pair.parent)]
             if "schedule" in keys and value != node and (task := state.string(value)):
-                state.uses(Key(_TASKS, task), value)
+                state.uses(_key(task), value)
 
     def _queue(self, node: Node, name: str, site: Site) -> None:
         """Add a call of the receiver, which counts only if that is a task."""
@@ -112,3 +112,8 @@ class Celery(Framework[State]):
             return [*found, _MORE[1]]
         names = [state.string(pair.child_by_field_name("key")) for pair in parts(pairs)]
         return [*found, *(Argument(NONE, name) if name else _MORE[1] for name in names)]
+
+
+def _key(name: str) -> Key:
+    """Return a task's key. Its module's name is not known from one file, so only the last part is searched for."""
+    return Key(_TASKS, name, word=name.rpartition(".")[2])

@@ -66,6 +66,8 @@ class Pydantic(Framework[State]):
 
     def class_body(self, index: int, node: Node) -> None:
         state, model = self.builder, self.builder.definitions[index]
+        if not model.bases and b"pydantic" not in state.source:
+            return
         node = node.child_by_field_name("definition") or node
         fields = {found.start: found for found in state.definitions[index:] if found.parent == index}
         _, options = split_arguments(state, node.child_by_field_name("superclasses"))

@@ -5,7 +5,24 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Apply, Binder, Flag, Intake, Key, KeySpace, Member, Otherwise, Role, Site, Space
+from reviewbot.facts import (
+    NONE,
+    Apply,
+    Base,
+    Binder,
+    Defined,
+    Flag,
+    Intake,
+    Key,
+    KeySpace,
+    Kind,
+    Member,
+    Otherwise,
+    Role,
+    ScopeKind,
+    Site,
+    Space,
+)
 from reviewbot.languages.builder import Span
 from reviewbot.languages.framework import Framework
 from reviewbot.languages.python.state import State, split_arguments
@@ -116,7 +133,15 @@ class SQLAlchemy(Framework[State]):
             declared = state.expressions[binding.type] if binding.type != NONE else None
             is_mapped = type(declared) is Apply and state.spelling(declared.generic) == "Mapped"
             if type(declared) is Apply and is_mapped and re.match(r"[\w.]*relationship\(", value):
-                binding.type = field.type = declared.arguments[0]
+                binding.type = field.type = self._opened(declared.arguments[0], field.start)
+
+    def _opened(self, related: int, position: int) -> int:
+        """Return a relationship's type. Through the class it is an expression instead, with other members."""
+        state = self.builder
+        index = state.define_at(Kind.CLASS, "", (position, position))
+        opened = state.definitions[index]
+        opened.bases, opened.flags, opened.scope = [Base(related)], Flag.OPEN, state.new_scope(ScopeKind.TYPE, index)
+        return state.add(Defined(index))
 
     def _table(self, maker: str, text: str, at: Node, call: Node) -> None:
         state = self.builder

@@ -58,7 +58,8 @@ class _Project:
         for path in self._files.sources if self.imports_components else ():
             if path.endswith(".vue") and is_inside(path, folder):
                 *folders, name = path[len(folder) + 1 :].removeprefix("global/").partition(".")[0].split("/")
-                found.setdefault(_component_name(folders if has_prefix or name == "index" else [], name), path)
+                prefix = [part for part in folders if not part.startswith("(")] if has_prefix else []
+                found.setdefault(_component_name(prefix or folders[-1:] * (name == "index"), name), path)
         return found
 
     def exporters(self, for_server: bool) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Jupyter notebooks, whose Python cells are read as one module. A line is a line of the JSON file."""
 
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -32,8 +33,8 @@ _OTHER_LANGUAGE = re.compile(rb"(?:\s|#[^\n]*+)*+%%(?!(?:time|timeit|capture|pru
 
 
 class _Named(msgspec.Struct):
-    name: str = ""
-    language: str = ""
+    name: str | None = None
+    language: str | None = None
 
 
 class _Metadata(msgspec.Struct):
@@ -47,7 +48,7 @@ class _Cell(msgspec.Struct):
 
 
 class _Document(msgspec.Struct):
-    cells: list[_Cell]
+    cells: list[_Cell] = []
     metadata: _Metadata = msgspec.field(default_factory=_Metadata)
 
 
@@ -83,14 +84,14 @@ class Notebook(Container):
         return facts
 
     def searched_text(self, source: bytes) -> bytes:
-        return "\n".join("".join(cell.source) for cell in _python_cells(source) or () if cell).encode()
+        return "\n".join("".join(cell.source) for cell in _python_cells(source) or () if cell).encode(errors="replace")
 
 
 def _python_cells(source: bytes) -> list[_Cell | None] | None:
     """Return each cell that holds Python, and None for each other. A file that is no notebook gives None."""
     try:
-        document = msgspec.json.decode(source, type=_Document)
-    except (msgspec.DecodeError, RecursionError):
+        document = msgspec.convert(json.loads(source, strict=False), _Document)
+    except (ValueError, msgspec.ValidationError, RecursionError):
         return None
     kernel, info = document.metadata.kernelspec, document.metadata.language_info
     language = (kernel and kernel.language) or (info and info.name) or "python"

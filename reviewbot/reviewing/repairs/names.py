@@ -161,7 +161,11 @@ def _rebound(code: Semantics, usage: Usage, writer: Writer, new: str) -> list[Re
         return None
     alias = [writer.replace(node, new) for _, node in writer.occurrences(old, end, writer.line_end(end))][:1]
     alias = [edit for edit in alias if _is_alias(writer, end, edit)]
-    if (edits := writer.rebind(old, new)) is None:
+    # Markup has no syntax tree here, and a name in it that stands alone may also be a key, a prop or a tag.
+    in_markup = [use.start + use.name_offset + use.name_length for use in source.sites.get(old, ()) if use.in_template]
+    if not all(writer.source.startswith((b"(", b"."), after) for after in in_markup):
+        return None
+    if (edits := None if in_markup else writer.rebind(old, new)) is None:
         usages = [code.usage(source, other) for other in source.sites.get(old, ()) if other.role is not Role.IMPORT]
         bare = [
             other for other in usages if type(other.subject) is Name and other.resolution.missing == resolution.missing

@@ -58,7 +58,13 @@ def test_a_broken_cell_is_an_error_that_spoils_no_other():
 
 
 @pytest.mark.parametrize(
-    ("text", "errors"), [(notebook("a <- c(1) %>% b", language="R"), []), ("", []), ('{"cells": [\n<<<<<<<', [1])]
+    ("text", "errors"),
+    [
+        (notebook("a <- c(1) %>% b", language="R"), []),
+        ("", []),
+        ('{"worksheets": [NaN]}', []),
+        ('{"cells": [\n<<<<<<<', [1]),
+    ],
 )
 def test_a_file_with_no_python_has_no_sites(text, errors):
     facts = MemoryFiles({"a.ipynb": text}).facts("a.ipynb")

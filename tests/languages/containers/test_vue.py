@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.calls import check_calls
+from tests.support.fixes import check_fixes
 from tests.support.memory import MemoryFiles
 from tests.support.reviews import check_review
 
@@ -130,6 +131,26 @@ def test_a_new_line_may_assign_to_a_ref_and_use_a_generic_objects_members():
         + copy({ name: "a" }).name.length
         </script>
         + <template><a @click="open = true" /></template>
+    """)
+
+
+def test_a_fix_renames_the_template_with_the_import_or_leaves_both():
+    check_fixes("""
+        #- money.ts
+        - export function asEuros(cents: number) { return cents / 100 }
+        + export function euros(cents: number) { return cents / 100 }
+        #- Fare.vue
+        <script setup lang="ts">
+        < import { asEuros } from "./money"
+        > import { euros } from "./money"
+        </script>
+        < <template>{{ asEuros(1) }}</template>
+        > <template>{{ euros(1) }}</template>
+        #- Fare.svelte
+        <script lang="ts">
+        import { asEuros } from "./money"
+        </script>
+        <Price {asEuros} />
     """)
 
 
