@@ -74,7 +74,8 @@ class TypeScriptWriter(Writer):
         """Import a name that stands bare, or that its namespace has lost."""
         imports = [child for child in self.root.named_children if child.type == "import_statement"]
         written = (self.text(module) for child in imports if (module := self._module(child)))
-        specifier = self._specifier(next((text for text in written if text.startswith(".")), "."), move)
+        style = next((text for text in written if text.startswith(".")), ".")
+        specifier = self._specifier(style, move._replace(origin=self.path))
         qualifier = self.qualifier(node)
         if (
             not specifier

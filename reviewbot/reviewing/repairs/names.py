@@ -5,7 +5,7 @@ from posixpath import dirname
 
 from reviewbot.facts import Binder, Kind, Member, ModuleRef, Name, Role, Space
 from reviewbot.languages.writing import Move, Writer
-from reviewbot.resolve.semantics import Def, ModuleValue, Semantics, Usage
+from reviewbot.resolve.semantics import Def, Instance, ModuleValue, Semantics, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.repairs.successors import successor
 from reviewbot.reviewing.rule import Repair, SiteChange
@@ -96,9 +96,13 @@ def _needs_move(change: SiteChange, before: Def, after: Def) -> bool:
     source, site, _ = now
     if site.role is not Role.IMPORT and (after.holder or _follows_a_module(change, before)):
         return False
+    if type(change.old.receiver(change.then)) is Instance:
+        return False  # An object passes the name on, and it is that object's file which must follow it.
     if type(now.subject) is Member:
         reached = code.member(code.receiver(now), after.name, Space.ANY).definitions
         return all(other.id != after.id for other in reached) and not _is_provider_broken(code, now)
+    if (missing := now.resolution.missing) and (missing.is_module or source.bindings[0].get(before.name)):
+        return False
     if source.language.folder_is_module and dirname(source.path) == dirname(after.path):
         return False
     is_in_reach = before.path == after.path and change.then.source.path == source.path

@@ -111,3 +111,21 @@ def test_name_that_is_no_longer_exported_has_no_fix():
         #- b.ts
         import { today } from './a';
     """)
+
+
+def test_users_of_an_object_that_passes_a_moved_name_on_stay_as_they_are():
+    check_fixes("""
+        #- old.ts -> logs.ts
+        export function warn() { return 1; }
+        #- index.ts
+        < import { warn } from './old';
+        > import { warn } from './logs';
+        export const tools = { warn };
+        #- a.ts
+        import { tools } from './index';
+        tools.warn();
+        #- b.ts
+        import { tools } from './index';
+        const { warn } = tools;
+        warn();
+    """)
