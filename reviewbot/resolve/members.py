@@ -282,7 +282,8 @@ class Members:
         ]
         if hits:
             return Meaning(tuple(hits))
-        return UNKNOWN_MEANING if of.source.in_prelude else None
+        is_unplaced = any(not self._hierarchy.type_of(extension) for extension in by_name.get(name, ()))
+        return UNKNOWN_MEANING if of.source.in_prelude or is_unplaced else None
 
     def _attachments(self, like: Source) -> dict[str, list[Def]]:
         found: dict[str, list[Def]] = {}

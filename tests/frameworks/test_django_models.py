@@ -84,13 +84,15 @@ class PenForm(ModelForm):
         model = Pen
         fields = ["fed_at"]  # likely [missing-model-field]
 class AnimalSerializer(serializers.ModelSerializer):
-    meal = serializers.CharField(source="pen.fed_at")  # breaks [missing-model-field]
+    meal = serializers.CharField(source="pen.fed_at")  # likely [missing-model-field]
     class Meta:
         model = Animal
         fields = ["meal"]  # nothing
 @admin.register(Pen)
 class PenAdmin(admin.ModelAdmin):
     list_display = ("label", "fed_at")  # likely [missing-model-field]
+    _times = ("fed_at",)  # likely [missing-model-field]
+    fieldsets = [("Times", {{"fields": _times}})]
 class AnimalAdmin(admin.ModelAdmin):
     search_fields = ["^pen__fed_at"]  # breaks [missing-model-field]
 admin.site.register(Animal, AnimalAdmin)
@@ -145,6 +147,8 @@ def test_field_that_becomes_a_property_is_lost_only_to_queries():
         "class Pen(Base):\n    x = 1\n-     size = models.IntegerField()\n+ Pen.add_to_class('size', library.field)",
         "class Own(models.Manager):\n    def filter(self, size): ...\n"
         "class Pen(Base):\n    objects = Own()\n-     size = models.IntegerField()",
+        "class Pen(Base):\n    x = 1\n-     size = models.IntegerField()\n"
+        "+ class Size(Base):\n+     pen = models.OneToOneField(library.PEN, models.CASCADE)",
         "@library.add_fields\nclass Pen(Base):\n    x = 1\n-     size = models.IntegerField()",
     ],
 )
@@ -259,6 +263,7 @@ def test_changed_model_needs_a_migration(edit):
     "edit",
     [
         "+     DEPTH = 3",
+        "+ class Area(models.Func):\n+     output_field = models.IntegerField()",
         "-     label = models.CharField(max_length=9)\n+     label = models.CharField(max_length=2 * size)",
         "+ class Named(models.Model):\n+     name = models.TextField()\n+     class Meta:\n+         abstract = True",
         "+     depth = models.IntegerField()\n#- zoo/migrations/0002_depth.py\n"

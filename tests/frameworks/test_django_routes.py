@@ -67,11 +67,14 @@ def test_renamed_route_breaks_its_uses():
         ]
         #- job.py
         from django.shortcuts import redirect
-        from django.urls import reverse
+        from django.urls import NoReverseMatch, reverse
         reverse("map")  # breaks [lost-key]: uses the route name `map`, which no longer exists
         redirect("map")  # breaks [lost-key]
         redirect("/map/")  # unresolved
         reverse("login")  # likely [lost-key]
+        try:
+            reverse("map")  # affected: ready for that to fail
+        except NoReverseMatch: ...
         #- templates/nav.html
         {% url 'map' %}  # breaks [lost-key]
         {% url 'map' as link %}  # likely [lost-key]

@@ -14,6 +14,7 @@ QUERY = Space.VALUE | Space.QUERY | Space.QUOTED
 ATTRIBUTE = Space.VALUE | Space.QUOTED
 """Any member will do."""
 _PATH = re.compile(r"[-^=@$]?([A-Za-z_]\w*(?:\.\w+)*)")
+_ERRORS = frozenset({"FieldError", "FieldDoesNotExist"})
 _NO_FIELDS = frozenset({"pk", "id", "in", "exact", "iexact", "isnull", "gt", "gte", "lt", "lte", "icontains"})
 _TAKE_FIELDS = frozenset(
     """Abs Avg Ceil Coalesce Concat Count F Floor Greatest Least Length Lower Max Min NullIf StdDev Sum Trim Upper
@@ -46,7 +47,8 @@ def name_path(state: State, model: int, at: Node, space: int = QUERY) -> None:
         if step in _NO_FIELDS:
             return
         member = state.add(Member(model, step, space))
-        state.site_at(Role.REFERENCE, member, (start, start + len(step.encode())))
+        site = state.site_at(Role.REFERENCE, member, (start, start + len(step.encode())))
+        site.guarded |= not _ERRORS.isdisjoint(state.catches)
         model = model_of(state, member, *guards) if joint == "__" else member
         start += len(step.encode()) + len(joint)
 

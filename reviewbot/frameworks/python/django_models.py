@@ -55,7 +55,9 @@ class DjangoModels(Framework[State]):
         if own.name == "Meta" and "model" not in values:
             self._meta(own.parent, values)
             return
-        declared = {name: value for name, value in values.items() if self._is_field(value)}
+        declared = {
+            name: value for name, value in values.items() if self._is_field(value) and "output_field" not in name
+        }
         if not own.bases or not (declared or "Model" in syntax.bases(state, node)):
             return
         if own.parent == 0:
@@ -92,7 +94,7 @@ class DjangoModels(Framework[State]):
         name, origin = syntax.callee_name(self.builder, value), syntax.callee_origin(self.builder, value)
         if not name.endswith(("Field", *_TO_ONE, *_TO_MANY)) or name == "GenericForeignKey":
             return False
-        return "models." in origin or name.endswith(_TO_ONE + _TO_MANY)
+        return ("models." in origin and "forms." not in origin) or name.endswith(_TO_ONE + _TO_MANY)
 
     def _meta(self, model: int, values: dict[str, Node]) -> None:
         state = self.builder

@@ -80,10 +80,11 @@ class DjangoOptions(Framework[State]):
             elif kind == "SerializerMethodField" and not syntax.arguments(state, value)[0]:
                 state.reference(state.add(Member(this, f"get_{name}", fields.ATTRIBUTE)), value)
 
-    def _fieldsets(self, node: Node) -> list[Node | None]:
+    def _fieldsets(self, node: Node) -> list[Node]:
         if node.type == "pair":
             is_list = self.builder.string(node.child_by_field_name("key")) == "fields"
-            return [node.child_by_field_name("value")] if is_list else []
+            value = node.child_by_field_name("value")
+            return syntax.contents(self.builder, value) if is_list and value else []
         return [listed for part in parts(node) for listed in self._fieldsets(part)]
 
     def _models_of(self, index: int) -> Union:

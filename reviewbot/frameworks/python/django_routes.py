@@ -97,7 +97,7 @@ class DjangoRoutes(Framework[State]):
             if name.replace(COMPUTED, "").strip(":-_") and not any(
                 mark in name.replace(COMPUTED, "") for mark in "/.?#"
             ):
-                state.uses(Key(ROUTE_NAMES, name, doubt=doubt), node)
+                state.uses(Key(ROUTE_NAMES, name, doubt=doubt), node).guarded |= "NoReverseMatch" in state.catches
 
     def _redirects(self, values: dict[str, Node]) -> None:
         for name in sorted(_REDIRECTS & values.keys()):

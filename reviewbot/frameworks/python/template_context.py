@@ -18,6 +18,7 @@ _RENDERERS = frozenset(
     {"render", "render_to_string", "render_template", "stream_template", "TemplateResponse", "inclusion_tag"}
 )
 _TAKE_A_DICTIONARY = _RENDERERS - {"render_template", "stream_template"}
+_NOT_FOUND = frozenset({"TemplateDoesNotExist", "TemplateNotFound"})
 _CONTEXT_METHODS = frozenset({"get_context_data", "get_context", "get_extra_context"})
 
 
@@ -116,7 +117,9 @@ class TemplateContext(Framework[State]):
                 if at.id not in self._named and _TEMPLATE_NAME.fullmatch(text):
                     is_one_of_many = value.type in syntax.SEQUENCES
                     key = template_key(text, "another in its list may serve" if is_one_of_many else doubt)
-                    self._named[at.id] = state.uses(key, at).expression
+                    site = state.uses(key, at)
+                    site.guarded |= not _NOT_FOUND.isdisjoint(state.catches)
+                    self._named[at.id] = site.expression
                 found += [self._named[at.id]] if at.id in self._named else []
         return state.union(found)
 

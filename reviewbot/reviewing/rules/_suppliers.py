@@ -43,7 +43,8 @@ def _searched_holders(change: SiteChange, gone: Def) -> list[Def] | None:
     receivers = options(code.receiver(now))
     if all(type(receiver) is ModuleValue for receiver in receivers):
         files = [file for module in receivers if type(module) is ModuleValue for file in code.module_files(module)]
-        return None if not files or any(file.facts.wildcards for file in files) else [f.definitions[0] for f in files]
+        is_unlisted = not files or any(file.facts.wildcards or file.in_prelude for file in files)
+        return None if is_unlisted else [file.definitions[0] for file in files]
     own = gone.holder and comparison.pairing.in_head(gone.holder)
     if then.resolution.evidence is Evidence.INTERNAL_NAME and own:
         receivers = (Instance(own),)

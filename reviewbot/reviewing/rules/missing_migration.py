@@ -9,7 +9,7 @@ from reviewbot.reviewing.rule import BreakRule
 
 
 class MissingMigration(BreakRule, frozen=True):
-    """Adds, removes or renames a Django model or field, or changes a column's type or limits, with no migration.
+    """Adds or renames a Django model or field, removes a field, or changes its type or limits, with no migration.
 
     It is at most `likely_breaks`, since the migration may come separately.
     """

@@ -107,7 +107,8 @@ def _doubts(code: Semantics, usage: Usage, member: Member, types: list[Def]) -> 
                 yield Doubt("its subclass {} has one", (label(other),), Odds.POSSIBLE)
     # The owner is a call, whose arguments are the methods that must be the library's own.
     owner = source.expressions[member.owner]
-    for argument in owner.arguments if type(owner) is Call else ():
+    guards = owner.arguments if type(owner) is Call else []
+    for argument in guards:
         method = code.meaning(source, argument.value)
         if method.doubt or any(not found.source.in_prelude for found in method.definitions):
             yield doubt("`{}` may be overridden to take other names", source.spelling(argument.value))
@@ -116,5 +117,9 @@ def _doubts(code: Semantics, usage: Usage, member: Member, types: list[Def]) -> 
             if is_open(ancestor) and not (ancestor.definition and ancestor.definition.source.in_prelude):
                 yield doubt("a base of {} that cannot be read may supply it", label(own))
         for field in code.members(own).values():
-            if name.startswith(f"{field.name}_") and field.kind is Kind.FIELD and not field.has(Flag.STORED):
+            if name.startswith(f"{field.name}_") and field.kind is Kind.FIELD:
                 yield doubt("the field {} may add it", label(field))
+    if code.meaning(source, usage.site.expression).unknown:
+        yield doubt("a relation to a model that cannot be read has that name")
+    if not guards and not member.space & Space.QUERY:
+        yield doubt("any attribute of that name will do")
