@@ -275,3 +275,15 @@ def test_member_that_a_test_has_set_to_a_mock_takes_anything():
             one.codec.ready = False
             other.codec.ready = False
     """)
+
+
+def test_property_that_starts_as_a_constant_may_be_assigned_to():
+    check_review("""
+        #- site.ts
+        - export const site = { title: 'Shop' }
+        + export const TITLE = 'Shop'
+        + export const site = { title: TITLE }
+        #- page.ts
+        import { site } from './site'
+        site.title = 'Other'
+    """)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from reviewbot.facts import Flag, Kind, Role
-from reviewbot.resolve.semantics import Def, Semantics, Type, Usage, members_of
+from reviewbot.resolve.semantics import Def, Instance, Semantics, Type, Usage, members_of
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
@@ -37,6 +37,8 @@ class ReadOnly(BreakRule, frozen=True):
         target = _inherited_property(code, usage, target) or target
         if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not checks.ignores_refused_writes:
             return None if any(accessor.has(Flag.SETTER) for accessor in target.siblings) else cls(target)
+        if target.kind is Kind.VARIABLE and type(code.receiver(usage)) is Instance:
+            return None  # The object's property only took its first value from the constant.
         initialises = target.holder in list(usage.source.definitions[usage.site.owner].outward())
         is_variable = target.kind is Kind.VARIABLE or (target.kind is Kind.FIELD and not initialises)
         return cls(target) if is_variable and target.has(Flag.CONSTANT) and checks.checks_types else None
