@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from reviewbot.facts import Binder, Binding, Flag, Space, Visibility
+from reviewbot.facts import END, Binder, Binding, Flag, Space, Visibility
 from reviewbot.languages.language import Module, ModuleMap, Origin
 from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
@@ -118,6 +118,10 @@ class Modules:
                 return meaning
         if reexports and (starred := self.through_wildcards(source, scope, name, space)).exists:
             return starred
+        # A fallback is never asked for a name whose import fails, since that ends the whole module.
+        has_fallback = not source.traits.members.fallbacks.isdisjoint(source.bindings[scope])
+        if meaning.missing and has_fallback and all(binding.until == END for binding in seen):
+            return meaning
         if holder.has(Flag.OPEN | Flag.DAMAGED) and not source.in_prelude:
             return UNKNOWN_MEANING
         return meaning if meaning.missing else NO_MEANING

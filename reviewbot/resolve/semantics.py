@@ -14,7 +14,7 @@ from reviewbot.resolve import bounds, demands, dispatch, obligations, records
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid, bind
 from reviewbot.resolve.compatibility import REFUSED, Match, describe
 from reviewbot.resolve.demands import Clash
-from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
+from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, UNSEEN_MEANING, Doubt, Odds, doubt
 from reviewbot.resolve.exact import interfaces
 from reviewbot.resolve.exact.types import Exact
 from reviewbot.resolve.graph.graph import Graph
@@ -46,6 +46,7 @@ __all__ = [
     "TYPES",
     "TYPE_CHECK_ONLY",
     "UNKNOWN",
+    "UNSEEN_MEANING",
     "Clash",
     "Def",
     "Doubt",

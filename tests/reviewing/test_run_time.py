@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.reviews import analyse_texts
+from tests.support.reviews import analyse_texts, check_review
 
 HOOK = "class Base:\n    def __init_subclass__(cls, {}): ...\n"
 META = "class Meta(type):\n    def __new__(mcs, name, bases, body, {}):\n        return super().__new__(mcs, name, bases, body)\n"
@@ -51,6 +51,7 @@ PYTHON = {
     "member is now computed": (COMPUTED.format("") + GETTER, COMPUTED.format("'size'"), "Base().get_size()", False),
     "member is handed on": (HANDS_ON + GETTER, HANDS_ON, "Base().get_size()", False),
     "member of a stored value": ("class Base:\n" + GETTER, PLAIN, STORE, True),
+    "one receiver of two is known": ("class Base:\n" + GETTER, PLAIN, "def go(other): (other or Base()).get_size()\ngo(0)", True),
     "internal name": (INTERNAL.format(""), INTERNAL.format(", kind"), "def go(x): x._count_open_items()\ngo(Base())", True),
     "guard for another error": ("def f(): ...\n", "", "import base\ntry: base.f()\nexcept TypeError: ...", True),
     "guard for this error": ("def f(): ...\n", "", "import base\ntry: base.f()\nexcept AttributeError: ...", False),
@@ -84,3 +85,37 @@ def test_python_breaks_where_the_interpreter_fails(tmp_path, before, after, use,
 def test_javascript_breaks_where_node_fails(tmp_path, before, after, breaks):
     use = 'const render = require("./format");\nrender();\n'
     check(tmp_path, ["node", "use.js"], [{"format.js": text, "use.js": use} for text in (before, after)], breaks)
+
+
+def test_a_fallback_does_not_supply_a_name_whose_import_fails_unless_that_is_guarded():
+    check_review("""
+        #- core.py
+        - def fill(): ...
+        - def drain(): ...
+        size = 1
+        #- api.py
+        from core import fill  # breaks [missing-name]
+        try:
+            from core import drain
+        except ImportError:
+            pass
+        def __getattr__(name):
+            return print
+        #- use.py
+        import api
+        api.fill()  # breaks [missing-name]
+        api.drain()
+    """)
+
+
+def test_a_class_statement_is_told_what_its_hook_asks_for():
+    check_review("""
+        #- plugin.py
+        class Plugin:
+        -     def __init_subclass__(cls, name): ...
+        +     def __init_subclass__(cls, name, version): ...
+        #- use.py
+        from plugin import Plugin
+        class Csv(Plugin, name="csv"): ...  # breaks [class-keywords]: passes no `version` in its class statement
+        + class Tsv(Plugin, name="tsv", version=1): ...
+    """)

@@ -42,7 +42,7 @@ class MissingRule(BreakRule, frozen=True):
     def for_lost_target(cls, change: SiteChange, gone: Def) -> Self:
         """Return the fault of a site whose target is gone from a place whose names are not all known."""
         is_likely = not change.now.resolution.targets and _is_needed(change, gone)
-        is_sure = change.then.resolution.status is Status.FOUND and not change.then.resolution.doubt
+        is_sure = change.then.resolution.status is Status.FOUND
         if is_sure and ((is_likely and nothing_supplies(change, gone)) or _type_is_missing(change, gone)):
             return cls(change.now.site.role, gone)
         if change.then.resolution.status is Status.GUESSED:

@@ -5,6 +5,8 @@ import re
 from reviewbot.facts import NONE, Flag, Member, Name, Role
 from reviewbot.languages.traits import Hook
 from reviewbot.resolve.semantics import (
+    UNKNOWN,
+    UNSEEN_MEANING,
     Def,
     Evidence,
     Instance,
@@ -41,6 +43,11 @@ def _searched_holders(change: SiteChange, gone: Def) -> list[Def] | None:
     comparison, now, then = change.comparison, change.now, change.then
     code = comparison.new
     receivers = options(code.receiver(now))
+    if then.resolution.doubt:
+        # The site fails for the receiver that is known, and a name of several words is hardly an unknown one's too.
+        receivers = tuple(receiver for receiver in receivers if receiver is not UNKNOWN)
+        if not receivers or then.resolution.doubt is not UNSEEN_MEANING or "_" not in gone.name.strip("_"):
+            return None
     if all(type(receiver) is ModuleValue for receiver in receivers):
         files = [file for module in receivers if type(module) is ModuleValue for file in code.module_files(module)]
         is_unlisted = not files or any(file.facts.wildcards or file.in_prelude for file in files)

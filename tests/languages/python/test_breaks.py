@@ -289,7 +289,7 @@ def test_a_name_is_gone_only_from_a_closed_world():
         filled.old()
         read.old()          # breaks [missing-name]
         a.Closed().old()    # breaks [missing-member]
-        a.Set("x").old()
+        a.Set("x").old()    # breaks [missing-member]
         a.Made().old()
         a.Derived().old()
     """)
