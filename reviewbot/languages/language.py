@@ -146,6 +146,10 @@ class ModuleMap(ABC):
         """Return whether importing some module binds it under this name in the file's own scope."""
         return False
 
+    def may_import(self, user: str, path: str) -> bool:
+        """Return whether one of a file's `importers` still may be one once its text is read, though not parsed."""
+        return True
+
     def child(self, module: Module, name: str) -> Module | None:
         """Return the submodule that is a member of a module without a binding for it."""
         return None

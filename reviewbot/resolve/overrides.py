@@ -36,11 +36,12 @@ class Overrides:
         """Return the members that override this one, directly or indirectly."""
         if not member.holder:
             return []
-        return [
-            namesake
-            for namesake in self._resolver.search.named(member.name, member.source)
-            if member in self.overridden(namesake)
-        ]
+        search = self._resolver.search
+        if member.source.traits.types.implicit_interfaces:
+            namesakes = search.named(member.name, member.source)  # A type need not import what it implements.
+        else:
+            namesakes = [found for source in search.spellings(member) for found in source.symbols.get(member.name, ())]
+        return [namesake for namesake in namesakes if member in self.overridden(namesake)]
 
     def _find(self, member: Def) -> list[Def]:
         found = [

@@ -28,6 +28,7 @@ from reviewbot.resolve.modules import Modules
 from reviewbot.resolve.names import Names
 from reviewbot.resolve.overloads import Overloads
 from reviewbot.resolve.overrides import Overrides
+from reviewbot.resolve.reach import Reach
 from reviewbot.resolve.resolution import UNRESOLVED, Resolution, Status
 from reviewbot.resolve.search import Search
 from reviewbot.resolve.signatures import Signatures
@@ -47,10 +48,13 @@ class ReadingLimitError(Exception):
 class Resolver:
     """Resolves the sites of one snapshot. Files are read, and answers computed, on first need."""
 
-    def __init__(self, files: Files, refine: Refine | None = None, earlier: Files | None = None) -> None:
+    def __init__(
+        self, files: Files, refine: Refine | None = None, earlier: Files | None = None, most_holders: float = math.inf
+    ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
         self.files = files
         self._earlier = earlier
+        self.most_holders = most_holders
         self.memo = Memo(self.table)
         self.evaluator = Evaluator(self)
         self.modules = Modules(self)
@@ -71,6 +75,7 @@ class Resolver:
         self.keys = Keys(self)
         self.sites = Sites(self)
         self.fitting = Fitting(self)
+        self.reach = Reach(self)
         self.search = Search(self)
         self.overrides = Overrides(self)
         self.too_deep: set[str] = set()
@@ -147,6 +152,12 @@ class Resolver:
                 raise ReadingLimitError
             self.files.prefetch(unread)
         return [source for path in ordered if (source := self.source(path))]
+
+    def is_common(self, name: str, like: Source) -> bool:
+        """Return whether so many files hold a name that it is never guessed at, and is searched for along imports."""
+        if self.most_holders == math.inf or not like.traits.checks.proves_breaks:
+            return False
+        return len(self.files.containing(name.lstrip("#"))) > self.most_holders
 
     def sources_containing(self, word: str, like: Source, within: Collection[str] | None = None) -> list[Source]:
         """Return the files of one family that hold a word."""

@@ -84,10 +84,10 @@ class Search:
         sources = list(resolver.sources(imported.modules.importers(imported.path)))
         for source in sources:
             yield from ((source, site) for site in source.facts.sites if site.role is Role.IMPORT)
-            for name in self.module_aliases(source, imported) if source.facts.exports else ():
+            for name in self._module_aliases(source, imported) if source.facts.exports else ():
                 sources += [holder for holder in dict.fromkeys(self._holders(name, source)) if holder not in sources]
 
-    def module_aliases(self, source: Source, imported: Source) -> Iterator[str]:
+    def _module_aliases(self, source: Source, imported: Source) -> Iterator[str]:
         """Yield the names under which a file re-exports a whole module."""
         for name, bindings in source.bindings[source.facts.exports].items():
             values = self._resolver.modules.follow(source, bindings, Space.VALUE).values
@@ -105,29 +105,33 @@ class Search:
         pending = [(definition.name, definition.source, is_local and not definition.holder)]
         if (holder := definition.holder) and (members := definition.source.traits.members).is_private(definition.name):
             pending.append((members.outside_name(holder.name, definition.name), definition.source, False))
+        is_member = definition.data.parent != 0 or definition.kind in TYPES
         searched = set()
         while pending:
             name, home, is_file_local = pending.pop()
             is_default = name == home.traits.names.default_export
-            if (key := (name, home if is_default or is_file_local else None)) in searched:
+            depends_on_home = is_default or is_file_local or self._resolver.is_common(name, home)
+            if (key := (name, home if depends_on_home else None)) in searched:
                 continue
             searched.add(key)
-            for source in [home] if is_file_local else self._holders(name, home):
+            for source in [home] if is_file_local else self._holders(name, home, is_member=is_member):
                 found.setdefault(source, set()).update((name, "") if is_default else (name,))
                 pending += [
-                    (alias.name, source, _is_local(source, alias)) for alias in self.aliases(source, name, definition)
+                    (alias.name, source, _is_local(source, alias)) for alias in self._aliases(source, name, definition)
                 ]
                 if is_file_local and source.facts.exports and name in source.bindings[source.facts.exports]:
                     pending.append((name, source, False))  # The file exports its own name for it.
         self._spellings[definition] = found
         return found
 
-    def _holders(self, name: str, home: Source) -> list[Source]:
+    def _holders(self, name: str, home: Source, *, is_member: bool = False) -> list[Source]:
         if name == home.traits.names.default_export:
             return [home, *self._resolver.sources(home.modules.importers(home.path))]
-        return [home, *self._resolver.sources_containing(name, home)]
+        resolver, word = self._resolver, name.lstrip("#")
+        within = resolver.reach.holders(word, home, is_member=is_member) if resolver.is_common(name, home) else None
+        return [home, *resolver.sources_containing(name, home, within)]
 
-    def aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
+    def _aliases(self, source: Source, name: str, definition: Def) -> Iterator[Binding]:
         """Yield the bindings in a file that give another name to this definition, spelled `name` there."""
         is_default = name == source.traits.names.default_export
         for binding, index in (*source.aliases.get(name, ()), *(source.aliases.get("", ()) if is_default else ())):

@@ -262,6 +262,8 @@ class Sites:
         is_bare = type(expression) is Name
         if not isinstance(expression, (Name, Member)) or (is_bare and not source.traits.names.guess_names):
             return UNRESOLVED
+        if self._resolver.is_common(expression.name, source):
+            return UNRESOLVED
         if expression.space & Space.QUOTED:
             is_query = expression.space & Space.QUERY and role is Role.REFERENCE
             return self._guess_stored(source, expression.name) if is_query else UNRESOLVED

@@ -110,7 +110,7 @@ def _may_reach(comparison: Comparison, edit: Edit, paths: Collection[str]) -> bo
         return True
     if not edit.before or not edit.alters_use:
         return False
-    names = {name for found in comparison.base.spellings(edit.before).values() for name in found}
+    names = {name for found in comparison.base.resolver.search.spellings(edit.before).values() for name in found}
     return names != {edit.before.name}
 
 

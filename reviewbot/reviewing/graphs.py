@@ -5,7 +5,7 @@ from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import Index, SnapshotFiles
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.resolver import Refine
-from reviewbot.reviewing.limits import MOST_HOLDERS
+from reviewbot.reviewing.limits import most_holders
 
 
 class Graphs:
@@ -15,6 +15,7 @@ class Graphs:
         self, index: Index, base: Snapshot, head: Snapshot, changed: list[FileChange], refine: Refine | None
     ) -> None:
         self._index, self._refine = index, refine
+        self._most_holders = most_holders(len(index.registry.dialects(head.blobs)), len(changed))
         self._made: dict[Snapshot, tuple[SnapshotFiles, Graph]] = {}
         self._made[head] = self._make(head, base, changed)
         self.base, self.head = self.of(base), self.of(head)
@@ -39,4 +40,4 @@ class Graphs:
     ) -> tuple[SnapshotFiles, Graph]:
         base = self._kept(earlier)[0] if earlier else None
         files = self._index.files(snapshot, base, changed)
-        return files, Graph(files, self._refine, earlier=base, most_holders=MOST_HOLDERS)
+        return files, Graph(files, self._refine, earlier=base, most_holders=self._most_holders)

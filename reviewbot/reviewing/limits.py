@@ -1,6 +1,6 @@
 """Keeps a review within its limits on changed files, files read and sites listed. Each cut is a gap."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from reviewbot.config import Settings
@@ -14,14 +14,20 @@ from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.model import Gap, Hidden
 from reviewbot.reviewing.search import shapes
-from reviewbot.reviewing.spelling import label
+from reviewbot.reviewing.spelling import label, quoted
 
-MOST_HOLDERS = 500
-"""A top-level name that more files hold is looked for only along imports."""
+_SMALL_REPOSITORY = 1500
+_MOST_HOLDERS, _FEWEST_HOLDERS, _HOLDERS_FOR_ALL_FILES = 500, 12, 2000
 _LAYOUT_CHECKS_PER_FILE = 10
 """For each changed file that may be compared, this many may be checked for a change of layout alone."""
 _WHOLE_FILE = [Extent((0, 0), [(0, END)], NONE)]
 _TOOL_COMMENTS = ("reviewbot: ignore", "@ts-", "go:build", "+build", "# type:", "@param", "@type")
+
+
+def most_holders(sources: int, changed: int) -> int:
+    """Return how many files may hold a name that is still guessed at: fewer for a large change to a large project."""
+    share = _HOLDERS_FOR_ALL_FILES // max(changed, 1) if sources > _SMALL_REPOSITORY else _MOST_HOLDERS
+    return max(_FEWEST_HOLDERS, min(_MOST_HOLDERS, share))
 
 
 def compare_within_limit(base: Graph, head: Graph, changed: list[FileChange], settings: Settings) -> Comparison:
@@ -57,11 +63,13 @@ def edits_within_file_budget(comparison: Comparison, edits: list[Edit], most: in
     cuts = {edit: comparison.attempt(edit, _gap_if_over_budget, most) for edit in bodies if not edit.definition.is_test}
     comparison.gaps += [gap for found in cuts.values() for gap in found]
     kept = [edit for edit in edits if not cuts.get(edit)]
+    resolver, names = comparison.head.resolver, defaultdict(list)
     for edit in kept:
-        if edit.before and not edit.implied and comparison.head.follows_imports(edit.definition):
-            name = label(edit.definition)
-            reason = f"only importers were searched for callers of {name}: over {MOST_HOLDERS} files hold that name"
-            comparison.gaps.append(Gap(edit.definition.path, reason, routine=True, cause="limit"))
+        if edit.before and not edit.implied and resolver.is_common(edit.before.name, edit.before.source):
+            names[edit.definition.path].append(edit.before.name)
+    for path, common in names.items():
+        reason = f"guesses at {quoted(common)} are left out, since over {resolver.most_holders} files hold the name"
+        comparison.gaps.append(Gap(path, reason, routine=True, cause="limit"))
     return kept
 
 

@@ -3,6 +3,7 @@
 import re
 import sys
 import tomllib
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from configparser import ConfigParser
 from functools import cache, cached_property
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 PRELUDE_FOLDER = Path(__file__).parent / "prelude"
 _PRELUDE = f"{PRELUDE}python/"
+_IMPORT = re.compile(r"\b(?:from [\w.]+ +)?import\b(?:\s*\([^)]*|(?:.*\\\n)*.*)")
 _STUBS_OF = {"typing_extensions": "typing", "collections.abc": "typing"}
 _MODULE_ATTRIBUTES = frozenset({*vars(ModuleType("")), "__file__", "__path__", "__dict__", "__annotations__"})
 _SUPPLIES_MODULES = re.compile(r"sys\.modules(?:\[.*\]\s*=[^=]|\.update|\.setdefault)|__path__\s*=|sys\.meta_path")
@@ -110,12 +112,32 @@ class PythonModules(ModuleMap):
         return [module for module in self._providers[folder] if path not in module.files]
 
     def importers(self, path: str) -> Collection[str]:
+        """Return the files that can name a module: from inside its package, by the package's name, or as a root's."""
         folder, stem = dirname(path), basename(path).partition(".")[0]
-        if stem != "__init__":
-            holders = self.files.containing(stem)
-            return self._able_to_import(holders, folder, stem) if self.tree.is_package(folder) and folder else holders
-        below = [source for source in self.files.sources if source.startswith(f"{folder}/" if folder else "")]
-        return {*below, *(self.files.containing(basename(folder)) if folder else ())}
+        if stem != "__init__" and (not folder or not self.tree.is_package(folder) or self.tree.is_root(folder)):
+            return self.files.containing(stem)
+        sources = self._sorted_sources
+        below = sources[bisect_left(sources, f"{folder}/") : bisect_left(sources, f"{folder}0")] if folder else sources
+        near = {*below, *(self.files.containing(basename(folder)) if folder else ())}
+        return near if stem == "__init__" else near.intersection(self.files.containing(stem))
+
+    def may_import(self, user: str, path: str) -> bool:
+        """Return whether a file outside the module's folder names it in an import or in a dotted name."""
+        folder, stem = dirname(path), basename(path).partition(".")[0]
+        if not folder or user.startswith(f"{folder}/"):
+            return True
+        text = self.files.read(user) or ""
+        names = [] if stem == "__init__" else [stem]
+        names += (
+            [basename(folder)] if self.tree.is_package(folder) and not (names and self.tree.is_root(folder)) else []
+        )
+        imports = " ".join(_IMPORT.findall(text))
+        is_dynamic = "import_module" in text or "__import__" in text
+        return is_dynamic or all(name in imports or f".{name}" in text or f"{name}." in text for name in names)
+
+    @cached_property
+    def _sorted_sources(self) -> list[str]:
+        return sorted(self.files.sources)
 
     def writer(self, path: str) -> "Writer":
         from reviewbot.languages.python.writing import PythonWriter
@@ -144,17 +166,6 @@ class PythonModules(ModuleMap):
         return Module(name, Origin.EXTERNAL)
 
     # ---- Imports
-
-    def _able_to_import(self, paths: Collection[str], package: str, module: str) -> set[str]:
-        """Return the files that can name a package's module: from inside it, by the package's name, or as a root's."""
-        naming = self.files.containing(basename(package))
-        return {
-            path
-            for path in paths
-            if path in naming
-            or path.startswith(f"{package}/")
-            or package in self.tree.roots_containing(module, dirname(path))
-        }
 
     def _relative(self, folder: str, specifier: str) -> Module:
         dotted = specifier.lstrip(".")

@@ -73,6 +73,10 @@ class SourceTree:
     def is_package(self, folder: str) -> bool:
         return self.file(join(folder, "__init__")) is not None
 
+    def is_root(self, folder: str) -> bool:
+        """Return whether a folder's modules can be imported by their own names."""
+        return folder in self._project_roots or folder in self._search_path(folder)
+
     def holds_scripts(self, folder: str) -> bool:
         return not any(map(self.is_package, ancestors(folder)))
 

@@ -34,8 +34,6 @@ class Comparison:
         self.sites = SitePairs(self.pairing)
         self.gaps: list[Gap] = []
         """The searches that were cut short."""
-        self.has_star: dict[str, bool] = {}
-        """Of the head's files that were searched for a wildcard import, whether each may have one."""
 
     def attempt(self, edit: Edit, work: Callable[..., Iterable[_Item]], *arguments: object) -> list[_Item]:
         """Return the items of `work(self, edit, ...)`.

@@ -9,7 +9,6 @@ from reviewbot.git.diff import FileChange
 from reviewbot.git.objects import Unread
 from reviewbot.index.file_types import is_program, unread_type
 from reviewbot.languages.language import Language
-from reviewbot.resolve.import_search import sees_without_import
 from reviewbot.resolve.source import Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.gaps.file_gap import file_gap, remedy_for
@@ -101,7 +100,7 @@ def _is_used(comparison: Comparison, change: FileChange, language: Language) -> 
     folder = path[: path.rfind("/") + 1]
     neighbours = (other for other in graph.files.sources if other.startswith(folder) and other != path)
     if not _SAMPLE_FOLDER.search(path) and any(
-        sees_without_import(graph.resolver, other, path) for other in neighbours
+        graph.resolver.reach.sees_without_import(other, path) for other in neighbours
     ):
         return True
     importers = graph.resolver.sources(other for other in modules.importers(path) if other != path)

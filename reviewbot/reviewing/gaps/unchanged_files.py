@@ -71,7 +71,7 @@ def _with_syntax_error(comparison: Comparison) -> Iterator[Gap]:
         if not edit.before or not edit.before.index or not _may_break(edit):
             continue
         name, graph = edit.before.name, comparison.base if edit.removes_old_name else comparison.head
-        for source in graph.spellings(edit.before if edit.removes_old_name else edit.definition):
+        for source in graph.resolver.search.spellings(edit.before if edit.removes_old_name else edit.definition):
             is_unseen = source.facts.errors and name not in source.sites and name not in source.symbols
             if (
                 is_unseen

@@ -9,7 +9,6 @@ from math import inf
 from reviewbot.facts import NONE, Binder, Role, ScopeKind, Site
 from reviewbot.languages.language import ModuleMap
 from reviewbot.resolve.graph.graph import Graph
-from reviewbot.resolve.import_search import passes_on
 from reviewbot.resolve.source import Source
 from reviewbot.resolve.values import ModuleValue, Namespace, options
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -183,7 +182,7 @@ def _sites_using_names(comparison: Comparison, home: Source, names: set[str]) ->
     seen = set(pending)
     for source, name in pending:
         is_default = name == source.traits.names.default_export
-        is_passed_on = bool(name) and (source is home or passes_on(source, name))
+        is_passed_on = bool(name) and (source is home or _passes_on(source, name))
         importers = source.modules.importers(source.path) if is_passed_on else ()
         is_everywhere = is_default or not name
         further = resolver.sources(importers) if is_everywhere else resolver.sources_containing(name, source, importers)
@@ -200,15 +199,15 @@ def _sites_using_names(comparison: Comparison, home: Source, names: set[str]) ->
         seen.update(fresh)
 
 
+def _passes_on(source: Source, name: str) -> bool:
+    """Return whether a file may re-export a name that it imports."""
+    exports = source.facts.exports
+    is_imported = any(binding.binder is Binder.IMPORT for binding in source.bindings[exports].get(name, ()))
+    return source.traits.names.reexports_imports and (is_imported or exports in source.wildcards)
+
+
 def _wildcard_reexporters(comparison: Comparison, source: Source) -> list[Source]:
     """Return the importers that may pass a name on by a wildcard, without spelling it."""
-    head, known, importers = comparison.head, comparison.has_star, source.modules.importers(source.path)
-    known |= {path: bool(_STAR.search(head.files.read(path) or "")) for path in importers if path not in known}
-    return [
-        importer
-        for importer in head.resolver.sources(filter(known.get, importers))
-        if importer.facts.exports in importer.wildcards
-    ]
-
-
-_STAR = re.compile(r"(?:import|export|type|::|\{|,)\s*\*|\.\.\.\s*require|= *require\(")
+    resolver = comparison.head.resolver
+    starred = resolver.sources(filter(resolver.reach.may_have_wildcard, source.modules.importers(source.path)))
+    return [importer for importer in starred if importer.facts.exports in importer.wildcards]
