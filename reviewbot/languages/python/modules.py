@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 PRELUDE_FOLDER = Path(__file__).parent / "prelude"
 _PRELUDE = f"{PRELUDE}python/"
-_IMPORT = re.compile(r"\b(?:from [\w.]+ +)?import\b(?:\s*\([^)]*|(?:.*\\\n)*.*)")
+_MODULE_NAMES = re.compile(
+    r"""from [\w.]+(?= +import)|import(?:_\w+| *\([^)]*| (?:.*\\\n)*.*)|\.\w+(?=\.)|["']\w+\.[\w.]+["']"""
+)
+"""Where a file may name a module: in an import, in the middle of a dotted name, or in a dotted string."""
 _STUBS_OF = {"typing_extensions": "typing", "collections.abc": "typing"}
 _MODULE_ATTRIBUTES = frozenset({*vars(ModuleType("")), "__file__", "__path__", "__dict__", "__annotations__"})
 _SUPPLIES_MODULES = re.compile(r"sys\.modules(?:\[.*\]\s*=[^=]|\.update|\.setdefault)|__path__\s*=|sys\.meta_path")
@@ -39,6 +42,7 @@ class PythonModules(ModuleMap):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._resolved: dict[tuple[str, str], Module] = {}
+        self._module_words: dict[str, frozenset[str]] = {}
         self._providers: dict[str, list[Module]] = {}
 
     @cached_property
@@ -126,14 +130,14 @@ class PythonModules(ModuleMap):
         folder, stem = dirname(path), basename(path).partition(".")[0]
         if not folder or user.startswith(f"{folder}/"):
             return True
-        text = self.files.read(user) or ""
-        names = [] if stem == "__init__" else [stem]
-        names += (
-            [basename(folder)] if self.tree.is_package(folder) and not (names and self.tree.is_root(folder)) else []
-        )
-        imports = " ".join(_IMPORT.findall(text))
-        is_dynamic = "import_module" in text or "__import__" in text
-        return is_dynamic or all(name in imports or f".{name}" in text or f"{name}." in text for name in names)
+        if user not in self._module_words:
+            found = _MODULE_NAMES.findall(self.files.read(user) or "")
+            self._module_words[user] = frozenset(map(sys.intern, re.findall(r"\w+", " ".join(found))))
+        words = self._module_words[user]
+        names = {basename(folder)} if stem == "__init__" else {stem}
+        if self.tree.is_package(folder) and not self.tree.is_root(folder):
+            names.add(basename(folder))
+        return names <= words or not words.isdisjoint(("import_module", "import__"))
 
     @cached_property
     def _sorted_sources(self) -> list[str]:
