@@ -169,10 +169,10 @@ class _Stages:
 
         documents = RankingTexts(self._graphs.base.files, self._graphs.head.files, self.changed)
         try:
-            result.findings = rank(result.findings, result.changes, documents, lambda: self._embedder(vectors))
+            result.findings = rank(result, documents, lambda: self._embedder(vectors))
         except ModelError as error:
             result.notices.append(f"Callers are ranked by BM25 alone. {error.cause} {error.remedy}")
-            result.findings = rank(result.findings, result.changes, documents, lambda: None)
+            result.findings = rank(result, documents, lambda: None)
 
     def merge_with_tip(self) -> None:
         if self._tip == self._base.commit:

@@ -229,6 +229,8 @@ class CallTraits:
     """A constructor can give a value of another type."""
     futures_run_unawaited: bool = False
     """An async function runs even if its future is dropped, and fails outside the handlers around its call."""
+    future_takers: frozenset[str] = frozenset()
+    """The last names of the functions that run or wait for a future that they are passed."""
     futures_are_chained: bool = False
     """Using one of `future_members` on a result is a way to wait for it."""
 

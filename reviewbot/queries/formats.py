@@ -36,7 +36,7 @@ def jsonl(rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def graphml(rows: Iterable[Row]) -> Iterator[bytes]:
-    """Stream GraphML. Through networkx, a large graph would be held in memory twice."""
+    """Stream GraphML, so that a large graph is not held in memory twice."""
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for element, fields in (("node", NODE_FIELDS), ("edge", EDGE_FIELDS)):
         for name, kind in fields.items():

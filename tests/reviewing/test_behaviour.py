@@ -324,3 +324,16 @@ def test_an_interface_that_becomes_an_inferred_type_is_no_likely_break():
           return message.event;                 // affected
         }
     """)
+
+
+def test_a_future_that_is_passed_to_a_runner_is_awaited():
+    check_review("""
+        #- links.py
+        - def link(): ...
+        + async def link(): ...
+        #- views.py
+        import asyncio
+        from links import link
+        asyncio.run(link())     # affected: awaits it
+        print(link())           # affected [not-awaited]
+    """)

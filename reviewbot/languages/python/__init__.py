@@ -78,6 +78,17 @@ TRAITS = LanguageTraits(
     calls=CallTraits(
         first_overload_gives_result=True,
         methods_are_functions=True,
+        future_takers=frozenset(
+            {
+                "run",
+                "run_until_complete",
+                "run_coroutine_threadsafe",
+                "create_task",
+                "ensure_future",
+                "gather",
+                "wait_for",
+            }
+        ),
         plain_decorators=frozenset({"final", "runtime_checkable", "total_ordering", "unique"}),
         constructors_return_anything=True,
     ),

@@ -77,7 +77,12 @@ TRAITS = LanguageTraits(
         },
     ),
     members=MemberTraits(has_extensions=True, interfaces_need_import=True, skips_hidden_members=True),
-    calls=CallTraits(overloading=Overloading.FIRST_FIT, methods_are_functions=True, decorators_rewrite=True),
+    calls=CallTraits(
+        overloading=Overloading.FIRST_FIT,
+        methods_are_functions=True,
+        decorators_rewrite=True,
+        future_takers=frozenset({"block_on", "spawn", "spawn_local", "timeout"}),
+    ),
     checks=CheckTraits(
         checks_types=True,
         states_demands=True,

@@ -33,16 +33,9 @@ def further_hops(comparison: Comparison, direct: list[Claim], hops: int) -> Iter
     level = [caller for callers in walk.links.values() for caller in callers]
     for _ in range(hops - 1):
         level = walk.follow(level)
-    if not any(walk.users.values()) and not walk.cut:
-        return
-
-    import networkx
-
-    graph: networkx.DiGraph[_Node] = networkx.DiGraph()
-    graph.add_edges_from((node, caller) for node, callers in walk.links.items() for caller in callers)
     for edit in seeds:
         assert isinstance(edit, Edit)
-        paths = networkx.single_source_shortest_path(graph, edit, cutoff=hops - 1)
+        paths = walk.shortest_paths(edit, hops - 1)
         for path in paths.values():
             yield from walk.claims(edit, path)
         if cut := [node for node in paths if node in walk.cut and isinstance(node, Def)]:
@@ -67,6 +60,16 @@ class _Walk:
         is_seed = isinstance(used, Edit) and used.after is caller
         if caller.kind in _FOLLOWED_KINDS and not caller.is_test and not is_seed:
             self.links[used][caller] = max(confidence, self.links[used].get(caller, 0))
+
+    def shortest_paths(self, start: _Node, longest: int) -> dict[_Node, list[_Node]]:
+        """Return a shortest path to each caller that lies at most `longest` links away."""
+        paths, pending = {start: [start]}, [start]
+        for node in pending:
+            for caller in self.links.get(node, ()) if len(paths[node]) <= longest else ():
+                if caller not in paths:
+                    paths[caller] = [*paths[node], caller]
+                    pending.append(caller)
+        return paths
 
     def follow(self, level: list[Def]) -> list[Def]:
         """Find each definition's users, the cheapest first, and return the next level."""

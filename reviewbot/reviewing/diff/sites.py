@@ -1,8 +1,8 @@
 """Pairs the head's sites with the base's, and resolves a new site against the base."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
 
 from reviewbot.facts import Site
 from reviewbot.languages.bodies import Part, Span
@@ -12,7 +12,7 @@ from reviewbot.languages.packed import Facts
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.semantics import Semantics
-from reviewbot.resolve.source import Source
+from reviewbot.resolve.source import Def, Source
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.spelling import spell
 
@@ -25,7 +25,8 @@ class SitePairs:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing = pairing
         self._partners: dict[tuple[Source, int], Place] = {}
-        self._paired: set[Source] = set()
+        self._paired: set[Def] = set()
+        self._by_owner = cache(_sites_by_owner)
         self._replays: dict[str, Graph] = {}
 
     def earlier(self, source: Source, site: Site) -> Usage | None:
@@ -34,7 +35,7 @@ class SitePairs:
         if source.path not in self._pairing.old_paths:
             same = base.source(source.path)
             return base.usage(same, site) if same else None
-        self._pair(source)
+        self._pair(source.definitions[site.owner].symbol)
         partner = self._partners.get((source, id(site)))
         return base.usage(*partner) if partner else None
 
@@ -45,59 +46,50 @@ class SitePairs:
             same = pairing.head.graph.source(source.path)
             return (same, site) if same else None
         if owner := pairing.in_head(source.definitions[site.owner].symbol):
-            self._pair(owner.source)
+            self._pair(owner)
         return self._partners.get((source, id(site)))
 
     def replay(self, source: Source, site: Site) -> tuple[Semantics, Usage]:
         """Return what a new site would use if its file were the only one that the change touched."""
         if source.path not in self._replays:
             files = _WithOneFile(self._pairing.base.files, self._pairing.head.files, source.path)
-            self._replays[source.path] = Graph(files)
+            self._replays[source.path] = Graph(files, most_holders=self._pairing.head.resolver.most_holders)
         graph = self._replays[source.path]
         return Semantics(graph), graph.usage(graph.source(source.path) or source, site)
 
-    def _pair(self, source: Source) -> None:
-        if source in self._paired:
+    def _pair(self, owner: Def) -> None:
+        """Pair the sites of one of the head's symbols: first those written alike, then those with the same callee."""
+        if owner in self._paired or not (earlier := self._pairing.in_base(owner)):
             return
-        self._paired.add(source)
-        in_base = self._pairing.in_base
-        owners = {
-            before for definition in source.definitions if definition.is_symbol and (before := in_base(definition))
-        }
-        origins = sorted({owner.source for owner in owners}, key=lambda origin: origin.path)
-        old = [place for origin in origins for place in _places(origin) if _owner(place) in owners]
-        new = _places(source)
+        self._paired.add(owner)
+        source, origin = owner.source, earlier.source
+        old, new = self._by_owner(origin).get(earlier, []), self._by_owner(source).get(owner, [])
         for text in (_whole_text, _callee_text):
-            waiting: defaultdict[Hashable, list[Place]] = defaultdict(list)
-            for place in reversed(old):
-                if (place[0], id(place[1])) not in self._partners:
-                    waiting[_owner(place), place[1].role, text(place)].append(place)
-            new = [place for place in new if not self._take(place, waiting, text)]
-
-    def _take(self, place: Place, waiting: Mapping[Hashable, list[Place]], text: Callable[[Place], str]) -> bool:
-        source, site = place
-        owner = self._pairing.in_base(source.definitions[site.owner].symbol)
-        if matches := waiting.get((owner, site.role, text(place))):
-            old_source, old_site = self._partners[source, id(site)] = matches.pop()
-            self._partners[old_source, id(old_site)] = place
-            return True
-        return False
+            waiting: defaultdict[Hashable, list[Site]] = defaultdict(list)
+            for site in reversed(old if new else []):
+                if (origin, id(site)) not in self._partners:
+                    waiting[site.role, text(origin, site)].append(site)
+            for site in new:
+                if matches := waiting.get((site.role, text(source, site))):
+                    partner = matches.pop()
+                    self._partners[source, id(site)] = origin, partner
+                    self._partners[origin, id(partner)] = source, site
+            new = [site for site in new if (source, id(site)) not in self._partners]
 
 
-def _places(source: Source) -> list[Place]:
-    return [(source, site) for site in (*source.facts.sites, *source.facts.demands)]
+def _sites_by_owner(source: Source) -> dict[Def, list[Site]]:
+    found = defaultdict(list)
+    for site in (*source.facts.sites, *source.facts.demands):
+        found[source.definitions[site.owner].symbol].append(site)
+    return found
 
 
-def _owner(place: Place) -> Hashable:
-    return place[0].definitions[place[1].owner].symbol
+def _whole_text(source: Source, site: Site) -> str:
+    return spell(source, site.expression)
 
 
-def _whole_text(place: Place) -> str:
-    return spell(place[0], place[1].expression)
-
-
-def _callee_text(place: Place) -> str:
-    return spell(place[0], place[0].subject(place[1]))
+def _callee_text(source: Source, site: Site) -> str:
+    return spell(source, source.subject(site))
 
 
 class _WithOneFile:

@@ -2,12 +2,12 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from rank_bm25 import BM25Okapi
-
+_K1, _B = 1.5, 0.75
 _IDENTIFIER = re.compile(r"\w+")
 _WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
@@ -23,26 +23,25 @@ def _split(identifier: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in (words if len(words) < 2 else [*words, identifier]))
 
 
-class Bm25Index(BM25Okapi):  # type: ignore[misc]
+class Bm25Index:
     """A BM25 index in which every term has a positive weight.
 
     Okapi's own weight falls to zero once half of the documents contain a term, which is common among a few callers.
     """
 
     def __init__(self, documents: Sequence[Sequence[str]]) -> None:
-        self._size = len(documents)
-        self._is_empty = not any(documents)
-        if not self._is_empty:
-            super().__init__(documents)
+        self._counts = [Counter(document) for document in documents]
+        self._mean_length = sum(map(len, documents)) / max(len(documents), 1) or 1.0
+        holders = Counter(chain.from_iterable(self._counts))
+        self._weights = {term: math.log(1 + (len(documents) - n + 0.5) / (n + 0.5)) for term, n in holders.items()}
 
     def scores(self, query: Iterable[str], among: Sequence[int] | None = None) -> list[float]:
         """Return a score for each document, or for each index in `among`. A repeated query term counts once."""
-        chosen = list(range(self._size) if among is None else among)
-        if self._is_empty or not chosen:
-            return [0.0] * len(chosen)
-        found: list[float] = self.get_batch_scores(sorted(self.idf.keys() & set(query)), chosen)
-        return found
+        wanted = set(query)
+        chosen = self._counts if among is None else [self._counts[index] for index in among]
+        return [self._score(counts, wanted) for counts in chosen]
 
-    def _calc_idf(self, nd: dict[str, int]) -> None:
-        for term, document_count in nd.items():
-            self.idf[term] = math.log(1 + (self.corpus_size - document_count + 0.5) / (document_count + 0.5))
+    def _score(self, counts: Counter[str], query: set[str]) -> float:
+        damping = _K1 * (1 - _B + _B * counts.total() / self._mean_length)
+        found = counts.keys() & query
+        return math.fsum(self._weights[term] * counts[term] * (_K1 + 1) / (counts[term] + damping) for term in found)

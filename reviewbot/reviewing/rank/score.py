@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from reviewbot.reviewing.model import Change, Finding
+from reviewbot.reviewing.model import Finding, Review
 from reviewbot.reviewing.rank.signals import Candidate, add_embedding_signal, measure_signals
 from reviewbot.reviewing.rank.texts import RankingTexts
+from reviewbot.reviewing.selection import worth_a_comment
 
 if TYPE_CHECKING:
     from reviewbot.reviewing.rank.embeddings import Embedder
@@ -33,12 +34,13 @@ WEIGHTS: Final = Weights()
 _BREAKS, _LIKELY_BREAKS, _RELIES, _DIRECT, _INDIRECT, _GUESSED, _EDITED = range(7)
 
 
-def rank(
-    findings: list[Finding], changes: list[Change], texts: RankingTexts, embedder: Callable[[], Embedder | None]
-) -> list[Finding]:
-    """Score the findings and return them in order. The embedder is loaded only if it could alter the order."""
-    candidates = measure_signals(findings, changes, texts)
-    if (chosen := candidates_to_embed(candidates)) and (model := embedder()):
+def rank(review: Review, texts: RankingTexts, embedder: Callable[[], Embedder | None]) -> list[Finding]:
+    """Score the findings and return them in order. The embedder is loaded only if it could reorder a comment's rows."""
+    candidates = measure_signals(review.findings, review.changes, texts)
+    listed = [impact.concerned for impact in worth_a_comment(review)]
+    rivals = {id(finding) for rows in listed if len({row.caller for row in rows}) > 1 for finding in rows}
+    chosen = candidates_to_embed([entry for entry in candidates if not rivals.isdisjoint(map(id, entry.findings))])
+    if chosen and (model := embedder()):
         add_embedding_signal(chosen, texts, model)
     return score_and_sort(candidates, WEIGHTS)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -116,13 +117,8 @@ def _add_centrality(candidates: list[Candidate]) -> None:
         for finding in candidate.findings
         if finding.verdict != "ambiguous"
     }
-    direct_callers = sum(candidate.findings[0].hops == 1 for candidate in candidates)
-    if len({caller for caller, _ in edges}) == len(edges) == direct_callers:
-        return  # Every caller has one edge, so all are equally central.
-    import networkx
-
-    degree = networkx.degree_centrality(networkx.DiGraph(sorted(edges)))
-    degrees = [degree.get(candidate.findings[0].caller, 0.0) for candidate in candidates]
+    degree = Counter(symbol for edge in edges for symbol in edge)
+    degrees = [degree[candidate.findings[0].caller] for candidate in candidates]
     highest = max(degrees) or 1.0
     for candidate, caller_degree in zip(candidates, degrees, strict=True):
         candidate.centrality = caller_degree / highest

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import Role, Use
+from reviewbot.facts import Call, Role, Use
 from reviewbot.resolve.semantics import Def, Usage, handling, is_chained_on
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
@@ -32,7 +32,7 @@ class NotAwaited(BehaviourRule, frozen=True):
         source, site, _ = usage
         if site.role is not Role.CALL:
             return None
-        if site.use is Use.AWAITED or (self.is_async and is_chained_on(source, site)):
+        if site.use is Use.AWAITED or (self.is_async and is_chained_on(source, site)) or _is_run_by_callee(usage):
             return Note("awaits it")
         if not self.is_async:
             reason = "drops the future that it now returns, without waiting for it"
@@ -42,6 +42,15 @@ class NotAwaited(BehaviourRule, frozen=True):
         if site.use is Use.RETURNED:
             return Note("returns the result, which must now be awaited", relies=True)
         return Note("does not await the result here, and it is now async", relies=True)
+
+
+def _is_run_by_callee(usage: Usage) -> bool:
+    """Return whether the result is passed straight to a function that runs futures."""
+    source = usage.source
+    takers = (site for name in source.traits.calls.future_takers for site in source.sites.get(name, ()))
+    calls = (source.expressions[site.expression] for site in takers)
+    passed = (argument.value for call in calls if type(call) is Call for argument in call.arguments)
+    return usage.site.expression in passed
 
 
 def _gives_future(function: Def) -> bool:

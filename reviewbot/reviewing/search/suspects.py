@@ -48,8 +48,17 @@ def _users_in_either_snapshot(comparison: Comparison, edit: Edit) -> Iterator[Pl
         yield from _places(comparison.head.users(edit.after))
     if edit.before and (edit.removes_old_name or _may_lose_users(edit)):
         yield from earlier_users(comparison, edit.before)
-        for source in comparison.pairing.sources:
-            yield from _named(source, edit.before.name)
+        yield from _written_for(comparison, edit.before)
+
+
+def _written_for(comparison: Comparison, before: Def) -> Iterator[Place]:
+    """Yield the changed files' sites that spell a definition's old name. For a common name, only those on new lines."""
+    pairing, name = comparison.pairing, before.name
+    is_common = comparison.head.resolver.is_common(name, before.source)
+    for source in pairing.sources:
+        for site in source.sites.get(name, ()):
+            if not is_common or site.line in pairing.lines(source.path).added:
+                yield source, site
 
 
 def _may_lose_users(edit: Edit) -> bool:
