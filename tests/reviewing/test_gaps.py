@@ -297,3 +297,19 @@ def test_a_common_names_callers_are_found_through_imports(repo, namesake, files,
     _, report = gated(repo, max_searched_files=50)
     assert sorted(finding["path"] for finding in report["findings"]) == expected
     assert [gap["routine"] for gap in report["gaps"]] == [True]
+
+
+def test_a_common_members_users_are_found_through_the_files_that_pass_its_type_on(repo):
+    lamp = "class Lamp:\n    def setup(self):\n        return 1\n"
+    files = {
+        "plugins/__init__.py": "",
+        "plugins/hue.py": lamp,
+        "maker.py": "from plugins.hue import Lamp\n\n\ndef make():\n    return Lamp()\n",
+        "far.py": "from maker import make\n\nmake().setup()\n",
+        "loader.py": "def load(plugin):\n    plugin.setup()\n",
+    }
+    namesakes = {f"plugins/p{number}.py": lamp.replace("1", str(number + 2)) for number in range(510)}
+    change(repo, namesakes | files, {"plugins/hue.py": lamp.replace("self)", "self, hub)")})
+    _, report = gated(repo)
+    assert [(finding["path"], finding["verdict"]) for finding in report["findings"]] == [("far.py", "breaks")]
+    assert ["guesses at `setup`" in gap["reason"] for gap in report["gaps"]] == [True]
