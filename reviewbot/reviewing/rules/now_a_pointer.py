@@ -5,7 +5,6 @@ from reviewbot.facts import Kind, Role
 from reviewbot.resolve.semantics import Def, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.rule import BehaviourRule, Note
-from reviewbot.reviewing.spelling import spell
 
 
 class NowAPointer(BehaviourRule, frozen=True):
@@ -18,8 +17,7 @@ class NowAPointer(BehaviourRule, frozen=True):
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
         if after.kind in (Kind.FIELD, Kind.VARIABLE) and after.source.traits.types.null_is_empty_value:
-            is_same_type = spell(before.source, before.data.type) == spell(after.source, after.data.type)
-            if is_same_type and _is_pointer(after) and not _is_pointer(before):
+            if (old := _written_type(before)) and _written_type(after) == [f"*{old[0]}"]:
                 yield cls(after)
 
     def summary(self) -> str:
@@ -34,5 +32,6 @@ class NowAPointer(BehaviourRule, frozen=True):
         return Note("uses it unchecked", relies=True)
 
 
-def _is_pointer(variable: Def) -> bool:
-    return variable.data.signature.partition(variable.name)[2].lstrip().startswith("*")
+def _written_type(variable: Def) -> list[str]:
+    """Return the first word after the name, if any."""
+    return variable.data.signature.partition(variable.name)[2].split()[:1]

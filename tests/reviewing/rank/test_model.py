@@ -27,7 +27,9 @@ def model():
 
 @pytest.fixture
 def changed(repo):
-    uses = {f"{name}.py": f"from pay import charge\ndef {name}():\n    charge()\n" for name in ("refund", "paint")}
+    """A change whose comment lists three callers, so that their order matters."""
+    names = ("refund", "paint", "audit")
+    uses = {f"{name}.py": f"from pay import charge\ndef {name}():\n    return charge()\n" for name in names}
     repo.commit({"pay.py": "def charge():\n    return 1\n", **uses})
     repo.write({"pay.py": "def charge():\n    return 2\n"})
     return repo
@@ -68,7 +70,7 @@ def review_through(hub, repo):
     command = [*REVIEWBOT, "local", "--repo", repo.path, "--embeddings", "--format", "json"]
     done = subprocess.run(command, env=environment | {"NO_PROXY": "127.0.0.1"}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert len(json.loads(done.stdout)["findings"]) == 2
+    assert len(json.loads(done.stdout)["findings"]) == 3
     return done.stderr
 
 
