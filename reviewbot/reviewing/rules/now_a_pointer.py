@@ -17,7 +17,8 @@ class NowAPointer(BehaviourRule, frozen=True):
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
         if after.kind in (Kind.FIELD, Kind.VARIABLE) and after.source.traits.types.null_is_empty_value:
-            if (old := _written_type(before)) and _written_type(after) == [f"*{old[0]}"]:
+            old = _written_type(before)
+            if old and _written_type(after) == [f"*{old[0]}"]:
                 yield cls(after)
 
     def summary(self) -> str:
