@@ -659,6 +659,8 @@ class Site(_Record):
     """The offsets of the brackets around a call's arguments. Both are 0 where it has none of its own."""
     guards_only_module: bool = False
     """Of a guarded import: the code expects that the module may be absent, but not that it may lack the name."""
+    needs_declaration: bool = False
+    """A library looks its name up among a type's declarations, so setting a member at run time cannot supply it."""
     in_template: bool = False
     """It stands in markup, whose types only some projects check."""
     type_arguments: list[int] | None = None

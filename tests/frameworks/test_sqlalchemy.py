@@ -88,3 +88,17 @@ def test_a_foreign_key_names_a_column_and_not_its_attribute():
         ForeignKey("pens.code")
         Pen.code  # breaks [missing-member]
     """)
+
+
+def test_setting_attributes_by_name_supplies_no_column():
+    check_review("""
+        #- pens.py
+        from sqlalchemy.orm import DeclarativeBase, mapped_column
+        class Pen(DeclarativeBase):
+            shown = ["code"]
+        -     code = mapped_column()
+            def put(self, name): setattr(self, name, 1)
+        #- use.py
+        from pens import Pen
+        select(Pen).filter_by(code=1)  # likely [missing-member]
+    """)

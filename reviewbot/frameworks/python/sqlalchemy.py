@@ -109,9 +109,8 @@ class SQLAlchemy(Framework[State]):
     def _refer(self, row: int, name: str, at: Span, space: int = Space.VALUE) -> None:
         """Refer to a model's attribute. Where the model is not known, the name is no guess at another's."""
         state = self.builder
-        state.site_at(
-            Role.REFERENCE, state.add(Member(state.add(Otherwise(row, state.literal("str"))), name, space)), at
-        )
+        member = state.add(Member(state.add(Otherwise(row, state.literal("str"))), name, space))
+        state.site_at(Role.REFERENCE, member, at).needs_declaration = True
 
     # ---- Declarations
 

@@ -179,7 +179,9 @@ def _is_needed(change: SiteChange, gone: Def) -> bool:
         return not _went_with_its_type(pairing, gone)  # What is assigned to it is no longer saved.
     if not now.source.traits.checks.proves_breaks or now.site.guarded or now.site.role is Role.WRITE or now.has_spread:
         return False
-    return not _went_with_its_type(pairing, gone) and not _may_be_supplied(pairing, gone)
+    return not _went_with_its_type(pairing, gone) and (
+        now.site.needs_declaration or not _may_be_supplied(pairing, gone)
+    )
 
 
 def _type_is_missing(change: SiteChange, gone: Def) -> bool:

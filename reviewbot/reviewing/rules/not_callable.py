@@ -30,6 +30,8 @@ class NotCallable(ResultRule, frozen=True):
         if target.kind not in (Kind.PROPERTY, Kind.FIELD, Kind.VARIABLE):
             return None
         source, site, _ = usage
+        if usage.call and usage.call.fields and source.traits.calls.elements_call_constructors:
+            return None  # An element's tag may be a string.
         values = options(code.value(source, usage.call.callee if usage.call else source.subject(site)))
         if any(code.is_callable(value, source) for value in values):
             return None

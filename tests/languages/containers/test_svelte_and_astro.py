@@ -73,8 +73,9 @@ def test_astro_reads_frontmatter_scripts_and_markup_inside_expressions():
             label: string
         +     size: number
         }
+        const Tag = "b"
         ---
-        <b>{Astro.props.label}</b>
+        + <Tag>{Astro.props.label}</Tag>
         #- index.astro
         ---
         import Card from "./Card.astro"
