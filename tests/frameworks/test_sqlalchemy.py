@@ -98,6 +98,8 @@ def test_setting_attributes_by_name_supplies_no_column():
             shown = ["code"]
         -     code = mapped_column()
             def put(self, name): setattr(self, name, 1)
+        class Gate(DeclarativeBase):
+            code = mapped_column()
         #- use.py
         from pens import Pen
         select(Pen).filter_by(code=1)  # likely [missing-member]

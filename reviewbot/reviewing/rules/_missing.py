@@ -41,7 +41,8 @@ class MissingRule(BreakRule, frozen=True):
     @classmethod
     def for_lost_target(cls, change: SiteChange, gone: Def) -> Self:
         """Return the fault of a site whose target is gone from a place whose names are not all known."""
-        is_likely = not change.now.resolution.targets and _is_needed(change, gone)
+        has_namesake = change.now.resolution.targets and not change.now.site.needs_declaration
+        is_likely = not has_namesake and _is_needed(change, gone)
         is_sure = change.then.resolution.status is Status.FOUND
         if is_sure and ((is_likely and nothing_supplies(change, gone)) or _type_is_missing(change, gone)):
             return cls(change.now.site.role, gone)
