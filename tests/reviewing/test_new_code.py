@@ -186,13 +186,14 @@ def test_typescript_functions_and_enums_have_their_built_in_members():
     check_review("""
         #- kinds.ts
         export enum Kind { Big = "big" }
-        export interface Render { (): void; cached: boolean }
+        export interface Render { (options: unknown): void; cached: boolean }
         export interface Props { size: number }
         #- use.ts
         import { Kind, Props, Render } from "./kinds";
         + export function draw(kind: Kind, render: Render, props: Props) {
         +     kind.startsWith("b");
         +     render.bind(null);
+        +     render({ twice() { return this.size * 2; } });
         +     Kind.Small;  // breaks [missing-member]
         +     props.sise;  // breaks [missing-member]
         + }

@@ -39,7 +39,7 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
 def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     source, receiver = usage.source, code.receiver(usage)
     traits = source.traits
-    if own.kind is Kind.OBJECT and type(receiver) is not Instance:
+    if own.kind is Kind.OBJECT and own in source.definitions[usage.site.owner].outward():
         return False  # A library may call an object's methods on something else.
     if traits.types.structural_types and type(receiver) is not Type:
         # These also have the members of a string, a number or a function.
