@@ -132,3 +132,13 @@ def test_sequelize_attributes_may_be_declared_in_a_call():
         Pass.findAll({ where: { voidedAt: null } })  // likely [missing-member]
         Gate.findAll({ where: { opens: 9 } })  // likely [missing-member]
     """)
+
+
+def test_a_styled_component_that_the_grammar_reads_as_a_comparison_is_no_break():
+    check_review("""
+        #- Bar.tsx
+        import styled from "styled-components"
+        export function Header(props: { title: string }) {}
+        + const Faded = styled(Header)<FadedProps>`opacity: 0`
+        + const a = <Faded title="a" />
+    """)
