@@ -137,6 +137,10 @@ class TypeTraits:
     """The root type's members that a type has only if it implements an interface, each with that interface's name."""
     inherited_from_contents: dict[str, frozenset[str]] = field(default_factory=dict)
     """The prelude's generic types, each with the interfaces that it implements only if its type arguments do."""
+    keyed_type: str = ""
+    """The prelude's generic type that needs a member for each constant of its first type argument."""
+    complete_members: dict[str, frozenset[str]] = field(default_factory=dict)
+    """For some of the prelude's types, the name of every member, also of those that the stub leaves out."""
     formats: dict[str, str] = field(default_factory=dict)
     """How a `Mark`, or a prelude's type with syntax of its own, is written in reasons. "" is any other generic type."""
 

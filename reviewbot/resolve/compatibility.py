@@ -109,7 +109,8 @@ class Compatibility:
             fits = any(self._has_same_shape(definition, wanted.definitions[0]) for definition in actual.definitions)
             return Match(1) if fits else _REFUSED
         if not asker.traits.types.functional_interfaces:
-            return Match(1)
+            is_checked = asker.traits.types.structural_types and asker.traits.checks.checks_types
+            return _REFUSED if is_checked and self._refuses_callback(wanted, actual, asker) else Match(1)
         if actual.definitions[0].name:
             fits = self._may_take(actual, _arity(wanted.definitions[0])) or not self._is_functional(expected)
             return Match(1) if fits else _REFUSED
@@ -117,6 +118,15 @@ class Compatibility:
             return _REFUSED if self._is_functional(expected) else _UNLIKELY
         wants_value = self._resolver.calls.result_of(wanted) != Sequence(())
         return Match(1 if wants_value == self._returns_value(actual.definitions[0]) else 2)
+
+    def _refuses_callback(self, wanted: Function, actual: Function, asker: Source) -> bool:
+        """Return whether a callback needs more arguments, or takes a type that fits in neither direction."""
+        structures = self._resolver.structures
+        return structures.needs_more_arguments(actual, wanted) or any(
+            type(taken) is type(passed) is Instance
+            and self.match(taken, passed, asker).cost == self.match(passed, taken, asker).cost == REFUSED
+            for taken, passed in structures.parameter_pairs(actual, wanted)
+        )
 
     def _may_take(self, reference: Function, count: int) -> bool:
         """Return whether a named method may be passed so many arguments.
@@ -300,13 +310,16 @@ class Compatibility:
     def _match_structure(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
         if self._is_scalar(expected, asker):
             return _REFUSED if actual.type.kind is Kind.OBJECT else _UNLIKELY
+        structures = self._resolver.structures
+        if expected.type.source.in_prelude and (lacking := structures.lacking_for_builtin(expected, actual)):
+            return Match(REFUSED, Problem.MISSING_FIELD, lacking)
         if expected.type.source.in_prelude or expected.type.kind is Kind.ENUM:
             return _UNLIKELY if actual.type.source.in_prelude else _PERHAPS
         members = self._resolver.members
         empty: tuple[dict[str, Def], list[str]] = {}, []
         wanted, required = self._resolver.memo.answer(("shape", expected), empty, empty, self._shape, expected)
         has = {name: members.find(actual, name, Space.MEMBER) for name in required}
-        if lacking := tuple(name for name in required if has[name].missing):
+        if lacking := tuple(name for name in required if structures.lacks(actual, name)):
             return Match(REFUSED, Problem.MISSING_FIELD, lacking)
         if self._is_scalar(actual, asker) and any(not has[name].hits for name in required):
             return _UNLIKELY

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Call, Defined, Flag, Kind, Member, Role, Site, Super, Visibility
+from reviewbot.facts import NONE, Call, Defined, Flag, Kind, Member, Name, Role, Site, Super, Visibility
 from reviewbot.resolve.arguments import Fit, Invalid, Problem, Undecided, Valid
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, UNSEEN_MEANING, Doubt, doubt
 from reviewbot.resolve.overloads import accepted
@@ -29,7 +29,8 @@ class Fitting:
         call = source.expressions[site.expression]
         if site.role is not Role.CALL or type(call) is not Call or call.callee == NONE:
             return _UNREAD
-        is_typed_local = source.traits.types.marks_pointers and resolution.status is Status.UNKNOWN
+        is_named = type(source.expressions[call.callee]) is Name
+        is_typed_local = is_named and source.traits.checks.checks_types and resolution.status is Status.UNKNOWN
         needs_no_target = is_typed_local or type(source.expressions[call.callee]) is Defined
         if not resolution.targets and not needs_no_target and not self._calls_root_constructor(source, call):
             return _UNREAD

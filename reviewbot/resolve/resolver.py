@@ -34,6 +34,7 @@ from reviewbot.resolve.search import Search
 from reviewbot.resolve.signatures import Signatures
 from reviewbot.resolve.sites import Sites
 from reviewbot.resolve.source import Source
+from reviewbot.resolve.structures import Structures
 
 _FRAMES_NEEDED = 6000
 """The memo bounds how deeply questions nest, and each takes a few dozen frames."""
@@ -65,6 +66,7 @@ class Resolver:
         self.bindings = Bindings(self)
         self.signatures = Signatures(self)
         self.compatibility = Compatibility(self)
+        self.structures = Structures(self)
         self.exact_types = ExactTypes(self)
         self.exact_values = ExactValues(self)
         self.exact_fit = ExactFit(self)

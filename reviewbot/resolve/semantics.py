@@ -253,6 +253,14 @@ class Semantics:
     def member(self, owner: Value, name: str, space: int = Space.MEMBER) -> Meaning:
         return self._resolver.members.find(owner, name, space)
 
+    def lacks_member(self, owner: Instance, name: str) -> bool:
+        """Return whether a value certainly lacks a member, also where its type is the prelude's."""
+        return self._resolver.structures.lacks(owner, name)
+
+    def lacking_keys(self, keyed: Instance, own: Def) -> tuple[str, ...]:
+        """Return the keys of a prelude's keyed type for which a class that implements it has no member."""
+        return self._resolver.structures.unimplemented_keys(keyed, own)
+
     def members(self, own: Def) -> dict[str, Def]:
         """Return a type's members by name, inherited ones too."""
         return self._resolver.members.named(Instance(own))

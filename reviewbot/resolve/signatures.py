@@ -97,6 +97,8 @@ class Signatures:
         parameters = function.data.parameters
         if parameters and parameters[0].passing is Passing.RECEIVER and _fills_receiver(function, through):
             parameters = parameters[1:]
+        elif _takes_unwritten_receiver(function, through):
+            parameters = [Parameter("", Passing.RECEIVER), *parameters]
         return Signature(function, tuple([Slot(parameter, function.source) for parameter in parameters]), arguments)
 
     def _type_callee(self, of: Value, asker: Source, fields: bool) -> Callee:
@@ -192,6 +194,13 @@ def _fills_receiver(function: Def, through: Value | None) -> bool:
     if through is None or (function.has(Flag.STATIC) and not function.has(Flag.CLASS_BOUND)):
         return False
     return type(through) is not Type or function.has(Flag.CLASS_BOUND)
+
+
+def _takes_unwritten_receiver(function: Def, through: Value | None) -> bool:
+    """Return whether a method is taken from its type, and so takes a receiver that is not among its parameters."""
+    if type(through) is not Type or not function.source.traits.calls.methods_are_functions or function.has(Flag.STATIC):
+        return False
+    return function.kind is Kind.METHOD and all(p.passing is not Passing.RECEIVER for p in function.data.parameters)
 
 
 def _member_for_calling(value: Value, asker: Source) -> str:

@@ -6,7 +6,7 @@ A site that used to be valid shows that the resolver understands it. A new one d
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from reviewbot.facts import Flag, Kind, Member, Site
+from reviewbot.facts import Defined, Flag, Kind, Member, Site
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.semantics import Missing, Semantics, members_of
 from reviewbot.resolve.source import CALLABLES, Def, Source
@@ -39,6 +39,8 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
     if site.guarded or meaning.unknown or meaning.external:
         return  # Nothing can be proved of it, and guessing at its target would cost a search.
     usage = code.usage(source, site)
+    if source.traits.types.structural_types and _rests_on_local(usage):
+        return
     for found in site_faults(code, usage) if usage.resolution.status is not Status.GUESSED else ():
         if found.doubt or not found.holds_in_new_code(code, usage) or is_guarded(code, usage):
             continue
@@ -46,6 +48,11 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
             continue
         if not doubt_about(comparison.head.resolver, usage, found):
             yield usage, found
+
+
+def _rests_on_local(usage: Usage) -> bool:
+    """Return whether a site calls or assigns to a local variable, whose type a test may have narrowed unseen."""
+    return bool(usage.demand) or (usage.resolution.status is Status.UNKNOWN and type(usage.subject) is not Defined)
 
 
 def _may_reach_override(code: Semantics, usage: Usage, fault: BreakRule) -> bool:

@@ -1,4 +1,4 @@
-"""What the compilers of Go, Java and Rust refuse about types. Beside each break stands a use that still compiles."""
+"""What compilers refuse about types. Beside each break stands a use that still compiles."""
 
 import pytest
 
@@ -365,7 +365,114 @@ SAMPLES = {
         void ring() { show(); }         // breaks [missing-name]: calls `show` from `Money`
     }
     """,
+    "go: a method expression takes its receiver first": GO_MODULE
+    + """
+    #- shop.go
+    package app
+    type Shop struct{}
+    - func (s *Shop) Find(name string) {}
+    + func (s *Shop) Find(name string, limit int) {}
+    #- till.go
+    package app
+    func Ring(shop *Shop) {
+        (*Shop).Find(shop, "a")     // breaks [missing-argument]: passes no `limit`
+    +     (*Shop).Find(shop, "a", 1)    // affected
+    }
+    """,
+    "rust: a tuple struct gets names": CRATE
+    + """
+    #- src/shop.rs
+    - pub struct Id(pub u32);
+    + pub struct Id { pub value: u32 }
+    #- src/till.rs
+    use crate::shop::Id;
+    pub fn make() -> Id {
+        Id(1)                       // breaks [missing-name]
+    }
+    """,
+    "typescript: keys, type arguments and assigned literals": """
+    #- shop.ts
+    - export type Kind = "text" | "image";
+    + export type Kind = "text" | "image" | "video";
+    export type Painter = { [K in Kind]: () => string };
+    - export class Store<K, V> {}
+    + export class Store<V> {}
+    - export interface Page<T> { item: T }
+    + export interface Page<T, U = T> { item: T }
+    export interface Bill {
+        total: number;
+    +     paid: boolean;
+    }
+    #- till.ts
+    import { Bill, Kind, Page, Painter, Store } from "./shop";
+    export class Html implements Painter {                          // breaks [missing-field]: it lacks `video`
+        text() { return "p"; }
+        image() { return "img"; }
+    }
+    export const icons: Record<Kind, number> = { text: 1, image: 2 };   // breaks [missing-field]: it lacks `video`
+    export const some: Partial<Record<Kind, number>> = { text: 1 };
+    export const marks: { [K in Kind]?: number } = { text: 1 };
+    export const store = new Store<string, number>();               // breaks [type-argument-count]
+    export const inferred = new Store();
+    export let page: Page<string>;
+    export class Till {
+        bill?: Bill;
+        ring() {
+            this.bill = { total: 1 };                               // breaks [missing-field]: it lacks `paid`
+        }
+    }
+    """,
+    "typescript: callbacks, collections and destructured functions": """
+    #- shop.ts
+    export interface Bill { total: number }
+    - export function each(visit: (bill: Bill, at: number) => void) {}
+    + export function each(visit: (bill: Bill) => void) {}
+    - export function fail(handle: (bill: Bill) => void) {}
+    + export function fail(handle: (error: Error) => void) {}
+    - export async function load(): Promise<Bill> { return { total: 1 }; }
+    + export async function load(): Promise<Bill[]> { return []; }
+    - export function money(amount: number) {}
+    + export function money(amount: number, unit: string) {}
+    export class Shop {
+    -     listeners: (() => void)[] = [];
+    +     listeners: Set<{ listener: () => void }> = new Set();
+    }
+    #- till.ts
+    import * as shop from "./shop";
+    const { money } = shop;
+    export async function ring(own: shop.Shop) {
+        shop.each((bill, at) => {});            // breaks [wrong-type]
+        shop.each(() => {});                    // affected
+        shop.fail((bill: shop.Bill) => {});     // breaks [wrong-type]
+        let bill: shop.Bill;
+        bill = await shop.load();               // breaks [missing-field]: it lacks `total`
+        money(1);                               // breaks [missing-argument]
+        own.listeners.length;                   // breaks [missing-member]: uses `length` on what is now a `Set`
+        own.listeners.forEach((listener) => {
+            listener();                         // breaks [not-callable]
+        });
+    }
+    """,
 }
+
+
+def test_a_function_that_serde_names_is_a_use():
+    check_review(
+        CRATE
+        + """
+    #- src/shop.rs
+    pub struct Shop;
+    - pub fn port() -> u16 { 80 }
+    #- src/till.rs
+    #[derive(serde::Deserialize)]
+    pub struct Till {
+        #[serde(default = "crate::shop::port")]     // breaks [missing-name]
+        pub listen: u16,
+        #[serde(rename = "port")]
+        pub other: u16,
+    }
+    """
+    )
 
 
 @pytest.mark.parametrize("title", SAMPLES)

@@ -29,6 +29,7 @@ _MEMBER_DERIVES = PLAIN_DERIVES | {
 }  # fmt: skip
 """Derives that are known to define no item beside their type, as a builder or an enum of kinds would be."""
 
+_SERDE_FUNCTIONS = frozenset({b"default", b"deserialize_with", b"getter", b"serialize_with", b"skip_serializing_if"})
 _NAME = re.compile(r"#!?\s*\[\s*(?:::)?([\w:]*)")
 _DERIVE = re.compile(r"\bderive\s*\(([^)]*)\)")
 _DERIVE_NAME = re.compile(r"\(\s*(\w+)")
@@ -45,6 +46,8 @@ class Attributes:
     paths: list[str] = field(default_factory=list)
     """Each `path = "..."`, with "" among them where all are conditional."""
     derives: list[str] = field(default_factory=list)
+    named_functions: list[Node] = field(default_factory=list)
+    """The strings in which serde is given a function's path."""
     defines_macro: str | None = None
     """The function is a procedural macro. A derive has a name of its own, and any other has none."""
     macro_use: bool = False
@@ -87,6 +90,8 @@ def _read(node: Node, attributes: Attributes) -> None:
         return
     if name in ("derive", "cfg_attr", "path"):
         _read_arguments(name, (node.text or b"").decode(errors="replace"), attributes)
+    elif name == "serde":
+        attributes.named_functions += _serde_functions(node)
     elif name == "cfg":
         attributes.flags |= Flag.CONDITIONAL
     elif name.startswith("proc_macro") and name != "proc_macro_error":
@@ -104,6 +109,17 @@ def _read(node: Node, attributes: Attributes) -> None:
         attributes.flags |= Flag.CLOSED
     elif name not in _KEEP_THE_ITEM and (inner := first_named(node)) and (path := first_named(inner)):
         attributes.macros.append(path)
+
+
+def _serde_functions(node: Node) -> list[Node]:
+    attribute = first_named(node)
+    arguments = attribute and attribute.child_by_field_name("arguments")
+    tokens = arguments.children if arguments else []
+    return [
+        content
+        for key, text in zip(tokens, tokens[2:], strict=False)
+        if key.text in _SERDE_FUNCTIONS and text.type == "string_literal" and (content := first_named(text))
+    ]
 
 
 def _read_arguments(name: str, text: str, attributes: Attributes) -> None:

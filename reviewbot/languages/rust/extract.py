@@ -83,6 +83,9 @@ class _Extractor(Imports):
             definition.flags |= Flag.OVERRIDE
         elif self.definitions[self.owner].kind not in (Kind.INTERFACE, Kind.ENUM, Kind.VARIANT):
             definition.visibility = self.visibility(node)
+        for text in attributes.named_functions:
+            with self.inside(index):
+                self.expression(self._reparser.expression(text, text))
         if attributes.macros and kind in (Kind.FUNCTION, Kind.METHOD):
             definition.decorators = [self.path(path, Space.MACRO)[0] for path in attributes.macros]
         elif attributes.macros and kind is not Kind.FIELD:

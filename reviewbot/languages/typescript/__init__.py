@@ -10,6 +10,7 @@ from tree_sitter import Tree
 from reviewbot.languages.language import Language
 from reviewbot.languages.traits import CallTraits, CheckTraits, LanguageTraits, MemberTraits, NameTraits, TypeTraits
 from reviewbot.languages.typescript.body_syntax import BODY_SYNTAX
+from reviewbot.languages.typescript.builtin_members import COMPLETE_MEMBERS
 from reviewbot.languages.typescript.extract import extract
 from reviewbot.languages.typescript.layout import LAYOUT
 from reviewbot.languages.typescript.modules import TypeScriptModules, is_test_file
@@ -25,6 +26,8 @@ TYPESCRIPT_TRAITS = LanguageTraits(
         future_type="Promise",
         narrowing_intersects=True,
         structural_types=True,
+        keyed_type="Record",
+        complete_members=COMPLETE_MEMBERS,
         scalars={"String": (), "Number": (), "Boolean": ()},
     ),
     members=MemberTraits(

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from reviewbot.facts import (
     NONE,
+    Apply,
     Argument,
     Call,
     Expected,
@@ -75,6 +76,8 @@ def _call_of(walker: Walker, node: Node, function: Node, use: Use) -> int:
     call = walker.values[node.end_byte] = call_site(walker, generic, arguments, at, nodes, use)
     if call != NONE:
         walker.call_sites[node.end_byte] = site = walker.facts.sites[-1]
+        if walker.typed and type(applied := walker.expressions[generic]) is Apply and generic != callee:
+            site.type_arguments = applied.arguments
         if written is not None:
             walker.set_brackets(site, *written.byte_range)
         call = walker.values[node.end_byte] = walker.show_call(node, site)

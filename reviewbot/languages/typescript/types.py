@@ -50,6 +50,7 @@ def declare_type_parameters(walker: Walker, owner: int, node: Node) -> None:
             definition = walker.definitions[index]
             definition.type = walker.type(parameter.child_by_field_name("constraint"))
             definition.value = walker.type(parameter.child_by_field_name("value"))
+            definition.flags |= Flag.OPTIONAL if parameter.child_by_field_name("value") else 0
             walker.definitions[owner].type_parameters.append(walker.name(name, Space.TYPE))
 
 
@@ -67,6 +68,7 @@ def type_name(walker: Walker, node: Node, role: Role = Role.REFERENCE, space: in
 def _named_type(walker: Walker, node: Node) -> int:
     """Lower a type's name. In a file that sets `defaultProps`, no prop from another file is required."""
     type_ = type_name(walker, node)
+    record_type_arguments(walker, type_, len(walker.facts.sites) - 1)
     return (
         _with_optional_members(walker, node, [type_])
         if walker.has_default_props and "Props" in walker.text(node)
@@ -180,7 +182,19 @@ def _generic(walker: Walker, node: Node, role: Role = Role.REFERENCE) -> int:
     if utility and (arguments := parts(node.child_by_field_name("type_arguments"))):
         walker.reference(walker.name(name, Space.TYPE), name)
         return utility(walker, node, [walker.type(argument) for argument in arguments])
-    return with_type_arguments(walker, type_name(walker, name, role), node)
+    generic = type_name(walker, name, role)
+    position = len(walker.facts.sites) - 1
+    applied = with_type_arguments(walker, generic, node)
+    record_type_arguments(walker, applied, position)
+    return applied
+
+
+def record_type_arguments(walker: Walker, type_: int, position: int) -> None:
+    """Give the site at a position the type arguments of its type, if it is that type's site."""
+    applied = walker.expressions[type_] if type_ != NONE else None
+    generic, arguments = (applied.generic, applied.arguments) if type(applied) is Apply else (type_, [])
+    if walker.typed and position >= 0 and (site := walker.facts.sites[position]).expression == generic:
+        site.type_arguments = arguments
 
 
 def _with_optional_members(walker: Walker, node: Node, arguments: list[int]) -> int:
@@ -226,7 +240,10 @@ def mapped_type(walker: Walker, node: Node, signature: Node, clause: Node) -> in
             if walker.text(value) == f"{walker.text(source)}[{walker.text(name)}]":
                 return _combined(walker, node, [Base(copied, Relation.DELEGATES)], Flag.OPEN)
         else:
-            walker.type(keys)
+            keyed = walker.type(keys)
+            is_plain = annotation and annotation.type == "type_annotation" and not clause.child_by_field_name("alias")
+            if is_plain and keys and keys.type != "index_type_query":
+                return walker.add(Apply(walker.builtin("Record"), [keyed, walker.unknown_type]))
     return walker.unknown_type
 
 

@@ -16,7 +16,7 @@ from reviewbot.facts import (
     TypeOf,
     Use,
 )
-from reviewbot.languages.nodes import parts
+from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript import commonjs, jsdoc
 from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_class
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
@@ -144,7 +144,17 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
         if written != NONE and type(element := walker.expressions[written]) is Member:
             walker.alter(element.owner)
     if walker.typed:
-        walker.expect(value, written)
+        walker.expect(value, written, checked=target.type == "member_expression")
+        variable = walker.declaration(walker.text(target), walker.scope) if target.type == "identifier" else None
+        given = node.child_by_field_name("right")
+        # Only a call's result is checked, since a variable may be narrowed in ways that are not followed.
+        if variable and given and _is_call(given) and target == node.child_by_field_name("left"):
+            walker.must_fit(value, variable.type, target)
+
+
+def _is_call(node: Node) -> bool:
+    inner = first_part(node) if node.type == "await_expression" else node
+    return inner is not None and inner.type in ("call_expression", "new_expression")
 
 
 def _attach(walker: Walker, node: Node, target: Node, source: Node) -> int | None:

@@ -81,9 +81,9 @@ class BodyComparison:
 
     @classmethod
     def of(cls, comparison: Comparison, before: Def, after: Def) -> "BodyComparison | None":
-        """Return None where a version has no tree."""
+        """Return None where a version has no tree, or a constant's place in a list changes its value."""
         old, new, syntax = comparison.old.body(before), comparison.new.body(after), after.source.language.body_syntax
-        if old is None or new is None or syntax is None:
+        if old is None or new is None or syntax is None or before.data.implied_value != after.data.implied_value:
             return None
         pairing = comparison.pairing
         versions = Version(comparison.old, pairing.base, before, old), Version(comparison.new, pairing.head, after, new)

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
-from typing import Self
+from typing import ClassVar, Self
 
-from reviewbot.facts import NONE, Flag, Kind
+from reviewbot.facts import NONE, Flag, Kind, Role
 from reviewbot.languages.writing import Writer
-from reviewbot.resolve.semantics import Def, Invalid, Semantics, Usage
+from reviewbot.resolve.semantics import Def, Instance, Invalid, Problem, Semantics, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
@@ -15,12 +15,13 @@ from reviewbot.reviewing.spelling import quoted
 
 
 class MissingField(TypeRule, frozen=True):
-    """Writes an object literal, struct literal, pattern or JSX element without a required field.
+    """Writes an object literal, struct literal, pattern or JSX element without a required field or key.
 
     A spread may supply it.
     """
 
     name = "missing-field"
+    roles: ClassVar[frozenset[Role]] = TypeRule.roles | {Role.INHERIT}
 
     @classmethod
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterator[Place]:
@@ -38,10 +39,22 @@ class MissingField(TypeRule, frozen=True):
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        if usage.site.role is Role.INHERIT:
+            return cls._check_implemented_keys(code, usage, target)
         fields = matched_fields(usage, target)
         if fields and usage.site.results < sum(not field.has(Flag.OPTIONAL) for field in fields):
             return cls(PatternMisfit(usage.site.results, target, len(fields)))
         return super().check_target(code, usage, target)
+
+    @classmethod
+    def _check_implemented_keys(cls, code: Semantics, usage: Usage, base: Def) -> Self | None:
+        """Find a class that implements a mapped type and lacks one of its keys."""
+        own = usage.source.definitions[usage.site.owner]
+        if base.kind is not Kind.ALIAS or own.kind is not Kind.CLASS or base.data.type_parameters:
+            return None
+        keyed = code.instance(usage.source, usage.site.expression)
+        lacking = code.lacking_keys(keyed, own) if type(keyed) is Instance and keyed.type.source.in_prelude else ()
+        return cls(Misfit(Problem.MISSING_FIELD, lacking, own.name, base.name)) if lacking else None
 
     def explain(self) -> str:
         if isinstance(self.misfit, Invalid):

@@ -5,6 +5,7 @@ from reviewbot.facts import Flag, Kind, Member, Role
 from reviewbot.resolve.semantics import (
     Def,
     Instance,
+    Missing,
     ModuleValue,
     Semantics,
     Source,
@@ -17,7 +18,7 @@ from reviewbot.resolve.semantics import (
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
-from reviewbot.reviewing.rule import SiteChange
+from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.rules._missing import MissingRule, keeps_target, lost_target
 from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.spelling import label, spell, verb, with_article
@@ -52,8 +53,26 @@ class MissingMember(MissingRule, frozen=True):
 
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:
-        missing = usage.resolution.missing
-        return cls.for_missing(code, usage, missing) if missing and missing.type and not missing.is_module else None
+        missing, member = usage.resolution.missing, usage.subject
+        if missing:
+            return cls.for_missing(code, usage, missing) if missing.type and not missing.is_module else None
+        traits = usage.source.traits
+        if type(member) is not Member or usage.resolution.targets or not traits.checks.checks_types:
+            return None
+        owner = code.receiver(usage) if traits.types.complete_members else None
+        if type(owner) is Instance and owner.type.source.in_prelude and code.lacks_member(owner, member.name):
+            return cls(usage.site.role, Missing(member.name, owner.type.name), new_receiver=owner.type.name)
+        return None
+
+    def refine(self, change: SiteChange) -> BreakRule | None:
+        """Keep a built-in type's lack of a member only if the site found that member on its earlier type."""
+        then = change.then
+        if self.new_receiver and not change.old.meaning(then.source, then.source.subject(then.site)).hits:
+            return None
+        return super().refine(change)
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        return not self.new_receiver and super().holds_in_new_code(code, usage)
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
@@ -83,6 +102,8 @@ class MissingMember(MissingRule, frozen=True):
             return f"calls {label(self.gone)} on an instance, but it no longer takes one"
         if isinstance(self.gone, Def) and self.new_receiver:
             return f"{verb(self.role)} {label(self.gone)} on what is now {with_article(self.new_receiver)}"
+        if self.new_receiver:
+            return f"{verb(self.role)} `{self.gone.name}` on what is now {with_article(self.new_receiver)}"
         return super().explain()
 
     def explain_new(self) -> str:

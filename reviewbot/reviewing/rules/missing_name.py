@@ -1,12 +1,17 @@
+from collections.abc import Iterator
 from typing import Self
 
 from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Binder, Member, Name, Role
 from reviewbot.resolve.semantics import ModuleValue, Semantics, Usage
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
 from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.rules._missing import MissingRule, lost_target
 from reviewbot.reviewing.rules.missing_module import MissingModule
+from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.spelling import verb
 
 
@@ -20,6 +25,13 @@ class MissingName(MissingRule, frozen=True):
 
     member: str = ""
     """The name that the site spells, where it is imported from the type that is gone."""
+
+    @classmethod
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterator[Place]:
+        """Ask for the calls that built a record by the positions of its fields."""
+        field = edit.before
+        if field and field.name == "0" and field.holder and edit.removes_old_name:
+            yield from suspects.earlier_users(comparison, field.holder)
 
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:

@@ -1,7 +1,7 @@
 from typing import Self
 
-from reviewbot.facts import Flag, Kind, Space
-from reviewbot.resolve.semantics import NULL, Def, ModuleValue, Semantics, Usage, options
+from reviewbot.facts import Flag, Kind, Name, Space
+from reviewbot.resolve.semantics import NULL, Def, Instance, ModuleValue, Semantics, Status, Usage, options
 from reviewbot.reviewing.rules._results import UNKNOWN_RESULT, ResultRule
 from reviewbot.reviewing.spelling import label
 
@@ -14,8 +14,32 @@ class NotCallable(ResultRule, frozen=True):
 
     name = "not-callable"
 
+    local: str = ""
+    """The name that is called, where `target` is only the type that it holds."""
+
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:
+        return cls._check_module(code, usage) or cls._check_local(code, usage)
+
+    @classmethod
+    def _check_local(cls, code: Semantics, usage: Usage) -> Self | None:
+        """Find a call of a local variable that holds an object."""
+        source, call, callee = usage.source, usage.call, usage.subject
+        if not call or call.fields or type(callee) is not Name or not source.traits.checks.checks_types:
+            return None
+        if usage.resolution.status is not Status.UNKNOWN or not source.traits.types.structural_types:
+            return None
+        held = code.value(source, call.callee)
+        if type(held) is not Instance or held.type.source.in_prelude:
+            return None
+        is_plain = code.is_closed(held) and held.type.members and not code.is_callable(held, source)
+        return cls(held.type, local=callee.name) if is_plain else None
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        return not self.local
+
+    @classmethod
+    def _check_module(cls, code: Semantics, usage: Usage) -> Self | None:
         """Find a call of a module that exports an object of names, and so is its own default."""
         source, default = usage.source, usage.source.traits.names.default_export
         called = code.value(source, usage.call.callee) if usage.call and default else None
@@ -42,4 +66,6 @@ class NotCallable(ResultRule, frozen=True):
     def explain(self) -> str:
         if self.target.kind is Kind.MODULE:
             return f"calls what {label(self.target)} exports, which is now an object"
+        if self.local:
+            return f"calls `{self.local}`, which is no longer a function"
         return f"calls {label(self.target)}, which is now a {self.target.kind.name.lower()}"

@@ -7,7 +7,7 @@ from reviewbot.reviewing.spelling import counted, label
 
 
 class TypeArgumentCount(BreakRule, frozen=True):
-    """Gives a generic type too few or too many type arguments.
+    """Gives a type or function too few or too many type arguments.
 
     The rest have defaults, or are inferred.
     """
@@ -23,8 +23,13 @@ class TypeArgumentCount(BreakRule, frozen=True):
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
         written = usage.site.type_arguments
         generic = target.holder if target.kind is Kind.CONSTRUCTOR else target
-        if written is None or not generic or generic.kind not in (*TYPES, Kind.ALIAS):
+        if written is None or not generic or not generic.source.traits.checks.checks_types:
             return None
+        is_lone_function = generic.kind in (Kind.FUNCTION, Kind.METHOD) and len(generic.siblings) == 1
+        if not (is_lone_function and not generic.data.decorators) and generic.kind not in (*TYPES, Kind.ALIAS):
+            return None
+        if target.kind is Kind.CONSTRUCTOR and generic.name != usage.source.spelling(usage.source.subject(usage.site)):
+            return None  # The constructor may be a base's.
         parameters = code.type_parameters(generic)
         if generic.has(Flag.OPEN | Flag.DAMAGED) or len(parameters) != len(generic.data.type_parameters):
             return None

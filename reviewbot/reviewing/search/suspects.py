@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from reviewbot.facts import NONE, Call, Flag, Kind, Role
 from reviewbot.resolve.compatibility import describe
 from reviewbot.resolve.resolution import Status, Usage
+from reviewbot.resolve.results import receivers
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit, is_local, outermost_function
@@ -137,20 +138,20 @@ def gives_other_type(comparison: Comparison, edit: Edit) -> bool:
 def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
     """Yield every site in the code that uses a definition, and in the code to which that hands its type on."""
     head = comparison.head
-    level, seen = [changed], {changed}
-    for _ in range(_LONGEST_TYPE_CHAIN):
-        usages = [
-            usage for definition in level for usage in head.users(definition) if usage.resolution.status is Status.FOUND
-        ]
-        level = []
+    pending, steps = [changed], {changed: 1}
+    for definition in pending:
+        usages = [usage for usage in head.users(definition) if usage.resolution.status is Status.FOUND]
         for caller in dict.fromkeys(
             outermost_function(usage.caller) for usage in usages if usage.site.role is not Role.IMPORT
         ):
             yield from inside(caller)
         for usage in usages:
-            if usage.caller not in seen and _passes_type_on(usage, changed):
-                seen.add(usage.caller)
-                level.append(usage.caller)
+            # An interface that extends another is still that type, and is no step away from it.
+            is_derived = usage.site.role is Role.INHERIT and usage.caller.kind is Kind.INTERFACE
+            step = steps[definition] + (not is_derived)
+            if usage.caller not in steps and step <= _LONGEST_TYPE_CHAIN and _passes_type_on(usage, changed):
+                steps[usage.caller] = step
+                pending.append(usage.caller)
 
 
 def _passes_type_on(usage: Usage, changed: Def) -> bool:
@@ -181,6 +182,8 @@ def receiving(comparison: Comparison, function: Def) -> Iterator[Place]:
         wrapper = source.definitions[site.owner]
         if site.role is Role.REFERENCE and wrapper.kind is Kind.VARIABLE and source.traits.types.structural_types:
             yield from _places(comparison.head.users(wrapper))
+        for holder in receivers(source, site.expression) if site.role is Role.REFERENCE else ():
+            yield from _named(source, holder.name)
         for other in source.facts.sites if site.role is Role.REFERENCE else ():
             call = source.expressions[other.expression]
             if type(call) is Call and any(argument.value == site.expression for argument in call.arguments):

@@ -47,6 +47,11 @@ export type Parameters<F> = any
 export type ConstructorParameters<F> = any
 export type Record<K, V> = { [key: string]: V }
 
+export declare class Error {
+  name: string
+  message: string
+}
+
 export declare class Promise<T> {
   __awaited: T
   constructor(executor: (resolve: (value?: T) => void, reject: (reason?: any) => void) => void)
@@ -162,7 +167,7 @@ export {
   CanvasRenderingContext2D, Capitalize, CharacterData, ChildNode, Clipboard, ClipboardEvent, ClipboardItem, CloseEvent,
   Comment, CompositionEvent, CompressionStream, Console, Crypto, CryptoKey, CustomEvent, Cypress, DOMException,
   DOMMatrix, DOMParser, DOMPoint, DOMRect, DOMTokenList, DataTransfer, DataView, Date, DecompressionStream, Deno,
-  Disposable, Document, DocumentFragment, DragEvent, Element, Error, ErrorEvent, ErrorOptions, EvalError, Event,
+  Disposable, Document, DocumentFragment, DragEvent, Element, ErrorEvent, ErrorOptions, EvalError, Event,
   EventListener, EventSource, EventTarget, File, FileList, FileReader, FinalizationRegistry, Float32Array,
   Float64Array, FocusEvent, FormData, Function, HTMLAnchorElement, HTMLAudioElement, HTMLBRElement, HTMLBodyElement,
   HTMLButtonElement, HTMLCanvasElement, HTMLCollection, HTMLDetailsElement, HTMLDialogElement, HTMLDivElement,

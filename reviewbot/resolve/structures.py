@@ -1,0 +1,79 @@
+"""Proofs of a misfit where types are structural, beyond the members that the repository's own types declare."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from reviewbot.facts import NONE, Flag, Kind, Passing, Space
+from reviewbot.resolve.source import Def
+from reviewbot.resolve.values import NULL, Function, Instance, Value, options
+
+if TYPE_CHECKING:
+    from reviewbot.resolve.resolver import Resolver
+
+
+class Structures:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def lacks(self, owner: Instance, name: str) -> bool:
+        """Return whether a value certainly lacks a member. A repository may add its own to a prelude's type."""
+        meaning, own = self._resolver.members.find(owner, name, Space.MEMBER), owner.type
+        complete = own.source.traits.types.complete_members.get(own.name) if own.source.in_prelude else None
+        if complete is None or meaning.hits:
+            return bool(meaning.missing)
+        is_extended = any(part.kind is Kind.INTERFACE for part in self._resolver.search.named(own.name, own.source))
+        return name.isidentifier() and name not in complete and not is_extended
+
+    def lacking_for_builtin(self, expected: Instance, actual: Instance) -> tuple[str, ...]:
+        """Return what a value lacks of a prelude's type: the keys of a keyed type, or the members of a complete one."""
+        wanted, types = expected.type, expected.type.source.traits.types
+        names = self._keys(expected)
+        if complete := types.complete_members.get(wanted.name):
+            members = self._resolver.members.named(expected)
+            names = [name for name, member in members.items() if name in complete and _is_required(member)]
+        return tuple(name for name in names if self.lacks(actual, name))
+
+    def unimplemented_keys(self, keyed: Instance, own: Def) -> tuple[str, ...]:
+        """Return the keys that a class lacks. It is open through the keyed type itself, which supplies nothing."""
+        if own.has(Flag.OPEN | Flag.DAMAGED) or len(own.data.bases) != 1 or len(own.siblings) != 1:
+            return ()
+        return tuple(key for key in self._keys(keyed) if key.isidentifier() and key not in own.members)
+
+    def _keys(self, keyed: Instance) -> list[str]:
+        """Return the keys of a keyed type, if each of them is a constant."""
+        if keyed.type.name != keyed.type.source.traits.types.keyed_type or not keyed.arguments:
+            return []
+        keys = [key.constant if type(key) is Instance else "" for key in options(keyed.arguments[0][1])]
+        return [key.strip("'") for key in keys] if all(keys) else []
+
+    def needs_more_arguments(self, actual: Function, wanted: Function) -> bool:
+        """Return whether a function requires more arguments than a function type passes."""
+        if len(actual.definitions) != 1 or len(wanted.definitions) != 1:
+            return False
+        function, model = actual.definitions[0], wanted.definitions[0]
+        if any(own.source.in_prelude or own.data.decorators for own in (function, model)):
+            return False
+        if not function.source.traits.checks.checks_types or not model.source.traits.checks.checks_types:
+            return False
+        passed, taken = (self._resolver.signatures.function_callee(own).signatures[0].slots for own in (wanted, actual))
+        if any(slot.parameter.passing is not Passing.POSITIONAL for slot in passed):
+            return False
+        return any(
+            slot.parameter.default is None
+            and slot.parameter.passing is Passing.POSITIONAL
+            and (slot.parameter.type == NONE or self._resolver.signatures.slot_value(slot) is not NULL)
+            for slot in taken[len(passed) :]
+        )
+
+    def parameter_pairs(self, actual: Function, wanted: Function) -> list[tuple[Value, Value]]:
+        """Return each parameter's declared type beside the type that is passed for it."""
+        if len(actual.definitions) != 1 or len(wanted.definitions) != 1 or actual.definitions[0].data.decorators:
+            return []
+        declared = self._resolver.calls.parameter_value
+        count = min(len(function.definitions[0].data.parameters) for function in (actual, wanted))
+        return [(declared(actual, at), declared(wanted, at)) for at in range(count)]
+
+
+def _is_required(member: Def) -> bool:
+    return not member.has(Flag.OPTIONAL | Flag.STATIC) and member.kind is not Kind.CONSTRUCTOR
