@@ -390,6 +390,42 @@ SAMPLES = {
         Id(1)                       // breaks [missing-name]
     }
     """,
+    "rust: a method moves to a trait, and a macro unwraps": CRATE
+    + """
+    #- src/shop.rs
+    pub struct Cart;
+    pub trait Sized2 { fn size(&self) -> u8; }
+    - impl Cart { pub fn size(&self) -> u8 { 1 } }
+    + impl Sized2 for Cart { fn size(&self) -> u8 { 1 } }
+    impl Cart {
+    -     pub fn is_full(&self) -> bool { true }
+    }
+    #- src/till.rs
+    use crate::shop::Cart;
+    macro_rules! some_or {
+        ($value:expr, $other:expr) => { match $value { Some(inner) => inner, None => return $other } };
+    }
+    pub fn size(cart: Cart) -> u8 {
+        cart.size()                         // breaks [trait-not-imported]: needs an import of `Sized2`
+    }
+    pub fn is_full(cart: Option<Cart>) -> bool {
+        some_or!(cart, false).is_full()     // breaks [missing-member]
+    }
+    """,
+    "rust: a method moves to a trait that is imported": CRATE
+    + """
+    #- src/shop.rs
+    pub struct Cart;
+    pub use self::Sized2 as Measured;
+    pub trait Sized2 { fn size(&self) -> u8; }
+    - impl Cart { pub fn size(&self) -> u8 { 1 } }
+    + impl Sized2 for Cart { fn size(&self) -> u8 { 1 } }
+    #- src/till.rs
+    use crate::shop::{Cart, Measured};
+    pub fn size(cart: Cart) -> u8 {
+        cart.size()
+    }
+    """,
     "typescript: keys, type arguments and assigned literals": """
     #- shop.ts
     - export type Kind = "text" | "image";

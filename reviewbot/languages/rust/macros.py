@@ -37,6 +37,7 @@ _STATICS = frozenset({"lazy_static", "thread_local"})
 _DEFINE_NOTHING = _NOT_CODE | {"assert_impl_all", "assert_not_impl_any", "const_assert", "doctest", "global_asm"}
 _ITEM_WORDS = frozenset({"const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union", "use", "!"})
 _CONSTANT_IN_TEXT = re.compile(rb"\{\{|\{([A-Z][A-Z0-9_]*)[:}]")
+_UNWRAPS = re.compile(r"\{\s*\(\s*(\$\w+):expr[^{]*=>[\s{(]*match \1\s*\{\s*(?:Some|Ok)\((\w+)\) => \2,")
 _IMPLEMENTED = re.compile(r"\bimpl\b[^{;$]*?\b([A-Z]\w*)\s*(?:<[^{]*>)?\s*(?:where\b[^{]*)?\{")
 
 
@@ -44,6 +45,8 @@ class _Macro(NamedTuple):
     scope: int
     defines_names: bool
     implements: bool
+    unwraps: bool
+    """It gives what is inside its first argument, as `?` does."""
 
 
 class Macros(Statements):
@@ -78,7 +81,9 @@ class Macros(Statements):
         self._demand_traits(text, tree, values)
         self.is_plain_code = outer
         self.record_macro_failure(text, tree)
-        return NONE if text in self._macros else self._result(text, tree, values)
+        if local := self._macros.get(text):
+            return self.member(values[0], "__value") if local.unwraps and values else NONE
+        return self._result(text, tree, values)
 
     def _demand_traits(self, macro: str, tree: Node, values: list[int]) -> None:
         """Record what the standard macros ask of the values that they compare and format."""
@@ -261,7 +266,8 @@ class Macros(Statements):
         templates = [right for rule in node.named_children if (right := rule.child_by_field_name("right"))]
         text = self.text(node)
         defines_names = any(_defines_names(template, self.source) for template in templates)
-        self._macros[self.text(name)] = _Macro(self.scope, defines_names, defines_names or "impl" in text)
+        unwraps = len(templates) == 1 and _UNWRAPS.search(text) is not None
+        self._macros[self.text(name)] = _Macro(self.scope, defines_names, defines_names or "impl" in text, unwraps)
         for implemented in dict.fromkeys(_IMPLEMENTED.findall(text)):
             self._open_type(implemented, name)
         outer, self.in_template = self.in_template, True

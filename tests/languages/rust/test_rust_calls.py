@@ -79,6 +79,7 @@ def test_enum_payloads_and_deref_targets():
         fn plain(x: Slot) { if let Slot::Cup(cup) = x { cup.fill() } }          // -> lib.rs::Cup.fill
         fn named(x: Slot) { if let Slot::Named { jug } = x { jug.fill() } }     // -> lib.rs::Jug.fill
         fn generic(x: Two<Cup, Jug>) { if let Two::B(jug) = x { jug.fill() } }  // -> lib.rs::Jug.fill
+        fn raw(x: std::ptr::NonNull<Cup>) { unsafe { x.as_ref().fill() } }      // -> lib.rs::Cup.fill
         fn wrapped(x: Held) { x.fill() }                                        // -> lib.rs::Cup.fill
         """,
         "enum Slot { Cup(Cup), Named { jug: Jug } } enum Two<A, B> { A(A), B(B) } "

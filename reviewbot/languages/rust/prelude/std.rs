@@ -306,6 +306,10 @@ pub mod boxed {
         pub fn downcast<U>(self) -> Result<Box<U>, _>;
     }
 }
+pub mod ptr {
+    pub struct NonNull<T> {}
+    impl<T> NonNull<T> { pub fn as_ref(&self) -> &T; pub fn as_mut(&mut self) -> &mut T; }
+}
 pub mod rc {
     #[reviewbot::closed] pub struct Rc<T> {}
     impl<T> std::ops::Deref for Rc<T> { type Target = T; fn deref(&self) -> T; }

@@ -1,0 +1,58 @@
+from typing import ClassVar, Self
+
+from reviewbot.facts import Flag, Kind, Member, Role
+from reviewbot.resolve.semantics import Def, Instance, ModuleValue, Semantics, Source, Type, Usage
+from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.reviewing.spelling import label
+
+
+class TraitNotImported(BreakRule, frozen=True):
+    """Calls a Rust method that now belongs to a trait which the file does not import.
+
+    A glob or a macro may import it.
+    """
+
+    name = "trait-not-imported"
+    roles: ClassVar[frozenset[Role]] = frozenset({Role.CALL})
+
+    method: str
+    trait: Def
+
+    @classmethod
+    def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
+        source, holder = usage.source, target.holder
+        if not source.traits.members.interfaces_need_import or not holder or type(usage.subject) is not Member:
+            return None
+        receiver = code.receiver(usage)
+        receiver = receiver.of if type(receiver) is Type else receiver
+        if type(receiver) is not Instance or receiver.type.kind is Kind.INTERFACE:
+            return None  # A bound or a trait object brings its own methods.
+        if any(ancestor.delegation for ancestor in code.lineage(receiver)):
+            return None
+        base = code.instance(holder.source, holder.data.bases[0].type) if holder.data.bases else None
+        trait = holder if holder.kind is Kind.INTERFACE else base.type if type(base) is Instance else None
+        if not trait or trait.source.in_prelude or trait.source is source or _may_import(code, source, trait):
+            return None
+        return cls(target.name, trait)
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        """A method of the same name may come from elsewhere. Only a call that used to need a trait rules that out."""
+        return False
+
+    def explain(self) -> str:
+        return f"calls `{self.method}`, which now needs an import of {label(self.trait)}"
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.NAME
+
+
+def _may_import(code: Semantics, source: Source, trait: Def) -> bool:
+    if trait.name in source.sites or source.definitions[0].has(Flag.OPEN | Flag.DAMAGED):
+        return True
+    # The `use super::*` of a module inside the file brings in only what the file itself has.
+    starred = (code.value(source, wildcard.source) for wildcard in source.facts.wildcards)
+    if not all(type(module) is ModuleValue and module.module.files == (source.path,) for module in starred):
+        return True
+    imports = (site for site in source.facts.sites if site.role is Role.IMPORT)
+    return any(code.usage(source, site).resolution.uses(trait) for site in imports)
