@@ -1,5 +1,6 @@
 """Describes the edits for the report: one change for each symbol, with a summary and an anchor line."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -70,6 +71,7 @@ def _change(
         and not body.is_same
         and not is_told
         and body.description.phrase
+        and not (edit in faulted and "signature" in kinds)
         and (not any(phrases) or (body.consequence and edit not in faulted))
     ):
         phrases = [*phrases, body.description.phrase]
@@ -154,7 +156,7 @@ def _parameters(before: Def, after: Def) -> Iterator[str]:
         (old_name, other) for old_name, other in zip(old, new, strict=False) if old_name in lost and other in gained
     ]
     if len(lost) == len(gained) == len(renamed) == 1:
-        yield f"takes `{gained[0]}` in place of `{lost[0]}`"
+        yield _replacement(lost[0], gained[0])
         old[gained.pop()] = replace(old.pop(lost.pop()), type=NONE)
     if required := [
         name
@@ -178,6 +180,15 @@ def _parameters(before: Def, after: Def) -> Iterator[str]:
     ]
     if retyped:
         yield f"takes another type for {quoted(retyped)}"
+
+
+def _replacement(old: str, new: str) -> str:
+    """Word a parameter that took another's place. Of two that are taken apart, name only the parts that differ."""
+    if not old.startswith("{") or not new.startswith("{"):
+        return f"takes `{new}` in place of `{old}`"
+    was, now = (re.findall(r"[{,]\s*((?:\.\.\.)?[\w$]+)", pattern) for pattern in (old, new))
+    lost, gained = [part for part in was if part not in now], [part for part in now if part not in was]
+    return f"no longer takes {quoted(lost, 'or')}" if lost else f"now also takes {quoted(gained)}" if gained else ""
 
 
 def _by_name(function: Def) -> dict[str, Parameter]:

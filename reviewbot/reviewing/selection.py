@@ -182,7 +182,7 @@ def impact_of(finding: Finding, change: Change | None) -> Impact:
     if not finding.in_new_code or not change:
         return Impact(change.symbol if change else finding.changed, change)
     line = Anchor(finding.path, finding.line)
-    written = replace(change, summary="has new code that cannot work", anchor=line, new_lines=None)
+    written = replace(change, summary="has new code that is invalid", anchor=line, new_lines=None)
     # The import of a missing name and its uses differ only in their verb.
     names = finding.reason.split("`")[1::2] or [finding.caller]
     return Impact(change.symbol, written, new_fault=" ".join([finding.path, finding.rule or "", *names]))

@@ -1,11 +1,13 @@
 """Finds the first hop: the valid sites that use an edited definition, each with what it relies on."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 
 from reviewbot.facts import NONE, Call, Flag, Kind, Role
 from reviewbot.resolve.dispatch import dispatching
 from reviewbot.resolve.resolution import Status, Usage
+from reviewbot.resolve.results import handling
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.claims import Claim, valid_claim
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -14,6 +16,9 @@ from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules import behaviour_rules
 from reviewbot.reviewing.search.suspects import constructions, holding_types
 from reviewbot.reviewing.spelling import label, verb
+
+_LONGEST_ADAPTER = 6
+_WHOLE_ENTRY = re.compile(r"""["']?(\w+)["']?\s*:\s*(?:"[^"]*"|'[^']*'|[\d._]+|true|false),?""")
 
 
 def behaviour_changes(comparison: Comparison, edit: Edit) -> list[BehaviourRule]:
@@ -57,12 +62,33 @@ def _through_wrapper(comparison: Comparison, usage: Usage, edit: Edit, changes: 
     is_named = usage.site.role is Role.REFERENCE and function.kind in CALLABLES
     if not is_named or wrapper.source is not function.source or not _wraps(wrapper, usage.site.expression):
         claim = _claim(comparison, usage, edit, changes, f"{verb(usage.site.role)} it")
-        claim.is_incidental |= is_named and not claim.relies_on
+        claim.is_incidental |= not claim.relies_on and (is_named or _only_forwards(usage, function))
+        if _reads_unchanged_entry(comparison, usage, edit):
+            claim.is_incidental, claim.relies_on, claim.note = True, None, "reads an entry that did not change"
         yield claim
         return
     for user in comparison.head.users(wrapper):
         if _depends(user, edit, function) and user.resolution.status is Status.FOUND:
             yield valid_claim(user, edit, f"{verb(user.site.role)} it, through its wrapper")
+
+
+def _only_forwards(usage: Usage, function: Def) -> bool:
+    """Return whether the caller is a short function of the same name, such as an adapter's method."""
+    caller = usage.caller
+    return caller.name == function.name and caller.data.end_line - caller.data.line <= _LONGEST_ADAPTER
+
+
+def _reads_unchanged_entry(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
+    """Return whether a site reads only entries of a constant object that each stand whole on an unchanged line."""
+    variable = edit.definition
+    if variable.kind is not Kind.VARIABLE or edit.kinds != ["body"] or usage.site.role is not Role.REFERENCE:
+        return False
+    pairing, names = comparison.pairing, handling(usage.source, usage.site).members
+    added = pairing.lines(variable.path).added
+    numbers = range(variable.data.line + 1, variable.data.end_line)
+    lines = [pairing.head.line(variable.path, number) for number in numbers if number not in added] if names else []
+    unchanged = {entry[1] for line in lines if (entry := _WHOLE_ENTRY.fullmatch(line))}
+    return bool(names) and unchanged.issuperset(names)
 
 
 def _wraps(variable: Def, expression: int) -> bool:

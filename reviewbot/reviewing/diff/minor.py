@@ -1,5 +1,7 @@
 """Edits whose callers are listed, but which nobody would want a comment on unless one breaks."""
 
+import re
+
 from reviewbot.facts import Kind, Passing
 from reviewbot.resolve.source import Def
 from reviewbot.resolve.values import Instance
@@ -16,6 +18,8 @@ def is_minor(comparison: Comparison, edit: Edit) -> bool:
     if not before or not after or edit.removes_old_name:
         return is_redundant_removal(comparison, edit)
     if after.kind is Kind.VARIABLE and after.name.startswith("__") and after.name.endswith("__"):
+        return True
+    if after.kind is Kind.VARIABLE and edit.kinds == ["body"] and _is_style(comparison.pairing.head, after):
         return True
     return _is_new_version(comparison.pairing, before, after) or _is_annotation(edit, before, after)
 
@@ -40,6 +44,12 @@ def is_redundant_removal(comparison: Comparison, edit: Edit) -> bool:
     if spell(before.source, before.data.type) != spell(inherited.source, inherited.data.type):
         return False
     return _body(comparison.pairing.base, before).split() == _body(comparison.pairing.head, inherited).split()
+
+
+def _is_style(side: Side, variable: Def) -> bool:
+    """Return whether a constant is a string of CSS classes or styles, by its name."""
+    is_named_so = re.search(r"(?i)(?:classes|class_?names?|styles?|css)$", variable.name)
+    return bool(is_named_so and re.fullmatch(r"""[=\s]*["'`][^"'`.]* [^"'`]*["'`][;\s]*""", _body(side, variable)))
 
 
 def _is_new_version(pairing: Pairing, before: Def, after: Def) -> bool:

@@ -7,7 +7,8 @@ from posixpath import basename, dirname
 from reviewbot.facts import Kind
 from reviewbot.git.objects import Unread
 from reviewbot.index.file_types import is_program
-from reviewbot.index.skipping import BUILT, EXCLUDED, VENDORED
+from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, VENDORED
+from reviewbot.resolve.resolution import Status
 from reviewbot.resolve.source import Def
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
@@ -112,6 +113,14 @@ def _is_likely_user(comparison: Comparison, path: str, why: str, definitions: li
     """Return whether a program of the project's own, which the change leaves alone, also names the symbol's module."""
     if why in (VENDORED, BUILT, EXCLUDED) or not is_program(path) or path in comparison.pairing.old_paths:
         return False
+    if why == GENERATED and (source := comparison.base.source(path)):
+        # It is parsed, so its sites tell for certain.
+        usages = (
+            (definition, comparison.base.usage(source, site))
+            for definition in definitions
+            for site in source.sites.get(definition.name, ())
+        )
+        return any(usage.resolution.status is Status.FOUND and usage.resolution.uses(used) for used, usage in usages)
     files = comparison.head.files
     return any(
         path

@@ -33,6 +33,8 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
         return False  # A mock may stand in for a built-in in any module.
     owners = [owner for other in imports or [usage] for owner in options(code.receiver(other))]
     modules = [owner.module for owner in owners if type(owner) is ModuleValue]
+    if any(not module.files for module in modules):
+        return False  # An installed package of the same name wins over a bare folder.
     return not any(source.modules.may_have(source.path, module, missing.name) for module in modules)
 
 
@@ -41,6 +43,8 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     traits = source.traits
     if own.kind is Kind.OBJECT and own in source.definitions[usage.site.owner].outward():
         return False  # A library may call an object's methods on something else.
+    if own.kind is Kind.OBJECT and traits.checks.checks_types:
+        return False  # An object literal's type is only inferred, and an `any` on the way would widen it unseen.
     if traits.types.structural_types and type(receiver) is not Type:
         # These also have the members of a string, a number or a function.
         is_callable = any(code.is_callable(option, source) for option in options(receiver))

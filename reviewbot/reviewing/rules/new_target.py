@@ -3,6 +3,7 @@ from typing import Self
 from reviewbot.facts import Key, Kind, Role
 from reviewbot.resolve.semantics import Def, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_redundant_removal
 from reviewbot.reviewing.rule import BehaviourRule, Note, SiteChange
 from reviewbot.reviewing.rules._missing import keeps_target, reaches_other_code
@@ -31,7 +32,7 @@ class NewTarget(BehaviourRule, frozen=True):
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
             return None if is_own_import else cls(old.targets[0], new.targets[0])
         gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
-        return cls(gone, None) if gone and reaches_other_code(change) else None
+        return cls(gone, None) if gone and not is_local(gone) and reaches_other_code(change) else None
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         if not self.new:
