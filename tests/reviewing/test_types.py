@@ -420,10 +420,29 @@ SAMPLES = {
     pub trait Sized2 { fn size(&self) -> u8; }
     - impl Cart { pub fn size(&self) -> u8 { 1 } }
     + impl Sized2 for Cart { fn size(&self) -> u8 { 1 } }
+    pub mod globbed;
+    #- src/shop/globbed.rs
+    use super::*;
+    pub fn size(cart: Cart) -> u8 {
+        cart.size()
+    }
     #- src/till.rs
     use crate::shop::{Cart, Measured};
     pub fn size(cart: Cart) -> u8 {
         cart.size()
+    }
+    """,
+    "rust: a trait is renamed": CRATE
+    + """
+    #- src/shop.rs
+    - pub trait Old { fn half(self) -> u8; }
+    - impl Old for u8 { fn half(self) -> u8 { self / 2 } }
+    + pub trait New { fn half(self) -> u8; }
+    + impl New for u8 { fn half(self) -> u8 { self / 2 } }
+    #- src/till.rs
+    use crate::shop::Old;       // breaks [missing-name]
+    pub fn ring(size: u8) -> u8 {
+        size.half()             // breaks [trait-not-imported]
     }
     """,
     "typescript: keys, type arguments and assigned literals": """

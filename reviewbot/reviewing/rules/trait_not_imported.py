@@ -1,7 +1,11 @@
+from collections.abc import Iterator
 from typing import ClassVar, Self
 
-from reviewbot.facts import Flag, Kind, Member, Role
-from reviewbot.resolve.semantics import Def, Instance, ModuleValue, Semantics, Source, Type, Usage
+from reviewbot.facts import Binder, Flag, Kind, Member, Role, Visibility
+from reviewbot.resolve.semantics import Def, Instance, ModuleValue, Semantics, Source, Status, Type, Usage, Value
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.sites import Place
 from reviewbot.reviewing.rule import BreakRule, Stage
 from reviewbot.reviewing.spelling import label
 
@@ -17,6 +21,15 @@ class TraitNotImported(BreakRule, frozen=True):
 
     method: str
     trait: Def
+
+    @classmethod
+    def sites(cls, comparison: Comparison, edit: Edit) -> Iterator[Place]:
+        """Ask for the calls of a renamed or removed trait's methods, which may be unchanged in its implementations."""
+        trait = edit.before
+        if trait and trait.kind is Kind.INTERFACE and trait.source.traits.members.interfaces_need_import:
+            for name in trait.members if edit.removes_old_name else ():
+                calls = comparison.new.usages_named(name, trait.source, [Role.CALL])
+                yield from (usage.place for usage in calls if usage.resolution.status is Status.FOUND)
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
@@ -50,9 +63,26 @@ class TraitNotImported(BreakRule, frozen=True):
 def _may_import(code: Semantics, source: Source, trait: Def) -> bool:
     if trait.name in source.sites or source.definitions[0].has(Flag.OPEN | Flag.DAMAGED):
         return True
-    # The `use super::*` of a module inside the file brings in only what the file itself has.
     starred = (code.value(source, wildcard.source) for wildcard in source.facts.wildcards)
-    if not all(type(module) is ModuleValue and module.module.files == (source.path,) for module in starred):
+    if any(_may_export(code, module, trait, source) for module in starred):
         return True
     imports = (site for site in source.facts.sites if site.role is Role.IMPORT)
     return any(code.usage(source, site).resolution.uses(trait) for site in imports)
+
+
+def _may_export(code: Semantics, starred: Value, trait: Def, user: Source) -> bool:
+    """Return whether a glob may bring in a trait, under any name or none."""
+    if type(starred) is not ModuleValue:
+        return type(starred) is not Type
+    files = [file for file in code.module_files(starred) if file is not user]
+    return not starred.module.files or any(
+        file is trait.source
+        or file.definitions[0].has(Flag.OPEN | Flag.DAMAGED)
+        or file.wildcards.get(0)
+        or user.modules.shares_package(user.path, file.path)
+        or any(
+            binding.binder is Binder.IMPORT and binding.visibility < Visibility.PACKAGE
+            for binding in file.facts.bindings
+        )
+        for file in files
+    )
