@@ -185,7 +185,8 @@ class Compatibility:
             return _REFUSED
         lineage = self._hierarchy.lineage(actual)
         for distance, ancestor in enumerate(lineage):
-            if ancestor.definition is wanted:
+            # What a fresh literal writes beside a spread of the wanted type must still belong to that type.
+            if ancestor.definition is wanted and not (fresh and ancestor.delegation):
                 if traits.types.invariant_type_arguments and (
                     refusal := self._match_arguments(expected, ancestor, asker)
                 ):

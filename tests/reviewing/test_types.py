@@ -445,6 +445,20 @@ SAMPLES = {
         size.half()             // breaks [trait-not-imported]
     }
     """,
+    "typescript: a field beside a spread": """
+    #- shop.ts
+    export interface Options {
+        size: number;
+    -     eager?: boolean;
+    }
+    export function open(options: Options) {}
+    #- till.ts
+    import { open, Options } from "./shop";
+    export function ring(options: Options) {
+        open({ eager: true, ...options });      // breaks [unknown-field]
+        open({ ...options, size: 1 });
+    }
+    """,
     "typescript: keys, type arguments and assigned literals": """
     #- shop.ts
     - export type Kind = "text" | "image";
