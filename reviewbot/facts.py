@@ -260,6 +260,8 @@ class KeySpace(_Record, frozen=True):  # type: ignore[misc]  # msgspec allows it
     is_scoped: bool = False
     """A key is seen only in the files that its provider's `group` names, and in those that they mount. With no group,
     it is seen in every file that has no other. `words` are needed only for providers that do not spell the key."""
+    is_url: bool = False
+    """Its keys are HTTP paths, which `resolve/urls.py` matches."""
 
     @property
     def has_prefixes(self) -> bool:
@@ -285,6 +287,8 @@ class Key(_Expression, tag=17, frozen=True):  # type: ignore[misc]
     """Of a use: a folder in which its provider must lie."""
     doubt: str = ""
     """Of a use: why it may work with no provider."""
+    member: str = ""
+    """Of a use: the member that it reads from what the provider stands for."""
 
 
 Expression = (
@@ -582,6 +586,8 @@ class Provided(_Record):
     definition: int
     group: int = NONE
     """What it is registered with, such as a router, whose mounts give it prefixes. With none, that is its file."""
+    file: str = ""
+    """A pattern for its file's path, whose first group is the name. In any other file, nothing is provided."""
 
 
 class Mount(_Record):

@@ -7,12 +7,14 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from reviewbot.documents.model import INGESTED
-from reviewbot.facts import MODULE_NAME
+from reviewbot.facts import MODULE_NAME, PARAMETER, Key
+from reviewbot.languages.url_keys import ROUTES, normal_path
 from reviewbot.queries.answers import QueryError
 from reviewbot.queries.meanings import meanings_at
 from reviewbot.queries.workspace import View
 from reviewbot.resolve.graph.model import Node, SymbolNode
 
+_REQUEST = re.compile(r"(?:([A-Z]+) )?(/\S+)")
 _POSITION = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9})(?::(?P<column>\d{1,9}))?:?")
 _SEPARATOR = re.compile(r"::|(?<=\w)#|[./]")
 _CANDIDATES_SHOWN = 20
@@ -59,6 +61,8 @@ def symbols_named(view: View, text: str) -> list[SymbolNode]:
             return [exact]
     if position := _POSITION.fullmatch(text):
         return _at(view, *position_named(view, position[0]))
+    if (request := _REQUEST.fullmatch(text)) and (routes := _routes(view, *request.groups(""))):
+        return routes
     place, _, qualified = text.partition("::")
     if qualified and (paths := _paths_ending(view, place)):
         within = [symbol for path in paths for symbol in view.links.symbols_in(path)]
@@ -133,6 +137,13 @@ def checked(text: str) -> str:
     if not text or len(text) > _LONGEST_NAME or "\0" in text:
         raise QueryError("The text is empty, too long or holds a zero byte.", f"Give 1 to {_LONGEST_NAME} characters.")
     return text
+
+
+def _routes(view: View, method: str, path: str) -> list[SymbolNode]:
+    """Return the routes that answer at a full path."""
+    key = Key(ROUTES, normal_path(re.sub(r"\{\w*\}", PARAMETER, path)), method)
+    ids = dict.fromkeys(route.definition.id for route in view.graph.resolver.keys.routes(key))
+    return [node for node in map(view.links.node, ids) if isinstance(node, SymbolNode)]
 
 
 def _at(view: View, path: str, line: int, column: int | None) -> list[SymbolNode]:

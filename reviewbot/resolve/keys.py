@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from reviewbot.facts import COMPUTED, NONE, PARAMETER, Key, KeySpace, Kind, Mount, Site
+from reviewbot.facts import COMPUTED, NONE, PARAMETER, Key, KeySpace, Kind, Mount, Site, Space
 from reviewbot.languages.language import Module, Origin
+from reviewbot.languages.url_keys import normal_path, path_of_file
+from reviewbot.resolve import urls
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.resolution import UNRESOLVED, Evidence, Resolution, Status, guessed
 from reviewbot.resolve.source import Def, Source
@@ -44,12 +46,13 @@ class Keys:
         self._matches: Table[Key, list[Provider]] = resolver.table()
         self._scopes: Table[tuple[Source, int], frozenset[str]] = resolver.table()
         self._mounts: Table[KeySpace, _Mounts] = resolver.table()
+        self._by_word: Table[KeySpace, dict[str, list[Provider]]] = resolver.table()
 
     def resolve(self, source: Source, key: Key) -> Resolution:
         targets = tuple(dict.fromkeys(provider.definition for provider in self.matches(source, key)))
         if not targets:
             return UNRESOLVED
-        if COMPUTED in key.name and len(targets) > 1:
+        if COMPUTED in key.name and len(targets) > 1 and not key.space.is_url:
             return guessed(targets)
         return Resolution(Status.FOUND, targets, Evidence.KEY)
 
@@ -67,6 +70,8 @@ class Keys:
 
     def matches(self, source: Source, key: Key) -> list[Provider]:
         """Return the providers that fit a use best: those with the fewest parameters."""
+        if key.space.is_url:
+            return self.routes(key, source)
         if (found := self._matches.get(key)) is None:
             near = self._files_named(source, key) if key.space.folders else self._near(key)
             fitting = [provider for provider in near if _fits(key, provider.key) and _is_in(provider, key.folder)]
@@ -79,10 +84,32 @@ class Keys:
         own = [provider for provider in found if source.path in self.scope(provider)]
         return own or [provider for provider in found if provider.group == NONE]
 
+    def routes(self, key: Key, source: Source | None = None) -> list[Provider]:
+        """Return the routes that are nearest to a request. One that a test sets up serves only that file."""
+        if (by_word := self._by_word.get(key.space)) is None:
+            by_word = {}
+            for provider in self.providers(key.space):
+                for word in _WORD.findall(_search_word(provider.key))[-1:]:
+                    by_word.setdefault(word, []).append(provider)
+            self._by_word[key.space] = by_word
+        fitting = [
+            (distance, provider)
+            for word in dict.fromkeys(_WORD.findall(key.name))
+            for provider in by_word.get(word, ())
+            if (distance := urls.distance(key, provider.key))
+        ]
+        own = [entry for entry in fitting if entry[1].definition.source is source]
+        fitting = own or [entry for entry in fitting if not entry[1].definition.is_test]
+        nearest = min((distance for distance, _ in fitting), default=None)
+        return [provider for distance, provider in fitting if distance == nearest]
+
     def possible_provider(self, source: Source, key: Key) -> str | None:
         """Return a file that may provide a key, under a name that cannot be read in full."""
         if key.space.folders and (alike := source.modules.paths_ending(key.name + key.space.suffix)):
             return alike[0]
+        if key.space.is_url:
+            routes = (route for route in self.providers(key.space) if urls.may_serve(key, route.key))
+            return next((route.definition.path for route in routes if not route.definition.is_test), None)
         for provider in self._near(key):
             if COMPUTED in provider.key.name and _pattern(provider.key).fullmatch(key.name):
                 return provider.definition.path
@@ -129,8 +156,12 @@ class Keys:
                 continue
             if key.space.folders:
                 names = _names_by_path(key.space, source.path)
+            elif entry.file:
+                names = [] if (name := path_of_file(source.path, entry.file)) is None else [name]
             else:
                 names = [prefix + key.name for prefix in self._prefixes(key.space, source, entry.group)]
+            if key.space.is_url:
+                names = list(dict.fromkeys(map(normal_path, names)))
             yield from (Provider(replace(key, name=name), definition, entry.group) for name in names)
 
     def candidates(self, definition: Def) -> Iterator[tuple[Source, Site]]:
@@ -142,7 +173,8 @@ class Keys:
 
     def sites_near(self, provided: Key) -> Iterator[tuple[Source, Site]]:
         """Yield the uses of a provided key, and perhaps others of its space."""
-        for source in self._holding([_search_word(provided)]) if COMPUTED not in provided.name else ():
+        is_readable = provided.space.is_url or COMPUTED not in provided.name
+        for source in self._holding([_search_word(provided)]) if is_readable else ():
             for site in source.sites.get(provided.space.label, ()):
                 if type(key := source.expressions[site.expression]) is Key and _fits(key, provided):
                     yield source, site
@@ -193,8 +225,12 @@ class Keys:
         if group == NONE:
             return [source.path]
         meaning = self._resolver.evaluator.meaning(source, group, narrowed=False)
-        variables = [(hit.source.path, hit.bindings[0].scope, hit.bindings[0].name) for hit in meaning.hits]
         values = [option for value in meaning.values for option in options(value)]
+        hits = list(meaning.hits)
+        for value in values:
+            if type(value) is ModuleValue and (default := source.traits.names.default_export):
+                hits += self._resolver.modules.member(value, default, Space.VALUE).hits
+        variables = [(hit.source.path, hit.bindings[0].scope, hit.bindings[0].name) for hit in hits]
         modules = [value.module for value in values if type(value) is ModuleValue]
         own = [module for module in modules if module.origin is Origin.REPOSITORY]
         return [*variables, *(path for module in own for path in module.files or [module.key])]
@@ -219,6 +255,8 @@ def _fits(used: Key, provided: Key) -> bool:
     """Return whether a use certainly means a provider. It must spell the word by which that one's uses are found."""
     if used.space != provided.space or (used.variant and provided.variant and used.variant != provided.variant):
         return False
+    if used.space.is_url:
+        return bool(urls.distance(used, provided))
     if COMPUTED in provided.name:
         return False
     if used.name == provided.name:

@@ -155,6 +155,10 @@ class Semantics:
         """Return a file that may provide a key, under a name that cannot be read in full."""
         return self._resolver.keys.possible_provider(source, key)
 
+    def keys_matched(self, source: Source, key: Key) -> list[Key]:
+        """Return the full keys of the providers that a use means."""
+        return [provider.key for provider in self._resolver.keys.matches(source, key)]
+
     def keys_passed(self, holder: Def, space: KeySpace, receiver: Source) -> list[str]:
         """Return the names of the scoped keys that the code in a definition passes to a file."""
         keys = self._resolver.keys

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from reviewbot.facts import Flag, Kind, Role, Site
+from reviewbot.facts import Flag, Key, Kind, Role, Site
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
 from reviewbot.resolve.resolution import CONFIDENT, Status, Usage
 from reviewbot.resolve.semantics import Semantics
@@ -66,7 +66,8 @@ class Checker:
                 return claim
         if not then or not then.resolution.targets or now.resolution.missing:
             return None
-        may_differ = self._lost_a_target(now, then) or now.source.traits.calls.spreads_results
+        is_request = type(key := now.subject) is Key and key.space.is_url
+        may_differ = is_request or self._lost_a_target(now, then) or now.source.traits.calls.spreads_results
         return self._change_claim(now, then, cause) if may_differ else None
 
     def _fault_claim(self, now: Usage, then: Usage | None, fault: BreakRule, cause: Edit) -> Claim | None:

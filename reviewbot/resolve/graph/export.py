@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from reviewbot.facts import Call, Kind, Role, Site
+from reviewbot.facts import Call, Key, Kind, Role, Site
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.graph.model import MODULE_PREFIX, Edge, EdgeType, FileNode, ModuleNode, Node, SymbolNode
 from reviewbot.resolve.resolution import CONFIDENT, Evidence, Resolution
@@ -98,7 +98,9 @@ def override_edges(graph: Graph, member: Def) -> Iterator[Edge]:
 def usage_edges(source: Source, site: Site, resolution: Resolution) -> list[Edge]:
     """Return one edge for each target of a site, and a reference to each symbol that it names on the way."""
     kind, caller = _EDGE_TYPES[site.role], source.definitions[site.owner].symbol.id
-    if kind == "CALLS" and _only_names_a_type(source, site, resolution):
+    if _is_on_the_way_to_a_handler(source, site):
+        kind = "CALLS"
+    elif kind == "CALLS" and _only_names_a_type(source, site, resolution):
         kind = "REFERENCES"
     confidence = _rounded(resolution.confidence)
     ambiguous, evidence = confidence < CONFIDENT, _EVIDENCE[resolution.evidence]
@@ -142,3 +144,12 @@ def symbols_by_name(source: Source) -> dict[str, list[Def]]:
         if definition.is_symbol:
             grouped.setdefault(definition.qualified_name, []).append(definition)
     return grouped
+
+
+def _is_on_the_way_to_a_handler(source: Source, site: Site) -> bool:
+    """Return whether a site is a request, or a route's implied use of its handler. To a reader, both are calls."""
+    if site.name_length or site.role is not Role.REFERENCE:
+        return False
+    if type(key := source.expressions[site.expression]) is Key:
+        return key.space.is_url and not key.member
+    return source.definitions[site.owner].kind is Kind.KEY

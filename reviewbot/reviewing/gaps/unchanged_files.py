@@ -35,7 +35,8 @@ def _may_break(edit: Edit) -> bool:
     before = edit.before
     if not before or edit.configures or before.is_test or not edit.alters_use:
         return False
-    if before.kind in (Kind.SECTION, Kind.KEY) or before.source.language.is_template:
+    is_route_handler = "/" in before.name
+    if is_route_handler or before.kind in (Kind.SECTION, Kind.KEY) or before.source.language.is_template:
         return False
     return not edit.implied if before.index else edit.removes_old_name and before.source.traits.checks.proves_breaks
 

@@ -11,7 +11,7 @@ from reviewbot.facts import MODULE_NAME
 from reviewbot.reviewing import verdict
 from reviewbot.reviewing.changes import lines_of
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.leftovers import dotted, kind, sweeps, symbols, tables
+from reviewbot.reviewing.leftovers import dotted, kind, package_exports, sweeps, symbols, tables, translations
 from reviewbot.reviewing.leftovers.gone import Gone, Leftover
 from reviewbot.reviewing.leftovers.hits import Hit
 from reviewbot.reviewing.leftovers.kinds import KINDS
@@ -67,6 +67,8 @@ def _searches(search: Search, comparison: Comparison) -> Iterator[_Find]:
     yield from (partial(dotted.leftovers, search, comparison, lost) for lost in dotted.lost(comparison))
     yield from (partial(tables.leftovers, search, drop) for drop in tables.dropped(search, comparison))
     yield from (partial(symbols.leftovers, search, comparison, edit) for edit in symbols.removed(comparison))
+    yield from (partial(translations.leftovers, search, lost) for lost in translations.lost(search))
+    yield from (partial(package_exports.leftovers, search, gone) for gone in package_exports.lost(search))
     for sort in KINDS:
         yield from (partial(kind.leftovers, search, sort, hit) for hit in kind.removed_definitions(search, sort))
     yield from (partial(sweeps.leftovers, search, sweep) for sweep in sweeps.sweeps(search))
@@ -80,15 +82,19 @@ class _Report:
             (found.path, found.line) for found in review.findings if found.rule and found.verdict != "ambiguous"
         }
         """The lines of which something is already said."""
+        self._settled = {(found.path, found.line) for found in review.findings if found.verdict == "breaks"}
+        """Those of them to which not even a proof adds anything."""
         self._findings: list[Finding] = []
         self._names: dict[str, set[str]] = {}
         """By path, the words that are reported in it."""
 
     def add(self, leftover: Leftover) -> None:
-        gone, hit, _ = leftover
-        if (hit.path, hit.line) in self._taken or (hit.is_remark and not self._is_stale(leftover)):
+        gone, hit, rule = leftover
+        place, is_proof = (hit.path, hit.line), isinstance(rule, BreakRule) and not rule.doubt
+        if place in (self._settled if is_proof else self._taken) or (hit.is_remark and not self._is_stale(leftover)):
             return
-        self._taken.add((hit.path, hit.line))
+        self._taken.add(place)
+        self._settled.add(place)
         self._names.setdefault(hit.path, set()).update(re.findall(r"\w+", hit.name))
         symbol = self._change_for(gone).symbol
         if hit.is_remark:

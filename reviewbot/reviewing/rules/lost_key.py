@@ -1,14 +1,16 @@
 from typing import Self
 
-from reviewbot.facts import COMPUTED, Key, Role
-from reviewbot.resolve.semantics import Semantics, Usage, doubt
-from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.facts import COMPUTED, PARAMETER, Key, Role
+from reviewbot.resolve.semantics import Doubt, Odds, Semantics, Usage, doubt
+from reviewbot.reviewing.diff.comparison import Comparison
+from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
 
 
 class LostKey(BreakRule, frozen=True):
     """Names a route, a template or another key that nothing provides any more.
 
-    A library, or code that computes a name, may provide it.
+    A library, or code that computes a name, may provide it. Another server may answer an HTTP request.
     """
 
     name = "lost-key"
@@ -21,6 +23,8 @@ class LostKey(BreakRule, frozen=True):
         key = usage.subject
         if type(key) is not Key or usage.resolution.targets or key.space.is_scoped:
             return None
+        if key.space.is_url:
+            return None if key.member else cls(key, doubt=_doubt_about_route(code, usage, key))
         if COMPUTED in key.name:
             return cls(key, doubt=doubt("part of the name is computed"))
         if other := code.possible_provider(usage.source, key):
@@ -28,13 +32,48 @@ class LostKey(BreakRule, frozen=True):
         why = key.doubt or key.space.doubt
         return cls(key, doubt=doubt(why) if why else None)
 
+    @classmethod
+    def check_change(cls, change: SiteChange) -> Self | None:
+        """Find a request whose route is gone, and though it still fits some route."""
+        key, now, comparison = change.now.subject, change.now, change.comparison
+        if type(key) is not Key or not key.space.is_url or key.member or key != change.then.subject:
+            return None
+        was, taken = change.old.keys_matched(change.then.source, key), comparison.new.keys_matched(now.source, key)
+        if not was or not taken:
+            return None
+        if was[0].name != taken[0].name and was[0].name.endswith(taken[0].name) and COMPUTED not in was[0].name:
+            return cls(key, doubt=Doubt("it has lost only its prefix, and so may the client", odds=Odds.POSSIBLE))
+        if taken[0].name.count(PARAMETER) <= was[0].name.count(PARAMETER):
+            return None
+        if not change.old.keys_matched(change.then.source, taken[0]):
+            return None  # It may have been written to take the other's place.
+        odds = Odds.POSSIBLE if key.doubt else Odds.LIKELY
+        return cls(key, doubt=Doubt("`{}` now gets the request", (taken[0].name,), odds))
+
+    def blame(self, comparison: Comparison, edit: Edit) -> Edit:
+        """Blame a router whose own prefix changed, rather than its file."""
+        after = edit.after
+        if not after or after.index or not self.key.space.is_url:
+            return edit
+        routers = {after.source.spelling(mount.group) for mount in after.source.mounts if mount.is_own}
+        edits = [comparison.edits.of(found) for name in routers for found in after.source.symbols.get(name, ())]
+        changed = list(filter(None, edits))
+        return changed[0] if len(changed) == 1 else edit
+
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
         return False  # Only the base can show that the key was the repository's.
 
     def explain(self) -> str:
-        name = f"{self.key.variant} {self.key.name}".strip().replace(COMPUTED, "…")
+        written = self.key.name.removeprefix(COMPUTED) if self.key.space.is_url else self.key.name
+        name = f"{self.key.variant} {written}".strip().replace(COMPUTED, "…")
         return f"uses the {self.key.space.name} `{name}`, which no longer exists"
 
     @property
     def stage(self) -> Stage:
         return Stage.NAME
+
+
+def _doubt_about_route(code: Semantics, usage: Usage, key: Key) -> Doubt:
+    if other := code.possible_provider(usage.source, key):
+        return Doubt("`{}` may serve it under a path that cannot be read", (other,), Odds.POSSIBLE)
+    return Doubt(key.doubt, odds=Odds.POSSIBLE) if key.doubt else doubt(key.space.doubt)

@@ -1,4 +1,4 @@
-"""Make targets and package scripts that are gone, and are still run."""
+"""Make targets, package scripts and installed commands that are gone, and are still run."""
 
 import re
 from posixpath import dirname
@@ -20,9 +20,26 @@ _is_key = written(r'^\s*"§"\s*:', within=_MANIFEST)
 _is_run = written(r"\b(?:npm run(?:-script)?|bun run|(?:yarn|pnpm)(?: run)?)(?: +(?:-s|--silent))? +§")
 
 
-def _is_script(hit: Hit) -> bool:
+_is_entry_point = written(r"^\s*Q?§Q?\s*=\s*Q[\w.]+:", within=r"(?:^|/)pyproject\.toml$")
+_is_program = written(
+    r"(?:^\s*|[;&|]\s+|\$\(|\b(?:RUN|CMD|ENTRYPOINT|run:?|command:|exec|npx)\s+(?:\[Q)?)§(?:Q|$|\s(?!\s*[=:]))"
+)
+_RUNS_PROGRAMS = re.compile(rf"{MAKEFILES}|\.(?:sh|bash|ya?ml)$|Dockerfile|Procfile")
+
+
+def _section(hit: Hit) -> str:
     sections = (_SECTION.match(line) for line in reversed(hit.lines[: hit.line - 1]))
-    return _is_key(hit) and next((section[1] for section in sections if section), "") == "scripts"
+    return next((section[1] for section in sections if section), "")
+
+
+def _is_script(hit: Hit) -> bool:
+    return _is_key(hit) and _section(hit) == "scripts"
+
+
+def _is_command(hit: Hit) -> bool:
+    if _is_entry_point(hit):
+        return hit.nesting.rstrip().endswith("scripts]")
+    return _is_key(hit) and _section(hit) == "bin" and bool(re.search(r'"\s*:\s*"[^"]*(?:/|js")', hit.after))
 
 
 def _is_in_reach(definition: Hit, use: Hit) -> bool:
@@ -60,5 +77,15 @@ KINDS: Final = (
         belongs=_is_in_reach,
         beside=("npm", "yarn", "pnpm", "bun"),
         home=_MANIFEST,
+    ),
+    Kind(
+        "command",
+        r"\w[\w.-]*\w",
+        clue=r"""^\s*"?[\w.-]+"?\s*[:=]\s*["']""",
+        defines=_is_command,
+        uses=lambda hit: bool(_RUNS_PROGRAMS.search(hit.path)) and _is_program(hit),
+        summary="is no longer installed",
+        verb="runs",
+        keeps=lambda hit: _is_key(hit) or hit.path.endswith(("setup.py", "setup.cfg")),
     ),
 )

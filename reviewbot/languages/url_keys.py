@@ -1,0 +1,32 @@
+"""The sort of key that joins a request to the route that serves it, in any two languages."""
+
+import re
+from typing import Final
+
+from reviewbot.facts import COMPUTED, PARAMETER, KeySpace
+
+TYPED_RESPONSES: Final = "fastapi"
+"""Only a repository with this word has routes whose response has a known type."""
+METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE")
+ROUTES: Final = KeySpace(
+    "route",
+    (TYPED_RESPONSES, "flask", "def route", "def router", "def app get", "def app post", "include_router",
+     "register_blueprint", "urlpatterns", "express", "koa", "req res", "router ctx", "NextApiRequest",
+     *(f"export {method}" for method in METHODS), "springframework bind", "http HandleFunc", "http Handle"),
+    separator="/",
+    doubt="a proxy or another server may answer it",
+    is_url=True,
+)  # fmt: skip
+
+
+def normal_path(path: str) -> str:
+    """Return a path with one slash before each segment, and none after the last."""
+    return "/" + "/".join(filter(None, path.split("/")))
+
+
+def path_of_file(path: str, pattern: str) -> str | None:
+    """Return the route of a file whose path matches a pattern. `[id]` is a parameter, and `(group)` is left out."""
+    if not (match := re.search(pattern, path)):
+        return None
+    route = re.sub(r"\[+\.\.\.\w+\]+", COMPUTED, re.sub(r"\([^/]*\)", "", match[1]))
+    return re.sub(r"\[[\w-]+\]", PARAMETER, route)

@@ -1,0 +1,328 @@
+"""HTTP routes, and the requests that reach them from any language."""
+
+from tests.support.calls import check_calls
+from tests.support.repos import run_reviewbot
+from tests.support.reviews import check_review
+
+
+def test_a_request_reaches_a_fastapi_route_through_prefixes():
+    check_calls("""
+        #- zoo/pens.py
+        from fastapi import APIRouter
+        router = APIRouter(prefix="/pens")
+        @router.get("/{pen}")
+        def read(pen): ...
+        @router.get("/empty")
+        def empty(): ...
+        @router.post("")
+        def add(): ...
+        #- zoo/main.py
+        from fastapi import FastAPI
+        from zoo import pens
+        BASE = "/api"
+        app = FastAPI()
+        app.include_router(pens.router, prefix=BASE + "/v1")
+        #- web/pens.ts
+        fetch(`/api/v1/pens/${id}?full=1`)              // -> zoo/pens.py::route:GET /{pen}
+        fetch("/api/v1/pens/empty")                     // -> zoo/pens.py::route:GET /empty
+        fetch("/api/v1/pens", { method: "POST" })       // -> zoo/pens.py::route:POST /
+        client.post("/pens")                            // -> zoo/pens.py::route:POST /
+        fetch("/api/v1/pens")                           // -> nothing
+        fetch("/pens/empty")                            // -> nothing
+        fetch("https://other.example/api/v1/pens/1")    // -> nothing
+        cache.get("/api/v1/pens/empty")                 // -> nothing
+        #- tests/test_pens.py
+        def test_read(client):
+            client.get("/api/v1/pens/%s" % 1)           # -> zoo/pens.py::route:GET /{pen}
+            client.get("/pens/1")                       # -> nothing
+    """)
+
+
+def test_a_route_refers_to_its_handler():
+    check_calls("""
+        #- api.py
+        from fastapi import FastAPI
+        import zoo
+        @zoo.app.get("/hours")      # -> api.py::hours
+        def hours(): ...
+        class Pens:
+            @zoo.app.get("/pens")   # -> api.py::Pens.read
+            def read(self): ...
+    """)
+
+
+def test_a_moved_route_is_a_likely_break_in_a_thin_client():
+    check_review("""
+        #- api.py
+        from fastapi import APIRouter
+        - router = APIRouter(prefix="/api/pens")
+        + router = APIRouter(prefix="/api/cages")
+        @router.get("/{pen}/keeper")
+        def keeper(pen): ...
+        #- web/api.ts
+        const prefix = "/api";
+        const routes = {
+          keeper: (id: string) => `${prefix}/pens/${id}/keeper`,
+          other: `${prefix}/pens/1/keeper`,             // affected [lost-key]: no request is seen
+        };
+        export class Api {
+          keeper(id: string) {
+            return this.requests.get(routes.keeper(id)); // likely [lost-key]: `GET /api/pens/{}/keeper`
+          }
+          never() { return fetch("/api/never"); }       // unresolved
+        }
+    """)
+
+
+def test_a_route_that_keeps_its_path_breaks_nothing():
+    analysis = check_review("""
+        #- api.py
+        from fastapi import APIRouter
+        - router = APIRouter()
+        - @router.get("/api/pens/{pen}")
+        - def read(pen): ...
+        + router = APIRouter(prefix="/api/pens")
+        + @router.get("/{number}")
+        + def read_pen(number): ...
+        #- web/api.ts
+        fetch("/api/pens/1");
+    """)
+    assert not [finding for finding in analysis.findings if finding.rule and finding.path == "web/api.ts"]
+
+
+def test_a_mount_that_cannot_be_read_makes_no_likely_break():
+    check_review("""
+        #- pens.py
+        from fastapi import APIRouter
+        router = APIRouter()
+        @router.get("/pens")
+        def read(): ...
+        #- main.py
+        import pens
+        - app.include_router(pens.router, prefix="/api")
+        + for module in discover():
+        +     app.include_router(module.router, prefix="/api")
+        #- web/api.ts
+        fetch("/api/pens");     // affected [lost-key]: cannot be read
+    """)
+
+
+def test_a_lost_response_field_shows_its_readers():
+    check_review("""
+        #- api.py
+        from fastapi import FastAPI
+        from pydantic import BaseModel, Field
+        app = FastAPI()
+        class Hours(BaseModel):
+            day: str
+        -     opens_at: str
+        -     closes: str
+        +     opening: str
+        +     closing: str = Field(serialization_alias="closes")
+        @app.get("/api/hours")
+        def hours() -> Hours: ...
+        #- web/hours.ts
+        import { api, axios } from "http-kit";
+        interface Hours { opensAt: string }
+        interface Day { day: string }
+        export async function show() {
+          const body = await (await fetch("/api/hours")).json();
+          body.opens_at;                            // likely [lost-response-field]
+          body.day;                                 // nothing
+          body.closes;                              // nothing
+          const { data } = await axios.get("/api/hours");
+          data.opens_at;                            // likely [lost-response-field]
+          api.get<Hours>("/api/hours");             // affected [lost-response-field]: `opensAt`
+          api.get<Day>("/api/hours");               // nothing
+        }
+        #- tests/test_hours.py
+        def test_hours(client):
+            reply = client.get("/api/hours")
+            assert reply.json()["opens_at"]         # likely [lost-response-field]
+            reply = client.get("/api/other")
+            assert reply.json()["opens_at"]         # unresolved
+    """)
+
+
+def test_flask_registration_replaces_a_blueprints_prefix():
+    check_calls("""
+        #- app.py
+        from flask import Blueprint, Flask
+        app = Flask(__name__)
+        pens = Blueprint("pens", __name__, url_prefix="/pens")
+        @pens.route("/<int:pen>", methods=["PUT"])
+        def save(pen): ...
+        app.register_blueprint(pens, url_prefix="/cages")
+        #- job.py
+        import requests
+        requests.put(f"{HOST}/cages/{pen}")     # -> app.py::route:PUT /<int:pen>
+        requests.put(f"{HOST}/pens/{pen}")      # -> nothing
+        requests.get(f"{HOST}/cages/{pen}")     # -> nothing
+    """)
+
+
+def test_django_paths_through_includes():
+    check_calls(r"""
+        #- zoo/urls.py
+        from django.urls import include, path
+        urlpatterns = [path("api/", include("zoo.pens"))]
+        #- zoo/pens.py
+        from django.urls import include, path, re_path
+        urlpatterns = [
+            path("pens/<int:pen>/", include([path("feed/", feed, name="feed")])),
+            re_path(r"^keepers/(?P<pk>\d+)/$", keeper),
+        ]
+        #- web/pens.js
+        fetch("/api/pens/1/feed/")      // -> zoo/pens.py::route-name:feed
+        fetch("/api/keepers/2/")        // -> zoo/pens.py::route:/keepers/{}
+        fetch("/pens/1/feed/")          // -> nothing
+    """)
+
+
+def test_express_routes_and_anonymous_handlers():
+    check_calls("""
+        #- pens.js
+        const express = require("express");
+        const router = express.Router();
+        router.get("/:id", (req, res) => res.json({}));
+        router.route("/:id/feed").get(show).post(feed);
+        module.exports = router;
+        #- keepers.js
+        const express = require("express");
+        const router = express.Router();
+        router.get("/all", list);
+        module.exports = router;
+        #- app.js
+        const express = require("express");
+        const keepers = require("./keepers");
+        const app = express();
+        app.use("/api/pens", auth, require("./pens"));
+        app.use("/api/keepers", keepers);
+        #- web.js
+        axios.get("/api/pens/" + id)        // -> pens.js::GET /:id
+        axios.post("/api/pens/1/feed")      // -> pens.js::route:POST /:id/feed
+        axios.get("/api/keepers/all")       // -> keepers.js::route:GET /all
+        axios.put("/api/pens/1/feed")       // -> nothing
+    """)
+
+
+def test_a_renamed_koa_route_shows_its_callers():
+    check_review("""
+        #- stars.ts
+        import Router from "koa-router";
+        const router = new Router();
+        - router.post("stars.list", auth(), async (ctx) => { ctx.body = 1; });
+        + router.post("stars.all", auth(), async (ctx) => { ctx.body = 1; });
+        router.post("stars.create", async (ctx) => { ctx.body = 2; });
+        router.register("stars.:action", ["get"], [auth(), redirect]);
+        export default router;
+        #- web.ts
+        import Koa from "koa";
+        import Router from "koa-router";
+        import stars from "./stars";
+        const app = new Koa(), api = new Koa(), router = new Router();
+        router.use("/", stars.routes());
+        router.post("*", (ctx) => ctx.throw(404));
+        api.use(router.routes());
+        app.use(mount("/api", api));
+        #- store.ts
+        import { client, server } from "http-kit";
+        client.post(`/stars.list`);         // likely [lost-key]
+        server.post("/api/stars.list");     // likely [lost-key]
+        client.get("/stars.open");          // nothing
+        client.post("/stars.create");       // nothing
+    """)
+
+
+def test_next_routes_are_named_by_their_files():
+    check_calls("""
+        #- src/app/(shop)/api/pens/[id]/route.ts
+        export async function GET() {}
+        #- pages/api/keepers/index.js
+        export default function handler(req, res) {}
+        #- lib/api/other/route.ts
+        export async function GET() {}
+        #- web.ts
+        fetch("/api/pens/1")                        // -> src/app/(shop)/api/pens/[id]/route.ts::GET
+        fetch("/api/pens/1", { method: "PUT" })     // -> nothing
+        fetch("/api/keepers")                       // -> pages/api/keepers/index.js::handler
+        fetch("/api/other")                         // -> nothing
+    """)
+
+
+def test_spring_mappings():
+    check_calls("""
+        #- Pens.java
+        import org.springframework.web.bind.annotation.*;
+        @RequestMapping("/api/pens")
+        class Pens {
+            @GetMapping("/{id}")            // -> Pens.java::Pens.read
+            String read(String id) { return id; }
+            @RequestMapping(path = {"feed"}, method = RequestMethod.POST)
+            void feed() {}
+        }
+        #- web.ts
+        http.get("/api/pens/1")             // -> Pens.java::route:GET /api/pens/{id}
+        http.post("/api/pens/feed")         // -> Pens.java::route:POST /api/pens/feed
+        http.post("/api/pens/1")            // -> nothing
+    """)
+
+
+def test_go_patterns_and_stripped_prefixes():
+    check_calls("""
+        #- main.go
+        package main
+        import "net/http"
+        func main() {
+            api := http.NewServeMux()
+            api.HandleFunc("GET /pens/{id}", read)
+            http.Handle("/api/", http.StripPrefix("/api", api))
+            http.HandleFunc("/health", func(w http.ResponseWriter, r *http.Request) {})
+            http.Get("http://localhost:80/health")  // -> main.go::main./health
+        }
+        #- web.ts
+        fetch("/api/pens/1")                        // -> main.go::route:GET /pens/{id}
+        fetch("/api/pens/1", { method: "DELETE" })  // -> nothing
+    """)
+
+
+def test_a_parameter_that_swallows_a_lost_route():
+    check_review("""
+        #- api.py
+        from fastapi import APIRouter
+        router = APIRouter()
+        - @router.get("/pens/empty")
+        + @router.get("/pens/vacant")
+        def empty(): ...
+        @router.get("/pens/{pen}")
+        def read(pen): ...
+        - @router.get("/export/csv")
+        - def export(): ...
+        + @router.get("/export/{form}")
+        + def export(form): ...
+        #- web.ts
+        fetch("/pens/empty");       // likely [lost-key]: `/pens/{}` now gets
+        fetch("/pens/1");           // nothing
+    """)
+
+
+def test_queries_follow_a_request_to_its_handler(repo):
+    repo.commit({
+        "api.py": b'import fastapi\nrouter = fastapi.APIRouter(prefix="/api")\n'
+                  b'@router.get("/pens/{pen}")\ndef read(pen): ...\n',
+        "web.ts": b"export function show(id) { return fetch(`/api/pens/${id}`); }\n",
+    })  # fmt: skip
+    assert "web.ts" in run_reviewbot("callers", "GET /api/pens/{id}", "--repo", str(repo.path)).stdout
+    assert "GET /pens/{pen}" in run_reviewbot("path", "show", "read", "--repo", str(repo.path)).stdout
+
+
+def test_a_router_that_is_no_longer_mounted_shows_its_callers():
+    check_review("""
+        #- api.js
+        const express = require("express");
+        const app = express(), pins = express.Router();
+        pins.post("/pins.list", (req, res) => res.end());
+        - app.use("/api", pins);
+        #- store.js
+        client.post("/pins.list");      // affected [lost-key]
+    """)
