@@ -200,6 +200,10 @@ class ModuleMap(ABC):
 
         return Writer(self.files, path)
 
+    def brings_outside_code(self, path: str, added: str) -> bool:
+        """Return whether lines that a file gains may supply names which the repository's own sources no longer do."""
+        return False
+
     def manifest_error(self, path: str) -> str:
         """Return why a file that `configures` imports cannot be parsed, or "" if it can."""
         return ""

@@ -54,8 +54,22 @@ def shown(repo, base, head):
             {"a.ts": "export const f = (data: any) => (data.steps || [{ a: 1 }]).map((step) => step.b.c);\n"},
         ),
         ({"alembic/env.py": ""}, {"alembic/versions/first.py": "from alembic import op\n\nop.execute('')\n"}),
+        (
+            {"a.go": "package p\n\ntype C struct {\n\tServer struct {\n\t\tPort int\n\t}\n}\n"}
+            | {"b.go": "package p\n\nfunc F(c C) int { return c.Server.Port }\n"},
+            {"a.go": "package p\n\ntype S struct {\n\tPort int `env`\n}\n\ntype C struct {\n\tServer S\n}\n"},
+        ),
     ],
-    ids=["another entry", "styling", "a hook's inner function", "adapters", "end-to-end tests", "any", "bare folder"],
+    ids=[
+        "another entry",
+        "styling",
+        "a hook's inner function",
+        "adapters",
+        "end-to-end tests",
+        "any",
+        "bare folder",
+        "named struct",
+    ],
 )
 def test_nothing_is_shown(repo, base, head):
     assert shown(repo, base, head) == []

@@ -20,7 +20,7 @@ from reviewbot.git.repo import Repository
 @options.embeddings
 @options.config
 def command(repo_path: Path, base: str | None, last: int, evaluates: bool, output_format: str, **flags: Any) -> None:
-    """Show what would have been posted on each recent merge, under today's settings. Nothing is posted or sent.
+    """Show what would have been posted on each recent merge, under today's settings. Nothing is posted.
 
     Text gives each comment's headline, and Markdown the comments in full.
     """

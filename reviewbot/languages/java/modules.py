@@ -27,6 +27,9 @@ _SHARED_PREFIX: Final = re.compile(
     re.VERBOSE,
 )
 """Beginnings that unrelated libraries have in common."""
+_DEPENDENCY: Final = re.compile(
+    r"""<artifactId>|\b(?:api|implementation|compileOnly|annotationProcessor|id)[ (]|["']@"""
+)
 _ARTIFACT: Final = re.compile(r"<artifactId>\s*([^<\s]+)")
 
 
@@ -48,6 +51,12 @@ class JavaModules(ModuleMap):
         facts = self.files.facts(path)
         own = self.resolve(path, facts.package if facts else "")
         return [own, _outside("java.lang")] if own.files else [_outside("java.lang")]
+
+    def brings_outside_code(self, path: str, added: str) -> bool:
+        """Return whether a build file gains a dependency or a plugin, or a generator's input gains anything."""
+        if path.endswith((".proto", ".avsc", ".thrift", ".xsd", ".wsdl", ".g4")):
+            return True
+        return path.rpartition("/")[2] in _BUILD_FILES and bool(_DEPENDENCY.search(added))
 
     def importers(self, path: str) -> Collection[str]:
         """Return the files of the package, and those that spell the last word of its name."""

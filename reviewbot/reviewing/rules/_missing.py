@@ -54,6 +54,8 @@ class MissingRule(BreakRule, frozen=True):
         )
 
     def refine(self, change: SiteChange) -> BreakRule | None:
+        if supplier := _new_supplier(change):
+            return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if _only_a_protocol_lacks_it(change):
             return replace(self, doubt=doubt("a protocol lists only some of what its values have"))
         if any(map(change.comparison.edits.may_be_unparsed, change.then.resolution.targets)):
@@ -146,6 +148,22 @@ def _is_attached(code: Semantics, usage: Usage, name: str) -> bool:
         for write in code.usages_named(name, usage.source, [Role.WRITE])
         if write.source is not usage.source or write.site.line != usage.site.line or usage.site.role is not Role.CALL
     )
+
+
+def _new_supplier(change: SiteChange) -> str:
+    """Return a changed file that may bring in from outside the deleted file which the site used."""
+    pairing, modules = change.comparison.pairing, change.now.source.modules
+    is_deleted = any(pairing.new_paths.get(target.path, "") is None for target in change.then.resolution.targets)
+    if not is_deleted or not change.now.source.traits.names.open_packages:
+        return ""
+    for path in pairing.old_paths:
+        if not pairing.head.files.language(path) and modules.brings_outside_code(path, _added_text(pairing, path)):
+            return path
+    return ""
+
+
+def _added_text(pairing: Pairing, path: str) -> str:
+    return "\n".join(pairing.head.line(path, number) for number in pairing.lines(path).added)
 
 
 def _only_a_protocol_lacks_it(change: SiteChange) -> bool:

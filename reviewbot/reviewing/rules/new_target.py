@@ -30,7 +30,10 @@ class NewTarget(BehaviourRule, frozen=True):
             return None  # Its name is all that a key promises.
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
-            return None if is_own_import else cls(old.targets[0], new.targets[0])
+            pairing = change.comparison.pairing
+            # Where the old target is gone and the new one is new, the definition only moved.
+            is_replaced = not pairing.in_head(old.targets[0]) and not pairing.in_base(new.targets[0])
+            return None if is_own_import or is_replaced else cls(old.targets[0], new.targets[0])
         gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
         return cls(gone, None) if gone and not is_local(gone) and reaches_other_code(change) else None
 

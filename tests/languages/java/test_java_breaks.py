@@ -339,3 +339,20 @@ def test_a_method_reference_must_take_as_many_arguments_as_its_interface_passes(
             }
         }
     """)
+
+
+def test_a_class_that_may_have_moved_to_a_dependency_is_not_proved_missing():
+    sample = """
+        #- pom.xml
+        <project>
+        + ADDED
+        </project>
+        #- src/main/java/shop/Money.java
+        - package shop;
+        - public class Money {}
+        #- src/main/java/shop/Cart.java
+        package shop;
+        class Cart { Money total; }   // VERDICT [missing-name]
+    """
+    check_review(sample.replace("ADDED", "<artifactId>money</artifactId>").replace("VERDICT", "likely"))
+    check_review(sample.replace("ADDED", "<version>2</version>").replace("VERDICT", "breaks"))
