@@ -15,6 +15,7 @@ SETS = [
     "comments",
     "faults",
     "fixes",
+    "proofs",
 ]
 """The folders of benchmarks/yardsticks/scenario-cases in which every case must pass."""
 
