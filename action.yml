@@ -17,6 +17,15 @@ inputs:
   anthropic-api-key:
     description: With a key, code around the findings is sent to Claude for a second opinion.
     default: ""
+  dependents:
+    description: Other repositories to check against the change, each as OWNER/NAME.
+    default: ""
+  dependents-token:
+    description: A token that reads their contents, if `token` cannot.
+    default: ""
+  shown-dependents:
+    description: Private dependents that may be named and quoted, each as LIBRARY:DEPENDENT.
+    default: ""
   cache:
     description: Whether to keep the environment, the graph and the model in the Actions cache.
     default: "true"
@@ -130,6 +139,9 @@ runs:
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_DEPENDENTS: ${{ inputs.dependents }}
+        INPUT_DEPENDENTS_TOKEN: ${{ inputs.dependents-token }}
+        REVIEWBOT_SHOWN_DEPENDENTS: ${{ inputs.shown-dependents }}
         ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         REVIEWBOT_LLM: ${{ inputs.anthropic-api-key != '' }}
         REVIEWBOT_CACHE_DIR: ${{ runner.temp }}/reviewbot/cache/graph

@@ -5,7 +5,7 @@ An empty diff should cost next to nothing, and most reviews need only some stage
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,12 +21,14 @@ from reviewbot.reviewing.model import Gap, ReachingTest, Review
 from reviewbot.upgrades.manifests import changed_manifests
 
 if TYPE_CHECKING:
+    from reviewbot.dependents.dependent import Dependent
     from reviewbot.index import Index, Progress
     from reviewbot.resolve.graph.graph import Graph
     from reviewbot.resolve.scip.overlay import ScipOverlay
     from reviewbot.resolve.source import Def
     from reviewbot.reviewing.diff.comparison import Comparison
     from reviewbot.reviewing.graphs import Graphs
+    from reviewbot.reviewing.merge.collisions import OpenPull
     from reviewbot.reviewing.rank.embeddings import Embedder, VectorCache
 
 
@@ -40,12 +42,14 @@ def review(
     progress: Progress | None = None,
     vectors: VectorCache | None = None,
     address: str | None = None,
+    dependents: Iterable[Dependent | Gap] | None = None,
+    open_pulls: Iterable[OpenPull | Gap] | None = None,
 ) -> Review:
     """Review what `head`, or else the working tree, adds since its merge base with `base`.
 
     Give `merge_base` where the history is too shallow to find it, and `vectors` to keep embeddings somewhere other
     than in the repository's cache. `address`, the repository's on the web, finds its ingested documents from a clone
-    that has no remote.
+    that has no remote. `dependents` and `open_pulls` are read only if the change may concern them.
     """
     with _Stages(repo, _sides(repo, base, head, merge_base), settings, progress) as stages:
         if stages.changed:
@@ -58,6 +62,9 @@ def review(
             stages.find_mentions(address)
             stages.ask_claude()
             stages.check_upgrades()
+            # These come after the fixes and Claude, which must never be given another's code.
+            stages.check_dependents(dependents)
+            stages.check_open_pulls(open_pulls)
             stages.select()
     return stages.result
 
@@ -226,6 +233,21 @@ class _Stages:
             from reviewbot.upgrades.stage import add_upgrades
 
             add_upgrades(self.result, manifests, self._index, self._base, self._head, self._graphs.head)
+
+    def check_dependents(self, dependents: Iterable[Dependent | Gap] | None) -> None:
+        if dependents is not None:
+            from reviewbot.dependents.stage import DependentsCheck
+
+            DependentsCheck(self.result, self._graphs, self.changed, self._settings).add(dependents)
+
+    def check_open_pulls(self, pulls: Iterable[OpenPull | Gap] | None) -> None:
+        if pulls is None or not (self._tip and self.result.head):
+            return
+        base, head = self._graphs.base.files.sources, self._graphs.head.files.sources
+        if any(old in base or new in head for old, new in self.changed):
+            from reviewbot.reviewing.merge.collisions import Branch, add_collisions
+
+            add_collisions(self.result, self._index, self._tip, Branch(self.result.base, self.result.head), pulls)
 
     def select(self) -> None:
         from reviewbot.reviewing.selection import mark_inline

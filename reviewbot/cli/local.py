@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from reviewbot.cli import console, options
+from reviewbot.errors import ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.render.outcome import fails
 from reviewbot.reviewing.model import Review
 
 if TYPE_CHECKING:
+    from reviewbot.dependents.dependent import Dependent
     from reviewbot.editing.rewrite import Rewrite
 
 
@@ -23,6 +25,14 @@ if TYPE_CHECKING:
 @options.show_all
 @click.option("--fix", is_flag=True, help="Write the safe fixes into the working tree, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print the safe fixes as a patch for `git apply`, and write nothing.")
+@click.option(
+    "--dependent",
+    "dependent_paths",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Also find the users in this other repository, at its HEAD. May be repeated.",
+)
 @options.review_settings
 def command(
     repo_path: Path,
@@ -32,6 +42,7 @@ def command(
     show_all: bool,
     fix: bool,
     diff: bool,
+    dependent_paths: tuple[Path, ...],
     **flags: Any,
 ) -> None:
     """Review what the head adds since its merge base with the base.
@@ -47,15 +58,38 @@ def command(
     gc.disable()  # Nearly all that a review builds is needed until it ends.
     with Repository.open(repo_path) as repo, console.progress_bar() as progress:
         settings = options.local_settings(repo, base, **flags)
-        review = pipeline.review(repo, base, head, settings, progress=progress)
+        dependents = _dependents(repo, dependent_paths) if dependent_paths else None
+        review = pipeline.review(repo, base, head, settings, progress=progress, dependents=dependents)
         if diff:
             console.write(b"".join(rewrite.patch() for rewrite in _rewrites(repo, review)))
         elif fix and _write_fixes(repo, review):
-            review = pipeline.review(repo, base, head, settings, progress=progress)
+            review = pipeline.review(repo, base, head, settings, progress=progress, dependents=dependents)
     if not diff:
         console.show_review(review, output_format, show_all=show_all)
     if fails(review, settings.fail_on):
         raise SystemExit(1)
+
+
+def _dependents(own: Repository, paths: tuple[Path, ...]) -> "list[Dependent]":
+    """Open each repository once. It goes by its folder's name, or by its whole path if another has that name."""
+    from reviewbot.dependents.dependent import Dependent
+
+    found: dict[Path, Dependent] = {}
+    for path in paths:
+        remedy = "Give --dependent the folder of another git repository, with a commit."
+        try:
+            repo = Repository.open(path)
+        except ReviewbotError as error:
+            raise ReviewbotError(error.cause, remedy) from None
+        if repo.common_dir == own.common_dir:
+            raise ReviewbotError(f"{path} is part of the repository under review.", remedy)
+        if not (commit := repo.find("HEAD")):
+            raise ReviewbotError(f"{path} has no commit.", remedy)
+        folder = repo.root or repo.git_dir
+        name = folder.name.removesuffix(".git") or folder.parent.name
+        is_taken = any(other.name == name for other in found.values())
+        found.setdefault(folder, Dependent(str(folder) if is_taken else name, repo, commit))
+    return list(found.values())
 
 
 def _rewrites(repo: Repository, review: Review) -> "list[Rewrite]":

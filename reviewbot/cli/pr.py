@@ -47,7 +47,9 @@ def command(pull_request: str, post: bool, output_format: str, show_all: bool, *
     pull = read_pull(client, repository, number)
     folder, github = _objects_folder(host, pull.repository), GitHubPull(client, pull)
     with open_bare(folder, like=pull.head.sha) as repo, console.progress_bar() as progress:
-        outcome = review_pull(github, repo, load=partial(load_settings, **flags), on_request=True, progress=progress)
+        outcome = review_pull(
+            github, repo, load=partial(load_settings, **flags), on_request=True, progress=progress, others=github.others
+        )
     assert outcome.review
     console.show_review(outcome.review, output_format, show_all=show_all)
     if post:

@@ -33,6 +33,7 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rena
 
     version: Annotated[Literal[1], Meta(description="The format of this file.")] = FORMAT_VERSION
     fail_on: Annotated[FailOn, Meta(description="The mildest finding that fails the review.")] = "never"
+    fail_on_dependents: Annotated[bool, Meta(description="Whether findings in other repositories meet it.")] = False
     hops: Annotated[int, Meta(ge=1, le=3, description="How far to follow callers of callers.")] = 2
     exclude: Annotated[_Words, Meta(description="Files that are not read, as gitignore patterns.")] = ()
     include: Annotated[_Words, Meta(description="Files that are read though they look vendored or generated.")] = ()
@@ -82,6 +83,9 @@ class Settings(Policy, frozen=True, kw_only=True):
     max_searched_files: Annotated[_Positive, Meta(description="The most files read for callers of bodies.")] = 2_000
     max_callers: Annotated[_Positive, Meta(description="The most sites listed for one changed symbol.")] = 20_000
     max_upgrades: Annotated[_Positive, Meta(description="The most upgrades that one review checks.")] = 10
+    max_dependents: Annotated[_Count, Meta(description="The most other repositories that the App reads.")] = 20
+    shown_dependents: Annotated[str, Meta(description="Private dependents to name, as `LIBRARY:DEPENDENT`.")] = ""
+    max_open_pulls: Annotated[_Count, Meta(description="The most other pull requests that are compared.")] = 10
     max_package_mb: Annotated[_Positive, Meta(description="The largest download from a package index.")] = 50
     parse_seconds: Annotated[_Positive, Meta(description="The longest that one file's parse may take.")] = 20
     parse_memory_mb: Annotated[int, Meta(ge=256, description="The most memory that one parser may use.")] = 2_000
@@ -90,6 +94,12 @@ class Settings(Policy, frozen=True, kw_only=True):
     cache_dir: Annotated[str, Meta(description="Where the disposable cache lives.")] = ""
     data_dir: Annotated[str, Meta(description="Where ingested documents and the server's jobs live.")] = ""
     scip: Annotated[str, Meta(description="A SCIP index of the head, which overrules guessed edges.")] = ""
+
+    def shows_dependent(self, library: str, dependent: str) -> bool:
+        """Return whether the operator lets a private repository be named and quoted on a library's pull requests."""
+        pairs = [pair.split(":") for pair in self.shown_dependents.lower().replace(",", " ").split()]
+        names = library.lower(), dependent.lower()
+        return any(len(pair) == 2 and all(map(fnmatchcase, names, pair)) for pair in pairs)
 
     @property
     def cache_folder(self) -> Path:

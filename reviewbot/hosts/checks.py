@@ -10,7 +10,7 @@ from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.select import is_in_head
 from reviewbot.render.wording import explain, name_of
 from reviewbot.reviewing.model import Review
-from reviewbot.reviewing.selection import impacts, overall
+from reviewbot.reviewing.selection import impacts, in_dependents, overall
 
 MOST_ANNOTATIONS = 500
 
@@ -44,8 +44,10 @@ def check_of(review: Review, links: Links, *, failed: bool, publish_ingested: bo
     summary = markdown.render(review, links, publish_ingested=publish_ingested)
     if len(annotations) > MOST_ANNOTATIONS:
         summary = f"The first {MOST_ANNOTATIONS} of {len(annotations):,} breaks are annotated.\n\n{summary}"
+    elsewhere = review.private_breaks or any(finding.verdict == "breaks" for finding in in_dependents(review))
+    is_clean = not (overall(review).breaks or blocking_gaps(review) or elsewhere)
     return Check(
-        conclusion="failure" if failed else "neutral" if overall(review).breaks or blocking_gaps(review) else "success",
+        conclusion="failure" if failed else "success" if is_clean else "neutral",
         title=markdown.title(review),
         summary=summary,
         annotations=tuple(annotations[:MOST_ANNOTATIONS]),

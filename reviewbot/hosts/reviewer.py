@@ -1,6 +1,6 @@
 """Review one pull request and publish the result. The Action, `reviewbot pr` and the server all use this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,17 +12,19 @@ from reviewbot.git.repo import Repository
 from reviewbot.hosts.checks import Check, check_of
 from reviewbot.hosts.comments import publish_comments
 from reviewbot.hosts.errors import HeadMovedError, HostError, NotAllowedError
-from reviewbot.hosts.host import CodeHost, Revision
+from reviewbot.hosts.host import CodeHost, Commits, Revision
 from reviewbot.hosts.policy import LoadSettings, choose_policy
 from reviewbot.index import Index, Progress
 from reviewbot.render.links import Links
 from reviewbot.render.outcome import fails
 from reviewbot.resolve.graph.graph import Graph
-from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.model import Gap, Review
 from reviewbot.reviewing.rank.model_files import ModelError, get_model
 from reviewbot.reviewing.selection import Limits
 
 if TYPE_CHECKING:
+    from reviewbot.dependents.dependent import Dependent
+    from reviewbot.reviewing.merge.collisions import OpenPull
     from reviewbot.reviewing.rank.embeddings import VectorCache
 
 _SKIPPED_BY_LABEL = "the pull request has the label that skips reviews"
@@ -56,8 +58,13 @@ def review_pull(
     on_request: bool = False,
     progress: Progress | None = None,
     vectors: "VectorCache | None" = None,
+    dependents: "Callable[[Commits, Settings], Iterable[Dependent | Gap] | None] | None" = None,
+    others: "Callable[[Repository, str, Settings], Iterable[OpenPull | Gap]] | None" = None,
 ) -> Outcome:
-    """Review without writing to the host. With `on_request` a person asked, so nothing is skipped."""
+    """Review without writing to the host. With `on_request` a person asked, so nothing is skipped.
+
+    `others` gives the other open pull requests, from the base's tip.
+    """
     if not (host.state.is_open or on_request):
         return Outcome(skipped="the pull request is closed")
     commits = host.fetch(repo)
@@ -76,6 +83,8 @@ def review_pull(
         progress=progress,
         vectors=vectors,
         address=host.repository_url,
+        dependents=dependents(commits, settings) if dependents else None,
+        open_pulls=others(repo, commits.base_tip, settings) if others else None,
     )
     review.gaps = policy.gaps + review.gaps
     review.notices = policy.notices + review.notices

@@ -102,6 +102,15 @@ class Module(NamedTuple):
     """What it calls itself, where an import binds that name."""
 
 
+class Distribution(NamedTuple):
+    """What other projects install to get a file."""
+
+    name: str
+    """As their manifests have it. Empty if no manifest here names it."""
+    word: str
+    """An identifier that each file which imports from it holds."""
+
+
 class ModuleMap(ABC):
     """How one family's files find each other in one snapshot. It should do its work lazily."""
 
@@ -132,6 +141,18 @@ class ModuleMap(ABC):
 
         It is None if the specifier names none of their packages. `importer` is a path of that other project.
         """
+        return None
+
+    def leaving_import(self, module: Module, child: Module) -> tuple[str, str] | None:
+        """Return the importer and specifier to put to `offered`, where an external `child` is another package."""
+        return None
+
+    def distribution(self, path: str) -> Distribution | None:
+        """Return what ships a file to other projects, if anything does."""
+        return None
+
+    def required(self, importer: str, name: str) -> str | None:
+        """Return the version of a distribution that a file's project asks for: "" for any, None if it does not ask."""
         return None
 
     def may_have(self, importer: str, module: Module, name: str) -> bool:

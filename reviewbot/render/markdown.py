@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from reviewbot.render import comment
+from reviewbot.render import comment, elsewhere
 from reviewbot.render.escape import code, fence, folded, prose, table
 from reviewbot.render.fixes import patch_section
 from reviewbot.render.links import Links
@@ -32,6 +32,7 @@ def render(review: Review, links: Links | None = None, *, publish_ingested: bool
             *_symbols(found, review, links, rows),
             *comment.listing("**Broken callers**", breaks, links, rows, shown=_OPEN_ROWS, name_changed=mixed),
             *patch_section(review, breaks),
+            *_elsewhere(review, links, rows),
             *_details(found, links, rows),
             *_upgrades(review, rows),
             *_tests(review, rows),
@@ -66,6 +67,7 @@ def summary(
             *(block for impact in unplaced[:rows] for block in _in_place_of_comment(impact, links, max(1, rows // 5))),
             *comment.left_out(len(unplaced), rows),
             *patch_section(review, [finding for impact in unplaced for finding in impact.breaks]),
+            *_elsewhere(review, links, rows),
             *_mentions(review, links, rows, publish_ingested, with_current=False),
             *_accepted(review, links, rows),
             *_bullets("Not seen", news, rows),
@@ -80,7 +82,8 @@ def _verdict(review: Review, wanted: list[Impact]) -> str:
     total = overall(review)
     concerned = [finding for impact in wanted for finding in impact.concerned]
     parts = ["the review is incomplete"] if blocking_gaps(review) else []
-    return " · ".join(parts + tally(Impact("", None, total.breaks, total.likely, concerned))) or "no breaks found"
+    parts += tally(Impact("", None, total.breaks, total.likely, concerned))
+    return " · ".join(parts + elsewhere.tally(review)) or "no breaks found"
 
 
 def _broken_line(impact: Impact, links: Links) -> str:
@@ -107,7 +110,7 @@ def without_run_notes(text: str) -> str:
 def title(review: Review) -> str:
     """Return the verdict in a line of our own words."""
     incomplete = ["the review is incomplete"] if blocking_gaps(review) else []
-    if parts := incomplete + tally(overall(review)):
+    if parts := incomplete + tally(overall(review)) + elsewhere.tally(review):
         return " · ".join(parts)
     if any(finding.suppressed for finding in review.findings):
         return "every finding is suppressed"
@@ -162,6 +165,15 @@ def _details(found: list[Impact], links: Links, rows: int) -> list[str]:
         blocks += comment.unproven_sections(impact, links, max(1, rows // 3))
     blocks += comment.left_out(len(unlisted), rows)
     return [folded(f"Callers of {plural(len(unlisted), 'changed symbol')}", "\n\n".join(blocks))]
+
+
+def _elsewhere(review: Review, links: Links, rows: int) -> list[str]:
+    sections = {
+        "**Other repositories**, once they take this change": elsewhere.dependent_items(review),
+        "**Other open pull requests**, once both are merged": elsewhere.collision_items(review, links),
+    }
+    shown = min(rows, 2 * _OPEN_ROWS)
+    return [block for heading, items in sections.items() if items for block in (heading, _list(items, shown))]
 
 
 def _upgrades(review: Review, rows: int) -> list[str]:

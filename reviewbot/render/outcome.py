@@ -8,6 +8,8 @@ def fails(review: Review, fail_on: FailOn) -> bool:
     """Return whether a finding meets `fail_on`, or a gap may hide one that does."""
     if fail_on != "never" and any(gap.hides in ("breaks", fail_on) for gap in review.gaps):
         return True
+    if fail_on != "never" and not all(found.advisory for found in review.private_breaks):
+        return True
     return any(meets(finding, fail_on) for finding in review.findings)
 
 
@@ -18,7 +20,7 @@ def blocking_gaps(review: Review) -> list[Gap]:
 
 def meets(finding: Finding, fail_on: FailOn) -> bool:
     """Return whether a finding is at or above the `fail_on` level. A plain guess or a suppressed finding never is."""
-    if finding.suppressed or fail_on == "never":
+    if finding.suppressed or finding.advisory or fail_on == "never":
         return False
     if finding.verdict == "breaks":
         return True

@@ -46,7 +46,7 @@ Json = dict[str, Any]
 def render(review: Review) -> str:
     changes = {change.symbol: change for change in review.changes}
     # GitHub ignores SARIF's `suppressions`, and would open an alert for each suppressed finding.
-    findings = [finding for finding in review.findings if not finding.suppressed]
+    findings = [finding for finding in review.findings if not finding.suppressed and finding.repository is None]
     results = [_finding(finding, changes.get(finding.changed), review) for finding in findings]
     # A fix is given once, so that a tool can apply all those of a log.
     for index, result in {

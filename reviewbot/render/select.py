@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from reviewbot.reviewing.model import Finding, Review
-from reviewbot.reviewing.selection import Impact, worth_a_comment
+from reviewbot.reviewing.selection import Impact, in_dependents, worth_a_comment
 
 
 def without_redundant_routes(findings: list[Finding], impact: Impact) -> list[Finding]:
@@ -35,7 +35,7 @@ def needs_summary(review: Review, inline: Collection[str]) -> bool:
         or any(finding.suppressed and finding.verdict == "breaks" for finding in review.findings)
         or any(mention.stale or mention.ingested for mention in review.mentions)
         or any(not gap.routine for gap in review.gaps)
-        or bool(review.markers)
+        or bool(review.markers or review.private_breaks or review.collisions or in_dependents(review))
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from reviewbot.render import elsewhere
 from reviewbot.render.fixes import mendable
 from reviewbot.render.outcome import blocking_gaps
 from reviewbot.render.wording import by_line, count_callers, name_of, plural, view_of, what_changed, what_was_checked
@@ -50,9 +51,12 @@ class _Page:
             parts.append(self._paint(f"{affected:,} affected", _YELLOW))
         if ambiguous := count_callers(total.ambiguous):
             parts.append(self._paint(f"{ambiguous:,} ambiguous", _CYAN))
+        parts += [self._paint(part, _RED) for part in elsewhere.tally(self._review)]
         if blocking_gaps(self._review):
             return " · ".join([self._paint("The review is incomplete", _RED), *parts])
-        if self._review.findings and not total.findings:
+        if elsewhere.tally(self._review):
+            return " · ".join(parts)
+        if any(finding.suppressed for finding in self._review.findings) and not total.findings:
             parts.append("nothing else to check")
         elif not total.findings and self._review.gaps:
             parts.append("no affected callers in what could be seen")
@@ -93,6 +97,8 @@ class _Page:
             "Still describes the old form:": self._mentions([mention for mention in review.mentions if mention.stale]),
             "In ingested documents:": self._mentions([mention for mention in current if mention.ingested]),
             "Also mentioned in:": self._mentions([mention for mention in current if not mention.ingested]),
+            "In other repositories:": self._capped_lines(elsewhere.dependent_lines(review)),
+            "With other pull requests:": self._capped_lines(elsewhere.collision_lines(review)),
             "Upgrades:": self._capped_lines([what_was_checked(upgrade) for upgrade in review.upgrades]),
             "New ignore markers:": self._capped_lines([f"{marker.path}:{marker.line}" for marker in review.markers]),
             "Not seen:": self._capped_lines([f"{gap.path} ({gap.reason})" for gap in review.gaps if not gap.hides]),
@@ -148,7 +154,7 @@ class _Page:
         return f"  {self._paint(label, colour)}{' ' * (_LABEL_WIDTH - len(label))} "
 
     def _place(self, finding: Finding) -> str:
-        place = f"{finding.path}:{finding.line}"
+        place = f"{finding.repository or ''} {finding.path}:{finding.line}".lstrip()
         return place if finding.caller.endswith("::<module>") else f"{place}  {name_of(finding.caller)}"
 
     def _why(self, finding: Finding) -> str:

@@ -169,11 +169,16 @@ class _MountedModules(ModuleMap):
     def resolve(self, importer: str, specifier: str) -> Module:
         prefix, modules, inner = self._locate(importer)
         module = modules.resolve(inner, specifier)
-        if not prefix and module.origin in (Origin.EXTERNAL, Origin.PRELUDE):
-            for other, mount in self._mounts.items():
-                if importer in mount.importers and (found := self._maps[other].offered(importer, specifier)):
-                    return _placed(other, found._replace(name=found.name or specifier))
+        # What seems missing may be a package that shares the repository's namespace.
+        if not prefix and module.origin is not Origin.REPOSITORY:
+            return self._offered(importer, specifier) or module
         return _placed(prefix, module)
+
+    def _offered(self, importer: str, specifier: str) -> Module | None:
+        for prefix, mount in self._mounts.items():
+            if importer in mount.importers and (found := self._maps[prefix].offered(importer, specifier)):
+                return _placed(prefix, found._replace(name=found.name or specifier))
+        return None
 
     def surroundings(self, path: str, space: int) -> Sequence[Module]:
         prefix, modules, inner = self._locate(path)
@@ -191,6 +196,9 @@ class _MountedModules(ModuleMap):
     def child(self, module: Module, name: str) -> Module | None:
         prefix, modules, inner = self._locate_module(module)
         found = modules.child(inner, name)
+        is_external = found and not prefix and found.origin is Origin.EXTERNAL
+        if found and is_external and (leaving := modules.leaving_import(inner, found)):
+            return self._offered(*leaving) or found
         return found and _placed(prefix, found)
 
     def supplier(self, module: Module, space: int) -> Module | None:

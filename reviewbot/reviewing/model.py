@@ -115,6 +115,12 @@ class Finding(Struct, kw_only=True):
     """A pull request's comments would put it before the reader, outside any fold."""
     repository: str | None = None
     """The other repository that holds the site, if it is not in this one."""
+    uses_version: str | None = None
+    """The version or range of this repository's package that the other asks for, if it states one."""
+    url: str | None = None
+    """The web address of a site in another repository."""
+    advisory: bool = False
+    """It never meets `fail-on`, since the other repository may stay on an older release."""
     commit: str | None = None
     """The commit in which `path` and `line` hold, or None for the working tree."""
     reason: str
@@ -191,6 +197,34 @@ class Upgrade(Struct, kw_only=True):
     """How many of the repository's sites use the package and were checked."""
 
 
+class PrivateBreak(Struct, frozen=True):
+    """A changed symbol that breaks code in a repository which may not be named."""
+
+    changed: str
+    advisory: bool
+
+
+class CommitLine(Struct, frozen=True):
+    commit: str
+    path: str
+    line: int
+
+
+class Collision(Struct, kw_only=True):
+    """A site that breaks only once this pull request and another are both merged. It never meets `fail-on`."""
+
+    pull_request: int
+    url: str
+    """An address that leads to the other pull request, and leaves no reference on it."""
+    site_is_ours: bool
+    """This pull request writes the site and the other makes the change. If false, it is the reverse."""
+    changed: str
+    summary: str
+    change: CommitLine | None
+    site: CommitLine
+    reason: str
+
+
 class Review(Struct, kw_only=True):
     schema: int = 1
     base: str
@@ -209,6 +243,8 @@ class Review(Struct, kw_only=True):
     gaps: list[Gap] = []
     markers: list[Marker] = []
     upgrades: list[Upgrade] = []
+    private_breaks: list[PrivateBreak] = []
+    collisions: list[Collision] = []
     llm_usage: TokenUsage | None = None
     notices: list[str] = []
     """How the review itself ran, such as ranking without the embedding model."""

@@ -196,6 +196,12 @@ def overall(review: Review) -> Impact:
     return total
 
 
+def in_dependents(review: Review) -> list[Finding]:
+    """Return the sites in other repositories that break, or likely do. No `Impact` holds such a site."""
+    found = (finding for finding in review.findings if finding.repository is not None and not finding.suppressed)
+    return [finding for finding in found if finding.verdict == "breaks" or finding.likely_breaks]
+
+
 def _join_repeats(found: list[Impact]) -> list[Impact]:
     """Make one impact of those that break nothing and whose changes read alike. The first by ID stands for them."""
     groups: dict[object, list[Impact]] = {}
@@ -233,7 +239,6 @@ def _first_callers(findings: list[Finding], count: int) -> list[Finding]:
 
 
 def _unsuppressed(review: Review) -> list[Finding]:
-    """Return the unsuppressed findings, tests last, so that tests do not take all the rows of a shortened list."""
-    return sorted(
-        (finding for finding in review.findings if not finding.suppressed), key=lambda finding: finding.in_test
-    )
+    """Return this repository's unsuppressed findings, tests last, so that they do not fill a shortened list."""
+    own = (finding for finding in review.findings if not finding.suppressed and finding.repository is None)
+    return sorted(own, key=lambda finding: finding.in_test)

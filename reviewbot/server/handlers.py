@@ -20,6 +20,7 @@ from reviewbot.server.mirrors import Mirrors
 from reviewbot.server.queue import Queue, delivery_of, follow_up_id, next_try
 from reviewbot.server.records import IN_PROGRESS, LastReview, Records
 from reviewbot.server.settings import ServerSettings
+from reviewbot.server.siblings import siblings_of
 from reviewbot.server.supervisor import CrashError, run_in_child
 from reviewbot.server.vectors import Chroma, ChromaError
 
@@ -141,6 +142,7 @@ class Handler:
         records, pull = self.services.records, self._pull(job.number)
         if pull.state != "open" and job.cause != "request":
             records.set_last_review(job.repository.id, job.number, None)
+            self._update_collisions(job, [])
             return Result("skipped", "the pull request is closed")
         may_wait = self.failures + 1 < self.services.settings.options.max_attempts
         if may_wait and pull.is_older_than_event(job.updated_at, job.replaces):
@@ -152,12 +154,33 @@ class Handler:
         asked = job.cause == "request"
         # Anyone can open a pull request from a fork, and must not spend the operator's key by that.
         task = messages.ReviewTask(pull, request_id=delivery_of(self.id) if asked else "")
-        result = self._in_child(task, pull.head.sha, is_trusted=asked or not pull.is_from_fork)
+        result = self._review_in_child(task, is_trusted=asked or not pull.is_from_fork)
         if result.stale:
             self.services.queue.add(next_try(self.id), job)
             return Result("retried", "the pull request changed during the review")
         records.set_last_review(job.repository.id, job.number, LastReview.of(pull, result.skip_label, result.base_tip))
+        self._update_collisions(job, result.colliding)
         return _job_result(result)
+
+    def _review_in_child(self, task: messages.ReviewTask, *, is_trusted: bool) -> messages.TaskResult:
+        services, head = self.services, task.pull.head.sha
+        result = self._in_child(task, head, is_trusted=is_trusted)
+        if not (most := result.wanted_siblings):
+            return result
+        with siblings_of(self.job.repository, most, services.app, services.records, services.mirrors) as task.siblings:
+            return self._in_child(task, head, is_trusted=is_trusted)
+
+    def _update_collisions(self, job: jobs.Review, colliding: list[int]) -> None:
+        """Record whom this review names, and review again those that name it or now should.
+
+        Such a further review starts no more, so two pull requests cannot keep each other going.
+        """
+        records, repository = self.services.records, job.repository.id
+        records.set_collisions(repository, job.number, colliding)
+        if job.cause != "retry":
+            for number in sorted({*colliding, *records.pulls_naming(repository, job.number)}):
+                if records.last_review(repository, number):
+                    self._queue_review(jobs.Review(repository=job.repository, number=number, cause="retry"))
 
     def _needs_review(self, job: jobs.Review, pull: PullRequest, last: LastReview) -> bool:
         """Return whether to review a pull request that has not itself changed."""

@@ -5,13 +5,25 @@ from typing import Literal
 from msgspec import Struct
 
 from reviewbot.hosts.github.endpoints import Endpoints
-from reviewbot.hosts.github.pulls import PullRequest
+from reviewbot.hosts.github.pulls import ListedRepository, PullRequest
+
+
+class Siblings(Struct):
+    """The installation's other repositories that may depend on the one under review."""
+
+    token: str = ""
+    folders: list[tuple[ListedRepository, str]] = []
+    """Each with the folder of its mirror."""
+    unseen: str = ""
+    """Why some are left out."""
 
 
 class ReviewTask(Struct, tag=True):
     pull: PullRequest
     request_id: str = ""
     """Set when a person asked: the ID of their request."""
+    siblings: Siblings | None = None
+    """None until a child has asked for them. Only the worker can make their token."""
 
 
 class CallersTask(Struct, tag=True):
@@ -72,6 +84,9 @@ class TaskResult(Struct, kw_only=True):
     skip_label: str = ""
     base_tip: str = ""
     touched: list[int] = []
+    wanted_siblings: int = 0
+    """The change is to a package, so nothing was done: ask again, with at most this many `siblings`."""
+    colliding: list[int] = []
     reply: str = ""
     notices: list[str] = []
     vectors_reused: int = 0

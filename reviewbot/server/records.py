@@ -54,6 +54,19 @@ class Records:
         unchanged = sa.and_(pulls.c.state == last.state, pulls.c.base_tip == last.base_tip)
         self._run(pulls.update().where(_pull(repository, number), unchanged).values(base_tip=base_tip))
 
+    def set_collisions(self, repository: int, number: int, others: Collection[int]) -> None:
+        """Record the pull requests that this one's review names."""
+        prefix = f"collides:{repository}:{number}:"
+        self._run(marks.delete().where(marks.c.name.startswith(prefix)))
+        for other in others:
+            self.set_mark(f"{prefix}{other}", other)
+
+    def pulls_naming(self, repository: int, number: int) -> set[int]:
+        query = sa.select(marks.c.name).where(
+            marks.c.name.startswith(f"collides:{repository}:"), marks.c.value == number
+        )
+        return {int(row.name.split(":")[2]) for row in self._run(query)}
+
     def add_repository(self, repository: InstalledRepository) -> None:
         self._database.put(repositories, id=repository.id, installation=repository.installation)
 
@@ -63,6 +76,7 @@ class Records:
 
     def forget(self, repository: int) -> None:
         self._run(pulls.delete().where(pulls.c.repository == repository))
+        self._run(marks.delete().where(marks.c.name.startswith(f"collides:{repository}:")))
         self._run(repositories.delete().where(repositories.c.id == repository))
 
     def mark(self, name: str) -> int | None:

@@ -2,12 +2,15 @@
 
 import json
 import traceback
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from reviewbot.config import load_settings
+from reviewbot.config import Settings, load_settings
+from reviewbot.dependents.dependent import Dependent
+from reviewbot.dependents.packages import changes_named_package
 from reviewbot.errors import ConfigError, GitError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.git.settings import commit_reader
@@ -16,15 +19,19 @@ from reviewbot.hosts.errors import HostError, TransientError
 from reviewbot.hosts.fetch import fetch_branch, fetch_commits, open_bare
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.code_host import GitHubMergeGroup, GitHubPull
+from reviewbot.hosts.github.dependents import fetch_dependent
+from reviewbot.hosts.host import Commits
 from reviewbot.index import Index, caches
 from reviewbot.render import markdown
 from reviewbot.render.links import Links
+from reviewbot.reviewing.model import Gap
 from reviewbot.server.messages import (
     CallersTask,
     Candidate,
     GroupTask,
     PushTask,
     ReviewTask,
+    Siblings,
     TaskError,
     TaskRequest,
     TaskResult,
@@ -33,6 +40,10 @@ from reviewbot.server.vectors import Chroma, SharedVectors
 
 _PATIENCE_SECONDS = 10
 """A longer wait is spent in the queue, where it holds up no other job."""
+
+
+class _SiblingsWantedError(Exception):
+    """Ends a review before it begins. Its argument is how many it would read."""
 
 
 def run_task(message: bytes) -> bytes:
@@ -87,13 +98,52 @@ class _TaskRunner:
 
     def _review(self, task: ReviewTask) -> TaskResult:
         host = GitHubPull(self._client, task.pull, shallow=False, request_id=task.request_id)
-        outcome = reviewer.review_pull(
-            host, self._repo, load=self._load, on_request=bool(task.request_id), vectors=self._vectors
-        )
+        try:
+            outcome = reviewer.review_pull(
+                host,
+                self._repo,
+                load=self._load,
+                on_request=bool(task.request_id),
+                vectors=self._vectors,
+                dependents=partial(self._dependents, task.siblings),
+                others=host.others,
+            )
+        except _SiblingsWantedError as wanted:
+            return TaskResult(wanted_siblings=wanted.args[0])
         reviewer.publish(host, outcome)
         if len(outcome.refusals) > 1:
             raise outcome.refusals["comments"]
         return self._result_of(outcome)
+
+    def _dependents(
+        self, siblings: Siblings | None, commits: Commits, settings: Settings
+    ) -> Iterator[Dependent | Gap] | None:
+        """Before the review begins, ask the worker for the siblings if the change may concern them."""
+        if siblings:
+            return self._fetched(siblings, settings)
+        if settings.max_dependents:
+            with Index(self._repo, settings) as index:
+                if changes_named_package(index, commits.merge_base, commits.head):
+                    raise _SiblingsWantedError(settings.max_dependents)
+        return None
+
+    def _fetched(self, siblings: Siblings, settings: Settings) -> Iterator[Dependent | Gap]:
+        request = self._request
+        if siblings.unseen:
+            yield Gap("dependents", siblings.unseen, routine=True)
+        client = Client(request.host, siblings.token, max_wait=0)
+        for listed, folder in siblings.folders:
+            cache = str(Path(folder, "cache"))
+            yield fetch_dependent(
+                client,
+                request.repository,
+                listed,
+                Path(folder),
+                settings,
+                cache_dir=cache,
+                is_chosen=False,
+                like=request.commit,
+            )
 
     def _merge_group(self, task: GroupTask) -> TaskResult:
         host = GitHubMergeGroup(
@@ -114,6 +164,7 @@ class _TaskRunner:
             stale=outcome.stale,
             skip_label=outcome.settings.skip_label if outcome.settings else "",
             base_tip=outcome.base_tip,
+            colliding=sorted({found.pull_request for found in review.collisions}) if review else [],
             notices=refusals + outcome.warnings + (review.notices if review else []),
         )
 
@@ -156,7 +207,7 @@ class _TaskRunner:
 
 def _is_touched(index: Index, candidate: Candidate, tip: str) -> bool:
     """Return whether a push may alter a pull request's review. If the history cannot tell, it may."""
-    from reviewbot.server.footprints import footprint
+    from reviewbot.reviewing.merge.footprints import footprint
 
     if not index.repo.find(candidate.base_tip):
         return True

@@ -118,28 +118,7 @@ class ReleaseCheck:
         return [each for each in found if (each.changed, each.path, each.line) in places and _has_news(each)]
 
     def _worth_saying(self, findings: Iterable[Finding], after: Graph) -> list[Finding]:
-        """Keep the findings with news, except where the code chooses by the release that is installed."""
-        kept = [finding for finding in findings if _has_news(finding)]
-        excused = [finding for finding in kept if self._is_ready(finding, after)]
-        # A name that is imported only for the old release is used only with it.
-        imports = [finding for finding in kept if finding.reason.startswith("imports")]
-        unused = {(each.changed, each.path) for each in imports if each in excused}
-        unused -= {(each.changed, each.path) for each in imports if each not in excused}
-        return [finding for finding in kept if finding not in excused and (finding.changed, finding.path) not in unused]
-
-    def _is_ready(self, finding: Finding, after: Graph) -> bool:
-        """Return whether a line is under a test of the release, or is the fallback of imports that now succeed."""
-        lines, source = after.files.lines(finding.path), after.source(finding.path)
-        symbol = finding.changed.rpartition("::")[2].rpartition(".")[2]
-        names = [self._name, f'"{symbol}"', f"'{symbol}'", f".{symbol}"]
-        if depends_on_release(lines, finding.line, names):
-            return True
-        for block in attempted_first(lines, finding.line) if source else ():
-            assert source
-            tried = [after.usage(source, site) for site in source.facts.sites if site.line in block]
-            if any(map(package_targets, tried)) and not any(usage.resolution.missing for usage in tried):
-                return True
-        return False
+        return without_ready([finding for finding in findings if _has_news(finding)], after, self._name)
 
     def _deprecations(self, uses: Uses, before: Graph, after: Graph) -> Iterator[Finding]:
         """Yield one finding for each newly deprecated symbol, at its first use outside tests if it has one."""
@@ -193,6 +172,31 @@ class ReleaseCheck:
     def _has_compiled(self, specifier: str) -> bool:
         stem = specifier.replace(".", "/")
         return any(f"{stem}.so" in files.paths for files in (self._old, self._new))
+
+
+def without_ready(kept: list[Finding], after: Graph, package: str) -> list[Finding]:
+    """Keep the findings, except where the code chooses by the release that is installed."""
+    excused = [finding for finding in kept if _is_ready(finding, after, package)]
+    # A name that is imported only for the old release is used only with it.
+    imports = [finding for finding in kept if finding.reason.startswith("imports")]
+    unused = {(each.changed, each.path) for each in imports if each in excused}
+    unused -= {(each.changed, each.path) for each in imports if each not in excused}
+    return [finding for finding in kept if finding not in excused and (finding.changed, finding.path) not in unused]
+
+
+def _is_ready(finding: Finding, after: Graph, package: str) -> bool:
+    """Return whether a line is under a test of the release, or is the fallback of imports that now succeed."""
+    lines, source = after.files.lines(finding.path), after.source(finding.path)
+    symbol = finding.changed.rpartition("::")[2].rpartition(".")[2]
+    names = [package, f'"{symbol}"', f"'{symbol}'", f".{symbol}"]
+    if depends_on_release(lines, finding.line, names):
+        return True
+    for block in attempted_first(lines, finding.line) if source else ():
+        assert source
+        tried = [after.usage(source, site) for site in source.facts.sites if site.line in block]
+        if any(map(package_targets, tried)) and not any(usage.resolution.missing for usage in tried):
+            return True
+    return False
 
 
 def _has_news(finding: Finding) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from reviewbot.config import load_settings
 from reviewbot.index import Index
-from reviewbot.server.footprints import footprint
+from reviewbot.reviewing.merge.footprints import footprint
 
 START = {
     "pay/__init__.py": "from .core import charge as bill\n",

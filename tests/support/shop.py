@@ -9,3 +9,12 @@ BREAKING = {"pay.py": "def charge(card, currency):\n    return card\n"}
 def counts(pull):
     """How many reviews, inline comments and conversation comments a fake pull request has."""
     return len(pull.reviews), len(pull.review_comments), len(pull.issue_comments)
+
+
+LIBRARY = {"pyproject.toml": '[project]\nname = "pay"\n', "pay.py": SHOP["pay.py"]}
+DEPENDENT = {"requirements.txt": "pay==1.4\n", "payroll.py": JOB.replace("settle", "wages")}
+"""It uses `LIBRARY`, and `BREAKING` breaks its line 5."""
+
+
+def everything_said(pull):
+    return repr([pull.issue_comments, pull.review_comments, pull.reviews, pull.check_runs])

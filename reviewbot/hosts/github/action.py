@@ -1,14 +1,16 @@
 """One run of the GitHub Action: from the event to comments, a step summary and outputs."""
 
+import re
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from reviewbot.config import Settings
+from reviewbot.dependents.dependent import Dependent
 from reviewbot.errors import ConfigError, ReviewbotError
 from reviewbot.git.repo import Repository
 from reviewbot.git.settings import commit_reader
@@ -18,6 +20,7 @@ from reviewbot.hosts.fetch import fetch_commits, open_bare
 from reviewbot.hosts.github import events
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.code_host import GitHubMergeGroup, GitHubPull
+from reviewbot.hosts.github.dependents import named_dependents
 from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.hosts.github.pulls import PullRequest, open_pulls, read_pull
 from reviewbot.hosts.github.runner import MOST_ANNOTATIONS, Runner
@@ -28,12 +31,13 @@ from reviewbot.render import json, markdown, sarif
 from reviewbot.render.escape import prose
 from reviewbot.render.links import Links
 from reviewbot.render.select import for_github
-from reviewbot.reviewing.model import Review
+from reviewbot.reviewing.model import Gap, Review
 from reviewbot.reviewing.selection import overall
 
 T = TypeVar("T")
 
 _COUNTS = ("breaks", "likely-breaks", "affected", "ambiguous")
+_REPOSITORY = re.compile(r"\w[\w-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 _SEE_SUMMARY = "The review is in this job's summary and annotations instead."
 
 
@@ -141,7 +145,15 @@ class _Job:
         return self._review(host, partial(publish, host))
 
     def _review(self, host: Revision, post: Callable[[Outcome], None]) -> bool:
-        outcome = review_pull(host, self.repo, load=self.load)
+        names = self._dependent_names()
+        with tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as scratch:
+            outcome = review_pull(
+                host,
+                self.repo,
+                load=self.load,
+                dependents=lambda _, settings: self._dependents(names, Path(scratch), settings) if names else None,
+                others=host.others if isinstance(host, GitHubPull) else None,
+            )
         if outcome.review and outcome.settings:
             self._report(outcome.review, outcome.settings, Links(host.permalink, host.state.head))
         else:
@@ -163,6 +175,18 @@ class _Job:
         if outcome.review and not checked:
             self._annotate(outcome.review, outcome.failed)
         return outcome.failed
+
+    def _dependent_names(self) -> list[str]:
+        names = self.runner.environment.get("INPUT_DEPENDENTS", "").replace(",", " ").split()
+        for position, name in enumerate(names, 1):
+            if not _REPOSITORY.fullmatch(name):
+                raise ConfigError(f"Entry {position} of `dependents` is no repository.", "Write each as OWNER/NAME.")
+        return list(dict.fromkeys(names))
+
+    def _dependents(self, names: list[str], folder: Path, settings: Settings) -> Iterator[Dependent | Gap]:
+        token = self.runner.environment.get("INPUT_DEPENDENTS_TOKEN", "").strip() or self.client.token
+        client = Client(self.client.endpoints, token, max_wait=10)
+        return named_dependents(client, self.repository, names, folder, settings)
 
     def _report(self, review: Review, settings: Settings, links: Links) -> None:
         """Write the job's outputs and summary. This comes before posting, so that no API error can lose the review."""

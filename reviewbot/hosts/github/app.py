@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any, Final, NamedTuple
 
 import github
@@ -13,10 +14,11 @@ from msgspec import Struct
 from reviewbot.hosts.errors import HostError, NotAllowedError
 from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.endpoints import Endpoints
-from reviewbot.hosts.github.pulls import Repository
+from reviewbot.hosts.github.pulls import ListedRepository, Repository
 
 TOKEN_PERMISSIONS: Final = {"metadata": "read", "contents": "read", "pull_requests": "write", "checks": "write"}
 _TOKEN_SECONDS = 3_600
+_MOST_LISTED = 1_000
 
 
 class NotInstalledError(HostError):
@@ -77,6 +79,21 @@ class App:
             with self._lock:
                 self._grants[key] = grant, now + _TOKEN_SECONDS
         return grant
+
+    def repositories(self, installation: int) -> list[ListedRepository]:
+        """List an installation's repositories, with a token that can read none of their code."""
+        client = Client(self._host, self._narrow_token(installation, {"metadata": "read"}), max_wait=0)
+        listed = client.pages("/installation/repositories", ListedRepository, key="repositories")
+        return list(islice(listed, _MOST_LISTED))
+
+    def reading_token(self, installation: int, repositories: list[int]) -> str:
+        """Return a token that can only read the code of these repositories."""
+        return self._narrow_token(installation, {"metadata": "read", "contents": "read"}, repository_ids=repositories)
+
+    def _narrow_token(self, installation: int, permissions: dict[str, str], **narrowed: list[int]) -> str:
+        path = f"/app/installations/{installation}/access_tokens"
+        answer = self._client().write("POST", path, {"permissions": permissions, **narrowed})
+        return msgspec.convert(answer, _Token).token
 
     def drop_grants(self, installation: int) -> None:
         """Forget an installation's tokens, which may have been revoked or may lack newly approved permissions."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
 from reviewbot.hosts.checks import Check
 from reviewbot.hosts.errors import HeadMovedError, HostError, InlineRefusedError, NotAllowedError, TransientError
@@ -15,6 +16,10 @@ from reviewbot.hosts.github.client import Client
 from reviewbot.hosts.github.pulls import PostedComment, PullRequest, commits_of, read_pull
 from reviewbot.hosts.host import Comment, Commits, DiffFile, PullState, Thread
 from reviewbot.hosts.markers import Marker, version_of
+from reviewbot.reviewing.model import Gap
+
+if TYPE_CHECKING:
+    from reviewbot.reviewing.merge.collisions import OpenPull
 
 # A submitted review can never be deleted, so its body says nothing that a push could make untrue.
 _REVIEW_BODY = Marker("review").stamp("Who depends on what this pull request changes. See also reviewbot's summary.")
@@ -70,6 +75,13 @@ class GitHubPull(_GitHub):
         refs = {f"pull/{self._pull.number}/{name}": commit for name, commit in wanted.items()}
         fetch_commits(repo, self._remote, refs, shallow=self._shallow)
         return commits
+
+    def others(self, repo: Repository, tip: str, settings: Settings) -> "Iterator[OpenPull | Gap]":
+        """Yield the other open pull requests against the same base."""
+        if self.state.is_open and settings.max_open_pulls:
+            from reviewbot.hosts.github.open_pulls import other_pulls
+
+            yield from other_pulls(self._client, self._pull, repo, tip, settings, shallow=self._shallow)
 
     def require_unmoved(self) -> None:
         now = read_pull(self._client, self._repository, self._pull.number)

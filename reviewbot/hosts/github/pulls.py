@@ -21,6 +21,16 @@ class Repository(Struct):
     full_name: RepositoryName
 
 
+class ListedRepository(Struct):
+    id: int
+    full_name: RepositoryName
+    default_branch: str
+    private: bool = True
+    """True for an enterprise's internal repository too."""
+    archived: bool = False
+    pushed_at: str | None = None
+
+
 class Head(Struct):
     sha: Sha
     repo: Repository | None = None

@@ -15,7 +15,8 @@ _VERBS = frozenset(
 class Manifest:
     folder: str
     module: str = ""
-    required: list[str] = field(default_factory=list)
+    required: dict[str, str] = field(default_factory=dict)
+    """The version of each module that it requires."""
     used: list[str] = field(default_factory=list)
     """The folders of a workspace's modules."""
     replaced: dict[str, str | None] = field(default_factory=dict)
@@ -28,8 +29,8 @@ def read_manifest(folder: str, text: str) -> Manifest:
         match directive:
             case ["module", path]:
                 manifest.module = path
-            case ["require", path, *_]:
-                manifest.required.append(path)
+            case ["require", path, *version]:
+                manifest.required[path] = "".join(version[:1])
             case ["use", target] if (used := folder_at(folder, target)) is not None:
                 manifest.used.append(used)
             case ["replace", path, "=>", target, *_] | ["replace", path, _, "=>", target, *_]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from reviewbot.languages.go.manifests import Manifest, check_manifest, folder_at, read_manifest
 from reviewbot.languages.go.variants import Header, can_build, read_header
-from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 
 if TYPE_CHECKING:
@@ -55,6 +55,31 @@ class GoModules(ModuleMap):
         if not words or not ending[0].isalpha():
             return [member for members in self._folders.values() for member in members]
         return self.files.containing(words[0])
+
+    def offered(self, importer: str, specifier: str) -> Module | None:
+        prefix = next((prefix for prefix in _upward(specifier) if prefix in self._published), None)
+        if prefix is None or (folder := folder_at(self._published[prefix], specifier[len(prefix) + 1 :])) is None:
+            return None
+        if module := self._importable(folder, with_tests=False):
+            return module
+        was_here = self.earlier and any(dirname(path) == folder for path in self.earlier.sources)
+        is_gone = was_here and not self._may_be_generated(folder)
+        return Module(specifier, Origin.MISSING, name=_usual_name(specifier)) if is_gone else None
+
+    @cached_property
+    def _published(self) -> dict[str, str]:
+        """Return the folder of each module, by its path."""
+        manifests = (self._manifest(dirname(path), "go.mod") for path in self.paths_ending("go.mod"))
+        return {manifest.module: manifest.folder for manifest in manifests if manifest and manifest.module}
+
+    def distribution(self, path: str) -> Distribution | None:
+        manifest = self._manifest(dirname(path), "go.mod")
+        words = re.findall(r"\b[^\W\d]\w*", re.sub(r"[/.]v\d+$", "", manifest.module)) if manifest else []
+        return Distribution(manifest.module, words[-1]) if manifest and words else None
+
+    def required(self, importer: str, name: str) -> str | None:
+        manifest = self._manifest(dirname(importer), "go.mod")
+        return manifest.required.get(name) if manifest else None
 
     def extenders(self, path: str) -> Collection[str]:
         """Return the package's files, since a method is declared in its type's package."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from posixpath import basename, commonpath, dirname, join
 from typing import TYPE_CHECKING, Final
 
-from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 
 if TYPE_CHECKING:
     from reviewbot.languages.writing import Writer
@@ -38,6 +38,7 @@ class JavaModules(ModuleMap):
         super().__init__(files)
         self._modules: dict[tuple[str, str], Module] = {}
         self._projects: dict[str, str] = {}
+        self._names: dict[str, str] = {}
 
     def resolve(self, importer: str, specifier: str) -> Module:
         if importer.startswith(PRELUDE):
@@ -66,6 +67,41 @@ class JavaModules(ModuleMap):
             words = [self.files.containing(word) for word in package.split(".")[-2:]]
             found.update(other for other in words[-1] if other in words[0] and other.endswith(".java"))
         return found
+
+    def offered(self, importer: str, specifier: str) -> Module | None:
+        if specifier in self._packages:
+            return self._package("", specifier) if specifier else None
+        is_gone = specifier in self._earlier_packages and not self._unread_in(specifier)
+        return Module(specifier, Origin.MISSING) if is_gone else None
+
+    @cached_property
+    def _earlier_packages(self) -> Collection[str]:
+        return JavaModules(self.earlier)._packages if self.earlier else ()
+
+    def distribution(self, path: str) -> Distribution | None:
+        package = self._package_of.get(path, "")
+        word = (_namespace(package) or package).rpartition(".")[2]
+        return Distribution(self._published_name(self.project(path)), word) if word else None
+
+    def required(self, importer: str, name: str) -> str | None:
+        """Read the project's build files, then the root's, and Gradle's catalogue of versions."""
+        paths = [join(folder, file) for folder in (self.project(importer), "") for file in _BUILD_FILES]
+        text = "\n".join(self.files.read(path) or "" for path in (*paths, "gradle/libs.versions.toml"))
+        artifact = re.escape(name)
+        maven = rf"<dependency>(?:(?!</dependency>).)*?<artifactId>\s*{artifact}\s*</artifactId>(.*?)</dependency>"
+        versions = [_tag("version", rest) for rest in re.findall(maven, text, re.DOTALL)]
+        versions += re.findall(rf"""["'][\w.-]+:{artifact}(?::([^"':@]*)|["'])""", text)
+        if not versions:
+            return None
+        version = next(filter(None, versions), "")
+        return _tag(version.strip("${}"), text) if version.startswith("$") else version
+
+    def _published_name(self, project: str) -> str:
+        if project not in self._names:
+            settings = " ".join(self.files.read(f"settings.gradle{kind}") or "" for kind in ("", ".kts"))
+            root = re.search(r"""rootProject\.name\s*=\s*["']([\w.-]+)""", settings)
+            self._names[project] = self._artifact(project) or (root[1] if root else "")
+        return self._names[project]
 
     def child(self, module: Module, name: str) -> Module | None:
         package, _, project = module.key.partition("@")
@@ -188,6 +224,12 @@ class JavaModules(ModuleMap):
             if path.endswith(_OTHER_SOURCES) or (".java" in path and path not in self.files.sources):
                 found[basename(dirname(path))].append(path)
         return dict(found)
+
+
+def _tag(name: str, text: str) -> str:
+    """Return the text of the first XML element of this name, or ""."""
+    match = re.search(rf"<{re.escape(name)}>\s*([^<\s]+)", text)
+    return match[1] if match else ""
 
 
 def _namespace(package: str) -> str:

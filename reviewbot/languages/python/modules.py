@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import Space
-from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.python.projects import PROJECT_FILES, SourceTree, ancestors
 
@@ -82,6 +82,13 @@ class PythonModules(ModuleMap):
         parent = self.absolute("", specifier.rpartition(".")[0] or top)
         is_shared = not self.absolute("", top).files and not parent.files
         return None if module.origin is Origin.MISSING and is_shared else module
+
+    def distribution(self, path: str) -> Distribution | None:
+        found = self.tree.installed_as(path)
+        return Distribution(self.tree.project_name(found[0]), found[1]) if found else None
+
+    def required(self, importer: str, name: str) -> str | None:
+        return self.tree.requirement(name)
 
     def child(self, module: Module, name: str) -> Module | None:
         if module.origin is not Origin.REPOSITORY:

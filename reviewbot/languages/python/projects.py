@@ -27,6 +27,11 @@ _TOML_ROOTS = (
 _LISTS_DEPENDENCIES = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|\.gitmodules|environment\.ya?ml)$|requirements.*\.(?:txt|in)$"
 )
+_NAMES = {
+    "pyproject.toml": re.compile(r"""(?m)^\[(?:project|tool\.poetry)\].*\n(?:(?!\[).*\n)*?name\s*=\s*["']([\w.-]+)"""),
+    "setup.cfg": re.compile(r"(?m)^\[metadata\].*\n(?:(?!\[).*\n)*?name\s*=\s*([\w.-]+)"),
+    "setup.py": re.compile(r"""(?s)\bsetup\(.*?\bname\s*=\s*["']([\w.-]+)"""),
+}
 _SETUP_ROOT = re.compile(r"""package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)""")
 
 
@@ -48,6 +53,7 @@ class SourceTree:
         """For the name of each module, the folders that hold one."""
         self._search_paths: dict[str, list[str]] = {}
         self._configured: dict[str, list[str]] = {}
+        self._names: dict[str, str] = {}
         self._pyprojects: dict[str, object] = {}
         self._roots_by_name: dict[tuple[str, str], list[str]] = {}
         places = [path.rpartition("/") for path in files.paths if path.endswith((".py", ".pyi", ".toml", ".cfg"))]
@@ -94,6 +100,32 @@ class SourceTree:
     def installs(self, name: str) -> bool:
         """Return whether installing one of the projects gives a top-level module of this name."""
         return not self._project_roots.isdisjoint(self.roots_containing(name, ""))
+
+    def installed_as(self, path: str) -> tuple[str, str] | None:
+        """Return the folder that a file is installed from, and the top-level module that then holds it."""
+        root = next((folder for folder in ancestors(dirname(path)) if folder in self._project_roots), None)
+        if root is None:
+            return None
+        top = path.removeprefix(root).lstrip("/").partition("/")[0].partition(".")[0]
+        return (root, top) if top.isidentifier() else None
+
+    def project_name(self, folder: str) -> str:
+        """Return the name under which the nearest project is published, or ""."""
+        project = next((above for above in ancestors(folder) if above in self.projects), "")
+        if project not in self._names:
+            found = (pattern.search(self._files.read(join(project, file)) or "") for file, pattern in _NAMES.items())
+            self._names[project] = next((match[1] for match in found if match), "")
+        return self._names[project]
+
+    def requirement(self, name: str) -> str | None:
+        """Return the versions that a list of dependencies allows for a package: "" for any, None if none has it."""
+        spelled = "[-_.]".join(map(re.escape, re.split(r"[-_.]+", name)))
+        pattern = (
+            rf"""(?im)(?:^[ \t]*|["']|egg=){spelled}(?:\[.*?\])?[ \t]*(?:([<>=!~]=?[ \d][\w.*,<>=!~ ]*)|["'@;=#]|$)"""
+        )
+        texts = (self._files.read(path) or "" for path in self._files.paths if _LISTS_DEPENDENCIES.search(path))
+        match = next(filter(None, (re.search(pattern, text) for text in texts)), None)
+        return None if match is None else (match[1] or "").strip(" ,").removeprefix("==").rstrip("=")
 
     def _find_roots(self, name: str, importer_folder: str) -> list[str]:
         holders = self._holders.get(name)

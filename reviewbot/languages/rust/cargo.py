@@ -97,6 +97,13 @@ class Packages:
                 crates.setdefault(package.crate_name, package)
         return self._crates[package]
 
+    def requirement(self, package: Package, name: str) -> str | None:
+        """Return the versions that a package allows for a dependency: "" for any, None if it has no such one."""
+        entry = package.dependencies.get(name)
+        if _table(entry).get("workspace") and (workspace := self._workspace(package)):
+            entry = _table(workspace.manifest, "workspace", "dependencies").get(name)
+        return entry if entry is None or isinstance(entry, str) else _text(entry, "version")
+
     def _dependency(self, package: Package, key: str, entry: Any) -> tuple[Package | None, bool]:
         folder = package.folder
         if _table(entry).get("workspace") and (workspace := self._workspace(package)):

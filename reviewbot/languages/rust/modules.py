@@ -3,10 +3,11 @@
 import posixpath
 import tomllib
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import Binder, ModuleRef, Space, Visibility
-from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.rust import specifiers
 from reviewbot.languages.rust.cargo import MANIFEST, Package, Packages
@@ -73,6 +74,28 @@ class RustModules(ModuleMap):
         if name in ("std", "core") and module.origin is Origin.REPOSITORY and self._is_2015(module.key):
             return _STD
         return None
+
+    def offered(self, importer: str, specifier: str) -> Module | None:
+        package = self._libraries.get(specifier.rpartition(specifiers.EXTERN)[2])
+        return _file_module(package.library) if package else None
+
+    @cached_property
+    def _libraries(self) -> dict[str, Package]:
+        packages = filter(None, map(self._packages.holding, self.paths_ending(MANIFEST)))
+        return {package.crate_name: package for package in packages if package.library in self.files.paths}
+
+    def leaving_import(self, module: Module, child: Module) -> tuple[str, str] | None:
+        return (module.key.removeprefix(_CRATES_OF), child.key) if module.key.startswith(_CRATES_OF) else None
+
+    def distribution(self, path: str) -> Distribution | None:
+        package = self._packages.holding(path)
+        if package and package.name and package.library in self.files.paths:
+            return Distribution(package.name, package.crate_name)
+        return None
+
+    def required(self, importer: str, name: str) -> str | None:
+        package = self._packages.holding(importer)
+        return self._packages.requirement(package, name) if package else None
 
     def supplier(self, module: Module, space: int) -> Module | None:
         is_crate = (

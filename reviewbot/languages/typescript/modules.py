@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reviewbot.languages.language import PRELUDE, Files, Module, ModuleMap, Origin
+from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.typescript.conventions import Conventions
 from reviewbot.languages.typescript.manifests import (
@@ -86,6 +86,16 @@ class TypeScriptModules(ModuleMap):
         # Declarations may leave out what the runtime has, and no compiler holds plain JavaScript to them.
         is_only_declared = isinstance(target, str) and target.endswith((".d.ts", ".d.mts", ".d.cts"))
         return None if is_only_declared and importer.endswith(PLAIN_SUFFIXES) else self._module(target, specifier)
+
+    def distribution(self, path: str) -> Distribution | None:
+        names = (self._manifests.package(folder).get("name") for folder in self._manifests.package_folders(path))
+        name = next((name for name in names if isinstance(name, str)), "")
+        words = re.findall(r"\b[^\W\d]\w*", name)
+        return Distribution(name, words[-1]) if words else None
+
+    def required(self, importer: str, name: str) -> str | None:
+        found = self._manifests.dependency(importer, name)
+        return found[1] if found else None
 
     def _module(self, target: Target, specifier: str) -> Module:
         if target is Unresolved.MISSING:

@@ -23,8 +23,8 @@ class AfterMerge(NamedTuple):
 
     def added_to(self, ranked: list[Finding]) -> list[Finding]:
         """Return the ranked findings with these after the other breaks, replacing milder findings at the same site."""
-        broken = {_site(finding) for finding in ranked if finding.verdict == "breaks"}
-        fresh = [finding for finding in self.findings if _site(finding) not in broken]
+        broken = {site_key(finding) for finding in ranked if finding.verdict == "breaks"}
+        fresh = [finding for finding in self.findings if site_key(finding) not in broken]
         places = {(finding.changed, finding.commit, finding.path, finding.line) for finding in fresh}
         kept = [
             finding for finding in ranked if (finding.changed, finding.commit, finding.path, finding.line) not in places
@@ -32,7 +32,7 @@ class AfterMerge(NamedTuple):
         return sorted([*kept, *fresh], key=lambda finding: (finding.suppressed, finding.verdict != "breaks"))
 
 
-def _site(finding: Finding) -> tuple[str, str, str]:
+def site_key(finding: Finding) -> tuple[str, str, str]:
     """Return a key for a finding's site that is the same on both sides, where line numbers are not."""
     return finding.changed, finding.caller, finding.code
 
@@ -72,7 +72,7 @@ def after_merge(
 def _move_to_side(finding: Finding, path: str, side: Graph, merged: Graph, fork: Graph) -> bool:
     """Renumber a finding as its side has the file. False if that side did not write the site's statement."""
     text = side.files.read(path) or ""
-    line = _old_line(changed_lines(text, merged.files.read(finding.path) or ""), finding.line)
+    line = old_line(changed_lines(text, merged.files.read(finding.path) or ""), finding.line)
     if line is None:
         return False
     shift = line - finding.line
@@ -86,7 +86,7 @@ def _move_to_side(finding: Finding, path: str, side: Graph, merged: Graph, fork:
     return True
 
 
-def _old_line(diff: ChangedLines, line: int) -> int | None:
+def old_line(diff: ChangedLines, line: int) -> int | None:
     if line in diff.added:
         return None
     return line + sum(len(hunk.old) - len(hunk.new) for hunk in diff.hunks if hunk.new.stop <= line)

@@ -21,7 +21,8 @@ def suggestion_in(body):
 def live_text(body, server_url=None):
     """Mentions, issue references, foreign links, images and HTML outside code, and folds that do not close."""
     own_link = re.compile(
-        re.escape(server_url or "https://github.com") + r"/[\w.-]+/[\w.-]+/blob/[0-9a-f]{40,64}/[\w/%.~?=-]+#L\d+"
+        re.escape(server_url or "https://github.com")
+        + r"/[\w.-]+/[\w.-]+/(?:blob/[0-9a-f]{40,64}/[\w/%.~?=-]+#L\d+|pulls\?q=[0-9a-f]{40,64})"
     )
     # GitHub takes a bare permalink whole, before it looks for emphasis in it.
     blocks = [block for block in MARKDOWN.parse(body) if not own_link.fullmatch(block.content)]

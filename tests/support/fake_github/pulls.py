@@ -20,6 +20,12 @@ def get_user(request):
     return user(request.token.login)
 
 
+@routes("GET", "/installation/repositories")
+def list_installed(request):
+    seen = filter(request.token.sees, request.github.repositories.values())
+    return page(request, [repository.json() for repository in seen], "repositories")
+
+
 @routes("GET", "/repos/{repo}", needs="metadata:read")
 def get_repository(request):
     return request.repository.json()
@@ -36,6 +42,8 @@ def list_pulls(request):
     state, head = request.query.get("state", "open"), request.query.get("head")
     pulls = [pull.as_read() for pull in request.repository.pulls.values() if state in ("all", pull.state)]
     pulls = [pull for pull in pulls if request.query.get("base") in (None, pull["base"]["ref"])]
+    if request.query.get("sort") == "updated":
+        pulls.sort(key=lambda pull: pull["updated_at"], reverse=request.query.get("direction") == "desc")
     return page(request, [pull for pull in pulls if head in (None, pull["head"]["label"])])
 
 

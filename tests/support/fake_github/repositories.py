@@ -17,6 +17,7 @@ class FakeRepository:
         self.github = github
         self.name = name
         self.id = github.next_id()
+        self.private = True
         self.pulls = {}
         self.check_runs = []
         self.roles = {"maintainer": "maintain", "triager": "triage"}
@@ -77,7 +78,7 @@ class FakeRepository:
             "name": name,
             "full_name": self.name,
             "owner": user(owner),
-            "private": True,
+            "private": self.private,
             "default_branch": "main",
             "url": f"{self.github.api_url}/repos/{self.name}",
             "clone_url": f"{self.github.server_url}/{self.name}.git",

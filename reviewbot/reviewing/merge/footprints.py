@@ -1,6 +1,6 @@
-"""Decide whether a push to the base branch touches what a pull request changes or uses.
+"""Decide whether one change, such as a push to the base branch, touches what a pull request changes or uses.
 
-It only chooses what to review again, so it errs towards yes.
+It only chooses what to look at, so it errs towards yes.
 """
 
 import msgspec

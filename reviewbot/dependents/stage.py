@@ -1,0 +1,149 @@
+"""The stage of a review that checks its dependents, each with the base and then the head mounted as a package."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from reviewbot.config import Settings
+from reviewbot.dependents.dependent import UNNAMED, Dependent
+from reviewbot.dependents.packages import Package, Requirements, package_of, packages_of
+from reviewbot.errors import ReviewbotError
+from reviewbot.git.diff import FileChange
+from reviewbot.index import Index
+from reviewbot.resolve.graph.graph import Graph
+from reviewbot.resolve.mounts import Mount, MountedFiles, is_mounted, unmounted
+from reviewbot.resolve.resolution import CONFIDENT
+from reviewbot.reviewing.consumer import Consumer, review_consumer
+from reviewbot.reviewing.graphs import Graphs
+from reviewbot.reviewing.model import Finding, Gap, PrivateBreak, Review
+from reviewbot.upgrades.check import without_ready
+
+_LONGEST_URL = 600
+_REMEDY = "Mend that, or leave the dependent out."
+
+
+class DependentsCheck:
+    def __init__(self, review: Review, graphs: Graphs, changed: list[FileChange], settings: Settings) -> None:
+        self._review, self._base, self._head = review, graphs.base, graphs.head
+        self._changed, self._settings = changed, settings
+
+    def add(self, dependents: Iterable[Dependent | Gap]) -> None:
+        """Add each dependent's findings. They are not asked for unless a package has changed."""
+        if not self._packages:
+            return
+        review = self._review
+        for dependent in dependents:
+            if isinstance(dependent, Gap):
+                gaps = [dependent]
+            else:
+                findings, gaps = self._attempt(dependent)
+                self._record(dependent, findings)
+            if self._settings.fail_on_dependents:
+                gaps = [gap if gap.routine else replace(gap, hides="breaks", remedy=_REMEDY) for gap in gaps]
+            review.gaps += [gap for gap in dict.fromkeys(gaps) if gap not in review.gaps]
+        # Their order would tell which of them belong to one repository.
+        review.private_breaks = sorted(set(review.private_breaks), key=lambda found: found.changed)
+        review.findings.sort(key=lambda found: (found.suppressed, found.verdict != "breaks", not found.likely_breaks))
+
+    @cached_property
+    def _packages(self) -> list[Package]:
+        """Return all the packages of the changed ones' families, since one may pass on another's names."""
+        changed = packages_of(self._base, (change.old_path for change in self._changed if change.old_path))
+        families = {package.family for package in changed}
+        everything = packages_of(self._base, self._base.files.sources) if families else []
+        return [package for package in everything if package.family in families]
+
+    def _record(self, dependent: Dependent, findings: list[Finding]) -> None:
+        if dependent.is_shown:
+            self._review.findings += findings
+            return
+        # Only names that the review already holds may pass.
+        known = {change.symbol for change in self._review.changes}
+        broken = [found for found in findings if found.verdict == "breaks" and not found.suppressed]
+        self._review.private_breaks += [
+            PrivateBreak(found.changed, found.advisory) for found in broken if found.changed in known
+        ]
+
+    def _attempt(self, dependent: Dependent) -> tuple[list[Finding], list[Gap]]:
+        """Let the rest of the review stand, whatever another repository holds."""
+        # This repository's patterns for paths say nothing of another's.
+        settings = replace(self._settings, exclude=(), include=(), ignore_paths=(), ignore_symbols=())
+        settings = replace(settings, cache_dir=dependent.cache_dir or settings.cache_dir)
+        findings: list[Finding] = []
+        routine = not dependent.is_chosen
+        try:
+            with Index(dependent.repo, settings) as index:
+                findings, unseen = self._check(dependent, index)
+            routine = True
+        except ReviewbotError as error:
+            unseen = [f"it could not be read: {error.cause}"]
+        except Exception as error:
+            unseen = [f"it was not checked, because of a bug in reviewbot ({type(error).__name__})"]
+        if not dependent.is_shown:
+            return findings, [Gap(UNNAMED, "it was not fully checked", routine)] if unseen else []
+        return findings, [Gap(dependent.name, reason, routine) for reason in unseen]
+
+    def _check(self, dependent: Dependent, index: Index) -> tuple[list[Finding], list[str]]:
+        snapshot = dependent.repo.snapshot(dependent.commit)
+        own = Graph(index.files(snapshot))
+        requirements = Requirements(own, snapshot)
+        importers = {
+            path: package
+            for package in self._packages
+            for path in own.files.containing(package.distribution.word)
+            if (language := own.files.language(path)) and language.family == package.family
+            if dependent.is_chosen or requirements.version(path, package) is not None
+        }
+        if not importers:
+            return [], ["none of its files names a package of this repository"] if dependent.is_chosen else []
+        mounts = (
+            Mount("library", self._base.files, importers),
+            Mount("library", self._head.files, importers, self._base.files),
+        )
+        old, new = (MountedFiles(own.files, [mount]) for mount in mounts)
+        prefix, after = mounts[0].prefix, Graph(new, earlier=old)
+        arriving = [FileChange(*(path and prefix + path for path in change)) for change in self._changed]
+        paths, is_cut = self._users(own, importers)
+        analysis = review_consumer(Consumer(Graph(old), after, arriving, paths), index.settings)
+        certain = [found for found in analysis.findings if found.confidence >= CONFIDENT and is_mounted(found.changed)]
+        for word in {package.distribution.word for package in importers.values()}:
+            certain = without_ready(certain, after, word)
+        findings = []
+        for finding in certain:
+            package = package_of(self._base, unmounted(finding.changed).partition("::")[0])
+            candidates = filter(None, (package, importers.get(finding.path)))
+            version = next(filter(None, (requirements.version(finding.path, each) for each in candidates)), None)
+            findings.append(self._placed(finding, dependent, version))
+        unseen = [unmounted(f"{gap.path}: {gap.reason}") for gap in analysis.gaps if gap.hides or gap.cause == "bug"]
+        unseen += [f"{path}: {why}" for path, why in own.files.problems.items() if path in paths]
+        return findings, unseen + (["so many files use it that only its importers were checked"] if is_cut else [])
+
+    def _users(self, own: Graph, importers: Iterable[str]) -> tuple[set[str], bool]:
+        """Return the importers and the files that import those, and whether the latter were too many."""
+        direct = set(importers)
+        found = set(direct)
+        for path in direct:
+            if language := own.files.language(path):
+                found.update(own.resolver.module_map(language).importers(path))
+            if len(found) - len(direct) > self._settings.max_searched_files:
+                return direct, True
+        return found, False
+
+    def _placed(self, finding: Finding, dependent: Dependent, version: str | None) -> Finding:
+        changed = unmounted(finding.changed)
+        url = dependent.permalink(dependent.commit, finding.path, finding.line) if dependent.permalink else None
+        return replace(
+            finding,
+            changed=changed,
+            reason=unmounted(finding.reason),
+            chain=list(map(unmounted, finding.chain)),
+            candidates=list(map(unmounted, finding.candidates)),
+            score=float(finding.verdict == "breaks"),
+            suppressed=finding.suppressed or self._settings.ignores_symbol(changed),
+            repository=dependent.name,
+            commit=dependent.commit,
+            uses_version=version,
+            url=url if url and len(url) <= _LONGEST_URL else None,
+            advisory=not self._settings.fail_on_dependents,
+        )

@@ -1,0 +1,33 @@
+"""Dependents in the same installation, and other open pull requests, with one real server."""
+
+from tests.support.shop import BREAKING, DEPENDENT, JOB, LIBRARY, everything_said
+
+
+def test_the_installations_dependents_are_read_with_a_narrow_token_and_only_public_ones_named(served):
+    library, public, private = (served.repository(files) for files in (LIBRARY, DEPENDENT, DEPENDENT))
+    unrelated = served.repository({"payroll.py": JOB})
+    library.private = public.private = unrelated.private = False
+    served.app.install(library, public, private, unrelated)
+    pull = library.open_pull(BREAKING)
+    assert served.settle(served.app.announce(pull)) == ["done"]
+    said = everything_said(pull)
+    assert f"/{public.name}/blob/{public.tip()}/payroll.py#L5" in said
+    assert "breaks code in a private repository" in said
+    assert private.name not in said
+    assert unrelated.name not in said
+    tokens = [token for token in served.github.tokens.values() if token.sees(private)]
+    assert [token.permissions for token in tokens] == [{"metadata": "read"}, {"metadata": "read", "contents": "read"}]
+    assert not tokens[1].sees(library)
+
+
+def test_a_collision_reaches_both_pull_requests_and_goes_when_one_is_closed(served):
+    shop = served.repository({"pay.py": LIBRARY["pay.py"]})
+    caller = shop.open_pull({"job.py": JOB})
+    served.settle(served.app.announce(caller))
+    changer = shop.open_pull(BREAKING)
+    assert served.settle(served.app.announce(changer)) == ["done", "done"]
+    assert "[pull request 2](" in caller.issue_comments[0]["body"]
+    assert "[pull request 1](" in changer.issue_comments[0]["body"]
+    changer.state = "closed"
+    served.settle(served.app.announce(changer, "closed"))
+    assert "pull request" not in caller.issue_comments[0]["body"]
