@@ -25,6 +25,14 @@ EDITS = {
         },
         {"m.py": "import k\ndef make(): return k.B()\n"},
     ),
+    "a router's prefix": (
+        {
+            "r.py": "import fastapi\nr = fastapi.APIRouter()\n@r.get('/pens')\ndef pens(): ...\n",
+            "m.py": "from r import r\napp.include_router(r, prefix='/old')\n",
+            "u.ts": "fetch('/old/pens');\nfetch('/new/pens');\n",
+        },
+        {"m.py": "from r import r\napp.include_router(r, prefix='/new')\n"},
+    ),
     "a re-export": (
         {"k.py": TWO, "p.py": "from k import A as C\n", "u.py": "from p import C\nC().run()\n"},
         {"p.py": "from k import B as C\n"},

@@ -86,6 +86,10 @@ def _property(walker: Walker, key: Node, node: Node, this: int, named: bool) -> 
     else:
         value = walker.passed(source) if walker.in_argument else walker.visit(source)
         is_alias = source.type in ("identifier", "shorthand_property_identifier") and not walker.in_argument
+        if is_alias and walker.definitions[walker.function].type_parameters:
+            # An alias leads straight to the variable, past the type arguments that the object was made with.
+            local = walker.declaration(walker.text(source), walker.scope)
+            is_alias = local is None or local.definition != NONE
         binding = walker.bind(name, Binder.IMPORT if is_alias else Binder.VARIABLE, value=value)
     binding.scope = holder.scope
     return [(name, value)]

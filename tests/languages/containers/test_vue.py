@@ -235,3 +235,24 @@ def test_nuxt_supplies_aliases_components_and_composables():
 def test_only_a_real_error_in_a_template_is_one(template, errors):
     text = f'<template>{template}</template>\n<i18n>{{{{ "a": "<b>" }}}}</i18n><style>a {{}}</style>'
     assert MemoryFiles({"A.vue": text}).facts("A.vue").errors == errors
+
+
+def test_a_generic_composable_keeps_its_type_argument_in_a_shorthand_property():
+    check_review("""
+        #- factory.ts
+        import { Ref } from "vue";
+        export type Bound = { id?: string };
+        export const useStore = function<T extends Bound>(store: Ref<T[]>) {
+          return { store };
+        }
+        #- tags.ts
+        import { ref, Ref } from "vue";
+        import { useStore } from "./factory";
+        interface Tag { name: string }
+        const store: Ref<Tag[]> = ref([]);
+        - export function useTags() { return { store }; }
+        + export function useTags() { return useStore<Tag>(store); }
+        #- app.ts
+        import { useTags } from "./tags";
+        useTags().store.value.find((item) => item.name);  // affected
+    """)
