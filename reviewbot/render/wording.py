@@ -1,12 +1,18 @@
 """Sentences that comments, annotations and SARIF share. They are plain text, with code between backticks."""
 
+import re
+
 from reviewbot.reviewing.model import Finding, Mention, Opinion, Upgrade
 from reviewbot.reviewing.selection import Impact
+
+_KEY_SPACE = re.compile(r"^(?:[\w$]+\.)*[a-z][a-z-]*:(?!:)")
+"""What stands before a key's own name in its ID."""
 
 
 def name_of(symbol: str) -> str:
     """Return a symbol's qualified name, or the file's name for code outside any definition."""
     path, _, name = symbol.partition("::")
+    name = _KEY_SPACE.sub("", name)
     return path.rpartition("/")[2] if name == "<module>" else name or path
 
 

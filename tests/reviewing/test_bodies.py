@@ -19,7 +19,7 @@ FRAMES = {
     "java": ("Lib.java", "class Lib {\nCODE\n}", "Use.java", "class Use extends Lib {\nCODE\n}", "Object NAME(int n) { CODE; }"),
     "rs": ("src/util.rs", "CODE\n", "src/lib.rs", "mod util; use util::*;\nCODE\n", "fn NAME(n: i32) -> i32 { CODE; }"),
 }  # fmt: skip
-MANIFESTS = {"go.mod": "module m\n", "Cargo.toml": '[package]\nname = "m"\n'}
+MANIFESTS = {"go.mod": "module m\n", "Cargo.toml": '[package]\nname = "m"\n[dependencies]\nlog = "0.4"\n'}
 
 
 def versions(code):
@@ -47,9 +47,9 @@ def shown(made):
 @pytest.mark.parametrize(
     ("language", "code"),
     [
-        ("py", "def it(a):\n «t¦tax» = a * 2\n «¦log.debug('%s', tax)»\n return «t + t¦tax + tax»"),
+        ("py", "import log\ndef it(a):\n «t¦tax» = a * 2\n «¦log.debug('%s', tax)»\n return «t + t¦tax + tax»"),
         ("ts", "export function it(a: number) { «let t¦const u: number» = a * 2; «¦console.log(u);» return «t + t¦u + u»; }"),
-        ("go", 'func it(a int) int { «t¦u» := a * 2; «¦log.Printf("%d", u);» return «t + t¦u + u» }'),
+        ("go", 'import "log"\nfunc it(a int) int { «t¦u» := a * 2; «¦log.Printf("%d", u);» return «t + t¦u + u» }'),
         ("java", 'int it(int a) { int «t¦u» = a * 2; «¦if (LOG.isDebugEnabled()) LOG.debug("u");» return «t + t¦u + u»; }'),
         ("rs", 'pub fn it(a: i32) -> i32 { let «t¦u» = a * 2; «¦log::debug!("{}", u);» «return t + t;¦u + u» }'),
         ("py", "def «calc¦fee»(a): return a * 3 + 1\ndef it(a): return a + «calc¦fee»(a)"),
@@ -168,7 +168,7 @@ def test_only_the_caller_that_relies_on_the_old_form_is_shown(language, code, re
         ("py", "def it(a):\n «¦if a: raise OSError()»\n return a", ["it(n)", "it(n)\ndef top():\n try: c1(1)\n except OSError: pass"]),
         ("ts", "export function it(a: number) { «¦if (a) throw new RangeError();» }", ["it(n)", "it(n); }\nfunction top() { try { c1(1); } catch {}"]),
         ("java", "void it(int a) { «¦if (a > 0) throw new ArithmeticException();» }", ["it(n); return 0", "it(n); return 0; }\nvoid top() { try { c1(1); } catch (Exception e) {}"]),
-        ("go", 'func it(a int) error { «¦if a > 0 { return ErrBig };» return nil }', ["it(n); return 0", "return it(n)"]),
+        ("go", 'var ErrBig error\nfunc it(a int) error { «¦if a > 0 { return ErrBig };» return nil }', ["it(n); return 0", "return it(n)"]),
         ("rs", 'pub fn it(on: bool) { «¦if on { panic!("no"); }» }', ["it(true); return 0", "it(false); return 0"]),
     ],
 )  # fmt: skip

@@ -37,11 +37,12 @@ MEANINGS: Final[dict[type, dict[str, str]]] = {
     f.Passed: {"definition": _DEFINITION},
     f.Expected: {"call": _EXPRESSION},
     f.Operation: {"operands": _EXPRESSION},
+    f.Demand: {"value": _EXPRESSION, "other": _EXPRESSION},
     f.Parameter: {"type": _EXPRESSION},
     f.Base: {"type": _EXPRESSION},
     f.Definition: {"parent": _DEFINITION, "scope": _SCOPE}
     | dict.fromkeys(
-        ("type", "value", "type_parameters", "returns", "decorators", "context", "metaclasses"), _EXPRESSION
+        ("type", "value", "type_parameters", "returns", "decorators", "context", "metaclasses", "throws"), _EXPRESSION
     )
     | dict.fromkeys(("line", "column", "start_line", "end_line", "start", "body_start", "end"), _LAYOUT)
     | dict.fromkeys(("signature", "raises", "failures"), _LAYOUT),

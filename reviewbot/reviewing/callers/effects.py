@@ -11,7 +11,7 @@ from reviewbot.reviewing.bodies.comparison import BodyComparison
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit, outermost_function
-from reviewbot.reviewing.spelling import quoted, verb
+from reviewbot.reviewing.spelling import quoted, spell, verb
 
 MOST_COMPARED = 40
 """Each comparison costs two parses. Symbols with a break come first, and then those that most files depend on."""
@@ -63,12 +63,14 @@ def _reach(comparison: Comparison, claims: list[Claim]) -> tuple[bool, bool, int
 def _compare(comparison: Comparison, edit: Edit, claims: list[Claim]) -> Iterator[BodyComparison]:
     if not edit.before or not (body := BodyComparison.of(comparison, edit.before, edit.definition)):
         return
+    old, new = (spell(version.source, version.data.type) for version in (edit.before, edit.definition))
+    declares_other_result = old != new and edit.definition.source.traits.checks.checks_types
     seeing = []
     for claim in claims:
         usage, rule = claim.usage, claim.relies_on
         if not usage or claim.fault or claim.is_incidental or is_in_test(claim.caller):
             continue
-        if rule and not rule.lies_in_body:
+        if rule and (declares_other_result or not rule.lies_in_body):
             continue
         if not body.is_seen_by(usage):
             claim.is_incidental, claim.relies_on = True, None

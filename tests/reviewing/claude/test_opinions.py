@@ -96,7 +96,8 @@ def review(repo, *flags):
 
 
 def without_opinions(report):
-    return [finding | {"opinion": None} for finding in report["findings"]]
+    """An opinion that a caller relies on the change can earn a comment, so `inline` is left out too."""
+    return [finding | {"opinion": None, "inline": None} for finding in report["findings"]]
 
 
 def test_nothing_is_sent_unless_the_operator_asks(claude, repo):
@@ -112,7 +113,7 @@ def test_answers_become_opinions_and_alter_nothing_else(claude, repo):
         (True, 7, None),
         (False, 10, "retry.py::Clock.wait"),
     ]
-    assert without_opinions(report) == review(repo, "--no-llm")["findings"]
+    assert without_opinions(report) == without_opinions(review(repo, "--no-llm"))
     usage = report["llm_usage"]
     assert (usage["input_tokens"], usage["cached_input_tokens"], usage["output_tokens"]) == (300, 200, 50)
 
