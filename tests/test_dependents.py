@@ -120,3 +120,12 @@ def test_a_dependent_must_be_another_repository(repo):
     result = run_reviewbot("local", "--repo", repo.path, "--base", "HEAD", "--dependent", repo.path)
     assert result.exit_code == 2
     assert "is part of the repository under review" in result.stderr
+
+
+def test_a_request_from_another_repository_loses_its_route(review):
+    api = "from fastapi import FastAPI\napp = FastAPI()\n"
+    api += '@app.get("/%s")\ndef read(): ...\n@app.get("/kept")\ndef kept(): ...'
+    client = {"web.ts": 'fetch("/kept");\nfetch("/cards");\nfetch("/other");'}
+    result = review({"api.py": api % "cards"}, {"api.py": api % "wallets"}, client, "--format", "json")
+    found = [finding for finding in json.loads(result.stdout)["findings"] if finding["inline"]]
+    assert [(each["repository"], each["line"], each["likely_breaks"]) for each in found] == [("jobs", 2, True)]

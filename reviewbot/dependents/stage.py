@@ -11,6 +11,7 @@ from reviewbot.dependents.packages import Package, Requirements, package_of, pac
 from reviewbot.errors import ReviewbotError
 from reviewbot.git.diff import FileChange
 from reviewbot.index import Index
+from reviewbot.languages.url_keys import ROUTES, TYPED_RESPONSES
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.mounts import Mount, MountedFiles, is_mounted, unmounted
 from reviewbot.resolve.resolution import CONFIDENT
@@ -29,8 +30,8 @@ class DependentsCheck:
         self._changed, self._settings = changed, settings
 
     def add(self, dependents: Iterable[Dependent | Gap]) -> None:
-        """Add each dependent's findings. They are not asked for unless a package has changed."""
-        if not self._packages:
+        """Add each dependent's findings. They are not asked for unless a package or a route may have changed."""
+        if not (self._packages or self._route_words):
             return
         review = self._review
         for dependent in dependents:
@@ -54,16 +55,22 @@ class DependentsCheck:
         everything = packages_of(self._base, self._base.files.sources) if families else []
         return [package for package in everything if package.family in families]
 
+    @cached_property
+    def _route_words(self) -> set[str]:
+        """Return what requests to the routes spell, if a changed file sets up routes or may type their responses."""
+        base = self._base
+        changed = base.resolver.sources(change.old_path for change in self._changed if change.old_path)
+        has_routes = any(entry.key.space.is_url for source in changed for entry in source.provided)
+        has_mounts = any(mount.space.is_url for source in changed for mount in source.mounts)
+        may_matter = has_routes or has_mounts or (changed and base.files.containing(TYPED_RESPONSES))
+        return base.resolver.keys.words_of(ROUTES) if may_matter else set()
+
     def _record(self, dependent: Dependent, findings: list[Finding]) -> None:
         if dependent.is_shown:
             self._review.findings += findings
             return
-        # Only names that the review already holds may pass.
-        known = {change.symbol for change in self._review.changes}
         broken = [found for found in findings if found.verdict == "breaks" and not found.suppressed]
-        self._review.private_breaks += [
-            PrivateBreak(found.changed, found.advisory) for found in broken if found.changed in known
-        ]
+        self._review.private_breaks += [PrivateBreak(found.changed, found.advisory) for found in broken]
 
     def _attempt(self, dependent: Dependent) -> tuple[list[Finding], list[Gap]]:
         """Let the rest of the review stand, whatever another repository holds."""
@@ -95,8 +102,13 @@ class DependentsCheck:
             if (language := own.files.language(path)) and language.family == package.family
             if dependent.is_chosen or requirements.version(path, package) is not None
         }
-        if not importers:
-            return [], ["none of its files names a package of this repository"] if dependent.is_chosen else []
+        # Any service may have such a path, so a request counts only in a repository that is known to use this one.
+        words = self._route_words if dependent.is_chosen or importers else ()
+        requesters = {path for word in words for path in own.files.containing(word)}
+        if not (importers or requesters):
+            return [], [
+                "none of its files names a package or a route of this repository"
+            ] if dependent.is_chosen else []
         mounts = (
             Mount("library", self._base.files, importers),
             Mount("library", self._head.files, importers, self._base.files),
@@ -105,7 +117,7 @@ class DependentsCheck:
         prefix, after = mounts[0].prefix, Graph(new, earlier=old)
         arriving = [FileChange(*(path and prefix + path for path in change)) for change in self._changed]
         paths, is_cut = self._users(own, importers)
-        analysis = review_consumer(Consumer(Graph(old), after, arriving, paths), index.settings)
+        analysis = review_consumer(Consumer(Graph(old), after, arriving, paths | requesters), index.settings)
         certain = [found for found in analysis.findings if found.confidence >= CONFIDENT and is_mounted(found.changed)]
         for word in {package.distribution.word for package in importers.values()}:
             certain = without_ready(certain, after, word)

@@ -179,6 +179,10 @@ class Keys:
                 if type(key := source.expressions[site.expression]) is Key and _fits(key, provided):
                     yield source, site
 
+    def words_of(self, space: KeySpace) -> set[str]:
+        """Return texts of which each use of a space's keys holds one."""
+        return {word for provider in self.providers(space) if (word := _search_word(provider.key))}
+
     def _near(self, key: Key) -> list[Provider]:
         space = key.space
         spelled = self.providers(space, [_search_word(key)]) if space.is_scoped or not space.words else []
