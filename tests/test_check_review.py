@@ -47,7 +47,7 @@ class Job(pay.Base):
         ("from pya import charge\ncharge(1)  # nothing", "does not resolve"),
         ("from pay import chrage\nchrage(1)  # nothing", "does not resolve"),
         ("import pay\npay.chrage(1)  # nothing", "does not resolve"),
-        ("import pay\n+ pay.chrage(1)  # nothing", "does not resolve"),
+        ("import pay\n+ pay.chrage(1)  # nothing", "does not have"),
         ("import pay\nclass Job(pay.Bsae):\n    def run(self): ...  # nothing", "does not resolve"),
         ("import pay\npay.refund()  # unresolved", "mark it `nothing`"),
         ("import pay\n- pay.refund()  # nothing", "the head lacks"),

@@ -32,7 +32,7 @@ def _changes(old, new, path="a.py"):
             ["body"],
             "was edited",
         ),
-        ("def f(): return 'a'", "def f(): return a", ["body"], "was edited"),
+        ("def f(a): return 'a'", "def f(a): return a", ["body"], "was edited"),
         (r"def f(): return 'a\nb'", r"def f(): return 'a\nc'", ["body"], "was edited"),
         ("start(1)", "start(1, 2)", ["body"], "changed its top-level code"),
     ],

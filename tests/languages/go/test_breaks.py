@@ -158,7 +158,7 @@ def test_a_renamed_package_clause_breaks_only_imports_with_no_alias():
         #- plain.go
         package main
         import "shop/pay"
-        func plain() { pay.Charge() } // breaks [missing-module]
+        func plain() { pay.Charge() } // breaks [missing-name]
         #- aliased.go
         package main
         import pay "shop/pay"
