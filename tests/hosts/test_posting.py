@@ -230,6 +230,12 @@ def test_hostile_text_is_posted_as_text_and_read_back_unchanged(pull, post):
     assert post(made=made) == []
 
 
+@pytest.mark.parametrize("reference", ["$1", "&1", "acme/shop$1", "!1", "~bug", "%v1"])
+def test_what_gitlab_takes_for_a_reference_is_posted_as_code(pull, post, reference):
+    post([change(summary=f"costs {reference} now")], [finding()])
+    assert f"costs `{reference}` now" in pull.review_comments[0]["body"]
+
+
 def test_a_newer_format_is_refused_only_in_our_own_comments(hub, pull, post):
     pull.say("<!-- reviewbot:v2 {summary} -->\nPasted.", "stranger")
     post(*BROKEN)

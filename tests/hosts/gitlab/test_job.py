@@ -5,7 +5,6 @@ import ipaddress
 import json
 import re
 import shlex
-import shutil
 import ssl
 from importlib.resources import files
 from pathlib import Path
@@ -20,28 +19,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from reviewbot.hosts.retry import Retrier
 from tests.support.fake_github import READ_ONLY
 from tests.support.fake_gitlab import FakeGitLab
-from tests.support.repos import GitRepo, run_reviewbot
+from tests.support.gitlab_jobs import run
+from tests.support.repos import run_reviewbot
 from tests.support.shop import BREAKING, JOB, SHOP, counts
 
 PROJECT = Path(__file__).parents[3]
 STRICT = {".reviewbot.toml": 'fail-on = "breaks"\n'}
-
-
-def run(pull, *arguments, commit=None, **changed):
-    """Run a job in a fresh, shallow clone. The result also has the Code Quality `report`."""
-    variables = pull.repository.github.variables(pull) | changed
-    checkout, commit = Path(variables["CI_PROJECT_DIR"]), commit or pull.head
-    shutil.rmtree(checkout, ignore_errors=True)
-    clone = GitRepo.create(checkout)
-    clone.git("fetch", "--quiet", "--depth=1", pull.repository.work.path.as_uri(), commit)
-    clone.git("switch", "--quiet", "--detach", commit)
-    result = run_reviewbot(*(arguments or ["gitlab"]), env=variables | {"CI_COMMIT_SHA": commit})
-    report = checkout / "gl-code-quality-report.json"
-    result.report = json.loads(report.read_bytes()) if report.exists() else None
-    assert not [
-        name for name in ("GITLAB_TOKEN", "CI_JOB_TOKEN") if variables[name] and variables[name] in result.output
-    ]
-    return result
 
 
 @pytest.fixture
