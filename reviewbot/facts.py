@@ -587,7 +587,7 @@ class Provided(_Record):
     group: int = NONE
     """What it is registered with, such as a router, whose mounts give it prefixes. With none, that is its file."""
     file: str = ""
-    """A pattern for its file's path, whose first group is the name. In any other file, nothing is provided."""
+    """A pattern for its file's path, whose first group is the route or the module. Other files provide nothing."""
 
 
 class Mount(_Record):

@@ -12,11 +12,13 @@ from reviewbot.facts import COMPUTED, NONE, PARAMETER, Key, Kind, Mount, Name, P
 from reviewbot.frameworks._texts import STRINGS, Texts
 from reviewbot.languages.builder import Builder
 from reviewbot.languages.framework import Framework
-from reviewbot.languages.url_keys import METHODS, ROUTES, normal_path
+from reviewbot.languages.url_keys import METHODS, REST, ROUTES, SEGMENTS, normal_path
 
 VERBS = frozenset(method.lower() for method in METHODS)
 _Builder = TypeVar("_Builder", bound=Builder)
-_CATCH_ALL = re.compile(r"\{\*\w*\}|\{\w+\.\.\.\}|\(\.\*\)|\*+\w*")
+_REST = re.compile(r"\{\*\w*\}|\{\w+\.\.\.\}|(?<=/)\*\*(?![^/])")
+_SEGMENTS = re.compile(r"<path:\w+>")
+_WILDCARD = re.compile(r"\(\.\*\)|(?<!\{)\*+\w*")
 _PARAMETER = re.compile(r"\{\w(?:[^{}]|\{[^{}]*\})*\}|<[^<>]+>|(?<![\w}]):[A-Za-z_]\w*(?:\([^)]*\))?[?+]?")
 _OWN_HOST = re.compile(r"^https?://(?:localhost|127\.0\.0\.1|testserver|test|\{\?\})(?::[^/]+)?(?=/)")
 _LISTED = re.compile(rb"""["'`](?:/api/|\$?\{\w+\}/)""")
@@ -176,4 +178,5 @@ def route_name(methods: Sequence[str], path: str) -> str:
 
 
 def _template(path: str) -> str:
-    return "/" + _CATCH_ALL.sub(COMPUTED, _PARAMETER.sub(PARAMETER, path)).replace("{$}", "")
+    path = _SEGMENTS.sub(SEGMENTS, _REST.sub(REST, path))
+    return "/" + _WILDCARD.sub(COMPUTED, _PARAMETER.sub(PARAMETER, path)).replace("{$}", "")

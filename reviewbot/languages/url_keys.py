@@ -3,10 +3,14 @@
 import re
 from typing import Final
 
-from reviewbot.facts import COMPUTED, PARAMETER, KeySpace
+from reviewbot.facts import PARAMETER, KeySpace
 
 TYPED_RESPONSES: Final = "fastapi"
 """Only a repository with this word has routes whose response has a known type."""
+REST: Final = "{*}"
+"""In a route, any number of segments, or none."""
+SEGMENTS: Final = f"{PARAMETER}/{REST}"
+"""In a route, one segment or more."""
 METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE")
 ROUTES: Final = KeySpace(
     "route",
@@ -25,8 +29,9 @@ def normal_path(path: str) -> str:
 
 
 def path_of_file(path: str, pattern: str) -> str | None:
-    """Return the route of a file whose path matches a pattern. `[id]` is a parameter, and `(group)` is left out."""
+    """Return the route of a file that fits a pattern. `[id]` is a parameter; `(group)` and `@slot` are left out."""
     if not (match := re.search(pattern, path)):
         return None
-    route = re.sub(r"\[+\.\.\.\w+\]+", COMPUTED, re.sub(r"\([^/]*\)", "", match[1]))
+    route = re.sub(r"(?<![^/])(?:\([^/]*\)|@[^/]*)(?=/)", "", match[1])
+    route = re.sub(r"\[\.\.\.[\w-]+\]", SEGMENTS, re.sub(r"\[\[\.\.\.[\w-]+\]\]", REST, route))
     return re.sub(r"\[[\w-]+\]", PARAMETER, route)

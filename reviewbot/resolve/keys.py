@@ -156,6 +156,8 @@ class Keys:
                 continue
             if key.space.folders:
                 names = _names_by_path(key.space, source.path)
+            elif entry.file and not key.space.is_url:
+                names = [module + key.name for module in _dotted_names(source.path, entry.file)]
             elif entry.file:
                 names = [] if (name := path_of_file(source.path, entry.file)) is None else [name]
             else:
@@ -243,6 +245,12 @@ class Keys:
 def _names_by_path(space: KeySpace, path: str) -> list[str]:
     steps = path.removesuffix(space.suffix).split("/")
     return ["/".join(steps[at + 1 :]) for at, step in enumerate(steps[:-1]) if step in space.folders]
+
+
+def _dotted_names(path: str, pattern: str) -> list[str]:
+    """Return each name that a file may be imported by, since any folder above it may be the root."""
+    steps = match[1].split("/") if (match := re.search(pattern, path)) else []
+    return [".".join(steps[at:]) for at in range(len(steps))]
 
 
 def _is_in(provider: Provider, folder: str) -> bool:

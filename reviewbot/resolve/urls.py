@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from reviewbot.facts import COMPUTED, PARAMETER, Key
+from reviewbot.languages.url_keys import REST
 
 _BASE = r"(?:/(?:api|rest|v\d+))*"
 """What a client's base may add. Any prefix would let `/admin/users` stand in for a lost `/users`."""
@@ -13,6 +14,13 @@ _ANY_PREFIX = re.compile(f"^{_BASE}(?:/{re.escape(COMPUTED)})+")
 
 def distance(used: Key, provided: Key) -> tuple[int, ...] | None:
     """Return how far a request is from a route that serves it, or None. Of several, the nearest answers."""
+    found = _distance(used, provided)
+    if not found or REST not in provided.name:
+        return found
+    return (3, -provided.name.count("/"), *found) if _is_spelled(provided) else None
+
+
+def _distance(used: Key, provided: Key) -> tuple[int, ...] | None:
     route, is_prefix_unknown = _ANY_PREFIX.subn("", provided.name)
     if not _allows(used, provided) or COMPUTED in route or not _WORD.search(route):
         return None
@@ -32,9 +40,13 @@ def distance(used: Key, provided: Key) -> tuple[int, ...] | None:
 
 def may_serve(used: Key, provided: Key) -> bool:
     """Return whether a route would serve a request, given a mount or a part of its path that cannot be read."""
-    spelled = _WORD.search(re.sub(f"^{_BASE}(?=/)", "", provided.name))  # A catch-all mostly answers "not found".
     fits = _pattern(provided.name, ".*").fullmatch(used.name.removeprefix(COMPUTED))
-    return bool(spelled and fits) and _allows(used, provided)
+    return bool(fits) and _is_spelled(provided) and _allows(used, provided)
+
+
+def _is_spelled(route: Key) -> bool:
+    """Return whether a route has a word beyond its base. A catch-all with none mostly answers "not found"."""
+    return bool(_WORD.search(re.sub(f"^{_BASE}(?=/)", "", route.name)))
 
 
 def _allows(used: Key, provided: Key) -> bool:
@@ -43,6 +55,7 @@ def _allows(used: Key, provided: Key) -> bool:
 
 @lru_cache(maxsize=4096)
 def _pattern(route: str, before: str = "") -> re.Pattern[str]:
-    return re.compile(
-        before + re.escape(route).replace(re.escape(PARAMETER), "[^/]+").replace(re.escape(COMPUTED), ".*")
-    )
+    pattern = re.escape(route)
+    for hole, fits in ((f"/{REST}", "(?:/.*)?"), (REST, ".*"), (COMPUTED, ".*"), (PARAMETER, "[^/]+")):
+        pattern = pattern.replace(re.escape(hole), fits)
+    return re.compile(before + pattern)

@@ -53,3 +53,34 @@ def test_schedules_and_send_task_name_tasks():
         app.send_task("zoo.tasks.order")  # likely [lost-key]
         app.send_task("zoo.tasks.feed")
     """)
+
+
+def test_a_task_is_named_after_its_module():
+    check_review("""
+        #- src/zoo/tasks/__init__.py
+        from celery import shared_task
+        - @shared_task
+        - def order(): ...
+        #- src/zoo/barn.py
+        from celery import shared_task
+        + @shared_task
+        + def order(): ...
+        #- src/zoo/celery.py
+        app.send_task("zoo.tasks.order")  # likely [lost-key]
+        app.send_task("farm.tasks.order")  # unresolved
+    """)
+
+
+def test_a_renamed_file_renames_its_tasks():
+    check_review("""
+        #- zoo/tasks.py
+        - from celery import shared_task
+        - @shared_task
+        - def order(): ...
+        #- zoo/jobs.py
+        + from celery import shared_task
+        + @shared_task
+        + def order(): ...
+        #- zoo/celery.py
+        app.send_task("zoo.tasks.order")  # likely [lost-key]
+    """)

@@ -326,3 +326,108 @@ def test_a_router_that_is_no_longer_mounted_shows_its_callers():
         #- store.js
         client.post("/pins.list");      // affected [lost-key]
     """)
+
+
+def test_django_joins_and_matches_paths_as_its_resolver_does():
+    check_calls(r"""
+        #- urls.py
+        from django.urls import include, path, re_path
+        urlpatterns = [
+            path("wiki/<path:page>/edit/", view, name="edit"),
+            path("v", include([path("1/ping/", view, name="ping")])),
+            path(route="hours/", view=view, name="hours"),
+            re_path(r"^media/(?P<file>.*)$", view, name="media"),
+            re_path(r"^open/", view, name="open"),
+            re_path(r"^pens/(?P<pen>[^/]+)/\Z", view, name="pen"),
+        ]
+        #- web.js
+        fetch("/wiki/a/b/edit/")    // -> urls.py::route-name:edit
+        fetch("/wiki/edit/")        // -> nothing
+        fetch("/v1/ping/")          // -> urls.py::route-name:ping
+        fetch("/v/1/ping/")         // -> nothing
+        fetch("/hours/")            // -> urls.py::route-name:hours
+        fetch("/media/a/b")         // -> urls.py::route-name:media
+        fetch("/open/a/b")          // -> urls.py::route-name:open
+        fetch("/pens/a/")           // -> urls.py::route-name:pen
+        fetch("/pens/a/b/")         // -> nothing
+    """)
+
+
+def test_go_subtrees_wildcards_and_hosts():
+    check_calls("""
+        #- main.go
+        package main
+        import "net/http"
+        func main() {
+            http.HandleFunc("/", other)
+            http.HandleFunc("/files/{path...}", file)
+            http.HandleFunc("/tree/", tree)
+            http.HandleFunc("/tree/leaf", leaf)
+            http.HandleFunc("/exact/{$}", exact)
+            http.HandleFunc("GET zoo.example/hours", hours)
+        }
+        #- web.ts
+        fetch("/files/a/b")     // -> main.go::route:/files/{path...}
+        fetch("/tree/a/b")      // -> main.go::route:/tree
+        fetch("/tree/leaf")     // -> main.go::route:/tree/leaf
+        fetch("/treetop")       // -> nothing
+        fetch("/exact/a")       // -> nothing
+        fetch("/hours")         // -> main.go::route:GET /hours
+    """)
+
+
+def test_a_catch_all_that_takes_a_lost_route_may_pass_it_on():
+    check_review("""
+        #- main.go
+        package main
+        import "net/http"
+        func main() {
+            http.HandleFunc("/tree/", tree)
+        -     http.HandleFunc("/tree/leaf/{id}", leaf)
+        -     http.HandleFunc("/files/{path...}", file)
+        }
+        #- web.ts
+        fetch("/tree/leaf/1")   // affected [lost-key]: now gets
+        fetch("/files/a/b")     // likely [lost-key]
+    """)
+
+
+def test_next_catch_alls_slots_and_private_folders():
+    check_calls("""
+        #- app/api/all/[...steps]/route.ts
+        export async function GET() {}
+        #- app/@side/api/any/[[...steps]]/route.ts
+        export async function GET() {}
+        #- app/api/_own/route.ts
+        export async function GET() {}
+        #- apps/app/src/app/api/hours/route.ts
+        export async function GET() {}
+        #- pages/api/re-index.js
+        export default function handler(req, res) {}
+        #- web.ts
+        fetch("/api/all/a/b")   // -> app/api/all/[...steps]/route.ts::GET
+        fetch("/api/all")       // -> nothing
+        fetch("/api/any")       // -> app/@side/api/any/[[...steps]]/route.ts::GET
+        fetch("/api/any/a/b")   // -> app/@side/api/any/[[...steps]]/route.ts::GET
+        fetch("/api/_own")      // -> nothing
+        fetch("/api/hours")     // -> apps/app/src/app/api/hours/route.ts::GET
+        fetch("/api/re-index")  // -> pages/api/re-index.js::handler
+    """)
+
+
+def test_spring_wildcards():
+    check_calls("""
+        #- Pens.java
+        import org.springframework.web.bind.annotation.*;
+        @RequestMapping("/pens/*")
+        class Pens {
+            @GetMapping("/files/{*rest}") void files() {}
+            @GetMapping("/maps/**") void maps() {}
+            @GetMapping("/*/feed") void feed() {}
+        }
+        #- web.ts
+        fetch("/pens/files")        // -> Pens.java::route:GET /pens/files/{*rest}
+        fetch("/pens/maps/a/b")     // -> Pens.java::route:GET /pens/maps/**
+        fetch("/pens/1/feed")       // -> Pens.java::route:GET /pens/*/feed
+        fetch("/pens/1/2/feed")     // -> nothing
+    """)

@@ -104,3 +104,21 @@ def test_setting_attributes_by_name_supplies_no_column():
         from pens import Pen
         select(Pen).filter_by(code=1)  # likely [missing-member]
     """)
+
+
+def test_flask_names_a_table_after_its_class():
+    check_review("""
+        #- pens.py
+        from zoo import db
+        class HTTPLog(db.Model):
+        -     __tablename__ = "http_log"
+            id = db.Column()
+        - class PenKeeper(db.Model):
+        + class Keeper(db.Model):
+            id = db.Column()
+        #- animals.py
+        from zoo import db
+        class Animal(db.Model):
+            log_id = db.Column(db.ForeignKey("http_log.id"))
+            keeper_id = db.Column(db.ForeignKey("pen_keeper.id"))  # likely [lost-key]
+    """)

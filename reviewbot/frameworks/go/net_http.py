@@ -4,12 +4,14 @@ import re
 
 from tree_sitter import Node
 
-from reviewbot.facts import COMPUTED, NONE, Site
+from reviewbot.facts import NONE, Site
 from reviewbot.frameworks import _routes as routes
 from reviewbot.languages.builder import Builder
 from reviewbot.languages.nodes import parts
+from reviewbot.languages.url_keys import REST
 
-_PATTERN = re.compile(r"(?:([A-Z]+)\s+)?(.*)", re.DOTALL)
+_PATTERN = re.compile(r"(?:([A-Z]+)\s+)?(?:[\w.-]+(?=/))?(.*)", re.DOTALL)
+"""A method, a host and a path."""
 _URL_AT = {"Get": 0, "Post": 0, "NewRequest": 1, "NewRequestWithContext": 2}
 
 
@@ -45,4 +47,4 @@ class NetHttp(routes.Routing[Builder]):
         methods, path = [match[1]] if match[1] else [], match[2]
         self.serve_call(methods, path, call, written, group)
         if path.endswith("/") and self.may_serve:  # It also answers for everything below it.
-            self.serve(methods, path + COMPUTED, builder.facts.provided[-1].definition, group)
+            self.serve(methods, path + REST, builder.facts.provided[-1].definition, group)

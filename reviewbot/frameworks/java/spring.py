@@ -4,12 +4,13 @@ import re
 
 from tree_sitter import Node
 
-from reviewbot.facts import Defined, Kind, Member, Space
+from reviewbot.facts import PARAMETER, Defined, Kind, Member, Space
 from reviewbot.frameworks import _routes as routes
 from reviewbot.languages.java.walker import Walker, child_of_type
 from reviewbot.languages.nodes import parts
 
 _MAPPING = re.compile(r"(Get|Post|Put|Patch|Delete|Request)Mapping")
+_WITHIN_SEGMENT = re.compile(r"(?<![*{])\*(?!\*)")
 
 
 class Spring(routes.Routing[Walker]):
@@ -25,10 +26,10 @@ class Spring(routes.Routing[Walker]):
         annotation, methods, paths = mapping
         _, shared, prefixes = self._mapping(holder) or (None, [], [""])
         methods = list(dict.fromkeys(shared + methods))
-        for path in (f"{prefix}/{own}" for prefix in prefixes for own in paths):
+        for path in (f"{prefix.removesuffix('/*') if own else prefix}/{own}" for prefix in prefixes for own in paths):
             route = self.define_route(methods, path, annotation, annotation)
             self.call_handler(route, walker.add(Member(walker.add(Defined(method.parent)), method.name, Space.METHOD)))
-            self.serve(methods, path, route)
+            self.serve(methods, _WITHIN_SEGMENT.sub(PARAMETER, path), route)
 
     def _mapping(self, declaration: Node) -> tuple[Node, list[str], list[str]] | None:
         """Return a declaration's mapping annotation, with its methods and its paths."""

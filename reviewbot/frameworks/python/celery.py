@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, PARAMETER, Argument, Call, Flag, Key, KeySpace, Member, Passing, Role, Site, Spread
+from reviewbot.facts import NONE, Argument, Call, Flag, Key, KeySpace, Member, Passing, Provided, Role, Site, Spread
 from reviewbot.languages.builder import argument_at
 from reviewbot.languages.framework import Effect, Framework
 from reviewbot.languages.nodes import parts
@@ -10,6 +10,7 @@ from reviewbot.languages.python.decorators import decorator_nodes, decorator_ori
 from reviewbot.languages.python.state import State, is_constant, split_arguments
 
 _TASKS = KeySpace("task", doubt="another service may run a task of that name")
+_MODULE = r"(.*?)(?:/__init__)?\.py$"
 _PASSING_ON = frozenset({"delay", "delay_on_commit", "s", "si"})
 _PASSING_LISTS = frozenset({"apply_async", "apply_async_on_commit", "apply", "signature"})
 _PARTIAL = frozenset({"s", "signature"})
@@ -55,8 +56,9 @@ class Celery(Framework[State]):
                 and task.parameters[0].passing < Passing.KEYWORD
             ):
                 task.parameters[0].passing = Passing.RECEIVER
-            name = state.string(options["name"]) if "name" in options else f"{PARAMETER}.{task.name}"
-            if name:
+            if "name" not in options:
+                state.facts.provided.append(Provided(_key(f".{task.name}"), index, NONE, _MODULE))
+            elif name := state.string(options["name"]):
                 state.provides(_key(name), index)
 
     # ---- Uses

@@ -9,9 +9,12 @@ from reviewbot.frameworks import _routes as routes
 from reviewbot.frameworks.python import _syntax as syntax
 from reviewbot.languages.nodes import parts
 from reviewbot.languages.python.state import State
+from reviewbot.languages.url_keys import REST, SEGMENTS
 
 _ROUTES = frozenset({"path", "re_path", "url"})
 _GROUP = re.compile(r"\((?!\?:)(?:[^()]|\([^()]*\))*\)")
+
+_ANY_TEXT = re.compile(r"\((?:\?P<\w+>)?\.([*+])\??\)")
 
 
 class DjangoUrls(routes.Routing[State]):
@@ -21,7 +24,7 @@ class DjangoUrls(routes.Routing[State]):
         state = self.builder
         if name not in _ROUTES and name != "register":
             return
-        positional, origin = syntax.arguments(state, node)[0], syntax.callee_origin(state, node)
+        positional, origin = self._arguments(node), syntax.callee_origin(state, node)
         if len(positional) < 2:
             return
         if name == "register" and "router" in origin.lower():
@@ -31,17 +34,24 @@ class DjangoUrls(routes.Routing[State]):
             self.serve([], f"{path}/{PARAMETER}", symbols[-1], syntax.receiver(state, site))
         elif name in _ROUTES and origin.startswith("django."):
             (prefix, group), view = self._place(node), positional[1]
-            path = f"{prefix}/{self._path(node)}"
+            path = _joined(prefix, self._path(node))
             if syntax.callee_name(state, view) == "include":
                 for included in syntax.arguments(state, view)[0][:1]:
                     self._include(path, included, group)
             elif not state.text(view).endswith("urls"):
-                self.serve([], path, (self._symbols(node) or [self._define(path, positional[0], node)])[0], group)
+                route = (self._symbols(node) or [self._define(path, positional[0], node)])[0]
+                self.serve([], path, route, group)
+                if name != "path" and self.texts.of(positional[0]).endswith("/"):  # With no `$`, anything may follow.
+                    self.serve([], path + REST, route, group)
 
     def finish(self) -> None:
         for name, value in syntax.assignments(self.builder, self.builder.root):
             if name == "urlpatterns":
                 self._include("", value, NONE)
+
+    def _arguments(self, call: Node) -> list[Node]:
+        positional, keywords = syntax.arguments(self.builder, call)
+        return [*positional, *(keywords[name] for name in ("route", "view") if name in keywords)]
 
     def _symbols(self, call: Node) -> list[int]:
         latest = list(enumerate(self.builder.definitions))[-2:]
@@ -53,7 +63,7 @@ class DjangoUrls(routes.Routing[State]):
         return index
 
     def _path(self, call: Node) -> str:
-        text = self.texts.of(next(iter(syntax.arguments(self.builder, call)[0]), None))
+        text = self.texts.of(next(iter(self._arguments(call)), None))
         return text if syntax.callee_name(self.builder, call) == "path" else _from_regex(text)
 
     def _place(self, node: Node) -> tuple[str, int]:
@@ -62,7 +72,7 @@ class DjangoUrls(routes.Routing[State]):
         while node.parent is not None and not node.type.endswith("assignment"):
             node = node.parent
             if syntax.callee_name(state, node) in _ROUTES:
-                prefix = f"{self._path(node)}/{prefix}"
+                prefix = _joined(self._path(node), prefix)
         target = node.child_by_field_name("left")
         if target is None or state.text(target) == "urlpatterns":
             return prefix, NONE
@@ -80,7 +90,14 @@ class DjangoUrls(routes.Routing[State]):
             self.mount(prefix, syntax.expression(state, node.children[0] if is_router else node), parent)
 
 
+def _joined(prefix: str, path: str) -> str:
+    """Django puts no slash between the two. A prefix that cannot be read is taken to end with one."""
+    return f"{prefix}/{path}" if prefix.endswith(COMPUTED) else prefix + path
+
+
 def _from_regex(pattern: str) -> str:
-    path = _GROUP.sub(PARAMETER, pattern).removeprefix("^").removesuffix("$").removesuffix("/?")
+    path = _ANY_TEXT.sub(lambda group: REST if group[1] == "*" else SEGMENTS, pattern)
+    path = _GROUP.sub(PARAMETER, path).removeprefix("^").removesuffix("$").removesuffix(r"\Z")
+    path = re.sub(r"/\?$", "/", path)
     path = re.sub(r"\\([./-])", r"\1", path)
-    return re.sub(r"(?:[\\(\[*+|]|(?<!\{)\?).*", COMPUTED, path)
+    return re.sub(r"(?:[\\(\[+|]|(?<!\{)[?*]).*", COMPUTED, path)

@@ -28,7 +28,9 @@ from reviewbot.languages.framework import Framework
 from reviewbot.languages.python.state import State, split_arguments
 
 _MODELS = KeySpace("model", doubt="a class with no columns of its own may have that name")
-_TABLES = KeySpace("table", doubt="a table's name may be computed")
+_TABLES = KeySpace(
+    "table", ("__tablename__", "sqlalchemy Table", "db Table", "db Model"), doubt="a table's name may be computed"
+)
 _STUB = f"""
 @__closed
 class DeclarativeBase:
@@ -47,7 +49,9 @@ _MAPPED = re.compile(rb"\b(?:Column|mapped_column|relationship)\(|\bMapped\[|\b_
 _KEEPING_ENTITY = frozenset(
     {"filter", "filter_by", "where", "order_by", "options", "limit", "offset", "distinct", "with_for_update", "unique"}
 )
+_NAMING = frozenset({"__tablename__", "__table__", "__abstract__"})
 _ONE_ROW = frozenset({"one", "one_or_none", "first", "get", "get_or_404", "first_or_404"})
+_NEW_WORD = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 _ATTRIBUTE_PATH = re.compile(rb"(?<![\w.'])([A-Z]\w*)\.(\w+)")
 
 
@@ -119,6 +123,9 @@ class SQLAlchemy(Framework[State]):
         if self._is_migration or not model.bases or not _MAPPED.search(state.source, *node.byte_range):
             return
         state.provides(Key(_MODELS, model.name), index)
+        is_named = any(binding.name in _NAMING for binding in state.frame.bindings.values())
+        if not is_named and "db.Model" in model.signature:  # Flask-SQLAlchemy names the table after the class.
+            state.provides(Key(_TABLES, _NEW_WORD.sub("_", model.name).lower().lstrip("_")), index)
         for binding in state.frame.bindings.values():
             field = state.definitions[max(binding.definition, 0)]
             value = state.source[field.body_start : field.end].decode(errors="replace")

@@ -5,8 +5,9 @@ from reviewbot.frameworks import _routes as routes
 from reviewbot.languages.typescript.walker import DEFAULT, Walker
 from reviewbot.languages.url_keys import METHODS
 
-_HANDLERS = r"(?:^|/)app/((?:[^/]+/)*)route\.[jt]sx?$"
-_API_ROUTES = r"(?:^|/)pages/(api/.*?)(?:/?\bindex)?\.[jt]sx?$"
+_HANDLERS = r"^(?:(?:.*/)?src/|(?:.*?/)??)app/((?:[^/_][^/]*/)*)route\.[jt]sx?$"
+"""`src/app` goes before a package that is named `app`. A folder that starts with `_` is private."""
+_API_ROUTES = r"(?:^|/)pages/(api/.*?)(?:(?<=/)index)?\.[jt]sx?$"
 
 
 class NextRoutes(routes.Routing[Walker]):

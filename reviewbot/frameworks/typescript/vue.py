@@ -28,6 +28,7 @@ _CONFIG = re.compile(r"(?:^|/)(nuxt|vite)\.config\.[cm]?[jt]s$")
 _SOURCE_FOLDER = re.compile(r"""\bsrcDir\s*:\s*["']([^"']*)""")
 _COMPOSABLE = re.compile(r"(?:composables|utils|stores)/(?:[^/]+/index|[^/]+)\.[cm]?[jt]s")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+")
+_ALIASES = frozenset({"~", "@", "~~", "@@", "#shared", "#server"})
 _OWN = "<automatic imports>"
 
 
@@ -74,14 +75,11 @@ class _Project:
 
 
 def _component_name(folders: list[str], stem: str) -> str:
-    """Join a file's folders to its name, less those that the name begins by repeating."""
-    words = [[word[0].upper() + word[1:] for word in _WORD.findall(part)] for part in (*folders, stem)]
-    own = [] if stem.lower() == "index" else words[-1]
-    for start in range(len(folders)):
-        repeated = [word for part in words[start:-1] for word in part]
-        if "/".join([*own, ""]).lower().startswith("/".join([*repeated, ""]).lower()):
-            return "".join(word for part in (*words[:start], own) for word in part)
-    return "".join(word for part in (*words[:-1], own) for word in part)
+    """Join a file's folders to its name, less the words that the name begins by repeating."""
+    before, own = _WORD.findall("/".join(folders)), [] if stem.lower() == "index" else _WORD.findall(stem)
+    spelled = "/".join([*own, ""]).lower()
+    repeats = (at for at in range(len(before)) if spelled.startswith("/".join([*before[at:], ""]).lower()))
+    return "".join(word[0].upper() + word[1:] for word in before[: next(repeats, None)] + own)
 
 
 def _projects(files: Files | None) -> list[_Project]:
@@ -117,9 +115,9 @@ class _Automatic(Conventions):
             before = project and _around(self._earlier_projects, importer)
             return Unresolved.MISSING if before and before.components.keys() & names else Unresolved.EXTERNAL
         alias, _, rest = specifier.partition("/")
-        if not project or not project.is_nuxt or alias not in ("~", "@", "~~", "@@", "#shared") or "?" in rest:
+        if not project or not project.is_nuxt or alias not in _ALIASES or "?" in rest:
             return None
-        folder = project.folder if len(alias) == 1 else join(project.root, "shared" if alias == "#shared" else "")
+        folder = project.folder if len(alias) == 1 else join(project.root, alias.strip("~@#"))
         found = self.specifiers.at(importer, join(folder, rest))
         return found if isinstance(found, str) else self._unless_found(importer, specifier, found)
 

@@ -1,6 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import COMPUTED, PARAMETER, Key, Role
+from reviewbot.languages.url_keys import REST
 from reviewbot.resolve.semantics import Doubt, Odds, Semantics, Usage, doubt
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
@@ -43,11 +44,11 @@ class LostKey(BreakRule, frozen=True):
             return None
         if was[0].name != taken[0].name and was[0].name.endswith(taken[0].name) and COMPUTED not in was[0].name:
             return cls(key, doubt=Doubt("it has lost only its prefix, and so may the client", odds=Odds.POSSIBLE))
-        if taken[0].name.count(PARAMETER) <= was[0].name.count(PARAMETER):
+        if _looseness(taken[0]) <= _looseness(was[0]):
             return None
         if not change.old.keys_matched(change.then.source, taken[0]):
             return None  # It may have been written to take the other's place.
-        odds = Odds.POSSIBLE if key.doubt else Odds.LIKELY
+        odds = Odds.POSSIBLE if key.doubt or REST in taken[0].name else Odds.LIKELY  # A catch-all may pass it on.
         return cls(key, doubt=Doubt("`{}` now gets the request", (taken[0].name,), odds))
 
     def blame(self, comparison: Comparison, edit: Edit) -> Edit:
@@ -71,6 +72,10 @@ class LostKey(BreakRule, frozen=True):
     @property
     def stage(self) -> Stage:
         return Stage.NAME
+
+
+def _looseness(route: Key) -> tuple[int, ...]:
+    return (1, -route.name.count("/")) if REST in route.name else (0, route.name.count(PARAMETER))
 
 
 def _doubt_about_route(code: Semantics, usage: Usage, key: Key) -> Doubt:

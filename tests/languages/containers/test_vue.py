@@ -256,3 +256,27 @@ def test_a_generic_composable_keeps_its_type_argument_in_a_shorthand_property():
         import { useTags } from "./tags";
         useTags().store.value.find((item) => item.name);  // affected
     """)
+
+
+def test_nuxt_drops_repeated_words_and_has_an_alias_for_the_server():
+    check_review("""
+        #- nuxt.config.ts
+        export default defineNuxtConfig({})
+        #- components/user-profile/ProfileCard.vue
+        <script setup lang="ts">
+        - defineProps<{ open?: boolean }>()
+        + defineProps<{ open: boolean }>()
+        </script>
+        #- pages/index.vue
+        <script setup lang="ts">
+        const title = "Till"
+        </script>
+        <template>
+          <UserProfileCard />  // breaks [missing-field]
+        </template>
+        #- server/lib/pay.ts
+        - export function pay() {}
+        + export function charge() {}
+        #- server/api/till.ts
+        import { pay } from "#server/lib/pay"  // breaks [missing-name]
+    """)
