@@ -36,7 +36,7 @@ _EVALUATING = _FORMATTING | _PASS_THROUGH | _MATCHES | {"join", "json", "ready",
 _STATICS = frozenset({"lazy_static", "thread_local"})
 _DEFINE_NOTHING = _NOT_CODE | {"assert_impl_all", "assert_not_impl_any", "const_assert", "doctest", "global_asm"}
 _ITEM_WORDS = frozenset({"const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union", "use", "!"})
-_CONSTANT_IN_TEXT = re.compile(rb"\{\{|\{([A-Z][A-Z0-9_]*)[:}]")
+_CONSTANT_IN_TEXT = re.compile(rb"\\u\{|\\\\|\{\{|\{([A-Z][A-Z0-9_]*)[:}]")
 _UNWRAPS = re.compile(r"\{\s*\(\s*(\$\w+):expr[^{]*=>[\s{(]*match \1\s*\{\s*(?:Some|Ok)\((\w+)\) => \2,")
 _IMPLEMENTED = re.compile(r"\bimpl\b[^{;$]*?\b([A-Z]\w*)\s*(?:<[^{]*>)?\s*(?:where\b[^{]*)?\{")
 
@@ -124,13 +124,18 @@ class Macros(Statements):
         if parsed.type == "block":
             with self._guarding(macro not in _EVALUATING):
                 return [self.expression(parsed)]
-        return [self._macro_argument(macro, argument) for argument, _ in with_attributes(parsed.named_children)]
+        arguments = [argument for argument, _ in with_attributes(parsed.named_children)]
+        if macro in _FORMATTING and not any(argument.type == "assignment_expression" for argument in arguments):
+            compared = 2 if macro.endswith(("_eq", "_ne")) else 0
+            for format_string in [argument for argument in arguments[compared:] if argument.type == "string_literal"][
+                :1
+            ]:
+                self._constants_in_text(format_string)
+        return [self._macro_argument(macro, argument) for argument in arguments]
 
     def _macro_argument(self, macro: str, node: Node) -> int:
         if node.type == "assignment_expression":
             return self.expression(node.child_by_field_name("right"))
-        if node.type == "string_literal" and macro in _FORMATTING:
-            self._constants_in_text(node)
         # To an unknown macro, a name outside any call may be one to define, to paste, or a word of its own syntax.
         has_call = self.source.find(b"(", node.start_byte + 1, node.end_byte) >= 0
         is_code = has_call or node.type in ("field_expression", "struct_expression", "closure_expression")

@@ -355,3 +355,19 @@ def test_an_impl_is_not_held_to_another_platforms_variant_of_a_method():
             fn close(&self) {}      // breaks [override-left-behind]
         }
     """)
+
+
+def test_only_a_format_string_reads_constants():
+    check_review(r"""
+        #- Cargo.toml
+        [package]
+        name = "shop"
+        edition = "2021"
+        #- src/lib.rs
+        pub fn show(text: &str) {
+        +     assert_eq!(text, "{BOM}");
+        +     println!("\u{FEFF}{}", "{BOM}");
+        +     println!("{WIDTH}", WIDTH = 1);
+        +     println!("{LIMIT}");   // breaks [missing-name]
+        }
+    """)
