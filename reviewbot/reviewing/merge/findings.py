@@ -64,8 +64,10 @@ def after_merge(
                 finding.after_merge, finding.commit, finding.score = True, side.commit, 1.0
                 finding.in_diff = side is head.snapshot
                 findings.append(finding)
-    readable = graphs.of(head.snapshot).files.sources
-    gaps += [Gap(path, _CONFLICT, cause="conflict") for path in merged.conflicts if path in readable]
+    files = graphs.of(head.snapshot).files
+    for path in merged.conflicts:
+        if path in files.sources and (language := files.language(path)):
+            gaps.append(Gap(path, _CONFLICT, routine=not language.traits.checks.proves_breaks, cause="conflict"))
     return AfterMerge(findings, gaps)
 
 

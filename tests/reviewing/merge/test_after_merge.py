@@ -114,3 +114,8 @@ def test_a_conflict_is_a_gap_and_proves_nothing(repo, diverge, on_main):
 def test_a_new_import_of_what_the_base_branch_deleted(repo, diverge):
     head, _ = diverge({"rates.py": RATES}, {"parcels.py": CALLER}, {"rates.py": None})
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 1, True, head), ("parcels.py", 5, True, head)]
+
+
+def test_a_conflict_in_a_document_is_routine(repo):
+    diverge(repo, {"NEWS.md": "# News\n"}, {"NEWS.md": "# Ours\n"}, {"NEWS.md": "# Theirs\n"})
+    assert [gap["routine"] for gap in review(repo, "--head", "topic")["gaps"] if gap["path"] == "NEWS.md"] == [True]
