@@ -116,6 +116,6 @@ def test_a_new_import_of_what_the_base_branch_deleted(repo, diverge):
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 1, True, head), ("parcels.py", 5, True, head)]
 
 
-def test_a_conflict_in_a_document_is_routine(repo):
-    diverge(repo, {"NEWS.md": "# News\n"}, {"NEWS.md": "# Ours\n"}, {"NEWS.md": "# Theirs\n"})
+def test_a_conflict_in_a_document_is_routine(repo, diverge):
+    diverge({"NEWS.md": "# News\n"}, {"NEWS.md": "# Ours\n"}, {"NEWS.md": "# Theirs\n"})
     assert [gap["routine"] for gap in review(repo, "--head", "topic")["gaps"] if gap["path"] == "NEWS.md"] == [True]
