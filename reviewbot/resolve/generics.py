@@ -101,8 +101,7 @@ class Generics:
             for option in sorted(pattern.options, key=lambda option: type(option) is Variable):
                 self.unify(option, actual, given, asker, depth)
         elif type(actual) is Options:
-            for option in actual.options:
-                self.unify(pattern, option, given, asker, depth)
+            self._unify_options(pattern, actual, given, asker, depth)
         elif type(pattern) is Type and type(actual) is Type:
             self.unify(pattern.of, actual.of, given, asker, depth + 1)
         elif type(pattern) is Sequence and type(actual) is Sequence:
@@ -112,6 +111,18 @@ class Generics:
             self._unify_callables(pattern, actual, given, asker, depth)
         elif type(pattern) is Instance:
             self._unify_instances(pattern, actual, given, asker, depth)
+
+    def _unify_options(
+        self, pattern: Value, actual: Options, given: dict[Def, Value], asker: Source, depth: int
+    ) -> None:
+        """Unify with each option. Where types prove breaks, no one option may stand for the rest."""
+        each: list[dict[Def, Value]] = [{} for _ in actual.options]
+        for option, own in zip(actual.options, each, strict=True):
+            self.unify(pattern, option, own, asker, depth)
+        for own in each:
+            for parameter, value in own.items():
+                every = either(other.get(parameter, UNKNOWN) for other in each)
+                given.setdefault(parameter, every if asker.traits.checks.checks_types else value)
 
     def _unify_instances(
         self, pattern: Instance, actual: Value, given: dict[Def, Value], asker: Source, depth: int

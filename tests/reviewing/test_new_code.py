@@ -245,3 +245,23 @@ def test_a_near_name_is_suggested_if_it_makes_the_line_valid(written, suggested)
     fixes = offer_fixes(analysis, lambda texts: Graph(MemoryFiles(head | {"job.py": texts["job.py"].decode()})))
     assert [edit.text for fix in fixes for edit in fix.edits] == suggested
     assert not any(fix.safe for fix in fixes)
+
+
+def test_no_one_of_several_possible_types_fixes_a_type_argument():
+    check_review("""
+        #- atom.ts
+        export interface Atom<V> { read: () => V }
+        export interface Writable<V> extends Atom<V> { write: (value: V) => void }
+        export function split(all: Atom<string>): Atom<Atom<number>>
+        export function split(all: Atom<number>): Atom<Writable<number>>
+        export function split(all: any): any { return all }
+        export function get<V>(atom: Atom<V>): V { return atom.read() }
+        export function set<V>(atom: Writable<V>, value: V) {}
+        #- use.ts
+        import { made } from 'outside'
+        import { Atom, get, set, split } from './atom'
+        export function run(fixed: Atom<Atom<number>>) {
+        +   set(get(split(made)), 2)  // nothing
+        +   set(get(fixed), 2)        // breaks [missing-field]
+        }
+    """)
