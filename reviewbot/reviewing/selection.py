@@ -21,6 +21,8 @@ _MOST_GUESSES = 5
 """Where more sites than this may mean a symbol, its name is common and none of them is shown."""
 _LEAST_FILES = {1: 3, 2: 1}
 """By a change's consequence, how many files that the pull request leaves alone make its symbol shared."""
+_MOST_FILES = 40
+"""Whoever edits a symbol that more files use knows that it is shared, and five of them are no sample."""
 _GENERAL_RULES = frozenset({"value-changed", "result-type-changed"})
 """These hold for nearly every user of the symbol, so they single nobody out."""
 _Key = TypeVar("_Key")
@@ -76,7 +78,7 @@ class Impact:
             return self.relying
         direct = list(filter(_is_direct, self.affected))
         untouched = {finding.path for finding in direct if not finding.in_changed_file}
-        return direct if len(untouched) >= _LEAST_FILES[self.change.consequence] else []
+        return direct if _LEAST_FILES[self.change.consequence] <= len(untouched) <= _MOST_FILES else []
 
     @property
     def deserves_comment(self) -> bool:

@@ -59,6 +59,19 @@ def shown(repo, base, head):
             | {"b.go": "package p\n\nfunc F(c C) int { return c.Server.Port }\n"},
             {"a.go": "package p\n\ntype S struct {\n\tPort int `env`\n}\n\ntype C struct {\n\tServer S\n}\n"},
         ),
+        (
+            {"a.py": "def size(n):\n    return n / 10\n"}
+            | {f"use{number}.py": "from a import size\nprint(size(1) + 1)\n" for number in range(41)},
+            {"a.py": "def size(n):\n    return n / 20\n"},
+        ),
+        (
+            {"c/a.go": "package c\n\ntype C struct {\n\tServer struct {\n\t\tProxies []string `yaml`\n\t}\n}\n"}
+            | {"c/b.go": "package c\n\nfunc F(c C) []string { return c.Server.Proxies }\n"},
+            {
+                "c/a.go": "package c\n\ntype S struct {\n\tProxies []string\n}\n\ntype C struct {\n\tServer S\n}\n",
+                "c/old.go": "package c\n\ntype old struct {\n\tServer struct {\n\t\tProxies []string `yaml`\n\t}\n}\n",
+            },
+        ),
     ],
     ids=[
         "another entry",
@@ -69,6 +82,8 @@ def shown(repo, base, head):
         "any",
         "bare folder",
         "named struct",
+        "hub",
+        "old struct kept",
     ],
 )
 def test_nothing_is_shown(repo, base, head):

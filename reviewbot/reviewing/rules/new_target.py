@@ -31,9 +31,10 @@ class NewTarget(BehaviourRule, frozen=True):
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
             pairing = change.comparison.pairing
-            # Where the old target is gone and the new one is new or is the class itself, nothing captured the call.
+            # Where the old target left its place and the new one is new or is the class, nothing captured the call.
             is_new = not pairing.in_base(new.targets[0]) or new.targets[0].kind in TYPES
-            is_replaced = is_new and not pairing.in_head(old.targets[0])
+            later = pairing.in_head(old.targets[0])
+            is_replaced = is_new and (not later or later.id != old.targets[0].id)
             return None if is_own_import or is_replaced else cls(old.targets[0], new.targets[0])
         gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
         return cls(gone, None) if gone and not is_local(gone) and reaches_other_code(change) else None
