@@ -55,8 +55,10 @@ def _links(answer: answers.Links) -> Iterator[str]:
     yield from _sites(answer.edges, answer.subject)
     yield from _more(answer.total - len(answer.edges))
     if answer.indirect:
-        are_calls = answer.indirect[0].type == "CALLS"
-        heading = "Through a constructor or an overridden method" if are_calls else "Implemented without naming it"
+        heading = {
+            "CALLS": "Through a constructor or an overridden method",
+            "REFERENCES": "Through an HTTP route",
+        }.get(answer.indirect[0].type, "Implemented without naming it")
         yield f"{heading}: {answer.indirect_total:,}"
         yield from _sites(answer.indirect, answer.subject)
         yield from _more(answer.indirect_total - len(answer.indirect))

@@ -12,7 +12,7 @@ from reviewbot.queries.documents import guessed_mentions
 from reviewbot.queries.live import GraphReader
 from reviewbot.queries.naming import is_test, node_named, symbol_named
 from reviewbot.queries.workspace import View
-from reviewbot.resolve.graph.model import Edge, EdgeType, Node
+from reviewbot.resolve.graph.model import ROUTE, Edge, EdgeType, Node
 from reviewbot.resolve.resolution import CONFIDENT
 from reviewbot.resolve.source import TYPES
 
@@ -49,8 +49,9 @@ def callers(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
         return ((edge, edge.source) for edge in chain(view.links.into(node, ["CALLS"], min_confidence), others))
 
     steps, complete = _all_steps(subject, neighbours, depth)
-    through_others = [step for step in steps if step.edge in indirect and step.edge.target != subject]
-    direct = [step for step in steps if step.edge not in indirect or step.edge.target == subject]
+    indirect -= {edge for edge in indirect if edge.type == "CALLS" and edge.target == subject}
+    through_others = [step for step in steps if step.edge in indirect]
+    direct = [step for step in steps if step.edge not in indirect]
     answer = _listed(view, subject, direct, limit)
     answer.indirect, answer.indirect_total = _links(view, through_others, limit), len(through_others)
     answer.truncated |= len(through_others) > limit or not complete
@@ -68,7 +69,8 @@ def callees(view: View, symbol: str, *, depth: int = 1, min_confidence: float = 
     subject = symbol_named(view, symbol).id
 
     def neighbours(node: str) -> Iterator[tuple[Edge, str]]:
-        return ((edge, edge.target) for edge in view.links.out_of(node, ["CALLS"], min_confidence))
+        edges = view.links.out_of(node, ["CALLS", "REFERENCES"], min_confidence)
+        return ((edge, edge.target) for edge in edges if edge.type == "CALLS" or edge.evidence == ROUTE)
 
     steps, complete = _all_steps(subject, neighbours, depth)
     answer = _listed(view, subject, steps, limit)
@@ -229,6 +231,7 @@ def _all_steps(subject: str, neighbours: Neighbours, depth: int) -> tuple[list[S
 
 def _indirect_calls(view: View, symbol: str, least: float) -> Iterator[Edge]:
     graph = view.links
+    yield from (edge for edge in graph.into(symbol, ["REFERENCES"], least) if edge.evidence == ROUTE)
     for override in graph.out_of(symbol, ["OVERRIDES"]):
         yield from graph.into(override.target, ["CALLS"], max(least, CONFIDENT))
     if getattr(graph.node(symbol), "kind", "") in _TYPE_KINDS:

@@ -1,5 +1,7 @@
 """HTTP routes, and the requests that reach them from any language."""
 
+import json
+
 from tests.support.calls import check_calls
 from tests.support.repos import run_reviewbot
 from tests.support.reviews import check_review
@@ -314,6 +316,12 @@ def test_queries_follow_a_request_to_its_handler(repo):
     })  # fmt: skip
     assert "web.ts" in run_reviewbot("callers", "GET /api/pens/{id}", "--repo", str(repo.path)).stdout
     assert "GET /pens/{pen}" in run_reviewbot("path", "show", "read", "--repo", str(repo.path)).stdout
+    assert "web.ts" in run_reviewbot("callers", "read", "--depth", "2", "--repo", str(repo.path)).stdout
+    assert "GET /pens/{pen}" in run_reviewbot("callees", "show", "--repo", str(repo.path)).stdout
+    exported = map(
+        json.loads, run_reviewbot("export", "--format", "jsonl", "--repo", str(repo.path)).stdout.splitlines()
+    )
+    assert [row["type"] for row in exported if row.get("evidence") == "route"] == ["REFERENCES", "REFERENCES"]
 
 
 def test_a_router_that_is_no_longer_mounted_shows_its_callers():

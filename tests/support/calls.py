@@ -28,7 +28,7 @@ def check_calls(text, kind="CALLS"):
         for number, line in enumerate(content.split("\n"), 1):
             if match := _ANSWER.search(line):
                 answer = match[1].strip()
-                here = [edge for edge in edges if (edge.type, edge.path, edge.line) == (kind, path, number)]
+                here = [edge for edge in edges if (_kind(edge), edge.path, edge.line) == (kind, path, number)]
                 place = f"{path}:{number} {line[: match.start()].strip()}"
                 expected[place] = set() if answer == "nothing" else set(answer.split(", "))
                 actual[place] = {_spelled(edge, expected[place]) for edge in here}
@@ -56,6 +56,11 @@ def check_users_equal_export(graph, edges):
                 found[key] |= {edge for edge in users if (edge.target, edge.target_line) == key}
         for key, users in found.items():
             assert users == exported[key], f"the users of {key} differ from the export by {users ^ exported[key]}"
+
+
+def _kind(edge):
+    """Count a request as a call of its route, as `callers` does."""
+    return "CALLS" if edge.evidence == "route" else edge.type
 
 
 def _spelled(edge, expected):

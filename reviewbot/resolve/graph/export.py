@@ -5,7 +5,7 @@ from functools import cache
 
 from reviewbot.facts import Call, Key, Kind, Role, Site
 from reviewbot.resolve.graph.graph import Graph
-from reviewbot.resolve.graph.model import MODULE_PREFIX, Edge, EdgeType, FileNode, ModuleNode, Node, SymbolNode
+from reviewbot.resolve.graph.model import MODULE_PREFIX, ROUTE, Edge, EdgeType, FileNode, ModuleNode, Node, SymbolNode
 from reviewbot.resolve.resolution import CONFIDENT, Evidence, Resolution
 from reviewbot.resolve.source import Def, Source
 
@@ -98,12 +98,11 @@ def override_edges(graph: Graph, member: Def) -> Iterator[Edge]:
 def usage_edges(source: Source, site: Site, resolution: Resolution) -> list[Edge]:
     """Return one edge for each target of a site, and a reference to each symbol that it names on the way."""
     kind, caller = _EDGE_TYPES[site.role], source.definitions[site.owner].symbol.id
-    if _is_on_the_way_to_a_handler(source, site):
-        kind = "CALLS"
-    elif kind == "CALLS" and _only_names_a_type(source, site, resolution):
+    if kind == "CALLS" and _only_names_a_type(source, site, resolution):
         kind = "REFERENCES"
     confidence = _rounded(resolution.confidence)
-    ambiguous, evidence = confidence < CONFIDENT, _EVIDENCE[resolution.evidence]
+    ambiguous = confidence < CONFIDENT
+    evidence = ROUTE if _is_on_the_way_to_a_handler(source, site) else _EVIDENCE[resolution.evidence]
     path, line, column = source.path, site.line, site.column
     if resolution.module:
         target = MODULE_PREFIX + resolution.module.key
@@ -147,7 +146,7 @@ def symbols_by_name(source: Source) -> dict[str, list[Def]]:
 
 
 def _is_on_the_way_to_a_handler(source: Source, site: Site) -> bool:
-    """Return whether a site is a request, or a route's implied use of its handler. To a reader, both are calls."""
+    """Return whether a site is a request, or a route's implied use of its handler."""
     if site.name_length or site.role is not Role.REFERENCE:
         return False
     if type(key := source.expressions[site.expression]) is Key:

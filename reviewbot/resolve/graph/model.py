@@ -4,6 +4,8 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+ROUTE = "route"
+"""The evidence of a reference from a request to its route, or from a route to its handler."""
 EdgeType = Literal["DEFINES", "CONTAINS", "IMPORTS", "CALLS", "INHERITS", "OVERRIDES", "REFERENCES", "MENTIONS"]
 MODULE_PREFIX: Final = "module:"
 """What begins a `Module` node's ID. A file's ID is its path, and a symbol's is `path::qualified.name`."""
