@@ -16,6 +16,7 @@ _OUTSIDE_SETTINGS = ("REVIEWBOT_", "GITHUB_", "GH_", "ANTHROPIC_", "GIT_", "NO_C
 _PACKAGE_SETTINGS = ("pip_", "npm_config_")
 _NO_PACKAGE_INDEX = {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "npm_config_offline": "true"}
 """So that no upgrade in a sample reaches a real index."""
+_MACHINE_PIP_SETTINGS = {name: value for name, value in os.environ.items() if name.startswith("PIP_")}
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -37,6 +38,15 @@ def _own_environment(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _own_folders(monkeypatch, tmp_path_factory):
     _use_own_folders(monkeypatch, tmp_path_factory)
+
+
+@pytest.fixture
+def package_index(monkeypatch):
+    """Give pip the machine's own settings back, for a test that installs packages."""
+    monkeypatch.delenv("PIP_CONFIG_FILE")
+    monkeypatch.delenv("PIP_NO_INDEX")
+    for name, value in _MACHINE_PIP_SETTINGS.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

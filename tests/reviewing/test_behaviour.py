@@ -321,7 +321,7 @@ def test_an_interface_that_becomes_an_inferred_type_is_no_likely_break():
         + export const Schema = z.object({ event: z.string() });
         + export type Message = z.infer<typeof Schema>;
         export function read(message: Message) {
-          return message.event;                 // nothing
+          return message.event;                 // affected
         }
     """)
 

@@ -18,6 +18,8 @@ class NewTarget(BehaviourRule, frozen=True):
     old: Def
     new: Def | None
     """None where it is no symbol of the repository."""
+    is_replaced: bool = False
+    """The old target left its place, and the new one is new or is the class, so nothing captured the call."""
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:
@@ -31,18 +33,18 @@ class NewTarget(BehaviourRule, frozen=True):
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
             pairing = change.comparison.pairing
-            # Where the old target left its place and the new one is new or is the class, nothing captured the call.
             is_new = not pairing.in_base(new.targets[0]) or new.targets[0].kind in TYPES
             later = pairing.in_head(old.targets[0])
             is_replaced = is_new and (not later or later.id != old.targets[0].id)
-            return None if is_own_import or is_replaced else cls(old.targets[0], new.targets[0])
+            return None if is_own_import else cls(old.targets[0], new.targets[0], is_replaced)
         gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
         return cls(gone, None) if gone and not is_local(gone) and reaches_other_code(change) else None
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         if not self.new:
             return Note(f"now reaches something else in place of {label(self.old)}", relies=True)
-        return Note(f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}", relies=True)
+        reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
+        return Note(reason, relies=not self.is_replaced)
 
 
 def _apart(definition: Def, other: Def) -> str:

@@ -28,6 +28,7 @@ def restore_with_our_packages(given, cache):
     return {"cache-hit": "true"}
 
 
+@pytest.mark.usefixtures("package_index")
 @pytest.mark.parametrize("environment", ["restored", "installed"])
 def test_a_push_warms_the_caches_and_a_pull_request_is_reviewed_from_them(github, tmp_path, monkeypatch, environment):
     if environment == "restored":
