@@ -105,7 +105,9 @@ class Checker:
                 return self._site_claim(now, edit, fault, confidence)
         for behaviour in behaviour_rules():
             if (found := behaviour.check_change(change)) and (note := found.note(comparison, now)):
-                return valid_claim(now, edit, note.reason, found, confidence=confidence)
+                claim = valid_claim(now, edit, note.reason, found if note.relies else None, confidence=confidence)
+                claim.is_incidental = not note.relies
+                return claim
         return None
 
     def _site_claim(self, now: Usage, edit: Edit, fault: BreakRule, confidence: float) -> Claim:
