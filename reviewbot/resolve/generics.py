@@ -121,8 +121,9 @@ class Generics:
             self.unify(pattern, option, own, asker, depth)
         for own in each:
             for parameter, value in own.items():
-                every = either(other.get(parameter, UNKNOWN) for other in each)
-                given.setdefault(parameter, every if asker.traits.checks.checks_types else value)
+                if parameter not in given:
+                    every = (other.get(parameter, UNKNOWN) for other in each)
+                    given[parameter] = either(every) if asker.traits.checks.checks_types else value
 
     def _unify_instances(
         self, pattern: Instance, actual: Value, given: dict[Def, Value], asker: Source, depth: int

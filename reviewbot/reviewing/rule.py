@@ -169,6 +169,10 @@ class Note(NamedTuple):
     is_faint: bool = False
     """It relies on the change in a way that is mostly meant, and so is no ground for a comment."""
 
+    @property
+    def is_incidental(self) -> bool:
+        return self.is_faint or not self.relies
+
 
 class BehaviourRule(Rule, frozen=True):
     """A way in which a valid site can rely on what changed. An instance is one such change to a definition."""

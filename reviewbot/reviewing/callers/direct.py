@@ -131,5 +131,5 @@ def _claim(comparison: Comparison, usage: Usage, edit: Edit, changes: list[Behav
             f"if it means {name}, it {reason}" if notes else f"{verb(usage.site.role)} something that may be {name}"
         )
     claim = valid_claim(usage, edit, reason, change if note.relies else None)
-    claim.is_incidental = bool(notes) and (note.is_faint or not note.relies)
+    claim.is_incidental = bool(notes) and note.is_incidental
     return claim
