@@ -173,6 +173,9 @@ class Linker:
             return NO_LINK
         if form is Form.BLOCK or (not distinctive and citation.sort != "member"):
             found = [symbol for symbol in found if not symbol.holder]
+        if form is Form.PROSE and name[0].isupper() and "_" not in name:
+            # A field is often named for a product, such as SQLite, and prose means the product.
+            found = [symbol for symbol in found if symbol.kind not in _DATA]
         if not distinctive and form is not Form.ROLE:
             found = [
                 symbol

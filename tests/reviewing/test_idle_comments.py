@@ -314,3 +314,28 @@ def test_an_ignored_file_matters_only_if_it_moved(repo, head, expected):
     repo.commit({"old/tox_suite.ini": None} | head)
     report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
     assert [finding["path"] for finding in report["findings"] if finding["inline"]] == expected
+
+
+@pytest.mark.parametrize(
+    ("caller", "is_shown"),
+    [
+        ("if (flags.canScan) scan(text);", False),
+        ("if (!flags.canScan) return;\n  scan(text);", False),
+        ("if (flags.canPrint) scan(text);", True),
+        ("show(flags.canScan);\n  scan(text);", True),
+        ("scan(text);\n  if (flags.canScan) show(text);", True),
+    ],
+)
+def test_a_new_exception_behind_a_flag_spares_a_caller_that_tests_the_flag(repo, caller, is_shown):
+    scan = "export function scan(text: string) {\n  const { canScan } = read();\n%s  send(text);\n}\n"
+    base = {"a.ts": scan % "", "b.ts": f'import {{ scan }} from "./a";\nexport function go(text) {{\n  {caller}\n}}\n'}
+    head = {"a.ts": scan % '  if (!canScan) throw new Error("off");\n'}
+    assert shown(repo, base, head) == ["b.ts"] * is_shown
+
+
+def test_a_products_name_in_prose_is_no_field(repo):
+    options = "package p\n\ntype Options struct {\n\tPort int\n%s}\n"
+    repo.commit({"a.go": options % "\tSQLite bool\n", "README.md": "We use SQLite here.\n\nSet `SQLite` to do so.\n"})
+    repo.write({"a.go": options % ""})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]

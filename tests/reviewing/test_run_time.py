@@ -151,7 +151,7 @@ def test_a_fixture_may_give_a_tests_class_its_attribute():
         class TestImport:
         -     def data(self): ...
             def test_count(self):
-                assert self.data        # likely
+                assert self.data        # affected
     """)
 
 

@@ -15,7 +15,7 @@ from reviewbot.reviewing.bodies.outcome import Outcome, is_rescaled
 from reviewbot.reviewing.bodies.parts import assigned, contains, rewrite, substitute, variables
 from reviewbot.reviewing.bodies.specialise import VARIANT, specialise
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.diff.edits import FUNCTIONS
+from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function
 from reviewbot.reviewing.diff.pairing import Side
 
 _MOST_HELPERS = 3
@@ -125,11 +125,16 @@ class BodyComparison:
     @property
     def new_failure_condition(self) -> str:
         """Return the test behind which the one new `raise` stands, quoted, or ""."""
-        added = [new for old, new, _ in self._differences if old == EMPTY and contains(new, Shape.RAISE)]
-        if len(added) != 1 or added[0].shape is not Shape.IF or added[0].parts[2] != EMPTY:
-            return ""
-        condition, then, _ = added[0].parts
-        return quoter(self._new.text)(condition) if then.statements[-1].shape is Shape.RAISE else ""
+        return quoter(self._new.text)(self._failure_test) if self._failure_test else ""
+
+    def is_failure_ruled_out(self, usage: Usage) -> bool:
+        """Return whether the one new `raise` stands behind a flag that the caller has tested before its call."""
+        flag = _flag(self._failure_test) if self._failure_test else ""
+        if not flag or flag in self._new.defaults or not usage.caller.sites_spelling(flag):
+            return False
+        body = self._comparison.new.body(outermost_function(usage.caller)) or EMPTY
+        tests = (part.parts[0] for part in body.walk() if part.shape is Shape.IF and part.start < usage.site.start)
+        return flag in map(_flag, tests)
 
     def uses_differently(self, parameter: str) -> bool:
         """Return whether code that reads a parameter differs, by more than the parameter's name."""
@@ -148,6 +153,14 @@ class BodyComparison:
     @cached_property
     def _differences(self) -> list[Difference]:
         return list(differences(self._old.body, self._new.body))
+
+    @cached_property
+    def _failure_test(self) -> Part | None:
+        added = [new for old, new, _ in self._differences if old == EMPTY and contains(new, Shape.RAISE)]
+        if len(added) != 1 or added[0].shape is not Shape.IF or added[0].parts[2] != EMPTY:
+            return None
+        condition, then, _ = added[0].parts
+        return condition if then.statements[-1].shape is Shape.RAISE else None
 
     @cached_property
     def _outcome(self) -> Outcome:
@@ -238,6 +251,13 @@ def _with_own_type_named(code: Semantics, member: Def, body: Part) -> Part:
 
     spelled = rewrite(body, named) if words else body
     return body if spelled == body or code.subtypes(holder) else spelled
+
+
+def _flag(test: Part) -> str:
+    """Return the last name of a test that only reads a variable or a member, or negates that. Otherwise ""."""
+    if test.shape in (Shape.NOT, Shape.MEMBER):
+        return _flag(test.parts[-1])
+    return test.text if test.shape in (Shape.NAME, Shape.TOKEN) else ""
 
 
 def _default(text: str | None) -> str | None:

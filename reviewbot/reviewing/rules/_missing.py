@@ -36,8 +36,10 @@ class MissingRule(BreakRule, frozen=True):
             return cls(site.role, missing)
         if site.role is Role.WRITE and members.dynamic_members:
             return None
-        why = None
-        if members.dynamic_members and _is_attached(code, usage, missing.name):
+        why, writes = None, _attaching(code, usage, missing.name) if members.dynamic_members else []
+        if source.in_test and any(map(_writes_to_test_class, writes)):
+            why = Doubt("a fixture gives {} to a test's class", (with_article(missing.name),), Odds.POSSIBLE)
+        elif writes:
             why = doubt("other code attaches {} to some object", with_article(missing.name))
         elif members.absent_members_are_null and site.role not in _NEED_VALUE and site.use is not Use.DEREFERENCED:
             why = doubt("reading it gives no error")
@@ -157,24 +159,25 @@ def _doubt_about_stored_field(change: SiteChange, gone: Def) -> Doubt | None:
     return change.then.resolution.doubt or next(attribute_doubts(change, member, types), None)
 
 
-def _is_attached(code: Semantics, usage: Usage, name: str) -> bool:
-    """Return whether any code assigns to a member of this name that is not known to be another type's.
+def _attaching(code: Semantics, usage: Usage, name: str) -> list[Usage]:
+    """Return the assignments to a member of this name that is not known to be another type's.
 
     The site's own line cannot supply it, since a value is worked out before it is assigned.
     """
-    return any(
-        _may_write_any_object(write)
+    return [
+        write
         for write in code.usages_named(name, usage.source, [Role.WRITE])
         if write.source is not usage.source or write.site.line != usage.site.line or usage.site.role is not Role.CALL
-    )
+        if type(write.subject) is Member and write.resolution.status is not Status.FOUND
+        if write.resolution.status is not Status.EXTERNAL or _writes_to_test_class(write)
+    ]
 
 
-def _may_write_any_object(write: Usage) -> bool:
-    """Return whether a write's receiver is unknown, or is a test's class as its runner hands it out."""
-    if type(member := write.subject) is not Member or write.resolution.status is Status.FOUND:
-        return False
-    is_test_class = write.source.in_test and write.source.spelling(member.owner) in ("cls", "instance")
-    return is_test_class or write.resolution.status is not Status.EXTERNAL
+def _writes_to_test_class(write: Usage) -> bool:
+    """Return whether a write's receiver is a test's class as its runner hands it out."""
+    source, member = write.source, write.subject
+    owner = source.expressions[member.owner] if type(member) is Member and member.owner != NONE else None
+    return source.in_test and type(owner) is Member and owner.name in ("cls", "instance")
 
 
 def _new_supplier(change: SiteChange) -> str:

@@ -19,7 +19,7 @@ class NewException(BehaviourRule, frozen=True):
     from its new panic."""
 
     name = "new-exception"
-    lies_in_body = True
+    lies_in_body = is_new_failure = True
 
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator["NewException"]:
