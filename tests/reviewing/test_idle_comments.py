@@ -24,6 +24,7 @@ _HOOK = "export function useNav() {\n  %s\n  return { go };\n}\n"
 _SERVICE = "package p\n\ntype S struct{}\n\nfunc (S) Get(n int) int { return n + 1 }\n"
 _ADAPTER = "package p\n\ntype A{0} struct{{ s S }}\n\nfunc (a A{0}) Get(n int) int {{ return a.s.Get(n) }}\n"
 _STYLE = 'export const ROW_CLASSES = "text-xs muted";\n'
+_SPAN = 'import { Query } from "./a";\nexport function f(query: %s) {\n  const { from } = query;\n}\n'
 _BASE_CASE = "class Case:\n    def start(self):\n        return 1\n"
 
 
@@ -129,6 +130,23 @@ def shown(repo, base, head):
             | {"kept.py": 'send("application/x-www-form-urlencoded")\n'},
             _files("use{}.py", "pass\n"),
         ),
+        (
+            {"a.py": "def last(rows):\n    found = None\n    for row in rows:\n        found = row\n    return found\n"}
+            | {"b.py": "from a import last\ndef f(rows):\n    save(last(rows))\n"},
+            {"a.py": "def last(rows):\n    return rows[-1] if rows else None\n"},
+        ),
+        (
+            {"a.ts": 'export function deny(error: any = "No") {\n  send(error);\n}\n'}
+            | {"b.ts": 'import { deny } from "./a";\ndeny();\n'},
+            {"a.ts": 'export function deny(error?: object) {\n  send({ text: "No", ...error });\n}\n'},
+        ),
+        (
+            {"a.ts": "export interface Query {\n  from: Date;\n}\n", "b.ts": _SPAN % "Query"},
+            {
+                "a.ts": "interface Span {\n  from?: Date | null;\n}\nexport interface Query extends Span {}\n",
+                "b.ts": _SPAN % "Record<string, any>",
+            },
+        ),
     ],
     ids=[
         "a table's entry",
@@ -154,6 +172,9 @@ def shown(repo, base, head):
         "a library's style variable",
         "new of a boolean",
         "a media type",
+        "null as before",
+        "an optional whose default the body makes",
+        "inherited, and read from a looser type",
     ],
 )
 def test_nothing_is_shown(repo, base, head):

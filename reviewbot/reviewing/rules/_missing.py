@@ -8,6 +8,7 @@ from reviewbot.facts import NONE, Flag, Key, Kind, Member, Role, Space, Use
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.reviewing.diff.minor import inherited_instead
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.rules._absence import is_certainly_absent
@@ -112,6 +113,8 @@ def lost_target(change: SiteChange) -> Def | None:
         return None
     if _is_member_of_lost_key(change) or is_derived_from_inherited(change):
         return None
+    if inherited_instead(change.comparison, edit):
+        return None  # The type still has it, so it is the site's receiver that changed.
     if old.status is Status.GUESSED:
         return None if edit.after in new.targets or new.status is Status.EXTERNAL else edit.before
     return None if keeps_target(change) or reaches_other_code(change) else edit.before

@@ -26,7 +26,7 @@ class DefaultChanged(BehaviourRule, frozen=True):
     field: Def | None = None
     """The record's field, where it is one."""
     is_filled_in_body: bool = False
-    """The new default is null and the body was edited, as when it now makes the old default itself."""
+    """The new default is null or unwritten and the body was edited, as when it now makes the old default itself."""
 
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
@@ -45,7 +45,7 @@ class DefaultChanged(BehaviourRule, frozen=True):
             if was is None or now is None or not differ(was, now) or _is_only_requalified(was, now):
                 continue
             if differ(spelled_out(pairing.base, before, was), spelled_out(pairing.head, after, now)):
-                edit, is_null = comparison.edits.of(after), now == after.source.traits.names.null_name
+                edit, is_null = comparison.edits.of(after), now in ("", after.source.traits.names.null_name)
                 yield cls(parameter.name, was, now, is_filled_in_body=bool(is_null and edit and "body" in edit.kinds))
         for slot, (old, new) in enumerate(zip(before.data.parameters, after.data.parameters, strict=False)):
             earlier = dict(old.property_defaults)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import NONE, Apply, Flag, Kind, Literal, Role, Tuple, Union, Use
+from reviewbot.facts import NONE, Apply, Flag, Kind, Literal, Name, Role, Tuple, Union, Use
 from reviewbot.resolve.semantics import Def, External, Instance, Semantics, Source, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
@@ -20,7 +20,8 @@ class MayReturnNull(BehaviourRule, frozen=True):
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
         had_result = are_functions(before, after) and before.data.returns and not before.has(Flag.GENERATOR)
-        if had_result and not _may_give_null(comparison.old, before) and _may_give_null(comparison.new, after):
+        is_new = had_result and not _may_give_null(comparison.old, before) and _may_give_null(comparison.new, after)
+        if is_new and not _returns_variable_once_null(before):
             yield cls(after)
 
     def summary(self) -> str:
@@ -51,6 +52,15 @@ def _may_give_null(code: Semantics, function: Def) -> bool:
         if type(first) is not External and (type(first) is not Instance or _is_built_in(code, first)):
             return False
     return any(_is_null(source, index) for index in (data.type, *data.returns))
+
+
+def _returns_variable_once_null(function: Def) -> bool:
+    """Return whether a function returns a variable of its own that it somewhere sets to null."""
+    source = function.source
+    names = (
+        name for index in function.data.returns if index != NONE and type(name := source.expressions[index]) is Name
+    )
+    return any(_is_null(source, bound.value) for name in names for bound in function.members.get(name.name, ()))
 
 
 def _is_built_in(code: Semantics, value: Instance) -> bool:
