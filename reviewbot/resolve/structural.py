@@ -9,12 +9,7 @@ from reviewbot.facts import NONE, Flag, Kind, Space
 from reviewbot.resolve.arguments import Problem
 from reviewbot.resolve.match import DOUBTFUL, POSSIBLE, REFUSAL, REFUSED, Match, is_scalar
 from reviewbot.resolve.source import Def, Source
-from reviewbot.resolve.values import (
-    Function,
-    Instance,
-    Sequence,
-    Value,
-)
+from reviewbot.resolve.values import UNKNOWN, External, Function, Instance, Sequence, Value, options
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -28,6 +23,8 @@ class Structural:
         self._hierarchy = resolver.hierarchy
 
     def match_structure(self, expected: Instance, actual: Instance, asker: Source, fresh: bool, depth: int) -> Match:
+        if actual.type.kind is Kind.OBJECT and self._spreads_untyped(actual.type):
+            return POSSIBLE
         if is_scalar(expected, asker):
             return REFUSAL if actual.type.kind is Kind.OBJECT else DOUBTFUL
         structures = self._resolver.structures
@@ -53,6 +50,10 @@ class Structural:
         if is_scalar(actual, asker) and not all(members.find(actual, name, Space.MEMBER).hits for name in required):
             return DOUBTFUL
         return Match(1) if is_literal else POSSIBLE
+
+    def _spreads_untyped(self, literal: Def) -> bool:
+        spreads = (self._resolver.evaluator.value(literal.source, base.type) for base in literal.data.bases)
+        return any(map(_may_be_untyped, spreads))
 
     def _refused_property(
         self, expected: Instance, actual: Instance, wanted: dict[str, Def], asker: Source, depth: int
@@ -96,6 +97,8 @@ class Structural:
             return REFUSAL
         if not expected.type.source.in_prelude or expected.type.name != asker.traits.types.tuple_type:
             return POSSIBLE
+        if any(map(_may_be_untyped, actual.items)):
+            return POSSIBLE
         pairs = [(element, item) for _, element in expected.arguments for item in actual.items]
         return self.first_refusal(pairs, asker, depth) or POSSIBLE
 
@@ -120,6 +123,11 @@ class Structural:
             == REFUSED
             for taken, passed in structures.parameter_pairs(actual, wanted)
         )
+
+
+def _may_be_untyped(value: Value) -> bool:
+    """Return whether a value may have the type that fits every place. A literal around it then has that too."""
+    return any(option is UNKNOWN or type(option) is External for option in options(value))
 
 
 def _for_people(member: str, asker: Source) -> str:

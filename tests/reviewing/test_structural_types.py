@@ -305,6 +305,28 @@ SAMPLES = {
     }
     export function callable(): Context { return Object.assign(() => "", { values: [1] }); }
     """,
+    "a literal around a value that may be `any`": STRICT
+    + """
+    #- card.tsx
+    - export interface Props { id?: string; extra?: number }
+    + export interface Props { id: string }
+    export function Card(props: Props) { return null; }
+    export function save(props: Props) {}
+    export function saveAll(all: Props[]) {}
+    #- page.tsx
+    import { Card, Props, save, saveAll } from "./card";
+    export function page(loose: any, typed: Props) {
+        <Card {...typed} extra={1} />;          // breaks [unknown-field]
+        <Card {...loose} extra={1} />;
+        save({ ...typed, extra: 1 });           // breaks [unknown-field]
+        save({ ...loose, extra: 1 });
+        saveAll([typed, {}]);                   // breaks [missing-field]
+        saveAll([loose, {}]);
+        const written: Props[] = [{}];          // breaks [missing-field]
+        const mixed: Props[] = [loose, {}];
+        const spread: Props[] = [...loose, {}];
+    }
+    """,
 }
 
 

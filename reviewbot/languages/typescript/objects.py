@@ -108,7 +108,7 @@ def _array(walker: Walker, node: Node, use: Use) -> int:
         array = walker.add(Tuple(items))
     else:
         array = walker.array_of(walker.either(items[:_LONGEST_TUPLE]))
-    walker.pass_context(array, [(ELEMENT, item) for item in items])
+    walker.pass_context_to_all(array, ELEMENT, items)
     return array
 
 

@@ -55,7 +55,6 @@ GUARDED_ARGUMENTS: Final = ("", "Second", "Third")
 
 # The steps from an expression to a part that shares its context. Any other step is a member's name.
 SAME: Final = ""
-UNCHECKED: Final = "__unchecked"
 RESULT: Final = "()"
 
 _CONSTANTS = {"string": "String", "number": "Number", "true": "Boolean", "false": "Boolean"}
@@ -107,6 +106,8 @@ class Walker(Builder):
         """The last name of the owner, and the member, of each `"member" in owner`."""
         self.parts: dict[int, list[tuple[str, int]]] = {}
         """The expressions that take a context, each with the steps to its parts that do."""
+        self._unchecked: set[int] = set()
+        """Those of them whose parts need not fit it."""
         self.receivers: dict[int, int] = {}
         """What `this` is in each object literal: the type that its place expects, or else the literal."""
         self.narrowed_members: dict[str, list[tuple[str, int, int, int | None]]] = {}
@@ -197,13 +198,8 @@ class Walker(Builder):
         if len(options) < 2:
             return options[0] if options else NONE
         union = self.add(Union(options))
-        # An option that is not written out may be `any`, or may never give way to the next. The rest then need not fit.
-        is_written = all(option in self.parts or self._is_literal(option) for option in options)
-        self.pass_context(union, [(SAME if is_written else UNCHECKED, option) for option in options])
+        self.pass_context_to_all(union, SAME, options)
         return union
-
-    def _is_literal(self, value: int) -> bool:
-        return value != NONE and type(self.expressions[value]) is Literal
 
     def constant(self, node: Node | None) -> int | None:
         """Return a literal with its exact value, for comparing with literal types, or None for any other node."""
@@ -234,6 +230,18 @@ class Walker(Builder):
         if parts := [part for part in parts if part[1] in self.parts]:
             self.parts[value] = parts
 
+    def pass_context_to_all(self, value: int, step: str, options: list[int]) -> None:
+        """Pass a context on to the options of a union or an array, which are checked only if all are written out.
+
+        Any other may be `any`, or may never give way to the next. The rest then need not fit.
+        """
+        self.pass_context(value, [(step, option) for option in options])
+        if not all(option in self.parts or self._is_literal(option) for option in options):
+            self._unchecked.add(value)
+
+    def _is_literal(self, value: int) -> bool:
+        return value != NONE and type(self.expressions[value]) is Literal
+
     def expect(self, value: int, context: int, *, checked: bool = False) -> None:
         """Give the functions and objects in a value their context. With `checked`, they must also fit it."""
         if context == NONE or (parts := self.parts.pop(value, None)) is None:
@@ -244,11 +252,10 @@ class Walker(Builder):
                 self.expressions[receiver] = Union([context])
             if checked and self.typed and self.definitions[defined.definition].kind is Kind.OBJECT:
                 self._check(value, self.definitions[defined.definition], context)
+        checked = checked and value not in self._unchecked
         for step, part in parts:
             if step == RESULT:
                 self.expect(part, self.awaited(self.add(Call(context))))
-            elif step == UNCHECKED:
-                self.expect(part, context)
             else:
                 self.expect(part, self.member(context, step) if step else context, checked=checked)
 
