@@ -20,7 +20,6 @@ from reviewbot.pipes import pipes_to_parent, receive, send
 OWN_FAILURE = "reviewbot failed to read it"
 _COMPRESSOR = ZstdCompressor(level=1, write_checksum=True)
 _DEEPEST_RECURSION = 5000
-_BYTES_BETWEEN_COLLECTIONS = 2 << 20
 
 
 class Setup(Struct, array_like=True):
@@ -56,17 +55,13 @@ def main() -> None:
     setup = msgpack.decode(receive(requests), type=Setup)
     _limit_resources(setup.memory_mb)
     registry = RegistryWithFrameworks(setup.languages)
-    uncollected = 0
     while message := receive(requests):
         # This watchdog is a C thread, so it ends the process even while a parser holds the interpreter's lock.
         faulthandler.dump_traceback_later(setup.seconds, file=2, exit=True)
         reply = _answer(msgpack.decode(message, type=Request), registry)
         faulthandler.cancel_dump_traceback_later()
         send(replies, reply)
-        uncollected += len(message)
-        if uncollected > _BYTES_BETWEEN_COLLECTIONS:
-            gc.collect()
-            uncollected = 0
+        gc.collect(0)  # An extractor is a cycle of objects, which holds the whole tree.
     os._exit(0)
 
 

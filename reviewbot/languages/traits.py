@@ -184,6 +184,8 @@ class MemberTraits(Struct, frozen=True, kw_only=True):
     """After one of these texts, a name defines a member of the enclosing type or uses one."""
     fallbacks: frozenset[str] = frozenset()
     """The members of a type or a module that are asked for any name that it lacks."""
+    class_members: frozenset[str] = frozenset()
+    """What every class has itself, and its instances lack."""
     class_makers: dict[str, int] = {}
     """The members of a metaclass that a class statement calls, each with how many arguments precede its keywords."""
     plain_metaclasses: frozenset[str] = frozenset()

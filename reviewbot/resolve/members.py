@@ -152,7 +152,9 @@ class Members:
         for option in options(concrete):
             if type(option) is Instance:
                 lineage = self._lineage_from(subject, option)
-                meanings.append(self._search(lineage, option.type, subject, owner, name, space))
+                found = self._search(lineage, option.type, subject, owner, name, space)
+                is_built_in = type(owner) is Type and name in option.type.source.traits.members.class_members
+                meanings.append(outside(name) if is_built_in and found.missing else found)
             else:
                 meanings.append(self._in_own_extension(subject, owner, name, space) or self.find(option, name, space))
         return merge(meanings)

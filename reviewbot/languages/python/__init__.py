@@ -44,6 +44,7 @@ TRAITS = LanguageTraits(
         declaration_types_assignments=True,
     ),
     members=MemberTraits(
+        class_members=frozenset({"mro"}),
         call_member="__call__",
         index_member="__getitem__",
         future_members=frozenset(
