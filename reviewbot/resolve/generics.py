@@ -101,6 +101,7 @@ class Generics:
             alike: list[Value] = [
                 own for own in pattern.options if type(own) is type(actual) is Instance and own.type is actual.type
             ]
+            alike += [own for own in pattern.options if type(own) is type(actual) is Function]
             for option in alike or sorted(pattern.options, key=lambda option: type(option) is Variable):
                 self.unify(option, actual, given, asker, depth)
         elif type(actual) is Options:

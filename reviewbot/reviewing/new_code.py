@@ -15,6 +15,7 @@ from reviewbot.reviewing.checking import DECLARED, IMPORTED, declaration_owner, 
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, outermost_function
+from reviewbot.reviewing.doubts.collections import is_taken_from_open_collection
 from reviewbot.reviewing.doubts.sites import doubt_about, fails_at_run_time
 from reviewbot.reviewing.gaps.changed_files import is_in_sample_folder
 from reviewbot.reviewing.model import Gap
@@ -57,6 +58,8 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
         if found.doubt or not found.holds_in_new_code(code, usage) or is_guarded(code, usage):
             continue
         if _is_deliberate(comparison, usage) or _may_reach_override(code, usage, found):
+            continue
+        if is_taken_from_open_collection(code, usage):
             continue
         if not doubt_about(comparison.head.resolver, usage, found):
             yield usage, found

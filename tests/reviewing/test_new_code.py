@@ -428,3 +428,92 @@ def test_valid_new_code_has_no_finding_or_gap(title):
     analysis = check_review(VALID[title])
     assert analysis.changes
     assert not analysis.gaps
+
+
+def test_a_class_has_the_members_of_every_class():
+    check_review("""
+        #- mail.ts
+        export class Mailer {}
+        + log(Mailer.name, Mailer.length);
+        + log(Mailer.title);                    # breaks [missing-member]
+        + log(new Mailer().name);               # breaks [missing-member]
+    """)
+
+
+def test_a_state_made_by_a_function_of_unknown_result_is_no_function():
+    check_review("""
+        #- view.tsx
+        import { useState } from "react";
+        function show(isWide: boolean) {}
+        export function View() {
+            const [stored] = useState(() => JSON.parse(read()));
+            const [text] = useState(() => "wide");
+        +     show(stored);
+        +     show(text);                       # breaks [wrong-type]
+        }
+    """)
+
+
+def test_javascript_may_call_a_module_on_another_receiver_and_replace_an_empty_object():
+    check_review("""
+        #- action.js
+        module.exports = {
+          async run() {
+        +     return this.incomingRequest;
+          },
+        };
+        #- view.jsx
+        import { useState } from "react";
+        export function View() {
+          const [chosen] = useState({});
+        +   chosen.eachChosenItem();
+        }
+    """)
+
+
+def test_the_keys_of_a_named_map_are_no_fields():
+    check_review("""
+        #- go.mod
+        module zoo
+        #- roles.go
+        package zoo
+        const Keeper = "keeper"
+        type Staff map[string]int
+        type Crew Staff
+        type Pen struct{ Staff }
+        #- plan.go
+        package zoo
+        func plan(role string) {
+        +     use(Staff{Keeper: 1, role: 2}, Crew{Keeper: 1})
+        +     use(Pen{Keeper: 1})               # breaks [missing-member]
+        }
+        func use(all ...any) {}
+    """)
+
+
+def test_a_literal_may_set_a_field_once_for_each_build():
+    check_review("""
+        #- Cargo.toml
+        [package]
+        name = "zoo"
+        edition = "2021"
+        #- src/lib.rs
+        struct Build { mode: u8 }
+        + fn chosen() -> Build { Build { #[cfg(test)] mode: 1, #[cfg(not(test))] mode: 2 } }
+        + fn twice() -> Build { Build { mode: 1, mode: 2 } }    # breaks [duplicate-argument]
+    """)
+
+
+def test_a_collection_with_no_declared_type_may_hold_more_than_it_started_with():
+    check_review(f"""{STORE}
+        #- zoo/job.py
+        from zoo.store import Store
+        def run(other, declared: list[Store]):
+            named, listed = {{"own": Store(1)}}, [Store(1)]
+            named["other"] = other
+            listed.append(other)
+        +     named.get("other").close()
+        +     named["other"].close()
+        +     for each in listed: each.close()
+        +     for each in declared: each.close()    # breaks [missing-member]
+    """)

@@ -194,6 +194,8 @@ class Expressions(Outcomes):
         struct = self.applied(struct, path)
         built = self.instance(struct)
         arguments = [self._initializer(child, built) for child in body.named_children if child.type not in COMMENTS]
+        if any(child.type == "attribute_item" for field in body.named_children for child in field.named_children):
+            arguments = list({argument.keyword: argument for argument in arguments}.values())  # A build takes one.
         call = self.call(struct, arguments, fields=True)
         if struct != NONE:
             self.site(Role.CALL, call, name, use, body)

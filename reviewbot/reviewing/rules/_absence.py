@@ -33,6 +33,8 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
         return False  # A mock may stand in for a built-in in any module.
     owners = [owner for other in imports or [usage] for owner in options(code.receiver(other))]
     modules = [owner.module for owner in owners if type(owner) is ModuleValue]
+    if source.traits.members.absent_members_are_null and any(source.path in module.files for module in modules):
+        return False  # A library may call a module's functions on something else.
     if any(not module.files for module in modules):
         return False  # An installed package of the same name wins over a bare folder.
     return not any(source.modules.may_have(source.path, module, missing.name) for module in modules)
@@ -43,6 +45,8 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     traits = source.traits
     if own.kind is Kind.OBJECT and own in source.definitions[usage.site.owner].outward():
         return False  # A library may call an object's methods on something else.
+    if own.kind is Kind.OBJECT and not own.members:
+        return False  # It only holds the place of a later value.
     if own.kind is Kind.OBJECT and traits.checks.checks_types:
         return False  # An object literal's type is only inferred, and an `any` on the way would widen it unseen.
     if traits.types.structural_types and type(receiver) is not Type:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from reviewbot.facts import NONE, Flag, Key, Kind, Member, Role, Space, Use
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
-from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Instance, Missing, Odds, Semantics, Status, Usage, doubt
 from reviewbot.reviewing.diff.minor import inherited_instead
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
@@ -35,7 +35,7 @@ class MissingRule(BreakRule, frozen=True):
         members = source.traits.members
         if type(usage.subject) is not Member or site.role is Role.IMPORT:
             return cls(site.role, missing)
-        if site.role is Role.WRITE and members.dynamic_members:
+        if site.role is Role.WRITE and (members.dynamic_members or _is_collection(code, missing.type)):
             return None
         why, writes = None, _attaching(code, usage, missing.name) if members.dynamic_members else []
         if source.in_test and any(map(_writes_to_test_class, writes)):
@@ -160,6 +160,15 @@ def _doubt_about_stored_field(change: SiteChange, gone: Def) -> Doubt | None:
     if not types or member.space & Space.QUOTED:
         return possible_supplier(change)
     return change.then.resolution.doubt or next(attribute_doubts(change, member, types), None)
+
+
+def _is_collection(code: Semantics, own: Def | None) -> bool:
+    """Return whether a type is defined as a map or a list. The keys of its literals are written as fields are."""
+    if not own or not own.source.traits.types.named_types_differ:
+        return False
+    made_of = [ancestor.definition for ancestor in code.lineage(Instance(own)) if ancestor.definition]
+    is_record = any(part.has(Flag.RECORD) and not part.source.in_prelude for part in made_of)
+    return not is_record and any(part.name in own.source.traits.types.unconverted for part in made_of)
 
 
 def _attaching(code: Semantics, usage: Usage, name: str) -> list[Usage]:
