@@ -7,7 +7,6 @@ import sys
 from contextlib import suppress
 
 from msgspec import Struct, msgpack
-from zstandard import ZstdCompressor
 
 from reviewbot.config.settings import ExtraLanguage
 from reviewbot.frameworks import RegistryWithFrameworks
@@ -18,7 +17,6 @@ from reviewbot.languages.registry import Registry
 from reviewbot.pipes import pipes_to_parent, receive, send
 
 OWN_FAILURE = "reviewbot failed to read it"
-_COMPRESSOR = ZstdCompressor(level=1, write_checksum=True)
 _DEEPEST_RECURSION = 5000
 
 
@@ -43,7 +41,6 @@ class Reply(Struct, array_like=True):
     """What was asked for, or why there is none."""
 
     facts: bytes = b""
-    """Packed and compressed. That halves the cache, and its checksum shows up a damaged entry."""
     fingerprints: list[Fingerprint] = []
     bodies: list[Part] = []
     problem: str = ""
@@ -73,7 +70,7 @@ def _answer(request: Request, registry: Registry) -> Reply:
             return Reply(fingerprints=fingerprints(tree, request.source, request.extents, language.layout))
         if request.spans is not None and language.body_syntax:
             return Reply(bodies=bodies(tree, request.source, request.spans, language.body_syntax))
-        return Reply(_COMPRESSOR.compress(pack(language.extract(tree, request.source))))
+        return Reply(pack(language.extract(tree, request.source)))
     except RecursionError:
         return Reply(problem="nested too deeply")
     except MemoryError:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from msgspec import DecodeError
-from zstandard import ZstdDecompressor, ZstdError
+from zstandard import ZstdError
 
 from reviewbot.config import Settings
 from reviewbot.git.objects import Objects, Unread
@@ -57,17 +57,16 @@ class Parses:
         self._registry = registry
         self._largest = settings.max_file_bytes
         self.pool = Pool(settings)
-        self._decompress = ZstdDecompressor().decompress
 
     def load(self, sources: Iterable[Source]) -> None:
         """Put each source in `facts` or else in `problems`."""
         wanted = {self._key(source): source for source in sources if source not in self.facts}
         for key, packed in self._store.get(_FACTS, wanted).items():
             with suppress(ZstdError, DecodeError, TypeError, MemoryError):
-                self.facts[wanted[key]] = Facts(self._decompress(packed))
+                self.facts[wanted[key]] = Facts(packed)
                 del wanted[key]
         for source, packed in self._parse(wanted) if wanted else ():
-            self.facts[source] = Facts(self._decompress(packed))
+            self.facts[source] = Facts(packed)
 
     def warm(self, sources: Collection[Source]) -> int:
         """Get these sources' facts into the store, holding none in memory. Gives the number parsed."""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
@@ -44,6 +44,7 @@ from reviewbot.facts import (
     Use,
 )
 from reviewbot.languages.framework import Effect, Framework, Frameworks
+from reviewbot.languages.records import Filled
 from reviewbot.languages.spelling import Speller
 
 _MARKER = re.compile(rb"reviewbot:\s*ignore\b", re.IGNORECASE)
@@ -70,6 +71,9 @@ class Builder:
         self.guarded = False
         self.catches: tuple[str, ...] = ()
         self.frameworks: list[Framework[Any]] = []
+        self._call_hooks: list[Callable[[Node, str, Site], int | None]] = []
+        self.string_hooks: list[Callable[[Node, str], None]] = []
+        self._speller = Speller(self.expressions)
         self._nodes: dict[int, Node] = {}
         """Each definition's node, kept only for frameworks."""
         self._shared: dict[tuple[type, str], int] = {}
@@ -295,25 +299,27 @@ class Builder:
 
     def start_frameworks(self, frameworks: Frameworks) -> None:
         """Turn on the frameworks whose triggers the file contains."""
-        source = self.source
-        self.frameworks = [make(self) for make in frameworks if any(word in source for word in make.triggers)]
+        is_held = Filled(self.source.__contains__).__getitem__
+        self.frameworks = [make(self) for make in frameworks if any(map(is_held, make.triggers))]
+        # Most frameworks leave these hooks out, and they are run for very many nodes.
+        self._call_hooks = [framework.call for framework in self.frameworks if type(framework).call != Framework.call]
+        self.string_hooks = [own.string for own in self.frameworks if type(own).string != Framework.string]
 
     def show_call(self, node: Node, site: Site) -> int:
         """Show the frameworks a call whose site was just recorded, and return the call's value."""
         value = site.expression
-        if self.frameworks:
-            speller = Speller(self.expressions)
-            name = speller.spelling(speller.subject(site))
+        if self._call_hooks:
+            name = self._speller.spelling(self._speller.subject(site))
             self.facts.sites.pop()  # Extractors expect a call's own site to be the last.
-            for framework in self.frameworks:
-                if (replacement := framework.call(node, name, site)) is not None:
+            for hook in self._call_hooks:
+                if (replacement := hook(node, name, site)) is not None:
                     value = replacement
             self.facts.sites.append(site)
         return value
 
     def show_string(self, node: Node, quote_length: int = 1) -> None:
-        for framework in self.frameworks:
-            framework.string(node, self.text(node)[quote_length:-quote_length])
+        for hook in self.string_hooks:
+            hook(node, self.text(node)[quote_length:-quote_length])
 
     def show_decorator(self, node: Node) -> Effect | None:
         """Show the frameworks a decorator, and return its effect if one of them knows it."""
@@ -328,7 +334,7 @@ class Builder:
             framework.class_body(index, self._nodes[index])
 
     def spelling(self, index: int) -> str:
-        return Speller(self.expressions).spelling(index)
+        return self._speller.spelling(index)
 
     def arguments_of(self, site: Site) -> list[Argument]:
         call = self.expressions[site.expression]
@@ -381,10 +387,13 @@ class Builder:
 
     def _narrow_to_names(self) -> None:
         """Narrow each site's span from its node to its name. The node may be a string, or a dotted path."""
-        expressions, speller = self.expressions, Speller(self.expressions)
+        expressions, speller, source = self.expressions, self._speller, self.source
         for site in self.facts.sites:
             start = site.start + site.name_offset
-            text, subject = self.source[start : start + site.name_length], speller.subject(site)
+            text, written = source[start : start + site.name_length], expressions[site.expression]
+            if (type(written) is Name or type(written) is Member) and text == written.name.encode():
+                continue
+            subject = speller.subject(site)
             name = speller.spelling(subject).encode()
             if text == name or type(expressions[site.expression]) is Key:
                 continue

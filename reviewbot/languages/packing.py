@@ -9,9 +9,10 @@ from operator import attrgetter
 from msgspec import Raw
 from msgspec.msgpack import Encoder, encode
 from msgspec.structs import replace
+from zstandard import ZstdCompressor
 
 from reviewbot.facts import NONE, NOT_SYMBOLS, Apply, Binder, Binding, FileFacts, Key, Kind, Member, ModuleRef, Name
-from reviewbot.languages.packed import EDGE, PIECE, Alias, Packed, Pieces
+from reviewbot.languages.packed import EDGE, PIECE, Alias, Packed, PackedCode, Pieces
 from reviewbot.languages.spelling import Speller
 
 _ENCODER = Encoder()
@@ -26,33 +27,43 @@ def pack(facts: FileFacts) -> bytes:
         same_name = bound[binding.scope].setdefault(binding.name, [])
         places[id(binding)] = len(same_name)
         same_name.append(binding)
+    code = PackedCode(
+        scopes=Raw(encode(facts.scopes)),
+        expressions=_pieces(facts.expressions),
+        sites=_pieces(facts.sites),
+        bindings=_encode_separately(bound),
+        spelled=Raw(encode(_spelled(facts, speller))),
+        demands=Raw(encode(facts.demands)),
+        marks=Raw(encode(facts.marks)),
+    )
     extension = Kind.EXTENSION
-    return encode(
+    return _compressed(
         Packed(
-            rest=replace(facts, definitions=[], bindings=[], expressions=[], sites=[], demands=[], marks={}),
+            rest=replace(facts, definitions=[], scopes=[], bindings=[], expressions=[], sites=[], demands=[], marks={}),
+            counts=(len(facts.definitions), len(facts.expressions), len(facts.sites)),
             definitions=_pieces(facts.definitions),
-            expressions=_pieces(facts.expressions),
-            sites=_pieces(facts.sites),
-            bindings=_encode_separately(bound, len(bound)),
             symbols=Raw(encode(_symbols(facts))),
-            spelled=Raw(encode(_spelled(facts, speller))),
             aliases=Raw(encode(_aliases(facts, speller, places))),
             derived=Raw(encode(_derived(facts, speller))),
             extensions=[index for index, definition in enumerate(facts.definitions) if definition.kind is extension],
-            demands=Raw(encode(facts.demands)),
-            marks=Raw(encode(facts.marks)),
+            code=memoryview(_compressed(code)),
         )
     )
 
 
+def _compressed(packed: Packed | PackedCode) -> bytes:
+    """Return the encoded form. Compression halves the cache, and its checksum shows up a damaged entry."""
+    return ZstdCompressor(level=1, write_checksum=True).compress(encode(packed))
+
+
 def _pieces(records: Sequence[object]) -> Pieces:
-    return _encode_separately([records[at : at + PIECE] for at in range(0, len(records), PIECE)], len(records))
+    return _encode_separately([records[at : at + PIECE] for at in range(0, len(records), PIECE)])
 
 
-def _encode_separately(values: Sequence[object], count: int) -> Pieces:
+def _encode_separately(values: Sequence[object]) -> Pieces:
     encoded = list(map(_ENCODER.encode, values))
     edges = array(EDGE, accumulate(map(len, encoded), initial=0))
-    return Pieces(count, memoryview(b"".join(encoded)), memoryview(edges.tobytes()))
+    return Pieces(memoryview(b"".join(encoded)), memoryview(edges.tobytes()))
 
 
 def _symbols(facts: FileFacts) -> dict[str, list[int]]:

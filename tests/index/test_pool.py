@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-import zstandard
 
 from reviewbot.config import Settings
 from reviewbot.index import pool as pool_module
@@ -53,7 +52,7 @@ def request(source):
 
 
 def defined(reply):
-    return Facts(zstandard.decompress(reply.facts)).definitions[1].name
+    return Facts(reply.facts).definitions[1].name
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,7 @@ class TemplateContext(Framework[State]):
     def call(self, node: Node, name: str, site: Site) -> None:
         state = self.builder
         is_known = name in _RENDERERS or name in _LOADERS
-        listed = node.child_by_field_name("arguments")
-        if listed is None or not (is_known or state.source.find(b".html", *listed.byte_range) >= 0):
+        if not is_known and state.source.find(b".html", site.start + site.opening, site.start + site.closing) < 0:
             return
         positional, keywords = syntax.arguments(state, node)
         if name == "render" and (loaded := self._loaded(syntax.receiver_node(node))) != NONE:

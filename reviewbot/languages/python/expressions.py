@@ -202,9 +202,9 @@ def _nothing(state: State, node: Node, use: Use) -> int:
 
 def _string(state: State, node: Node, use: Use) -> int:
     start = node.start_byte
-    if state.frameworks and (text := state.string(node)) is not None:
-        for framework in state.frameworks:
-            framework.string(node, text)
+    if state.string_hooks and (text := state.string(node)) is not None:
+        for hook in state.string_hooks:
+            hook(node, text)
     if state.source[start] in b"\"'":
         return state.literal("str")
     prefix = state.source[start : start + 2].lower()

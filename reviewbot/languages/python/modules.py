@@ -151,10 +151,14 @@ class PythonModules(ModuleMap):
         if stem != "__init__" and (not folder or not self.tree.is_package(folder) or self.tree.is_root(folder)):
             return self.files.containing(stem)
         naming = self.files.containing(basename(folder)) if folder else self.files.sources
-        if stem != "__init__":
-            return [user for user in self.files.containing(stem) if user in naming or user.startswith(f"{folder}/")]
         sources = self._sorted_sources
-        return {*naming, *sources[bisect_left(sources, f"{folder}/") : bisect_left(sources, f"{folder}0")]}
+        inside = sources[bisect_left(sources, f"{folder}/") : bisect_left(sources, f"{folder}0")]
+        if stem == "__init__":
+            return {*naming, *inside}
+        holders = self.files.containing(stem)
+        if len(holders) < len(naming) + len(inside):
+            return [user for user in holders if user in naming or user.startswith(f"{folder}/")]
+        return sorted(user for user in {*naming, *inside} if user in holders)
 
     def may_import(self, user: str, path: str) -> bool:
         """Return whether a file imports a module, or names it in a dotted path in its code or in a string."""

@@ -129,7 +129,8 @@ def _may_mean(comparison: Comparison, path: str, name: str, definition: Def) -> 
     holder, module = definition.holder, _name_at_use(definition.source.definitions[0])
     around = holder.name if holder and holder.name not in ("", name) else module
     text = comparison.head.files.read(path) or ""
-    return bool(re.search(rf"[./]{re.escape(name)}\b" if around == name else rf"\b{re.escape(around)}\b", text))
+    word = re.escape(around)  # A pattern that starts with fixed text is many times quicker.
+    return bool(re.search(rf"{word}\b(?<=[./]{word})" if around == name else rf"{word}\b(?<!\w{word})", text))
 
 
 def _what_was_left_undone(path: str, why: str) -> str:

@@ -43,8 +43,8 @@ def raised(search: Search) -> Iterator[Raised]:
     """Yield each oldest supported version that a manifest, or a check that stops the program, raises."""
     for change in search.edited_code:
         path, diff = change.old_path or "", search.diff(change)
-        old_lines, new_lines = search.base.lines(path), search.head.lines(change.path) if change.new_path else []
-        for number in (number for number in diff.removed if _CLUE.search(old_lines[number - 1][:200])):
+        for number in (number for number, line in search.removed_lines[change].items() if _CLUE.search(line[:200])):
+            old_lines, new_lines = search.base.lines(path), search.head.lines(change.path) if change.new_path else []
             if not _MANIFEST.search(path) and not _STOPS.search("".join(old_lines[number : number + 4])):
                 continue
             for runtime, pattern in _MINIMUMS.items():

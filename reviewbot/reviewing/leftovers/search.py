@@ -7,6 +7,7 @@ from functools import cached_property
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
 from reviewbot.index import SnapshotFiles
 from reviewbot.index.file_types import may_hold_code
+from reviewbot.languages.records import Filled
 from reviewbot.reviewing.leftovers.hits import Hit, Test
 from reviewbot.reviewing.places import Place, place_of
 
@@ -27,6 +28,8 @@ class Search:
         self.base, self.head, self.changed = base, head, changed
         self._old_paths = {new: old for old, new in changed if new}
         self._diffs: dict[FileChange, ChangedLines] = {}
+        self.removed_lines = Filled(self._removed_lines)
+        """For each file, the start of each line that the change removes, by its number."""
         self._hits: dict[tuple[str, str, str], list[Hit]] = {}
         self._paths: dict[str, list[str]] = {"": []}
 
@@ -101,14 +104,18 @@ class Search:
 
     def removed(self, change: FileChange, shape: str, counts: Test = bool, clue: str = "") -> list[Hit]:
         """Return the names of a shape that count on a file's removed lines, and on none of its added lines."""
-        lines, has_clue = self.base.lines(path := change.old_path or ""), re.compile(clue).search
-        numbers = [number for number in self.diff(change).removed if has_clue(lines[number - 1][:_LONGEST_LINE])]
-        removed = _matches(self.base, path, numbers, re.compile(shape))
+        has_clue = re.compile(clue).search
+        numbers = [number for number, line in self.removed_lines[change].items() if has_clue(line)]
+        removed = _matches(self.base, change.old_path or "", numbers, re.compile(shape))
         hits = [hit for hit in removed if counts(hit) and not hit.is_remark]
         names = {hit.name for hit in hits}
         added = self.added(change, shape) if hits else ()
         kept = {hit.name for hit in added if hit.name in names and counts(hit) and not hit.is_remark}
         return [hit for hit in hits if hit.name not in kept]
+
+    def _removed_lines(self, change: FileChange) -> dict[int, str]:
+        lines = self.base.lines(change.old_path or "")
+        return {number: lines[number - 1][:_LONGEST_LINE] for number in self.diff(change).removed}
 
     def added(self, change: FileChange, shape: str) -> Iterator[Hit]:
         return _matches(self.head, change.path, self.diff(change).added, re.compile(shape))
