@@ -159,6 +159,14 @@ class ModuleMap(ABC):
         """Return whether what an importer gets may have a name that the module's files lack, or be another module."""
         return False
 
+    def is_stub(self, path: str) -> bool:
+        """Return whether a file only describes code that cannot be read, and that no compiler holds to it."""
+        return False
+
+    def exports_unlisted(self, path: str) -> bool:
+        """Return whether other files can import the declarations that a file does not mark as exported."""
+        return False
+
     def may_be_fragment(self, path: str) -> bool:
         """Return whether a file may be run inside other code, which gives it names that it does not import."""
         return False

@@ -56,6 +56,8 @@ class NameTraits(Struct, frozen=True, kw_only=True):
     """A bare name that nothing in the repository binds may be a global of the runtime, or of another script."""
     open_packages: bool = False
     """A package may have further types: generated ones, those of another language, or those of a library."""
+    conditional_wildcards: bool = False
+    """Where two wildcards supply one name, each may be for another build, so the name may mean either."""
     sealed_namespaces: bool = False
     """A module inside a file does not see the names around it."""
     star_skips_prefix: str = ""
@@ -185,7 +187,7 @@ class MemberTraits(Struct, frozen=True, kw_only=True):
     fallbacks: frozenset[str] = frozenset()
     """The members of a type or a module that are asked for any name that it lacks."""
     class_members: frozenset[str] = frozenset()
-    """What every class has itself, and its instances lack."""
+    """What every class has itself, whatever its instances have. It is also taken to be a function's."""
     class_makers: dict[str, int] = {}
     """The members of a metaclass that a class statement calls, each with how many arguments precede its keywords."""
     plain_metaclasses: frozenset[str] = frozenset()

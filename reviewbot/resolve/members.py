@@ -344,7 +344,11 @@ class Members:
             bound = self._resolver.generics.bound(target)
             if type(bound) is Function:
                 return False
-            return all(type(option) is not Instance or option.type in types for option in options(bound))
+            wanted = [option.type for option in options(bound) if type(option) is Instance]
+            # Several bounds make one type with no name. A derive may meet any that is not the repository's.
+            joined = [base for own in wanted if not own.name for base in self._hierarchy.supertypes(own)]
+            needed = [own for own in wanted if own.name] + [base for base in joined if not base.source.in_prelude]
+            return types.issuperset(needed)
         return type(target) is Instance and target.type.source.in_prelude and target.type in types
 
     def named(self, instance: Instance, space: int = Space.MEMBER) -> dict[str, Def]:

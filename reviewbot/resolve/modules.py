@@ -89,10 +89,16 @@ class Modules:
         meanings = []
         for path in paths:
             if source := self._resolver.source(path):
-                meanings.append(self._in_scope(source.definitions[0], source.facts.exports, name, space))
+                meanings.append(self._exported(source, name, space))
             else:
                 meanings.append(UNKNOWN_MEANING)
         return merge([meaning for meaning in meanings if meaning.is_found] or meanings or [NO_MEANING])
+
+    def _exported(self, source: Source, name: str, space: int) -> Meaning:
+        meaning = self._in_scope(source.definitions[0], source.facts.exports, name, space)
+        if meaning.exists or name not in source.symbols or not source.modules.exports_unlisted(source.path):
+            return meaning
+        return self._in_scope(source.definitions[0], 0, name, space)
 
     def namespace_member(self, namespace: Def, name: str, space: int) -> Meaning:
         key = "namespace", namespace, name, space
@@ -131,7 +137,7 @@ class Modules:
     def through_wildcards(self, source: Source, scope: int, name: str, space: int) -> Meaning:
         """Return what a scope's wildcard imports supply for a name. An external or unknown one may supply any."""
         possible = hidden = NO_MEANING
-        overloads: list[Meaning] = []
+        alternatives: list[Meaning] = []
         for wildcard in source.wildcards.get(scope, ()):
             if wildcard.as_package:
                 continue
@@ -144,16 +150,20 @@ class Modules:
                     and space == Space.METHOD
                     and source.traits.calls.overloading is Overloading.MOST_SPECIFIC
                 ):
-                    overloads.append(meaning)
+                    alternatives.append(meaning)
                 elif meaning.is_found and _is_private_to_another(source, meaning):
                     hidden = replace(meaning, imported=True)
+                elif meaning.is_found and source.traits.names.conditional_wildcards:
+                    alternatives += [meaning] * all(other.definitions != meaning.definitions for other in alternatives)
                 elif meaning.is_found:
                     return replace(meaning, imported=True, gate=None)
                 elif meaning.exists:
                     possible = replace(meaning, imported=False)
+        if alternatives:
+            return replace(merge(alternatives), imported=True, gate=None)
         if hidden.exists and self._resolver.names.builtin(source, name, space).is_found:
             hidden = NO_MEANING
-        return replace(merge(overloads), imported=True) if overloads else possible if possible.exists else hidden
+        return possible if possible.exists else hidden
 
     def _is_starred(self, source: Source, value: Value, name: str) -> bool:
         traits = source.traits

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import AWAITED, NONE, Flag, Kind, Name, Otherwise, Passing, Relation, Space
+from reviewbot.facts import AWAITED, NONE, Flag, Kind, Mark, Name, Otherwise, Passing, Relation, Space
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import NULL, Function, Instance, Value, constants, options, substitute
 
@@ -53,7 +53,8 @@ class Structures:
     def is_misread(self, source: Source, index: int) -> bool:
         """Return whether an expression's type may have members that its value lacks.
 
-        A variable that a test gave another type keeps its own too. A future stands for a result that is unknown.
+        A variable that a test gave another type keeps its own too, and one that starts with no value has none. A
+        future stands for a result that is unknown.
         """
         if index == NONE or not source.traits.types.structural_types:
             return False
@@ -63,7 +64,11 @@ class Structures:
             return any(find(value, name, Space.MEMBER).hits for name in source.traits.members.future_members)
         if type(expression) is not Name:
             return False
-        declared = self._resolver.bindings.value(evaluator.meaning(source, index, narrowed=False))
+        meaning = evaluator.meaning(source, index, narrowed=False)
+        marks = (hit.source.facts.marks.get(binding.value, "") for hit in meaning.hits for binding in hit.bindings)
+        if any(Mark.OPAQUE in mark for mark in marks):
+            return True
+        declared = self._resolver.bindings.value(meaning)
         return not set(options(evaluator.value(source, index))) <= set(options(declared))
 
     def intersected(self, whole: Instance) -> list[Value]:

@@ -59,7 +59,7 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
             continue
         if _is_deliberate(comparison, usage) or _may_reach_override(code, usage, found):
             continue
-        if is_taken_from_open_collection(code, usage):
+        if is_taken_from_open_collection(code, usage) or _rests_on_stub(usage) or _may_build_subtype(comparison, usage):
             continue
         if not doubt_about(comparison.head.resolver, usage, found):
             yield usage, found
@@ -70,6 +70,22 @@ def _rests_on_local(usage: Usage) -> bool:
     if demand := usage.demand:
         return demand.need is Need.FIT and type(usage.source.expressions[demand.value]) is Name
     return usage.resolution.status is Status.UNKNOWN and type(usage.subject) is not Defined
+
+
+def _rests_on_stub(usage: Usage) -> bool:
+    source, _, resolution = usage
+    missing = resolution.missing
+    lacking = [missing.type.path if missing.type else missing.owner] if missing else []
+    return any(map(source.modules.is_stub, (*lacking, *(target.path for target in resolution.targets))))
+
+
+def _may_build_subtype(comparison: Comparison, usage: Usage) -> bool:
+    """Return whether a call builds its method's own class without naming it, and so may be written for a subclass."""
+    source, site, _ = usage
+    own = outermost_function(usage.caller).holder
+    if source.traits.checks.checks_types or not own:
+        return False
+    return comparison.head.resolver.sites.builds_own_type(source, site) and bool(comparison.new.subtypes(own))
 
 
 def _may_reach_override(code: Semantics, usage: Usage, fault: BreakRule) -> bool:

@@ -232,7 +232,7 @@ class ExpressionLowering(TypeLowering):
     def _argument(self, node: Node, results: int) -> Argument:
         if node.type == "variadic_argument":
             return argument_at(node, self.expression(first_part(node)), spread=Spread.POSITIONAL)
-        if node.type == "type_identifier" and self.text(node) in ("true", "false"):  # As in `new(true)`.
+        if node.type == "type_identifier" and self.text(node) in ("true", "false", "nil"):  # As in `new(true)`.
             return argument_at(node, NONE)
         if self.is_type(node):  # The first argument of `make` and `new`, which the prelude takes as a value.
             return argument_at(node, self.instance(self._type_or_value(node)))

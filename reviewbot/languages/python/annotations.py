@@ -12,6 +12,7 @@ from reviewbot.facts import (
     Binder,
     Binding,
     Defined,
+    Flag,
     Kind,
     Member,
     Name,
@@ -255,6 +256,7 @@ def _callable(state: State, arguments: list[Node]) -> int:
     index = state.define(Kind.FUNCTION, None, listed)
     definition = state.definitions[index]
     definition.parameters, definition.type = parameters, result
+    definition.flags |= Flag.TYPE_CHECK_ONLY
     definition.scope = state.new_scope(ScopeKind.FUNCTION, index)
     return state.add(TypeOf(state.add(Defined(index))))
 

@@ -129,6 +129,9 @@ class PythonModules(ModuleMap):
         twins = (self._at(join(folder, stem)) for folder in folders for stem in stems)
         return any(twin and twin.files and path not in twin.files for twin in twins)
 
+    def is_stub(self, path: str) -> bool:
+        return path.endswith(".pyi") and not path.startswith(PRELUDE)
+
     def may_be_fragment(self, path: str) -> bool:
         return self.tree.holds_scripts(dirname(path)) and not is_test_file(path)
 

@@ -30,7 +30,7 @@ _FLOATS = ("f64", "f32")
 _STRUCTURAL = frozenset({"Clone", "Copy", "Debug", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"})
 
 TRAITS = LanguageTraits(
-    names=NameTraits(sealed_namespaces=True, null_name="None"),
+    names=NameTraits(conditional_wildcards=True, sealed_namespaces=True, null_name="None"),
     types=TypeTraits(
         root_type="__Any",
         future_type=FUTURE,

@@ -51,6 +51,8 @@ class Attributes:
     """The strings in which serde is given a function's path."""
     defines_macro: str | None = None
     """The function is a procedural macro. A derive has a name of its own, and any other has none."""
+    has_conditional: bool = False
+    """One of them is a `cfg_attr`, which may hold a macro."""
     is_for_tests: bool = False
     macro_use: bool = False
     macro_export: bool = False
@@ -133,6 +135,7 @@ def _read_arguments(name: str, text: str, attributes: Attributes) -> None:
     if name == "path":
         attributes.paths = _PATH.findall(text)
     elif name == "cfg_attr":
+        attributes.has_conditional = True
         attributes.macro_use |= "macro_use" in text
         if paths := _PATH.findall(text):
             attributes.paths = [*(attributes.paths or [""]), *paths]

@@ -75,7 +75,8 @@ class _Extractor(Imports):
         index = self.define(kind, None if name is None or name.type == "metavariable" else name, node, body)
         definition = self.definitions[index]
         definition.flags |= attributes.flags | self.inherited_flags
-        if attributes.may_define_names:
+        may_be_mocked = kind is Kind.INTERFACE and (attributes.macros or attributes.has_conditional)
+        if attributes.may_define_names or may_be_mocked:
             self.definitions[self.owner].flags |= Flag.OPEN
         if attributes.first is not None:
             definition.start, definition.start_line = attributes.first.start_byte, attributes.first.start_point[0] + 1

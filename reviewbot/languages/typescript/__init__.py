@@ -32,7 +32,7 @@ TYPESCRIPT_TRAITS = LanguageTraits(
         scalars={"String": (), "Number": (), "Boolean": ()},
     ),
     members=MemberTraits(
-        class_members=frozenset({"name", "length", "prototype", "apply", "bind", "call"}),
+        class_members=frozenset({"name", "length", "prototype", "apply", "bind", "call", "toString"}),
         call_member=CALL,
         future_members=frozenset({"then", "catch", "finally"}),
         constructors=("constructor",),

@@ -25,6 +25,7 @@ from reviewbot.paths import folders_above
 if TYPE_CHECKING:
     from reviewbot.languages.writing import Writer
 
+_LISTS_EXPORTS = re.compile(r"^export\s*(?:=|(?:type\s*)?\{)", re.MULTILINE)
 _SUFFIXES = (*TYPED_SUFFIXES, *PLAIN_SUFFIXES, ".vue", ".svelte", ".astro")
 _GLOBALS = Module("globalThis", Origin.PRELUDE, (f"{PRELUDE}typescript/globals.ts",))
 _TEST_FILE = re.compile(
@@ -108,6 +109,10 @@ class TypeScriptModules(ModuleMap):
         return Module(specifier.removeprefix("node:"), Origin.EXTERNAL)
 
     # ---- Globals
+
+    def exports_unlisted(self, path: str) -> bool:
+        is_declarations = path.endswith((".d.ts", ".d.mts", ".d.cts")) and not path.startswith(PRELUDE)
+        return is_declarations and not _LISTS_EXPORTS.search(self.files.read(path) or "")
 
     def surroundings(self, path: str, space: int) -> Sequence[Module]:
         """Return the ambient declarations of the packages above a file. Only scripts see plain JavaScript scripts."""

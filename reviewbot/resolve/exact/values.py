@@ -60,7 +60,15 @@ class ExactValues:
     def _shared_scalar(self, source: Source, operands: list[Exact]) -> Exact:
         """Return an operator's result if its operands are of one scalar type, which a literal takes from the rest."""
         scalars = source.traits.types.scalars
-        heads = {operand.definition for operand in operands}
+        left = operands[0].definition if operands else None
+        if (
+            left
+            and left.source.in_prelude
+            and left.name in scalars
+            and self._resolver.exact_fit.may_delegate(operands[0])
+        ):
+            return Exact(left)  # Text that owns its bytes takes borrowed text on its right.
+        heads = dict.fromkeys(operand.definition for operand in operands)
         names = {head.name if head and head.source.in_prelude else "" for head in heads}
         if names <= scalars.keys():
             for head in filter(None, heads):

@@ -36,7 +36,10 @@ class NotCallable(ResultRule, frozen=True):
         return cls(held.type, local=callee.name) if is_plain else None
 
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
-        return not self.local
+        """What is awaited counts as a future where its result is not known."""
+        values = options(code.value(usage.source, usage.call.callee)) if usage.call else ()
+        future = usage.source.traits.types.future_type
+        return not self.local and not any(type(value) is Instance and value.type.name == future for value in values)
 
     @classmethod
     def _check_module(cls, code: Semantics, usage: Usage) -> Self | None:

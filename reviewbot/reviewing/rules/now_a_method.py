@@ -25,7 +25,8 @@ class NowAMethod(BreakRule, frozen=True):
         if target.kind is not Kind.METHOD or source.traits.members.reading_calls or is_quoted:
             return None
         handled = handling(source, site)
-        suits_functions = any(name.startswith("__") or name in ("bind", "call", "apply") for name in handled.members)
+        of_functions = source.traits.members.class_members
+        suits_functions = any(name.startswith("__") or name in of_functions for name in handled.members)
         is_harmless = source.traits.members.absent_members_are_null and not handled.called
         is_proof = site.use is Use.DEREFERENCED and not suits_functions and not is_harmless
         return cls(target, doubt=None if is_proof else doubt("the method itself may be meant"))
@@ -39,11 +40,12 @@ class NowAMethod(BreakRule, frozen=True):
         )
 
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
-        """A function may be given members of its own, and a test may put a mock in its place."""
+        """A function may be given members of its own, also by a decorator, and a test may put a mock in its place."""
         source, site, _ = usage
         members = handling(source, site).members
         is_assigned = any(True for name in members for _ in code.usages_named(name, source, [Role.WRITE]))
-        return not is_assigned and not source.in_test
+        is_decorated = self.target.data.start_line < self.target.data.line
+        return not is_assigned and not is_decorated and not source.in_test
 
     def explain(self) -> str:
         return f"reads {label(self.target)} without calling it, and it is now a method"

@@ -1,0 +1,158 @@
+"""Valid code that resembles a fault. Each sample has it as new lines, beside a real fault of the same sort."""
+
+import pytest
+
+from tests.support.reviews import check_review
+
+CRATE = """
+    #- Cargo.toml
+    [package]
+    name = "zoo"
+    edition = "2021"
+"""
+
+SAMPLES = {
+    "a declaration file exports all that it declares": """
+    #- types.d.ts
+    import { Base } from "library";
+    interface Channel { name: string }
+    export type Message = string;
+    #- listed.d.ts
+    interface Hidden { name: string }
+    export {};
+    #- view.ts
+    + import { Channel } from "./types";
+    + import { Base } from "./types";           # breaks [missing-name]
+    + import { Hidden } from "./listed";        # breaks [missing-name]
+    + export let all: [Channel];
+    """,
+    "a stub may describe only part of a compiled module": """
+    #- zoo/__init__.py
+    #- zoo/fast.pyi
+    class Table:
+        def __init__(self) -> None: ...
+    #- zoo/slow.py
+    class Table:
+        def __init__(self) -> None: ...
+    #- zoo/job.py
+    from zoo import fast, slow
+    + fast.Table(usable=1)
+    + fast.Table().clear()
+    + fast.workers()
+    + slow.workers()                            # breaks [missing-name]
+    """,
+    "a mixin builds whichever class it is part of": """
+    #- keys.py
+    class Stored:
+        def __init__(self, place): ...
+    class Flexible:
+        @classmethod
+        def detect(cls, place):
+    +         return cls(place)
+    class Key(Stored, Flexible): ...
+    class Alone:
+        @classmethod
+        def detect(cls, place):
+    +         return cls(place)                 # breaks [surplus-argument]
+    """,
+    "a function may take more than its variable's annotation says": """
+    #- space.py
+    from collections.abc import Callable
+    make: Callable[[], dict] = library.maker()
+    def build(): ...
+    + make(1)
+    + build(1)                                  # breaks [surplus-argument]
+    """,
+    "a decorator gives a method members": """
+    #- names.py
+    from functools import cache
+    class Names:
+        @cache
+        def servers(self): ...
+        def hosts(self): ...
+        def configure(self):
+    +         self.servers.cache_clear()
+    +         self.hosts.cache_clear()          # breaks [now-a-method]
+    """,
+    "every function has some members": """
+    #- store.ts
+    interface Getters { count(): number }
+    export function title(getters: Getters) {
+    +     getters.count.toString();
+    +     getters.count.toFixed();              # breaks [now-a-method]
+    }
+    """,
+    "an awaited promise may give a function": """
+    #- search.js
+    let search;
+    const limit = 1;
+    async function start() { search = await new Promise((resolve) => resolve(window.search)); }
+    + function run() { search("a"); }
+    + function fail() { limit("a"); }           # breaks [not-callable]
+    """,
+    "a variable with no first value has no type in a closure": """
+    #- style.ts
+    interface Style { color?: string }
+    export function parse(all: Style[]) {
+        let color;
+        const size = 1;
+    +     const emit = () => all.push({ color });
+    +     const fail = () => all.push({ color: size });     # breaks [wrong-type]
+        color = Number("1");
+    }
+    """,
+    "joined text is as its left side": CRATE
+    + """
+    #- src/lib.rs
+    + fn join(start: String, end: &str) -> String { start + end }
+    + fn line(start: String) -> String { start + "." }
+    + fn count(start: String) -> u32 { start + "." }        # breaks [wrong-type]
+    """,
+    "each build has its own wildcard": CRATE
+    + """
+    #- src/lib.rs
+    mod unix { pub struct Pty; impl Pty { pub fn file(&self) {} } pub fn open() -> Pty { Pty } }
+    mod windows { pub struct Pty; pub fn open() -> Pty { Pty } }
+    #[cfg(unix)]
+    pub use unix::*;
+    #[cfg(windows)]
+    pub use windows::*;
+    + fn run() { open().file(); }
+    + fn fail() { open().close(); }             # breaks [missing-member]
+    """,
+    "an implementation for every type within several bounds": CRATE
+    + """
+    #- src/lib.rs
+    use serde::Deserialize;
+    pub trait Load { fn load() -> Self; }
+    impl<'a, T: Deserialize<'a> + Default> Load for T { fn load() -> Self { T::default() } }
+    #[derive(Default, Deserialize)]
+    struct Config { size: u32 }
+    + fn run() { Config::load(); }
+    + fn fail() { Config::save(); }             # breaks [missing-member]
+    """,
+    "an attribute on a trait may define a type": CRATE
+    + """
+    #- src/lib.rs
+    mod battery;
+    + fn fail() { MockClock::new(); }           # breaks [missing-name]
+    #- src/battery.rs
+    #[cfg_attr(test, automock)]
+    pub trait Battery { fn level(&self) -> u32; }
+    + fn run() { MockBattery::new(); }
+    """,
+    "a package may have a `new` of its own": """
+    #- go.mod
+    module zoo
+    #- term.go
+    package zoo
+    func new(input *int, size int) int { return size }
+    + func run() int { return new(nil, 1) }
+    + func fail() int { return new(nil) }       # breaks [missing-argument]
+    """,
+}
+
+
+@pytest.mark.parametrize("title", SAMPLES)
+def test_valid_idiom(title):
+    check_review(SAMPLES[title])
