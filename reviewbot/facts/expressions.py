@@ -214,6 +214,8 @@ class Mark:
     DEREFERENCE: Final = "*"
     LOOSE: Final = "~"
     """There may be more pointers than are seen."""
+    UNCHECKED: Final = "%"
+    """The compiler gives it the type that fits every use, though its value is known."""
     OPAQUE: Final = "?"
     """Its type is only like the one that is seen."""
 

@@ -16,8 +16,10 @@ from reviewbot.facts import (
     Flag,
     Kind,
     Member,
+    ModuleRef,
     Mount,
     Provided,
+    Role,
     Site,
     Super,
     Tuple,
@@ -84,6 +86,19 @@ class Source(Speller):
         A module's is "".
         """
         return self.facts.aliases
+
+    @cached_property
+    def imports(self) -> set[tuple[str, str]]:
+        """Return the specifier of each import, with the name that it takes from there."""
+        found, importing = set(), Role.IMPORT
+        for site in self.facts.sites:
+            if site.role is importing:
+                expression, name = self.expressions[site.expression], ""
+                while type(expression) is Member and expression.owner != NONE:
+                    name, expression = expression.name, self.expressions[expression.owner]
+                if type(expression) is ModuleRef and expression.specifier:
+                    found.add((expression.specifier, name))
+        return found
 
     @property
     def provided(self) -> list[Provided]:

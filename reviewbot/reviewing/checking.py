@@ -37,10 +37,14 @@ class Checker:
 
     def claims(self, edit: Edit) -> Iterator[Claim]:
         comparison = self._comparison
+        is_only_new = not edit.before and not suspects.holding_types(comparison, edit)
         for key, site in {(source, id(site)): site for source, site in self._suspects(edit)}.items():
             if key in self._settled or (self._within is not None and key[0].path not in self._within):
                 continue
-            now, then = comparison.new.usage(key[0], site), comparison.sites.earlier(key[0], site)
+            then = comparison.sites.earlier(key[0], site)
+            if is_only_new and not then:
+                continue  # New code that uses new code depended on nothing.
+            now = comparison.new.usage(key[0], site)
             faults = site_faults(comparison.new, now)
             claim = self._claim(now, then, faults, edit)
             if claim or not (faults or (then and self._lost_a_target(now, then))):

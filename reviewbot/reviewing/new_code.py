@@ -21,7 +21,6 @@ from reviewbot.reviewing.gaps.changed_files import is_in_sample_folder
 from reviewbot.reviewing.model import Gap
 from reviewbot.reviewing.rule import BreakRule, Stage
 from reviewbot.reviewing.rules import break_rules
-from reviewbot.reviewing.search.exports import imports_of
 from reviewbot.reviewing.spelling import spell
 from reviewbot.reviewing.verdict import decide
 
@@ -156,9 +155,7 @@ class _WrittenFile:
     def _belongs_elsewhere(self) -> bool:
         """Return whether several of the file's imports are missing and none is the repository's, as in a bundle."""
         source = self._source
-        origins = [
-            source.modules.resolve(source.path, name).origin for name in {name for name, _ in imports_of(source)}
-        ]
+        origins = [source.modules.resolve(source.path, name).origin for name in {name for name, _ in source.imports}]
         return origins.count(Origin.MISSING) >= _MISSING_IN_A_COPY and Origin.REPOSITORY not in origins
 
     def _claim(self, at: Usage | Def, fault: BreakRule) -> Claim:

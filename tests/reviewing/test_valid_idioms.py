@@ -150,6 +150,91 @@ SAMPLES = {
     + func run() int { return new(nil, 1) }
     + func fail() int { return new(nil) }       # breaks [missing-argument]
     """,
+    "a conversion to a pointer, dereferenced": """
+    #- go.mod
+    module zoo
+    #- chars.go
+    package zoo
+    import "unsafe"
+    + func bytes(p unsafe.Pointer) []byte { return *(*[]byte)(p) }
+    + func fail(p unsafe.Pointer) []byte { return (*[]byte)(p) }    # breaks [wrong-type]
+    """,
+    "tests share a module's exported macros": CRATE
+    + """
+    #- src/lib.rs
+    #- tests/common.rs
+    #[macro_export]
+    macro_rules! exists { ($path:expr) => { true }; }
+    #- tests/site.rs
+    mod common;
+    + fn run() { exists!("a"); }
+    + fn fail() { contains!("a"); }             # breaks [missing-name]
+    """,
+    "an associated type, and a pointer's own constructor": CRATE
+    + """
+    #- src/lib.rs
+    use std::rc::Rc;
+    pub trait Job { type Progress: Clone + Send; }
+    pub struct Percent { pub done: u8 }
+    pub struct Scan;
+    impl Job for Scan { type Progress = Percent; }
+    pub struct Runner<J: Job> { job: J }
+    impl<J: Job> Runner<J> { pub fn progress(&self) -> Option<J::Progress> { None } }
+    pub struct Theme;
+    impl Default for Theme { fn default() -> Self { Theme } }
+    pub type Shared = Rc<Theme>;
+    pub struct List { theme: Shared }
+    + fn done(runner: Runner<Scan>) -> Option<u8> { runner.progress().map(|p| p.done) }
+    + fn list() -> List { List { theme: Shared::default() } }
+    + fn fail() -> List { List { theme: Theme::default() } }        # breaks [wrong-type]
+    """,
+    "a caught promise may give what its handler does": """
+    #- search.ts
+    interface Results { rows: string[] }
+    declare function search(): Promise<Results>;
+    export async function run() {
+        const failure = await search().catch((error) => error);
+        const found = await search();
+    +     failure.message;
+    +     found.message;                        # breaks [missing-member]
+    }
+    """,
+    "TypeScript does not check what `require` gives": """
+    #- hooks.ts
+    export function call(name: string, context: object) {}
+    export class Pad { private head = 0; }
+    #- admin.ts
+    import { call } from "./hooks";
+    const hooks = require("./hooks");
+    const Pad = require("./hooks").Pad;
+    + hooks.call("load");
+    + hooks[process.argv[0]]();
+    + new Pad().head;
+    + hooks.run();                              # breaks [missing-name]
+    + call("load");                             # breaks [missing-argument]
+    """,
+    "no config includes the file": """
+    #- tsconfig.json
+    { "include": ["./lib/**/*"] }
+    #- lib/send.ts
+    export function send(text: string) {}
+    + send(1);                                  # breaks [wrong-type]
+    #- test/send.test.ts
+    import { send } from "../lib/send";
+    + send(1);
+    """,
+    "a member of a CommonJS module's receiver": """
+    #- render.js
+    const links = require("./links");
+    module.exports = {
+      async render() {
+    +     await this.page.query("links");
+    +     await links.page.query("links");      # breaks [missing-name]
+      },
+    };
+    #- links.js
+    module.exports = { count() {} };
+    """,
 }
 
 

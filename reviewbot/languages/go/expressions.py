@@ -194,6 +194,8 @@ class ExpressionLowering(TypeLowering):
             arguments = [self._type_or_value(part) for part in parts(target.child_by_field_name("type_arguments"))]
             return self._finish_call(self.add(Apply(callee, arguments)), name, node, use, results)
         self.expression(operand)
+        if target and target.type == "pointer_type":  # It also reads `*(*T)(x)` as a conversion to `*(*T)`.
+            return self.marked(self.instance(self.type(first_part(target))), _POINTER_OPERATORS[b"*"])
         return self.instance(self.type(target))
 
     def _instantiation(self, node: Node, use: Use, results: int) -> int:

@@ -248,7 +248,10 @@ class RustModules(ModuleMap):
         if root not in self._exporters:
             folder = posixpath.dirname(root)
             near = [path for path in self.files.containing("macro_export") if path.startswith(folder)]
-            paths = sorted(path for path in near if path.endswith(".rs") and self._tree.root(path) == root)
+            # A file that tests share is a root of its own too.
+            loaded = {self._tree.target(root, declaration) for declaration in self._tree.declarations(root)}
+            own = (path for path in near if path in loaded or (path.endswith(".rs") and self._tree.root(path) == root))
+            paths = sorted(own)
             self._exporters[root] = Module(f"macros of {root}", Origin.REPOSITORY, tuple(paths))
         return self._exporters[root]
 

@@ -12,6 +12,7 @@ from reviewbot.facts import (
     Expected,
     Flag,
     Kind,
+    Mark,
     Member,
     Role,
     Spread,
@@ -184,7 +185,8 @@ def _load(walker: Walker, node: Node, function: Node) -> int | None:
         return NONE
     if name in commonjs.LOADERS:
         walker.export_scope()
-        return commonjs.load(walker, specifier)
+        module = commonjs.load(walker, specifier)
+        return walker.marked(module, Mark.UNCHECKED) if walker.typed else module
     is_handled = walker.source.startswith(b".catch", node.end_byte)
     module = commonjs.load(walker, specifier, optional=is_handled and not walker.typed)
     if (parent := node.parent) and parent.type == "await_expression":

@@ -87,9 +87,9 @@ class Manifests:
         return self._null_checks[path]
 
     def is_excluded(self, path: str) -> bool:
-        """Return whether each config that would include a file lists it under `exclude`."""
-        including = [config for config in self.configs(path) if config.includes(path)]
-        return bool(including) and all(_matches(path, config.exclude) for config in including)
+        """Return whether configs stand above a file, and each leaves it out of `include` or lists it in `exclude`."""
+        configs = list(self.configs(path))
+        return bool(configs) and all(not config.includes(path) or _matches(path, config.exclude) for config in configs)
 
     def all_configs(self) -> list[Config]:
         return [self._config(path) for paths in self._config_files.values() for path in paths]

@@ -30,7 +30,8 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
             ):
                 yield doubt("an implementation that cannot be placed may supply `{}`", member.name)
             for method in () if is_subject and fault.stage is Stage.NAME else methods:
-                is_passed_over = type(owner) is not Type and method.has(Flag.STATIC) and _delegates(resolver, subject)
+                is_pointer = type(owner) is not Type or (type(subject) is Instance and subject.type.source.in_prelude)
+                is_passed_over = is_pointer and method.has(Flag.STATIC) and _delegates(resolver, subject)
                 if is_passed_over or _may_be_outsiders_own(resolver, usage, subject, method):
                     yield doubt("`{}` may be another method of that name", member.name)
                 if not is_subject and _result_varies(resolver, method):

@@ -15,6 +15,7 @@ from reviewbot.facts import (
     Flag,
     Key,
     Kind,
+    Mark,
     Member,
     Name,
     Operation,
@@ -27,6 +28,7 @@ from reviewbot.languages.traits import Hook
 from reviewbot.resolve.doubt import Doubt, doubt
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
+from reviewbot.resolve.scopes import first_binding_scope
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import Function, Instance, Type, Value, Variable, options
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -75,6 +77,10 @@ def doubt_about_override(comparison: Comparison, override: Def, member: Def) -> 
 
 def _compiler_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt]:
     yield from declarations.doubts(resolver, usage, fault)
+    if usage.source.traits.types.structural_types and not (usage.resolution.missing and fails_at_run_time(usage)):
+        origins = _value_origins(resolver, [(usage.source, usage.source.subject(usage.site))])
+        if any(Mark.UNCHECKED in source.facts.marks.get(index, "") for source, index in origins):
+            yield doubt("the compiler does not check what `require` gives")
     if usage.source.traits.types.blanket_implementations:
         yield from implementations.doubts(resolver, usage, fault)
 
@@ -128,6 +134,10 @@ def _inputs(resolver: Resolver, source: Source, index: int) -> Iterator[Place]:
     expression = source.expressions[index]
     yield from ((source, part) for part in _parts(expression))
     if isinstance(expression, (Name, Member)):
+        if type(expression) is Name and expression.scope != NONE and source.traits.checks.checks_types:
+            # A meaning has followed the imports, and so has passed over how they were written.
+            own = source.bindings[first_binding_scope(source, expression)[0]].get(expression.name, ())
+            yield from ((source, binding.value) for binding in own if binding.binder is Binder.IMPORT)
         for hit in resolver.evaluator.meaning(source, index).hits:
             yield from ((hit.source, binding.value) for binding in hit.bindings if binding.type == NONE)
             yield from _results([getter for getter in hit.definitions if getter.kind is Kind.PROPERTY])

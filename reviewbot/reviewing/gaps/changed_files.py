@@ -13,7 +13,6 @@ from reviewbot.resolve.source import Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.gaps.file_gap import file_gap, remedy_for
 from reviewbot.reviewing.model import Gap
-from reviewbot.reviewing.search.exports import imports_of
 
 _SAMPLE_FOLDER = re.compile(
     r"(?:^|/)(?:[._]*(?:test[_-]?(?:data|cases)|(?:test)?fixtures?|snapshots|scaffolds?)_*|[^/]*\{\{[^/]*)/", re.I
@@ -117,7 +116,7 @@ def _is_used(comparison: Comparison, change: FileChange, language: Language) -> 
 
 
 def _imports(source: Source, path: str) -> bool:
-    for specifier, name in imports_of(source):
+    for specifier, name in source.imports:
         module = source.modules.resolve(source.path, specifier)
         child = source.modules.child(module, name) if name else None
         if path in module.files or (child and path in child.files):

@@ -22,6 +22,10 @@ def is_certainly_absent(code: Semantics, usage: Usage, missing: Missing) -> bool
 
 def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
     source = usage.source
+    if source.traits.members.absent_members_are_null and missing.owner == source.path:
+        return False  # A library may call a module's functions on something else.
+    if missing.name != source.traits.names.default_export and not code.files_holding(missing.name):
+        return False  # It is written nowhere, and so stands for a computed name.
     imports = [
         other
         for site in source.facts.sites
@@ -33,8 +37,6 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
         return False  # A mock may stand in for a built-in in any module.
     owners = [owner for other in imports or [usage] for owner in options(code.receiver(other))]
     modules = [owner.module for owner in owners if type(owner) is ModuleValue]
-    if source.traits.members.absent_members_are_null and any(source.path in module.files for module in modules):
-        return False  # A library may call a module's functions on something else.
     if any(not module.files for module in modules):
         return False  # An installed package of the same name wins over a bare folder.
     return not any(source.modules.may_have(source.path, module, missing.name) for module in modules)
@@ -49,6 +51,8 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
         return False  # It only holds the place of a later value.
     if own.kind is Kind.OBJECT and traits.checks.checks_types:
         return False  # An object literal's type is only inferred, and an `any` on the way would widen it unseen.
+    if not own.name and traits.types.blanket_implementations:
+        return False  # It is only the bounds of an associated type, which an implementation makes concrete.
     if traits.types.structural_types and type(receiver) is not Type:
         # These also have the members of a string, a number or a function.
         is_callable = any(code.is_callable(option, source) for option in options(receiver))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from math import inf
 
-from reviewbot.facts import NONE, Binder, Binding, Member, ModuleRef, Role, ScopeKind, Site
+from reviewbot.facts import NONE, Binder, Binding, Member, ModuleRef, ScopeKind, Site
 from reviewbot.languages.language import ModuleMap
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import Source
@@ -31,7 +31,7 @@ def suspects(comparison: Comparison, edit: Edit) -> Iterator[Place]:
         yield from _sites_using_names(comparison, after.source, names)
         if after.source.traits.names.values_supply_names:
             yield from ((after.source, site) for site in after.source.facts.sites)
-        if imports_of(before.source) - imports_of(after.source):
+        if before.source.imports - after.source.imports:
             yield from _sites_with_unbound_names(after.source)
     if before and (not after or before.path != after.path or before.source.facts.package != after.source.facts.package):
         yield from _sites_with_redirected_imports(comparison, _importers(before.source))
@@ -82,10 +82,10 @@ def _sites_with_redirected_imports(
     new_paths = comparison.pairing.new_paths
     for source in comparison.head.resolver.sources(filter(None, (new_paths.get(path, path) for path in paths))):
         old_path = comparison.pairing.old_paths.get(source.path, source.path) or source.path
-        old_modules, imports = _old_modules(comparison, source), imports_of(source)
+        old_modules, imports = _old_modules(comparison, source), source.imports
         if not with_new_imports and source.path in comparison.pairing.old_paths:
             old = comparison.base.source(comparison.pairing.old_paths[source.path] or "")
-            imports = imports & imports_of(old) if old else set()
+            imports = imports & old.imports if old else set()
         if any(
             _import_target(old_modules, old_path, *imported) != _import_target(source.modules, source.path, *imported)
             for imported in imports
@@ -109,19 +109,6 @@ def _import_target(modules: ModuleMap, path: str, specifier: str, name: str) -> 
         module.files[:1] if len(module.files) == 1 else (),
         child and child.files,
     )
-
-
-def imports_of(source: Source) -> set[tuple[str, str]]:
-    """Return the specifier of each import, with the name that it takes from there."""
-    found = set()
-    for site in source.facts.sites:
-        if site.role is Role.IMPORT:
-            expression, name = source.expressions[site.expression], ""
-            while (owner := getattr(expression, "owner", NONE)) != NONE:
-                expression, name = source.expressions[owner], getattr(expression, "name", "")
-            if specifier := getattr(expression, "specifier", ""):
-                found.add((specifier, name))
-    return found
 
 
 def _sites_with_unbound_names(source: Source) -> Iterator[Place]:

@@ -10,7 +10,6 @@ from reviewbot.resolve.values import Instance
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
-from reviewbot.reviewing.search.exports import imports_of
 from reviewbot.reviewing.spelling import spell
 
 
@@ -75,7 +74,7 @@ def _mounts(module: Def | None) -> dict[KeySpace, list[object]]:
 
 
 def _with_imports(source: Source, found: dict[KeySpace, list[object]]) -> dict[KeySpace, list[object]]:
-    imports = imports_of(source) if found else None
+    imports = source.imports if found else None
     return {space: [*said, imports] if space.has_prefixes else said for space, said in found.items()}
 
 

@@ -53,7 +53,7 @@ export declare class Promise<T> {
   __awaited: T
   constructor(executor: (resolve: (value?: T) => void, reject: (reason?: any) => void) => void)
   then<R>(next?: (value: T) => Promise<R> | R, failed?: any): Promise<R>
-  catch(failed?: any): Promise<T>
+  catch<R>(failed?: (reason: any) => Promise<R> | R): Promise<T | R>
   finally(done?: any): Promise<T>
   static resolve<V>(value?: Promise<V> | V): Promise<V>
   static all<V>(values: Iterable<Promise<V> | V>): Promise<V[]>
