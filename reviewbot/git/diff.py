@@ -8,7 +8,7 @@ from reviewbot.git.snapshot import Snapshot
 from reviewbot.text import normalise
 
 _LEAST_SIMILARITY = 0.5
-_MOST_RENAME_CANDIDATES = 4000
+_MOST_RENAME_CANDIDATES = 20_000
 _MOST_FILES_SHARING_A_LINE = 50
 """A line in more files than this, such as a licence's, does not say which of them was renamed."""
 _MOST_COMPARED_LINES = 20_000

@@ -10,7 +10,7 @@ from reviewbot.resolve.hierarchy import Lineage
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
 from reviewbot.resolve.memo import Table
-from reviewbot.resolve.source import Def
+from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.values import UNKNOWN, Function, Instance, Substitution
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _OVERRIDING = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.PROPERTY})
 class Overrides:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
+        self._common: dict[tuple[str, str], dict[Def, list[Def]]] = {}
         self._overridden: Table[Def, list[Def]] = resolver.table()
         self._declarations: Table[tuple[str, str], list[tuple[Def, Def]]] = resolver.lasting_table()
         self._satisfied: Table[tuple[Def, Def], bool] = resolver.table()
@@ -37,11 +38,24 @@ class Overrides:
         if not member.holder or member.name in member.source.traits.members.constructors:
             return []
         search = self._resolver.search
+        if search.is_sought_everywhere(member):
+            return self._by_overridden(member.name, member.source).get(member, [])
         if member.source.traits.types.implicit_interfaces:
             namesakes = search.named(member.name, member.source)  # A type need not import what it implements.
         else:
             namesakes = [found for source in search.spellings(member) for found in source.symbols.get(member.name, ())]
         return [namesake for namesake in namesakes if member in self.overridden(namesake)]
+
+    def _by_overridden(self, name: str, like: Source) -> dict[Def, list[Def]]:
+        """Return all members of a common name by what they override, so that its namesakes share one pass."""
+        key = like.language.family, name
+        if key not in self._common:
+            found: dict[Def, list[Def]] = {}
+            for namesake in self._resolver.search.named(name, like):
+                for member in self.overridden(namesake):
+                    found.setdefault(member, []).append(namesake)
+            self._common[key] = found
+        return self._common[key]
 
     def _find(self, member: Def) -> list[Def]:
         found = [

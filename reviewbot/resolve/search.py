@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
 Spellings = dict[Source, set[str]]
+_PLAIN_MEMBERS = frozenset({Kind.METHOD, Kind.PROPERTY, Kind.FIELD})
 
 
 class _Spelling(NamedTuple):
@@ -32,6 +33,8 @@ class Search:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._spellings: Table[Def, Spellings] = resolver.table()
+        self._everywhere: dict[tuple[str, str], list[tuple[Source, Binding, int]]] = {}
+        """By family, each common name that imports did not narrow down, with the bindings that give it another."""
         self._subtypes: Table[Def, list[Def]] = resolver.lasting_table()
 
     def named(self, name: str, like: Source) -> list[Def]:
@@ -43,6 +46,29 @@ class Search:
     def candidates(self, definition: Def) -> list[tuple[Source, Site]]:
         """Return every site that may use a definition, in order of path and position."""
         return self._in_order(self._candidates(definition))
+
+    def is_sought_everywhere(self, member: Def) -> bool:
+        """Return whether a member's candidates are just all sites of its common name, as its namesakes' may be too."""
+        name, home, resolver = member.name, member.source, self._resolver
+        members, key = home.traits.members, (home.language.family, name)
+        if member.kind not in _PLAIN_MEMBERS or not member.holder or not resolver.is_common(name, home):
+            return False
+        if members.is_private(name) or name in members.constructors or home.provided:
+            return False
+        if key not in self._everywhere:
+            if self._reached_holders(name, home, is_member=True) is not None:
+                return False
+            self._everywhere[key] = [
+                (source, alias, index)
+                for source in resolver.sources_containing(name, home)
+                for alias, index in source.aliases.get(name, ())
+                if alias.name != name
+            ]
+        return not any(self._leads_to(*alias, member) for alias in self._everywhere[key])
+
+    def all_spelling(self, name: str, like: Source) -> list[tuple[Source, Site]]:
+        """Return every site of a file's family that spells a name, in order of path and position."""
+        return self._in_order(_spelled({source: {name} for source in self._resolver.sources_containing(name, like)}))
 
     def candidates_through(self, member: Def, heir: Def) -> list[tuple[Source, Site]]:
         """Return the sites that may use a member on a type which inherits it. Few files can reach most such types."""

@@ -103,3 +103,19 @@ def test_a_common_overrides_callers_are_found_without_reading_its_siblings(repo)
     report = reviewed(repo, files, {"app/hue.py": lamp.replace("NUMBER", "2")}, max_searched_files=20)
     assert sorted(finding["path"] for finding in report["findings"]) == ["app/base.py", "job.py"]
     assert not any(gap["hides"] for gap in report["gaps"])
+
+
+def test_namesakes_that_every_file_can_reach_each_keep_their_own_callers(repo):
+    def ring(parameters):
+        text = "from p{} import Job as Next\n\nclass Job:\n    def run(self{}): ...\n\nNext().run()\n"
+        return {f"p{at}.py": text.format((at + 1) % HOLDERS, parameters.get(at, "")) for at in range(HOLDERS)}
+
+    others = {
+        "held.py": "from p9 import Job\n\ngo = Job().run\n",
+        "further.py": "from held import go\n\ngo()\n",
+        "heir.py": "from p5 import Job\n\nclass Heir(Job):\n    def run(self): ...\n",
+    }
+    report = reviewed(repo, ring({}) | others, ring(dict.fromkeys((2, 5, 9), ", size")))
+    found = {(found["changed"], found["path"]) for found in report["findings"] if found["rule"]}
+    expected = {2: ["p1.py"], 5: ["p4.py", "heir.py"], 9: ["p8.py", "further.py"]}
+    assert found == {(f"p{at}.py::Job.run", path) for at, paths in expected.items() for path in paths}

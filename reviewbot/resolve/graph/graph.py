@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from math import inf
 
@@ -23,6 +24,7 @@ class Graph:
         self.files = files
         self.resolver = Resolver(files, refine, earlier, most_holders)
         self._users: dict[Def, list[Usage]] = {}
+        self._common: dict[tuple[str, str], dict[Source, list[Usage]]] = {}
 
     def source(self, path: str) -> Source | None:
         return self.resolver.source(path)
@@ -53,8 +55,26 @@ class Graph:
     def users(self, definition: Def) -> list[Usage]:
         """Return every site that uses a definition or may do so, in order of path and position."""
         if (found := self._users.get(definition)) is None:
-            found = self._users[definition] = self.users_among(self.resolver.search.candidates(definition), definition)
+            if self.resolver.search.is_sought_everywhere(definition):
+                near = self._by_target_file(definition.name, definition.source).get(definition.source, ())
+                found = [usage for usage in near if usage.resolution.uses(definition)]
+            else:
+                found = self.users_among(self.resolver.search.candidates(definition), definition)
+            self._users[definition] = found
         return found
+
+    def _by_target_file(self, name: str, like: Source) -> dict[Source, list[Usage]]:
+        """Return the sites of a common name by the files of what they use, so that its namesakes share one pass."""
+        key = like.language.family, name
+        if key not in self._common:
+            by_file = defaultdict(list)
+            for place in self.resolver.search.all_spelling(name, like):
+                if not self.resolver.sites.lacks_member(*place):
+                    resolution = (usage := self.usage(*place)).resolution
+                    for file in {used.source for used in (*resolution.targets, *resolution.through)}:
+                        by_file[file].append(usage)
+            self._common[key] = by_file
+        return self._common[key]
 
     def users_among(self, places: Iterable[tuple[Source, Site]], definition: Def) -> list[Usage]:
         if self.resolver.is_common(definition.name, definition.source):
