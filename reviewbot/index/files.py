@@ -235,12 +235,14 @@ class SnapshotFiles:
         return self._problems.get(path) if self.facts(path) else self._problems.get(path, BUILT)
 
     def warm(self) -> int:
-        """Cache every source's words and facts. Gives the number of blobs that had to be parsed."""
+        """Cache every source's facts, and the words of all code. Gives the number of blobs that had to be parsed."""
         sources = {
             path: source for paths in self._searchable.values() for path in paths if (source := self._source(path))
         }
         parsed = self._index.parses.warm(sources.values())
         self._index.warm_preludes({*self._dialects.values()})
+        others = (blob for path, blob in self.snapshot.blobs.items() if self._may_hold_code(path))
+        self._index.words.cover({*others})
         problems = self._index.parses.problems
         self._problems |= self._unsearchable
         self._problems |= {path: problems[source] for path, source in sources.items() if source in problems}

@@ -1,10 +1,12 @@
 """What a caller does with a call's result: at once, or through the one local variable that holds it."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from reviewbot.facts import NONE, Apply, Binder, Binding, Call, Member, Name, Otherwise, Role, Site, Use
+from reviewbot.languages.spelling import Speller
 from reviewbot.resolve.scopes import without_narrowing
 from reviewbot.resolve.source import Source
 
@@ -24,11 +26,11 @@ class Handling(NamedTuple):
 
 def handling(source: Source, site: Site) -> Handling:
     table = _table(source)
-    result = table.awaited.get(site.expression, site.expression) if site.use is Use.AWAITED else site.expression
+    result = table.uses.awaited.get(site.expression, site.expression) if site.use is Use.AWAITED else site.expression
     direct = site.use is Use.DEREFERENCED or (result != site.expression and result in table.members)
     reads = [result] if direct else _reads(source, table, result)
     members = [member for read in reads for member in table.members.get(read, ())]
-    indexed = [read for read in reads if read in table.indexed]
+    indexed = [read for read in reads if read in table.uses.indexed]
     tested = any(read in table.tested for read in (result, *reads))
     return Handling(
         members=tuple(source.spelling(source.subject(member)) for member in members),
@@ -61,7 +63,7 @@ def is_tested(source: Source, expression: int) -> bool:
 
 def names_spelling(source: Source, name: str) -> list[tuple[int, Name]]:
     """Return the bare uses of a name, with their indexes. Those of a local variable have no site."""
-    return _table(source).names.get(name, [])
+    return _table(source).uses.names.get(name, [])
 
 
 def has_members_taken(source: Source, expression: int) -> bool:
@@ -73,15 +75,56 @@ def receivers(source: Source, expression: int) -> list[Binding]:
     return _table(source).holders.get(expression, [])
 
 
-class _Table(NamedTuple):
-    members: dict[int, list[Site]]
-    """For an expression, the sites of its members."""
+class _Uses(NamedTuple):
     indexed: set[int]
-    tested: set[int]
-    holders: dict[int, list[Binding]]
     names: dict[str, list[tuple[int, Name]]]
     awaited: dict[int, int]
     """For an expression that need not be a future, what awaiting it gives."""
+    first_items: dict[int, list[int]]
+    """For an expression, those that take the first of its several results."""
+
+
+class _Table:
+    """What one file does with its expressions. Each part reads other records, so it is made on first need."""
+
+    def __init__(self, source: Source) -> None:
+        self._facts, self._index_member = source.facts, source.traits.members.index_member
+        self._speller = Speller(source.expressions)  # The table may not hold its source, which is its weak key.
+        self.tested = set(source.facts.tested)
+
+    @cached_property
+    def members(self) -> dict[int, list[Site]]:
+        """Return, for an expression, the sites of its members."""
+        found, expressions = defaultdict(list), self._facts.expressions
+        for site in self._facts.sites:
+            subject = self._speller.subject(site)
+            if subject != NONE and type(member := expressions[subject]) is Member:
+                found[member.owner].append(site)
+        return found
+
+    @cached_property
+    def holders(self) -> dict[int, list[Binding]]:
+        found, variable = defaultdict(list), Binder.VARIABLE
+        for binding in self._facts.bindings:
+            if binding.binder is variable:
+                found[binding.value].append(binding)
+        return found
+
+    @cached_property
+    def uses(self) -> _Uses:
+        uses = _Uses(set(), defaultdict(list), {}, defaultdict(list))
+        for index, expression in enumerate(self._facts.expressions):
+            if type(expression) is Name:
+                uses.names[expression.name].append((index, expression))
+            elif type(expression) is Member and expression.name == "0":
+                uses.first_items[expression.owner].append(index)
+            elif type(expression) is Otherwise:
+                uses.awaited.setdefault(expression.second, index)
+            elif type(expression) is Apply:
+                uses.indexed.add(expression.generic)
+            elif type(expression) is Call and self._speller.spelling(expression.callee) == self._index_member != "":
+                uses.indexed.add(getattr(self._facts.expressions[expression.callee], "owner", NONE))
+        return uses
 
 
 _TABLES: WeakKeyDictionary[Source, _Table] = WeakKeyDictionary()
@@ -89,46 +132,19 @@ _TABLES: WeakKeyDictionary[Source, _Table] = WeakKeyDictionary()
 
 def _table(source: Source) -> _Table:
     if (table := _TABLES.get(source)) is None:
-        table = _TABLES[source] = _new_table(source)
-    return table
-
-
-def _new_table(source: Source) -> _Table:
-    table = _Table(defaultdict(list), set(), set(source.facts.tested), defaultdict(list), defaultdict(list), {})
-    for site in source.facts.sites:
-        subject = source.subject(site)
-        if subject != NONE and type(member := source.expressions[subject]) is Member:
-            table.members[member.owner].append(site)
-    for index, expression in enumerate(source.expressions):
-        if type(expression) is Name:
-            table.names[expression.name].append((index, expression))
-        elif type(expression) is Otherwise:
-            table.awaited.setdefault(expression.second, index)
-        elif type(expression) is Apply:
-            table.indexed.add(expression.generic)
-        elif (
-            type(expression) is Call and source.spelling(expression.callee) == source.traits.members.index_member != ""
-        ):
-            table.indexed.add(getattr(source.expressions[expression.callee], "owner", NONE))
-    for binding in source.facts.bindings:
-        if binding.binder is Binder.VARIABLE:
-            table.holders[binding.value].append(binding)
+        table = _TABLES[source] = _Table(source)
     return table
 
 
 def _reads(source: Source, table: _Table, expression: int) -> list[int]:
     """Return where the local variable that holds a value is read, if nothing else is ever assigned to it."""
-    holders = table.holders.get(expression) or [
-        binding
-        for member, first in enumerate(source.expressions if source.traits.calls.several_results else ())
-        if type(first) is Member and first.owner == expression and first.name == "0"
-        for binding in table.holders.get(member, ())
-    ]
+    firsts = table.uses.first_items.get(expression, ()) if source.traits.calls.several_results else ()
+    holders = table.holders.get(expression) or [bound for first in firsts for bound in table.holders.get(first, ())]
     if len(holders) != 1 or (variable := holders[0]).definition != NONE:
         return []
     return [
         index
-        for index, name in table.names.get(variable.name, ())
+        for index, name in table.uses.names.get(variable.name, ())
         if name.position >= variable.start and _only_binding(source, name) is variable
     ]
 

@@ -365,6 +365,14 @@ class Semantics:
         """Return which parameter each argument fills, if the site is a call that its target accepts."""
         return accepted(self._fit(usage)) if usage.call else None
 
+    def binding_by_place(self, usage: Usage) -> Valid | None:
+        """Return the same for a call that is known to be valid. Types are compared only to choose an overload."""
+        source, call, resolver = usage.source, usage.call, self._resolver
+        callees = resolver.calls.callees(source, call, self.value(source, call.callee)) if call else []
+        if not call or len(callees) != 1 or not callees[0].is_plain:
+            return self.binding(usage)
+        return accepted(resolver.overloads.bind(source, call, callees[0].signatures[0]))
+
     def is_certainly_accepted(self, usage: Usage) -> bool:
         return type(self._fit(usage)) is Valid
 

@@ -215,7 +215,7 @@ class BodyComparison:
     def _arguments(self, usage: Usage) -> _Arguments | None:
         """Return what a call passes, or None if the site is no call that is understood."""
         code, call, new = self._comparison.new, usage.call, self._new
-        valid = code.binding(usage) if new.defaults else None
+        valid = code.binding_by_place(usage) if new.defaults else None
         if not call or not valid or usage.has_spread:
             return None
         passed: dict[str, str | None] = {}

@@ -29,6 +29,7 @@ def changes_variable(resolver: Resolver, source: Source, index: int) -> bool:
     ):
         return False  # A class and its receiver are judged with the class, by what the proof needs of them.
     names = {named.name, *(binding.name for hit in hits for binding in hit.bindings)}
+    is_local = not hits or any(bound.definition == NONE for hit in hits for bound in hit.bindings)
 
     def is_changed_in(file: Source) -> bool:
         def is_object(other: int) -> bool:
@@ -37,8 +38,11 @@ def changes_variable(resolver: Resolver, source: Source, index: int) -> bool:
             found = resolver.evaluator.meaning(file, other, narrowed=False).hits
             return not hits or any(id(binding) in bindings for hit in found for binding in hit.bindings)
 
+        # Only a local variable is passed to a call with no site of its own.
+        is_read = any(site.role is Role.REFERENCE for name in names for site in file.sites.get(name, ()))
+        calls = file.facts.sites if is_read or is_local else ()
         return any(map(is_object, file.facts.altered)) or any(
-            call_changes(resolver, file, site, is_object, strict=False) for site in file.facts.sites
+            call_changes(resolver, file, site, is_object, strict=False) for site in calls
         )
 
     return any(is_changed_in(file) for file in {source, *(hit.source for hit in hits)} if not file.in_prelude)
