@@ -4,7 +4,8 @@ import re
 import sys
 import tomllib
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from configparser import ConfigParser
 from functools import cache, cached_property
 from itertools import takewhile
@@ -40,13 +41,14 @@ def is_test_file(path: str) -> bool:
     return folders[:1] in (["test"], ["testing"])
 
 
-class _Imports(NamedTuple):
-    """The keys of the modules that a file imports."""
+class _Import(NamedTuple):
+    """One way in which a statement may reach a module."""
 
-    opened: set[str]
-    """It takes names from these."""
-    held: set[str]
-    """It binds these themselves, or a package on the way to them."""
+    specifier: str
+    name: str = ""
+    """Set where the module may be this member of the specifier's."""
+    is_held: bool = True
+    """It binds the module itself, and does not only take names from it."""
 
 
 class PythonModules(ModuleMap):
@@ -167,8 +169,7 @@ class PythonModules(ModuleMap):
         """Return whether a file imports a module, or names it in a dotted path in its code or in a string."""
         folder, stem = _place_of_module(path)
         key = f"{join(folder, stem)}/" if basename(path).startswith("__init__.") else path
-        opened, held = self._imports(user)
-        if key in opened or key in held or not folder or self.tree.is_root(folder):
+        if not folder or self.tree.is_root(folder) or any(self._imports_of(user, key)):
             return True
         text = self.files.read(user) or ""
         if not _holds_name(text, f".{stem}"):
@@ -176,22 +177,34 @@ class PythonModules(ModuleMap):
         packages = list(takewhile(lambda above: above and not self.tree.is_root(above), folders_from(folder)))
         dotted = ".".join([*map(basename, reversed(packages[:2])), stem])
         is_relative = user.startswith(f"{folder}/") and "import_module" in text
-        return _holds_name(text, dotted) or is_relative or any(f"{package}/" in held for package in packages)
+        return _holds_name(text, dotted) or is_relative or any(self._holds(user, f"{package}/") for package in packages)
 
     def may_hold_module(self, user: str, path: str) -> bool:
         folder, stem = _place_of_module(path)
-        held = self._imports(user).held
-        return path in held or f"{join(folder, stem)}/" in held or f"{folder}/" in held
+        return any(self._holds(user, key) for key in (path, f"{join(folder, stem)}/", f"{folder}/"))
 
-    def _find_imports(self, user: str) -> _Imports:
-        found = _Imports(set(), set())
+    def _holds(self, user: str, key: str) -> bool:
+        return any(written.is_held for written in self._imports_of(user, key))
+
+    def _imports_of(self, user: str, key: str) -> Iterator[_Import]:
+        """Yield a file's imports of the module with this key. Only those that end in its name are resolved."""
+        imports, name = self._imports(user), basename(key.rstrip("/")).partition(".")[0]
+        for written in (*imports.get(name, ()), *imports.get("", ())):
+            module: Module | None = self.resolve(user, written.specifier)
+            if module and written.name:
+                is_package = module.origin is Origin.REPOSITORY and module.key.endswith("/")
+                module = self._at(module.key + written.name) if is_package else None
+            if module and module.key == key:
+                yield written
+
+    def _find_imports(self, user: str) -> dict[str, list[_Import]]:
+        """Return a file's imports by the last name that they spell."""
+        found = defaultdict(list)
         for specifier, names in written_imports(self.files.read(user) or ""):
             if specifier:
-                found.opened.add((module := self.resolve(user, specifier)).key)
-                is_package = module.origin is Origin.REPOSITORY and module.key.endswith("/")
-                found.held.update(child.key for name in names if is_package and (child := self._at(module.key + name)))
-            else:
-                found.held.update(self.resolve(user, name).key for name in names)
+                found[specifier.rpartition(".")[2]].append(_Import(specifier, is_held=False))
+            for name in names:
+                found[name.rpartition(".")[2]].append(_Import(specifier, name) if specifier else _Import(name))
         return found
 
     @cached_property
@@ -298,7 +311,10 @@ class PythonModules(ModuleMap):
 
 
 def _holds_name(text: str, dotted: str) -> bool:
-    return dotted in text and any(not after[:1].isidentifier() for after in text.split(dotted)[1:])
+    at = text.find(dotted)
+    while at >= 0 and text[at + len(dotted) : at + len(dotted) + 1].isidentifier():
+        at = text.find(dotted, at + len(dotted))
+    return at >= 0
 
 
 def _place_of_module(path: str) -> tuple[str, str]:
