@@ -160,7 +160,7 @@ class ModuleMap(ABC):
         return False
 
     def is_stub(self, path: str) -> bool:
-        """Return whether a file only describes code that cannot be read, and that no compiler holds to it."""
+        """Return whether a file only describes code, which may have more than it says."""
         return False
 
     def exports_unlisted(self, path: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import lru_cache
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 _HOLE = re.compile(f"({re.escape(PARAMETER)}|{re.escape(COMPUTED)})")
 _ANY_HOLE = re.compile(r"\{\W?\}")
 _WORD = re.compile(r"\w+")
-_MOST_PREFIXES = 64
+_MOST_PREFIXES, _MOST_STEPS = 64, 500
 
 
 class Provider(NamedTuple):
@@ -46,6 +47,7 @@ class Keys:
         self._providers: Table[Hashable, list[Provider]] = resolver.lasting_table()
         self._matches: Table[Key, list[Provider]] = resolver.lasting_table()
         self._scopes: Table[tuple[Source, int], frozenset[str]] = resolver.lasting_table()
+        self._known_prefixes: Table[tuple[KeySpace, Source, int], list[str]] = resolver.lasting_table()
         self._mounts: Table[KeySpace, _Mounts] = resolver.lasting_table()
         self._by_word: Table[KeySpace, dict[str, list[Provider]]] = resolver.lasting_table()
 
@@ -199,8 +201,19 @@ class Keys:
 
     # ---- Prefixes
 
-    def _prefixes(self, space: KeySpace, source: Source, group: int, within: tuple[Mount, ...] = ()) -> list[str]:
+    def _prefixes(self, space: KeySpace, source: Source, group: int) -> list[str]:
         """Return each text that the mounts of a group put before its keys."""
+        if (found := self._known_prefixes.get((space, source, group))) is None:
+            found = self._prefixes_within(space, source, group, (), count())
+            self._known_prefixes[space, source, group] = found
+        return found
+
+    def _prefixes_within(
+        self, space: KeySpace, source: Source, group: int, within: tuple[Mount, ...], steps: Iterator[int]
+    ) -> list[str]:
+        """Return the same on the paths that avoid these mounts. Groups that mount each other have very many."""
+        if next(steps) > _MOST_STEPS:
+            return [COMPUTED]
         by_group = self._mounts_of(space).by_group
         if not by_group:
             return [""]
@@ -210,7 +223,7 @@ class Keys:
             outer + middle
             for holder, mount in mounts
             if not mount.is_own and not any(mount is seen for seen in within)
-            for outer in self._prefixes(space, holder, mount.parent, (*within, mount))
+            for outer in self._prefixes_within(space, holder, mount.parent, (*within, mount), steps)
             for middle in _joined(mount, own)
         ]
         distinct = list(dict.fromkeys(found or own))

@@ -72,7 +72,10 @@ def _rests_on_local(usage: Usage) -> bool:
 
 
 def _rests_on_stub(usage: Usage) -> bool:
+    """Return whether a site that no compiler checks is judged by a mere description of what it uses."""
     source, _, resolution = usage
+    if source.traits.checks.checks_types:
+        return False
     missing = resolution.missing
     lacking = [missing.type.path if missing.type else missing.owner] if missing else []
     return any(map(source.modules.is_stub, (*lacking, *(target.path for target in resolution.targets))))

@@ -173,3 +173,19 @@ def test_route_that_moves_to_an_imported_list_keeps_its_namespace():
         #- templates/nav.html
         {% url 'zoo:map' %}  # nothing
     """)
+
+
+def test_patterns_that_include_themselves_many_times_prove_no_name_missing():
+    mounts = "".join(f'\n            path("p{at}/", include(("shop.urls", "n{at}"))),' for at in range(14))
+    check_review(f"""
+        #- shop/__init__.py
+        #- shop/urls.py
+        from django.urls import include, path
+        urlpatterns = [{mounts}
+            path("cart/", print, name="cart"),
+        ]
+        #- shop/views.py
+        from django.urls import reverse
+        + reverse("n3:n2:cart")
+        + unknown()                     # breaks [missing-name]
+    """)

@@ -235,6 +235,70 @@ SAMPLES = {
     #- links.js
     module.exports = { count() {} };
     """,
+    "JavaScript runs a package's code, and not its declarations": """
+    #- package.json
+    { "name": "zoo", "main": "index.js", "types": "types/index.d.ts" }
+    #- index.js
+    module.exports = { start() {}, kill() {} };
+    #- types/index.d.ts
+    export function start(): void;
+    #- lib/run.js
+    const zoo = require("..");
+    const described = require("../types");
+    + zoo.kill();
+    + described.kill();
+    + zoo.scale();                              # breaks [missing-name]
+    """,
+    "a module that a build writes into another root": """
+    #- .gitignore
+    /.router/
+    #- app/tsconfig.json
+    { "compilerOptions": { "rootDirs": ["src", "../.router/types"] } }
+    #- app/src/page.ts
+    + import type { Route } from "./routes/page";
+    #- app/lib/page.ts
+    + import type { Route } from "./routes/page";   # breaks [missing-module]
+    """,
+    "the place of a call's result may fix its callback's parameter": """
+    #- api.ts
+    declare function guarded<T extends { headers: string }>(run: (args: T & { req: 1 }) => void): (args: T) => void;
+    declare function plain(handler: (args: { headers: string }) => void): void;
+    + export const list: (args: { headers: string; query: string }) => void = guarded((args) => { args.query; });
+    + plain((args) => { args.query; });         # breaks [missing-member]
+    """,
+    "a dependency adds to a namespace package with a module of its name": """
+    #- pyproject.toml
+    [project]
+    dependencies = ["zoo-core"]
+    #- src/zoo/zoo.py
+    #- src/zoo/pens/__init__.py
+    #- src/zoo/pens/plan.py
+    + from zoo.core.keys import load
+    + from zoo.pens.gone import save            # breaks [missing-module]
+    """,
+    "another crate's macro defines the name that it is given": CRATE
+    + """
+    [dependencies]
+    patterns = "1"
+    #- src/lib.rs
+    use patterns::static_regex;
+    + fn run() {
+    +     static_regex!(LINK, "a");
+    +     LINK.is_match("a");
+    +     assert_eq!(LIMIT, 1);                 # breaks [missing-name]
+    + }
+    """,
+    "a slice's last item, and a trait's namesake of a method": CRATE
+    + """
+    #- src/lib.rs
+    use ratatui::Styled;
+    pub struct Axis;
+    impl Axis { pub fn style(self, style: u8) -> Axis { self } pub fn title(&self, text: u8) {} }
+    impl Styled for Axis { fn style(&self) -> u8 { 1 } }
+    + fn last(all: &Vec<Axis>) -> (&Axis, &[Axis]) { all.split_last().unwrap() }
+    + fn run(axis: &Axis) { axis.style(); }
+    + fn fail(axis: &Axis) { axis.title(); }    # breaks [missing-argument]
+    """,
 }
 
 

@@ -264,7 +264,8 @@ class PythonModules(ModuleMap):
             if module := self._at(join(root, specifier.replace(".", "/"))):
                 return module
         if roots:
-            return self._absent(folder, roots[0], specifier, specifier)
+            absent = [self._absent(folder, root, specifier, specifier) for root in roots]
+            return min(absent, key=lambda module: module.origin is Origin.MISSING)
         return Module(specifier, Origin.MISSING) if self._was_removed(top, folder) else self.outside(specifier)
 
     def _was_removed(self, name: str, folder: str) -> bool:

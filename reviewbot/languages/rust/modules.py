@@ -1,6 +1,7 @@
 """How Rust files find each other: through `mod` lines within a crate, and through Cargo's manifests between crates."""
 
 import posixpath
+import re
 import tomllib
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from reviewbot.facts import Binder, ModuleRef, Space, Visibility
 from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
+from reviewbot.languages.records import Filled
 from reviewbot.languages.rust import specifiers
 from reviewbot.languages.rust.cargo import MANIFEST, Package, Packages
 from reviewbot.languages.rust.specifiers import Declaration
@@ -27,6 +29,7 @@ _STANDARD_CRATES = {
     "test": Module("test", Origin.EXTERNAL),
 }
 _FOREIGN_MACROS = Module("macros of other crates", Origin.EXTERNAL)
+_ONLY_READING = ("assert", "debug_assert", "dbg", "matches", "try", "vec", "write")
 _CRATES_OF = "crates of "
 """With a file's path, the key of the module whose members are the crates that the file can name."""
 
@@ -34,6 +37,7 @@ _CRATES_OF = "crates of "
 class RustModules(ModuleMap):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
+        self._projects = Filled(self._find_project)
         self._packages = Packages(files)
         self._tree = ModuleTree(files, self._packages)
         self._exporters: dict[str, Module] = {}
@@ -119,6 +123,9 @@ class RustModules(ModuleMap):
         return RustWriter(self, path)
 
     def project(self, path: str) -> str:
+        return self._projects[path]
+
+    def _find_project(self, path: str) -> str:
         """Return the library, or else the package, whose programs and tests often load the same files."""
         root = self._tree.root(path)
         package = self._packages.holding(root or path)
@@ -137,6 +144,12 @@ class RustModules(ModuleMap):
             self._tree.target(root, declaration) for root in others for declaration in self._tree.declarations(root)
         ]
         return library in self.files.paths and all(self._tree.root(path) != library for path in loaded if path)
+
+    def may_be_supplied(self, path: str, name: str) -> bool:
+        """Return whether a name comes first in a macro that stands as a statement, and so may be defined by it."""
+        pattern = rf"(?m)^[ \t]*(?:\w+::)*(\w+)!\s*[({{]\s*{re.escape(name)}\s*[,:=)]"
+        macros = re.findall(pattern, self.files.read(path) or "")
+        return any(not macro.startswith(_ONLY_READING) for macro in macros)
 
     def shares_package(self, user: str, definer: str) -> bool:
         """Return whether `user` is in the module of `definer` or below it, where private items are seen."""

@@ -110,9 +110,11 @@ class TypeScriptModules(ModuleMap):
 
     # ---- Globals
 
+    def is_stub(self, path: str) -> bool:
+        return path.endswith((".d.ts", ".d.mts", ".d.cts")) and not path.startswith(PRELUDE)
+
     def exports_unlisted(self, path: str) -> bool:
-        is_declarations = path.endswith((".d.ts", ".d.mts", ".d.cts")) and not path.startswith(PRELUDE)
-        return is_declarations and not _LISTS_EXPORTS.search(self.files.read(path) or "")
+        return self.is_stub(path) and not _LISTS_EXPORTS.search(self.files.read(path) or "")
 
     def surroundings(self, path: str, space: int) -> Sequence[Module]:
         """Return the ambient declarations of the packages above a file. Only scripts see plain JavaScript scripts."""

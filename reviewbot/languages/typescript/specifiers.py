@@ -79,7 +79,8 @@ class Specifiers:
         path = join(posixpath.dirname(importer), specifier)
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
         found = self._folder(importer, path) if is_folder else self._probe(importer, path)
-        return found or self._first(importer, self._in_other_roots(importer, path)) or self._absent([path])
+        others = [] if found else list(self._in_other_roots(importer, path))
+        return found or self._first(importer, others) or self._absent([path, *others])
 
     def _in_other_roots(self, importer: str, path: str) -> Iterator[str]:
         for config in self._manifests.configs(importer):
@@ -219,7 +220,10 @@ class Specifiers:
         entries = [join(folder, entry) for name in _ENTRY_FIELDS for entry in strings(manifest.get(name))]
         sources = [source for entry in entries for source in self._sources_of(folder, entry)]
         candidates = (*entries, *(join(entry, "index") for entry in entries), *sources, join(folder, "index"))
-        return next((found for path in candidates if (found := self._file(importer, path))), None)
+        files = (found for path in candidates if (found := self._file(importer, path)))
+        if importer.endswith(PLAIN_SUFFIXES):  # The runtime loads the code, which has more than its declarations say.
+            return min(files, key=lambda file: ".d." in posixpath.basename(file), default=None)
+        return next(files, None)
 
     def _absent(self, candidates: list[str]) -> Unresolved:
         """Return a module with no file. It is missing only if no build or checkout could supply it."""

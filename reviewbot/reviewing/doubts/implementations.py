@@ -32,6 +32,7 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
             for method in () if is_subject and fault.stage is Stage.NAME else methods:
                 is_pointer = type(owner) is not Type or (type(subject) is Instance and subject.type.source.in_prelude)
                 is_passed_over = is_pointer and method.has(Flag.STATIC) and _delegates(resolver, subject)
+                is_passed_over = is_passed_over or (type(owner) is not Type and _has_rival(resolver, subject, method))
                 if is_passed_over or _may_be_outsiders_own(resolver, usage, subject, method):
                     yield doubt("`{}` may be another method of that name", member.name)
                 if not is_subject and _result_varies(resolver, method):
@@ -78,6 +79,15 @@ def _interfaces(resolver: Resolver, holder: Def) -> list[Def | None]:
         return [holder]
     bases = holder.data.bases[:1] if holder.kind is Kind.EXTENSION else []
     return [resolver.exact_types.pattern(holder.source, base.type).definition for base in bases]
+
+
+def _has_rival(resolver: Resolver, subject: Value, method: Def) -> bool:
+    """Return whether an interface gives a type a namesake of its own method. The receiver's pointers then choose."""
+    holder = method.holder
+    if not holder or holder.kind is not Kind.EXTENSION or holder.data.bases or type(subject) is not Instance:
+        return False
+    extensions = resolver.hierarchy.extensions(subject.type)
+    return any(other.data.bases and method.name in other.members for other in extensions)
 
 
 def _delegates(resolver: Resolver, subject: Value) -> bool:

@@ -47,7 +47,7 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
         return None
     source, missing = usage.source, usage.resolution.missing
     if missing and not missing.owner and source.modules.may_be_supplied(source.path, missing.name):
-        return doubt("a package may supply it with no import")
+        return doubt("a package or a macro may supply it with no import")
     if usage.site.in_template and not fails_at_run_time(usage) and not source.modules.checks_templates(source.path):
         return doubt("no compiler is set to check this template")
     if usage.source.traits.checks.checks_types:

@@ -211,7 +211,7 @@ def test_nuxt_supplies_aliases_components_and_composables():
         - import { useRoute } from "vue-router"
         import { pay } from "~/lib/pay"  // breaks [missing-name]
         useCart()  // breaks [missing-argument]
-        useTill()  // likely [missing-name]: a package may supply it
+        useTill()  // likely [missing-name]: a package or a macro may supply it
         useRoute()  // unresolved
         </script>
         <template>
