@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Collection
-from functools import cache
+from collections.abc import Callable, Collection
+from functools import cache, partial
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import Space
@@ -38,6 +39,16 @@ class Reach:
         self._templates = cache(self._find_templates)
         self.using_on_others = cache(self._using_on_others)
         self.may_have_wildcard = cache(self._may_have_wildcard)
+
+    def borrow(self, *others: Reach) -> None:
+        """Take the importers from other snapshots that hold all these files between them. Extra ones do no harm."""
+
+        def in_any(find: Callable[[Reach], Callable[[str], Collection[str]]], path: str) -> list[str]:
+            found = {user for other in others if path in other._files.paths for user in find(other)(path)}
+            return sorted(user for user in found if user in self._files.paths)
+
+        self._candidates = cache(partial(in_any, attrgetter("_candidates")))
+        self._importers = cache(partial(in_any, attrgetter("_importers")))
 
     def holders(self, name: str, home: Source, *, is_member: bool) -> Collection[str] | None:
         """Return the files that hold a name and can take it from a file, or None if looking at them all is quicker.

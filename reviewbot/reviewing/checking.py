@@ -174,6 +174,8 @@ def _is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
     holder = edit.definition.holder
     if resolution.status is Status.GUESSED and not holder and any(target.holder for target in resolution.targets):
         return True
+    if resolution.status is Status.GUESSED and not edit.after and not comparison.sites.earlier(source, usage.site):
+        return True  # Whoever removes a symbol and writes a new use of its name means one of the namesakes.
     is_common = resolution.status is Status.GUESSED and len(resolution.targets) > 2
     if not is_common or not holder or not source.traits.checks.checks_types:
         return False

@@ -175,13 +175,14 @@ def test_route_that_moves_to_an_imported_list_keeps_its_namespace():
     """)
 
 
-def test_patterns_that_include_themselves_many_times_prove_no_name_missing():
-    mounts = "".join(f'\n            path("p{at}/", include(("shop.urls", "n{at}"))),' for at in range(14))
+def test_patterns_that_include_themselves_many_times_are_walked_only_so_far():
+    mounts = "".join(f'\n            path("p{at}/", include((urlpatterns, "n{at}"))),' for at in range(14))
     check_review(f"""
         #- shop/__init__.py
         #- shop/urls.py
         from django.urls import include, path
-        urlpatterns = [{mounts}
+        urlpatterns = []
+        urlpatterns += [{mounts}
             path("cart/", print, name="cart"),
         ]
         #- shop/views.py

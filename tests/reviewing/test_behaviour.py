@@ -142,6 +142,21 @@ def test_may_return_null():
     assert summaries(analysis) == {"users.py::find": "can now return `None`"}
 
 
+def test_a_null_that_gives_way_to_another_value_is_not_returned():
+    analysis = check_review("""
+        #- editor.py
+        def command(own):
+        -     return "vi"
+        +     return (own.name if own else None) or "vi"
+        #- editor.js
+        export function command(own) {
+        -   return "vi";
+        +   return (own ? own.name : null) ?? "vi";
+        }
+    """)
+    assert not any("can now return" in summary for summary in summaries(analysis).values())
+
+
 def test_may_return_null_in_other_languages():
     check_review("""
         #- go.mod

@@ -230,3 +230,25 @@ def test_impl_that_turns_to_a_trait_from_outside_is_not_left_behind():
             fn call(&self) {}  // breaks [override-left-behind]
         }
     """)
+
+
+def test_a_member_lost_with_a_base_is_blamed_on_the_class():
+    analysis = check_review("""
+        #- app.py
+        class Logs:
+            def capture(self): ...
+        class Helper:
+            def __init__(self): ...
+        class Scan:
+        -     def start(self): ...
+        +     def start(self, lib) -> None: ...
+        #- check.py
+        from app import Helper, Logs, Scan
+        - class Check(Logs):
+        + class Check(Helper):
+            def run(self):
+                self.capture()                  # breaks [missing-member]
+        -         Scan().start()
+        +         Scan().start(1)
+    """)
+    assert {found.changed for found in analysis.findings if found.verdict == "breaks"} == {"check.py::Check"}

@@ -299,6 +299,41 @@ SAMPLES = {
     + fn run(axis: &Axis) { axis.style(); }
     + fn fail(axis: &Axis) { axis.title(); }    # breaks [missing-argument]
     """,
+    "an attribute macro defines a type with its function's name": CRATE
+    + """
+    #- src/joins.rs
+    #[diesel::dsl::auto_type]
+    pub fn with_keeper() -> u8 { 1 }
+    pub fn plain() -> u8 { 1 }
+    #- src/lib.rs
+    mod joins;
+    use crate::joins::{plain, with_keeper};
+    + fn run() { let join: with_keeper = with_keeper(); }
+    + fn fail() { let join: plain = plain(); }    # breaks [missing-name]
+    """,
+    "a namespace package has a namesake of a standard module": """
+    #- plugins/types.py
+    KINDS = 1
+    #- app.py
+    import plugins.play
+    #- plugins/play.py
+    + from types import SimpleNamespace
+    + from plugins.types import SIZES           # breaks [missing-name]
+    """,
+    "a loader gives an AMD module or a script its exports": """
+    #- admin.js
+    define(["a"], function (a) { require("b"); return window.admin; });
+    #- legacy.js
+    var legacy = {};
+    #- plain.js
+    export const one = 1;
+    #- keys.js
+    + import admin from "./admin";
+    + import legacy from "./legacy";
+    + import plain from "./plain";              # breaks [missing-name]
+    + console.log(admin, legacy);
+    + console.log(plain);                       # breaks [missing-name]
+    """,
 }
 
 

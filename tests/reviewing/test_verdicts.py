@@ -413,3 +413,23 @@ def test_lost_guess_is_no_likely_break_where_a_library_may_be_meant():
             let _ = outside::wrap(Own).as_utf();  // ambiguous
         }
     """)
+
+
+def test_a_new_use_of_a_removed_methods_name_is_taken_for_a_namesake():
+    analysis = check_review("""
+        #- sockets.py
+        - class Connection:
+        -     def read_frame(self): yield 1
+        #- buffers.py
+        class Buffer:
+            def read_frame(self): return 2
+        class Pipe:
+            def read_frame(self): return 3
+        #- server.py
+        - def serve(own):
+        -     line = yield own.connection.read_frame()
+        + async def serve(own):
+        +     line = await own.reader.read_frame()
+            return line
+    """)
+    assert not any(found.likely_breaks for found in analysis.findings)

@@ -260,6 +260,7 @@ class PythonModules(ModuleMap):
             # Only a script's own folder comes before the standard library, and a stub is too useful to lose to that.
             is_shadowed = self.tree.holds_scripts(folder) and self.outside(top).origin is not Origin.PRELUDE
             roots = [root for root in roots if is_shadowed and root == folder and self.tree.file(join(root, top))]
+            roots = [root for root in roots if not self._is_imported(root)]
         for root in roots:
             if module := self._at(join(root, specifier.replace(".", "/"))):
                 return module
@@ -267,6 +268,13 @@ class PythonModules(ModuleMap):
             absent = [self._absent(folder, root, specifier, specifier) for root in roots]
             return min(absent, key=lambda module: module.origin is Origin.MISSING)
         return Module(specifier, Origin.MISSING) if self._was_removed(top, folder) else self.outside(specifier)
+
+    def _is_imported(self, folder: str) -> bool:
+        """Return whether code imports from a bare folder by its name, which makes it a namespace package."""
+        name = basename(folder)
+        imports = (written_imports(self.files.read(path) or "") for path in self.files.containing(name) if name)
+        specifiers = (found for own in imports for specifier, names in own for found in (specifier, *names))
+        return any(found.partition(".")[0] == name for found in specifiers)
 
     def _was_removed(self, name: str, folder: str) -> bool:
         """Return whether the base held a top-level module that is now nowhere, and no dependency replaces it."""

@@ -31,6 +31,7 @@ _GLOBALS = Module("globalThis", Origin.PRELUDE, (f"{PRELUDE}typescript/globals.t
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:__tests__|__mocks__|tests?|specs?|e2e)/|[./_-](?:test|spec|test-d|cy|e2e)\.[cm]?[jt]sx?$"
 )
+_DEFINES = re.compile(r"^[ \t]*define\(", re.MULTILINE)
 _SPECIFIER = re.compile(
     r"""(?:\bfrom|\bimport|\b(?:import|require|\w+Actual|mock|doMock)\s*(?:<.*>)?\()\s*["'`]([^"'`\n]*)"""
 )
@@ -134,9 +135,11 @@ class TypeScriptModules(ModuleMap):
         return [*found, *(module for conventions in self._conventions for module in conventions.surroundings(path))]
 
     def may_have(self, importer: str, module: Module, name: str) -> bool:
-        """Return whether a JSDoc comment may declare the name as a type, which the module then exports."""
+        """Return whether a JSDoc comment may declare the name as a type, or a loader, as in AMD, gives the exports."""
         texts = [self.files.read(path) or "" for path in module.files if path.endswith(PLAIN_SUFFIXES)]
-        return any(name in text and ("@typedef" in text or "@callback" in text) for text in texts)
+        may_be_type = any(name in text and ("@typedef" in text or "@callback" in text) for text in texts)
+        facts = filter(None, (self.files.facts(path) for path in module.files if path.endswith(PLAIN_SUFFIXES)))
+        return may_be_type or any(_DEFINES.search(text) for text in texts) or any(not own.exports for own in facts)
 
     def checks_null(self, path: str) -> bool:
         return self._manifests.checks_null(path)

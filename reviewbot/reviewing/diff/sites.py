@@ -65,7 +65,9 @@ class SitePairs:
         """Return what a new site would use if its file were the only one that the change touched."""
         if source.path not in self._replays:
             files = _WithOneFile(self._pairing.base.files, self._pairing.head.files, source.path)
-            self._replays[source.path] = Graph(files, most_holders=self._pairing.head.resolver.most_holders)
+            base, head = self._pairing.base.resolver, self._pairing.head.resolver
+            self._replays[source.path] = Graph(files, most_holders=head.most_holders)
+            self._replays[source.path].resolver.reach.borrow(base.reach, head.reach)
         graph = self._replays[source.path]
         return Semantics(graph), graph.usage(graph.source(source.path) or source, site)
 

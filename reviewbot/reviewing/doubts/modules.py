@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reviewbot.facts import NONE, Call, Kind, Member, Name, Role, Site, Use
+from reviewbot.facts import NONE, Call, Kind, Member, Name, Role, Site, Space, Use
 from reviewbot.resolve.doubt import Doubt, doubt
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.resolver import Resolver
@@ -24,6 +24,16 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
         yield doubt("importing the submodule `{}` binds that name", missing.name)
     searched = list(dict.fromkeys(_searched(resolver, source, subject, set())))
     yield from module_doubts(resolver, source, missing.name, searched)
+
+
+def macro_doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
+    """Yield a doubt about a missing type whose name is that of a function with a macro, which may define it."""
+    source, site, resolution = usage
+    missing, written = resolution.missing, usage.subject
+    if missing and isinstance(written, (Name, Member)) and written.space & Space.TYPE and site.role is not Role.IMPORT:
+        for module in (source, *resolver.sources([missing.owner] if missing.owner else [])):
+            if any(own.kind is Kind.FUNCTION and own.data.decorators for own in module.symbols.get(missing.name, ())):
+                yield doubt("a macro on the function `{}` may define a type of that name", missing.name)
 
 
 def module_doubts(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> Iterator[Doubt]:

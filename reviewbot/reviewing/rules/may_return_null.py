@@ -74,7 +74,8 @@ def _is_built_in(code: Semantics, value: Instance) -> bool:
 def _is_null(source: Source, index: int) -> bool:
     expression = source.expressions[index] if index != NONE else None
     if type(expression) is Union:
-        return any(_is_null(source, option) for option in expression.options)
+        # An option that is tested, as the left side of `or` is, gives way when it is null.
+        return any(_is_null(source, option) for option in expression.options if option not in source.facts.tested)
     if type(expression) is Tuple and source.traits.calls.several_results:
         return all(_is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
     if type(expression) is Apply and source.spelling(expression.generic) == source.traits.types.future_type != "":

@@ -15,6 +15,7 @@ from reviewbot.resolve.semantics import (
     describe,
     is_open,
 )
+from reviewbot.resolve.source import TYPES
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
@@ -70,6 +71,15 @@ class MissingMember(MissingRule, frozen=True):
         if self.new_receiver and not change.old.meaning(then.source, then.source.subject(then.site)).hits:
             return None
         return super().refine(change)
+
+    def blame(self, comparison: Comparison, edit: Edit) -> Edit:
+        """Blame the type if it lost the member with a base, rather than the edit that happened to lead to the site."""
+        own = self.gone.type if isinstance(self.gone, Missing) else None
+        cause = comparison.edits.of(own) if own and edit.definition.kind not in TYPES else None
+        is_named = self.gone.name in (version.name for version in (edit.before, edit.after) if version)
+        if is_named or not (cause and cause.before and cause.after):
+            return edit
+        return cause if _base_names(cause.before) != _base_names(cause.after) else edit
 
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
         return not self.new_receiver and super().holds_in_new_code(code, usage)
