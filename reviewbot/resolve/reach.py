@@ -49,6 +49,7 @@ class Reach:
 
         self._candidates = cache(partial(in_any, attrgetter("_candidates")))
         self._importers = cache(partial(in_any, attrgetter("_importers")))
+        self._visible_files = cache(partial(in_any, attrgetter("_visible_files")))
 
     def holders(self, name: str, home: Source, *, is_member: bool) -> Collection[str] | None:
         """Return the files that hold a name and can take it from a file, or None if looking at them all is quicker.
@@ -74,6 +75,16 @@ class Reach:
         viewers = self._holders_by_visible_file(name)
         found = {path for path in reached if path in holders}.union(*(viewers.get(path, ()) for path in followed))
         return found.union(self._templates(name) if is_member else ()) if 2 * len(found) < len(holders) else None
+
+    def may_use(self, user: str, home: Source, *, is_member: bool) -> bool:
+        """Return whether imports lead from a file to another. A member may also come on a value that it is handed."""
+        reached = [home.path]
+        for path in reached:
+            if path == user or self.sees_without_import(user, path) or len(reached) > _MOST_EXAMINED:
+                return True
+            reached += sorted(set(self._candidates(path)).difference(reached))
+        is_global = home.traits.names.open_globals and not home.facts.exports
+        return is_global or (is_member and any(other != user for other in self._candidates(user)))
 
     def with_importers(self, paths: Collection[str], most: int) -> tuple[list[str], list[str]]:
         """Return these files with up to `most` that import them, and those of them whose importers did not fit."""

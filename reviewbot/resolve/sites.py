@@ -37,6 +37,7 @@ class Sites:
         self._resolver = resolver
         self._evaluator = resolver.evaluator
         self._guesses: Table[Hashable, Resolution] = resolver.lasting_table()
+        self._supplied: Table[Hashable, tuple[Def, ...]] = resolver.lasting_table()
         self._targets: Table[Hashable, Resolution] = resolver.table()
         """What follows from a meaning wherever it is met. The evidence is each site's own, and is left out."""
 
@@ -258,17 +259,23 @@ class Sites:
     def _resolve_missing(self, meaning: Meaning, expression: object) -> Resolution:
         missing = meaning.missing
         assert missing
+        supplied: tuple[Def, ...] = ()
         if missing.type and missing.type.source.traits.members.dynamic_members and type(expression) is Member:
-            members = self._resolver.members
-            supplied = [
-                definition
-                for subtype in self._resolver.search.subtypes(missing.type)
-                for definition in members.find(Instance(subtype), missing.name, expression.space).definitions[:1]
-                if not definition.source.in_prelude
-            ]
-            if supplied:
-                return guessed(tuple(dict.fromkeys(supplied)))
+            supplied = self._in_subtypes(missing.type, missing.name, expression.space)
+        if supplied:
+            return guessed(supplied)
         return Resolution(Status.MISSING, missing=missing)
+
+    def _in_subtypes(self, own: Def, name: str, space: int) -> tuple[Def, ...]:
+        if (found := self._supplied.get((own, name, space))) is None:
+            supplied = (
+                definition
+                for subtype in self._resolver.search.subtypes(own)
+                for definition in self._resolver.members.find(Instance(subtype), name, space).definitions[:1]
+                if not definition.source.in_prelude
+            )
+            found = self._supplied[own, name, space] = tuple(dict.fromkeys(supplied))
+        return found
 
     def _guess(self, source: Source, subject: int, role: Role) -> Resolution:
         """Return every symbol of the site's name. Nothing is known of its receiver, so none is preferred."""

@@ -6,7 +6,7 @@ A site that used to be valid shows that the resolver understands it. A new one d
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from reviewbot.facts import Defined, Flag, Kind, Member, Name, Need, Site
+from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Need, Role, Site
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.semantics import Missing, Semantics, members_of
@@ -241,12 +241,23 @@ def _has_precedent(comparison: Comparison, now: Usage, fault: BreakRule) -> bool
     missing = now.resolution.missing
     if missing and _is_bare(missing) and _may_be_fragment(comparison, now.source):
         return True
-    name = now.source.spelling(now.source.subject(now.site))
+    subject = now.source.subject(now.site)
+    first = _first_missing(comparison.new, now.source, subject) if missing else subject
+    roles = [now.site.role] if first == subject else [Role.REFERENCE, Role.CALL]
     return any(
         _same_subject(then, now)
-        for then in comparison.old.usages_named(name, now.source, [now.site.role])
+        for then in comparison.old.usages_named(now.source.spelling(first), now.source, roles)
         if not then.site.guarded and any(fault.repeats(old) for old in site_faults(comparison.old, then))
     )
+
+
+def _first_missing(code: Semantics, source: Source, index: int) -> int:
+    """Return the link of a chain of members at which the missing name is met."""
+    while type(link := source.expressions[index]) is Member and link.owner != NONE:
+        if not code.meaning(source, link.owner, narrowed=False).missing:
+            break
+        index = link.owner
+    return index
 
 
 def _is_bare(missing: Missing) -> bool:

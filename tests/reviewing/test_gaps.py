@@ -81,6 +81,7 @@ def test_what_could_not_be_reviewed_does_not_pass(repo, base, head, path, cause)
         ({"pay.py": PAY + "\n\n" + BROKEN}, {"pay.py": PAY.replace("return card", "return 1") + "\n\n" + BROKEN}),
         ({"table.py": PADDING}, {"table.py": PADDING * 2}),
         ({"big.py": "charge = 1\n" + PADDING}, {"pay.py": PAY.replace("return card", "return 1")}),
+        ({"lib/a.ts": TS_PAY, "bundle.js": "function charge() {}\n" * 100}, {"lib/a.ts": NEW_TS_PAY}),
         ({}, {"native.c": "int main( {\n"}),
         ({}, {"tests/fixtures/pyproject.toml": "[project\n"}),
         ({}, {"View.coffee": "view = 1\n", "node_modules/a/a.js": "function (\n"}),

@@ -320,6 +320,19 @@ SAMPLES = {
     + from types import SimpleNamespace
     + from plugins.types import SIZES           # breaks [missing-name]
     """,
+    "the base gets away with the name at the start of a longer chain": """
+    #- admin.js
+    export const one = 1;
+    #- keys.js
+    import lodash from "lodash";
+    import admin from "./admin";
+    export function bind() {
+      const own = lodash(admin.Browser);
+    +   admin.Browser.Events.trigger(own);
+    }
+    + import { two } from "./admin";            # breaks [missing-name]
+    + console.log(two);                         # breaks [missing-name]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

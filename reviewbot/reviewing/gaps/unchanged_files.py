@@ -65,12 +65,17 @@ def _unreadable(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Ga
     for path, why in (dict.fromkeys(head.resolver.too_deep, _TOO_DEEP) | problems).items():
         language = head.files.language(path)
         family = language.family if language and language.traits.checks.proves_breaks else None
-        own = [name for name, definition in names.items() if definition.source.language.family == family]
+        own = {name: definition for name, definition in names.items() if definition.source.language.family == family}
         is_unsearched = why in (Unread.TOO_LARGE.value, Unread.UNREADABLE.value, Unread.CHANGED.value, "binary")
         may_hide_break = why == Unread.MISSING.value or any(
-            is_unsearched or path in head.files.containing(name) for name in own
+            is_unsearched or (path in head.files.containing(name) and _may_use(comparison, path, definition))
+            for name, definition in own.items()
         )
         yield file_gap(path, why, "unreadable", remedy_for(why), may_hide_break=may_hide_break)
+
+
+def _may_use(comparison: Comparison, path: str, definition: Def) -> bool:
+    return comparison.base.resolver.reach.may_use(path, definition.source, is_member=bool(definition.holder))
 
 
 def _with_syntax_error(comparison: Comparison) -> Iterator[Gap]:
