@@ -210,7 +210,7 @@ class Members:
         first, is_static = lineage[position].definition, type(through) is Type
         assert first
         traits = first.source.traits
-        has_sides = of.kind is Kind.CLASS and traits.types.structural_types and traits.checks.checks_types
+        has_sides = of.kind is Kind.CLASS and traits.types.structural_types
         if not has_sides or first.source.in_prelude:
             return None
         is_other = {_is_on_other_side(first, binding, is_static) for binding in first.members[name]}

@@ -333,6 +333,71 @@ SAMPLES = {
     + import { two } from "./admin";            # breaks [missing-name]
     + console.log(two);                         # breaks [missing-name]
     """,
+    "a file that no build takes has its own methods": """
+    #- go.mod
+    module example.com/zoo
+    #- plugin/main.go
+    //go:build ignore
+
+    package main
+    type Plugin struct{}
+    func (p *Plugin) Name() string { return "a" }
+    + func run(p *Plugin) string { return p.Name() }
+    + func fail(p *Plugin) string { return p.Title() }    // breaks [missing-member]
+    """,
+    "a plugin imports the package that it is named after": """
+    #- plugins/titlecase.py
+    + from titlecase import titlecase
+    + def run(): return titlecase("a")
+    + run(1)                                    # breaks [surplus-argument]
+    """,
+    "an unknown macro publishes its function, and defines a mock beside a glob": CRATE
+    + """
+    #- src/functions.rs
+    diesel::define_sql_function!(fn lower(x: u8) -> u8;);
+    #- src/plain.rs
+    fn own() {}
+    #- src/lib.rs
+    mod functions;
+    mod plain;
+    + fn run() { functions::lower(1); }
+    + fn fail() { plain::own(); }               # breaks [not-visible]
+    trait Source { fn read(&self); }
+    mod tests {
+        use super::*;
+        mockall::mock! { Source {} impl Source for Source { fn read(&self); } }
+    +     fn make() -> Vec<MockSource> { vec![MockSource::new()] }
+    }
+    """,
+    "a base that cannot be read has a static namesake of a method": """
+    #- key.js
+    const { Model } = require("sequelize");
+    class Key extends Model { update(values) {} }
+    class Plain { update(values) {} }
+    + Key.update({});
+    + Plain.update({});                         # breaks [needs-instance]
+    """,
+    "a class keeps its own members after a test of what it derives from": """
+    #- users.py
+    class Base:
+        def __init__(self): ...
+    class User:
+        def __init__(self): ...
+        @classmethod
+        def find(cls): ...
+    assert issubclass(User, Base)
+    + User.find()
+    + def later(): User.find()
+    + Base.find()                               # breaks [missing-member]
+    """,
+    "a part of an intersection that cannot be read adds to a member": """
+    #- request.ts
+    import { Request } from "fastify";
+    interface State { user: number }
+    type WithSession = Request & { session: State };
+    + export function end(request: WithSession) { request.session.destroy(); }
+    + export function fail(request: { session: State }) { request.session.destroy(); }    # breaks [missing-member]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

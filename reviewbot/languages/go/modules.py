@@ -123,12 +123,13 @@ class GoModules(ModuleMap):
 
     def _find_package(self, folder: str, user: Header, with_tests: bool) -> Module:
         """Return the files that are compiled together with a file that has this header."""
+        # A file that no build takes is run by its name, perhaps with others like it.
         members = tuple(
             path
             for path in self._folders.get(folder, ())
             if (with_tests or not is_test_file(path))
             and (header := self._header(path)).package in (user.package, "")
-            and can_build(user.constraint, header.constraint)
+            and (header == user or can_build(user.constraint, header.constraint))
         )
         key = f"{folder or '.'} ({user.package} {user.constraint}{' with tests' if with_tests else ''})"
         return Module(key, Origin.REPOSITORY, members, user.package)

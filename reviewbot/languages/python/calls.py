@@ -135,7 +135,9 @@ def _instance_check(state: State, node: Node, listed: Node) -> int:
     arguments, subject = _arguments(state, listed), first_part(listed)
     if len(arguments) == 2 and subject is not None and (checked := _checked_type(state, arguments[1].value)) != NONE:
         is_subclass = state.source.startswith(b"issubclass", node.start_byte)
-        state.checks[node.id] = Narrowing(subject, state.add(TypeOf(checked)) if is_subclass else checked)
+        # A class that goes by its own name is known better than any base of it.
+        if not (is_subclass and state.text(subject).rpartition(".")[2][:1].isupper()):
+            state.checks[node.id] = Narrowing(subject, state.add(TypeOf(checked)) if is_subclass else checked)
     return state.literal("bool")
 
 

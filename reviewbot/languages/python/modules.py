@@ -117,6 +117,8 @@ class PythonModules(ModuleMap):
 
     def may_have(self, importer: str, module: Module, name: str) -> bool:
         is_package = module.key.endswith("/")
+        if importer in module.files and not is_package:
+            return True  # A file that imports its own name means an installed package.
         return not self._is_certain(dirname(importer), module) or (is_package and self.files.may_supply([name]))
 
     def may_be_shadowed(self, importer: str, path: str) -> bool:

@@ -83,7 +83,8 @@ class _Extractor(Imports):
         if self.owner in self._trait_impls and kind is not Kind.EXTENSION:
             definition.flags |= Flag.OVERRIDE
         elif self.definitions[self.owner].kind not in (Kind.INTERFACE, Kind.ENUM, Kind.VARIANT):
-            definition.visibility = self.visibility(node)
+            # An unknown macro may publish what it is given.
+            definition.visibility = Visibility.PUBLIC if self.inherited_flags & Flag.OPEN else self.visibility(node)
         for text in attributes.named_functions:
             with self.inside(index):
                 self.expression(self._reparser.expression(text, text))

@@ -9,6 +9,7 @@ from reviewbot.resolve.obligations import other_declarations
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
+from reviewbot.resolve.values import Instance, options
 from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
 
@@ -19,12 +20,27 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
     if (missing := resolution.missing) and missing.type:
         for part in other_declarations(resolver, missing.type, [missing.name]):
             yield doubt("another declaration of {} may supply it", label(part))
+        if source.traits.types.structural_types and _is_from_unread_intersection(resolver, usage):
+            yield doubt("a part of its type that cannot be read may supply it")
     fit = resolver.fit(source, site) if fault.about_arguments and source.traits.calls.void_is_optional else None
     if type(fit) is Invalid and fit.problem is Problem.MISSING_ARGUMENT:
         required = [slot for slot in fit.signature.slots if slot.parameter.passing is not Passing.REST]
         omitted = [slot for slot in required if slot.parameter.name in fit.names]
         if omitted and all(_may_be_void(resolver, slot.source, slot.parameter.type) for slot in omitted):
             yield doubt("a parameter whose type may be `void` can be left out")
+
+
+def _is_from_unread_intersection(resolver: Resolver, usage: Usage) -> bool:
+    """Return whether the receiver is a member of an intersection, and so also has the type that another part gives."""
+    source, link = usage.source, usage.subject
+    if type(link) is not Member or link.owner == NONE or type(link := source.expressions[link.owner]) is not Member:
+        return False
+    return any(
+        ancestor.external
+        for holder in options(resolver.evaluator.value(source, link.owner))
+        if type(holder) is Instance and not holder.type.name
+        for ancestor in resolver.hierarchy.lineage(holder)
+    )
 
 
 def _may_be_void(

@@ -2,7 +2,7 @@
 
 import re
 
-from reviewbot.facts import NONE, Kind, Member, Name, Role, Space
+from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role, Space
 from reviewbot.resolve.semantics import Def, Instance, Missing, ModuleValue, Semantics, Type, Usage, options
 
 
@@ -17,7 +17,11 @@ def is_certainly_absent(code: Semantics, usage: Usage, missing: Missing) -> bool
         return False
     if missing.is_module:
         return not code.may_supply_module(missing.name)
-    return _module_lacks(code, usage, missing) if missing.owner else not traits.names.open_globals
+    if missing.owner:
+        return _module_lacks(code, usage, missing)
+    around = usage.source.definitions[usage.site.owner].outward()
+    module = next((outer for outer in around if outer.kind in (Kind.MODULE, Kind.NAMESPACE)), None)
+    return not traits.names.open_globals and not (module and module.has(Flag.OPEN))
 
 
 def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
