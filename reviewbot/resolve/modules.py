@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from reviewbot.facts import END, Binder, Binding, Flag, Member, Space, Visibility
 from reviewbot.languages.language import Module, ModuleMap, Origin
 from reviewbot.languages.traits import Overloading
+from reviewbot.resolve.doubt import doubt
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.scopes import LAST, in_space, reaching, without_narrowing
@@ -160,7 +161,9 @@ class Modules:
                 elif meaning.exists:
                     possible = replace(meaning, imported=False)
         if alternatives:
-            return replace(merge(alternatives), imported=True, gate=None)
+            merged = replace(merge(alternatives), imported=True, gate=None)
+            has_more = possible.exists and source.traits.calls.overloading is Overloading.MOST_SPECIFIC
+            return replace(merged, doubt=doubt("another static import may have an overload")) if has_more else merged
         if hidden.exists and self._resolver.names.builtin(source, name, space).is_found:
             hidden = NO_MEANING
         return possible if possible.exists else hidden

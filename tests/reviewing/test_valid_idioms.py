@@ -309,6 +309,7 @@ SAMPLES = {
     mod joins;
     use crate::joins::{plain, with_keeper};
     + fn run() { let join: with_keeper = with_keeper(); }
+    + fn make() { joins::with_keeper::default(); }
     + fn fail() { let join: plain = plain(); }    # breaks [missing-name]
     """,
     "a namespace package has a namesake of a standard module": """
@@ -397,6 +398,20 @@ SAMPLES = {
     type WithSession = Request & { session: State };
     + export function end(request: WithSession) { request.session.destroy(); }
     + export function fail(request: { session: State }) { request.session.destroy(); }    # breaks [missing-member]
+    """,
+    "a library's static import has another overload, and a list has two of one name": """
+    #- zoo/Rules.java
+    package zoo;
+    public class Rules { public static int not(Rules rule) { return 1; } }
+    #- zoo/Check.java
+    package zoo;
+    import static zoo.Rules.*;
+    import static org.hamcrest.Matchers.*;
+    abstract class Check implements java.util.List<Object> {
+    +     void run() { not("a"); }
+    +     void fail() { Rules.not("a"); }       // breaks [wrong-type]
+    +     @Override public java.util.ListIterator<Object> listIterator(int index) { return null; }
+    }
     """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js

@@ -28,12 +28,13 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
 
 def macro_doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
     """Yield a doubt about a missing type whose name is that of a function with a macro, which may define it."""
-    source, site, resolution = usage
-    missing, written = resolution.missing, usage.subject
-    if missing and isinstance(written, (Name, Member)) and written.space & Space.TYPE and site.role is not Role.IMPORT:
-        for module in (source, *resolver.sources([missing.owner] if missing.owner else [])):
-            if any(own.kind is Kind.FUNCTION and own.data.decorators for own in module.symbols.get(missing.name, ())):
-                yield doubt("a macro on the function `{}` may define a type of that name", missing.name)
+    missing, written = usage.resolution.missing, usage.subject
+    if not missing or not isinstance(written, (Name, Member)) or usage.site.role is Role.IMPORT:
+        return
+    is_type = written.space & Space.TYPE or written.name != missing.name
+    named = resolver.search.named(missing.name, usage.source) if is_type else ()
+    if any(own.kind is Kind.FUNCTION and own.data.decorators for own in named):
+        yield doubt("a macro on the function `{}` may define a type of that name", missing.name)
 
 
 def module_doubts(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> Iterator[Doubt]:

@@ -18,6 +18,7 @@ from reviewbot.resolve.semantics import (
     bind,
     doubt,
     is_open,
+    members_of,
 )
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
@@ -95,7 +96,12 @@ class OverrideLeftBehind(BreakRule, frozen=True):
         overridden = code.overridden(definition)
         if not overridden:
             root = code.root_type(definition.source)
-            is_seen = not any(is_open(base) and base.definition is not root for base in code.lineage(Instance(holder)))
+            # A prelude may write several overloads as one.
+            is_seen = not any(
+                (is_open(base) and base.definition is not root)
+                or (base.definition and base.definition.source.in_prelude and _is_variadic(base.definition, definition))
+                for base in code.lineage(Instance(holder))
+            )
             is_marked = definition.has(Flag.OVERRIDE) and is_seen
             orphan = _Difference(_Kind.ORPHAN)
             return cls(definition, orphan, doubt=_doubt_about_orphan(code, definition)) if is_marked else None
@@ -153,6 +159,11 @@ def _doubt_about_orphan(code: Semantics, override: Def) -> Doubt | None:
         return _STILL_VALID if any(not ancestor.definition for ancestor in lineage[1:2]) else None
     has_unread_base = any(not ancestor.definition or ancestor.definition.has(Flag.DAMAGED) for ancestor in lineage)
     return doubt("a base that cannot be read may declare it") if has_unread_base else None
+
+
+def _is_variadic(base: Def, like: Def) -> bool:
+    """Return whether a type has a namesake of a method that takes any number of arguments."""
+    return any(own.passing is Passing.REST for member in members_of(base, like.name) for own in member.data.parameters)
 
 
 def _has_variants(function: Def) -> bool:
