@@ -3,6 +3,7 @@ from typing import Self
 
 from reviewbot.facts import Flag, Kind, Member, Role
 from reviewbot.resolve.semantics import (
+    TYPES,
     Def,
     Instance,
     Missing,
@@ -15,7 +16,6 @@ from reviewbot.resolve.semantics import (
     describe,
     is_open,
 )
-from reviewbot.resolve.source import TYPES
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
