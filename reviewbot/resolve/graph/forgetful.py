@@ -17,7 +17,7 @@ from reviewbot.resolve.source import Def, Source
 
 _MOST_SITES = 28_000
 """How much is kept, in resolved sites. Each takes about a kilobyte."""
-_OPEN_FILE, _UNRESOLVED_SITE = 8, 0.07
+_OPEN_FILE, _UNRESOLVED_SITE = 10, 0.15
 """What an open file takes in those units, and each of its sites."""
 
 
