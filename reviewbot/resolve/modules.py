@@ -155,7 +155,8 @@ class Modules:
                 elif meaning.is_found and _is_private_to_another(source, meaning):
                     hidden = replace(meaning, imported=True)
                 elif meaning.is_found and source.traits.names.conditional_wildcards:
-                    alternatives += [meaning] * all(other.definitions != meaning.definitions for other in alternatives)
+                    if all(other.definitions != meaning.definitions for other in alternatives):
+                        alternatives.append(meaning)
                 elif meaning.is_found:
                     return replace(meaning, imported=True, gate=None)
                 elif meaning.exists:

@@ -261,8 +261,8 @@ class PythonModules(ModuleMap):
         if top in sys.stdlib_module_names:
             # Only a script's own folder comes before the standard library, and a stub is too useful to lose to that.
             is_shadowed = self.tree.holds_scripts(folder) and self.outside(top).origin is not Origin.PRELUDE
-            roots = [root for root in roots if is_shadowed and root == folder and self.tree.file(join(root, top))]
-            roots = [root for root in roots if not self._is_imported(root)]
+            is_shadowed = is_shadowed and folder in roots and bool(self.tree.file(join(folder, top)))
+            roots = [folder] if is_shadowed and not self._is_imported(folder) else []
         for root in roots:
             if module := self._at(join(root, specifier.replace(".", "/"))):
                 return module

@@ -136,9 +136,10 @@ class TypeScriptModules(ModuleMap):
 
     def may_have(self, importer: str, module: Module, name: str) -> bool:
         """Return whether a JSDoc comment may declare the name as a type, or a loader, as in AMD, gives the exports."""
-        texts = [self.files.read(path) or "" for path in module.files if path.endswith(PLAIN_SUFFIXES)]
+        plain = [path for path in module.files if path.endswith(PLAIN_SUFFIXES)]
+        texts = [self.files.read(path) or "" for path in plain]
         may_be_type = any(name in text and ("@typedef" in text or "@callback" in text) for text in texts)
-        facts = filter(None, (self.files.facts(path) for path in module.files if path.endswith(PLAIN_SUFFIXES)))
+        facts = filter(None, map(self.files.facts, plain))
         return may_be_type or any(_DEFINES.search(text) for text in texts) or any(not own.exports for own in facts)
 
     def checks_null(self, path: str) -> bool:

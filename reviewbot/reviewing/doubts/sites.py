@@ -83,6 +83,7 @@ def _compiler_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
             yield doubt("the compiler does not check what `require` gives")
     if usage.source.traits.types.blanket_implementations:
         yield from implementations.doubts(resolver, usage, fault)
+    if usage.source.traits.calls.decorators_rewrite:
         yield from modules.macro_doubts(resolver, usage)
 
 

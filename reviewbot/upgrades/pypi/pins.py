@@ -19,6 +19,8 @@ from reviewbot.upgrades.manifests import MANIFESTS
 from reviewbot.upgrades.pypi import versions
 from reviewbot.upgrades.pypi.index import is_public
 
+_POETRY_INTERPRETER = "python"
+"""The key among Poetry's dependencies that names no package."""
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _HASH = re.compile(r"--hash[=\s]+(\w+:\w+)")
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
@@ -122,7 +124,7 @@ def _poetry_pins(path: str, table: dict[str, Any]) -> Iterator[Pin]:
         for entry in entries if isinstance(entries, list) else [entries]:
             fields = entry if isinstance(entry, dict) else {"version": entry}
             with suppress(ValueError):
-                if name != "python" and isinstance(fields.get("version"), str):
+                if name != _POETRY_INTERPRETER and isinstance(fields.get("version"), str):
                     pin = _pin(path, name, versions.from_poetry(fields["version"]))
                     yield pin._replace(is_public=False) if "source" in fields else pin
 
