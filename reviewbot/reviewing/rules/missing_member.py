@@ -48,9 +48,9 @@ class MissingMember(MissingRule, frozen=True):
         if suspects.alters_type_signature(edit):
             for member in _no_longer_inherited(comparison, before, after):
                 yield from suspects.earlier_users(comparison, member, before)
-            if _base_names(before) != _base_names(after):
-                yield from suspects.inside(after)
-                yield from suspects.downstream(comparison, after)
+            old, new = _base_names(before), _base_names(after)
+            yield from suspects.inside(after) if old != new else ()
+            yield from () if {*old} <= {*new} else suspects.downstream(comparison, after)
 
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:
