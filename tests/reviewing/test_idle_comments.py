@@ -25,6 +25,8 @@ _SERVICE = "package p\n\ntype S struct{}\n\nfunc (S) Get(n int) int { return n +
 _ADAPTER = "package p\n\ntype A{0} struct{{ s S }}\n\nfunc (a A{0}) Get(n int) int {{ return a.s.Get(n) }}\n"
 _STYLE = 'export const ROW_CLASSES = "text-xs muted";\n'
 _SPAN = 'import { Query } from "./a";\nexport function f(query: %s) {\n  const { from } = query;\n}\n'
+_PAINT = 'import os\ndef paint(text: %s):\n%s    return "<" + text\n'
+_IMAGE = 'from dataclasses import dataclass\n@dataclass\nclass Config:\n    image: str = "texlive:TL%s-full"\n'
 _BASE_CASE = "class Case:\n    def start(self):\n        return 1\n"
 
 
@@ -119,6 +121,20 @@ def shown(repo, base, head):
             {"a.py": "def run(port=1): ...\n", "b.py": "from a import run\ndef main(**given):\n    run(**given)\n"},
             {"a.py": "def run(port=2): ...\n"},
         ),
+        (
+            {"lib/a.py": _PAINT % ("str", "")} | _files("use{}.py", "from lib.a import paint\nprint(paint(name))\n"),
+            {"lib/a.py": _PAINT % ("str | os.PathLike", "    text = os.fspath(text)\n")},
+        ),
+        (
+            {"a.py": _IMAGE % "2026-03-08", "b.py": "from a import Config\ndef f():\n    return Config()\n"},
+            {"a.py": _IMAGE % "2026-08-09"},
+        ),
+        (
+            {"zoo/__init__.py": "", "zoo/tasks/pens.py": "from zoo.pens.models import Pen\n"}
+            | {"zoo/pens/__init__.py": "", "zoo/pens/models.py": "class Pen: ...\n"}
+            | {"zoo/pens/jobs.py": 'def f(counts):\n    return counts.get("pens.Pen")\n'},
+            {"zoo/tasks/pens.py": ""},
+        ),
         ({"a.py": _COUNTRY % '"unknown"'}, {"a.py": _COUNTRY % "None"}),
         (
             {"a.css": ":root {\n  --bs-body-color: red;\n}\n", "b.css": "p {\n  color: var(--bs-body-color);\n}\n"},
@@ -168,6 +184,9 @@ def shown(repo, base, head):
         "a common name",
         "a default made in the body",
         "options handed on",
+        "a wider type, converted",
+        "a pinned release",
+        "a model's label",
         "a null handed on in its own file",
         "a library's style variable",
         "new of a boolean",

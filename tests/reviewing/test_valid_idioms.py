@@ -413,6 +413,17 @@ SAMPLES = {
     +     @Override public java.util.ListIterator<Object> listIterator(int index) { return null; }
     }
     """,
+    "a directive above a child takes the only error that its element gets": """
+    #- help.tsx
+    export function Help(props: { children: null }) { return null; }
+    #- page.tsx
+    import { Help } from "./help";
+    + export const excused = <Help side="top">
+    +   {/* @ts-expect-error */}
+    +   <b />
+    + </Help>;
+    + export const wrong = <Help side="top" children={null} />;     # breaks [unknown-field]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

@@ -121,9 +121,8 @@ def _element(walker: Walker, node: Node, use: Use) -> int:
         callee, at = callee_of(walker, name)
         callee = with_type_arguments(walker, callee, tag)
         attributes = tag.children_by_field_name("attribute")
-        call_site(
-            walker, callee, [Argument(_props(walker, node, attributes, content))], at, attributes, is_element=True
-        )
+        props = Argument(_props(walker, node, attributes, content))
+        call_site(walker, callee, [props], at, [*attributes, *content], is_element=True)
     else:
         for part in (*tag.children_by_field_name("attribute"), *content):
             walker.visit(part.named_children[-1] if part.type == "jsx_attribute" else part)

@@ -16,6 +16,7 @@ from reviewbot.languages.bodies import EMPTY, Part, Shape
 from reviewbot.resolve.semantics import Def, Semantics, Status
 from reviewbot.reviewing.bodies.describe import Difference, narrowed
 from reviewbot.reviewing.bodies.parts import chain, contains, is_number, is_string, last_name, returns, without_await
+from reviewbot.reviewing.spelling import spell
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**", "<<", ">>"})
 _FALLBACKS = frozenset({"and", "or", "&&", "||", "??", "?.", "null", "undefined"})
@@ -56,8 +57,9 @@ class Outcome:
             return (sets_result or new in returns(self._body)) and self._recomputes(old, new)
         if sets_result and statement.shape is Shape.UPDATE:
             return all(self._is_standard(part) for part in statement.walk() if part.shape is Shape.CALL)
-        # A step that reworks a variable, as `text = text.strip()` does.
-        return sets_result and statement.parts[0] in statement.parts[1].walk() and self._recomputes(*statement.parts)
+        # A step that reworks a variable, as `text = text.strip()` does. For a new type, that only converts it.
+        reworks = sets_result and statement.parts[0] in statement.parts[1].walk()
+        return reworks and not self._has_new_type(statement.parts[0].text) and self._recomputes(*statement.parts)
 
     def drops_effect(self, difference: Difference) -> bool:
         """Return whether a call of the project's own code was taken out, while that code remains."""
@@ -80,6 +82,16 @@ class Outcome:
                 pending += [value for write in writes if write.parts[0] == part for value in write.parts[1:]]
             pending += part.parts[:1] if part.shape is Shape.CALL and not self._is_standard(part) else part.parts
         return found
+
+    def _has_new_type(self, name: str) -> bool:
+        """Return whether the two versions declare different types for a parameter."""
+        declared = {
+            spell(function.source, parameter.type)
+            for _, function in self._versions
+            for parameter in function.data.parameters
+            if parameter.name == name
+        }
+        return len(declared) > 1
 
     def _decides_exit(self, condition: Part) -> bool:
         branches = (

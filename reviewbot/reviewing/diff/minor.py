@@ -10,6 +10,9 @@ from reviewbot.reviewing.diff.edits import FUNCTIONS, VERSION, Edit
 from reviewbot.reviewing.diff.pairing import Pairing, Side
 from reviewbot.reviewing.spelling import spell
 
+_PINNED = re.compile(r"(?<=[A-Za-z][:@/-])[A-Za-z]{0,2}\d+(?:[.-]\d+)+")
+"""A version or a date that follows a name, as in an image's tag or an address."""
+
 
 def is_minor(comparison: Comparison, edit: Edit) -> bool:
     before, after = edit.before, edit.after
@@ -53,10 +56,12 @@ def _is_style(side: Side, variable: Def) -> bool:
 
 
 def _is_new_version(pairing: Pairing, before: Def, after: Def) -> bool:
-    if after.kind not in (Kind.VARIABLE, Kind.FIELD) or after.name.strip("_").lower() != "version":
+    """Return whether only a release's number changed: the project's own, or one that a string pins."""
+    if after.kind not in (Kind.VARIABLE, Kind.FIELD):
         return False
+    number = VERSION if after.name.strip("_").lower() == "version" else _PINNED
     old, new = _body(pairing.base, before), _body(pairing.head, after)
-    return old != new and VERSION.sub("", old) == VERSION.sub("", new)
+    return old != new and number.sub("", old) == number.sub("", new)
 
 
 def _is_annotation(edit: Edit, before: Def, after: Def) -> bool:

@@ -83,7 +83,7 @@ def leftovers(search: Search, comparison: Comparison, lost: Lost) -> list[Leftov
     found = [*search.hits(f"{lost.parent}.{lost.name}"), *search.hits(f"{lost.parent}:{lost.name}")]
     hits = [whole for hit in found if hit.place in (Place.CODE, Place.TEST) and (whole := _widened(hit))]
     hits = [hit for hit in hits if _is_text(comparison, hit) and not _need_not_exist(hit)]
-    hits = [hit for hit in hits if _is_lost(comparison, lost.source, hit.name)]
+    hits = [hit for hit in hits if _is_lost(comparison, lost.source, hit)]
     # A path that the change itself writes is kept on purpose, as a task's name or in a table of aliases.
     kept = {hit.name for hit in hits if not hit.is_remark and (search.is_added(hit) and _is_label(hit))}
     return [
@@ -116,8 +116,10 @@ def _is_quoted(hit: Hit) -> bool:
     return hit.before.endswith(("'", '"')) or hit.path.endswith(".sh")
 
 
-def _is_lost(comparison: Comparison, like: Source, path: str) -> bool:
-    names = re.split(r"[.:]", path)
+def _is_lost(comparison: Comparison, home: Source, hit: Hit) -> bool:
+    """Return whether a path led somewhere and no longer does, as its own file would import it if that is code."""
+    names, is_code = re.split(r"[.:]", hit.name), comparison.head.files.language(hit.path) is home.language
+    like = (is_code and comparison.head.source(hit.path)) or home
     return comparison.old.has_dotted_path(like, names) is True and comparison.new.has_dotted_path(like, names) is False
 
 
