@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import Struct, msgpack
@@ -11,6 +12,7 @@ from msgspec import Struct, msgpack
 from reviewbot.config.settings import ExtraLanguage
 from reviewbot.frameworks import RegistryWithFrameworks
 from reviewbot.languages.bodies import Part, Span, bodies
+from reviewbot.languages.excerpts import parse_without
 from reviewbot.languages.fingerprints import Extent, Fingerprint, fingerprints
 from reviewbot.languages.packing import pack
 from reviewbot.languages.registry import Registry
@@ -35,6 +37,8 @@ class Request(Struct, array_like=True):
     """With these, it asks for their fingerprints in place of the facts."""
     spans: list[Span] | None = None
     """With these, it asks for the code in them."""
+    unneeded: Sequence[Span] = ()
+    """What those two need not have parsed."""
 
 
 class Reply(Struct, array_like=True):
@@ -65,12 +69,12 @@ def main() -> None:
 def _answer(request: Request, registry: Registry) -> Reply:
     try:
         language = registry.language(request.dialect)
-        tree = language.parse(request.source)
+        tree, source = parse_without(language, request.source, request.unneeded)
         if request.extents is not None:
-            return Reply(fingerprints=fingerprints(tree, request.source, request.extents, language.layout))
+            return Reply(fingerprints=fingerprints(tree, source, request.extents, language.layout))
         if request.spans is not None and language.body_syntax:
-            return Reply(bodies=bodies(tree, request.source, request.spans, language.body_syntax))
-        return Reply(pack(language.extract(tree, request.source)))
+            return Reply(bodies=bodies(tree, source, request.spans, language.body_syntax))
+        return Reply(pack(language.extract(tree, source)))
     except RecursionError:
         return Reply(problem="nested too deeply")
     except MemoryError:

@@ -19,6 +19,7 @@ from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, GENERATED_NAMES
 from reviewbot.index.store import Store
 from reviewbot.index.words import READ_AS, WordIndex
 from reviewbot.languages.bodies import Part, Span
+from reviewbot.languages.excerpts import spans_beside
 from reviewbot.languages.fingerprints import Extent, Fingerprint
 from reviewbot.languages.language import PRELUDE, Language
 from reviewbot.languages.packed import Facts
@@ -156,13 +157,21 @@ class SnapshotFiles:
             return self._facts[path]
 
     def fingerprints(self, wanted: Mapping[str, list[Extent]]) -> Mapping[str, Sequence[Fingerprint]]:
-        jobs = {path: Job(source, extents) for path, extents in wanted.items() if (source := self._source(path))}
+        jobs = {
+            path: Job(source, extents, unneeded=self._beside(path, [extent.span for extent in extents]))
+            for path, extents in wanted.items()
+            if (source := self._source(path))
+        }
         replies = dict(self._index.parses.replies(jobs))
         self._problems |= {path: reply.problem for path, reply in replies.items() if reply.problem}
         return {path: reply.fingerprints for path, reply in replies.items() if not reply.problem}
 
     def bodies(self, wanted: Mapping[str, list[Span]]) -> Mapping[str, Sequence[Part]]:
-        jobs = {path: Job(source, spans=spans) for path, spans in wanted.items() if (source := self._source(path))}
+        jobs = {
+            path: Job(source, spans=spans, unneeded=self._beside(path, spans))
+            for path, spans in wanted.items()
+            if (source := self._source(path))
+        }
         return {path: reply.bodies for path, reply in self._index.parses.replies(jobs) if not reply.problem}
 
     def prefetch(self, paths: Iterable[str]) -> None:
@@ -270,6 +279,11 @@ class SnapshotFiles:
         for blob in words.built & holders.keys():
             holders[blob] = [path for path in holders[blob] if self._is_kept(path)]
         return holders
+
+    def _beside(self, path: str, wanted: list[Span]) -> list[Span]:
+        """Return what need not be parsed for some spans, if the file's facts are at hand."""
+        facts = self._facts.get(path)
+        return spans_beside(facts.definitions, wanted) if facts and not facts.errors else []
 
     def _others_containing(self, word: str, group: str, belongs: Callable[[str], bool]) -> list[str]:
         """Search a group of the files that are not searchable sources. Their words are indexed on first need."""

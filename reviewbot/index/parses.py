@@ -1,7 +1,7 @@
 """Facts by blob: from memory, else from the store, else from a parser."""
 
 import hashlib
-from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cache
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class Job(NamedTuple):
     source: Source
     extents: list[Extent] | None = None
     spans: list[Span] | None = None
+    unneeded: Sequence[Span] = ()
 
 
 Jobs = Mapping[str, Job]
@@ -113,10 +114,10 @@ class Parses:
             keys.setdefault(job.source.blob, []).append(key)
         for blob, data in self._objects.read_many(keys):
             for key in keys[blob]:
-                source, extents, spans = jobs[key]
+                source, extents, spans, unneeded = jobs[key]
                 text = self._text_or_refusal(data, source)
                 if isinstance(text, bytes):
-                    yield key, Request(source.dialect, text, extents, spans)
+                    yield key, Request(source.dialect, text, extents, spans, unneeded)
                 else:
                     refused[key] = Reply(problem=text)
 

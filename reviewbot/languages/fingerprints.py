@@ -41,6 +41,10 @@ class Extent(Struct, array_like=True, gc=False):
     """What lies between its members."""
     name_start: int
 
+    @property
+    def span(self) -> _Span:
+        return self.signature[0], self.body[-1][1]
+
 
 def extents(definitions: Sequence[Definition], source: bytes, indexes: Iterable[int]) -> list[Extent]:
     line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
