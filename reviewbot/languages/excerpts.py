@@ -14,8 +14,8 @@ from reviewbot.languages.language import Language
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-_TYPES = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.EXTENSION})
-_BLANKED = _TYPES | {Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY}
+_HOLDERS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.EXTENSION, Kind.NAMESPACE})
+_BLANKED = _HOLDERS | {Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY}
 
 
 def spans_beside(definitions: Iterable[Definition], wanted: Iterable[Span]) -> list[Span]:
@@ -27,7 +27,7 @@ def spans_beside(definitions: Iterable[Definition], wanted: Iterable[Span]) -> l
         if definition.kind in _BLANKED and definition.parent in entered:
             if ends[bisect_left(starts, definition.end)] <= definition.start:
                 found.append((definition.start, definition.end))
-            elif definition.kind in _TYPES:
+            elif definition.kind in _HOLDERS:
                 entered.add(index)
     return found
 
