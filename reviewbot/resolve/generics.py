@@ -155,8 +155,12 @@ class Generics:
             if is_generic(result := calls.result_of(wanted)):
                 self.unify(result, calls.result_of(function), given, asker, depth + 1)
             for index in range(sum(p.passing is not Passing.RECEIVER for p in wanted.definitions[0].data.parameters)):
-                declared = calls.parameter_value(function, index)
-                self.unify(calls.parameter_value(wanted, index), declared, given, asker, depth + 1)
+                taken, declared = calls.parameter_value(wanted, index), calls.parameter_value(function, index)
+                self.unify(taken, declared, given, asker, depth + 1)
+                if type(taken) is Variable and not is_known(declared) and asker.traits.types.structural_types:
+                    # A type that is written there outweighs the other arguments, even if it is `any` or cannot be read.
+                    parameters = function.definitions[0].data.parameters
+                    given |= {taken.parameter: UNKNOWN for own in parameters[index : index + 1] if own.type != NONE}
 
     def match_arguments(self, pattern: Value, receiver: Value, given: dict[Def, Value]) -> None:
         """Unify two forms of one type. Unlike `unify` it never looks at bases, so a lineage can be built with it."""

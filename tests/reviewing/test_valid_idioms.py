@@ -424,6 +424,15 @@ SAMPLES = {
     + </Help>;
     + export const wrong = <Help side="top" children={null} />;     # breaks [unknown-field]
     """,
+    "an accumulator has the type that its callback declares": """
+    #- rules.ts
+    export const loose = (all: string[]) => all.reduce((sum: any, text: string) => sum, {});
+    export const plain = (all: string[]) => all.reduce((sum, text) => sum, {});
+    #- list.ts
+    import { loose, plain } from "./rules";
+    + export const named: { first: string } = loose([]);
+    + export const wrong: { first: string } = plain([]);      # breaks [missing-field]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });
