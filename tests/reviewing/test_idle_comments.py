@@ -379,3 +379,57 @@ def test_a_products_name_in_prose_is_no_field(repo):
     repo.write({"a.go": options % ""})
     report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
     assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]
+
+
+_FAILING = "class Gone(Exception): ...\ndef load(a):\n%s    return a\n"
+_OLD, _NEW = "    if not a:\n        raise KeyError\n", "    if a < 0:\n        raise Gone\n"
+_CALLER = "from a import load\ndef show(a):\n    load(a)\n"
+_CATCHER = "from a import load\ndef show(a):\n    try:\n        load(a)\n    except KeyError:\n        pass\n"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "caller", "is_shown"),
+    [
+        ("", _CALLER, True),
+        (_OLD, _CATCHER, True),
+        (_OLD, _CALLER, False),
+        ("", _CALLER.replace("show", "main"), False),
+        ("", "from a import load\nload(size)\n", False),
+    ],
+    ids=["its first", "the old one is caught", "the old one escapes too", "main", "a script"],
+)
+def test_a_new_exception_is_news_only_to_a_caller_that_let_none_out(repo, earlier, caller, is_shown):
+    base = {"a.py": _FAILING % earlier, "b.py": caller}
+    assert shown(repo, base, {"a.py": _FAILING % (earlier + _NEW)}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("sibling", "is_shown"), [("pass", True), ("raise Gone", False)])
+def test_an_override_may_raise_what_its_siblings_do(repo, sibling, is_shown):
+    senders = "class Gone(Exception): ...\n" + _SENDERS % sibling + "class Fax(Base):\n    def send(self): %s\n"
+    base = {"a.py": senders % "pass", "b.py": "from a import Base\ndef f(base: Base):\n    base.send()\n"}
+    assert shown(repo, base, {"a.py": senders % "raise Gone"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("old", "new", "is_shown"), [("Saveing file", "Saving file", False), ("a", "b", True)])
+def test_a_default_that_is_only_reworded_is_no_news(repo, old, new, is_shown):
+    base = {"a.py": f'def tell(status="{old}"): ...\n', "b.py": "from a import tell\ndef f():\n    tell()\n"}
+    assert shown(repo, base, {"a.py": f'def tell(status="{new}"): ...\n'}) == ["b.py"] * is_shown
+
+
+def test_a_field_of_a_receivers_new_type_captures_nothing(repo):
+    types = "package p\n\ntype Old struct{ On bool }\n%s\ntype Server struct{ conf %s }\n"
+    base = {"a.go": types % ("", "Old"), "b.go": "package p\n\nfunc F(s Server) bool { return s.conf.On }\n"}
+    assert shown(repo, base, {"a.go": types % ("\ntype New struct{ On bool }\n", "New")}) == []
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("testdata/reset", False), ("share", True)])
+def test_a_deleted_sample_is_not_the_file_that_the_product_names(repo, folder, is_shown):
+    base = {f"{folder}/zoo_leases.json": "{}\n", "db.go": 'package p\n\nconst data = "zoo_leases.json"\n'}
+    assert shown(repo, base, {f"{folder}/zoo_leases.json": None}) == ["db.go"] * is_shown
+
+
+def test_code_that_is_commented_out_describes_nothing(repo):
+    repo.commit({"a.ts": "export function pollUpload() {}\n", "b.ts": "// pollUpload(\n\n// pollUpload waits.\n"})
+    repo.write({"a.ts": "export {};\n"})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]

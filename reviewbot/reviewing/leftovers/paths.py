@@ -237,9 +237,13 @@ def _is_part_of_more(hit: Hit) -> bool:
 
 
 def _may_be_a_sample(removal: Removal, hit: Hit) -> bool:
-    """Return whether a test may hold the path only as data."""
-    is_of_tests = place_of(removal.path) in (Place.TEST, Place.FOREIGN) or "templates/" in removal.path
-    return hit.place is Place.TEST and not (is_of_tests or hit.is_remark or file_reads.is_read(hit))
+    """Return whether a test may hold the path only as data, or a test's file only has a name that the product uses."""
+    is_of_tests = place_of(removal.path) in (Place.TEST, Place.FOREIGN)
+    if hit.is_remark or file_reads.is_read(hit):
+        return False
+    if hit.place is Place.CODE:
+        return is_of_tests and "/" not in hit.name
+    return hit.place is Place.TEST and not is_of_tests and "templates/" not in removal.path
 
 
 def _is_telling(hit: Hit, *, is_beside: bool) -> bool:

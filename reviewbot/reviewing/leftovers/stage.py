@@ -37,6 +37,7 @@ _CONFIDENCE = 0.8
 _MOST_NAMES = 2000
 _LONGEST_CODE = 300
 _MARKER = re.compile(r"reviewbot:\s*ignore\b", re.IGNORECASE)
+_COMMENTED_OUT = re.compile(r"(?:[({]|\);)\s*$")
 _ABOUT_THE_PAST = re.compile(
     r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
     r"|\b(?:based on|adapted|copied|derived|taken from)\b"
@@ -131,7 +132,7 @@ class _Report:
 
     def _is_stale(self, leftover: Leftover) -> bool:
         gone, hit, _ = leftover
-        if gone.is_symbol and hit.place is Place.PROSE:
+        if gone.is_symbol and (hit.place is Place.PROSE or _COMMENTED_OUT.search(hit.text)):
             return False
         is_accepted = self._settings.ignores_path(hit.path) or self._search.is_added(hit)
         return not is_accepted and not _ABOUT_THE_PAST.search(hit.around(1).replace(hit.name, ""))

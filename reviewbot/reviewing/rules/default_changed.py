@@ -10,6 +10,7 @@ from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules._values import changed_value, differ, from_to, spelled_out
 
 _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
+_MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [a-z].*["']""")
 
 
 class DefaultChanged(BehaviourRule, frozen=True):
@@ -65,7 +66,8 @@ class DefaultChanged(BehaviourRule, frozen=True):
             return Note(f"passes its own `{self.parameter}`")
         relies = "may rely" if is_passed is None else "relies"
         reason = f"{relies} on the default of `{self.parameter}`{from_to(self.old, self.new)}"
-        return Note(reason, relies=True, is_faint=is_passed is None or self.is_filled_in_body)
+        is_reworded = all(_MESSAGE.fullmatch(text) for text in (self.old, self.new))
+        return Note(reason, relies=True, is_faint=is_passed is None or self.is_filled_in_body or is_reworded)
 
     def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:
         """Return whether the call gives its own value, or None if that cannot be told."""

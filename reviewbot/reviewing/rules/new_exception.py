@@ -1,6 +1,7 @@
 from collections.abc import Iterator
+from itertools import chain
 
-from reviewbot.facts import PANIC, Role, Use
+from reviewbot.facts import PANIC, Kind, Role, Use
 from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, are_functions, outermost_function
@@ -30,8 +31,9 @@ class NewException(BehaviourRule, frozen=True):
         catchers = {name: _catchers(comparison.new, after, name) for name in new}
         # A caller that was ready for the old exception is ready for a kind of it.
         if raised := {name: names for name, names in catchers.items() if names.isdisjoint(old.raises)}:
-            lost = [name for name in old.raises if name and name not in (PANIC, *after.data.raises)]
-            yield _Raises(after, raised, {name: _catchers(comparison.old, before, name) for name in lost})
+            earlier = {name: _catchers(comparison.old, before, name) for name in old.raises if name and name != PANIC}
+            lost = {name: names for name, names in earlier.items() if name not in after.data.raises}
+            yield _Raises(after, raised, lost, earlier)
         failures = [name for name in after.data.failures if name and name not in old.failures]
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
@@ -45,6 +47,8 @@ class _Raises(NewException, frozen=True):
     """For each new exception, the names under which it is caught."""
     replaced: dict[str, set[str]]
     """The same for each that it no longer raises."""
+    earlier: dict[str, set[str]]
+    """The same for all that it raised before."""
 
     def summary(self) -> str:
         return f"now raises {quoted(self.raised)}" + (f" where it raised {quoted(self.replaced)}" * bool(self.replaced))
@@ -68,17 +72,31 @@ class _Raises(NewException, frozen=True):
         if not escapes:
             return Note(f"lets {quoted(uncaught)} out to callers that catch it")
         if not self.replaced:
-            is_meant = (not catches and source is self.function.source) or _is_placeholder(
-                comparison.new, self.function, uncaught
-            )
-            is_meant = is_meant or site in usage.caller.super_sites  # It fails as the method that it extends does.
-            is_faint = is_meant or all(_is_usual(comparison.new, self.function, name) for name in uncaught)
+            is_faint = self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
             return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True, is_faint=is_faint)
         old = set().union(*self.replaced.values())
         if not (stale := [name for caught in escapes for name in caught if name in old]):
             return Note(f"catches neither {quoted(self.replaced, 'nor')} nor {quoted(uncaught, 'nor')}")
         where = only if stale[0] in catches else f", and a caller above it catches only {quoted(stale)}"
         return Note(f"does not catch {quoted(uncaught, 'or')}{where}", relies=True)
+
+    def _is_meant(self, code: Semantics, usage: Usage, names: list[str]) -> bool:
+        """Return whether the exceptions are evidently meant to pass through a site."""
+        source, site, resolution = usage
+        is_entry = usage.caller.kind is Kind.MODULE or usage.caller.name == "main"
+        if not site.catches and (source is self.function.source or is_entry):
+            return True
+        if site in usage.caller.super_sites or _is_placeholder(code, self.function, names):
+            return True
+        bases = [] if self.function in resolution.targets else resolution.targets
+        others = [other for base in bases for other in (base, *code.overriders(base)) if other is not self.function]
+        return all(
+            _is_usual(code, self.function, name) or any(name in other.data.raises for other in others) for name in names
+        )
+
+    def _is_no_news(self, escapes: list[list[str]]) -> bool:
+        """Return whether the exceptions that it already raised escape on all these paths too."""
+        return bool(self.earlier) and set().union(*self.earlier.values()).isdisjoint(chain(*escapes))
 
 
 class _Fails(NewException, frozen=True):
