@@ -157,10 +157,11 @@ class Generics:
             for index in range(sum(p.passing is not Passing.RECEIVER for p in wanted.definitions[0].data.parameters)):
                 taken, declared = calls.parameter_value(wanted, index), calls.parameter_value(function, index)
                 self.unify(taken, declared, given, asker, depth + 1)
-                if type(taken) is Variable and not is_known(declared) and asker.traits.types.structural_types:
-                    # A type that is written there outweighs the other arguments, even if it is `any` or cannot be read.
-                    parameters = function.definitions[0].data.parameters
-                    given |= {taken.parameter: UNKNOWN for own in parameters[index : index + 1] if own.type != NONE}
+                # A type that is written there outweighs the other arguments, even if it is `any` or cannot be read.
+                is_written = any(own.type != NONE for own in function.definitions[0].data.parameters[index : index + 1])
+                is_opaque = is_written and not is_known(declared) and asker.traits.types.structural_types
+                if is_opaque and type(taken) is Variable:
+                    given[taken.parameter] = UNKNOWN
 
     def match_arguments(self, pattern: Value, receiver: Value, given: dict[Def, Value]) -> None:
         """Unify two forms of one type. Unlike `unify` it never looks at bases, so a lineage can be built with it."""

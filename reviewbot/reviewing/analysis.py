@@ -54,15 +54,14 @@ def analyse(
     comparison = limits.compare_within_limit(base, head, changed, settings)
     edits = [edit for edit in comparison.edits.all if follows is None or follows(edit)]
     edits = [edit for edit in edits if within is None or _may_reach(comparison, edit, within)]
-    budget = Budget(comparison, settings.max_searched_files)
-    edits = budget.affordable(edits)
     comparison.gaps += limits.common_name_gaps(comparison, edits)
     # A site is blamed on the first edit that explains it. A file as a whole is the last resort.
     likeliest = sorted(edits, key=lambda edit: (edit.definition.kind is Kind.MODULE, not edit.alters_use))
     checker = Checker(comparison, within)
     claims = [claim for edit in likeliest for claim in comparison.attempt(edit, lambda _, edit: checker.claims(edit))]
+    budget = Budget(comparison, settings)
     behaviour = {edit: list(filter(heeds, budget.attempt(edit, direct.behaviour_changes))) for edit in edits}
-    claims += [claim for edit in edits for claim in budget.attempt(edit, direct.claims, behaviour[edit])]
+    claims += budget.callers(behaviour)
     claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
     if within is None:
         claims += new_code.claims(comparison, claims)
@@ -70,7 +69,7 @@ def analyse(
     claims = _most_severe(claim for claim in claims if within is None or claim.caller.path in within)
     if within is None:
         first_hop = [claim for claim in claims if _affects_indirect_callers(claim)]
-        claims = _most_severe([*claims, *indirect.further_hops(comparison, first_hop, settings.hops, budget.left)])
+        claims = _most_severe([*claims, *indirect.further_hops(comparison, first_hop, settings.hops, budget.spare)])
     claims = limits.claims_within_limit(comparison, claims, settings.max_callers)
 
     suppression = Suppression(comparison, settings)

@@ -324,7 +324,7 @@ def test_a_rewrite_that_alters_nothing_for_its_users_is_not_shown(repo, base, he
 def test_an_override_that_calls_its_base_need_not_catch_what_that_now_raises(repo):
     case = "class Case:\n    def start(self, n):\n%s        return n\n"
     lamp = "from base import Case\nclass Lamp(Case):\n    def start(self, n):\n        return super().start(n)\n"
-    base = {"base.py": case % "", "lamp.py": lamp, "job.py": "from base import Case\nCase().start(input())\n"}
+    base = {"base.py": case % "", "lamp.py": lamp, "job.py": "from base import Case\ndef f(n): Case().start(n)\n"}
     assert shown(repo, base, {"base.py": case % "        if not n:\n            raise KeyError(n)\n"}) == ["job.py"]
 
 

@@ -1,6 +1,7 @@
 """What a review leaves unread to save time never holds a break."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -119,3 +120,27 @@ def test_namesakes_that_every_file_can_reach_each_keep_their_own_callers(repo):
     found = {(found["changed"], found["path"]) for found in report["findings"] if found["rule"]}
     expected = {2: ["p1.py"], 5: ["p4.py", "heir.py"], 9: ["p8.py", "further.py"]}
     assert found == {(f"p{at}.py::Job.run", path) for at, paths in expected.items() for path in paths}
+
+
+@pytest.mark.parametrize(
+    ("body", "gate", "callers", "breaks"),
+    [
+        ("print(1)\n    return size, 1", "never", 0, 0),
+        ("print(1)\n    return size, 1", "affected", 30, 0),
+        ("return size * 60, 1", "never", 30, 0),
+        ("if size:\n        print(1)\n    return size, 1", "never", 30, 0),
+        ("return size, 1, 2", "never", 30, 30),
+    ],
+    ids=["nothing to show", "a gate on every caller", "another result", "for some callers", "a break"],
+)
+def test_a_wide_change_lists_a_bodys_many_callers_only_if_they_could_be_shown(repo, body, gate, callers, breaks):
+    wait = "def wait(size):\n    %s\n"
+    others = {f"other{number}.py": f"def other{number}(): return 1\n" for number in range(9)}
+    users = {f"use{number}.py": "from wait import wait\n\nsoon, late = wait(0)\n" for number in range(30)}
+    users |= {"near.py": "from other1 import other1\n\nother1()\n", ".reviewbot.toml": f'fail-on = "{gate}"\n'}
+    head = {path: text.replace("return 1", "return 2") for path, text in others.items()} | {"wait.py": wait % body}
+    report = reviewed(repo, others | users | {"wait.py": wait % "return size, 1"}, head, max_searched_files=50)
+    assert Counter(found["path"][:3] for found in report["findings"]) == Counter(nea=1, use=callers)
+    assert len(broken(report)) == breaks
+    gaps = [(gap["path"], gap["routine"], gap["hides"]) for gap in report["gaps"]]
+    assert gaps == [("wait.py", True, None)] * (not callers)

@@ -359,7 +359,9 @@ def test_a_guess_at_a_removed_field_is_not_likely_to_break():
 
 
 def test_a_body_whose_name_too_many_files_hold_is_a_gap_but_a_break_is_always_found():
-    users = {f"use{number}.py": "import lib\nlib.common()\nlib.strict()\n" for number in range(6)}
+    users = {
+        f"{name}{number}.py": f"import lib\nlib.{name}()\n" for name in ("common", "strict") for number in range(6)
+    }
     base = {"lib.py": "def common(): a()\ndef rare(): a()\ndef strict(): ...\n", "one.py": "import lib\nlib.rare()\n"}
     head = {"lib.py": "def common(): b()\ndef rare(): b()\ndef strict(a): ...\n"}
     analysis = analyse_texts(base | users, base | users | head, max_searched_files=4)

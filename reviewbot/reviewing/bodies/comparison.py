@@ -109,10 +109,8 @@ class BodyComparison:
 
     @property
     def consequence(self) -> Literal[0, 1, 2]:
-        """Return how much the edit says to a caller. What a component draws, or a table holds, is its own."""
-        if self.is_same or self._old.has_markup or self._new.has_markup:
-            return 0
-        if not self.description.is_whole or all(map(only_adds_items, self._differences)):
+        """Return how much the edit says to a caller, given those that `is_seen_by` was asked about."""
+        if not self._can_be_told:
             return 0
         if self._new.definition.kind not in FUNCTIONS:
             return 1 if is_rescaled(self._old.body, self._new.body) else 0
@@ -121,6 +119,16 @@ class BodyComparison:
         if is_for_some_callers and any(map(self._outcome.reaches_caller, self._differences)):
             return 2
         return 1 if self._alters_outcome else 0
+
+    @property
+    def may_have_consequence(self) -> bool:
+        """Return whether any callers could give it one. An argument counts only if it is read before a difference."""
+        if not self._can_be_told or self.consequence:
+            return self._can_be_told
+        old, new, _ = self._differences[0]
+        version, end = (self._old, old.end) if new == EMPTY else (self._new, new.end)
+        names = (part for part in version.body.walk() if part.shape is Shape.NAME and part.start < end)
+        return any(name.text in self._new.defaults for name in names)
 
     @property
     def new_failure_condition(self) -> str:
@@ -149,6 +157,13 @@ class BodyComparison:
         if arguments is not None and arguments not in self._seen:
             self._seen[arguments] = self._differ(arguments)
         return arguments is None or self._seen[arguments]
+
+    @cached_property
+    def _can_be_told(self) -> bool:
+        """Return whether a phrase tells the edit. What a component draws, or a table holds, is its own."""
+        if self.is_same or self._old.has_markup or self._new.has_markup:
+            return False
+        return self.description.is_whole and not all(map(only_adds_items, self._differences))
 
     @cached_property
     def _differences(self) -> list[Difference]:

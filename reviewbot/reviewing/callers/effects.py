@@ -29,9 +29,24 @@ def compare_bodies(comparison: Comparison, claims: list[Claim]) -> dict[Edit, Bo
             direct[claim.edit].append(claim)
     reach = {edit: _reach(comparison, found) for edit, found in direct.items() if edit.before and edit.after}
     wanted = sorted((edit for edit in reach if any(reach[edit])), key=reach.__getitem__, reverse=True)[:MOST_COMPARED]
-    comparison.old.prefetch_bodies(edit.before for edit in wanted if edit.before)
-    comparison.new.prefetch_bodies(edit.definition for edit in wanted)
+    _prefetch_bodies(comparison, wanted)
     return {edit: body for edit in wanted for body in comparison.attempt(edit, _compare, direct[edit])}
+
+
+def may_have_consequence(comparison: Comparison, edits: list[Edit]) -> list[Edit]:
+    """Return the new bodies that a comment could be about, of those with the fewest new lines."""
+
+    def new_lines(edit: Edit) -> int:
+        data, added = edit.definition.data, comparison.pairing.lines(edit.definition.path).added
+        return len(added.intersection(range(data.start_line, data.end_line + 1)))
+
+    def telling(comparison: Comparison, edit: Edit) -> list[Edit]:
+        body = edit.before and BodyComparison.of(comparison, edit.before, edit.definition)
+        return [edit] if body and body.may_have_consequence else []
+
+    wanted = sorted((edit for edit in edits if edit.definition.kind in _COMPARED_KINDS), key=new_lines)[:MOST_COMPARED]
+    _prefetch_bodies(comparison, wanted)
+    return [found for edit in wanted for found in comparison.attempt(edit, telling)]
 
 
 def is_in_diff(comparison: Comparison, claim: Claim) -> bool:
@@ -44,6 +59,11 @@ def is_in_diff(comparison: Comparison, claim: Claim) -> bool:
 
 def is_in_test(caller: Def) -> bool:
     return caller.source.in_test or any(outer.is_test for outer in caller.outward())
+
+
+def _prefetch_bodies(comparison: Comparison, edits: list[Edit]) -> None:
+    comparison.old.prefetch_bodies(edit.before for edit in edits if edit.before)
+    comparison.new.prefetch_bodies(edit.definition for edit in edits)
 
 
 def _reach(comparison: Comparison, claims: list[Claim]) -> tuple[bool, bool, int]:

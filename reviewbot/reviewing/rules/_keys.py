@@ -21,7 +21,7 @@ def lost_keys(comparison: Comparison, before: Def, after: Def) -> tuple[set[str]
         set(_KEY.findall(side.text(version.path, version.data.body_start, version.data.end)))
         for side, version in ((comparison.pairing.base, before), (comparison.pairing.head, after))
     )
-    if old_text <= new_text or after.is_test or not comparison.new.users(after):
+    if old_text <= new_text or after.is_test:
         return None
     old = returned_keys(comparison.old, before)
     new = returned_keys(comparison.new, after) if old else None

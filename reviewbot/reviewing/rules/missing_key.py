@@ -11,7 +11,6 @@ from reviewbot.reviewing.diff.sites import Place
 from reviewbot.reviewing.rule import SiteChange
 from reviewbot.reviewing.rules._keys import lost_keys
 from reviewbot.reviewing.rules._results import ResultRule
-from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.spelling import label
 
 _CATCHERS = frozenset({"KeyError", "LookupError", "Exception", "BaseException", "*"})
@@ -30,9 +29,9 @@ class MissingKey(ResultRule, frozen=True):
     @classmethod
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
         syntax = edit.definition.source.language.body_syntax
-        users = suspects.users_of_body(comparison, edit) if syntax and syntax.absent_key_fails else []
-        has_lost = users and edit.before and lost_keys(comparison, edit.before, edit.definition)
-        return [usage.place for usage in users] if has_lost else ()
+        is_new_body = syntax and syntax.absent_key_fails and not edit.alters_use
+        has_lost = is_new_body and edit.before and lost_keys(comparison, edit.before, edit.definition)
+        return [usage.place for usage in comparison.new.users(edit.definition)] if has_lost else ()
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:

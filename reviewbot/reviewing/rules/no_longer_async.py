@@ -24,7 +24,8 @@ class NoLongerAsync(ResultRule, frozen=True):
     @classmethod
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
         """Ask for the calls that await a function whose new body may return something else."""
-        return (usage.place for usage in suspects.users_of_body(comparison, edit) if usage.site.use is Use.AWAITED)
+        users = suspects.users_of_new_result(comparison, edit)
+        return (usage.place for usage in users if usage.site.use is Use.AWAITED)
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:

@@ -25,7 +25,7 @@ class ResultCount(ResultRule, frozen=True):
     @classmethod
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterable[Place]:
         """Ask for the calls that unpack what a new body returns."""
-        return (usage.place for usage in suspects.users_of_body(comparison, edit) if usage.site.results > 1)
+        return (usage.place for usage in suspects.users_of_new_result(comparison, edit) if usage.site.results > 1)
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:

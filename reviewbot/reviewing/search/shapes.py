@@ -1,5 +1,7 @@
 """A type's structure as text, so that one with no name can be compared between snapshots."""
 
+from collections.abc import Iterable
+
 from reviewbot.facts import Flag, Space
 from reviewbot.resolve.compatibility import describe
 from reviewbot.resolve.resolver import Resolver
@@ -12,6 +14,10 @@ _DEEPEST = 3
 
 def given_by(resolver: Resolver, definition: Def) -> str:
     return _shape(resolver, value_of(resolver, definition), 0)
+
+
+def of_each(resolver: Resolver, values: Iterable[Value]) -> set[str]:
+    return {_shape(resolver, value, 0) for value in values}
 
 
 def value_of(resolver: Resolver, definition: Def) -> Value:

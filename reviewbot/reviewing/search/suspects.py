@@ -48,11 +48,14 @@ def _only_follows_its_class(edit: Edit) -> bool:
     return is_public and member.kind in _OF_INSTANCES and not member.has(Flag.STATIC | Flag.STORED | Flag.TASK)
 
 
-def users_of_body(comparison: Comparison, edit: Edit) -> list[Usage]:
-    """Return the users of a function of which only the body changed."""
-    after = edit.after
-    is_new_body = after and edit.kinds == ["body"] and after.kind in CALLABLES and not after.is_test
-    return comparison.head.users(after) if after and is_new_body else []
+def users_of_new_result(comparison: Comparison, edit: Edit) -> list[Usage]:
+    """Return the users of a function of which only the body changed, if it may now return another shape."""
+    before, after = edit.before, edit.after
+    if not before or not after or edit.kinds != ["body"] or after.kind not in CALLABLES or after.is_test:
+        return []
+    old = shapes.of_each(comparison.base.resolver, comparison.old.results(before))
+    new = shapes.of_each(comparison.head.resolver, comparison.new.results(after))
+    return comparison.head.users(after) if old != new else []
 
 
 def _users_in_either_snapshot(comparison: Comparison, edit: Edit) -> Iterator[Place]:
@@ -148,8 +151,10 @@ def constructions(comparison: Comparison, own: Def) -> Iterator[Usage]:
 def gives_other_type(comparison: Comparison, edit: Edit) -> bool:
     """Return whether a function's result, or a variable's value, has another type."""
     before, after = edit.before, edit.after
-    if not before or not after or after.kind not in _HOLDS_VALUE or not edit.alters_code:
+    if not before or not after or not edit.alters_code:
         return False
+    if after.kind not in _HOLDS_VALUE:
+        return before.kind in _HOLDS_VALUE
     if after.source.traits.types.structural_types:
         if "signature" in edit.kinds and after.kind not in FUNCTIONS:
             return True
