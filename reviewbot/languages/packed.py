@@ -1,7 +1,7 @@
 """A file's facts as they are cached and read: in small pieces, with the tables that lead to the right piece."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Final, TypeVar
 
@@ -10,7 +10,7 @@ from msgspec.msgpack import Decoder
 from zstandard import decompress
 
 from reviewbot.facts import NONE, Binding, Definition, Expression, FileFacts, Scope, Site
-from reviewbot.languages.records import ByName, Filled, Records, lazy_records
+from reviewbot.languages.records import Filled, Indexed, Records, lazy_records
 
 PIECE: Final = 8
 """How many records are decoded together."""
@@ -56,6 +56,13 @@ class PackedCode(Struct, array_like=True, gc=False):
     """For each scope, its bindings by name, in order of their start."""
     spelled: Raw
     """The indexes of the sites, by the name that they spell."""
+    owners: memoryview
+    lines: memoryview
+    """Those of each site, as arrays of `EDGE`, by which a few can be chosen before any is decoded."""
+    imports: list[int]
+    """The indexes of the sites that import."""
+    outer_scopes: list[int]
+    """The scopes of modules and of exports, and those that hold an import."""
     demands: Raw
     marks: Raw
 
@@ -105,9 +112,31 @@ class Facts:
             binding for scope in range(len(self.scopes)) for named in self.bound[scope].values() for binding in named
         ]
 
+    @property
+    def outer_bindings(self) -> list[Binding]:
+        """Return the bindings of the scopes that a module has, exports or imports into."""
+        scopes = self._code.packed.outer_scopes
+        return [binding for scope in scopes for named in self.bound[scope].values() for binding in named]
+
+    @property
+    def import_sites(self) -> list[Site]:
+        return [self.sites[index] for index in self._code.packed.imports]
+
+    @property
+    def site_owners(self) -> Sequence[int]:
+        return self._code.packed.owners.cast(EDGE)
+
+    @property
+    def site_lines(self) -> Sequence[int]:
+        return self._code.packed.lines.cast(EDGE)
+
     @cached_property
     def demands(self) -> list[Site]:
         return _SITES.decode(self._code.packed.demands)
+
+    @cached_property
+    def demand_lines(self) -> Sequence[int]:
+        return [demand.line for demand in self.demands]
 
     @cached_property
     def marks(self) -> dict[int, str]:
@@ -118,13 +147,13 @@ class Facts:
         return _INDEXES.decode(self._packed.symbols)
 
     @cached_property
-    def spelled(self) -> ByName[Site]:
-        return ByName(_INDEXES.decode(self._code.packed.spelled), self.sites.__getitem__)
+    def spelled(self) -> Indexed[str, Site]:
+        return Indexed(_INDEXES.decode(self._code.packed.spelled), self.sites.__getitem__)
 
     @cached_property
-    def aliases(self) -> ByName[tuple[Binding, int]]:
+    def aliases(self) -> Indexed[str, tuple[Binding, int]]:
         bound = self.bound
-        return ByName(_ALIASES.decode(self._packed.aliases), lambda at: (bound[at[0]][at[1]][at[2]], at[3]))
+        return Indexed(_ALIASES.decode(self._packed.aliases), lambda at: (bound[at[0]][at[1]][at[2]], at[3]))
 
     @cached_property
     def derived(self) -> list[tuple[int, tuple[str, ...]]]:

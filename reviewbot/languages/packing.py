@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from operator import attrgetter
 
@@ -11,7 +11,21 @@ from msgspec.msgpack import Encoder, encode
 from msgspec.structs import replace
 from zstandard import ZstdCompressor
 
-from reviewbot.facts import NONE, NOT_SYMBOLS, Apply, Binder, Binding, FileFacts, Key, Kind, Member, ModuleRef, Name
+from reviewbot.facts import (
+    NONE,
+    NOT_SYMBOLS,
+    Apply,
+    Binder,
+    Binding,
+    FileFacts,
+    Key,
+    Kind,
+    Member,
+    ModuleRef,
+    Name,
+    Role,
+    ScopeKind,
+)
 from reviewbot.languages.packed import EDGE, PIECE, Alias, Packed, PackedCode, Pieces
 from reviewbot.languages.spelling import Speller
 
@@ -27,12 +41,17 @@ def pack(facts: FileFacts) -> bytes:
         same_name = bound[binding.scope].setdefault(binding.name, [])
         places[id(binding)] = len(same_name)
         same_name.append(binding)
+    importing = Role.IMPORT
     code = PackedCode(
         scopes=Raw(encode(facts.scopes)),
         expressions=_pieces(facts.expressions),
         sites=_pieces(facts.sites),
         bindings=_encode_separately(bound),
         spelled=Raw(encode(_spelled(facts, speller))),
+        owners=_numbers(map(attrgetter("owner"), facts.sites)),
+        lines=_numbers(map(attrgetter("line"), facts.sites)),
+        imports=[index for index, site in enumerate(facts.sites) if site.role is importing],
+        outer_scopes=_outer_scopes(facts),
         demands=Raw(encode(facts.demands)),
         marks=Raw(encode(facts.marks)),
     )
@@ -62,8 +81,17 @@ def _pieces(records: Sequence[object]) -> Pieces:
 
 def _encode_separately(values: Sequence[object]) -> Pieces:
     encoded = list(map(_ENCODER.encode, values))
-    edges = array(EDGE, accumulate(map(len, encoded), initial=0))
-    return Pieces(memoryview(b"".join(encoded)), memoryview(edges.tobytes()))
+    return Pieces(memoryview(b"".join(encoded)), _numbers(accumulate(map(len, encoded), initial=0)))
+
+
+def _numbers(numbers: Iterable[int]) -> memoryview:
+    return memoryview(array(EDGE, numbers).tobytes())
+
+
+def _outer_scopes(facts: FileFacts) -> list[int]:
+    of_module, importing = ScopeKind.MODULE, Binder.IMPORT
+    found = {index for index, scope in enumerate(facts.scopes) if scope.kind is of_module or index == facts.exports}
+    return sorted(found.union(binding.scope for binding in facts.bindings if binding.binder is importing))
 
 
 def _symbols(facts: FileFacts) -> dict[str, list[int]]:

@@ -5,6 +5,7 @@ from typing import Any, Protocol, TypeVar, cast
 
 _Item = TypeVar("_Item", covariant=True)
 _Key = TypeVar("_Key")
+_Place = TypeVar("_Place")
 _Value = TypeVar("_Value")
 
 
@@ -58,25 +59,25 @@ class Filled(dict[_Key, _Value]):
         return value
 
 
-class ByName(Mapping[str, list[_Value]]):
-    """Records by name, from their places by name."""
+class Indexed(Mapping[_Key, list[_Value]]):
+    """Records by key, from their places by key."""
 
     __slots__ = ("_places", "_take")
 
-    def __init__(self, places: Mapping[str, Iterable[_Key]], take: Callable[[_Key], _Value]) -> None:
-        self._places: Mapping[str, Iterable[Any]] = places
+    def __init__(self, places: Mapping[_Key, Iterable[_Place]], take: Callable[[_Place], _Value]) -> None:
+        self._places: Mapping[_Key, Iterable[Any]] = places
         self._take: Callable[[Any], _Value] = take
 
-    def __getitem__(self, name: str) -> list[_Value]:
-        return list(map(self._take, self._places[name]))
+    def __getitem__(self, key: _Key) -> list[_Value]:
+        return list(map(self._take, self._places[key]))
 
-    def get(self, name: str, default: Any = None, /) -> Any:
-        return self[name] if name in self._places else default
+    def get(self, key: _Key, default: Any = None, /) -> Any:
+        return self[key] if key in self._places else default
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._places
+    def __contains__(self, key: object) -> bool:
+        return key in self._places
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[_Key]:
         return iter(self._places)
 
     def __len__(self) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from reviewbot.facts import NONE, Member, ModuleRef, Role, Site
+from reviewbot.facts import NONE, Member, ModuleRef, Site
 from reviewbot.languages.language import Module, Origin
 from reviewbot.queries.answers import LIMIT, Links
 from reviewbot.queries.naming import checked
@@ -42,8 +42,8 @@ def importers(view: View, module: str, *, limit: int = LIMIT) -> Links:
 def _imports(view: View, paths: Iterable[str]) -> Iterator[tuple[Usage, Module, list[str]]]:
     """Yield each import, with its module and the full spellings of what it imports."""
     for source in view.graph.resolver.sources(paths):
-        for site in source.facts.sites:
-            if site.role is Role.IMPORT and (steps := _steps(source, site)):
+        for site in source.facts.import_sites:
+            if steps := _steps(source, site):
                 module = source.modules.resolve(source.path, steps[0])
                 yield view.graph.usage(source, site), module, [".".join(steps), "::".join([module.key, *steps[1:]])]
 

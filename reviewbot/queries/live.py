@@ -101,8 +101,7 @@ class LiveGraph:
         yield from override_edges(graph, definition)
         if set(types) != {"OVERRIDES"} and not graph.files.is_generated(definition.path):
             source = definition.source
-            # A site can lie outside its owner's lines, as a type in a comment does.
-            own = (site for site in source.facts.sites if source.definitions[site.owner].symbol is definition)
+            own = source.sites_by_symbol.get(definition, ())
             for usage in (graph.usage(source, site) for site in own):
                 if usage.resolution.evidence:
                     yield from usage_edges(*usage)

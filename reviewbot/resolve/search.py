@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewbot.facts import Binder, Binding, Kind, Role, ScopeKind, Site, Space
+from reviewbot.facts import Binder, Binding, Kind, ScopeKind, Site, Space
 from reviewbot.resolve.memo import Table
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import Instance, ModuleValue
@@ -127,7 +127,7 @@ class Search:
         resolver = self._resolver
         sources = list(resolver.sources(imported.modules.importers(imported.path)))
         for source in sources:
-            yield from ((source, site) for site in source.facts.sites if site.role is Role.IMPORT)
+            yield from ((source, site) for site in source.facts.import_sites)
             for name in self._module_aliases(source, imported) if source.facts.exports else ():
                 holders = self._reached_holders(name, source, is_member=True) or resolver.sources_containing(
                     name, source

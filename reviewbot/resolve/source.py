@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from reviewbot.facts import (
@@ -19,7 +19,6 @@ from reviewbot.facts import (
     ModuleRef,
     Mount,
     Provided,
-    Role,
     Site,
     Super,
     Tuple,
@@ -27,7 +26,7 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.language import PRELUDE, Language, ModuleMap
 from reviewbot.languages.packed import Facts
-from reviewbot.languages.records import ByName, Records, lazy_records
+from reviewbot.languages.records import Indexed, Records, lazy_records
 from reviewbot.languages.spelling import Speller
 from reviewbot.resolve.memo import Table
 
@@ -68,7 +67,7 @@ class Source(Speller):
     @cached_property
     def symbols(self) -> Mapping[str, list[Def]]:
         """Return the symbols by their unqualified name."""
-        return ByName(self.facts.symbols, self.definitions.__getitem__)
+        return Indexed(self.facts.symbols, self.definitions.__getitem__)
 
     @cached_property
     def extensions(self) -> list[Def]:
@@ -90,14 +89,13 @@ class Source(Speller):
     @cached_property
     def imports(self) -> set[tuple[str, str]]:
         """Return the specifier of each import, with the name that it takes from there."""
-        found, importing = set(), Role.IMPORT
-        for site in self.facts.sites:
-            if site.role is importing:
-                expression, name = self.expressions[site.expression], ""
-                while type(expression) is Member and expression.owner != NONE:
-                    name, expression = expression.name, self.expressions[expression.owner]
-                if type(expression) is ModuleRef and expression.specifier:
-                    found.add((expression.specifier, name))
+        found = set()
+        for site in self.facts.import_sites:
+            expression, name = self.expressions[site.expression], ""
+            while type(expression) is Member and expression.owner != NONE:
+                name, expression = expression.name, self.expressions[expression.owner]
+            if type(expression) is ModuleRef and expression.specifier:
+                found.add((expression.specifier, name))
         return found
 
     @property
@@ -107,6 +105,15 @@ class Source(Speller):
     @property
     def mounts(self) -> list[Mount]:
         return self.facts.mounts
+
+    @cached_property
+    def sites_by_symbol(self) -> Mapping[Def, list[Site]]:
+        """Return the sites by the symbol that they belong to, those in its lambdas included."""
+        owners, indexes = self.facts.site_owners, defaultdict(list)
+        symbols = {owner: self.definitions[owner].symbol for owner in set(owners)}
+        for index, owner in enumerate(owners):
+            indexes[symbols[owner]].append(index)
+        return Indexed(indexes, self.facts.sites.__getitem__)
 
     def derived(self, names: Collection[str]) -> list[Def]:
         """Return the types with a base that spells one of these names, or that spells none and so may mean any."""
@@ -210,15 +217,15 @@ class Def:
     @property
     def sites(self) -> list[Site]:
         """Return the sites on its lines, whichever definition owns them."""
-        return self._on_its_lines(self.source.facts.sites)
+        facts = self.source.facts
+        return self._on_its_lines(facts.sites, facts.site_lines)
 
     @property
     def demands(self) -> list[Site]:
-        return self._on_its_lines(self.source.facts.demands)
+        return self._on_its_lines(self.source.facts.demands, self.source.facts.demand_lines)
 
-    def _on_its_lines(self, sites: Records[Site]) -> list[Site]:
-        line, data = attrgetter("line"), self.data
-        first, last = bisect_left(sites, data.start_line, key=line), bisect_right(sites, data.end_line, key=line)
+    def _on_its_lines(self, sites: Records[Site], lines: Sequence[int]) -> list[Site]:
+        first, last = bisect_left(lines, self.data.start_line), bisect_right(lines, self.data.end_line)
         return [sites[index] for index in range(first, last)]
 
     def sites_spelling(self, name: str) -> list[Site]:

@@ -265,7 +265,7 @@ def is_guarded(code: Semantics, usage: Usage) -> bool:
         return True
     imports = [
         other
-        for other in source.facts.sites
-        if other.role is Role.IMPORT and code.usage(source, other).resolution.missing == resolution.missing
+        for other in source.facts.import_sites
+        if code.usage(source, other).resolution.missing == resolution.missing
     ]
     return bool(imports) and all(map(expects_it, imports))

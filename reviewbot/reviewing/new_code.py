@@ -3,6 +3,7 @@
 A site that used to be valid shows that the resolver understands it. A new one does not, so only proofs are reported.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -144,7 +145,7 @@ class _WrittenFile:
             reason = "it imports only modules that are not here, so it is taken for a copy and not checked"
             comparison.gaps.append(Gap(source.path, reason, routine=True, cause="skipped"))
             return
-        for site in filter(self._is_touched, (*source.facts.sites, *source.facts.demands)):
+        for site in filter(self._is_touched, (*self._sites_near_hunks(), *source.facts.demands)):
             for usage, fault in proved_faults(comparison, source, site):
                 if not _was_in_base(comparison, usage, fault) and not _has_precedent(comparison, usage, fault):
                     yield self._claim(usage, fault)
@@ -179,6 +180,18 @@ class _WrittenFile:
             fault=fault,
             in_new_code=True,
         )
+
+    def _sites_near_hunks(self) -> list[Site]:
+        """Return the sites on new lines, and those that a definition owns in which a hunk starts."""
+        facts, added = self._source.facts, self._lines.added
+        starts = [hunk.new.start for hunk in self._lines.hunks]
+        edited = {
+            index
+            for index, definition in enumerate(facts.definitions)
+            if not index or bisect_left(starts, definition.start_line) < bisect_right(starts, definition.end_line)
+        }
+        places = enumerate(zip(facts.site_owners, facts.site_lines, strict=True))
+        return [facts.sites[index] for index, (owner, line) in places if owner in edited or line in added]
 
     def _is_touched(self, site: Site) -> bool:
         """Return whether the change writes a site's line, or adds or removes a line among its arguments."""

@@ -30,41 +30,42 @@ def spell(source: Source, index: int, depth: int = 0) -> str:
     """Return an expression as text without positions, so that two that are written alike compare equal."""
     if index == NONE or depth > _DEEPEST:
         return "?"
-    return source.facts.marks.get(index, "") + _spell_unmarked(source, index, depth)
+    return source.facts.marks.get(index, "") + _spell_unmarked(source, source.expressions[index], depth + 1)
 
 
-def _spell_unmarked(source: Source, index: int, depth: int) -> str:
-    def each(indexes: Iterable[int]) -> list[str]:
-        return [spell(source, part, depth + 1) for part in indexes]
-
-    match source.expressions[index]:
-        case facts.Name(name=name) | facts.ModuleRef(specifier=name):
+def _spell_unmarked(source: Source, written: facts.Expression, depth: int) -> str:
+    # These three are most of all expressions, and a pattern is several times slower to match.
+    if type(written) is facts.Name:
+        return written.name
+    if type(written) is facts.Member:
+        return f"{spell(source, written.owner, depth)}.{written.name}"
+    if type(written) is facts.Call:
+        passed = [f"{'*' * each.spread}{each.keyword}={spell(source, each.value, depth)}" for each in written.arguments]
+        return f"{spell(source, written.callee, depth)}({','.join(passed)})"
+    match written:
+        case facts.ModuleRef(specifier=name):
             return name
-        case facts.Key(name=name, variant=variant):
-            return f"{variant}'{name}'"
-        case facts.Member(owner=owner, name=name):
-            return f"{each([owner])[0]}.{name}"
-        case facts.Call(callee=callee, arguments=arguments):
-            passed = [
-                f"{'*' * argument.spread}{argument.keyword}={each([argument.value])[0]}" for argument in arguments
-            ]
-            return f"{each([callee])[0]}({','.join(passed)})"
-        case facts.Apply(generic=generic, arguments=items):
-            return f"{each([generic])[0]}[{','.join(each(items))}]"
-        case facts.Tuple(items=items):
-            return f"({','.join(each(items))})"
-        case facts.Computed(operator=operator, operands=items):
-            return f"{operator.name}({','.join(each(items))})"
-        case facts.Union(options=items):
-            return "|".join(each(items))
-        case facts.InstanceOf(type=inner) | facts.TypeOf(value=inner) | facts.Otherwise(first=inner):
-            return each([inner])[0]
-        case facts.Demand(need=need, value=value, name=name):
-            return f"{need.name} {name} {each([value])[0]}"
         case facts.Literal(type=name):
             return f"<{name}>"
-        case other:
-            return type(other).__name__
+        case facts.InstanceOf(type=inner) | facts.TypeOf(value=inner) | facts.Otherwise(first=inner):
+            return spell(source, inner, depth)
+        case facts.Key(name=name, variant=variant):
+            return f"{variant}'{name}'"
+        case facts.Apply(generic=generic, arguments=items):
+            return f"{spell(source, generic, depth)}[{_spell_each(source, items, depth)}]"
+        case facts.Tuple(items=items):
+            return f"({_spell_each(source, items, depth)})"
+        case facts.Computed(operator=operator, operands=items):
+            return f"{operator.name}({_spell_each(source, items, depth)})"
+        case facts.Union(options=items):
+            return _spell_each(source, items, depth, "|")
+        case facts.Demand(need=need, value=value, name=name):
+            return f"{need.name} {name} {spell(source, value, depth)}"
+    return type(written).__name__
+
+
+def _spell_each(source: Source, indexes: Iterable[int], depth: int, separator: str = ",") -> str:
+    return separator.join([spell(source, index, depth) for index in indexes])
 
 
 def quoted(names: Iterable[str], conjunction: str = "and") -> str:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from reviewbot.config import Settings
-from reviewbot.facts import Role
 from reviewbot.git.diff import FileChange, changed_files
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.index import SnapshotFiles
@@ -144,9 +143,7 @@ class ReleaseCheck:
         """Return the imports that lead into the package and to nothing that can be read."""
         unread = []
         for source in after.resolver.sources(self._users.importers):
-            for site in source.facts.sites:
-                if site.role is not Role.IMPORT:
-                    continue
+            for site in source.facts.import_sites:
                 specifier, name = imported_by(source, site)
                 if specifier not in self._users.specifiers:
                     continue

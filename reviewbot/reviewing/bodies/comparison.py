@@ -66,10 +66,7 @@ class BodyComparison:
     def __init__(self, comparison: Comparison, old: Version, new: Version, syntax: BodySyntax) -> None:
         self._comparison, self._old, self._new, self._syntax = comparison, old, new, syntax
         self._seen: dict[_Arguments, bool] = {}
-        renames = [(edit.before, edit.after) for edit in comparison.edits.all if edit.removes_old_name]
-        pairs = [(before, after) for before, after in renames if before and after]
-        renamed = {before.name: after.name for before, after in pairs if before.name != after.name}
-        moved = {after.name for before, after in pairs if before.path != after.path and not after.holder}
+        renamed, moved = comparison.edits.renamed, comparison.edits.moved
         self._renamed_parameters = {
             before.name: after.name
             for before, after in zip(old.parameters, new.parameters, strict=False)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
 from reviewbot.languages.language import Files, Language, ModuleMap
@@ -81,6 +82,20 @@ class Edits:
         self._by_definition = {
             definition: edit for edit in self.all for definition in (edit.before, edit.after) if definition
         }
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """Return the new name of each renamed definition, by its old one."""
+        return {before.name: after.name for before, after in self._displaced if before.name != after.name}
+
+    @cached_property
+    def moved(self) -> set[str]:
+        """Return the names of the definitions outside types that went to another file."""
+        return {after.name for before, after in self._displaced if before.path != after.path and not after.holder}
+
+    @property
+    def _displaced(self) -> list[tuple[Def, Def]]:
+        return [(edit.before, edit.after) for edit in self.all if edit.before and edit.after and edit.removes_old_name]
 
     def of(self, definition: Def) -> Edit | None:
         """Return the edit to a definition of either snapshot."""
@@ -191,11 +206,9 @@ def _own_code(container: Def) -> Counter[str]:
     The keywords and imports that stand between its members are not that.
     """
     source = container.source
-    imports = {site.line for site in source.facts.sites if site.role is Role.IMPORT}
+    imports = {site.line for site in source.facts.import_sites}
     return Counter(
         spell(source, site.expression)
-        for site in container.sites
-        if site.role in (Role.CALL, Role.WRITE)
-        and site.line not in imports
-        and source.definitions[site.owner].symbol is container
+        for site in source.sites_by_symbol.get(container, ())
+        if site.role in (Role.CALL, Role.WRITE) and site.line not in imports
     )

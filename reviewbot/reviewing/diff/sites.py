@@ -26,7 +26,7 @@ class SitePairs:
         self._pairing = pairing
         self._partners: dict[tuple[Source, int], Place] = {}
         self._paired: set[Def] = set()
-        self._by_owner = cache(_sites_by_owner)
+        self._demands = cache(_demands_by_symbol)
         self.spelling = cache(self._find_spelling)
         """Gives the sites of the changed files, or only of their new lines, that spell a name."""
         self._replays: dict[str, Graph] = {}
@@ -77,7 +77,7 @@ class SitePairs:
             return
         self._paired.add(owner)
         source, origin = owner.source, earlier.source
-        old, new = self._by_owner(origin).get(earlier, []), self._by_owner(source).get(owner, [])
+        old, new = self._sites_of(earlier), self._sites_of(owner)
         if len(old) == len(new) and self._pairing.has_same_code(earlier, owner):
             for partner, site in zip(old, new, strict=True):
                 self._join((origin, partner), (source, site))
@@ -92,14 +92,17 @@ class SitePairs:
                     self._join((origin, matches.pop()), (source, site))
             new = [site for site in new if (source, id(site)) not in self._partners]
 
+    def _sites_of(self, symbol: Def) -> list[Site]:
+        return [*symbol.source.sites_by_symbol.get(symbol, ()), *self._demands(symbol.source).get(symbol, ())]
+
     def _join(self, before: Place, after: Place) -> None:
         self._partners[after[0], id(after[1])] = before
         self._partners[before[0], id(before[1])] = after
 
 
-def _sites_by_owner(source: Source) -> dict[Def, list[Site]]:
+def _demands_by_symbol(source: Source) -> dict[Def, list[Site]]:
     found = defaultdict(list)
-    for site in (*source.facts.sites, *source.facts.demands):
+    for site in source.facts.demands:
         found[source.definitions[site.owner].symbol].append(site)
     return found
 

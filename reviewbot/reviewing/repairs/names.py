@@ -112,7 +112,7 @@ def _needs_move(change: SiteChange, before: Def, after: Def) -> bool:
 def _follows_a_module(change: SiteChange, before: Def) -> bool:
     """Return whether a use is missing only since an import's whole module is, and that import can be mended."""
     comparison, (source, _, resolution) = change.comparison, change.now
-    for site in (site for site in source.facts.sites if site.role is Role.IMPORT):
+    for site in source.facts.import_sites:
         now, then = comparison.new.usage(source, site), comparison.sites.earlier(source, site)
         if now.resolution.missing and then and _names_a_module(then):
             is_its = (

@@ -31,9 +31,7 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
     if missing.name != source.traits.names.default_export and not code.files_holding(missing.name):
         return False  # It is written nowhere, and so stands for a computed name.
     imports = [
-        other
-        for site in source.facts.sites
-        if site.role is Role.IMPORT and (other := code.usage(source, site)).resolution.missing == missing
+        other for site in source.facts.import_sites if (other := code.usage(source, site)).resolution.missing == missing
     ]
     if source.traits.members.absent_members_are_null and len(source.sites.get(missing.name, ())) <= len(imports):
         return False  # A bundler lets an import pass that nothing uses.

@@ -66,7 +66,7 @@ def _may_import(code: Semantics, source: Source, trait: Def) -> bool:
     starred = (code.value(source, wildcard.source) for wildcard in source.facts.wildcards)
     if any(_may_export(code, module, trait, source) for module in starred):
         return True
-    imports = (site for site in source.facts.sites if site.role is Role.IMPORT)
+    imports = source.facts.import_sites
     return any(code.usage(source, site).resolution.uses(trait) for site in imports)
 
 

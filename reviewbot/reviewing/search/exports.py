@@ -113,12 +113,9 @@ def _import_target(modules: ModuleMap, path: str, specifier: str, name: str) -> 
 
 def _sites_with_unbound_names(source: Source) -> Iterator[Place]:
     """Yield the sites whose name an import may have supplied without spelling it, as that of a whole package does."""
-    bound = {binding.name for binding in source.facts.bindings}
-    for site in (
-        source.facts.sites if source.facts.wildcards or not source.traits.names.only_imports_supply_names else ()
-    ):
-        if (name := _first_name(source, site)) and name not in bound:
-            yield source, site
+    if source.facts.wildcards or not source.traits.names.only_imports_supply_names:
+        bound = {"", *(binding.name for binding in source.facts.bindings)}
+        yield from ((source, site) for site in source.facts.sites if _first_name(source, site) not in bound)
 
 
 def _first_name(source: Source, site: Site) -> str:
@@ -143,7 +140,7 @@ def rebound_names(comparison: Comparison, before: Source, after: Source) -> set[
 
 def _bindings(source: Source) -> dict[str, set[object]]:
     found: defaultdict[str, set[object]] = defaultdict(set)
-    for binding in source.facts.bindings:
+    for binding in source.facts.outer_bindings:
         is_exported = binding.scope == source.facts.exports
         is_import = binding.binder is Binder.IMPORT
         if is_import or is_exported or source.facts.scopes[binding.scope].kind is ScopeKind.MODULE:
@@ -173,7 +170,8 @@ def _sites_using_names(comparison: Comparison, home: Source, names: set[str]) ->
     """Yield the sites that spell one of these names: in the file, its importers and those of its re-exporters."""
     resolver, barrels = comparison.head.resolver, cache(partial(_wildcard_reexporters, comparison))
     rooted: defaultdict[str, list[Site]] = defaultdict(list)
-    for site in home.facts.sites if names else ():
+    text = resolver.files.read(home.path) or ""
+    for site in home.facts.sites if any(name in text for name in names) else ():
         rooted[_first_name(home, site)].append(site)
     pending = [(home, name, home) for name in sorted(names)]
     seen = set(pending)
