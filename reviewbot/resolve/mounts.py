@@ -55,11 +55,15 @@ class MountedFiles:
         *,
         sources: Collection[str] | None = None,
         searched: Collection[str] | None = None,
+        parsed: Collection[str] | None = None,
     ) -> None:
-        """`sources` and `searched` limit the files that are listed, and that a word search finds. Imports reach all."""
+        """`sources` and `searched` limit the files that are listed, and that a word search finds. Imports reach all.
+
+        With `parsed`, the repository's other files have no facts.
+        """
         self._mounts = {mount.prefix: mount for mount in mounts}
         self._parts = {"": own} | {prefix: mount.files for prefix, mount in self._mounts.items()}
-        self._sources, self._searched = sources, searched
+        self._sources, self._searched, self._parsed = sources, searched, parsed
         self._languages: dict[Language, Language] = {}
         self._containing: dict[str, Collection[str]] = {}
 
@@ -89,7 +93,7 @@ class MountedFiles:
 
     def facts(self, path: str) -> Facts | None:
         part, inner = self._locate(path)
-        return part.facts(inner)
+        return part.facts(inner) if self._is_parsed(path) else None
 
     def language(self, path: str) -> Language | None:
         """Return the file's language, with a module map that spans the repository and its packages."""
@@ -121,7 +125,7 @@ class MountedFiles:
         return found
 
     def prefetch(self, paths: Iterable[str]) -> None:
-        for prefix, inner in self._by_part(paths).items():
+        for prefix, inner in self._by_part(filter(self._is_parsed, paths)).items():
             self._parts[prefix].prefetch(inner)
 
     def containing(self, word: str) -> Collection[str]:
@@ -140,6 +144,9 @@ class MountedFiles:
         """Return the map for `files`, which may be another snapshot's: a comparison uses one language for both."""
         mounted = files if isinstance(files, MountedFiles) else self
         return _MountedModules(files, language, mounted._parts[""], mounted._mounts, mounted._sources)
+
+    def _is_parsed(self, path: str) -> bool:
+        return self._parsed is None or path in self._parsed or path.startswith(PRELUDE) or is_mounted(path)
 
     def _locate(self, path: str) -> tuple[Files, str]:
         prefix, inner = _split(path, self._mounts)

@@ -47,7 +47,7 @@ def find_candidates(
             for specifier, paths in holders.items()
             if ecosystem.supplies(move.new.name, specifier, pinned)
             for path in paths
-            if move.governs(path, pins) and _is_external(graph, path, specifier)
+            if _is_external(graph, path, specifier) and move.governs(path, pins)
         ]
         if imports:
             importers, specifiers = sorted({path for path, _ in imports}), {specifier for _, specifier in imports}
@@ -69,6 +69,5 @@ def _holders(ecosystem: Ecosystem, head: Snapshot, graph: Graph) -> dict[str, li
 
 def _is_external(graph: Graph, path: str, specifier: str) -> bool:
     language = graph.files.language(path)
-    if language is None or graph.files.is_generated(path):
-        return False
-    return graph.resolver.module_map(language).resolve(path, specifier).origin in (Origin.EXTERNAL, Origin.PRELUDE)
+    origin = graph.resolver.module_map(language).resolve(path, specifier).origin if language else None
+    return origin in (Origin.EXTERNAL, Origin.PRELUDE) and not graph.files.is_generated(path)

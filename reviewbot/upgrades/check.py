@@ -54,7 +54,9 @@ class ReleaseCheck:
         """Return what the new release does to the repository. It is empty if nothing imports the package after all."""
         before, after = self._graphs(self._users.paths, self._users.paths)
         unread = self._unread_imports(before, after)
-        uses = find_uses(before, after, self._users.paths)
+        paths = self._users.paths
+        alone = MountedFiles(self._users.files, self._mounts[:1], sources=paths, searched=paths, parsed=paths)
+        uses = find_uses(before, after, Graph(alone), paths)
         relevance = Relevance(uses.touched, before, after)
         read = {*before.resolver.paths_read, *after.resolver.paths_read}
         reached = {*self._users.paths, *filter(is_mounted, read)}

@@ -30,18 +30,22 @@ class Uses(NamedTuple):
     is_complete: bool
 
 
-def find_uses(before: Graph, after: Graph, paths: Collection[str]) -> Uses:
-    """Return the sites of these files that certainly use the old release. No guess is made, so nothing is searched."""
-    old, new = Semantics(before), Semantics(after)
+def find_uses(before: Graph, after: Graph, alone: Graph, paths: Collection[str]) -> Uses:
+    """Return the sites of these files that certainly use the old release. No guess is made, so nothing is searched.
+
+    `alone` is `before` without the repository's other files. They pass on nothing of the package, so only the few sites
+    that use it are worth following into them.
+    """
+    old, new, near = Semantics(before), Semantics(after), Semantics(alone)
     touched, total, seen = [], 0, 0
-    before.files.prefetch(paths)
-    for source in filter(None, map(before.source, paths)):
+    alone.files.prefetch(paths)
+    for source in filter(None, map(alone.source, paths)):
         sites = source.facts.sites
         seen += len(sites)
-        later = after.source(source.path) or source
+        earlier, later = (graph.source(source.path) or source for graph in (before, after))
         for site in sites:
-            if (seen <= _MOST_SITES or site.role in (Role.IMPORT, Role.INHERIT)) and _uses_package(old, source, site):
-                use = Use(old.usage(source, site), new.usage(later, site))
+            if (seen <= _MOST_SITES or site.role in (Role.IMPORT, Role.INHERIT)) and _uses_package(near, source, site):
+                use = Use(old.usage(earlier, site), new.usage(later, site))
                 total += site.role is Role.IMPORT or any(target.index for target in package_targets(use.then))
                 if not _is_untouched(use):
                     touched.append(use)
