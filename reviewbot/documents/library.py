@@ -74,8 +74,8 @@ class Library:
         """Return the documents that contain an identifier, and perhaps a few more."""
         holders = self._searchable
         spellings = {word, word.replace("_", "\\_")} if holders else ()
-        blobs = {blob for spelling in spellings for blob in self.index.words.holding(spelling)}
-        found = [document for blob in blobs for document in holders.get(blob, ())]
+        blobs = {blob for spelling in spellings for blob in holders.keys() & self.index.words.holding(spelling)}
+        found = [document for blob in blobs for document in holders[blob]]
         if self._ingested:
             found += filter(None, map(self._ingested.get, self.store.containing(word)))
         return sorted(found)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from reviewbot.config import Settings
 from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
@@ -194,9 +195,7 @@ class SnapshotFiles:
 
     def containing(self, word: str) -> Collection[str]:
         if (found := self._containing.get(word)) is None:
-            holders = self._searchable
-            paths = [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
-            found = self._containing[word] = dict.fromkeys(sorted(paths)).keys()
+            found = self._containing[word] = dict.fromkeys(sorted(self._holding(word, self._searchable))).keys()
         return found
 
     def unread_containing(self, word: str, family: str) -> dict[str, str]:
@@ -294,7 +293,10 @@ class SnapshotFiles:
                 if path not in read and belongs(path):
                     holders.setdefault(blob, []).append(path)
             self._index.words.cover(holders)
-        return [path for blob in self._index.words.holding(word) for path in holders.get(blob, ())]
+        return list(self._holding(word, holders))
+
+    def _holding(self, word: str, paths_by_blob: Mapping[str, list[str]]) -> Iterator[str]:
+        return chain.from_iterable(filter(None, map(paths_by_blob.get, self._index.words.holding(word))))
 
     def _is_own_text(self, path: str) -> bool:
         is_text = may_hold_code(path) or is_prose(path)

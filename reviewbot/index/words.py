@@ -1,7 +1,7 @@
 """Which blobs hold an identifier. It is the cheap search that finds the few files worth parsing."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from operator import itemgetter
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Final
@@ -16,7 +16,8 @@ _KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
 _SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(byte) not in ascii_uppercase)
 _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
-_JOINT = re.compile(rb"__(?<=[^ _]__)(?=[^ _])")
+_UNUSUAL = re.compile(r"[$\x80-\U0010ffff]")
+_JOINT = re.compile(r"__(?<=[^ _]__)(?=[^ _])")
 _ASCII_RUN = re.compile(r"[^ \x80-\U0010ffff]+")
 _BYTES_PER_TRANSACTION = 4 << 20
 READ_AS: Final = "~"
@@ -31,7 +32,8 @@ class WordIndex:
         """Those whose origin is `BUILT`."""
         self._store = store
         self._objects = objects
-        self._covered: set[str] = set()
+        self._covered: dict[str, None] = {}
+        """In order of path, so that the holders of a word come nearly sorted."""
         self._generation = store.generation
         self._blobs: dict[int, str] = {}
         self._stored: set[str] = set()
@@ -41,7 +43,7 @@ class WordIndex:
 
     def cover(self, blobs: Collection[str]) -> None:
         """Make these blobs searchable. Only those that the cache has never seen are read."""
-        self._covered.update(blobs)
+        self._covered |= dict.fromkeys(blobs)
         self._index_missing()
 
     def holding(self, word: str) -> list[str]:
@@ -69,8 +71,8 @@ class WordIndex:
             if self._generation != self._store.generation:
                 self._generation, self._blobs, self._stored = self._store.generation, {}, set()
             self._load_numbers()
-            if new := self._covered.difference(self._stored, self.unread):
-                self._add(new)
+            if new := self._covered.keys() - self._stored - self.unread.keys():
+                self._add(filter(new.__contains__, self._covered))
                 self._load_numbers()
             if self._generation == self._store.generation:
                 return
@@ -84,7 +86,7 @@ class WordIndex:
         self._origins |= {blob: remark for _, blob, remark in rows if remark}
         self.built |= {blob for blob, remark in self._origins.items() if remark == BUILT}
 
-    def _add(self, blobs: set[str]) -> None:
+    def _add(self, blobs: Iterable[str]) -> None:
         rows, size = [], 0
         by_blob: dict[str, list[str]] = {}
         for name in blobs:
@@ -113,13 +115,17 @@ def _searched(name: str, source: bytes) -> bytes:
 
 def _words(source: bytes) -> str:
     """Return the distinct words, in stored form. One with `$`, `__` or more than ASCII also counts as its parts."""
-    distinct = set(source.translate(_STORED_FORM).split())
-    joined = b" ".join(distinct)
-    if _JOINT.search(joined):
-        joined = b" ".join(distinct.union(_JOINT.sub(b" ", joined).split()))
-    words = joined.decode()
+    words = b" ".join(set(source.translate(_STORED_FORM).split())).decode()
+    words = " ".join([words, *_JOINT.sub(" ", " ".join(_holding(words, _JOINT))).split()])
     if words.isascii() and "$" not in words:
         return words
-    compound = (word for word in words.split(" ") if "$" in word or not word.isascii())
-    parts = _INNER_BREAK.split("$".join(compound))
+    parts = _INNER_BREAK.split("$".join(_holding(words, _UNUSUAL)))
     return " ".join({words, *filter(None, parts), *_ASCII_RUN.findall(" ".join(parts))})
+
+
+def _holding(words: str, pattern: re.Pattern[str]) -> Iterator[str]:
+    """Yield the words in which a pattern is found. Those are few, so the others are never split apart."""
+    end = 0
+    while match := pattern.search(words, end):
+        end = words.find(" ", match.end()) % (len(words) + 1)  # With no space left, that is the text's end.
+        yield words[words.rfind(" ", 0, match.start()) + 1 : end]
