@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -66,9 +66,10 @@ class Search:
             ]
         return not any(self._leads_to(*alias, member) for alias in self._everywhere[key])
 
-    def all_spelling(self, name: str, like: Source) -> list[tuple[Source, Site]]:
+    def all_spelling(self, name: str, like: Source, within: Collection[str] | None = None) -> list[tuple[Source, Site]]:
         """Return every site of a file's family that spells a name, in order of path and position."""
-        return self._in_order(_spelled({source: {name} for source in self._resolver.sources_containing(name, like)}))
+        sources = self._resolver.sources_containing(name, like, within)
+        return self._in_order(_spelled({source: {name} for source in sources}))
 
     def candidates_through(self, member: Def, heir: Def) -> list[tuple[Source, Site]]:
         """Return the sites that may use a member on a type which inherits it. Few files can reach most such types."""

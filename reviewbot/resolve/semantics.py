@@ -5,6 +5,7 @@ It also exports the types that its answers are made of, so that a rule imports n
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from reviewbot.facts import NONE, Argument, Call, Demand, Flag, Key, KeySpace, Kind, Member, Name, Site, Space
@@ -129,6 +130,16 @@ class Semantics:
     def users(self, definition: Def) -> list[Usage]:
         """Return every site that uses a definition, or may."""
         return self._graph.users(definition)
+
+    def users_of_several(self, definitions: Sequence[Def], least: float) -> dict[Def, list[Usage]]:
+        """Return the users of each definition, but only in the files that hold at least so many of their names."""
+        held = Counter(path for each in definitions for path in self._graph.files.containing(each.name))
+        paths = [path for path, count in held.items() if count >= least]
+        search = self._resolver.search
+        return {
+            each: self._graph.users_among(search.all_spelling(each.name, each.source, paths), each)
+            for each in definitions
+        }
 
     def files_holding(self, word: str) -> int:
         """Return how many sources hold a word, which is about what `users` would have to read."""

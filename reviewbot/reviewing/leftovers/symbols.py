@@ -57,10 +57,13 @@ def _of_distinctive_name(search: Search, comparison: Comparison, old: Def, hits:
     code = [hit for hit in hits if not hit.is_remark]
     if any(search.is_added(hit) for hit in code if hit.place is Place.CODE):
         return []
+    own = [hit for hit in hits if hit.place is not Place.FOREIGN and not may_define(hit)]
+    defining = {hit.place for hit in code if may_define(hit)}
+    if not own or (defining - {Place.TEST} and not any(map(is_rendered, own))):
+        return []  # That is known with no file parsed.
     search.head.prefetch({hit.path for hit in code if hit.path in search.head.sources})
     namesakes = [other for hit in code if (source := _source(comparison, hit)) for other in _named(source, old.name)]
-    defining = {hit.place for hit in code if may_define(hit) or _is_known(comparison, hit)}
-    own = [hit for hit in hits if hit.place is not Place.FOREIGN and not may_define(hit)]
+    defining |= {hit.place for hit in code if _is_known(comparison, hit)}
     if not namesakes and defining <= {Place.TEST}:
         return [hit for hit in own if hit.place not in defining and _is_use(comparison, old, hit)]
     # The name lives on, so only `invoice.due_date` in a template tells that it means `Invoice.due_date`.

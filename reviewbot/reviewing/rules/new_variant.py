@@ -25,14 +25,16 @@ class NewVariant(BehaviourRule, frozen=True):
         """Find the code that names several members of the enum, since it probably tells them apart."""
         code = comparison.new
         siblings = [other for other in _siblings(code, added) if comparison.pairing.in_base(other)][:_MOST_VARIANTS]
+        least = max(2, len(siblings) / 2)
+        users = code.users_of_several([*siblings, added], least)
         named: defaultdict[Def, dict[str, Usage]] = defaultdict(dict)
         for sibling in siblings:
-            for usage in code.users(sibling):
+            for usage in users[sibling]:
                 if usage.resolution.status is Status.FOUND and usage.site.role is not Role.IMPORT:
                     named[usage.caller].setdefault(sibling.name, usage)
-        aware = {usage.caller for usage in code.users(added)} if named else set()
+        aware = {usage.caller for usage in users[added]}
         for caller, usages in named.items():
-            if len(usages) >= max(2, len(siblings) / 2) and caller not in aware:
+            if len(usages) >= least and caller not in aware:
                 yield (
                     min(usages.values(), key=lambda usage: usage.site.line),
                     cls(added, list(usages), len(usages) == len(siblings)),
