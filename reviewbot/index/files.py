@@ -27,7 +27,7 @@ from reviewbot.languages.packed import Facts
 from reviewbot.languages.records import Filled
 from reviewbot.text import decode
 
-_TEXTS_KEPT, _SPLIT_TEXTS_KEPT = 2048, 256
+_TEXTS_KEPT, _SPLIT_TEXTS_KEPT = 10_000, 256
 _OWN_TEXTS = "<texts>"
 
 

@@ -4,7 +4,6 @@ import re
 import sys
 import tomllib
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from configparser import ConfigParser
 from functools import cache, cached_property
@@ -12,13 +11,13 @@ from itertools import takewhile
 from pathlib import Path
 from posixpath import basename, dirname, join, split
 from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from reviewbot.facts import Space
 from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
 from reviewbot.languages.manifest_syntax import syntax_error
 from reviewbot.languages.python.projects import PROJECT_FILES, SourceTree
-from reviewbot.languages.python.written_imports import written_imports
+from reviewbot.languages.python.written_imports import Import, imports_by_last_name, written_imports
 from reviewbot.paths import folders_from
 
 if TYPE_CHECKING:
@@ -41,21 +40,11 @@ def is_test_file(path: str) -> bool:
     return folders[:1] in (["test"], ["testing"])
 
 
-class _Import(NamedTuple):
-    """One way in which a statement may reach a module."""
-
-    specifier: str
-    name: str = ""
-    """Set where the module may be this member of the specifier's."""
-    is_held: bool = True
-    """It binds the module itself, and does not only take names from it."""
-
-
 class PythonModules(ModuleMap):
     def __init__(self, files: Files) -> None:
         super().__init__(files)
         self._resolved: dict[tuple[str, str], Module] = {}
-        self._imports = cache(self._find_imports)
+        self._imports = cache(lambda user: imports_by_last_name(files.read(user) or ""))
         self._providers: dict[str, list[Module]] = {}
 
     @cached_property
@@ -188,7 +177,7 @@ class PythonModules(ModuleMap):
     def _holds(self, user: str, key: str) -> bool:
         return any(written.is_held for written in self._imports_of(user, key))
 
-    def _imports_of(self, user: str, key: str) -> Iterator[_Import]:
+    def _imports_of(self, user: str, key: str) -> Iterator[Import]:
         """Yield a file's imports of the module with this key. Only those that end in its name are resolved."""
         imports, name = self._imports(user), basename(key.rstrip("/")).partition(".")[0]
         for written in (*imports.get(name, ()), *imports.get("", ())):
@@ -198,16 +187,6 @@ class PythonModules(ModuleMap):
                 module = self._at(module.key + written.name) if is_package else None
             if module and module.key == key:
                 yield written
-
-    def _find_imports(self, user: str) -> dict[str, list[_Import]]:
-        """Return a file's imports by the last name that they spell."""
-        found = defaultdict(list)
-        for specifier, names in written_imports(self.files.read(user) or ""):
-            if specifier:
-                found[specifier.rpartition(".")[2]].append(_Import(specifier, is_held=False))
-            for name in names:
-                found[name.rpartition(".")[2]].append(_Import(specifier, name) if specifier else _Import(name))
-        return found
 
     @cached_property
     def _sorted_sources(self) -> list[str]:
