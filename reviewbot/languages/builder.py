@@ -345,6 +345,8 @@ class Builder:
     def finish(self) -> FileFacts:
         for framework in self.frameworks:
             framework.finish()
+        # Each holds the builder, and a cycle is slow to free.
+        self.frameworks, self._call_hooks, self.string_hooks = [], [], []
         facts = self.facts
         facts.sites = self._sites_without_locals()
         facts.sites.sort(key=attrgetter("line", "column"))
