@@ -65,7 +65,8 @@ class Structures:
         if type(expression) is not Name:
             return False
         meaning = evaluator.meaning(source, index, narrowed=False)
-        marks = (hit.source.facts.marks.get(binding.value, "") for hit in meaning.hits for binding in hit.bindings)
+        hits = (*meaning.hits, *evaluator.meaning(source, index).hits)
+        marks = (hit.source.facts.marks.get(binding.value, "") for hit in hits for binding in hit.bindings)
         if any(Mark.OPAQUE in mark for mark in marks):
             return True
         declared = self._resolver.bindings.value(meaning)

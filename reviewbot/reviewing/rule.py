@@ -72,6 +72,8 @@ class BreakRule(Rule, frozen=True, kw_only=True):
     """The sites that it checks."""
     about_arguments: ClassVar[bool] = False
     """Such faults are one kind: a call that had one in the base is not blamed for another."""
+    about_types: ClassVar[bool] = False
+    """The code may run as it should, so the fault stops only a compiler."""
     rests_on_result: ClassVar[bool] = False
     """The fault depends on what the target returns, so the way to that must be understood too."""
     rests_on_hooks: ClassVar[Hook] = Hook(0)

@@ -433,6 +433,24 @@ SAMPLES = {
     + export const named: { first: string } = loose([]);
     + export const wrong: { first: string } = plain([]);      # breaks [missing-field]
     """,
+    "a variable that fails a test which its type always passes fits anything": """
+    #- rows.ts
+    export interface Row { id: string }
+    export class Batch { size = 0 }
+    export function show(row: Row) {}
+    #- page.ts
+    import { Batch, Row, show } from "./rows";
+    + export function list(rows: Row[]) {
+    +   if (Array.isArray(rows)) return;
+    +   show(rows);
+    + }
+    + export function batch(batch: Batch) {
+    +   if (!(batch instanceof Batch)) show(batch);
+    + }
+    + export function wrong(rows: Row[]) {
+    +   show(rows);                             # breaks [missing-field]
+    + }
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

@@ -26,6 +26,7 @@ _TYPES = TYPES | {"object_type": object_type, "function_type": function_type, "c
 # A directive applies to the next line that is neither blank nor a comment.
 _DIRECTIVE = re.compile(rb"(?://|/\*)[/*\s]{0,9}@ts-(?:ignore|expect-error)[^\n]*\n(?:[ \t]*(?://[^\n]*)?\n)*")
 _UNCHECKED_FILE = re.compile(rb"^//+[ \t]*@ts-nocheck", re.MULTILINE)
+_STRICT = re.compile(rb"""["']use strict["']|^[ \t]*(?:import|export)\b(?!\s*\()""", re.MULTILINE)
 
 
 def extract(
@@ -46,6 +47,7 @@ def extract(
     finish_commonjs(walker)
     _guard_unchecked_sites(walker)
     _guard_probed_sites(walker)
+    _guard_implicit_globals(walker)
     if not walker.facts.exports:
         _open_globals(walker)
     return walker.finish()
@@ -87,6 +89,14 @@ def _guard_probed_sites(walker: Walker) -> None:
     for site in walker.facts.sites if probed else ():
         if site.expression >= 0 and spelling(site.expression) in probed:
             site.guarded = True
+
+
+def _guard_implicit_globals(walker: Walker) -> None:
+    """Guard the writes to names in JavaScript that is not strict, where a write makes a global of a missing name."""
+    if walker.typed or not walker.assignments or _STRICT.search(walker.source):
+        return
+    for site in walker.facts.sites:
+        site.guarded |= site.role is Role.WRITE and type(walker.expressions[site.expression]) is Name
 
 
 def _open_globals(walker: Walker) -> None:

@@ -43,6 +43,9 @@ class Config:
     is_strict: bool = False
     checks_null: bool | None = None
     """None where it follows `is_strict`."""
+    isolates_modules: bool = False
+    checks_types: bool = True
+    """False for a linter's config, and for that of ts-jest if it translates each module alone."""
 
     def aliases(self) -> dict[str, list[str]]:
         folder = self.paths_folder if self.base_url is None else self.base_url
@@ -87,8 +90,8 @@ class Manifests:
         return self._null_checks[path]
 
     def is_excluded(self, path: str) -> bool:
-        """Return whether configs stand above a file, and each leaves it out of `include` or lists it in `exclude`."""
-        configs = list(self.configs(path))
+        """Return whether the compiler has configs above a file, and each leaves it out or lists it in `exclude`."""
+        configs = [config for config in self.configs(path) if config.checks_types]
         return bool(configs) and all(not config.includes(path) or _matches(path, config.exclude) for config in configs)
 
     def all_configs(self) -> list[Config]:
@@ -123,6 +126,8 @@ class Manifests:
             folder, document = posixpath.dirname(path), self.document(path)
             for source in self._extended(path, set()):
                 _apply(config, self.document(source), posixpath.dirname(source), folder)
+            name = posixpath.basename(path)
+            config.checks_types = "eslint" not in name and not ("jest" in name and config.isolates_modules)
             if config.include is None:
                 config.include = [] if "files" in document else [folder]
             config.include += [join(folder, name) for name in strings(document.get("files"))]
@@ -228,6 +233,7 @@ def _apply(config: Config, document: dict[str, Any], folder: str, final_folder: 
     config.source_folder = next(iter(located(options.get("rootDir"))), config.source_folder)
     config.root_folders = located(options.get("rootDirs")) or config.root_folders
     config.is_strict = options.get("strict", config.is_strict) is True
+    config.isolates_modules = options.get("isolatedModules", config.isolates_modules) is True
     if "strictNullChecks" in options:
         config.checks_null = options["strictNullChecks"] is True
     if "paths" in options:

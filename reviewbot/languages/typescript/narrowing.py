@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, Member, Name, Otherwise, Space
+from reviewbot.facts import NONE, Binder, Mark, Member, Name, Otherwise, Space
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.typescript.walker import GUARDED_ARGUMENTS, Walker, operator_of, unwrapped
 
@@ -13,6 +13,7 @@ _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement",
 _PATH = re.compile(r"[\w$#.]+")
 _ASSERTS_CONDITION = re.compile(r"assert|invariant|^t\.true$|^ok$", re.IGNORECASE)
 _ASSERTS_TYPE = re.compile(r"ensure|require|expect[A-Z]|check|validate|verify|must", re.IGNORECASE)
+_TYPE_GUARD = re.compile(r"(?:\w+\.)?is[A-Z]\w*")
 _LONGEST_ASSERTION = 60
 
 CONDITIONS = frozenset({"call_expression", "binary_expression", "unary_expression"})
@@ -91,12 +92,14 @@ def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str,
         walker.conditions[key] = test
         return known_there
     if condition.type == "call_expression":
-        return _guard(walker, condition) if holds else {}
+        return _guard(walker, condition) if holds else _failed_guard(walker, condition)
     match operator_of(condition):
         case "!":
             return _knowledge(walker, condition.child_by_field_name("argument"), not holds)
         case "instanceof" if holds:
             return _instance_test(walker, condition)
+        case "instanceof":
+            return _failed_test(walker, condition.child_by_field_name("left"))
         case "&&" | "||" as symbol:
             known = [_knowledge(walker, operand, holds) for operand in _chain(condition, symbol)]
             if holds == (symbol == "&&"):
@@ -146,3 +149,16 @@ def _guard(walker: Walker, call: Node) -> dict[str, int]:
             before = walker.name(subject) if subject.type == "identifier" else walker.values[subject.end_byte]
             known[walker.text(subject)] = walker.add(Otherwise(walker.member(result, f"__narrowed{ending}"), before))
     return known
+
+
+def _failed_guard(walker: Walker, call: Node) -> dict[str, int]:
+    callee = call.child_by_field_name("function")
+    is_guard = callee is not None and _TYPE_GUARD.fullmatch(walker.text(callee))
+    return _failed_test(walker, first_part(call.child_by_field_name("arguments"))) if is_guard else {}
+
+
+def _failed_test(walker: Walker, subject: Node | None) -> dict[str, int]:
+    """Keep a variable's value, but not as its type: if it was sure to pass the test, the compiler gives it `never`."""
+    if not walker.typed or subject is None or subject.type != "identifier" or not _is_narrowable(walker, subject):
+        return {}
+    return {walker.text(subject): walker.marked(walker.name(subject), Mark.OPAQUE)}

@@ -22,6 +22,8 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
     subject = source.subject(site)
     if type(source.expressions[subject]) is Name and source.modules.has_submodule(source.path, missing.name):
         yield doubt("importing the submodule `{}` binds that name", missing.name)
+    if type(source.expressions[subject]) is Name and _is_made_by_a_write(resolver, source, missing.name):
+        yield doubt("an assignment may make `{}` a global", missing.name)
     searched = list(dict.fromkeys(_searched(resolver, source, subject, set())))
     yield from module_doubts(resolver, source, missing.name, searched)
 
@@ -51,6 +53,18 @@ def module_doubts(resolver: Resolver, like: Source, name: str, searched: list[So
         for holder in (member.holder for member in module.symbols.get(name, ())):
             if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
                 yield doubt("a decorator of {} may put its members in the module", label(holder))
+
+
+def _is_made_by_a_write(resolver: Resolver, like: Source, name: str) -> bool:
+    """Return whether some code writes to the name where it is missing, and that is no error there."""
+    return any(
+        site.role is Role.WRITE
+        and site.guarded
+        and type(source.expressions[site.expression]) is Name
+        and not resolver.evaluator.meaning(source, site.expression).is_found
+        for source in resolver.sources_containing(name, like)
+        for site in source.sites.get(name, ())
+    )
 
 
 def _is_assigned(resolver: Resolver, like: Source, name: str, searched: list[Source]) -> bool:

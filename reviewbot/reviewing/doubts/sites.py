@@ -25,7 +25,7 @@ from reviewbot.facts import (
     Union,
 )
 from reviewbot.languages.traits import Hook
-from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.doubt import Doubt, Odds, doubt
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.scopes import first_binding_scope
@@ -50,6 +50,8 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
         return doubt("a package or a macro may supply it with no import")
     if usage.site.in_template and not fails_at_run_time(usage) and not source.modules.checks_templates(source.path):
         return doubt("no compiler is set to check this template")
+    if fault.about_types and source.modules.is_unchecked(source.path) and not fails_at_run_time(usage):
+        return Doubt("no compiler is set to check this file", odds=Odds.POSSIBLE)
     if usage.source.traits.checks.checks_types:
         return next(_compiler_doubts(resolver, usage, fault), None)
     return next(_run_time_doubts(resolver, usage, fault), None)

@@ -1,6 +1,6 @@
 """The base of the rules whose fault comes from a type that the site need not name."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -11,6 +11,8 @@ from reviewbot.reviewing.rule import BreakRule, SiteChange
 
 class TracedRule(BreakRule, frozen=True, kw_only=True):
     """A fault that is blamed on the edit from which one of its types comes."""
+
+    about_types: ClassVar[bool] = True
 
     cause: Edit | None = None
 
