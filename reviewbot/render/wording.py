@@ -26,7 +26,8 @@ def count_callers(findings: list[Finding]) -> int:
 
 def what_changed(impact: Impact) -> str:
     """Return what follows the symbol's name in a sentence."""
-    return impact.change.summary if impact.change else "changed on the base branch"
+    is_from_base = bool(impact.breaks) and all(finding.after_merge and finding.in_diff for finding in impact.breaks)
+    return impact.change.summary if impact.change and not is_from_base else "changed on the base branch"
 
 
 def what_was_checked(upgrade: Upgrade) -> str:

@@ -433,3 +433,57 @@ def test_code_that_is_commented_out_describes_nothing(repo):
     repo.write({"a.ts": "export {};\n"})
     report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
     assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]
+
+
+@pytest.mark.parametrize(("embedded", "is_shown"), [("", False), ("\tBase\n", True)])
+def test_a_new_field_captures_a_site_only_if_it_hides_another(repo, embedded, is_shown):
+    types = "package p\n\ntype Base struct{ On bool }\n\ntype Conf struct {\n%s}\n"
+    base = {"a.go": types % "\tBase\n", "b.go": "package p\n\nfunc F(c Conf) bool { return c.On }\n"}
+    assert shown(repo, base, {"a.go": types % f"{embedded}\tOn bool\n"}) == ["b.go"] * is_shown
+
+
+def test_a_computed_default_that_is_too_long_to_quote_is_no_news(repo):
+    stamp = "def stamp(at=datetime.now().astimezone(tz=timezone.utc).strftime(%s)): ...\n"
+    base = {"a.py": stamp % "DAY", "b.py": "from a import stamp\ndef f():\n    stamp()\n"}
+    assert shown(repo, base, {"a.py": stamp % "FORMATS.day"}) == []
+
+
+@pytest.mark.parametrize(("left", "is_shown"), [(None, False), ("check(kind='draft')\n", True)])
+def test_deleted_files_make_no_sweep(repo, left, is_shown):
+    uses = _files("use{}.py", "check(kind='entered-in-error')\n")
+    base = uses | {"b.py": "send(kind='entered-in-error')\n"}
+    assert shown(repo, base, dict.fromkeys(uses, left)) == ["b.py"] * is_shown
+
+
+_ROW = "export interface Row { id: string%s }\nexport function show(row: Row) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("config", "is_isolated", "is_shown"),
+    [("jest", True, False), ("eslint", False, False), ("jest", False, True), ("test", True, True)],
+)
+def test_a_wrong_type_breaks_nothing_where_no_compiler_looks(repo, config, is_isolated, is_shown):
+    base = {
+        "tsconfig.json": json.dumps({"include": ["src"], "compilerOptions": {"isolatedModules": is_isolated}}),
+        f"tsconfig.{config}.json": '{"extends": "./tsconfig.json", "include": ["src", "test"]}',
+        "src/a.ts": _ROW % "",
+        "test/b.ts": 'import { show } from "../src/a";\nshow({ id: "" });\n',
+    }
+    assert shown(repo, base, {"src/a.ts": _ROW % "; size: number"}) == ["test/b.ts"] * is_shown
+
+
+@pytest.mark.parametrize(("first", "breaks"), [("", []), ('"use strict";', [2, 3]), ("export {};", [2, 3])])
+def test_a_script_that_is_not_strict_makes_a_global_of_what_it_writes(repo, first, breaks):
+    script = first + "%s\nfunction set(n) { layoutRows = n; }\nfunction get() { return layoutRows.size; }\n"
+    repo.commit({"main.js": script % "var layoutRows = 1;"})
+    repo.write({"main.js": script % ""})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert sorted(finding["line"] for finding in report["findings"] if finding["verdict"] == "breaks") == breaks
+
+
+@pytest.mark.parametrize(("function", "is_shown"), [("quote", False), ("split", True)])
+def test_a_callee_that_is_only_imported_in_another_way_is_no_news(repo, function, is_shown):
+    text = "%s\ndef line(a, exact=False):\n    if exact:\n        return %s(a)\n    return a\n"
+    callers = "from a import line\ndef f(a):\n    return line(a, True)\ndef g(a):\n    return line(a)\n"
+    base = {"a.py": text % ("import pipes", "pipes.quote"), "b.py": callers}
+    assert shown(repo, base, {"a.py": text % (f"from shlex import {function}", function)}) == ["b.py"] * is_shown

@@ -9,7 +9,15 @@ from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Passing, Role
 from reviewbot.facts import Literal as LiteralValue
 from reviewbot.languages.bodies import EMPTY, BodySyntax, Part, Shape, constant_of
 from reviewbot.resolve.semantics import Def, Semantics, Source, Status, Usage
-from reviewbot.reviewing.bodies.describe import Description, Difference, describe, differences, only_adds_items, quoter
+from reviewbot.reviewing.bodies.describe import (
+    Description,
+    Difference,
+    describe,
+    differences,
+    only_adds_items,
+    only_requalifies,
+    quoter,
+)
 from reviewbot.reviewing.bodies.normal import Helper, canonical, following, with_helpers_inlined, without_invisible
 from reviewbot.reviewing.bodies.outcome import Outcome, is_rescaled
 from reviewbot.reviewing.bodies.parts import assigned, contains, rewrite, substitute, variables
@@ -160,7 +168,8 @@ class BodyComparison:
         """Return whether a phrase tells the edit. What a component draws, or a table holds, is its own."""
         if self.is_same or self._old.has_markup or self._new.has_markup:
             return False
-        return self.description.is_whole and not all(map(only_adds_items, self._differences))
+        is_idle = all(only_adds_items(each) or only_requalifies(each) for each in self._differences)
+        return self.description.is_whole and not is_idle
 
     @cached_property
     def _differences(self) -> list[Difference]:

@@ -82,6 +82,12 @@ def only_adds_items(difference: Difference) -> bool:
     return is_collection and set(old.parts) < set(new.parts)
 
 
+def only_requalifies(difference: Difference) -> bool:
+    """Return whether a name only gains or loses its qualifier, as when `import a` becomes `from a import b`."""
+    *_, (old, new) = narrowed(difference.old, difference.new)
+    return {old.shape, new.shape} == {Shape.NAME, Shape.MEMBER} and last_name(old) == last_name(new)
+
+
 def _was_moved(difference: Difference, found: list[Difference]) -> bool:
     """Return whether a statement that seems added or removed is part of another in the other version."""
     if difference.old == EMPTY:

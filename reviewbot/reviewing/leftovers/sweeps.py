@@ -33,7 +33,8 @@ class Sweep(NamedTuple):
 def sweeps(search: Search) -> Iterator[Sweep]:
     """Yield the settings that gain or lose a word, as with a new prefix, and the labels that several files lose."""
     labels: defaultdict[str, list[Hit]] = defaultdict(list)
-    for change in search.edited:
+    # A file that is deleted whole takes along its names, however right they still are.
+    for change in (change for change in search.edited if change.new_path):
         for hit in search.removed(change, _LABEL, clue=r"\w[-/][\w.]+[-/]\w"):
             labels[hit.name] += [hit]
         settings = search.removed(change, _SETTING, _is_setting, "(?i)settings|conf|env")

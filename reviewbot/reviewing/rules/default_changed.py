@@ -67,7 +67,9 @@ class DefaultChanged(BehaviourRule, frozen=True):
         relies = "may rely" if is_passed is None else "relies"
         reason = f"{relies} on the default of `{self.parameter}`{from_to(self.old, self.new)}"
         is_reworded = all(_MESSAGE.fullmatch(text) for text in (self.old, self.new))
-        return Note(reason, relies=True, is_faint=is_passed is None or self.is_filled_in_body or is_reworded)
+        is_untold = not from_to(self.old, self.new) and all("(" in text for text in (self.old, self.new))
+        is_faint = is_passed is None or self.is_filled_in_body or is_reworded or is_untold
+        return Note(reason, relies=True, is_faint=is_faint)
 
     def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:
         """Return whether the call gives its own value, or None if that cannot be told."""

@@ -1,7 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import Key, Kind, Name, Role
-from reviewbot.resolve.semantics import TYPES, Def, Status, Usage, describe
+from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_redundant_removal
@@ -21,8 +21,8 @@ class NewTarget(BehaviourRule, frozen=True):
     is_replaced: bool = False
     """The old target left its place for one that the change writes, or for the class, so nothing captured the call."""
     is_meant: bool = False
-    """The new target wraps the old one, is a constructor or is a field of the receiver's new type, or an override comes
-    or goes in the site's own file."""
+    """The new target wraps the old one, is a constructor or is a field that hides none, or an override comes or
+    goes in the site's own file."""
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:
@@ -45,7 +45,7 @@ class NewTarget(BehaviourRule, frozen=True):
                 _are_of_different_types(old.targets[0], target)
                 and (now.source.path == edit.definition.path or target.kind is Kind.CONSTRUCTOR)
             )
-            is_meant = is_meant or (target.kind is Kind.FIELD and _has_other_receiver(change))
+            is_meant = is_meant or (target.kind is Kind.FIELD and not _hides(change, target, later))
             return None if is_own_import else cls(old.targets[0], target, is_replaced, is_meant)
         gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
         return cls(gone, None) if gone and not is_local(gone) and reaches_other_code(change) else None
@@ -66,8 +66,10 @@ def _are_of_different_types(first: Def, second: Def) -> bool:
     return bool(first.holder and second.holder and first.holder.id != second.holder.id)
 
 
-def _has_other_receiver(change: SiteChange) -> bool:
-    return describe(change.old.receiver(change.then)) != describe(change.comparison.new.receiver(change.now))
+def _hides(change: SiteChange, field: Def, other: Def | None) -> bool:
+    """Return whether a field's type also inherits the other field, which the site would reach without it."""
+    lineage = change.comparison.new.lineage(Instance(field.holder)) if field.holder else ()
+    return any(other and other.holder and ancestor.definition is other.holder for ancestor in lineage)
 
 
 def _is_imported_anew(change: SiteChange) -> bool:

@@ -303,10 +303,13 @@ def test_what_a_sweep_missed(repo):
         #- a.yml
         - image: hub.example/shop/old-base
         - other: hub.example/shop/tools
+        + image: shop
         #- b.yml
         - image: hub.example/shop/old-base
+        + image: shop
         #- c.yml
         - image: hub.example/shop/old-base
+        + image: shop
         #- d.yml
         image: hub.example/shop/old-base        # affected
         other: hub.example/shop/tools

@@ -119,3 +119,11 @@ def test_a_new_import_of_what_the_base_branch_deleted(repo, diverge):
 def test_a_conflict_in_a_document_is_routine(repo, diverge):
     diverge({"NEWS.md": "# News\n"}, {"NEWS.md": "# Ours\n"}, {"NEWS.md": "# Theirs\n"})
     assert [gap["routine"] for gap in review(repo, "--head", "topic")["gaps"] if gap["path"] == "NEWS.md"] == [True]
+
+
+def test_headline_blames_the_base_branch_though_the_change_edits_the_symbol_too(repo, diverge):
+    rates = "def postage(grams%s):\n    low = 1\n    high = 2\n    step = 3\n    return %s\n"
+    head = {"rates.py": rates % ("", "round(grams)"), "label.py": CALLER}
+    diverge({"rates.py": rates % ("", "grams")}, head, {"rates.py": rates % (", zone", "grams")})
+    result = run_reviewbot("local", "--repo", repo.path, "--base", "main", "--format", "markdown")
+    assert "| changed on the base branch |" in result.stdout
