@@ -159,6 +159,10 @@ class ModuleMap(ABC):
         """Return whether what an importer gets may have a name that the module's files lack, or be another module."""
         return False
 
+    def may_gain_files(self, path: str) -> bool:
+        """Return whether a build may add files that git ignores to this file's package."""
+        return False
+
     def is_stub(self, path: str) -> bool:
         """Return whether a file only describes code, which may have more than it says."""
         return False

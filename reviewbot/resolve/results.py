@@ -31,7 +31,7 @@ def handling(source: Source, site: Site) -> Handling:
     reads = [result] if direct else _reads(source, table, result)
     members = [member for read in reads for member in table.members.get(read, ())]
     indexed = [read for read in reads if read in table.uses.indexed]
-    tested = any(read in table.tested for read in (result, *reads))
+    tested = any(read in table.tested for read in (result, *(reads or _next_read(table, result))))
     return Handling(
         members=tuple(source.spelling(source.subject(member)) for member in members),
         dereferenced=direct or bool(members or indexed),
@@ -147,6 +147,17 @@ def _reads(source: Source, table: _Table, expression: int) -> list[int]:
         for index, name in table.uses.names.get(variable.name, ())
         if name.position >= variable.start and _only_binding(source, name) is variable
     ]
+
+
+def _next_read(table: _Table, expression: int) -> list[int]:
+    """Return the first read of a variable after it is given a value, whatever else is assigned to it."""
+    later = (
+        (name.position, index)
+        for variable in table.holders.get(expression, ())
+        for index, name in table.uses.names.get(variable.name, ())
+        if name.position >= variable.start and name.scope == variable.scope
+    )
+    return [index for _, index in sorted(later)[:1]]
 
 
 def _only_binding(source: Source, name: Name) -> Binding | None:

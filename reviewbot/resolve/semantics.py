@@ -26,7 +26,7 @@ from reviewbot.resolve.meaning import Meaning, Missing
 from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import Evidence, Status, Usage
-from reviewbot.resolve.results import handling, is_chained_on, is_tested, may_be_dereferenced, receivers
+from reviewbot.resolve.results import handling, is_chained_on, is_tested, may_be_dereferenced, names_spelling, receivers
 from reviewbot.resolve.signatures import Callee, Signature, Slot
 from reviewbot.resolve.source import CALLABLES, TYPES, Def, Source
 from reviewbot.resolve.values import (
@@ -83,6 +83,7 @@ __all__ = [
     "is_tested",
     "may_be_dereferenced",
     "members_of",
+    "names_spelling",
     "options",
     "receivers",
 ]  # fmt: skip

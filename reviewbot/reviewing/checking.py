@@ -20,6 +20,7 @@ from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.rules import behaviour_rules, break_rules
 from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.verdict import decide
+from reviewbot.reviewing.vocabulary import words_of
 
 IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
@@ -176,10 +177,11 @@ def _is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
         return True
     if resolution.status is Status.GUESSED and not edit.after and not comparison.sites.earlier(source, usage.site):
         return True  # Whoever removes a symbol and writes a new use of its name means one of the namesakes.
-    is_common = resolution.status is Status.GUESSED and len(resolution.targets) > 2
-    if not is_common or not holder or not source.traits.checks.checks_types:
+    if resolution.status is not Status.GUESSED or not holder:
         return False
-    return source.path not in comparison.head.files.containing(holder.name)
+    is_plain_word = not edit.after and len(words_of(edit.definition.name)) == 1
+    is_common = is_plain_word or (len(resolution.targets) > 2 and source.traits.checks.checks_types)
+    return is_common and source.path not in comparison.head.files.containing(holder.name)
 
 
 def declaration_owner(code: Semantics, declaration: Def) -> Def:

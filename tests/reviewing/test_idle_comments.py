@@ -487,3 +487,65 @@ def test_a_callee_that_is_only_imported_in_another_way_is_no_news(repo, function
     callers = "from a import line\ndef f(a):\n    return line(a, True)\ndef g(a):\n    return line(a)\n"
     base = {"a.py": text % ("import pipes", "pipes.quote"), "b.py": callers}
     assert shown(repo, base, {"a.py": text % (f"from shlex import {function}", function)}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("result", "value", "is_shown"),
+    [(": Promise<number>", "send()", False), ("", "Promise.resolve(1)", False), ("", "1", True)],
+)
+def test_async_is_no_news_where_it_returned_a_promise(repo, result, value, is_shown):
+    text = f"export %sfunction load(){result} {{ return {value}; }}\n"
+    base = {"a.ts": text % "", "b.ts": 'import { load } from "./a";\nexport function f() { return load(); }\n'}
+    assert shown(repo, base, {"a.ts": text % "async "}) == ["b.ts"] * is_shown
+
+
+_FINDING = "def find(db):\n    user = db.first()\n%s    return user\n"
+_NULL_GUARD = "    if not user:\n        return None\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "use", "is_shown"),
+    [
+        ("", "find(db).name", False),
+        ("    if not user:\n        raise KeyError\n", "find(db).name", True),
+        ("    if not user:\n        raise KeyError\n", "user = None\n    user = find(db)\n    assert user", False),
+    ],
+    ids=["it returned the same", "it raised", "a variable that is assigned twice is tested"],
+)
+def test_a_new_null_needs_a_caller_that_is_seen_to_trust_the_result(repo, old, use, is_shown):
+    base = {"a.py": _FINDING % old, "b.py": f"from a import find\ndef f(db):\n    {use}\n"}
+    assert shown(repo, base, {"a.py": _FINDING % _NULL_GUARD}) == ["b.py"] * is_shown
+
+
+def test_a_placeholder_that_is_implemented_may_raise_anything(repo):
+    text = "class Gone(Exception): ...\ndef load(a):\n    raise %s\n"
+    base = {"a.py": text % "NotImplementedError", "b.py": _CATCHER.replace("KeyError", "NotImplementedError")}
+    assert shown(repo, base, {"a.py": text % "Gone"}) == []
+
+
+@pytest.mark.parametrize(("left", "is_shown"), [("# run: push $ZOO_REPO\n", False), ("run: ls\n", True)])
+def test_a_read_that_is_commented_out_is_meant_to_come_back(repo, left, is_shown):
+    base = {"job.yml": "run: push $ZOO_REPO\n", ".env": "ZOO_REPO=a\n"}
+    assert shown(repo, base, {"job.yml": left}) == [".env"] * is_shown
+
+
+@pytest.mark.parametrize(("use", "is_shown"), [("topic_list", False), ("topic_list(all)", True)])
+def test_a_templates_variable_is_not_the_macro_of_its_name(repo, use, is_shown):
+    base = {"a.html": "<p>\n{% macro topic_list(topics) %}{% endmacro %}\n", "b.html": f"{{{{ {use} }}}}\n"}
+    assert shown(repo, base, {"a.html": "<p>\n"}) == ["b.html"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("write", False), ("write_header", True)])
+def test_a_plain_word_that_others_still_have_is_no_likely_break(repo, name, is_shown):
+    method = f"    def {name}(self): ...\n"
+    others = {f"c{number}.py": f"class C{number}:\n    def {name}(self, size): ...\n" for number in range(2)}
+    base = others | {"a.py": f"class Eater:\n    size = 1\n{method}", "b.py": f"def f(out):\n    out.{name}()\n"}
+    assert shown(repo, base, {"a.py": "class Eater:\n    size = 1\n"}) == ["b.py"] * is_shown
+
+
+def test_a_renamed_file_may_keep_its_old_name_as_a_title(repo):
+    text = "# A basic zoo-bot.yml\nversion: 2\nupdates: weekly\n"
+    repo.commit({"zoo-bot.yml": text, "ci.sh": "# See zoo-bot.yml\n"})
+    repo.write({"zoo-bot.yml": None, "zoo-bot.off.yml": text})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert [mention["path"] for mention in report["mentions"] if mention["stale"]] == ["ci.sh"]

@@ -451,6 +451,40 @@ SAMPLES = {
     +   show(rows);                             # breaks [missing-field]
     + }
     """,
+    "a build adds to a package the files that git ignores": """
+    #- go.mod
+    module zoo
+    #- .gitignore
+    api/generated_*.go
+    #- api/root.go
+    package api
+    type Root struct{}
+    + func (r Root) Merge(input MergeInput) { r.generated() }
+    #- main.go
+    package main
+    import "zoo/api"
+    var root api.Root
+    + var input api.MergeInput
+    + var wrong MergeInput                      // breaks [missing-name]
+    """,
+    "a constructor calls another after its own statements": """
+    #- zoo/Base.java
+    package zoo;
+    class Base { Base(int size) {} }
+    #- zoo/Pen.java
+    package zoo;
+    class Pen extends Base {
+        Pen(int size) { super(size); }
+    +     Pen(String text) {
+    +         int size = text.length();
+    +         this(size);
+    +     }
+    +     Pen(long size) {
+    +         int small = (int) size;
+    +         super(small, small);              // breaks [surplus-argument]
+    +     }
+    }
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from pathlib import Path
 from posixpath import basename, dirname
@@ -221,12 +222,23 @@ class GoModules(ModuleMap):
     def _may_be_generated(self, folder: str) -> bool:
         """Return whether a `.gitignore` hides this folder, or Go files in general, which a build may then supply."""
         names = set(folder.split("/"))
+        lasts = (basename(pattern.rstrip("/*")) for _, pattern in self._ignored(folder))
+        return any(last in names or ("*" in last and last.endswith(".go")) for last in lasts)
+
+    def may_gain_files(self, path: str) -> bool:
+        folder = dirname(path)
+        for above, pattern in self._ignored(folder):
+            where = posixpath.join(above, dirname(pattern.lstrip("/")) if "/" in pattern else "**").rstrip("/")
+            if pattern.endswith(".go") and fnmatchcase(folder, where.replace("/**", "*").replace("**/", "*")):
+                return True
+        return False
+
+    def _ignored(self, folder: str) -> Iterator[tuple[str, str]]:
+        """Yield the patterns of each `.gitignore` in or above a folder, each after that file's own folder."""
         for above in (*_upward(folder), ""):
             for line in (self.files.read(posixpath.join(above, ".gitignore")) or "").splitlines():
-                last = basename(line.strip().rstrip("/*"))
-                if not line.startswith(("#", "!")) and (last in names or ("*" in last and last.endswith(".go"))):
-                    return True
-        return False
+                if not line.startswith(("#", "!")):
+                    yield above, line.strip()
 
 
 def _outside(specifier: str) -> Module:

@@ -157,6 +157,8 @@ def _call(walker: Walker, node: Node, receiver: int | None, use: Use) -> int:
     name = node.child_by_field_name("name")
     if name is None:
         return NONE
+    if receiver is None and walker.is_constructor_call(node):
+        return _constructor_invocation(walker, node, use)
     callee = walker.name(name, Space.METHOD) if receiver is None else walker.member(receiver, name, Space.METHOD)
     if type_arguments := node.child_by_field_name("type_arguments"):
         callee = walker.add(Apply(callee, [walker.visit(argument) for argument in parts(type_arguments)]))
@@ -201,13 +203,14 @@ def _construction(walker: Walker, node: Node, use: Use) -> int:
     return walker.show_call(node, site)
 
 
-def _constructor_invocation(walker: Walker, node: Node, _use: Use) -> int:
-    keyword = node.child_by_field_name("constructor")
+def _constructor_invocation(walker: Walker, node: Node, use: Use) -> int:
+    keyword = node.child_by_field_name("constructor") or node.child_by_field_name("name")
     walker.field(node, "object")
-    callee = walker.visit(keyword)
+    is_own = keyword is not None and walker.text(keyword) == "this"
+    callee = (_this if is_own else _super)(walker, node, use)
     arguments = lower_arguments(walker, node)
     if keyword is not None and callee != NONE:
-        callee = walker.add(TypeOf(callee)) if keyword.type == "this" else callee
+        callee = walker.add(TypeOf(callee)) if is_own else callee
         call = walker.call(callee, arguments)
         walker.site(Role.CALL, call, keyword, Use.DISCARDED, node.child_by_field_name("arguments"))
     return NONE

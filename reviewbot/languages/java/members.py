@@ -76,7 +76,7 @@ def _constructor(walker: Walker, node: Node, _use: Use) -> int:
     walker.bind_method(CONSTRUCTOR, index)
     with walker.inside(index, ScopeKind.FUNCTION) as constructor:
         walker.annotations[index] = _signature(walker, node, constructor, owner).annotations
-        if body is not None and not child_of_type(body, "explicit_constructor_invocation"):
+        if body is not None and not any(map(walker.is_constructor_call, body.named_children)):
             implicit_super_call(walker, owner_index, name)
         walker.visit(body)
     return NONE

@@ -20,6 +20,8 @@ _UNKNOWN_SYNTAX: Final = tuple(
         rb"^(import\s+module\s+[\w.]+;)",
     )
 )
+_LATE_CONSTRUCTOR_CALL = re.compile(rb"^[ \t]*(?:this|super)(?=\()", re.MULTILINE)
+"""It may follow other statements. In capitals the grammar takes it for the call of a method."""
 
 
 def parse(source: bytes) -> Tree:
@@ -27,7 +29,7 @@ def parse(source: bytes) -> Tree:
     tree = parser.parse(source)
     if not tree.root_node.has_error:
         return tree
-    mended = bytearray(source)
+    mended = bytearray(_LATE_CONSTRUCTOR_CALL.sub(lambda match: match[0].upper(), source))
     for pattern in _UNKNOWN_SYNTAX:
         for match in pattern.finditer(source):
             mended[match.start(1) : match.end(1)] = re.sub(rb"[^\n]", b" ", match[1])

@@ -55,6 +55,11 @@ class Walker(Builder):
             self.visit(child)
         return NONE
 
+    def is_constructor_call(self, statement: Node) -> bool:
+        """Return whether a statement is `this(...)` or `super(...)`, even where `parse` had to disguise it."""
+        is_disguised = self.source.startswith((b"this(", b"super("), statement.start_byte)
+        return is_disguised or statement.type == "explicit_constructor_invocation"
+
     def field(self, node: Node, name: str, use: Use = Use.OTHER) -> int:
         return self.visit(node.child_by_field_name(name), use)
 

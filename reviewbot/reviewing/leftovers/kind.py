@@ -63,7 +63,9 @@ def leftovers(search: Search, comparison: Comparison, kind: Kind, definition: Hi
     """Return the uses of a removed definition, unless anything in the head may still define its name."""
     name = definition.name
     nearby = (hit for hit in search.hits_in(definition.path, name) if _is_whole(hit, kind.shape))
-    if any(kind.defines(hit) and not hit.is_remark and not hit.follows(r"\w\.") for hit in nearby):
+    # One that is only commented out is meant to come back.
+    nearby = (hit for hit in nearby if not hit.is_remark or search.is_added(hit))
+    if any(kind.defines(hit) and not hit.follows(r"\w\.") for hit in nearby):
         return []  # Most names end here, and so cost no search.
     if kind.is_generated(search, definition):
         return []

@@ -96,6 +96,7 @@ class Paths:
         if self._is_now_ignored(path):
             return []
         hits = [_widened(hit) for hit in self._hits(removal) if hit.place is not Place.FOREIGN]
+        hits = [hit for hit in hits if not (hit.is_remark and hit.path == self._moves.get(path))]  # It is a title.
         matches = {hit: match for hit in [*hits, *self._links(path)] if (match := self._match(removal, hit))}
         if any(file_reads.is_written(hit) and not hit.is_remark for hit in matches):
             return []

@@ -11,6 +11,8 @@ def is_certainly_absent(code: Semantics, usage: Usage, missing: Missing) -> bool
     subject, traits = usage.subject, usage.source.traits
     if isinstance(subject, (Name, Member)) and subject.space == Space.INJECTED:
         return False  # An installed plugin may supply it.
+    if _may_be_generated(code, usage, missing):
+        return False
     if missing.type:
         return _lacks_member(code, usage, missing.type, missing.name)
     if traits.names.open_packages:
@@ -22,6 +24,18 @@ def is_certainly_absent(code: Semantics, usage: Usage, missing: Missing) -> bool
     around = usage.source.definitions[usage.site.owner].outward()
     module = next((outer for outer in around if outer.kind in (Kind.MODULE, Kind.NAMESPACE)), None)
     return not traits.names.open_globals and not (module and module.has(Flag.OPEN))
+
+
+def _may_be_generated(code: Semantics, usage: Usage, missing: Missing) -> bool:
+    """Return whether a build may add a file to the package that lacks the name."""
+    if missing.type:
+        homes = [missing.type.path]
+    elif missing.owner:
+        owners = (owner for owner in options(code.receiver(usage)) if type(owner) is ModuleValue)
+        homes = [path for owner in owners for path in owner.module.files[:1]]
+    else:
+        homes = [usage.source.path]
+    return any(map(usage.source.modules.may_gain_files, homes))
 
 
 def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:

@@ -2,7 +2,17 @@ from collections.abc import Iterator
 from typing import Self
 
 from reviewbot.facts import NONE, Apply, Flag, Kind, Literal, Name, Role, Tuple, Union, Use
-from reviewbot.resolve.semantics import Def, External, Instance, Semantics, Source, Usage, handling
+from reviewbot.resolve.semantics import (
+    Def,
+    External,
+    Instance,
+    Semantics,
+    Source,
+    Usage,
+    handling,
+    is_tested,
+    names_spelling,
+)
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
@@ -21,7 +31,7 @@ class MayReturnNull(BehaviourRule, frozen=True):
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
         had_result = are_functions(before, after) and before.data.returns and not before.has(Flag.GENERATOR)
         is_new = had_result and not _may_give_null(comparison.old, before) and _may_give_null(comparison.new, after)
-        if is_new and not _returns_variable_once_null(before):
+        if is_new and not _returns_variable_once_null(before, after):
             yield cls(after)
 
     def summary(self) -> str:
@@ -54,13 +64,17 @@ def _may_give_null(code: Semantics, function: Def) -> bool:
     return any(_is_null(source, index) for index in (data.type, *data.returns))
 
 
-def _returns_variable_once_null(function: Def) -> bool:
-    """Return whether a function returns a variable of its own that it somewhere sets to null."""
-    source = function.source
-    names = (
-        name for index in function.data.returns if index != NONE and type(name := source.expressions[index]) is Name
-    )
-    return any(_is_null(source, bound.value) for name in names for bound in function.members.get(name.name, ()))
+def _returns_variable_once_null(before: Def, after: Def) -> bool:
+    """Return whether the old version returns a variable that it sets to null, or that the new one tests for that."""
+    source = before.source
+    returned = (source.expressions[index] for index in before.data.returns if index != NONE)
+    names = {name.name for name in returned if type(name) is Name}
+    if any(_is_null(source, bound.value) for name in names for bound in before.members.get(name, ())):
+        return True
+    names -= {parameter.name for parameter in before.data.parameters}
+    uses = (use for name in names for use in names_spelling(after.source, name))
+    inside = (index for index, name in uses if after.data.start <= name.position < after.data.end)
+    return before.data.raises == after.data.raises and any(is_tested(after.source, index) for index in inside)
 
 
 def _is_built_in(code: Semantics, value: Instance) -> bool:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from reviewbot.facts import PANIC, Kind, Role, Use
@@ -33,7 +33,8 @@ class NewException(BehaviourRule, frozen=True):
         if raised := {name: names for name, names in catchers.items() if names.isdisjoint(old.raises)}:
             earlier = {name: _catchers(comparison.old, before, name) for name in old.raises if name and name != PANIC}
             lost = {name: names for name, names in earlier.items() if name not in after.data.raises}
-            yield _Raises(after, raised, lost, earlier)
+            if not lost or not _say_unimplemented(lost):
+                yield _Raises(after, raised, lost, earlier)
         failures = [name for name in after.data.failures if name and name not in old.failures]
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
@@ -158,7 +159,11 @@ def _handlers_above(code: Semantics, caller: Def, seen: tuple[Def, ...] = ()) ->
 
 def _is_placeholder(code: Semantics, function: Def, names: list[str]) -> bool:
     """Return whether a method only says that it is for subtypes to implement."""
-    return all(name.startswith(("NotImplemented", "Unsupported")) for name in names) and bool(code.overriders(function))
+    return _say_unimplemented(names) and bool(code.overriders(function))
+
+
+def _say_unimplemented(exceptions: Iterable[str]) -> bool:
+    return all(name.startswith(("NotImplemented", "Unsupported")) for name in exceptions)
 
 
 def _is_usual(code: Semantics, function: Def, name: str) -> bool:

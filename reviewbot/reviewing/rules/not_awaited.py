@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import Call, Role, Use
-from reviewbot.resolve.semantics import Def, Usage, handling, is_chained_on
+from reviewbot.facts import Call, Role, Space, Use
+from reviewbot.resolve.semantics import Def, Semantics, Usage, handling, is_chained_on
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
@@ -24,7 +24,7 @@ class NotAwaited(BehaviourRule, frozen=True):
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
         if not are_functions(before, after):
             return
-        if not before.is_async if after.is_async else _gives_future(after) and not _gives_future(before):
+        if _gives_future(after) and not _gives_future(before) and not _returns_future(comparison.old, before):
             traits = before.source.traits
             chains = any(map(before.sites_spelling, traits.members.future_members))
             yield cls(after.is_async, chains and traits.calls.futures_run_unawaited)
@@ -45,7 +45,8 @@ class NotAwaited(BehaviourRule, frozen=True):
             is_faint = self.was_detached and site.use is Use.DISCARDED
             return Note("does not await it, and it is now async", relies=True, is_faint=is_faint)
         if site.use is Use.RETURNED:
-            return Note("returns the result, which must now be awaited", relies=True)
+            is_flattened = source.traits.calls.futures_run_unawaited and _gives_future(source.definitions[site.owner])
+            return Note("returns the result, which must now be awaited", relies=True, is_faint=is_flattened)
         return Note("does not await the result here, and it is now async", relies=True)
 
 
@@ -61,3 +62,11 @@ def _is_run_by_callee(usage: Usage) -> bool:
 def _gives_future(function: Def) -> bool:
     words = re.findall(r"\w+", spell(function.source, function.data.type))
     return function.is_async or not function.source.traits.types.future_names.isdisjoint(words)
+
+
+def _returns_future(code: Semantics, function: Def) -> bool:
+    """Return whether a function's result has a future's members, as it is declared or as it is returned."""
+    source, data = function.source, function.data
+    values = [code.instance(source, data.type), *(code.value(source, returned) for returned in data.returns)]
+    names = source.traits.members.future_members
+    return any(code.member(value, name, Space.MEMBER).hits for value in values for name in names)
