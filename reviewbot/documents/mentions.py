@@ -6,6 +6,7 @@ A line is stale by the same test as a broken caller: it was right against the ba
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from posixpath import basename
 
 from reviewbot.documents.library import Library
 from reviewbot.documents.model import Citation, Document, Form
@@ -154,8 +155,17 @@ class _Finder:
         # A name that could mean several things is still stale once it can mean none.
         if is_gone and (was.exact or (is_distinctive(name) and not linker.is_parameter(name))):
             is_history = citation.past or self._describes_change(document, citation, change)
-            is_foreign = _links_outside(self._text(document, citation), name)
+            is_foreign = _links_outside(self._text(document, citation), name) or self._names_another(citation, old)
             self._note(document, citation.line, change, stale=not is_history and not is_foreign)
+
+    def _names_another(self, citation: Citation, old: Def) -> bool:
+        """Return whether a bare name may be that of the symbol's module, or of a setting that code still asks for."""
+        if citation.qualifiers or old.holder or not old.index:
+            return False
+        files, name = self._head.files, old.name
+        if old.path in files.paths and basename(old.path).partition(".")[0] == name:
+            return True
+        return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
 
     def _is_compatibility_alias(self, definition: Def) -> bool:
         """Return whether the change turns a definition into an alias or a deprecated wrapper of a new name."""

@@ -91,6 +91,9 @@ class Checker:
             return None
         if not refined.doubt and not is_guess:
             refined = replace(refined, doubt=doubt_about(comparison.head.resolver, now, refined))
+        why = refined.doubt
+        if why and why.odds is Odds.LIKELY and _is_written_for_the_head(comparison, now, then, refined, edit):
+            refined = replace(refined, doubt=replace(why, odds=Odds.POSSIBLE))
         confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
         if not was_guess and not now.resolution.targets:
             confidence = earlier.resolution.confidence or IMPORTED
@@ -243,6 +246,17 @@ def _matches_old_signature(comparison: Comparison, now: Usage, fault: BreakRule,
     if not now.call or not after or before.kind not in CALLABLES or not fault.about_arguments:
         return False
     return comparison.old.takes(before, now.call.arguments) and not comparison.new.takes(after, now.call.arguments)
+
+
+def _is_written_for_the_head(
+    comparison: Comparison, now: Usage, then: Usage | None, fault: BreakRule, edit: Edit
+) -> bool:
+    """Return whether a site was not left behind, so that its author may well know what settles a doubt about it."""
+    before = edit.before
+    if before and now.call and before.kind in CALLABLES and fault.about_arguments:
+        is_rewritten = not then or not then.call or len(then.call.arguments) != len(now.call.arguments)
+        return is_rewritten and not comparison.old.takes(before, now.call.arguments)
+    return not then and edit.configures
 
 
 def _may_mean(edit: Edit, now: Usage, then: Usage) -> bool:

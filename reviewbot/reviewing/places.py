@@ -13,6 +13,7 @@ SCRIPTS: Final = r"\.(?:[cm]?[jt]sx?|es6|vue|svelte|astro)$"
 TEMPLATES: Final = r"\.(?:html?|jinja2?|j2|njk|twig|liquid|hbs|mustache|erb|ejs|tmpl|tpl|gohtml)$|(?:^|/)templates/"
 CONFIGS: Final = r"\.(?:ya?ml|toml|ini|cfg|conf|properties|jsonc?|env)(?:\.(?:example|sample|dist|template|in))?$"
 MAKEFILES: Final = r"(?i)(?:^|/)(?:(?:gnu)?makefile[^/]*|\.?justfile|[^/]*\.(?:mk|am))$"
+LOCKS: Final = r"(?:\.lock|-lock\.\w+|requirements[^/]*\.txt)$"
 MIGRATIONS: Final = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic)/|(?:^|/)V\d[\d_.]*__\w+\.sql$")
 _TRANSLATIONS = re.compile(
     r"(?i)(?:^|/)(?:_?locales?|i18n|l10n|lang|translations?)/.*\.(?:json|ya?ml|xml|ts|js|ftl|txt)$|\.pot?$"
@@ -27,6 +28,8 @@ _MANUALS = re.compile(r"\.mdx$|(?:^|/)(?:docs?|man)/.*\.(?:xml|html[\w-]*|\d)$|(
 _NOT_PROSE = re.compile(
     r"(?i)(?:requirements|constraints|CMakeLists)[^/]*\.txt$|(?:^|/)(?:requirements|templates)/.*txt$"
 )
+_NOTE_NAME = re.compile(r"[^.]*|\d+\.[a-z]{3,}")
+"""It has no suffix, or is an issue's number with a kind of change."""
 _LISTS = re.compile(r"(?:^|/)(?:\.[\w.-]*ignore|\.gitattributes|CODEOWNERS)$")
 
 
@@ -48,7 +51,7 @@ def place_of(path: str) -> Place:
     if MIGRATIONS.search(path) or _TRANSLATIONS.search(path):
         return Place.RECORD
     # A document about upgrades is a record, and `upgrade.sh` or `history/views.py` is not.
-    is_notes = is_document or "." not in path.rpartition("/")[2] or "releasenotes/" in path
+    is_notes = is_document or "releasenotes/" in path or _NOTE_NAME.fullmatch(path.rpartition("/")[2])
     if is_notes and (is_about_the_past(path) or is_a_record(path)):
         return Place.RECORD
     if _SAMPLES.search(path):

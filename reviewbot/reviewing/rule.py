@@ -182,7 +182,7 @@ class BehaviourRule(Rule, frozen=True):
     lies_in_body: ClassVar[bool] = False
     """A caller that runs none of the changed code is not concerned."""
     is_new_failure: ClassVar[bool] = False
-    """A caller that first tests for the failure's condition is not concerned."""
+    """It throws or gives null. A caller whose arguments or earlier test rule that out is not concerned."""
     order: ClassVar[int] = 50
     """Where a caller relies on several changes, the lowest is reported."""
 

@@ -193,9 +193,9 @@ def impact_of(finding: Finding, change: Change | None) -> Impact:
         return Impact(change.symbol if change else finding.changed, change)
     line = Anchor(finding.path, finding.line)
     written = replace(change, summary="has new code that is invalid", anchor=line, new_lines=None)
-    # The import of a missing name and its uses differ only in their verb, and one module's names share a cause.
+    # A missing name's import and its uses differ only in their verb, and what one place lacks has one cause.
     names = finding.reason.split("`")[1::2] or [finding.caller]
-    names = names[-1:] if finding.rule == "missing-name" else names
+    names = names[1:][-1:] if finding.rule == "missing-name" else names
     return Impact(change.symbol, written, new_fault=" ".join([finding.path, finding.rule or "", *names]))
 
 

@@ -549,3 +549,111 @@ def test_a_renamed_file_may_keep_its_old_name_as_a_title(repo):
     repo.write({"zoo-bot.yml": None, "zoo-bot.off.yml": text})
     report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
     assert [mention["path"] for mention in report["mentions"] if mention["stale"]] == ["ci.sh"]
+
+
+@pytest.mark.parametrize(("old", "is_shown"), [("OrderedSet(a.names)", False), ("a.keys", True)])
+def test_a_conversion_that_is_dropped_is_no_news(repo, old, is_shown):
+    text = "from lib import OrderedSet\ndef names(a, own=True):\n    if not own:\n        return []\n    return %s\n"
+    callers = "from a import names\ndef f(a):\n    return names(a)\ndef g(a):\n    return names(a, False)\n"
+    assert shown(repo, {"a.py": text % old, "b.py": callers}, {"a.py": text % "a.names"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize("failure", ["return None", "raise OSError"])
+@pytest.mark.parametrize(("argument", "is_shown"), [("", False), (", quick", True)])
+def test_a_failure_behind_a_new_option_concerns_only_those_who_pass_it(repo, failure, argument, is_shown):
+    base = {
+        "a.py": "def build(db, quick=False):\n    return db.scan(1)\n",
+        "b.py": f"from a import build\ndef f(db, quick):\n    return build(db{argument}).size\n",
+    }
+    head = {"a.py": f"def build(db, quick=False):\n    if quick:\n        {failure}\n    return db.scan(2)\n"}
+    assert shown(repo, base, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("holder", "is_shown"), [("app.config", False), ("row", True)])
+def test_an_optional_setting_needs_no_writer(repo, holder, is_shown):
+    base = {"a.py": f'size = 1\n{holder}["NO_LOGIN"] = True\n', "b.py": f'print({holder}.get("NO_LOGIN"))\n'}
+    assert shown(repo, base, {"a.py": "size = 1\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("exclude", False), ("include", True)])
+def test_a_tool_may_still_leave_out_a_deleted_file(repo, key, is_shown):
+    base = {"zoo_setup.py": "size = 1\n", "setup.cfg": f"[flake8]\n{key} = .git,zoo_setup.py\n"}
+    assert shown(repo, base, {"zoo_setup.py": None}) == ["setup.cfg"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text", "is_stale"),
+    [
+        ("sync_all", "docs/usage.md", "Call `sync_all`.", True),
+        ("sync_all", "docs/changes_1.x.md", "Call `sync_all`.", False),
+        ("sync_all", "b.py", "# As `jobs.sync_all` does.", True),
+        ("sync_all", "b.py", "# As `os.sync_all` does.", False),
+        ("send_digest", "docs/usage.md", "Run `send_digest`.", False),
+        ("ZOO_LIMIT", "docs/usage.md", "Set `ZOO_LIMIT`.", False),
+    ],
+)
+def test_a_mention_of_a_namesake_or_of_the_past_is_not_stale(repo, name, path, text, is_stale):
+    rest = 'size = getattr(settings, "ZOO_LIMIT", 1)\n'
+    repo.commit({"jobs/send_digest.py": f"{rest}def {name}(): ...\n", path: f"{text}\n"})
+    repo.write({"jobs/send_digest.py": rest})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert [mention["path"] for mention in report["mentions"] if mention["stale"]] == [path] * is_stale
+
+
+@pytest.mark.parametrize(("arguments", "is_shown"), [("1, db, tries=2", False), ("1", True)])
+def test_a_call_that_is_rewritten_for_a_new_decorator_is_no_likely_break(repo, arguments, is_shown):
+    call = "from a import load\ndef f(db):\n    load(%s)\n"
+    head = {"a.py": "from lib import retry\n@retry\ndef load(a, db): ...\n", "b.py": call % arguments}
+    assert shown(repo, {"a.py": "def load(a): ...\n", "b.py": call % "1"}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("version", "is_shown"), [(2, False), (1, True)])
+def test_a_new_release_may_supply_the_member_that_a_subclass_drops(repo, version, is_shown, monkeypatch):
+    monkeypatch.setenv("REVIEWBOT_UPGRADES", "false")
+    text = "from lib import Input\nclass Field(Input):\n    size = 1\n%s"
+    user = "from a import Field\ndef f(field: Field):\n    return field.view_position()\n"
+    base = {"a.py": text % "    def view_position(self): ...\n", "b.py": user, "requirements.txt": "lib==1\n"}
+    assert shown(repo, base, {"a.py": text % "", "requirements.txt": f"lib=={version}\n"}) == ["b.py"] * is_shown
+
+
+def test_an_override_that_only_added_to_its_base_may_go(repo):
+    text = "from django.db import models\nclass Tag(models.Model):\n    size = 1\n%s"
+    override = "    def save(self):\n        self.size = 2\n        super().save()\n"
+    base = {"a.py": text % override, "b.py": "from a import Tag\ndef f(tag: Tag):\n    tag.save()\n"}
+    assert shown(repo, base, {"a.py": text % ""}) == []
+
+
+@pytest.mark.parametrize(("users", "is_shown"), [(12, False), (2, True)])
+def test_a_kind_of_the_projects_usual_exception_is_handled_far_away(repo, users, is_shown):
+    text = _FAILING.replace("class Gone(Exception)", "class Failure(Exception): ...\nclass Gone(Failure)")
+    base = {f"c{number}.py": "from a import Failure\n" for number in range(users)} | {
+        "a.py": text % "",
+        "b.py": _CALLER,
+    }
+    assert shown(repo, base, {"a.py": text % _NEW}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("zoo_quota", False), ("zoo_limit", True)])
+def test_a_forms_field_may_be_wrapped_over_lines(repo, name, is_shown):
+    base = {"a.html": '<input type="text" name="zoo_quota">\n', "b.py": 'print(request.POST["zoo_quota"])\n'}
+    assert shown(repo, base, {"a.html": f'<input type="text"\n       name="{name}">\n'}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("new", "is_shown"), [("PDF_CACHE_FOR_MAIL", False), ("SHOP_PDF_CACHE", True)])
+def test_a_setting_for_a_special_case_replaces_nothing(repo, new, is_shown):
+    base = dict.fromkeys(["a.py", "b.py"], "print(settings.PDF_CACHE)\n")
+    assert shown(repo, base, {"a.py": f"print(settings.{new})\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("added", "is_shown"), [("path.mkdir()", False), ("return 0", True)])
+def test_a_new_step_for_some_callers_is_for_their_sake(repo, added, is_shown):
+    text = "def load(path=None):\n%s    return 1\n"
+    callers = "from a import load\ndef f(path):\n    return load(path)\ndef g():\n    return load()\n"
+    head = {"a.py": text % f"    if path:\n        {added}\n"}
+    assert shown(repo, {"a.py": text % "", "b.py": callers}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("changes/9342.removal", False), ("changes/hooks.cfg", True)])
+def test_a_fragment_of_a_changelog_may_name_what_is_removed(repo, path, is_shown):
+    base = {"zoo/__init__.py": "", "zoo/types.py": "size = 1\nclass UuidType: ...\n", path: "zoo.types.UuidType\n"}
+    assert shown(repo, base, {"zoo/types.py": "size = 1\n"}) == [path] * is_shown

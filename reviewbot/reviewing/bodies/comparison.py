@@ -15,12 +15,12 @@ from reviewbot.reviewing.bodies.describe import (
     describe,
     differences,
     only_adds_items,
-    only_requalifies,
+    only_respells,
     quoter,
 )
 from reviewbot.reviewing.bodies.normal import Helper, canonical, following, with_helpers_inlined, without_invisible
 from reviewbot.reviewing.bodies.outcome import Outcome, is_rescaled
-from reviewbot.reviewing.bodies.parts import assigned, contains, rewrite, substitute, variables
+from reviewbot.reviewing.bodies.parts import assigned, contains, last_name, rewrite, substitute, variables
 from reviewbot.reviewing.bodies.specialise import VARIANT, specialise
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function
@@ -149,6 +149,14 @@ class BodyComparison:
         tests = (part.parts[0] for part in body.walk() if part.shape is Shape.IF and part.start < usage.site.start)
         return flag in map(_flag, tests)
 
+    def avoids_new_failures(self, usage: Usage) -> bool:
+        """Return whether the new version can fail in new ways, but not with a call's literals and the defaults."""
+        arguments = self._arguments(usage)
+        if arguments is None or not _failures(self._new.body) - _failures(self._old.body):
+            return False
+        old, new = (self._run(version, version.body, dict(arguments)) for version in (self._old, self._new))
+        return _failures(new) <= _failures(old)
+
     def uses_differently(self, parameter: str) -> bool:
         """Return whether code that reads a parameter differs, by more than the parameter's name."""
         sides = (side for difference in self._differences for side in (difference.old, difference.new))
@@ -168,7 +176,7 @@ class BodyComparison:
         """Return whether a phrase tells the edit. What a component draws, or a table holds, is its own."""
         if self.is_same or self._old.has_markup or self._new.has_markup:
             return False
-        is_idle = all(only_adds_items(each) or only_requalifies(each) for each in self._differences)
+        is_idle = all(only_adds_items(each) or only_respells(each) for each in self._differences)
         return self.description.is_whole and not is_idle
 
     @cached_property
@@ -272,6 +280,13 @@ def _with_own_type_named(code: Semantics, member: Def, body: Part) -> Part:
 
     spelled = rewrite(body, named) if words else body
     return body if spelled == body or code.subtypes(holder) else spelled
+
+
+def _failures(body: Part) -> set[str]:
+    """Return the names of what a body throws, and "null" if it returns that."""
+    exits = [part for part in body.walk(into_functions=False) if part.shape in (Shape.RETURN, Shape.RAISE)]
+    thrown = {last_name(value) for part in exits if part.shape is Shape.RAISE for value in part.parts[:1]}
+    return thrown | {"null" for part in exits if Part(Shape.CONSTANT, "null") in part.parts}
 
 
 def _flag(test: Part) -> str:

@@ -82,10 +82,13 @@ def only_adds_items(difference: Difference) -> bool:
     return is_collection and set(old.parts) < set(new.parts)
 
 
-def only_requalifies(difference: Difference) -> bool:
-    """Return whether a name only gains or loses its qualifier, as when `import a` becomes `from a import b`."""
+def only_respells(difference: Difference) -> bool:
+    """Return whether a name only gains or loses its qualifier, or a value its conversion to a class."""
     *_, (old, new) = narrowed(difference.old, difference.new)
-    return {old.shape, new.shape} == {Shape.NAME, Shape.MEMBER} and last_name(old) == last_name(new)
+    if {old.shape, new.shape} == {Shape.NAME, Shape.MEMBER}:
+        return last_name(old) == last_name(new)
+    calls = (call for call, own in ((old, new), (new, old)) if call.shape is Shape.CALL and call.parts[1:] == (own,))
+    return any(call.parts[0].shape is Shape.NAME and last_name(call)[:1].isupper() for call in calls)
 
 
 def _was_moved(difference: Difference, found: list[Difference]) -> bool:

@@ -23,6 +23,7 @@ _FALLBACKS = frozenset({"and", "or", "&&", "||", "??", "?.", "null", "undefined"
 _LOOSE = {"===": "==", "is": "==", "!==": "!=", "is not": "!="}
 _HOLDERS = (Shape.FUNCTION, Shape.MAPPING, Shape.MARKUP)
 """What is inside these concerns only some uses of the result."""
+_OUTCOMES = (Shape.RETURN, Shape.RAISE, Shape.ASSIGN, Shape.UPDATE, Shape.CASE)
 _LEAST_RESCALING = 60
 _SENTENCE = re.compile(r"[^\W\d_]{2} +[^\W\d_]")
 
@@ -38,8 +39,10 @@ class Outcome:
         self._code, self._function = new
 
     def reaches_caller(self, difference: Difference) -> bool:
-        """Return whether a difference is more than a write to a local variable that does not lead to the result."""
+        """Return whether a difference is more than a new call, or a write to a variable that leads to no result."""
         statement = difference.old if difference.new == EMPTY else difference.new
+        if difference.old == EMPTY and not any(part.shape in _OUTCOMES for part in statement.walk()):
+            return False
         if statement.shape not in (Shape.ASSIGN, Shape.UPDATE):
             return True
         written = next((part for part in statement.parts[0].walk() if part.shape is Shape.NAME), EMPTY)

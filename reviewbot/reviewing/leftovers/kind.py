@@ -65,7 +65,7 @@ def leftovers(search: Search, comparison: Comparison, kind: Kind, definition: Hi
     nearby = (hit for hit in search.hits_in(definition.path, name) if _is_whole(hit, kind.shape))
     # One that is only commented out is meant to come back.
     nearby = (hit for hit in nearby if not hit.is_remark or search.is_added(hit))
-    if any(kind.defines(hit) and not hit.follows(r"\w\.") for hit in nearby):
+    if any(_defines_again(search, kind, definition, hit) and not hit.follows(r"\w\.") for hit in nearby):
         return []  # Most names end here, and so cost no search.
     if kind.is_generated(search, definition):
         return []
@@ -92,6 +92,14 @@ def leftovers(search: Search, comparison: Comparison, kind: Kind, definition: Hi
         f"{definition.path}::{shown}", kind.noun, kind.summary, Anchor(definition.path, definition.line, "base")
     )
     return [Leftover(gone, hit, LeftoverName(kind.verb, shown)) for hit in uses if kind.belongs(definition, hit)]
+
+
+def _defines_again(search: Search, kind: Kind, definition: Hit, hit: Hit) -> bool:
+    """Return whether a name is defined, or is written anew just as its definition was, which a formatter may wrap."""
+    if kind.defines(hit):
+        return True
+    old, new = (own.before.rpartition(" ")[2] for own in (definition, hit))
+    return old == new and old.endswith(('="', "='")) and search.is_added(hit)
 
 
 def _hits(search: Search, kind: Kind, name: str) -> list[Hit]:

@@ -37,6 +37,7 @@ _CONFIDENCE = 0.8
 _MOST_NAMES = 2000
 _LONGEST_CODE = 300
 _MARKER = re.compile(r"reviewbot:\s*ignore\b", re.IGNORECASE)
+_LEAVES_OUT = re.compile(r"""(?im)^\s*["']?[\w-]*(?:exclude|ignore|skip|omit)[\w-]*["']?\s*[:=]""")
 _COMMENTED_OUT = re.compile(r"(?:[({]|\);)\s*$")
 _ABOUT_THE_PAST = re.compile(
     r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
@@ -189,7 +190,7 @@ class _Report:
             in_changed_file=any(change.new_path == hit.path for change in self._search.changed),
             in_test=hit.place is Place.TEST,
             # To ignore what is not there does no harm, unless it has only moved.
-            incidental=hit.path.endswith("ignore") and "moved" not in self._changes[symbol].kinds,
+            incidental=_is_ignored(hit) and "moved" not in self._changes[symbol].kinds,
         )
 
     def _is_suppressed(self, hit: Hit, symbol: str) -> bool:
@@ -201,6 +202,11 @@ class _Report:
         lines = lines_for_marker(text, hit.line, hit.line) if settings.allow_markers else ()
         is_marked = any(_MARKER.search(text(line)) for line in lines)
         return is_marked or settings.ignores_path(hit.path) or settings.ignores_symbol(symbol)
+
+
+def _is_ignored(hit: Hit) -> bool:
+    """Return whether a name stands in an ignore file, or in a setting that lists what a tool is to leave out."""
+    return hit.path.endswith("ignore") or bool(_LEAVES_OUT.search("\n".join(hit.nesting.split("\n")[:2])))
 
 
 def _without_value(hit: Hit) -> str:

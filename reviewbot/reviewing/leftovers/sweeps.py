@@ -42,7 +42,7 @@ def sweeps(search: Search) -> Iterator[Sweep]:
         for old in settings:
             words = set(words_of(old.name))
             alike = [new for new in added if words <= set(words_of(new)) or words >= set(words_of(new))]
-            if len(alike) == 1:
+            if len(alike) == 1 and not alike[0].startswith(f"{old.name}_"):  # That is a special case of it.
                 yield Sweep([old], alike[0])
     for removed in (hits for name, hits in labels.items() if not _MEDIA_TYPE.match(name)):
         is_wide = len({hit.path for hit in removed}) >= _LEAST_FILES

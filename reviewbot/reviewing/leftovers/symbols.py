@@ -92,8 +92,11 @@ def _is_use(comparison: Comparison, old: Def, hit: Hit) -> bool:
     source = _source(comparison, hit)
     if source and source.language.family != old.source.language.family:
         return False
+    if hit.is_remark and old.holder:
+        return hit.path == old.path or _speaks_of(old.holder, hit)
     if hit.is_remark:
-        return not old.holder or hit.path == old.path or _speaks_of(old.holder, hit)
+        qualifier = re.search(r"(\w+)\.$", hit.before)
+        return not qualifier or qualifier[1] in re.findall(r"\w+", old.path)
     if source:
         sites = [site for site in source.sites.get(hit.name, ()) if site.line == hit.line]
         if not old.holder or not (hit.before.endswith(".") or _RECEIVER.search(hit.before)):

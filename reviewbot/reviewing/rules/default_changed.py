@@ -10,7 +10,7 @@ from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules._values import changed_value, differ, from_to, spelled_out
 
 _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
-_MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [a-z].*["']""")
+_MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
 
 
 class DefaultChanged(BehaviourRule, frozen=True):

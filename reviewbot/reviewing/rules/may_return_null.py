@@ -23,7 +23,7 @@ class MayReturnNull(BehaviourRule, frozen=True):
 
     name = "may-return-null"
     order = 40
-    lies_in_body = True
+    lies_in_body = is_new_failure = True
 
     function: Def
 

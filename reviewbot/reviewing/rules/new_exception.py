@@ -92,7 +92,9 @@ class _Raises(NewException, frozen=True):
         bases = [] if self.function in resolution.targets else resolution.targets
         others = [other for base in bases for other in (base, *code.overriders(base)) if other is not self.function]
         return all(
-            _is_usual(code, self.function, name) or any(name in other.data.raises for other in others) for name in names
+            _is_usual(code, self.function, name, by_base=not site.catches)
+            or any(name in other.data.raises for other in others)
+            for name in names
         )
 
     def _is_no_news(self, escapes: list[list[str]]) -> bool:
@@ -166,12 +168,15 @@ def _say_unimplemented(exceptions: Iterable[str]) -> bool:
     return all(name.startswith(("NotImplemented", "Unsupported")) for name in exceptions)
 
 
-def _is_usual(code: Semantics, function: Def, name: str) -> bool:
-    """Return whether an exception is how a framework or the project ordinarily fails, and is handled far away."""
-    ancestors = code.lineage(code.value_named(function, name))[:1]
-    if any(ancestor.definition and ancestor.definition.source.in_prelude for ancestor in ancestors):
-        return False
-    return code.files_holding(name) > _FILES_WITH_A_USUAL_EXCEPTION
+def _is_usual(code: Semantics, function: Def, name: str, *, by_base: bool) -> bool:
+    """Return whether an exception is how a framework or the project ordinarily fails, and is handled far away.
+
+    With `by_base`, a kind of such an exception is one too.
+    """
+    lineage = code.lineage(code.value_named(function, name))
+    built_in = {own.name for ancestor in lineage if (own := ancestor.definition) and own.source.in_prelude}
+    names = _catchers(code, function, name) - {"*"} if by_base else {name}
+    return any(code.files_holding(own) > _FILES_WITH_A_USUAL_EXCEPTION for own in names - built_in)
 
 
 def _catchers(code: Semantics, function: Def, name: str) -> set[str]:

@@ -1,7 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import Key, Kind, Name, Role
-from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
+from reviewbot.resolve.semantics import CALLABLES, TYPES, Def, Instance, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_redundant_removal
@@ -52,7 +52,8 @@ class NewTarget(BehaviourRule, frozen=True):
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         if not self.new:
-            return Note(f"now reaches something else in place of {label(self.old)}", relies=True)
+            is_faint = bool(self.old.super_sites) or self.old.kind not in CALLABLES
+            return Note(f"now reaches something else in place of {label(self.old)}", relies=True, is_faint=is_faint)
         reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
         return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant)
 

@@ -16,6 +16,8 @@ _is_configured = written(r"^\s*(?:-\s+)?Q?§Q?\s*[:=]", within=CONFIGS)
 _is_entry = written(r"(?:^|[{,])\s*Q§Q\s*:", r"\[Q§Q\]\s*=[^=]", r"\.setdefault\(\s*Q§Q")
 _is_indexed = written(r"[\w\])]\[Q§Q\](?!\s*=[^=])")
 _is_looked_up = either(_is_indexed, written(r"(?i:\.get_?(?:int|bool|boolean|float|string)?)\((?:Q\w+Q,\s*)?Q§Q"))
+_is_optional_setting = written(r"(?i:config|settings|options)\.get\(\s*Q§Q")
+"""Whoever runs the program may give it, whatever the code writes."""
 is_rendered: Final = written(r"\{[{%](?:(?![%}]\})[^\"'])*(?<![\w|-])§(?!\s*=[^=])", within=TEMPLATES)
 _is_bound_in_template = written(r"\b(?:as|for|set|block|macro)\s+(?:\w+,\s*)*§")
 
@@ -37,6 +39,7 @@ KINDS: Final = (
         uses=either(_is_read, written(r"\.get\(\s*Q§Q\s*\)")),
         summary="is no longer written",
         verb="reads",
+        belongs=lambda entry, use: _is_setting(entry) or not _is_optional_setting(use),
     ),
     Kind(
         "config key",

@@ -110,7 +110,7 @@ KINDS: Final = (
         ),
         summary="is no longer in any form",
         verb="reads",
-        keeps=may_define,
+        keeps=either(may_define, written(r"^\s*name=Q§Q")),
         mark=r"Q|name=|^\s*",
     ),
     Kind(
