@@ -66,3 +66,5 @@ class Site(Record):
     """Those written after a type's name. None where they may be left out."""
     guards_only_arguments: bool = False
     """Of a guarded call: the code expects that it may be refused, but not that its name may be missing."""
+    is_unevaluated: bool = False
+    """It stands in an annotation that the program does not run."""

@@ -49,7 +49,7 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
     """Yield a site's faults in the head about which there is no doubt, the earliest stage first."""
     code = comparison.new
     meaning = code.meaning(source, source.subject(site), narrowed=False)
-    if site.guarded or meaning.unknown or meaning.external:
+    if site.guarded or site.is_unevaluated or meaning.unknown or meaning.external:
         return  # Nothing can be proved of it, and guessing at its target would cost a search.
     usage = code.usage(source, site)
     if source.traits.types.structural_types and _rests_on_local(usage):

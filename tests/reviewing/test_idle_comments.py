@@ -410,10 +410,13 @@ def test_an_override_may_raise_what_its_siblings_do(repo, sibling, is_shown):
     assert shown(repo, base, {"a.py": senders % "raise Gone"}) == ["b.py"] * is_shown
 
 
-@pytest.mark.parametrize(("old", "new", "is_shown"), [("Saveing file", "Saving file", False), ("a", "b", True)])
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"),
+    [('"Saveing file"', '"Saving file"', False), ("None", "False", False), ('"a"', '"b"', True)],
+)
 def test_a_default_that_is_only_reworded_is_no_news(repo, old, new, is_shown):
-    base = {"a.py": f'def tell(status="{old}"): ...\n', "b.py": "from a import tell\ndef f():\n    tell()\n"}
-    assert shown(repo, base, {"a.py": f'def tell(status="{new}"): ...\n'}) == ["b.py"] * is_shown
+    base = {"a.py": f"def tell(status={old}): ...\n", "b.py": "from a import tell\ndef f():\n    tell()\n"}
+    assert shown(repo, base, {"a.py": f"def tell(status={new}): ...\n"}) == ["b.py"] * is_shown
 
 
 def test_a_field_of_a_receivers_new_type_captures_nothing(repo):
@@ -657,3 +660,38 @@ def test_a_new_step_for_some_callers_is_for_their_sake(repo, added, is_shown):
 def test_a_fragment_of_a_changelog_may_name_what_is_removed(repo, path, is_shown):
     base = {"zoo/__init__.py": "", "zoo/types.py": "size = 1\nclass UuidType: ...\n", path: "zoo.types.UuidType\n"}
     assert shown(repo, base, {"zoo/types.py": "size = 1\n"}) == [path] * is_shown
+
+
+@pytest.mark.parametrize(("result", "is_shown"), [("state.value", False), ("state", True)])
+def test_an_exception_in_place_of_a_crash_is_no_news(repo, result, is_shown):
+    text = f"def load(state):\n%s    return {result}\n"
+    head = {"a.py": text % "    if state is None:\n        raise ValueError\n"}
+    assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown
+
+
+def test_a_method_of_an_unknown_receiver_is_no_ambiguous_call_of_a_function(repo):
+    users = _files("use{}.py", "from lib.a import add\ndef f(n):\n    return add(n) + 1\n")
+    text = "def add(n):\n    return n / %d\n"
+    base = users | {"lib/a.py": text % 2, "b.py": "def g(post):\n    post.tags.add(1)\n"}
+    assert shown(repo, base, {"lib/a.py": text % 3}) == sorted(users)
+
+
+def test_a_class_that_a_library_now_supplies_is_no_news(repo):
+    base = {"a.py": "class Bus: ...\n", "b.py": "from a import Bus\ndef f():\n    return Bus()\n"}
+    assert shown(repo, base, {"a.py": "from lib import Bus\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("use", "is_shown"),
+    [('open(str(out / "%s"), "w")', False), ('(out / "%s").write_text("")', False), ('open(out / "%s")', True)],
+)
+def test_code_may_write_a_file_that_is_deleted(repo, use, is_shown):
+    base = {"zoo_flags.js": "flags = 1;\n", "b.py": use % "zoo_flags.js" + "\n"}
+    assert shown(repo, base, {"zoo_flags.js": None}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("maker", "is_shown"), [("Base.StatusField", False), ("models.IntegerField", True)])
+def test_a_field_that_a_helper_makes_may_need_no_migration(repo, maker, is_shown):
+    model = "from django.db import models\nfrom lib import Base\nclass Job(models.Model):\n    status = %s()\n"
+    base = {"app/models.py": model % "models.CharField", "app/migrations/0001_initial.py": "# Job status\n"}
+    assert shown(repo, base, {"app/models.py": model % maker}) == ["app/models.py"] * is_shown

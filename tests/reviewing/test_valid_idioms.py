@@ -485,6 +485,16 @@ SAMPLES = {
     +     }
     }
     """,
+    "an annotation that is never run may name anything": """
+    #- quoted.py
+    import os
+    + def first(process: "Process") -> list["Process"]: ...
+    + def second(process: Process): ...         # breaks [missing-name]
+    #- deferred.py
+    from __future__ import annotations
+    + def third(size: list[Size]) -> Size:
+    +     return Size()                         # breaks [missing-name]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

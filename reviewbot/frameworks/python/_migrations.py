@@ -42,7 +42,10 @@ def column_of(declaration: str) -> dict[str, object]:
         return {}
     if not isinstance(call, ast.Call) or not all(keyword.arg for keyword in call.keywords):
         return {}
-    column: dict[str, object] = {"type": ast.unparse(call.func).rpartition(".")[2]}
+    *qualifiers, name = ast.unparse(call.func).split(".")
+    if name[:1].islower() or any(qualifier[:1].isupper() for qualifier in qualifiers):
+        return {}  # A helper makes the field.
+    column: dict[str, object] = {"type": name}
     given = {keyword.arg: keyword.value for keyword in call.keywords}
     for option, default in _DEFAULTS.items():
         value = given.get(option, ast.Constant(default))

@@ -41,7 +41,16 @@ def lower_annotation(state: State, node: Node | None) -> int:
     """Return the type that an annotation names, with a site for each name in it."""
     if node is None:
         return NONE
-    node = unwrapped(node)
+    sites, inner = state.facts.sites, unwrapped(node)
+    first = len(sites)
+    lowered = _lower(state, inner)
+    if inner.type == "string" or (state.defers_annotations and node.type == "type"):
+        for site in sites[first:]:
+            site.is_unevaluated = True
+    return lowered
+
+
+def _lower(state: State, node: Node) -> int:
     kind = node.type
     if kind in ("identifier", "attribute", "member_type"):
         return _bare(state, node)

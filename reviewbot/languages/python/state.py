@@ -138,6 +138,7 @@ class State(Builder):
         self.too_deep: list[int] = []
         self.exports_unknown = False
         self.has_type_comments = b"# type:" in source or b"#type:" in source
+        self.defers_annotations = b"from __future__ import annotations" in source
 
     # ---- Dispatch
 

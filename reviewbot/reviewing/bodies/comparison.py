@@ -149,6 +149,15 @@ class BodyComparison:
         tests = (part.parts[0] for part in body.walk() if part.shape is Shape.IF and part.start < usage.site.start)
         return flag in map(_flag, tests)
 
+    @property
+    def only_forestalls_a_crash(self) -> bool:
+        """Return whether the one new `raise` is for a null of which the old version took a member anyway."""
+        test = self._failure_test or EMPTY
+        is_null_test = test.shape is Shape.BINARY and test.text in ("is", "==", "===") and test.parts[1].text == "null"
+        name = last_name(test.parts[0]) if is_null_test else ""
+        owners = (part.parts[0] for part in self._old.body.walk() if part.shape is Shape.MEMBER)
+        return bool(name) and name in map(last_name, owners)
+
     def avoids_new_failures(self, usage: Usage) -> bool:
         """Return whether the new version can fail in new ways, but not with a call's literals and the defaults."""
         arguments = self._arguments(usage)

@@ -166,7 +166,7 @@ class _Wording:
         before, after = steps[-1]
         if after in self._named:
             was, now = self._old(before), self._new(self._named[after])
-            return was and now and f"now uses {now}{where}, not {was}"
+            return f"now uses {now}{where}, not {was}" if was and now and was != now else ""
         for depth, (before, after) in enumerate(steps):
             if items := self._items(before, after, where):
                 return items

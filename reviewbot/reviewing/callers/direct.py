@@ -16,6 +16,7 @@ from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules import behaviour_rules
 from reviewbot.reviewing.search.suspects import constructions, holding_types
 from reviewbot.reviewing.spelling import label, verb
+from reviewbot.reviewing.vocabulary import is_common
 
 _LONGEST_ADAPTER = 6
 _WHOLE_ENTRY = re.compile(r"""["']?(\w+)["']?\s*:\s*(?:"[^"]*"|'[^']*'|[\d._]+|true|false),?""")
@@ -128,5 +129,7 @@ def _claim(comparison: Comparison, usage: Usage, edit: Edit, changes: list[Behav
             f"if it means {name}, it {reason}" if notes else f"{verb(usage.site.role)} something that may be {name}"
         )
     claim = valid_claim(usage, edit, reason, change if note.relies else None)
-    claim.is_incidental = bool(notes) and note.is_incidental
+    # A receiver of unknown type is seldom a module.
+    is_far_fetched = usage.resolution.status is Status.GUESSED and not edit.definition.holder and not note.relies
+    claim.is_incidental = (bool(notes) and note.is_incidental) or (is_far_fetched and is_common(edit.definition.name))
     return claim

@@ -98,9 +98,9 @@ def _compare(comparison: Comparison, edit: Edit, claims: list[Claim]) -> Iterato
         elif rule and rule.is_new_failure and body.is_failure_ruled_out(usage):
             claim.is_incidental, claim.relies_on = True, None
             claim.note = "first makes the test behind which it now fails"
-        elif rule and rule.is_new_failure and body.avoids_new_failures(usage):
+        elif rule and rule.is_new_failure and (body.only_forestalls_a_crash or body.avoids_new_failures(usage)):
             claim.is_incidental, claim.relies_on = True, None
-            claim.note = f"{verb(usage.site.role)} it with arguments that rule the new failure out"
+            claim.note = f"{verb(usage.site.role)} it, and fails only where it did before"
         elif not rule and usage.site.use is Use.DISCARDED and body.alters_only_result:
             claim.is_incidental, claim.note = True, f"{claim.note}, and drops the result"
         elif (not rule or edit.definition.kind not in FUNCTIONS) and claim.decision.verdict == "affected":

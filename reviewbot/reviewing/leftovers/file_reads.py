@@ -52,7 +52,8 @@ _is_loaded = either(
 is_written: Final = written(
     r"(?:(?<![-=\w\"'/])>>?|\s-[oO]|--out\w*(?:-file)?[ =]|\btouch|\btee)\s*Q?§",
     r"\b(?:cp|mv|ln)\s.*\s\"?§\"?\s*(?:$|[;&|])",
-    r"open\(\s*Q§Q\s*,\s*Q[wax]",
+    r"open\(.*Q§Q\)*\s*,\s*Q[wax]",
+    r"Q§Q\)\.write_(?:text|bytes)",
     r"(?i:write_?file\w*|os\.create)\(\s*Q§",
     r"^§\s*:(?!=)",
 )

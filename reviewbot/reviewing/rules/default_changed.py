@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from reviewbot.facts import Flag, Kind, Space
-from reviewbot.resolve.semantics import Def, Semantics, Usage, Valid
+from reviewbot.resolve.semantics import Def, Semantics, Source, Usage, Valid
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
@@ -66,10 +66,14 @@ class DefaultChanged(BehaviourRule, frozen=True):
             return Note(f"passes its own `{self.parameter}`")
         relies = "may rely" if is_passed is None else "relies"
         reason = f"{relies} on the default of `{self.parameter}`{from_to(self.old, self.new)}"
-        is_reworded = all(_MESSAGE.fullmatch(text) for text in (self.old, self.new))
-        is_untold = not from_to(self.old, self.new) and all("(" in text for text in (self.old, self.new))
-        is_faint = is_passed is None or self.is_filled_in_body or is_reworded or is_untold
-        return Note(reason, relies=True, is_faint=is_faint)
+        return Note(reason, relies=True, is_faint=is_passed is None or self._is_slight(usage.source))
+
+    def _is_slight(self, source: Source) -> bool:
+        """Return whether the new default is only reworded, false in place of null, or computed and too long to quote."""
+        texts = self.old, self.new
+        is_false = self.old == source.traits.names.null_name and self.new.lower() == "false"
+        is_untold = not from_to(*texts) and all("(" in text for text in texts)
+        return self.is_filled_in_body or is_false or is_untold or all(map(_MESSAGE.fullmatch, texts))
 
     def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:
         """Return whether the call gives its own value, or None if that cannot be told."""

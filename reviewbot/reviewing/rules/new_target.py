@@ -1,7 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import Key, Kind, Name, Role
-from reviewbot.resolve.semantics import CALLABLES, TYPES, Def, Instance, Status, Usage
+from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_redundant_removal
@@ -31,6 +31,8 @@ class NewTarget(BehaviourRule, frozen=True):
             return None
         if is_redundant_removal(change.comparison, edit):
             return None
+        if _spelling(now) not in (_spelling(change.then), edit.definition.name):
+            return None  # The change writes another name in its place.
         if type(now.subject) is Key:
             return None  # Its name is all that a key promises.
         if _is_imported_anew(change) or (new.targets and _is_erased(old.targets[0]) and _is_erased(new.targets[0])):
@@ -52,10 +54,14 @@ class NewTarget(BehaviourRule, frozen=True):
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         if not self.new:
-            is_faint = bool(self.old.super_sites) or self.old.kind not in CALLABLES
+            is_faint = bool(self.old.super_sites) or self.old.kind is not Kind.METHOD
             return Note(f"now reaches something else in place of {label(self.old)}", relies=True, is_faint=is_faint)
         reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
         return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant)
+
+
+def _spelling(usage: Usage) -> str:
+    return usage.source.spelling(usage.source.subject(usage.site))
 
 
 def _is_erased(member: Def) -> bool:
