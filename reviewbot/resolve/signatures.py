@@ -134,7 +134,10 @@ class Signatures:
                 complete = complete and not any(
                     a.definition is None for a in rest if traits.members.inherits_constructors and not fields
                 )
-                signature = Signature(holder, self._field_slots(rest, every_field=False))
+                slots = self._field_slots(rest, every_field=False)
+                intake = holder.data.intake & (Intake.KEEPS_OTHERS | Intake.IGNORES_OTHERS)
+                others = (Slot(Parameter("", Passing.KEYWORD_REST), holder.source),) if intake else ()
+                signature = Signature(holder, slots + others, intake=intake)
                 return Callee((signature,), constructs, complete and not holder.has(Flag.DAMAGED))
             elif is_open(ancestor):
                 complete = False

@@ -219,8 +219,8 @@ def _join_repeats(found: list[Impact]) -> list[Impact]:
     for impact in found:
         change = impact.change
         is_edit = change and {"signature", "body"}.issuperset(change.kinds)
-        is_leftover = all(finding.rule == "leftover-name" for finding in impact.findings)
-        is_joined = (is_edit or is_leftover) and not (impact.breaks or impact.likely)
+        is_listed = all(finding.rule in ("leftover-name", "new-variant") for finding in impact.findings)
+        is_joined = (is_edit or is_listed) and not (impact.breaks or impact.likely)
         groups.setdefault(change.summary if change and is_joined else id(impact), []).append(impact)
     joined = []
     for group in groups.values():

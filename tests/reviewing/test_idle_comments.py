@@ -693,5 +693,39 @@ def test_code_may_write_a_file_that_is_deleted(repo, use, is_shown):
 @pytest.mark.parametrize(("maker", "is_shown"), [("Base.StatusField", False), ("models.IntegerField", True)])
 def test_a_field_that_a_helper_makes_may_need_no_migration(repo, maker, is_shown):
     model = "from django.db import models\nfrom lib import Base\nclass Job(models.Model):\n    status = %s()\n"
-    base = {"app/models.py": model % "models.CharField", "app/migrations/0001_initial.py": "# Job status\n"}
+    base = {
+        "app/models.py": model % "models.CharField",
+        "app/migrations/0001_initial.py": "# Migration of Job status\n",
+    }
     assert shown(repo, base, {"app/models.py": model % maker}) == ["app/models.py"] * is_shown
+
+
+@pytest.mark.parametrize(("entry", "is_shown"), [('"{0}": Status.{0},', False), ('Status.{0}: "{0}",', True)])
+def test_a_table_that_only_gives_an_enums_members_needs_no_new_one(repo, entry, is_shown):
+    enum = "from enum import Enum\nclass Status(Enum):\n    ON = 1\n    OFF = 2\n"
+    table = "from a import Status\nNAMES = {\n" + "\n".join(map(entry.format, ("ON", "OFF"))) + "\n}\n"
+    assert shown(repo, {"a.py": enum, "b.py": table}, {"a.py": enum + "    IDLE = 3\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("argument", "is_shown"), [("None", False), ("key", True)])
+def test_null_means_the_same_for_a_replaced_parameter(repo, argument, is_shown):
+    base = {
+        "a.py": "def load(key):\n    return get(key)\n",
+        "b.py": f"from a import load\nx = lambda key: load({argument})\n",
+    }
+    assert shown(repo, base, {"a.py": "def load(key_ids):\n    return get(*key_ids)\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("other", "is_shown"), [('panic("no")', False), ("", True)])
+def test_a_file_that_panics_may_do_so_in_one_more_place(repo, other, is_shown):
+    text = f"package p\n\nfunc Open() {{ {other} }}\n\nfunc Size(n int) int {{\n%s\treturn n\n}}\n"
+    base = {"a.go": text % "", "b.go": "package p\n\nfunc F(n int) { Size(n) }\n"}
+    assert shown(repo, base, {"a.go": text % '\tif n < 0 {\n\t\tpanic("no")\n\t}\n'}) == ["b.go"] * is_shown
+
+
+@pytest.mark.parametrize(("new", "is_shown"), [("field(db, key)", False), ("sql.text(key)", True)])
+def test_a_helper_in_place_of_a_librarys_call_is_no_news(repo, new, is_shown):
+    text = "import sql\nfrom c import field\ndef load(db, key=None):\n    if key:\n        return %s\n    return db\n"
+    callers = "from a import load\ndef f(db):\n    return load(db, 'a')\ndef g(db):\n    return load(db)\n"
+    base = {"a.py": text % "sql.extract(key)", "b.py": callers, "c.py": "def field(db, key):\n    return db.get(key)\n"}
+    assert shown(repo, base, {"a.py": text % new}) == ["b.py"] * is_shown

@@ -495,6 +495,24 @@ SAMPLES = {
     + def third(size: list[Size]) -> Size:
     +     return Size()                         # breaks [missing-name]
     """,
+    "a dataclass of pydantic's takes other keywords unless it forbids them": """
+    #- entities.py
+    from pydantic import ConfigDict
+    from pydantic.dataclasses import dataclass
+    @dataclass(config=ConfigDict(extra="allow"))
+    class Open:
+        name: str
+    @dataclass
+    class Plain:
+        name: str
+    @dataclass(config=ConfigDict(extra="forbid"))
+    class Closed:
+        name: str
+    + Open("a", token=1).token
+    + Plain("a", token=1)
+    + Closed("a", token=1)                      # breaks [unknown-keyword]
+    + Plain()                                   # breaks [missing-argument]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

@@ -69,6 +69,7 @@ class Pydantic(Framework[State]):
         state, model = self.builder, self.builder.definitions[index]
         if not model.bases and b"pydantic" not in state.source:
             return
+        self._dataclass(model, node)
         node = syntax.definition_node(node)
         fields = {found.start: found for found in state.definitions[index:] if found.parent == index}
         _, options = split_arguments(state, node.child_by_field_name("superclasses"))
@@ -84,6 +85,18 @@ class Pydantic(Framework[State]):
         self._configure(model, options)
         model.intake |= Intake.REWRITES if _REWRITER.search(state.source, *node.byte_range) else 0
         model.flags |= Flag.OPEN if model.intake & Intake.KEEPS_OTHERS and "extra" in options else 0
+
+    def _dataclass(self, model: Definition, whole: Node) -> None:
+        """Read what a dataclass of pydantic's does with other keywords. By default it drops them."""
+        state = self.builder
+        for decorator in (first_part(part) for part in parts(whole) if part.type == "decorator"):
+            is_call = decorator is not None and decorator.type == "call"
+            origin = syntax.callee_origin(state, decorator) if decorator and is_call else state.origin(decorator)
+            if decorator and origin in self.record_decorators:
+                text = state.text(decorator)
+                default = Intake.KEEPS_OTHERS if "config" in text else Intake.IGNORES_OTHERS
+                model.intake |= next((bit for word, bit in _EXTRA.items() if word in text), default)
+                model.flags |= Flag.OPEN if model.intake & Intake.KEEPS_OTHERS else 0
 
     def _config(self, model: Definition, value: Node | None) -> dict[str, Node]:
         state = self.builder

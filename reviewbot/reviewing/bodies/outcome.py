@@ -43,6 +43,8 @@ class Outcome:
         statement = difference.old if difference.new == EMPTY else difference.new
         if difference.old == EMPTY and not any(part.shape in _OUTCOMES for part in statement.walk()):
             return False
+        if self._swaps_helper(difference):
+            return False
         if statement.shape not in (Shape.ASSIGN, Shape.UPDATE):
             return True
         written = next((part for part in statement.parts[0].walk() if part.shape is Shape.NAME), EMPTY)
@@ -85,6 +87,12 @@ class Outcome:
                 pending += [value for write in writes if write.parts[0] == part for value in write.parts[1:]]
             pending += part.parts[:1] if part.shape is Shape.CALL and not self._is_standard(part) else part.parts
         return found
+
+    def _swaps_helper(self, difference: Difference) -> bool:
+        """Return whether a library's call gives way to one of the project's own, which is likely to do the same."""
+        *_, (old, new) = narrowed(difference.old, difference.new)
+        is_swap = old.shape is new.shape is Shape.CALL and last_name(old) != last_name(new)
+        return is_swap and self._is_own(last_name(new)) and not self._is_own(last_name(old))
 
     def _has_new_type(self, name: str) -> bool:
         """Return whether the two versions declare different types for a parameter."""

@@ -33,8 +33,7 @@ class Sweep(NamedTuple):
 def sweeps(search: Search) -> Iterator[Sweep]:
     """Yield the settings that gain or lose a word, as with a new prefix, and the labels that several files lose."""
     labels: defaultdict[str, list[Hit]] = defaultdict(list)
-    # A file that is deleted whole takes along its names, however right they still are.
-    for change in (change for change in search.edited if change.new_path):
+    for change in search.edited:
         for hit in search.removed(change, _LABEL, clue=r"\w[-/][\w.]+[-/]\w"):
             labels[hit.name] += [hit]
         settings = search.removed(change, _SETTING, _is_setting, "(?i)settings|conf|env")
@@ -45,7 +44,9 @@ def sweeps(search: Search) -> Iterator[Sweep]:
             if len(alike) == 1 and not alike[0].startswith(f"{old.name}_"):  # That is a special case of it.
                 yield Sweep([old], alike[0])
     for removed in (hits for name, hits in labels.items() if not _MEDIA_TYPE.match(name)):
-        is_wide = len({hit.path for hit in removed}) >= _LEAST_FILES
+        paths = {hit.path for hit in removed}
+        # Files that are deleted whole take along their names, however right those still are.
+        is_wide = len(paths) >= _LEAST_FILES and any(path in search.head.paths for path in paths)
         if is_wide and any(map(_is_whole_value, removed)) and not any(map(_is_import_or_constant, removed)):
             yield Sweep(removed)
 

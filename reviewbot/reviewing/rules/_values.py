@@ -1,9 +1,9 @@
-"""Compares and quotes the source text of values and defaults."""
+"""Compares, quotes and classifies values and defaults as they are written."""
 
 import re
 
-from reviewbot.facts import Kind
-from reviewbot.resolve.semantics import Def
+from reviewbot.facts import NONE, Apply, Kind, Literal, Tuple, Union
+from reviewbot.resolve.semantics import Def, Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.pairing import Side
 
@@ -37,6 +37,21 @@ def from_to(old: str, new: str) -> str:
     """Return " (now `2`, was `1`)", or "" if either is too long to quote."""
     is_quotable = all(0 < len(text) <= _LONGEST_VALUE and not set(text) & set("`\n") for text in (old, new))
     return f" (now `{new}`, was `{old}`)" if is_quotable else ""
+
+
+def is_null(source: Source, index: int) -> bool:
+    """Return whether a value or a type is written as null, or has that among its options."""
+    expression = source.expressions[index] if index != NONE else None
+    if type(expression) is Union:
+        # An option that is tested, as the left side of `or` is, gives way when it is null.
+        return any(is_null(source, option) for option in expression.options if option not in source.facts.tested)
+    if type(expression) is Tuple and source.traits.calls.several_results:
+        return all(is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
+    if type(expression) is Apply and source.spelling(expression.generic) == source.traits.types.future_type != "":
+        return any(is_null(source, argument) for argument in expression.arguments[-1:])
+    if type(expression) is Literal:
+        return not expression.type
+    return source.spelling(index) == source.traits.names.null_name
 
 
 def _value_text(side: Side, variable: Def) -> str:

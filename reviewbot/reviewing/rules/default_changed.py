@@ -69,7 +69,7 @@ class DefaultChanged(BehaviourRule, frozen=True):
         return Note(reason, relies=True, is_faint=is_passed is None or self._is_slight(usage.source))
 
     def _is_slight(self, source: Source) -> bool:
-        """Return whether the new default is only reworded, false in place of null, or computed and too long to quote."""
+        """Return whether the default is only reworded, false in place of null, or computed and too long to quote."""
         texts = self.old, self.new
         is_false = self.old == source.traits.names.null_name and self.new.lower() == "false"
         is_untold = not from_to(*texts) and all("(" in text for text in texts)

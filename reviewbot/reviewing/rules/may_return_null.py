@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import NONE, Apply, Flag, Kind, Literal, Name, Role, Tuple, Union, Use
+from reviewbot.facts import NONE, Flag, Kind, Name, Role, Tuple, Use
 from reviewbot.resolve.semantics import (
     Def,
     External,
     Instance,
     Semantics,
-    Source,
     Usage,
     handling,
     is_tested,
@@ -16,6 +15,7 @@ from reviewbot.resolve.semantics import (
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
+from reviewbot.reviewing.rules._values import is_null
 
 
 class MayReturnNull(BehaviourRule, frozen=True):
@@ -61,7 +61,7 @@ def _may_give_null(code: Semantics, function: Def) -> bool:
         first = code.instance(source, [*declared.items, NONE][0] if type(declared) is Tuple else data.type)
         if type(first) is not External and (type(first) is not Instance or _is_built_in(code, first)):
             return False
-    return any(_is_null(source, index) for index in (data.type, *data.returns))
+    return any(is_null(source, index) for index in (data.type, *data.returns))
 
 
 def _returns_variable_once_null(before: Def, after: Def) -> bool:
@@ -69,7 +69,7 @@ def _returns_variable_once_null(before: Def, after: Def) -> bool:
     source = before.source
     returned = (source.expressions[index] for index in before.data.returns if index != NONE)
     names = {name.name for name in returned if type(name) is Name}
-    if any(_is_null(source, bound.value) for name in names for bound in before.members.get(name, ())):
+    if any(is_null(source, bound.value) for name in names for bound in before.members.get(name, ())):
         return True
     names -= {parameter.name for parameter in before.data.parameters}
     uses = (use for name in names for use in names_spelling(after.source, name))
@@ -83,17 +83,3 @@ def _is_built_in(code: Semantics, value: Instance) -> bool:
     is_defined_as = own.kind is Kind.CLASS and len(own.data.bases) == 1 and not own.members
     defined = code.instance(own.source, own.data.bases[0].type) if is_defined_as else value
     return type(defined) is Instance and defined.type.source.in_prelude
-
-
-def _is_null(source: Source, index: int) -> bool:
-    expression = source.expressions[index] if index != NONE else None
-    if type(expression) is Union:
-        # An option that is tested, as the left side of `or` is, gives way when it is null.
-        return any(_is_null(source, option) for option in expression.options if option not in source.facts.tested)
-    if type(expression) is Tuple and source.traits.calls.several_results:
-        return all(_is_null(source, item) for item in (*expression.items[:1], *expression.items[-1:]))
-    if type(expression) is Apply and source.spelling(expression.generic) == source.traits.types.future_type != "":
-        return any(_is_null(source, argument) for argument in expression.arguments[-1:])
-    if type(expression) is Literal:
-        return not expression.type
-    return source.spelling(index) == source.traits.names.null_name

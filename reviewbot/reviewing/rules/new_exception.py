@@ -39,7 +39,7 @@ class NewException(BehaviourRule, frozen=True):
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
         if PANIC in after.data.raises and PANIC not in old.raises:
-            yield _Panics(after)
+            yield _Panics(after, any(PANIC in other.data.raises for other in before.source.definitions))
 
 
 class _Raises(NewException, frozen=True):
@@ -125,6 +125,8 @@ class _Fails(NewException, frozen=True):
 
 class _Panics(NewException, frozen=True):
     function: Def
+    is_usual: bool
+    """Other code of its file panics already."""
 
     def summary(self) -> str:
         return "can now panic"
@@ -137,7 +139,7 @@ class _Panics(NewException, frozen=True):
         return Note(
             "does not recover from a panic, and it can now panic",
             relies=True,
-            is_faint=usage.source is self.function.source,
+            is_faint=self.is_usual or usage.source is self.function.source,
         )
 
 

@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Self
@@ -34,7 +35,8 @@ class NewVariant(BehaviourRule, frozen=True):
                     named[usage.caller].setdefault(sibling.name, usage)
         aware = {usage.caller for usage in users[added]}
         for caller, usages in named.items():
-            if len(usages) >= least and caller not in aware:
+            is_told_apart = not all(_is_given(comparison, name, usage) for name, usage in usages.items())
+            if len(usages) >= least and caller not in aware and is_told_apart:
                 yield (
                     min(usages.values(), key=lambda usage: usage.site.line),
                     cls(added, list(usages), len(usages) == len(siblings)),
@@ -46,6 +48,12 @@ class NewVariant(BehaviourRule, frozen=True):
             relies=True,
             is_faint=not self.was_complete,
         )
+
+
+def _is_given(comparison: Comparison, name: str, usage: Usage) -> bool:
+    """Return whether a member is only what is returned, assigned or looked up, and so is no case to handle."""
+    line = comparison.pairing.head.line(usage.source.path, usage.site.line)
+    return bool(re.search(rf"(?:[^:]: |[=-]> |\breturn | = )[\w.:]*\b{re.escape(name)}[,;]?$", line))
 
 
 def _siblings(code: Semantics, variant: Def) -> list[Def]:

@@ -8,6 +8,7 @@ from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules._arguments import positional_names
+from reviewbot.reviewing.rules._values import is_null
 from reviewbot.reviewing.vocabulary import words_of
 
 _MEASURE = re.compile(
@@ -50,7 +51,8 @@ class ParameterReplaced(BehaviourRule, frozen=True):
         valid, call = comparison.new.binding(usage), usage.call
         if not valid or not call:
             return None
-        filled = (valid.signature.slots[slot].parameter for at, slot in valid.filled if not call.arguments[at].keyword)
+        given = ((call.arguments[at], valid.signature.slots[slot].parameter) for at, slot in valid.filled)
+        filled = (parameter for own, parameter in given if not own.keyword and not is_null(source, own.value))
         is_passed = any(parameter.name == self.new for parameter in filled)
         is_faint = not any(map(_MEASURE.fullmatch, set(words_of(self.old)) ^ set(words_of(self.new))))
         reason = f"passes as `{self.new}` what it passed as `{self.old}`"
