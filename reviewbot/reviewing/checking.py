@@ -11,9 +11,10 @@ from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
 from reviewbot.resolve.resolution import CONFIDENT, Status, Usage
 from reviewbot.resolve.semantics import Semantics
 from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.reviewing.bodies.parts import variables
 from reviewbot.reviewing.claims import Claim, valid_claim
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.diff.edits import Edit, is_local
+from reviewbot.reviewing.diff.edits import Edit, is_local, outermost_function
 from reviewbot.reviewing.diff.sites import Place
 from reviewbot.reviewing.doubts.sites import doubt_about
 from reviewbot.reviewing.rule import BreakRule, SiteChange
@@ -79,7 +80,7 @@ class Checker:
         """Return the claim for a fault in the head, if the change is to blame for it."""
         comparison = self._comparison
         old, earlier = (comparison.old, then) if then else comparison.sites.replay(now.source, now.site)
-        edit = self._edit_to_target(now, then) or cause
+        edit = self._edit_to_target(now, then) or self._edit_to_variable(now, then) or cause
         if not _was_valid(old, earlier, fault) and (then or not _matches_old_signature(comparison, now, fault, edit)):
             return None
         if not then and not edit.before and not suspects.holding_types(comparison, edit):
@@ -144,6 +145,14 @@ class Checker:
                 if edit and edit.alters_use and definition.kind is not Kind.MODULE:
                     return edit
         return None
+
+    def _edit_to_variable(self, now: Usage, then: Usage | None) -> Edit | None:
+        """Return the edit to a site's own function, if the name that is missing was one of that function's."""
+        missing, function = now.resolution.missing, outermost_function(now.caller)
+        if not missing or missing.owner or not then or function.kind not in CALLABLES:
+            return None
+        is_own = missing.name in variables(outermost_function(then.caller))
+        return self._comparison.edits.of(function) if is_own else None
 
     def _declaration_claims(self, edit: Edit) -> Iterator[Claim]:
         """Yield the faults in declarations. A type's own is left out where one of its members already breaks."""

@@ -412,7 +412,13 @@ def test_an_override_may_raise_what_its_siblings_do(repo, sibling, is_shown):
 
 @pytest.mark.parametrize(
     ("old", "new", "is_shown"),
-    [('"Saveing file"', '"Saving file"', False), ("None", "False", False), ('"a"', '"b"', True)],
+    [
+        ('"Saveing file"', '"Saving file"', False),
+        ("None", "False", False),
+        ('"3.13"', "max(range(3))", False),
+        ("range(1)", "range(7)", True),
+        ('"a"', '"b"', True),
+    ],
 )
 def test_a_default_that_is_only_reworded_is_no_news(repo, old, new, is_shown):
     base = {"a.py": f"def tell(status={old}): ...\n", "b.py": "from a import tell\ndef f():\n    tell()\n"}
@@ -729,3 +735,51 @@ def test_a_helper_in_place_of_a_librarys_call_is_no_news(repo, new, is_shown):
     callers = "from a import load\ndef f(db):\n    return load(db, 'a')\ndef g(db):\n    return load(db)\n"
     base = {"a.py": text % "sql.extract(key)", "b.py": callers, "c.py": "def field(db, key):\n    return db.get(key)\n"}
     assert shown(repo, base, {"a.py": text % new}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("named", "is_shown"), [("tools/install.ps1", False), ("tools/schema.sh", True)])
+def test_a_folder_that_is_gone_may_still_be_where_a_build_writes(repo, named, is_shown):
+    base = {"tools/schema.sh": "ls\n", "release.yml": f"run: pack {named}\n"}
+    assert shown(repo, base, {"tools/schema.sh": None}) == ["release.yml"] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("public", False), ("old", True)])
+def test_an_address_is_the_same_once_its_file_is_in_the_served_folder(repo, folder, is_shown):
+    base = {"web/img/zoo-icon.svg": "<svg/>\n", "web/worker.js": 'notify({ icon: "img/zoo-icon.svg" });\n'}
+    head = {"web/img/zoo-icon.svg": None, f"web/{folder}/img/zoo-icon.svg": "<svg/>\n"}
+    assert shown(repo, base, head) == ["web/worker.js"] * is_shown
+
+
+def test_an_interface_may_go_with_the_clause_that_implements_it(repo):
+    own = "export class Roles%s {\n  list() { return 1; }\n}\n"
+    base = {
+        "a.ts": "export interface Store { list(): number }\n",
+        "b.ts": 'import { Store } from "./a";\n' + own % " implements Store",
+    }
+    assert shown(repo, base, {"a.ts": None, "b.ts": own % ""}) == []
+
+
+def test_a_variable_may_take_a_default_imports_place(repo):
+    use = "\nexport function f() { return config.size; }\n"
+    base = {"a.ts": "export default { size: 1 };\n", "b.ts": 'import config from "./a";' + use}
+    assert shown(repo, base, {"b.ts": "const { config } = data;" + use}) == []
+
+
+@pytest.mark.parametrize(("leaves", "is_shown"), [("raise ValueError", False), ("return 0", True)])
+def test_a_limit_on_arguments_may_be_tuned(repo, leaves, is_shown):
+    text = f"def size(n):\n    if n > %d:\n        {leaves}\n    return n\n"
+    users = _files("use{}.py", _SIZED)
+    assert shown(repo, users | {"lib/a.py": text % 10}, {"lib/a.py": text % 20}) == sorted(users) * is_shown
+
+
+@pytest.mark.parametrize(("value", "is_shown"), [('data["total_posts"] > 5', False), ("5", True)])
+def test_a_key_that_is_only_copied_comes_from_elsewhere(repo, value, is_shown):
+    base = {"a.py": f'checks = {{\n    "total_posts": {value},\n}}\n', "b.py": 'print(user["total_posts"])\n'}
+    assert shown(repo, base, {"a.py": "checks = {\n}\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("HTTPException", False), ("Timeout", True)])
+def test_a_frameworks_response_is_meant_to_escape(repo, name, is_shown):
+    text = f"from lib import {name}\ndef load(a):\n%s    return a\n"
+    head = {"a.py": text % f"    if a < 0:\n        raise {name}()\n"}
+    assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown

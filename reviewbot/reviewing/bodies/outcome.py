@@ -55,7 +55,9 @@ class Outcome:
         """Return whether a returned value, a variable in one, or the test before an exit is worked out differently."""
         old, new, is_condition = difference
         if is_condition:
-            return self._decides_exit(new) and self._recomputes(old, new)
+            is_tuned = all(map(is_number, list(narrowed(old, new))[-1]))  # A limit is moved for its callers' sake.
+            exits = (Shape.RETURN,) if is_tuned else (Shape.RETURN, Shape.RAISE)
+            return self._decides(new, exits) and self._recomputes(old, new)
         statement = old if new == EMPTY else new
         sets_result = statement.shape in (Shape.ASSIGN, Shape.UPDATE) and statement.parts[0] in self._results
         if EMPTY not in (old, new):
@@ -104,11 +106,11 @@ class Outcome:
         }
         return len(declared) > 1
 
-    def _decides_exit(self, condition: Part) -> bool:
+    def _decides(self, condition: Part, exits: tuple[Shape, ...]) -> bool:
         branches = (
             part.parts[1] for part in self._body.walk() if part.shape is Shape.IF and part.parts[0] == condition
         )
-        return any(last.shape in (Shape.RETURN, Shape.RAISE) for branch in branches for last in branch.statements[-1:])
+        return any(last.shape in exits for branch in branches for last in branch.statements[-1:])
 
     def _recomputes(self, old: Part, new: Part) -> bool:
         steps = list(narrowed(old, new))

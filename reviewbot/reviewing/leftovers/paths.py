@@ -98,13 +98,18 @@ class Paths:
         hits = [_widened(hit) for hit in self._hits(removal) if hit.place is not Place.FOREIGN]
         hits = [hit for hit in hits if not (hit.is_remark and hit.path == self._moves.get(path))]  # It is a title.
         matches = {hit: match for hit in [*hits, *self._links(path)] if (match := self._match(removal, hit))}
-        if any(file_reads.is_written(hit) and not hit.is_remark for hit in matches):
+        if any(self._is_output(removal, hit) and not hit.is_remark for hit in matches):
             return []
         return [
             Leftover(removal.gone, hit, self._rule(removal, hit, match))
             for hit, match in matches.items()
             if not (self._search.is_added(hit) and not file_reads.is_read(hit)) and not file_reads.is_cleared(hit)
         ]
+
+    def _is_output(self, removal: Removal, hit: Hit) -> bool:
+        """Return whether a line writes the path, or names a file in the folder that no commit held."""
+        is_inside = removal.is_folder and hit.name.startswith(f"{removal.path}/") and "." in basename(hit.name)
+        return file_reads.is_written(hit) or (is_inside and hit.name not in self._search.base.paths)
 
     def _hits(self, removal: Removal) -> list[Hit]:
         """Search for the last name or, where that is common, for the last two."""
@@ -128,6 +133,8 @@ class Paths:
         is_anchored = not written.startswith("/") or hit.place is Place.PATTERNS
         if relative in self._present or not tail:
             return None
+        if re.search(rf"(?:^|/)(?:public|static)/{re.escape(written)}$", self._moves.get(path) or ""):
+            return None  # It is an address, which is served as before.
         if "/" in written and relative == path and is_anchored and not removal.is_folder:
             return _Match.EXACT
         # A template's name is looked up only in folders of templates.

@@ -69,10 +69,11 @@ class DefaultChanged(BehaviourRule, frozen=True):
         return Note(reason, relies=True, is_faint=is_passed is None or self._is_slight(usage.source))
 
     def _is_slight(self, source: Source) -> bool:
-        """Return whether the default is only reworded, false in place of null, or computed and too long to quote."""
+        """Return whether the default is only reworded, false in place of null, or computed in an unlike way."""
         texts = self.old, self.new
         is_false = self.old == source.traits.names.null_name and self.new.lower() == "false"
-        is_untold = not from_to(*texts) and all("(" in text for text in texts)
+        callees = {text.partition("(")[0] if "(" in text[1:] else "" for text in texts}
+        is_untold = callees != {""} and (len(callees) > 1 or not from_to(*texts))
         return self.is_filled_in_body or is_false or is_untold or all(map(_MESSAGE.fullmatch, texts))
 
     def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:

@@ -25,6 +25,19 @@ class MissingMethod(TypeRule, frozen=True):
                 if own.kind is Kind.INTERFACE or edit.before:
                     yield from suspects.downstream(comparison, own.symbol)
 
+    def blame(self, comparison: Comparison, edit: Edit) -> Edit:
+        """Blame the method of one of the two types, rather than a namesake that happened to lead to the site."""
+        if isinstance(misfit := self.misfit, Misfit):
+            for other in (edit, *comparison.edits.all):
+                method = other.definition
+                if (
+                    method.name in misfit.names
+                    and method.holder
+                    and method.holder.name in (misfit.given, misfit.wanted)
+                ):
+                    return other
+        return super().blame(comparison, edit)
+
     def explain(self) -> str:
         misfit = self.misfit
         if not isinstance(misfit, Invalid):

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -12,6 +13,10 @@ _MOST_STEPS = 3
 _MOST_CALLERS = 8
 _MOST_SEARCHED_FILES = 25
 _FILES_WITH_A_USUAL_EXCEPTION = 10
+_RESPONSE = re.compile(
+    r"Http(?:Exception|404)|HTTPException|APIException|BadRequest|Forbidden|Unauthorized|NotFoundException"
+)
+"""A web framework answers a request with such an exception."""
 
 
 class NewException(BehaviourRule, frozen=True):
@@ -178,6 +183,8 @@ def _is_usual(code: Semantics, function: Def, name: str, *, by_base: bool) -> bo
     lineage = code.lineage(code.value_named(function, name))
     built_in = {own.name for ancestor in lineage if (own := ancestor.definition) and own.source.in_prelude}
     names = _catchers(code, function, name) - {"*"} if by_base else {name}
+    if any(ancestor.external and _RESPONSE.match(ancestor.external.name) for ancestor in lineage):
+        return True
     return any(code.files_holding(own) > _FILES_WITH_A_USUAL_EXCEPTION for own in names - built_in)
 
 

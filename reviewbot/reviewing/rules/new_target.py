@@ -1,6 +1,6 @@
 from typing import Self
 
-from reviewbot.facts import Key, Kind, Name, Role
+from reviewbot.facts import Binder, Key, Kind, Name, Role
 from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
@@ -85,10 +85,9 @@ def _is_imported_anew(change: SiteChange) -> bool:
     if type(now.subject) is not Name or now.source.path not in change.comparison.pairing.old_paths:
         return False
     name, lines = now.subject.name, change.comparison.pairing.lines(now.source.path)
-    was, written = (
-        {site.line for site in usage.source.sites.get(name, ()) if site.role is Role.IMPORT} for usage in (then, now)
-    )
-    return bool(written & lines.added or (was and not written and name in now.source.symbols))
+    written = {site.line for site in now.source.sites.get(name, ()) if site.role is Role.IMPORT}
+    was_imported = any(binding.binder is Binder.IMPORT for binding in then.source.bindings[0].get(name, ()))
+    return bool(written & lines.added or (was_imported and not written and name in now.source.symbols))
 
 
 def _apart(definition: Def, other: Def) -> str:

@@ -73,7 +73,10 @@ class OverrideLeftBehind(BreakRule, frozen=True):
         for old, override, overridden in kept_overrides(comparison, edit):
             if not overridden:
                 kind = _Kind.GONE if edit.removes_old_name else _Kind.DETACHED
-                yield override, cls(before, _Difference(kind), doubt=_doubt_about_orphan(comparison.new, override))
+                why = _doubt_about_orphan(comparison.new, override)
+                # Once a whole base is gone, its subtypes' members are simply their own.
+                if not why or not before.holder or comparison.pairing.in_head(before.holder):
+                    yield override, cls(before, _Difference(kind), doubt=why)
             elif after and after in overridden and (fault := cls._new(comparison, (old, before), override, after)):
                 yield override, fault
         if after and "signature" in edit.kinds and not after.source.traits.types.implicit_interfaces:

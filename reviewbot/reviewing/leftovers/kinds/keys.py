@@ -30,6 +30,13 @@ def _is_read(hit: Hit) -> bool:
     return _is_indexed(hit) or (is_rendered(hit) and not _is_bound_in_template(hit))
 
 
+def _may_supply(entry: Hit, use: Hit) -> bool:
+    """Return whether a read may have rested on an entry. One whose file only copies the key has it from elsewhere."""
+    quoted = rf"""["']{re.escape(entry.name)}["']"""
+    is_copied = any(re.search(rf"{quoted}\s*:.*\[{quoted}\]", line) for line in entry.lines if entry.name in line)
+    return not is_copied and (_is_setting(entry) or not _is_optional_setting(use))
+
+
 KINDS: Final = (
     Kind(
         "key",
@@ -39,7 +46,7 @@ KINDS: Final = (
         uses=either(_is_read, written(r"\.get\(\s*Q§Q\s*\)")),
         summary="is no longer written",
         verb="reads",
-        belongs=lambda entry, use: _is_setting(entry) or not _is_optional_setting(use),
+        belongs=_may_supply,
     ),
     Kind(
         "config key",
