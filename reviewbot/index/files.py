@@ -217,7 +217,7 @@ class SnapshotFiles:
             path.rpartition("/")[2].partition(".")[0] for path in (*self.snapshot.links, *self.snapshot.submodules)
         }
         is_mentioned = any(path not in self.sources for path in self.texts_containing(names[-1]))
-        return is_mentioned or not unlisted.isdisjoint(names)
+        return is_mentioned or not unlisted.isdisjoint(names) or any(map(self._is_output_folder, names[-2:-1]))
 
     def texts_containing(self, word: str) -> list[str]:
         """Return the project's own text files, of any type, that hold each part of a name."""
@@ -297,6 +297,11 @@ class SnapshotFiles:
 
     def _holding(self, word: str, paths_by_blob: Mapping[str, list[str]]) -> Iterator[str]:
         return chain.from_iterable(filter(None, map(paths_by_blob.get, self._index.words.holding(word))))
+
+    def _is_output_folder(self, name: str) -> bool:
+        """Return whether no folder has this name, and a tool's config holds it."""
+        is_named = any(".config." in path for path in self.containing(name))
+        return is_named and not any(f"/{name}/" in f"/{path}" for path in self.paths)
 
     def _is_own_text(self, path: str) -> bool:
         is_text = may_hold_code(path) or is_prose(path)

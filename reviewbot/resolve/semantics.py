@@ -17,6 +17,7 @@ from reviewbot.resolve.compatibility import describe
 from reviewbot.resolve.demands import Clash
 from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, UNSEEN_MEANING, Doubt, Odds, doubt
 from reviewbot.resolve.exact import interfaces
+from reviewbot.resolve.exact.narrowing import Lost, lost_before
 from reviewbot.resolve.exact.types import Exact
 from reviewbot.resolve.exact.unions import Declared
 from reviewbot.resolve.graph.graph import Graph
@@ -155,6 +156,15 @@ class Semantics:
         """Yield the path and text of each source that may hold a word."""
         files = self._graph.files
         return ((path, files.read(path) or "") for path in files.containing(word))
+
+    def may_be_narrowed(self, usage: Usage) -> bool:
+        """Return whether earlier code may have shown a member's owner to be of a narrower type than it has."""
+        member = usage.subject
+        return (
+            type(member) is Member
+            and member.owner != NONE
+            and Lost.SUPERTYPE in lost_before(usage.source, member.owner)
+        )
 
     def may_supply_module(self, specifier: str) -> bool:
         """Return whether a link, a submodule or a build may hold a module that has no file."""

@@ -783,3 +783,9 @@ def test_a_frameworks_response_is_meant_to_escape(repo, name, is_shown):
     text = f"from lib import {name}\ndef load(a):\n%s    return a\n"
     head = {"a.py": text % f"    if a < 0:\n        raise {name}()\n"}
     assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("paraglide", False), ("other", True)])
+def test_a_tool_writes_the_folder_that_its_config_names(repo, folder, is_shown):
+    base = {"vite.config.ts": f'export default {{ outdir: "./src/{folder}" }};\n', "src/a.ts": "export {};\n"}
+    assert shown(repo, base, {"src/a.ts": 'import "./paraglide/runtime";\nexport {};\n'}) == ["src/a.ts"] * is_shown

@@ -513,6 +513,59 @@ SAMPLES = {
     + Closed("a", token=1)                      # breaks [unknown-keyword]
     + Plain()                                   # breaks [missing-argument]
     """,
+    "the grammar groups an assertion and a tag's type wrongly": """
+    #- tsconfig.json
+    {"compilerOptions": {"strict": true}}
+    #- types.ts
+    export interface Props { size: number; rows?: string[]; close?: () => void }
+    export function mark(isLast: boolean) {}
+    #- page.ts
+    import styled from "styled-components";
+    import { Props, mark } from "./types";
+    + export const Ring = styled.div<Props>`width: 1px;`;
+    + export const last = (at: number, props: Props) => mark(at === props.rows!.length - 1);
+    + export const first = (props: Props) => [props.rows![0], props.close!(), !props.rows!.length];
+    + export const wrong = (props: Props) => mark(props.rows!.length - 1);      # breaks [wrong-type]
+    """,
+    "a test for an array gives a value an array's members": """
+    #- rules.ts
+    export interface Rule { name: string }
+    + export const any = (rule: Rule) => Array.isArray(rule) && rule.length > 0;
+    + export const wrong = (rule: Rule) => rule.length;                         # breaks [missing-member]
+    """,
+    "no compiler reads a skipped declaration file": """
+    #- tsconfig.json
+    {"compilerOptions": {"skipLibCheck": true}}
+    #- src/types.d.ts
+    + import { Network } from "./network";
+    export {};
+    #- src/main.ts
+    + import "./network";                       # breaks [missing-module]
+    export {};
+    """,
+    "a case of a switch gives a lambda": """
+    #- zoo/Serde.java
+    package zoo;
+    import java.util.function.UnaryOperator;
+    class Serde {
+        interface Serializer { int size(String text); }
+    +     Serializer of(int kind) { return switch (kind) { case ONE -> input -> input.length(); default -> null; }; }
+    +     UnaryOperator<String> same() { return UnaryOperator.identity(); }
+    +     Serializer wrong() { return "a"; }        // breaks [wrong-type]
+        static final int ONE = 1;
+    }
+    """,
+    "code adds names to the built-ins, and a named tuple's fields may be unread": """
+    #- setup.py
+    import builtins, gettext
+    gettext.install("zoo")
+    builtins.__dict__["T"] = str
+    #- page.py
+    from typing import NamedTuple
+    Pair = NamedTuple("Pair", left=int)
+    + print(_("a"), T("a"), Pair(1))
+    + print(TT("a"))                            # breaks [missing-name]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

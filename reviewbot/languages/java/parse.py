@@ -22,10 +22,13 @@ _UNKNOWN_SYNTAX: Final = tuple(
 )
 _LATE_CONSTRUCTOR_CALL = re.compile(rb"^[ \t]*(?:this|super)(?=\()", re.MULTILINE)
 """It may follow other statements. In capitals the grammar takes it for the call of a method."""
+_LAMBDA_IN_A_CASE = re.compile(rb"(\bcase [\w, ]+->) (\w+) (?=->)")
+"""With no error, the grammar takes the label and the lambda's parameter for a lambda of their own."""
 
 
 def parse(source: bytes) -> Tree:
     parser = Parser(_grammar())
+    source = _LAMBDA_IN_A_CASE.sub(rb"\1(\2)", source)
     tree = parser.parse(source)
     if not tree.root_node.has_error:
         return tree

@@ -229,7 +229,7 @@ def _define(state: State, node: Node, target: Node, annotation: Node | None, rig
     if right is None or not _define_type(state, index, annotation, unwrapped(right)):
         definition.type, hides_value = _declared(state, node, annotation)
         value = _expected(state, state.value(right), definition.type)
-        definition.value = NONE if hides_value else value
+        definition.value = NONE if hides_value or (right and is_named_tuple_call(state, right)) else value
         if state.frame.body is not None:
             describe_field(state, state.frame.body, index, annotation, right)
     state.owner = outer

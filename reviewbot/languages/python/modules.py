@@ -27,6 +27,7 @@ PRELUDE_FOLDER = Path(__file__).parent / "prelude"
 _PRELUDE = f"{PRELUDE}python/"
 _STUBS_OF = {"typing_extensions": "typing", "collections.abc": "typing"}
 _MODULE_ATTRIBUTES = frozenset({*vars(ModuleType("")), "__file__", "__path__", "__dict__", "__annotations__"})
+_INSTALLED_BY_GETTEXT = ("_", "ngettext", "pgettext", "npgettext")
 _PREPENDS_TO_PATH = re.compile(r"sys\.path(?:\.insert\(|(?:\[.*\])? *= )")
 _SUPPLIES_MODULES = re.compile(r"sys\.modules(?:\[.*\]\s*=[^=]|\.update|\.setdefault)|__path__\s*=|sys\.meta_path")
 
@@ -127,6 +128,13 @@ class PythonModules(ModuleMap):
 
     def may_be_fragment(self, path: str) -> bool:
         return self.tree.holds_scripts(dirname(path)) and not is_test_file(path)
+
+    def may_be_supplied(self, path: str, name: str) -> bool:
+        """Return whether some code adds a name to the built-ins, itself or through `gettext`."""
+        word = re.escape(name)
+        adding = rf"""builtins(?:\.{word}|\.__dict__\[["']{word}["']\]) *=[^=]|setattr\(\W*builtins\W+{word}["']"""
+        library, pattern = ("gettext", r"\.install\(") if name in _INSTALLED_BY_GETTEXT else ("builtins", adding)
+        return any(re.search(pattern, self.files.read(user) or "") for user in self.files.containing(library))
 
     def has_submodule(self, path: str, name: str) -> bool:
         return basename(path).startswith("__init__.") and self.child(self.resolve(path, "."), name) is not None

@@ -122,7 +122,9 @@ def member_owner(walker: Walker, access: Node) -> int:
     owner = access.child_by_field_name("object")
     if access.child_by_field_name("optional_chain"):
         return walker.test(owner)
-    return walker.visit(owner, Use.DEREFERENCED)
+    value = walker.visit(owner, Use.DEREFERENCED)
+    # The parser is not shown the `!` of `value!.member`.
+    return walker.marked(value, Mark.OPAQUE) if owner and walker.source.startswith(b"!", owner.end_byte) else value
 
 
 def call_site(

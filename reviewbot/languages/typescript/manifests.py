@@ -44,6 +44,7 @@ class Config:
     checks_null: bool | None = None
     """None where it follows `is_strict`."""
     isolates_modules: bool = False
+    skips_declarations: bool = False
     checks_types: bool = True
     """False for a linter's config, and for that of ts-jest if it translates each module alone."""
 
@@ -234,6 +235,7 @@ def _apply(config: Config, document: dict[str, Any], folder: str, final_folder: 
     config.root_folders = located(options.get("rootDirs")) or config.root_folders
     config.is_strict = options.get("strict", config.is_strict) is True
     config.isolates_modules = options.get("isolatedModules", config.isolates_modules) is True
+    config.skips_declarations = options.get("skipLibCheck", config.skips_declarations) is True
     if "strictNullChecks" in options:
         config.checks_null = options["strictNullChecks"] is True
     if "paths" in options:

@@ -146,6 +146,11 @@ class TypeScriptModules(ModuleMap):
         return self._manifests.checks_null(path)
 
     def is_unchecked(self, path: str) -> bool:
+        if self.is_stub(path) and any(config.skips_declarations for config in self._manifests.configs(path)):
+            return True
+        is_component = path.endswith((".vue", ".svelte", ".astro"))
+        if is_component and not self.checks_templates(path):
+            return True
         return not path.endswith(PLAIN_SUFFIXES) and self._manifests.is_excluded(path)
 
     def checks_templates(self, path: str) -> bool:

@@ -23,15 +23,19 @@ _TAG_TYPE_ARGUMENTS = re.compile(rb"[\w)](<\s*(?:[\w.]+(?:<[^`]{0,300}?>)?\s*&\s
 _MEMBER_START = re.compile(
     rb"^[ \t]+(?=<(?:\s*$|[\w\s,]+(?:>\(|\bextends\b|=[^>]))|in(?:stanceof)?[\d_$]*\w*\??:)", re.M
 )
+_ASSERTION_IN_A_CHAIN = re.compile(rb"!(?<=[\w)\]]!)(?=[.\[(])")
+"""The grammar takes `a + b!.c` for `(a + b)!.c`. The extractor finds the mark in the text instead."""
+_TAG_TYPE_NAME = re.compile(rb"<(?<=[\w)]<)[A-Z][\w.]*>(?=`)")
+"""It takes ``tag<Props>`text` `` for two comparisons."""
 _TYPE_END = re.compile(rb"""(?:[\w\])}'"`]|(?<!=)>)[ \t]*(?://.*)?$""")
 
 
 def parse_typescript(source: bytes) -> Tree:
-    return _parse_with_repairs("typescript", source)
+    return _parse_with_repairs("typescript", _without_misread(source))
 
 
 def parse_tsx(source: bytes) -> Tree:
-    return _parse_with_repairs("tsx", source)
+    return _parse_with_repairs("tsx", _without_misread(source))
 
 
 def parse_javascript(source: bytes) -> Tree:
@@ -58,6 +62,11 @@ def _grammar(name: str) -> Language:
 
 def _parse_with_repairs(grammar: str, source: bytes) -> Tree:
     return parse_with_repairs(Parser(_grammar(grammar)), source, _REPAIRS)
+
+
+def _without_misread(source: bytes) -> bytes:
+    """Blank what the grammar accepts and groups wrongly, so that no syntax error would call for a repair."""
+    return _TAG_TYPE_NAME.sub(lambda match: blank(match[0]), _ASSERTION_IN_A_CHAIN.sub(b" ", source))
 
 
 def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:

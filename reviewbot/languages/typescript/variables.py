@@ -19,6 +19,7 @@ from reviewbot.facts import (
 )
 from reviewbot.languages.nodes import parts
 from reviewbot.languages.typescript import commonjs, jsdoc
+from reviewbot.languages.typescript.calls import member_owner
 from reviewbot.languages.typescript.declarations import CLASS_SPACES, define_class
 from reviewbot.languages.typescript.functions import FUNCTION_VALUES, define_function, function_value
 from reviewbot.languages.typescript.narrowing import CONDITIONS
@@ -132,7 +133,7 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
         walker.site(Role.WRITE, written, target)
         walker.assignments.append((walker.scope, walker.text(target), value))
     elif target.type == "member_expression" and (name := target.child_by_field_name("property")):
-        owner = walker.visit(target.child_by_field_name("object"), Use.DEREFERENCED)
+        owner = member_owner(walker, target)
         written = walker.add(Member(owner, walker.text(name)))
         if walker.text(name) in ("prototype", "__proto__"):
             walker.alter(owner)

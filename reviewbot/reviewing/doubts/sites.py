@@ -59,6 +59,8 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
 
 def fails_at_run_time(usage: Usage) -> bool:
     """Return whether a site's fault is more than a disagreement with types: a lost name, or a prop not passed."""
+    if usage.source.modules.is_stub(usage.source.path):
+        return False
     if missing := usage.resolution.missing:
         return missing.type is None or missing.type.kind is Kind.CLASS
     return bool(usage.call and usage.call.fields)

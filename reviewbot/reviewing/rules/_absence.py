@@ -72,7 +72,7 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     if traits.types.structural_types and type(receiver) is not Type:
         # These also have the members of a string, a number or a function.
         is_callable = any(code.is_callable(option, source) for option in options(receiver))
-        if own.kind is Kind.ENUM or is_callable:
+        if own.kind is Kind.ENUM or is_callable or (traits.checks.checks_types and code.may_be_narrowed(usage)):
             return False
     if not traits.members.dynamic_members:
         return True

@@ -28,7 +28,9 @@ package java.util.function;
     static <V> Predicate<V> isEqual(Object other) {}
 }
 public interface BiPredicate<T, U> { boolean test(T first, U second); }
-public interface UnaryOperator<T> extends Function<T, T> {}
+public interface UnaryOperator<T> extends Function<T, T> {
+    static <V> UnaryOperator<V> identity() {}
+}
 public interface BinaryOperator<T> extends BiFunction<T, T, T> {}
 public interface BooleanSupplier { boolean getAsBoolean(); }
 public interface IntSupplier { int getAsInt(); }
