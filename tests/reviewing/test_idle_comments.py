@@ -789,3 +789,16 @@ def test_a_frameworks_response_is_meant_to_escape(repo, name, is_shown):
 def test_a_tool_writes_the_folder_that_its_config_names(repo, folder, is_shown):
     base = {"vite.config.ts": f'export default {{ outdir: "./src/{folder}" }};\n', "src/a.ts": "export {};\n"}
     assert shown(repo, base, {"src/a.ts": 'import "./paraglide/runtime";\nexport {};\n'}) == ["src/a.ts"] * is_shown
+
+
+def test_the_compiler_also_checks_what_its_files_import(repo):
+    base = {
+        "tsconfig.json": '{"files": ["src/main.ts"]}',
+        "src/main.ts": 'import "./b";\n',
+        "src/a.ts": _ROW % "",
+        "src/b.ts": 'import { show } from "./a";\nshow({ id: "" });\n',
+    }
+    repo.commit(base)
+    repo.write({"src/a.ts": _ROW % "; size: number"})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert [finding["path"] for finding in report["findings"] if finding["verdict"] == "breaks"] == ["src/b.ts"]

@@ -151,7 +151,15 @@ class TypeScriptModules(ModuleMap):
         is_component = path.endswith((".vue", ".svelte", ".astro"))
         if is_component and not self.checks_templates(path):
             return True
-        return not path.endswith(PLAIN_SUFFIXES) and self._manifests.is_excluded(path)
+        if path.endswith(PLAIN_SUFFIXES):
+            return False
+        # The compiler also checks whatever the files that it is given import.
+        reached = [path]
+        for file in reached:
+            if not self._manifests.is_excluded(file):
+                return False
+            reached += [user for user in self.importers(file) if user not in reached]
+        return True
 
     def checks_templates(self, path: str) -> bool:
         return any(conventions.checks_templates(path) for conventions in self._conventions)

@@ -13,7 +13,6 @@ _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement",
 _PATH = re.compile(r"[\w$#.]+")
 _ASSERTS_CONDITION = re.compile(r"assert|invariant|^t\.true$|^ok$", re.IGNORECASE)
 _ASSERTS_TYPE = re.compile(r"ensure|require|expect[A-Z]|check|validate|verify|must", re.IGNORECASE)
-_TYPE_GUARD = re.compile(r"(?:\w+\.)?is[A-Z]\w*")
 _LONGEST_ASSERTION = 60
 
 CONDITIONS = frozenset({"call_expression", "binary_expression", "unary_expression"})
@@ -92,7 +91,7 @@ def _knowledge(walker: Walker, condition: Node | None, holds: bool) -> dict[str,
         walker.conditions[key] = test
         return known_there
     if condition.type == "call_expression":
-        return _guard(walker, condition) if holds else _failed_guard(walker, condition)
+        return _guard(walker, condition) if holds else _failed_array_test(walker, condition)
     match operator_of(condition):
         case "!":
             return _knowledge(walker, condition.child_by_field_name("argument"), not holds)
@@ -151,10 +150,9 @@ def _guard(walker: Walker, call: Node) -> dict[str, int]:
     return known
 
 
-def _failed_guard(walker: Walker, call: Node) -> dict[str, int]:
-    callee = call.child_by_field_name("function")
-    is_guard = callee is not None and _TYPE_GUARD.fullmatch(walker.text(callee))
-    return _failed_test(walker, first_part(call.child_by_field_name("arguments"))) if is_guard else {}
+def _failed_array_test(walker: Walker, call: Node) -> dict[str, int]:
+    is_test = walker.source.startswith(b"Array.isArray(", call.start_byte)
+    return _failed_test(walker, first_part(call.child_by_field_name("arguments"))) if is_test else {}
 
 
 def _failed_test(walker: Walker, subject: Node | None) -> dict[str, int]:
