@@ -215,6 +215,17 @@ class Def:
         return self.source.bindings[self.data.scope]
 
     @property
+    def local_bindings(self) -> list[Binding]:
+        """Return what its own scope binds, and those of the blocks and functions inside it."""
+        source, data = self.source, self.data
+        inside: dict[int, None] = {}
+        for index, scope in enumerate(source.facts.scopes):
+            own = source.facts.definitions[scope.definition] if scope.definition > 0 else None
+            if index == data.scope or scope.parent in inside or (own and data.start <= own.start < data.end):
+                inside[index] = None
+        return [binding for scope in inside for named in source.bindings[scope].values() for binding in named]
+
+    @property
     def sites(self) -> list[Site]:
         """Return the sites on its lines, whichever definition owns them."""
         facts = self.source.facts

@@ -11,7 +11,6 @@ from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds, doubt
 from reviewbot.resolve.resolution import CONFIDENT, Status, Usage
 from reviewbot.resolve.semantics import Semantics
 from reviewbot.resolve.source import CALLABLES, Def, Source
-from reviewbot.reviewing.bodies.parts import variables
 from reviewbot.reviewing.claims import Claim, valid_claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, is_local, outermost_function
@@ -21,7 +20,7 @@ from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.rules import behaviour_rules, break_rules
 from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.verdict import decide
-from reviewbot.reviewing.vocabulary import words_of
+from reviewbot.reviewing.vocabulary import is_common, words_of
 
 IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
@@ -80,7 +79,7 @@ class Checker:
         """Return the claim for a fault in the head, if the change is to blame for it."""
         comparison = self._comparison
         old, earlier = (comparison.old, then) if then else comparison.sites.replay(now.source, now.site)
-        edit = self._edit_to_target(now, then) or self._edit_to_variable(now, then) or cause
+        edit = self._edit_to_target(now, then) or self._edit_to_binding(now, then) or cause
         if not _was_valid(old, earlier, fault) and (then or not _matches_old_signature(comparison, now, fault, edit)):
             return None
         if not then and not edit.before and not suspects.holding_types(comparison, edit):
@@ -146,13 +145,16 @@ class Checker:
                     return edit
         return None
 
-    def _edit_to_variable(self, now: Usage, then: Usage | None) -> Edit | None:
-        """Return the edit to a site's own function, if the name that is missing was one of that function's."""
-        missing, function = now.resolution.missing, outermost_function(now.caller)
-        if not missing or missing.owner or not then or function.kind not in CALLABLES:
+    def _edit_to_binding(self, now: Usage, then: Usage | None) -> Edit | None:
+        """Return the edit to a site's own function or file, if that used to bind the name that is missing."""
+        missing = now.resolution.missing
+        if not missing or missing.owner or missing.is_module or not then:
             return None
-        is_own = missing.name in variables(outermost_function(then.caller))
-        return self._comparison.edits.of(function) if is_own else None
+        around = self._comparison.edits.of(outermost_function(now.caller))
+        if around and missing.name in suspects.lost_variables(around):
+            return around
+        is_own = missing.name in then.source.bindings[0] and missing.name not in now.source.bindings[0]
+        return self._comparison.edits.of(now.source.definitions[0]) if is_own else None
 
     def _declaration_claims(self, edit: Edit) -> Iterator[Claim]:
         """Yield the faults in declarations. A type's own is left out where one of its members already breaks."""
@@ -191,9 +193,10 @@ def _is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
         return True  # Whoever removes a symbol and writes a new use of its name means one of the namesakes.
     if resolution.status is not Status.GUESSED or not holder:
         return False
-    is_plain_word = not edit.after and len(words_of(edit.definition.name)) == 1
-    is_common = is_plain_word or (len(resolution.targets) > 2 and source.traits.checks.checks_types)
-    return is_common and source.path not in comparison.head.files.containing(holder.name)
+    name = edit.definition.name
+    is_plain_word = is_common(name) or (not edit.after and len(words_of(name)) == 1)
+    is_shared = is_plain_word or (len(resolution.targets) > 2 and source.traits.checks.checks_types)
+    return is_shared and source.path not in comparison.head.files.containing(holder.name)
 
 
 def declaration_owner(code: Semantics, declaration: Def) -> Def:
@@ -251,7 +254,8 @@ def _matches_old_signature(comparison: Comparison, now: Usage, fault: BreakRule,
     if missing := now.resolution.missing:
         holder = before.holder and comparison.old.type_of(before.holder)
         is_same_owner = missing.type is (holder and comparison.pairing.in_head(holder))
-        return edit.removes_old_name and missing.name == before.name and is_same_owner
+        is_variable = not missing.owner and missing.name in suspects.lost_variables(edit)
+        return is_variable or (edit.removes_old_name and missing.name == before.name and is_same_owner)
     if not now.call or not after or before.kind not in CALLABLES or not fault.about_arguments:
         return False
     return comparison.old.takes(before, now.call.arguments) and not comparison.new.takes(after, now.call.arguments)

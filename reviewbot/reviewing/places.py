@@ -13,7 +13,6 @@ SCRIPTS: Final = r"\.(?:[cm]?[jt]sx?|es6|vue|svelte|astro)$"
 TEMPLATES: Final = r"\.(?:html?|jinja2?|j2|njk|twig|liquid|hbs|mustache|erb|ejs|tmpl|tpl|gohtml)$|(?:^|/)templates/"
 CONFIGS: Final = r"\.(?:ya?ml|toml|ini|cfg|conf|properties|jsonc?|env)(?:\.(?:example|sample|dist|template|in))?$"
 MAKEFILES: Final = r"(?i)(?:^|/)(?:(?:gnu)?makefile[^/]*|\.?justfile|[^/]*\.(?:mk|am))$"
-LOCKS: Final = r"(?:\.lock|-lock\.\w+|requirements[^/]*\.txt)$"
 MIGRATIONS: Final = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic)/|(?:^|/)V\d[\d_.]*__\w+\.sql$")
 _TRANSLATIONS = re.compile(
     r"(?i)(?:^|/)(?:_?locales?|i18n|l10n|lang|translations?)/.*\.(?:json|ya?ml|xml|ts|js|ftl|txt)$|\.pot?$"

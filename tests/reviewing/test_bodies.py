@@ -125,7 +125,7 @@ def is_commented(language, code):
         ("py", "def it(a): return a.replace(' ', '«-¦_»')"),
         ("py", "def it(a): return sorted(a«¦, reverse=True»)"),
         ("py", "def it(a):\n t = a.net«¦ * a.count»\n return t + t"),
-        ("py", "def it(a):\n «¦a = a.strip()»\n return a + a"),
+        ("py", "def it(a):\n «¦a = a.lower()»\n return a + a"),
         ("py", "def it(a):\n if a «>¦>=» 9: raise OSError()\n return a"),
         ("py", "def save(a): ...\ndef it(a):\n «save(a)¦»\n return a"),
         ("ts", "export const it = (a: number) => Math.«floor¦ceil»(a / 2);"),

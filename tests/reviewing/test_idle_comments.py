@@ -616,13 +616,13 @@ def test_a_call_that_is_rewritten_for_a_new_decorator_is_no_likely_break(repo, a
     assert shown(repo, {"a.py": "def load(a): ...\n", "b.py": call % "1"}, head) == ["b.py"] * is_shown
 
 
-@pytest.mark.parametrize(("version", "is_shown"), [(2, False), (1, True)])
-def test_a_new_release_may_supply_the_member_that_a_subclass_drops(repo, version, is_shown, monkeypatch):
-    monkeypatch.setenv("REVIEWBOT_UPGRADES", "false")
+@pytest.mark.parametrize(("path", "is_shown"), [("a.py", False), ("b.py", True)])
+def test_a_member_that_is_removed_in_sight_of_its_use_is_left_to_a_base(repo, path, is_shown):
     text = "from lib import Input\nclass Field(Input):\n    size = 1\n%s"
-    user = "from a import Field\ndef f(field: Field):\n    return field.view_position()\n"
-    base = {"a.py": text % "    def view_position(self): ...\n", "b.py": user, "requirements.txt": "lib==1\n"}
-    assert shown(repo, base, {"a.py": text % "", "requirements.txt": f"lib=={version}\n"}) == ["b.py"] * is_shown
+    use = "def f(field: Field):\n    return field.view_position()\n"
+    own, other = (use, "") if path == "a.py" else ("", f"from a import Field\n{use}")
+    base = {"a.py": text % "    def view_position(self): ...\n" + own, "b.py": other}
+    assert shown(repo, base, {"a.py": text % "" + own}) == [path] * is_shown
 
 
 def test_an_override_that_only_added_to_its_base_may_go(repo):
@@ -802,3 +802,59 @@ def test_the_compiler_also_checks_what_its_files_import(repo):
     repo.write({"src/a.ts": _ROW % "; size: number"})
     report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
     assert [finding["path"] for finding in report["findings"] if finding["verdict"] == "breaks"] == ["src/b.ts"]
+
+
+@pytest.mark.parametrize(
+    ("new", "is_shown"), [("round(n * 2)", False), ("str(n * 2).strip()", False), ("abs(n * 2)", True)]
+)
+def test_a_result_that_is_only_tidied_is_no_news(repo, new, is_shown):
+    text, users = "def size(n):\n    return %s\n", _files("use{}.py", _SIZED)
+    assert shown(repo, users | {"lib/a.py": text % "n * 2"}, {"lib/a.py": text % new}) == sorted(users) * is_shown
+
+
+def test_an_interface_that_is_put_before_a_type_captures_nothing(repo):
+    types = "package p\n\ntype Store struct{}\n\nfunc (Store) Check() {}\n%s\ntype Server struct{ store %s }\n"
+    base = {"a.go": types % ("", "Store"), "b.go": "package p\n\nfunc F(s Server) { s.store.Check() }\n"}
+    assert shown(repo, base, {"a.go": types % ("\ntype Checker interface{ Check() }\n", "Checker")}) == []
+
+
+def test_a_component_that_is_rewritten_in_a_folder_captures_nothing(repo):
+    base = {"File.ts": "export function File() { return 1; }\n", "b.ts": 'import { File } from "./File";\nFile();\n'}
+    head = {"File.ts": None, "File/index.ts": "export const File = memo(draw, [theme, size]);\n"}
+    assert shown(repo, base, head) == []
+
+
+def test_untyped_code_keeps_the_fields_of_an_interface_that_is_deleted(repo):
+    base = {"visit.ts": "export interface Visit { br_chrome: number }\n", "b.js": "// Visit\nsum(visit.br_chrome);\n"}
+    assert shown(repo, base, {"visit.ts": None}) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "blamed"),
+    [
+        ("import config\ndef f(row: Row):\n", "def f(row: Row):\n", "b.py::<module>"),
+        ("def f(row: Row, config):\n", "def f(row: Row):\n", "b.py::f"),
+    ],
+)
+def test_a_lost_name_is_blamed_on_what_bound_it(repo, old, new, blamed):
+    text = "from a import Row\n%s    return row.size(config.limit)\n"
+    row = "class Row:\n    def size(self, limit%s): ...\n"
+    repo.commit({"a.py": row % "", "b.py": text % old})
+    repo.write({"a.py": row % ", exact=True", "b.py": text % new})
+    report = json.loads(run_reviewbot("local", "--repo", repo.path, "--format", "json").stdout)
+    assert {finding["changed"] for finding in report["findings"] if finding["verdict"] == "breaks"} == {blamed}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_shown"),
+    [
+        ("view_func=books", False),
+        ('"books", other', False),
+        ('view_func=View.as_view("books")', False),
+        ('"all"', True),
+    ],
+)
+def test_a_rule_that_is_added_by_a_call_keeps_its_endpoint(repo, arguments, is_shown):
+    text = 'from flask import Flask\nfrom lib import View, other\napp = Flask("a")\n%sdef books(): ...\n%s'
+    base = {"a.py": text % ('@app.route("/b")\n', ""), "b.py": 'from flask import url_for\nurl_for("books")\n'}
+    assert shown(repo, base, {"a.py": text % ("", f'app.add_url_rule("/b", {arguments})\n')}) == ["b.py"] * is_shown

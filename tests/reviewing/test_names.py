@@ -1,5 +1,7 @@
 """Names, members and modules that are gone, also where no definition changed."""
 
+import pytest
+
 from tests.support.reviews import check_review
 
 
@@ -373,3 +375,47 @@ def test_value_newly_typed_as_a_protocol_keeps_its_other_members():
             kernel.wait()  # likely: a protocol lists only some
             typed.close()  # breaks [missing-member]
     """)
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        """
+        #- a.py
+        - def f(row, config):
+        + def f(row):
+        -     import json
+        -     size, limit = 1, 2
+        +     size = 1
+            print(size, row)
+            print(limit)            # breaks [missing-name]: uses `limit`, which no longer exists
+            json.dumps(1)           # breaks [missing-name]
+            return config.limit     # breaks [missing-name]
+        """,
+        """
+        #- a.ts
+        import { memo } from "react";
+        - export function f(row: number, config: number) {
+        + export function f(row: number) {
+            console.log(row);
+            return config;          // breaks [missing-name]
+        }
+        export const wrapped = memo(() => {
+        -     const size = 1;
+            return size;            // breaks [missing-name]
+        });
+        """,
+        """
+        #- a.go
+        package a
+        func f(row int) int {
+        -     config := 1
+        +     println(row)
+            return config           // breaks [missing-name]
+        }
+        """,
+    ],
+    ids=["python", "typescript", "go"],
+)
+def test_a_function_still_uses_a_name_that_it_no_longer_binds(sample):
+    check_review(sample)

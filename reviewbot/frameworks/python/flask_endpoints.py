@@ -11,10 +11,10 @@ from reviewbot.languages.template_keys import ENDPOINTS, endpoint_key
 
 
 class FlaskEndpoints(routes.Routing[State]):
-    triggers = (b"flask", b".route(", b"register_blueprint")
+    triggers = (b"flask", b".route(", b"register_blueprint", b"add_url_rule")
 
     def call(self, node: Node, name: str, site: Site) -> None:
-        if name not in ("url_for", "Blueprint", "register_blueprint"):
+        if name not in ("url_for", "Blueprint", "register_blueprint", "add_url_rule"):
             return
         state = self.builder
         positional, keywords = syntax.arguments(state, node)
@@ -27,9 +27,21 @@ class FlaskEndpoints(routes.Routing[State]):
             if (holder := node.parent) and (target := holder.child_by_field_name("left")):
                 prefix = f"{syntax.pattern(state, positional[0])}."
                 state.mount(Mount(ENDPOINTS, prefix, self.variable(target, holder), is_own=True))
+        elif name == "add_url_rule":
+            state.provides(Key(ENDPOINTS, self._added(positional, keywords)), state.owner, syntax.receiver(state, site))
         elif NONE not in (group := syntax.expression(state, positional[0]), parent := syntax.receiver(state, site)):
             prefix = f"{syntax.pattern(state, keywords['name'])}." if "name" in keywords else ""
             state.mount(Mount(ENDPOINTS, prefix, group, parent, replaces_own=bool(prefix), is_optional=True))
+
+    def _added(self, positional: list[Node], keywords: dict[str, Node]) -> str:
+        """Return the endpoint of an added rule: the one that is given, or else its view's name."""
+        state, written = self.builder, keywords.get("endpoint") or next(iter(positional[1:]), None)
+        if written and written.type != "none":
+            return syntax.pattern(state, written)
+        view = keywords.get("view_func") or next(iter(positional[2:]), None)
+        if view and view.type == "call" and (names := syntax.arguments(state, view)[0]):
+            return syntax.pattern(state, names[0])
+        return state.text(view).rpartition(".")[2] if view and view.type in ("identifier", "attribute") else COMPUTED
 
     def function(self, index: int, node: Node) -> None:
         state = self.builder

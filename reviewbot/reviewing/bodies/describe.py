@@ -1,11 +1,12 @@
 """Says in a phrase, from the code, how two bodies differ."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from reviewbot.languages.bodies import EMPTY, Part, Shape
-from reviewbot.reviewing.bodies.parts import chain, contains, last_name, without_await
+from reviewbot.reviewing.bodies.parts import chain, contains, last_name, rewrite, without_await
 from reviewbot.reviewing.spelling import quoted
 
 _LONGEST_QUOTE = 60
@@ -14,6 +15,8 @@ _LONGEST_PAIR = 160
 _MOST_STATEMENTS = 4
 """Where more statements than this differ, no phrase is true to the edit."""
 _EXITS = (Shape.RETURN, Shape.RAISE)
+_TRIMMING_METHOD = re.compile(r"[lr]?strip|trim\w*|remove(?:pre|suf)fix")
+_TIDYING = re.compile(r"round|bytes|str|bool|escape|encodeURI\w*|Trim\w*")
 Text = Callable[[Part], str]
 
 
@@ -83,12 +86,29 @@ def only_adds_items(difference: Difference) -> bool:
 
 
 def only_respells(difference: Difference) -> bool:
-    """Return whether a name only gains or loses its qualifier, or a value its conversion to a class."""
-    *_, (old, new) = narrowed(difference.old, difference.new)
-    if {old.shape, new.shape} == {Shape.NAME, Shape.MEMBER}:
-        return last_name(old) == last_name(new)
-    calls = (call for call, own in ((old, new), (new, old)) if call.shape is Shape.CALL and call.parts[1:] == (own,))
-    return any(call.parts[0].shape is Shape.NAME and last_name(call)[:1].isupper() for call in calls)
+    """Return whether a name only gains or loses its qualifier, or a value a step that converts or tidies it."""
+    old, new, _ = difference
+    if old == EMPTY and new.shape is Shape.ASSIGN:
+        old, new = new.parts[:2]
+    *_, (old, new) = narrowed(old, new)
+    if {old.shape, new.shape} == {Shape.NAME, Shape.MEMBER} and last_name(old) == last_name(new):
+        return True
+    return _untidied(old) == _untidied(new)
+
+
+def _untidied(value: Part) -> Part:
+    """Return an expression without the calls in it that convert, round, trim or escape a value."""
+
+    def inner(call: Part) -> Part:
+        if call.shape is not Shape.CALL:
+            return call
+        callee, name = call.parts[0], last_name(call)
+        if callee.shape is Shape.MEMBER and _TRIMMING_METHOD.fullmatch(name):
+            return callee.parts[0]
+        is_conversion = callee.shape is Shape.NAME and name[:1].isupper() and len(call.parts) == 2
+        return call.parts[1] if call.parts[1:] and (is_conversion or _TIDYING.fullmatch(name)) else call
+
+    return rewrite(value, inner)
 
 
 def _was_moved(difference: Difference, found: list[Difference]) -> bool:

@@ -43,7 +43,7 @@ class Outcome:
         statement = difference.old if difference.new == EMPTY else difference.new
         if difference.old == EMPTY and not any(part.shape in _OUTCOMES for part in statement.walk()):
             return False
-        if self._swaps_helper(difference):
+        if self._swaps_helper(difference) or self._is_tuned_limit(difference) or _passes_more_or_less(difference):
             return False
         if statement.shape not in (Shape.ASSIGN, Shape.UPDATE):
             return True
@@ -55,9 +55,8 @@ class Outcome:
         """Return whether a returned value, a variable in one, or the test before an exit is worked out differently."""
         old, new, is_condition = difference
         if is_condition:
-            is_tuned = all(map(is_number, list(narrowed(old, new))[-1]))  # A limit is moved for its callers' sake.
-            exits = (Shape.RETURN,) if is_tuned else (Shape.RETURN, Shape.RAISE)
-            return self._decides(new, exits) and self._recomputes(old, new)
+            is_deciding = self._decides(new, (Shape.RETURN, Shape.RAISE)) and not self._is_tuned_limit(difference)
+            return is_deciding and self._recomputes(old, new)
         statement = old if new == EMPTY else new
         sets_result = statement.shape in (Shape.ASSIGN, Shape.UPDATE) and statement.parts[0] in self._results
         if EMPTY not in (old, new):
@@ -89,6 +88,11 @@ class Outcome:
                 pending += [value for write in writes if write.parts[0] == part for value in write.parts[1:]]
             pending += part.parts[:1] if part.shape is Shape.CALL and not self._is_standard(part) else part.parts
         return found
+
+    def _is_tuned_limit(self, difference: Difference) -> bool:
+        """Return whether only a number differs in the test before a `raise`. It is moved for the callers' sake."""
+        *_, numbers = narrowed(difference.old, difference.new)
+        return all(map(is_number, numbers)) and self._decides(difference.new, (Shape.RAISE,))
 
     def _swaps_helper(self, difference: Difference) -> bool:
         """Return whether a library's call gives way to one of the project's own, which is likely to do the same."""
@@ -181,6 +185,14 @@ class Outcome:
             if site.role is not Role.WRITE
         )
         return any(each.status is Status.FOUND and not each.targets[0].source.in_prelude for each in found)
+
+
+def _passes_more_or_less(difference: Difference) -> bool:
+    """Return whether an inner call only gains or loses a named argument."""
+    *_, (old, new) = narrowed(difference.old, difference.new)
+    differing = set(old.parts) ^ set(new.parts)
+    is_call = old.shape is new.shape is Shape.CALL and len(old.parts) != len(new.parts)
+    return is_call and all(part.shape is Shape.PAIR for part in differing)
 
 
 def is_rescaled(old: Part, new: Part) -> bool:

@@ -68,14 +68,4 @@ def assigned(body: Part) -> list[str]:
 
 def variables(function: Def) -> list[str]:
     """Return the names of a function's parameters and local variables, once for each binding."""
-    source, inside = function.source, {function.data.scope}
-    for index, scope in enumerate(source.facts.scopes) if function.data.scope != NONE else ():
-        if scope.parent in inside:
-            inside.add(index)
-    return [
-        binding.name
-        for scope in sorted(inside)
-        for bindings in source.bindings[scope].values()
-        for binding in bindings
-        if binding.binder is Binder.VARIABLE and binding.definition == NONE
-    ]
+    return [own.name for own in function.local_bindings if own.binder is Binder.VARIABLE and own.definition == NONE]

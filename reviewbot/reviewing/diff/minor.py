@@ -88,3 +88,8 @@ def _untyped(function: Def) -> object:
 
 def _body(side: Side, definition: Def) -> str:
     return side.text(definition.path, definition.data.body_start, definition.data.end)
+
+
+def is_erased(member: Def) -> bool:
+    """Return whether a member only describes a value's shape, so that no code differs by which one a site reaches."""
+    return member.source.traits.types.structural_types and bool(member.parent and member.parent.kind is Kind.INTERFACE)

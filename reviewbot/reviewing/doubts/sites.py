@@ -50,8 +50,9 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
         return doubt("a package or a macro may supply it with no import")
     if usage.site.in_template and not fails_at_run_time(usage) and not source.modules.checks_templates(source.path):
         return doubt("no compiler is set to check this template")
-    if fault.about_types and source.modules.is_unchecked(source.path) and not fails_at_run_time(usage):
-        return Doubt("no compiler is set to check this file", odds=Odds.POSSIBLE)
+    if (fault.about_types or missing) and not fails_at_run_time(usage) and source.modules.is_unchecked(source.path):
+        # A member that its type has lost may well be gone from the value too.
+        return Doubt("no compiler is set to check this file", odds=Odds.LIKELY if missing else Odds.POSSIBLE)
     if usage.source.traits.checks.checks_types:
         return next(_compiler_doubts(resolver, usage, fault), None)
     return next(_run_time_doubts(resolver, usage, fault), None)

@@ -9,6 +9,7 @@ from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import Instance
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, is_local
+from reviewbot.reviewing.diff.minor import is_erased
 from reviewbot.reviewing.leftovers.gone import Gone, Leftover
 from reviewbot.reviewing.leftovers.hits import Hit, may_define, written
 from reviewbot.reviewing.leftovers.kinds.keys import is_rendered
@@ -33,6 +34,8 @@ def removed(comparison: Comparison) -> Iterator[Edit]:
         if not old or not old.index or (edit.after and edit.after.name == old.name) or old.name.startswith("__"):
             continue
         is_own = place_of(old.path) is Place.CODE and old.kind not in (Kind.SECTION, Kind.KEY) and not is_local(old)
+        if old.holder and is_erased(old) and not comparison.pairing.in_head(old.holder):
+            continue  # Only a description of some value is gone.
         if is_own and not _EXAMPLES.search(old.path) and not (old.holder and comparison.old.overridden(old)):
             yield edit
 

@@ -61,6 +61,7 @@ class MissingRule(BreakRule, frozen=True):
         if change.then.resolution.status is Status.GUESSED:
             is_likely = is_likely and _name_is_distinctive(change, gone)
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
+        is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
@@ -242,6 +243,16 @@ def _is_needed(change: SiteChange, gone: Def) -> bool:
         return False
     return not _went_with_its_type(pairing, gone) and (
         now.site.needs_declaration or not _may_be_supplied(pairing, gone)
+    )
+
+
+def _is_left_to_a_base(change: SiteChange, gone: Def) -> bool:
+    """Return whether a member is removed in sight of its use, as when a base that cannot be read has it too."""
+    holder = gone.holder and change.comparison.pairing.in_head(gone.holder)
+    if not holder or change.edit.after or gone.has(Flag.STORED) or holder.source is not change.now.source:
+        return False
+    return (
+        any(ancestor.external for ancestor in change.comparison.new.lineage(Instance(holder))) or "Mixin" in holder.name
     )
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from msgspec.structs import replace
-
 from reviewbot.facts import NONE, Flag, Member, Name, Role
 from reviewbot.languages.traits import Hook
 from reviewbot.resolve.semantics import (
@@ -16,7 +14,6 @@ from reviewbot.resolve.semantics import (
     Instance,
     Meaning,
     ModuleValue,
-    Odds,
     Semantics,
     Value,
     doubt,
@@ -25,7 +22,6 @@ from reviewbot.resolve.semantics import (
     options,
 )
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.places import LOCKS
 from reviewbot.reviewing.rule import SiteChange
 from reviewbot.reviewing.spelling import label
 
@@ -54,14 +50,8 @@ def possible_supplier(change: SiteChange) -> Doubt:
             return doubt("`{}` may get it from code that cannot be read", receiver.module.files[0])
         lineage = code.lineage(receiver)
         if (own := lineage[0].definition if lineage else None) and (unread := next(filter(is_open, lineage), None)):
-            why = doubt_about_ancestor(own, unread)
-            return replace(why, odds=Odds.REMOTE) if unread.external and _may_follow_upgrade(change) else why
+            return doubt_about_ancestor(own, unread)
     return doubt("code that cannot be read may supply it")
-
-
-def _may_follow_upgrade(change: SiteChange) -> bool:
-    """Return whether a member is removed as dependencies move, perhaps because a base's new release has it."""
-    return not change.edit.after and any(re.search(LOCKS, each.path) for each in change.comparison.pairing.changed)
 
 
 def doubt_about_ancestor(own: Def, ancestor: Ancestor) -> Doubt:

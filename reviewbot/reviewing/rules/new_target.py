@@ -1,10 +1,10 @@
 from typing import Self
 
-from reviewbot.facts import Binder, Key, Kind, Name, Role
+from reviewbot.facts import Binder, Flag, Key, Kind, Name, Role
 from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
-from reviewbot.reviewing.diff.minor import is_redundant_removal
+from reviewbot.reviewing.diff.minor import is_erased, is_redundant_removal
 from reviewbot.reviewing.rule import BehaviourRule, Note, SiteChange
 from reviewbot.reviewing.rules._missing import keeps_target, reaches_other_code
 from reviewbot.reviewing.spelling import label
@@ -21,8 +21,7 @@ class NewTarget(BehaviourRule, frozen=True):
     is_replaced: bool = False
     """The old target left its place for one that the change writes, or for the class, so nothing captured the call."""
     is_meant: bool = False
-    """The new target wraps the old one, is a constructor or is a field that hides none, or an override comes or
-    goes in the site's own file."""
+    """The old target is gone, or the new one evidently takes its place on purpose."""
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:
@@ -35,7 +34,7 @@ class NewTarget(BehaviourRule, frozen=True):
             return None  # The change writes another name in its place.
         if type(now.subject) is Key:
             return None  # Its name is all that a key promises.
-        if _is_imported_anew(change) or (new.targets and _is_erased(old.targets[0]) and _is_erased(new.targets[0])):
+        if _is_imported_anew(change) or (new.targets and is_erased(old.targets[0]) and is_erased(new.targets[0])):
             return cls(old.targets[0], new.targets[0], is_replaced=True) if new.status is Status.FOUND else None
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
@@ -43,11 +42,7 @@ class NewTarget(BehaviourRule, frozen=True):
             is_new = not pairing.in_base(target) or target.kind in TYPES or bool(change.comparison.edits.of(target))
             later = pairing.in_head(old.targets[0])
             is_replaced = is_new and (not later or later.id != old.targets[0].id)
-            is_meant = bool(target.sites_spelling(old.targets[0].name)) or (
-                _are_of_different_types(old.targets[0], target)
-                and (now.source.path == edit.definition.path or target.kind is Kind.CONSTRUCTOR)
-            )
-            is_meant = is_meant or (target.kind is Kind.FIELD and not _hides(change, target, later))
+            is_meant = not later or _is_meant(change, later, target)
             return None if is_own_import else cls(old.targets[0], target, is_replaced, is_meant)
         gone = edit.before if edit.before in old.targets and edit.removes_old_name else None
         return cls(gone, None) if gone and not is_local(gone) and reaches_other_code(change) else None
@@ -64,19 +59,26 @@ def _spelling(usage: Usage) -> str:
     return usage.source.spelling(usage.source.subject(usage.site))
 
 
-def _is_erased(member: Def) -> bool:
-    """Return whether a member only describes a value's shape, so that no code differs by which one a site reaches."""
-    return member.source.traits.types.structural_types and bool(member.parent and member.parent.kind is Kind.INTERFACE)
-
-
 def _are_of_different_types(first: Def, second: Def) -> bool:
     return bool(first.holder and second.holder and first.holder.id != second.holder.id)
 
 
-def _hides(change: SiteChange, field: Def, other: Def | None) -> bool:
-    """Return whether a field's type also inherits the other field, which the site would reach without it."""
-    lineage = change.comparison.new.lineage(Instance(field.holder)) if field.holder else ()
-    return any(other and other.holder and ancestor.definition is other.holder for ancestor in lineage)
+def _is_meant(change: SiteChange, old: Def, new: Def) -> bool:
+    """Return whether a new target only declares, wraps or constructs, or is an override in the site's own file."""
+    if new.kind is Kind.FIELD:
+        return not _hides(change, new, old)
+    if new.has(Flag.ABSTRACT) or (new.holder and new.holder.kind is Kind.INTERFACE and not new.sites):
+        return True
+    is_near = change.now.source.path == change.edit.definition.path or new.kind is Kind.CONSTRUCTOR
+    return bool(new.sites_spelling(old.name)) or (is_near and _are_of_different_types(old, new))
+
+
+def _hides(change: SiteChange, field: Def, other: Def) -> bool:
+    """Return whether a field's type also inherits the other field, and the two are stored apart."""
+    traits = field.source.traits
+    if not field.holder or traits.members.dynamic_members or traits.types.structural_types:
+        return False
+    return any(base.definition is other.holder for base in change.comparison.new.lineage(Instance(field.holder)))
 
 
 def _is_imported_anew(change: SiteChange) -> bool:

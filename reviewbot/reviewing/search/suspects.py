@@ -37,6 +37,17 @@ def direct(comparison: Comparison, edit: Edit) -> Iterator[Place]:
             yield from _named(function.source, before.name)
     elif edit.alters_use and not edit.definition.is_test and not _only_follows_its_class(edit):
         yield from _users_in_either_snapshot(comparison, edit)
+    for name in lost_variables(edit):
+        yield from ((edit.definition.source, site) for site in edit.definition.sites_spelling(name))
+
+
+def lost_variables(edit: Edit) -> list[str]:
+    """Return the parameters, variables and imports that an edited function or value no longer binds."""
+    before, after = edit.before, edit.after
+    if not before or not after or not edit.alters_code or after.kind not in FUNCTIONS | {Kind.VARIABLE, Kind.FIELD}:
+        return []
+    was, now = ({binding.name for binding in version.local_bindings} for version in (before, after))
+    return sorted(was - now)
 
 
 def _only_follows_its_class(edit: Edit) -> bool:

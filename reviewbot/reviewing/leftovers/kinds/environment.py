@@ -38,7 +38,7 @@ _exported = either(
 )
 _assigned = written(r"(?:^|[\s\"'])§Q?\s*[:?+]?=", r"^\s*Q?§Q?\s*:", r"\b(?:for|read)\s.*§", within=_SETTING_FILES)
 _has_fallback = written(
-    r"§Q\s*,", r"\.get\(\s*Q§", r"§Q?[\])]?\s*(?:\|\||\?\?|or\b|[=!]=)", r"\{§:?[-=+]", r"\bif\b.*§"
+    r"§Q\s*,", r"\.get\(\s*Q§", r"§Q?[\])]?\s*(?:\|\||\?\?|or\b|[=!]=)", r"\{§:?[-=+]", r"\bif\b.*§", r"LookupEnv\(Q§"
 )
 
 
