@@ -149,14 +149,18 @@ class BodyComparison:
         tests = (part.parts[0] for part in body.walk() if part.shape is Shape.IF and part.start < usage.site.start)
         return flag in map(_flag, tests)
 
-    @property
-    def only_forestalls_a_crash(self) -> bool:
-        """Return whether the one new `raise` is for a null of which the old version took a member anyway."""
-        test = self._failure_test or EMPTY
-        is_null_test = test.shape is Shape.BINARY and test.text in ("is", "==", "===") and test.parts[1].text == "null"
-        name = last_name(test.parts[0]) if is_null_test else ""
-        owners = (part.parts[0] for part in self._old.body.walk() if part.shape is Shape.MEMBER)
-        return bool(name) and name in map(last_name, owners)
+    @cached_property
+    def fails_only_for_null(self) -> bool:
+        """Return whether each new failure is for a null that made the old version crash, or hands a null back."""
+        owners = {last_name(part.parts[0]) for part in self._old.body.walk() if part.shape is Shape.MEMBER}
+
+        def without_guard(part: Part) -> Part:
+            name = _tested_for_null(part.parts[0]) if part.shape is Shape.IF else ""
+            is_echo = name in self._new.defaults and _failures(part.parts[1]) == {"null"}
+            return part.parts[2] if name and (is_echo or name in owners) else part
+
+        old = _failures(self._old.body)
+        return not _failures(self._new.body) <= old and _failures(rewrite(self._new.body, without_guard)) <= old
 
     def avoids_new_failures(self, usage: Usage) -> bool:
         """Return whether the new version can fail in new ways, but not with a call's literals and the defaults."""
@@ -296,6 +300,11 @@ def _failures(body: Part) -> set[str]:
     exits = [part for part in body.walk(into_functions=False) if part.shape in (Shape.RETURN, Shape.RAISE)]
     thrown = {last_name(value) for part in exits if part.shape is Shape.RAISE for value in part.parts[:1]}
     return thrown | {"null" for part in exits if Part(Shape.CONSTANT, "null") in part.parts}
+
+
+def _tested_for_null(test: Part) -> str:
+    is_null_test = test.shape is Shape.BINARY and test.text in ("is", "==", "===") and test.parts[1].text == "null"
+    return last_name(test.parts[0]) if is_null_test else ""
 
 
 def _flag(test: Part) -> str:

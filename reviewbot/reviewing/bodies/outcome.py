@@ -25,7 +25,7 @@ _HOLDERS = (Shape.FUNCTION, Shape.MAPPING, Shape.MARKUP)
 """What is inside these concerns only some uses of the result."""
 _OUTCOMES = (Shape.RETURN, Shape.RAISE, Shape.ASSIGN, Shape.UPDATE, Shape.CASE)
 _LEAST_RESCALING = 60
-_SENTENCE = re.compile(r"[^\W\d_]{2} +[^\W\d_]")
+_SENTENCE_OR_ADDRESS = re.compile(r"[^\W\d_]{2} +[^\W\d_]|://")
 
 
 class Outcome:
@@ -140,7 +140,11 @@ class Outcome:
         """Return whether a part that only one version has is unknown code, a message, or care for a special case."""
         if part.shape is Shape.CALL:
             return not self._is_standard(part)
-        return part.shape in (*_HOLDERS, Shape.IF) or part.text in _FALLBACKS or bool(_SENTENCE.search(part.text))
+        return (
+            part.shape in (*_HOLDERS, Shape.IF)
+            or part.text in _FALLBACKS
+            or bool(_SENTENCE_OR_ADDRESS.search(part.text))
+        )
 
     def _is_other_function(self, old: Part, new: Part) -> bool:
         """Return whether a standard function gave way to one that is not just its successor, as `ReplaceAll` is."""

@@ -46,7 +46,7 @@ def claims(comparison: Comparison, edit: Edit, changes: list[BehaviourRule]) -> 
                 plain = f"{verb(usage.site.role)} {label(member)}, which this overrides"
                 claim = _claim(comparison, usage, edit, changes, plain)
                 claim.chain = (member,)
-                claim.is_incidental |= not claim.relies_on and not is_sole(member)
+                claim.is_incidental |= after.source.in_test or (not claim.relies_on and not is_sole(member))
                 yield claim
     if after.has(Flag.PARAMETER) and after.holder and not edit.implied and not after.source.traits.checks.checks_types:
         for usage in constructions(comparison, after.holder):

@@ -98,7 +98,7 @@ def _compare(comparison: Comparison, edit: Edit, claims: list[Claim]) -> Iterato
         elif rule and rule.is_new_failure and body.is_failure_ruled_out(usage):
             claim.is_incidental, claim.relies_on = True, None
             claim.note = "first makes the test behind which it now fails"
-        elif rule and rule.is_new_failure and (body.only_forestalls_a_crash or body.avoids_new_failures(usage)):
+        elif rule and rule.is_new_failure and (body.fails_only_for_null or body.avoids_new_failures(usage)):
             claim.is_incidental, claim.relies_on = True, None
             claim.note = f"{verb(usage.site.role)} it, and fails only where it did before"
         elif not rule and usage.site.use is Use.DISCARDED and body.alters_only_result:

@@ -59,6 +59,7 @@ is_written: Final = written(
 )
 is_cleared: Final = written(r"\b(?:rm|rm_conffile|unlink|remove|rmtree)\b[^;&|]*§")
 """A script may go on removing a file that older versions left."""
+is_looked_for: Final = written(r"(?:\[|\btest) +(?:! +)?-[ef] +Q?§")
 
 
 def is_read(hit: Hit) -> bool:

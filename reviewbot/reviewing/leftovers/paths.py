@@ -100,6 +100,8 @@ class Paths:
         matches = {hit: match for hit in [*hits, *self._links(path)] if (match := self._match(removal, hit))}
         if any(self._is_output(removal, hit) and not hit.is_remark for hit in matches):
             return []
+        if any(map(file_reads.is_looked_for, matches)) and any(map(file_reads.is_cleared, matches)):
+            return []  # Scripts expect it to come and go.
         return [
             Leftover(removal.gone, hit, self._rule(removal, hit, match))
             for hit, match in matches.items()

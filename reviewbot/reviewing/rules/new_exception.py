@@ -89,7 +89,7 @@ class _Raises(NewException, frozen=True):
     def _is_meant(self, code: Semantics, usage: Usage, names: list[str]) -> bool:
         """Return whether the exceptions are evidently meant to pass through a site."""
         source, site, resolution = usage
-        is_entry = usage.caller.kind is Kind.MODULE or usage.caller.name == "main"
+        is_entry = source.definitions[site.owner].kind in (Kind.MODULE, Kind.VARIABLE) or usage.caller.name == "main"
         if not site.catches and (source is self.function.source or is_entry):
             return True
         if site in usage.caller.super_sites or _is_placeholder(code, self.function, names):

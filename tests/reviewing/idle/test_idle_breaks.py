@@ -1,0 +1,116 @@
+"""Apparent faults that are no breaks, and the blame for those that are."""
+
+import json
+
+import pytest
+
+from tests.support.shown import local_report, shown
+
+_ROW = "export interface Row { id: string%s }\nexport function show(row: Row) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("config", "is_isolated", "is_shown"),
+    [("jest", True, False), ("eslint", False, False), ("jest", False, True), ("test", True, True)],
+)
+def test_a_wrong_type_breaks_nothing_where_no_compiler_looks(repo, config, is_isolated, is_shown):
+    base = {
+        "tsconfig.json": json.dumps({"include": ["src"], "compilerOptions": {"isolatedModules": is_isolated}}),
+        f"tsconfig.{config}.json": '{"extends": "./tsconfig.json", "include": ["src", "test"]}',
+        "src/a.ts": _ROW % "",
+        "test/b.ts": 'import { show } from "../src/a";\nshow({ id: "" });\n',
+    }
+    assert shown(repo, base, {"src/a.ts": _ROW % "; size: number"}) == ["test/b.ts"] * is_shown
+
+
+@pytest.mark.parametrize(("first", "breaks"), [("", []), ('"use strict";', [2, 3]), ("export {};", [2, 3])])
+def test_a_script_that_is_not_strict_makes_a_global_of_what_it_writes(repo, first, breaks):
+    script = first + "%s\nfunction set(n) { layoutRows = n; }\nfunction get() { return layoutRows.size; }\n"
+    repo.commit({"main.js": script % "var layoutRows = 1;"})
+    repo.write({"main.js": script % ""})
+    report = local_report(repo)
+    assert sorted(finding["line"] for finding in report["findings"] if finding["verdict"] == "breaks") == breaks
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("write", False), ("write_header", True)])
+def test_a_plain_word_that_others_still_have_is_no_likely_break(repo, name, is_shown):
+    method = f"    def {name}(self): ...\n"
+    others = {f"c{number}.py": f"class C{number}:\n    def {name}(self, size): ...\n" for number in range(2)}
+    base = others | {"a.py": f"class Eater:\n    size = 1\n{method}", "b.py": f"def f(out):\n    out.{name}()\n"}
+    assert shown(repo, base, {"a.py": "class Eater:\n    size = 1\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("arguments", "is_shown"), [("1, db, tries=2", False), ("1", True)])
+def test_a_call_that_is_rewritten_for_a_new_decorator_is_no_likely_break(repo, arguments, is_shown):
+    call = "from a import load\ndef f(db):\n    load(%s)\n"
+    head = {"a.py": "from lib import retry\n@retry\ndef load(a, db): ...\n", "b.py": call % arguments}
+    assert shown(repo, {"a.py": "def load(a): ...\n", "b.py": call % "1"}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("a.py", False), ("b.py", True)])
+def test_a_member_that_is_removed_in_sight_of_its_use_is_left_to_a_base(repo, path, is_shown):
+    text = "from lib import Input\nclass Field(Input):\n    size = 1\n%s"
+    use = "def f(field: Field):\n    return field.view_position()\n"
+    own, other = (use, "") if path == "a.py" else ("", f"from a import Field\n{use}")
+    base = {"a.py": text % "    def view_position(self): ...\n" + own, "b.py": other}
+    assert shown(repo, base, {"a.py": text % "" + own}) == [path] * is_shown
+
+
+@pytest.mark.parametrize(("maker", "is_shown"), [("Base.StatusField", False), ("models.IntegerField", True)])
+def test_a_field_that_a_helper_makes_may_need_no_migration(repo, maker, is_shown):
+    model = "from django.db import models\nfrom lib import Base\nclass Job(models.Model):\n    status = %s()\n"
+    base = {
+        "app/models.py": model % "models.CharField",
+        "app/migrations/0001_initial.py": "# Migration of Job status\n",
+    }
+    assert shown(repo, base, {"app/models.py": model % maker}) == ["app/models.py"] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("paraglide", False), ("other", True)])
+def test_a_tool_writes_the_folder_that_its_config_names(repo, folder, is_shown):
+    base = {"vite.config.ts": f'export default {{ outdir: "./src/{folder}" }};\n', "src/a.ts": "export {};\n"}
+    assert shown(repo, base, {"src/a.ts": 'import "./paraglide/runtime";\nexport {};\n'}) == ["src/a.ts"] * is_shown
+
+
+def test_the_compiler_also_checks_what_its_files_import(repo):
+    base = {
+        "tsconfig.json": '{"files": ["src/main.ts"]}',
+        "src/main.ts": 'import "./b";\n',
+        "src/a.ts": _ROW % "",
+        "src/b.ts": 'import { show } from "./a";\nshow({ id: "" });\n',
+    }
+    repo.commit(base)
+    repo.write({"src/a.ts": _ROW % "; size: number"})
+    report = local_report(repo)
+    assert [finding["path"] for finding in report["findings"] if finding["verdict"] == "breaks"] == ["src/b.ts"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "blamed"),
+    [
+        ("import config\ndef f(row: Row):\n", "def f(row: Row):\n", "b.py::<module>"),
+        ("def f(row: Row, config):\n", "def f(row: Row):\n", "b.py::f"),
+    ],
+)
+def test_a_lost_name_is_blamed_on_what_bound_it(repo, old, new, blamed):
+    text = "from a import Row\n%s    return row.size(config.limit)\n"
+    row = "class Row:\n    def size(self, limit%s): ...\n"
+    repo.commit({"a.py": row % "", "b.py": text % old})
+    repo.write({"a.py": row % ", exact=True", "b.py": text % new})
+    report = local_report(repo)
+    assert {finding["changed"] for finding in report["findings"] if finding["verdict"] == "breaks"} == {blamed}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_shown"),
+    [
+        ("view_func=books", False),
+        ('"books", other', False),
+        ('view_func=View.as_view("books")', False),
+        ('"all"', True),
+    ],
+)
+def test_a_rule_that_is_added_by_a_call_keeps_its_endpoint(repo, arguments, is_shown):
+    text = 'from flask import Flask\nfrom lib import View, other\napp = Flask("a")\n%sdef books(): ...\n%s'
+    base = {"a.py": text % ('@app.route("/b")\n', ""), "b.py": 'from flask import url_for\nurl_for("books")\n'}
+    assert shown(repo, base, {"a.py": text % ("", f'app.add_url_rule("/b", {arguments})\n')}) == ["b.py"] * is_shown

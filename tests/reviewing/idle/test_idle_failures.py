@@ -1,0 +1,162 @@
+"""New exceptions, nulls and futures that call for no comment."""
+
+
+import pytest
+
+from tests.support.shown import shown
+
+_SENDERS = "class Base:\n    def send(self): %s\nclass Mail(Base):\n    def send(self): pass\n"
+_FAILING = "class Gone(Exception): ...\ndef load(a):\n%s    return a\n"
+_OLD, _NEW = "    if not a:\n        raise KeyError\n", "    if a < 0:\n        raise Gone\n"
+_CALLER = "from a import load\ndef show(a):\n    load(a)\n"
+_CATCHER = "from a import load\ndef show(a):\n    try:\n        load(a)\n    except KeyError:\n        pass\n"
+_FINDING = "def find(db):\n    user = db.first()\n%s    return user\n"
+_NULL_GUARD = "    if not user:\n        return None\n"
+
+
+@pytest.mark.parametrize(
+    ("definition", "pointer", "use", "expected"),
+    [("[]int", "", ".Len()", []), ("struct{ N int }", "*", ".N", ["use.go"])],
+)
+def test_a_nil_is_an_ordinary_value_of_a_named_slice(repo, definition, pointer, use, expected):
+    find = f"package p\n\ntype Songs {definition}\n\nfunc Find(n int) {pointer}Songs {{\n%s\treturn load()\n}}\n"
+    base = {"go.mod": "module p\n", "find.go": find % "", "use.go": f"package p\n\nvar n = Find(0){use}\n"}
+    assert shown(repo, base, {"find.go": find % "\tif n == 0 {\n\t\treturn nil\n\t}\n"}) == expected
+
+
+def test_an_override_that_calls_its_base_need_not_catch_what_that_now_raises(repo):
+    case = "class Case:\n    def start(self, n):\n%s        return n\n"
+    lamp = "from base import Case\nclass Lamp(Case):\n    def start(self, n):\n        return super().start(n)\n"
+    base = {"base.py": case % "", "lamp.py": lamp, "job.py": "from base import Case\ndef f(n): Case().start(n)\n"}
+    assert shown(repo, base, {"base.py": case % "        if not n:\n            raise KeyError(n)\n"}) == ["job.py"]
+
+
+@pytest.mark.parametrize(
+    ("caller", "is_shown"),
+    [
+        ("if (flags.canScan) scan(text);", False),
+        ("if (!flags.canScan) return;\n  scan(text);", False),
+        ("if (flags.canPrint) scan(text);", True),
+        ("show(flags.canScan);\n  scan(text);", True),
+        ("scan(text);\n  if (flags.canScan) show(text);", True),
+    ],
+)
+def test_a_new_exception_behind_a_flag_spares_a_caller_that_tests_the_flag(repo, caller, is_shown):
+    scan = "export function scan(text: string) {\n  const { canScan } = read();\n%s  send(text);\n}\n"
+    base = {"a.ts": scan % "", "b.ts": f'import {{ scan }} from "./a";\nexport function go(text) {{\n  {caller}\n}}\n'}
+    head = {"a.ts": scan % '  if (!canScan) throw new Error("off");\n'}
+    assert shown(repo, base, head) == ["b.ts"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("earlier", "caller", "is_shown"),
+    [
+        ("", _CALLER, True),
+        (_OLD, _CATCHER, True),
+        (_OLD, _CALLER, False),
+        ("", _CALLER.replace("show", "main"), False),
+        ("", "from a import load\nload(size)\n", False),
+        ("", "from a import load\nFIRST = load(size)\n", False),
+    ],
+    ids=["its first", "the old one is caught", "the old one escapes too", "main", "a script", "a constant"],
+)
+def test_a_new_exception_is_news_only_to_a_caller_that_let_none_out(repo, earlier, caller, is_shown):
+    base = {"a.py": _FAILING % earlier, "b.py": caller}
+    assert shown(repo, base, {"a.py": _FAILING % (earlier + _NEW)}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("sibling", "is_shown"), [("pass", True), ("raise Gone", False)])
+def test_an_override_may_raise_what_its_siblings_do(repo, sibling, is_shown):
+    senders = "class Gone(Exception): ...\n" + _SENDERS % sibling + "class Fax(Base):\n    def send(self): %s\n"
+    base = {"a.py": senders % "pass", "b.py": "from a import Base\ndef f(base: Base):\n    base.send()\n"}
+    assert shown(repo, base, {"a.py": senders % "raise Gone"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("result", "value", "is_shown"),
+    [(": Promise<number>", "send()", False), ("", "Promise.resolve(1)", False), ("", "1", True)],
+)
+def test_async_is_no_news_where_it_returned_a_promise(repo, result, value, is_shown):
+    text = f"export %sfunction load(){result} {{ return {value}; }}\n"
+    base = {"a.ts": text % "", "b.ts": 'import { load } from "./a";\nexport function f() { return load(); }\n'}
+    assert shown(repo, base, {"a.ts": text % "async "}) == ["b.ts"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("old", "use", "is_shown"),
+    [
+        ("", "find(db).name", False),
+        ("    if not user:\n        raise KeyError\n", "find(db).name", True),
+        ("    if not user:\n        raise KeyError\n", "user = None\n    user = find(db)\n    assert user", False),
+    ],
+    ids=["it returned the same", "it raised", "a variable that is assigned twice is tested"],
+)
+def test_a_new_null_needs_a_caller_that_is_seen_to_trust_the_result(repo, old, use, is_shown):
+    base = {"a.py": _FINDING % old, "b.py": f"from a import find\ndef f(db):\n    {use}\n"}
+    assert shown(repo, base, {"a.py": _FINDING % _NULL_GUARD}) == ["b.py"] * is_shown
+
+
+def test_a_placeholder_that_is_implemented_may_raise_anything(repo):
+    text = "class Gone(Exception): ...\ndef load(a):\n    raise %s\n"
+    base = {"a.py": text % "NotImplementedError", "b.py": _CATCHER.replace("KeyError", "NotImplementedError")}
+    assert shown(repo, base, {"a.py": text % "Gone"}) == []
+
+
+@pytest.mark.parametrize("failure", ["return None", "raise OSError"])
+@pytest.mark.parametrize(("argument", "is_shown"), [("", False), (", quick", True)])
+def test_a_failure_behind_a_new_option_concerns_only_those_who_pass_it(repo, failure, argument, is_shown):
+    base = {
+        "a.py": "def build(db, quick=False):\n    return db.scan(1)\n",
+        "b.py": f"from a import build\ndef f(db, quick):\n    return build(db{argument}).size\n",
+    }
+    head = {"a.py": f"def build(db, quick=False):\n    if quick:\n        {failure}\n    return db.scan(2)\n"}
+    assert shown(repo, base, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("users", "is_shown"), [(12, False), (2, True)])
+def test_a_kind_of_the_projects_usual_exception_is_handled_far_away(repo, users, is_shown):
+    text = _FAILING.replace("class Gone(Exception)", "class Failure(Exception): ...\nclass Gone(Failure)")
+    base = {f"c{number}.py": "from a import Failure\n" for number in range(users)} | {
+        "a.py": text % "",
+        "b.py": _CALLER,
+    }
+    assert shown(repo, base, {"a.py": text % _NEW}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("result", "is_shown"), [("state.value", False), ("state", True)])
+def test_an_exception_in_place_of_a_crash_is_no_news(repo, result, is_shown):
+    text = f"def load(state):\n%s    return {result}\n"
+    head = {"a.py": text % "    if state is None:\n        raise ValueError\n"}
+    assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("other", "is_shown"), [('panic("no")', False), ("", True)])
+def test_a_file_that_panics_may_do_so_in_one_more_place(repo, other, is_shown):
+    text = f"package p\n\nfunc Open() {{ {other} }}\n\nfunc Size(n int) int {{\n%s\treturn n\n}}\n"
+    base = {"a.go": text % "", "b.go": "package p\n\nfunc F(n int) { Size(n) }\n"}
+    assert shown(repo, base, {"a.go": text % '\tif n < 0 {\n\t\tpanic("no")\n\t}\n'}) == ["b.go"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("HTTPException", False), ("Timeout", True)])
+def test_a_frameworks_response_is_meant_to_escape(repo, name, is_shown):
+    text = f"from lib import {name}\ndef load(a):\n%s    return a\n"
+    head = {"a.py": text % f"    if a < 0:\n        raise {name}()\n"}
+    assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("tests/test_fakes.py", False), ("mail.py", True)])
+def test_a_tests_double_concerns_no_product_code(repo, path, is_shown):
+    own = "from a import Base\nclass Fake(Base):\n    def send(self): %s\n"
+    base = {
+        "a.py": "class Base:\n    def send(self): ...\n",
+        "b.py": "from a import Base\ndef f(base: Base):\n    base.send()\n",
+        path: own % "pass",
+    }
+    assert shown(repo, base, {path: own % "raise OSError"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("test", "is_shown"), [("a is None", False), ("a == 0", True)])
+def test_a_null_that_is_only_handed_back_is_no_news(repo, test, is_shown):
+    base = {"a.py": "def load(a):\n    return a\n", "b.py": "from a import load\ndef f(a):\n    load(a).size\n"}
+    head = {"a.py": f"def load(a):\n    if {test}:\n        return None\n    return a\n"}
+    assert shown(repo, base, head) == ["b.py"] * is_shown

@@ -1,0 +1,182 @@
+"""Old names and mentions that call for no comment."""
+
+
+import pytest
+
+from tests.support.shown import copies, local_report, shown
+
+
+def test_a_variable_that_most_pages_of_a_layout_lack_is_not_missed(repo):
+    view = "from flask import render_template\ndef show():\n    return render_template('page0.html', %s=1)\n"
+    pages = copies("templates/page{}.html", '{% extends "layout.html" %}\n')
+    base = {"views.py": view % "query", "templates/layout.html": "{{ query }}\n"} | pages
+    assert shown(repo, base, {"views.py": view % "search"}) == []
+    alone = dict.fromkeys(["templates/page1.html", "templates/page2.html"], "")
+    assert shown(repo, base | alone, {"views.py": view % "search"}) == ["templates/layout.html"]
+
+
+def test_a_link_to_another_projects_page_is_not_stale(repo):
+    page = "See [TokenChecker](https://example.com/checker).\n\nCall `TokenChecker`.\n"
+    repo.commit({"a.py": "class TokenChecker: ...\n", "README.md": page})
+    repo.write({"a.py": "\n"})
+    report = local_report(repo)
+    assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]
+
+
+@pytest.mark.parametrize(("key", "expected"), [("active_tag", []), ("other_tag", ["templates/list.html"])])
+def test_a_variable_that_a_helper_now_gathers_is_still_passed(repo, key, expected):
+    view = "from flask import render_template\nfrom rows import row\n"
+    view += 'def page():\n    return render_template("list.html", %s)\n'
+    base = {
+        "view.py": view % "active_tag=1",
+        "rows.py": "def row(): ...\n",
+        "templates/list.html": "{{ active_tag }}\n",
+    }
+    head = {"view.py": view % "**row()", "rows.py": f"def row():\n    return dict(size=2, {key}=1)\n"}
+    assert shown(repo, base, head) == expected
+
+
+@pytest.mark.parametrize(("head", "expected"), [({}, []), ({"ci/tox_suite.ini": "[tox]\n"}, [".dockerignore"])])
+def test_an_ignored_file_matters_only_if_it_moved(repo, head, expected):
+    repo.commit({"old/tox_suite.ini": "[tox]\n", "old/kept.ini": "", ".dockerignore": "old/tox_suite.ini\n"})
+    repo.branch("topic")
+    repo.commit({"old/tox_suite.ini": None} | head)
+    report = local_report(repo)
+    assert [finding["path"] for finding in report["findings"] if finding["inline"]] == expected
+
+
+def test_a_products_name_in_prose_is_no_field(repo):
+    options = "package p\n\ntype Options struct {\n\tPort int\n%s}\n"
+    repo.commit({"a.go": options % "\tSQLite bool\n", "README.md": "We use SQLite here.\n\nSet `SQLite` to do so.\n"})
+    repo.write({"a.go": options % ""})
+    report = local_report(repo)
+    assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("testdata/reset", False), ("share", True)])
+def test_a_deleted_sample_is_not_the_file_that_the_product_names(repo, folder, is_shown):
+    base = {f"{folder}/zoo_leases.json": "{}\n", "db.go": 'package p\n\nconst data = "zoo_leases.json"\n'}
+    assert shown(repo, base, {f"{folder}/zoo_leases.json": None}) == ["db.go"] * is_shown
+
+
+def test_code_that_is_commented_out_describes_nothing(repo):
+    repo.commit({"a.ts": "export function pollUpload() {}\n", "b.ts": "// pollUpload(\n\n// pollUpload waits.\n"})
+    repo.write({"a.ts": "export {};\n"})
+    report = local_report(repo)
+    assert [mention["line"] for mention in report["mentions"] if mention["stale"]] == [3]
+
+
+@pytest.mark.parametrize(("left", "is_shown"), [(None, False), ("check(kind='draft')\n", True)])
+def test_deleted_files_make_no_sweep(repo, left, is_shown):
+    uses = copies("use{}.py", "check(kind='entered-in-error')\n")
+    base = uses | {"b.py": "send(kind='entered-in-error')\n"}
+    assert shown(repo, base, dict.fromkeys(uses, left)) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("left", "is_shown"), [("# run: push $ZOO_REPO\n", False), ("run: ls\n", True)])
+def test_a_read_that_is_commented_out_is_meant_to_come_back(repo, left, is_shown):
+    base = {"job.yml": "run: push $ZOO_REPO\n", ".env": "ZOO_REPO=a\n"}
+    assert shown(repo, base, {"job.yml": left}) == [".env"] * is_shown
+
+
+@pytest.mark.parametrize(("use", "is_shown"), [("topic_list", False), ("topic_list(all)", True)])
+def test_a_templates_variable_is_not_the_macro_of_its_name(repo, use, is_shown):
+    base = {"a.html": "<p>\n{% macro topic_list(topics) %}{% endmacro %}\n", "b.html": f"{{{{ {use} }}}}\n"}
+    assert shown(repo, base, {"a.html": "<p>\n"}) == ["b.html"] * is_shown
+
+
+def test_a_renamed_file_may_keep_its_old_name_as_a_title(repo):
+    text = "# A basic zoo-bot.yml\nversion: 2\nupdates: weekly\n"
+    repo.commit({"zoo-bot.yml": text, "ci.sh": "# See zoo-bot.yml\n"})
+    repo.write({"zoo-bot.yml": None, "zoo-bot.off.yml": text})
+    report = local_report(repo)
+    assert [mention["path"] for mention in report["mentions"] if mention["stale"]] == ["ci.sh"]
+
+
+@pytest.mark.parametrize(("holder", "is_shown"), [("app.config", False), ("row", True)])
+def test_an_optional_setting_needs_no_writer(repo, holder, is_shown):
+    base = {"a.py": f'size = 1\n{holder}["NO_LOGIN"] = True\n', "b.py": f'print({holder}.get("NO_LOGIN"))\n'}
+    assert shown(repo, base, {"a.py": "size = 1\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("exclude", False), ("include", True)])
+def test_a_tool_may_still_leave_out_a_deleted_file(repo, key, is_shown):
+    base = {"zoo_setup.py": "size = 1\n", "setup.cfg": f"[flake8]\n{key} = .git,zoo_setup.py\n"}
+    assert shown(repo, base, {"zoo_setup.py": None}) == ["setup.cfg"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text", "is_stale"),
+    [
+        ("sync_all", "docs/usage.md", "Call `sync_all`.", True),
+        ("sync_all", "docs/changes_1.x.md", "Call `sync_all`.", False),
+        ("sync_all", "b.py", "# As `jobs.sync_all` does.", True),
+        ("sync_all", "b.py", "# As `os.sync_all` does.", False),
+        ("send_digest", "docs/usage.md", "Run `send_digest`.", False),
+        ("ZOO_LIMIT", "docs/usage.md", "Set `ZOO_LIMIT`.", False),
+    ],
+)
+def test_a_mention_of_a_namesake_or_of_the_past_is_not_stale(repo, name, path, text, is_stale):
+    rest = 'size = getattr(settings, "ZOO_LIMIT", 1)\n'
+    repo.commit({"jobs/send_digest.py": f"{rest}def {name}(): ...\n", path: f"{text}\n"})
+    repo.write({"jobs/send_digest.py": rest})
+    report = local_report(repo)
+    assert [mention["path"] for mention in report["mentions"] if mention["stale"]] == [path] * is_stale
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("zoo_quota", False), ("zoo_limit", True)])
+def test_a_forms_field_may_be_wrapped_over_lines(repo, name, is_shown):
+    base = {"a.html": '<input type="text" name="zoo_quota">\n', "b.py": 'print(request.POST["zoo_quota"])\n'}
+    assert shown(repo, base, {"a.html": f'<input type="text"\n       name="{name}">\n'}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("new", "is_shown"), [("PDF_CACHE_FOR_MAIL", False), ("SHOP_PDF_CACHE", True)])
+def test_a_setting_for_a_special_case_replaces_nothing(repo, new, is_shown):
+    base = dict.fromkeys(["a.py", "b.py"], "print(settings.PDF_CACHE)\n")
+    assert shown(repo, base, {"a.py": f"print(settings.{new})\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("changes/9342.removal", False), ("changes/hooks.cfg", True)])
+def test_a_fragment_of_a_changelog_may_name_what_is_removed(repo, path, is_shown):
+    base = {"zoo/__init__.py": "", "zoo/types.py": "size = 1\nclass UuidType: ...\n", path: "zoo.types.UuidType\n"}
+    assert shown(repo, base, {"zoo/types.py": "size = 1\n"}) == [path] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("use", "is_shown"),
+    [('open(str(out / "%s"), "w")', False), ('(out / "%s").write_text("")', False), ('open(out / "%s")', True)],
+)
+def test_code_may_write_a_file_that_is_deleted(repo, use, is_shown):
+    base = {"zoo_flags.js": "flags = 1;\n", "b.py": use % "zoo_flags.js" + "\n"}
+    assert shown(repo, base, {"zoo_flags.js": None}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("named", "is_shown"), [("tools/install.ps1", False), ("tools/schema.sh", True)])
+def test_a_folder_that_is_gone_may_still_be_where_a_build_writes(repo, named, is_shown):
+    base = {"tools/schema.sh": "ls\n", "release.yml": f"run: pack {named}\n"}
+    assert shown(repo, base, {"tools/schema.sh": None}) == ["release.yml"] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("public", False), ("old", True)])
+def test_an_address_is_the_same_once_its_file_is_in_the_served_folder(repo, folder, is_shown):
+    base = {"web/img/zoo-icon.svg": "<svg/>\n", "web/worker.js": 'notify({ icon: "img/zoo-icon.svg" });\n'}
+    head = {"web/img/zoo-icon.svg": None, f"web/{folder}/img/zoo-icon.svg": "<svg/>\n"}
+    assert shown(repo, base, head) == ["web/worker.js"] * is_shown
+
+
+@pytest.mark.parametrize(("value", "is_shown"), [('data["total_posts"] > 5', False), ("5", True)])
+def test_a_key_that_is_only_copied_comes_from_elsewhere(repo, value, is_shown):
+    base = {"a.py": f'checks = {{\n    "total_posts": {value},\n}}\n', "b.py": 'print(user["total_posts"])\n'}
+    assert shown(repo, base, {"a.py": "checks = {\n}\n"}) == ["b.py"] * is_shown
+
+
+def test_untyped_code_keeps_the_fields_of_an_interface_that_is_deleted(repo):
+    base = {"visit.ts": "export interface Visit { br_chrome: number }\n", "b.js": "// Visit\nsum(visit.br_chrome);\n"}
+    assert shown(repo, base, {"visit.ts": None}) == []
+
+
+@pytest.mark.parametrize(("last", "is_shown"), [("git rm sql/branch.sql", False), ("ls", True)])
+def test_a_file_that_scripts_look_for_and_remove_may_come_and_go(repo, last, is_shown):
+    script = f"if [ -e sql/branch.sql ]; then\n  echo sql/branch.sql\n  {last}\nfi\n"
+    base = {"sql/branch.sql": "-- a\n", "sql/schema.sql": "-- b\n", "release.sh": script}
+    assert shown(repo, base, {"sql/branch.sql": None}) == ["release.sh"] * is_shown
