@@ -71,7 +71,7 @@ def pack(facts: FileFacts) -> bytes:
 
 
 def _compressed(packed: Packed | PackedCode) -> bytes:
-    """Return the encoded form. Compression halves the cache, and its checksum shows up a damaged entry."""
+    """Return the encoded form. Compression nearly halves the cache, and its checksum shows up a damaged entry."""
     return ZstdCompressor(level=-1, write_checksum=True).compress(encode(packed))
 
 

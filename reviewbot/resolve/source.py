@@ -115,6 +115,16 @@ class Source(Speller):
             indexes[symbols[owner]].append(index)
         return Indexed(indexes, self.facts.sites.__getitem__)
 
+    @cached_property
+    def scopes_within(self) -> Mapping[Def, list[int]]:
+        """Return, for each definition, its own scopes and those inside it."""
+        found, owners = defaultdict(list), {NONE: 0}
+        for index, scope in enumerate(self.facts.scopes):
+            owners[index] = owners.get(scope.parent, 0) if scope.definition == NONE else scope.definition
+            for around in self.definitions[owners[index]].outward():
+                found[around].append(index)
+        return found
+
     def derived(self, names: Collection[str]) -> list[Def]:
         """Return the types with a base that spells one of these names, or that spells none and so may mean any."""
         wanted = {"", *names}
@@ -217,13 +227,8 @@ class Def:
     @property
     def local_bindings(self) -> list[Binding]:
         """Return what its own scope binds, and those of the blocks and functions inside it."""
-        source, data = self.source, self.data
-        inside: dict[int, None] = {}
-        for index, scope in enumerate(source.facts.scopes):
-            own = source.facts.definitions[scope.definition] if scope.definition > 0 else None
-            if index == data.scope or scope.parent in inside or (own and data.start <= own.start < data.end):
-                inside[index] = None
-        return [binding for scope in inside for named in source.bindings[scope].values() for binding in named]
+        scopes = self.source.scopes_within.get(self, ())
+        return [binding for scope in scopes for named in self.source.bindings[scope].values() for binding in named]
 
     @property
     def sites(self) -> list[Site]:

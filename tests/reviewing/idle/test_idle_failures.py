@@ -1,6 +1,5 @@
 """New exceptions, nulls and futures that call for no comment."""
 
-
 import pytest
 
 from tests.support.shown import shown

@@ -1,6 +1,5 @@
 """Old names and mentions that call for no comment."""
 
-
 import pytest
 
 from tests.support.shown import copies, local_report, shown

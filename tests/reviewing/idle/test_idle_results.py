@@ -1,6 +1,5 @@
 """New bodies, values and defaults that call for no comment."""
 
-
 import pytest
 
 from tests.support.shown import copies, shown

@@ -1,6 +1,5 @@
 """Sites that reach another definition, with no need of a comment."""
 
-
 import pytest
 
 from tests.support.shown import copies, shown
