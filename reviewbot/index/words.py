@@ -16,7 +16,7 @@ _KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
 _SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(byte) not in ascii_uppercase)
 _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
-_UNUSUAL = re.compile(r"\$|[^\x00-\x7f]")
+_UNUSUAL = re.compile(r"[^\x00-#%-\x7f]")  # `$`, or what is not ASCII
 _JOINT = re.compile(r"__(?<=[^ _]__)(?=[^ _])")
 _ASCII_RUN = re.compile(r"[!-\x7f]+")
 _BYTES_PER_TRANSACTION = 4 << 20
