@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from reviewbot.config import Settings
 from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
@@ -211,6 +211,15 @@ class SnapshotFiles:
             if (language := self.language(path)) and language.is_template and language.family != family
         ]
         return {path: self.why_unread(path) or self._skipped(path) or unread_type(path) for path in sorted(paths)}
+
+    def leads_outside(self, importer: str, names: Sequence[str]) -> bool:
+        steps = set(pairwise(names))
+        for path in (*self.snapshot.links, *self.snapshot.submodules):
+            folder, _, name = path.rpartition("/")
+            stem, is_around = name.partition(".")[0], not folder or importer.startswith(f"{folder}/")
+            if (is_around and stem and stem in names) or (folder.rpartition("/")[2], stem) in steps:
+                return True
+        return False
 
     def may_supply(self, names: Sequence[str]) -> bool:
         unlisted = {

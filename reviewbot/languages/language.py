@@ -73,6 +73,9 @@ class Files(Protocol):
     def containing(self, word: str) -> Collection[str]:
         """Return the sources that hold this identifier, and perhaps a few more, with quick membership."""
 
+    def leads_outside(self, importer: str, names: Sequence[str]) -> bool:
+        """Return whether a module's path, given by its parts, passes through a link or a submodule."""
+
     def may_supply(self, names: Sequence[str]) -> bool:
         """Return whether a module with no file, given by the parts of its path, may come from what is not read.
 

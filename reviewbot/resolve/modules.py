@@ -21,6 +21,12 @@ if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
 
 
+def steps_of(specifier: str) -> list[str]:
+    """Return the names of the folders and the file on a module's path."""
+    *folders, last = specifier.split("/")
+    return [*folders, last.partition(".")[0]] if folders else last.split(".")
+
+
 class Modules:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
@@ -31,6 +37,8 @@ class Modules:
     def imported(self, source: Source, specifier: str) -> Meaning:
         if (meaning := self._imports.get((source, specifier))) is None:
             module = source.modules.resolve(source.path, specifier)
+            if module.origin is Origin.MISSING and self._resolver.files.leads_outside(source.path, steps_of(specifier)):
+                module = module._replace(origin=Origin.EXTERNAL)
             meaning = self._imports[source, specifier] = self.meaning_of(module, source.modules, specifier)
         return meaning
 

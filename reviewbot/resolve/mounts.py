@@ -134,6 +134,9 @@ class MountedFiles:
             self._containing[word] = _among(holders, self._searched)
         return self._containing[word]
 
+    def leads_outside(self, importer: str, names: Sequence[str]) -> bool:
+        return self._parts[""].leads_outside(importer, names)
+
     def may_supply(self, names: Sequence[str]) -> bool:
         return self._parts[""].may_supply(names)
 

@@ -24,6 +24,7 @@ from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.hierarchy import Ancestor, is_open
 from reviewbot.resolve.match import REFUSED, Match
 from reviewbot.resolve.meaning import Meaning, Missing
+from reviewbot.resolve.modules import steps_of
 from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.overloads import accepted
 from reviewbot.resolve.resolution import Evidence, Status, Usage
@@ -168,9 +169,7 @@ class Semantics:
 
     def may_supply_module(self, specifier: str) -> bool:
         """Return whether a link, a submodule or a build may hold a module that has no file."""
-        *folders, last = specifier.split("/")
-        names = [*folders, last.partition(".")[0]] if folders else last.split(".")
-        return self._graph.files.may_supply(names)
+        return self._graph.files.may_supply(steps_of(specifier))
 
     def symbols_named(self, name: str, like: Source) -> list[Def]:
         """Return the symbols of a name, in all of a file's family of languages."""

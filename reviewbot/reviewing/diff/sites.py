@@ -163,6 +163,9 @@ class _WithOneFile:
     def containing(self, word: str) -> Collection[str]:
         return self._with_own_path(self._rest.containing(word))
 
+    def leads_outside(self, importer: str, names: Sequence[str]) -> bool:
+        return self._rest.leads_outside(importer, names)
+
     def may_supply(self, names: Sequence[str]) -> bool:
         return self._rest.may_supply(names)
 
