@@ -79,8 +79,9 @@ def _row(sites: list[Finding], links: Links, name_changed: bool) -> str:
     places = _places(sites, links)
     is_named = "::" in first.caller and not first.caller.endswith("::<module>")
     subject = f"{_caller(first)} ({places})" if is_named else places
-    about = f", for {code(name_of(first.changed))}," if name_changed else ""
-    return f"{subject}{about} {_why(first, with_code=first.verdict == 'ambiguous', code_last=True)}"
+    why, name = _why(first, with_code=first.verdict == "ambiguous", code_last=True), code(name_of(first.changed))
+    about = f", for {name}," if name_changed and name not in why else ""
+    return f"{subject}{about} {why}"
 
 
 def _other_callers(impact: Impact, links: Links, rows: int) -> list[str]:

@@ -51,9 +51,10 @@ class NewVariant(BehaviourRule, frozen=True):
 
 
 def _is_given(comparison: Comparison, name: str, usage: Usage) -> bool:
-    """Return whether a member is only what is returned, assigned or looked up, and so is no case to handle."""
+    """Return whether a member is only what is returned, assigned, looked up or failed with, and so is no case."""
     line = comparison.pairing.head.line(usage.source.path, usage.site.line)
-    return bool(re.search(rf"(?:[^:]: |[=-]> |\breturn | = )[\w.:]*\b{re.escape(name)}[,;]?$", line))
+    lead = r"(?:[^:]: |[=-]> |\breturn | = |\b(?:raise |throw (?:new )?|Err\()(?:[\w.:]+\()*)"
+    return bool(re.search(rf"{lead}[\w.:]*\b{re.escape(name)}\)*[,;]?$", line))
 
 
 def _siblings(code: Semantics, variant: Def) -> list[Def]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.repos import run_reviewbot
 from tests.support.shown import copies, local_report, shown
 
 
@@ -179,3 +180,15 @@ def test_a_file_that_scripts_look_for_and_remove_may_come_and_go(repo, last, is_
     script = f"if [ -e sql/branch.sql ]; then\n  echo sql/branch.sql\n  {last}\nfi\n"
     base = {"sql/branch.sql": "-- a\n", "sql/schema.sql": "-- b\n", "release.sh": script}
     assert shown(repo, base, {"sql/branch.sql": None}) == ["release.sh"] * is_shown
+
+
+def test_a_row_names_what_it_is_about_once(repo):
+    script = 'const a = $(".js-known-person");\nconst b = $(".js-other-person");\n'
+    repo.commit(
+        {"templates/a.html": '<p class="js-known-person"></p>\n<p class="js-other-person"></p>\n', "a.js": script}
+    )
+    repo.commit({"templates/a.html": "<p></p>\n"})
+
+    text = run_reviewbot("replay", "--repo", repo.path, "--base", "HEAD", "--last", "1", "--format", "markdown").stdout
+    (row,) = [line for line in text.splitlines() if "a.js:2" in line]
+    assert row.count("`.js-other-person`") == 1

@@ -321,6 +321,15 @@ def test_a_table_that_only_gives_an_enums_members_needs_no_new_one(repo, entry, 
     assert shown(repo, {"a.py": enum, "b.py": table}, {"a.py": enum + "    IDLE = 3\n"}) == ["b.py"] * is_shown
 
 
+@pytest.mark.parametrize(
+    ("use", "is_shown"), [("raise Failed(Status.{})", False), ("return x.equals(Status.{})", True)]
+)
+def test_code_that_only_fails_with_an_enums_members_needs_no_new_one(repo, use, is_shown):
+    enum = "from enum import Enum\nclass Status(Enum):\n    ON = 1\n    OFF = 2\n"
+    user = f"from a import Status\ndef f(x):\n    if x:\n        {use.format('ON')}\n    {use.format('OFF')}\n"
+    assert shown(repo, {"a.py": enum, "b.py": user}, {"a.py": enum + "    IDLE = 3\n"}) == ["b.py"] * is_shown
+
+
 @pytest.mark.parametrize(("argument", "is_shown"), [("None", False), ("key", True)])
 def test_null_means_the_same_for_a_replaced_parameter(repo, argument, is_shown):
     base = {
