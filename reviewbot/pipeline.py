@@ -136,12 +136,14 @@ class _Stages:
     def analyse(self, hops: int) -> None:
         self._index.expect(change.path for change in self.changed)
         from reviewbot.reviewing.analysis import analyse
+        from reviewbot.reviewing.gaps.links import link_gaps
 
         settings = replace(self._settings, hops=hops)
         analysis = analyse(self._graphs.base, self._graphs.head, self.changed, settings)
         result = self.result
         result.changes, result.findings = analysis.changes, analysis.findings
-        result.gaps, result.markers = analysis.gaps + result.gaps, analysis.markers
+        linked = list(link_gaps(analysis.comparison, self._head)) if analysis.comparison else []
+        result.gaps, result.markers = analysis.gaps + linked + result.gaps, analysis.markers
         self._definitions, self._comparison = analysis.changed_definitions, analysis.comparison
         self._analysis = analysis
         for finding in result.findings:

@@ -43,6 +43,12 @@ class Snapshot:
         listing = "".join(f"{path}\0{blob}" for path, blob in sorted(self.blobs.items()))
         return self.objects.hash(listing.encode())
 
+    @cached_property
+    def link_targets(self) -> dict[str, str]:
+        """Each symbolic link's target as it is written."""
+        targets = {link: self.objects.read(blob) for link, blob in self.links.items() if blob}
+        return {link: target.decode(errors="replace") for link, target in targets.items() if isinstance(target, bytes)}
+
     def read(self, path: str) -> bytes | None:
         """Return a file's bytes, or None if it is absent or unreadable."""
         blob = self.blobs.get(path)

@@ -77,3 +77,14 @@ def test_a_name_that_moved_behind_a_link_breaks_nothing(repo):
     )
 
     assert not broken(repo)
+
+
+@pytest.mark.parametrize(("name", "gaps"), [("load", ["app/common"]), ("save", [])])
+def test_a_link_is_a_gap_if_code_beside_it_holds_an_altered_name(repo, name, gaps):
+    shared = "def load():\n    pass\n\ndef save():\n    pass\n"
+    repo.write({"shared/keys.py": shared, "app/__init__.py": "", "app/a.py": "from .common.keys import load\nload()\n"})
+    (repo.path / "app/common").symlink_to("../shared")
+    repo.commit()
+    repo.write({"shared/keys.py": shared.replace(f"{name}()", f"{name}(key)")})
+
+    assert [gap["path"] for gap in local_report(repo)["gaps"]] == gaps

@@ -121,7 +121,7 @@ class Paths:
             return self._search.hits("/".join(removal.path.split("/")[-2:]))
 
     def _links(self, path: str) -> Iterator[Hit]:
-        for link, target in self._link_targets.items():
+        for link, target in self._search.head.snapshot.link_targets.items():
             if normpath(join(dirname(link), target)) == path:
                 yield Hit(link, place_of(link), [target], 1, 0, len(target))
 
@@ -164,7 +164,7 @@ class Paths:
         return _Match.LOOSE if "/" in path and f"/{tail}".endswith(f"/{path}") else None
 
     def _rule(self, removal: Removal, hit: Hit, match: _Match) -> LeftoverName | MissingFile:
-        if hit.path in self._link_targets:
+        if hit.path in self._search.head.snapshot.link_targets:
             return LeftoverName("links to", hit.name)
         if match is _Match.LOOSE or removal.is_output or hit.place is Place.PATTERNS or not file_reads.is_read(hit):
             return LeftoverName("names", hit.name)
@@ -227,12 +227,6 @@ class Paths:
     @cached_property
     def _last_names(self) -> Counter[str]:
         return Counter(map(basename, self._present))
-
-    @cached_property
-    def _link_targets(self) -> dict[str, str]:
-        head = self._search.head.snapshot
-        targets = {link: head.objects.read(blob) for link, blob in head.links.items() if blob}
-        return {link: target.decode(errors="replace") for link, target in targets.items() if isinstance(target, bytes)}
 
 
 _lists_a_page = either(
