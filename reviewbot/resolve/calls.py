@@ -112,6 +112,8 @@ class Calls:
         result, computed = self.declared_result(function), self._resolver.computed
         if function.source.traits.types.blanket_implementations:
             result = self._associated_result(signature) or result
+        if function.data.decorators and function.source.traits.calls.decorators_rewrite:
+            result = either([result, UNKNOWN])
         if function.data.type_parameters and computed.is_computed(function.source, function.data.type):
             valid = accepted(self._resolver.overloads.bind(source, call, signature))
             if valid and (passed := computed.passed_constants(source, call, valid)):
@@ -196,6 +198,10 @@ class Calls:
                 if signature.slots[slot].parameter.passing is Passing.REST and len(call.arguments) == slot + 1:
                     actual = self._spread(actual, pattern, source)
                 self._resolver.generics.unify(pattern, actual, inferred, source)
+                if type(pattern) is Variable and source.traits.checks.checks_types:
+                    first = inferred.get(pattern.parameter)
+                    if type(first) is Instance and type(actual) is Instance and first.type is not actual.type:
+                        inferred[pattern.parameter] = either([first, UNKNOWN])  # It is some base that they share.
         return inferred | {key: value for key, value in given.items() if is_known(value) or key not in inferred}
 
     def _spread(self, actual: Value, pattern: Value, source: Source) -> Value:

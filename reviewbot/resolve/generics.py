@@ -152,6 +152,9 @@ class Generics:
         if type(actual) is Type:
             self.unify(calls.result_of(wanted), actual.of, given, asker, depth + 1)
         elif function := calls.as_function(actual):
+            overloads = function.definitions if asker.traits.types.functional_interfaces else ()
+            if len(set(map(calls.declared_result, overloads))) > 1:
+                return  # The place of a reference picks among its overloads.
             if is_generic(result := calls.result_of(wanted)):
                 self.unify(result, calls.result_of(function), given, asker, depth + 1)
             for index in range(sum(p.passing is not Passing.RECEIVER for p in wanted.definitions[0].data.parameters)):

@@ -73,6 +73,7 @@ def test_a_name_that_moved_behind_a_link_breaks_nothing(repo):
         {
             "shared/status.py": "class Status:\n    OK = 1\n",
             "app/a.py": "from .common.status import Status\n\nprint(Status.OK)\n",
+            "test_a.py": 'from unittest.mock import patch\n\npatch("app.common.status.Status")\n',
         }
     )
 

@@ -566,6 +566,35 @@ SAMPLES = {
     + print(_("a"), T("a"), Pair(1))
     + print(TT("a"))                            # breaks [missing-name]
     """,
+    "arguments of several types, and a reference to overloads": """
+    #- Zoo.java
+    import java.util.*;
+    interface Animal { Animal mate(); }
+    class Cat implements Animal { public Animal mate() { return this; } }
+    class Dog implements Animal { public Animal mate() { return this; } }
+    class Zoo {
+      Cat feed(Cat cat) { return cat; }
+      Dog feed(Dog dog) { return dog; }
+      Cat swap(Dog dog) { return null; }
+      void keep(List<Dog> dogs) {}
+    +   void any() { var one = Map.of(1, new Cat(), 2, new Dog()).get(1); one = one.mate(); }
+    +   void cats() { var one = Map.of(1, new Cat(), 2, new Cat()).get(1); one = one.mate(); }  # breaks [wrong-type]
+    +   void fed(List<Dog> dogs) { keep(dogs.stream().map(this::feed).toList()); }
+    +   void swapped(List<Dog> dogs) { keep(dogs.stream().map(this::swap).toList()); }  # breaks [wrong-type]
+    }
+    """,
+    "an attribute macro may change a function's result": CRATE
+    + """
+    [dependencies]
+    bon = "3"
+    #- src/lib.rs
+    pub struct Issue;
+    #[bon::builder]
+    pub fn issue() -> Issue { Issue }
+    pub fn plain() -> Issue { Issue }
+    + fn run() { issue().call(); }
+    + fn fail() { plain().call(); }             # breaks [missing-member]
+    """,
     "a loader gives an AMD module or a script its exports": """
     #- admin.js
     define(["a"], function (a) { require("b"); return window.admin; });

@@ -92,6 +92,9 @@ class MemoryFiles:
     def prefetch(self, paths):
         pass
 
+    def leads_outside(self, importer, names):
+        return False  # It holds no links.
+
     def may_supply(self, names):
         return any(names[-1] in self.read(path) for path in self.paths if path not in self.sources)
 

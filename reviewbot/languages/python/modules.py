@@ -101,7 +101,7 @@ class PythonModules(ModuleMap):
             return None
         stem = join(module.key.rstrip("/"), name)
         found = self._at(stem) or self._in_other_portion(stem)
-        if found is None and self.tree.may_be_built(stem):
+        if found is None and (self.tree.may_be_built(stem) or self.files.leads_outside(stem, [name])):
             return Module(stem, Origin.EXTERNAL)
         return found
 

@@ -167,7 +167,16 @@ public abstract class EnumSet<E> extends AbstractSet<E> implements Cloneable, Se
         V setValue(V value);
     }
     static <A, B> Map<A, B> of() {}
-    static <A, B> Map<A, B> of(A key, B value, Object... more) {}
+    static <A, B> Map<A, B> of(A k1, B v1) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4, A k5, B v5) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4, A k5, B v5, A k6, B v6) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4, A k5, B v5, A k6, B v6, A k7, B v7) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4, A k5, B v5, A k6, B v6, A k7, B v7, A k8, B v8) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4, A k5, B v5, A k6, B v6, A k7, B v7, A k8, B v8, A k9, B v9) {}
+    static <A, B> Map<A, B> of(A k1, B v1, A k2, B v2, A k3, B v3, A k4, B v4, A k5, B v5, A k6, B v6, A k7, B v7, A k8, B v8, A k9, B v9, A k10, B v10) {}
     static <A, B> Map<A, B> copyOf(Map<A, B> map) {}
     static <A, B> Entry<A, B> entry(A key, B value) {}
     int size();
