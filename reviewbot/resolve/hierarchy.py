@@ -58,8 +58,11 @@ class Hierarchy:
             assert holder
             for base in holder.data.bases:
                 value = substitute(self._base_value(holder, base.type), dict(arguments))
+                if not holder.name and holder.source.traits.types.functional_interfaces:
+                    value = self._with_inferred_arguments(value)
                 # An intersection with a union has the members of only one of its options.
-                if base.relation is Relation.DELEGATES or (not holder.name and len(options(value)) > 1):
+                is_intersection = not holder.name or holder.source.traits.types.structural_types
+                if base.relation is Relation.DELEGATES or (is_intersection and len(options(value)) > 1):
                     delegated += [a._replace(delegation=a.delegation + 1) for a in self.lineage_of(value)]
                     if holder.kind is Kind.OBJECT and type(value) is Variable:
                         delegated.append(Ancestor(None, delegation=1))  # It may have more than its bound has.
@@ -71,6 +74,12 @@ class Hierarchy:
         ]
         last = [Ancestor(root)] if root and root is not definition else []
         return (*own, *sorted(merged, key=lambda ancestor: ancestor.delegation), *last)
+
+    def _with_inferred_arguments(self, base: Value) -> Value:
+        """Return an anonymous class's base, with unknown type arguments where it leaves them to the compiler."""
+        if type(base) is not Instance or base.arguments:
+            return base
+        return self._resolver.generics.applied(base.type, [UNKNOWN] * len(base.type.data.type_parameters))
 
     def _base_value(self, holder: Def, expression: int) -> Value:
         """Return the value of a base. An object's spread names a value, and every other base names a type."""

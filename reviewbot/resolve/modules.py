@@ -69,12 +69,15 @@ class Modules:
     def member(self, value: ModuleValue, name: str, space: int) -> Meaning:
         module = value.module
         meaning = self.bound_member(value, name, space)
-        if meaning.is_found or (meaning.imported and meaning.exists):
+        is_bound = meaning.is_found or (meaning.imported and meaning.exists)
+        if is_bound and not (meaning.gate and space & Space.MACRO):
             return meaning
         if supplier := value.modules.supplier(module, space):
             supplied = self.bound_member(ModuleValue(supplier, value.modules), name, space & Space.MACRO)
             if supplied.is_found:
-                return supplied
+                return merge([meaning, supplied]) if is_bound else supplied
+        if is_bound:
+            return meaning
         if child := value.modules.child(module, name):
             return self.meaning_of(child, value.modules, f"{module.key}.{name}")
         if meaning.exists or meaning.missing:

@@ -22,6 +22,8 @@ _GENERATING: Final = frozenset({
 })  # fmt: skip
 _TAKING_FIELDS: Final = frozenset({"AllArgsConstructor", "RequiredArgsConstructor", "Data", "Value", "Builder"})
 _CONSTRUCTING: Final = _TAKING_FIELDS | {"NoArgsConstructor", "StandardException", "SuperBuilder"}
+_OWN_PARTS: Final = frozenset({Kind.FIELD, Kind.METHOD, Kind.CONSTRUCTOR})
+"""The annotations of any other member, which is a nested type, are about that type."""
 
 
 class Lombok(Framework[Walker]):
@@ -36,7 +38,7 @@ def _add_members(walker: Walker, index: int, name: Node) -> None:
     type_ = walker.definitions[index]
     members = walker.members_of(index)
     on_type = _lombok_annotations(walker, index)
-    on_members = {member: _lombok_annotations(walker, member) for member in members}
+    on_members = {at: _lombok_annotations(walker, at) for at, member in members.items() if member.kind in _OWN_PARTS}
     if not on_type and not any(on_members.values()):
         return
     type_.flags |= Flag.OPEN
@@ -56,7 +58,7 @@ def _lombok_annotations(walker: Walker, index: int) -> set[str]:
     found = set()
     for written in walker.annotations.get(index, ()):
         name = written.rpartition(".")[2]
-        is_imported = "lombok" in walker.import_roots[name] | walker.import_roots["*"]
+        is_imported = "lombok" in (walker.import_roots[name] or walker.import_roots["*"])
         if name in _GENERATING and (is_imported or written.startswith("lombok.")):
             found.add(name)
     return found

@@ -38,6 +38,7 @@ _DEFINE_NOTHING = _NOT_CODE | {"assert_impl_all", "assert_not_impl_any", "const_
 _ITEM_WORDS = frozenset({"const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union", "use", "!"})
 _CONSTANT_IN_TEXT = re.compile(rb"\\u\{|\\\\|\{\{|\{([A-Z][A-Z0-9_]*)[:}]")
 _UNWRAPS = re.compile(r"\{\s*\(\s*(\$\w+):expr[^{]*=>[\s{(]*match \1\s*\{\s*(?:Some|Ok)\((\w+)\) => \2,")
+_ENDS_FIELD_NAME = re.compile(rb"\s*=[^=>]")
 _EXPRESSION = re.compile(r"\$\w+\s*:\s*(?:expr|literal|block)\w*")
 _IMPLEMENTED = re.compile(r"\bimpl\b[^{;$]*?\b([A-Z]\w*)\s*(?:<[^{]*>)?\s*(?:where\b[^{]*)?\{")
 
@@ -180,6 +181,7 @@ class Macros(Statements):
             first, last = chain[0], chain[-1]
             is_code = len(chain) > 1 or self.source[first.start_byte] == ord("{")
             is_code = is_code and self.source.find(b"$(", first.start_byte, last.end_byte) < 0
+            is_code = is_code and (self.guarded or not _ENDS_FIELD_NAME.match(self.source, last.end_byte))
             if is_code and (parsed := self._reparser.expression(first, last)):
                 self.expression(parsed)
                 continue

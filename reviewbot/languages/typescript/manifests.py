@@ -82,12 +82,20 @@ class Manifests:
             yield from sorted(self.configs_in(folder), key=lambda config: not config.includes(path))
 
     def checks_null(self, path: str) -> bool:
-        """Return whether each of the nearest configs that include a file turns `strictNullChecks` on."""
+        """Return whether each of the nearest configs that include a file turns `strictNullChecks` on.
+
+        So must any in a nearer folder, which may reach the file through imports.
+        """
         if path not in self._null_checks:
-            including = ([own for own in self.configs_in(at) if own.includes(path)] for at in folders_above(path))
-            nearest = next(filter(None, including), [])
+            nearest: list[Config] = []
+            including: list[Config] = []
+            for folder in folders_above(path):
+                including = [own for own in self.configs_in(folder) if own.includes(path)]
+                nearest += including or self.configs_in(folder)
+                if including:
+                    break
             settings = {config.is_strict if config.checks_null is None else config.checks_null for config in nearest}
-            self._null_checks[path] = settings == {True}
+            self._null_checks[path] = bool(including) and settings == {True}
         return self._null_checks[path]
 
     def is_excluded(self, path: str) -> bool:

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from reviewbot.facts import (
     NONE,
     Binder,
+    Binding,
     Defined,
     Flag,
     Kind,
@@ -12,6 +13,7 @@ from reviewbot.facts import (
     Mark,
     Member,
     Role,
+    ScopeKind,
     Space,
     This,
     TypeOf,
@@ -145,7 +147,7 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
         written = walker.visit(target)
         if written != NONE and type(element := walker.expressions[written]) is Member:
             walker.alter(element.owner)
-    if walker.typed:
+    if walker.typed and not _is_part_of_untyped_variable(walker, target):
         if (
             node.type == "assignment_expression"
             and target == node.child_by_field_name("left")
@@ -154,6 +156,17 @@ def assign(walker: Walker, target: Node, value: int, node: Node) -> None:
             given = walker.constant(node.child_by_field_name("right")) or value
             walker.must_have_type(given, _declared_type(walker, target, written), target)
         walker.expect(value, written, checked=target.type == "member_expression")
+
+
+def _is_part_of_untyped_variable(walker: Walker, target: Node) -> bool:
+    """Return whether a target is a member of a variable that is declared with no type and no value."""
+    root, dot, _ = walker.text(target).partition(".")
+    variable = walker.declaration(root, walker.scope) if dot else None
+    return variable is not None and variable.type == NONE and _is_empty(walker, variable)
+
+
+def _is_empty(walker: Walker, variable: Binding) -> bool:
+    return variable.value != NONE and walker.expressions[variable.value] == Literal()
 
 
 def _declared_type(walker: Walker, target: Node, written: int) -> int:
@@ -200,19 +213,30 @@ def _compound_assignment(walker: Walker, node: Node, use: Use) -> int:
 def bind_assigned_values(walker: Walker) -> None:
     """Give each variable the values assigned to it, unless TypeScript took its type from the first."""
     assigned: dict[tuple[int, str], list[int]] = {}
+    captured: set[tuple[int, str]] = set()
     for scope, name, value in walker.assignments:
         if variable := walker.declaration(name, scope):
             assigned.setdefault((variable.scope, name), []).append(value)
+            if _leaves_function(walker, scope, variable.scope):
+                captured.add((variable.scope, name))
     for key, values in assigned.items():
         binding = walker.declared[key]
-        is_empty = binding.value != NONE and walker.expressions[binding.value] == Literal()
+        is_empty = _is_empty(walker, binding)
         if binding.type != NONE:
             binding.value = NONE
         elif is_empty or not walker.typed:
             binding.value = walker.either(values if is_empty else [binding.value, *values])
-            binding.value = walker.marked(binding.value, Mark.OPAQUE) if walker.typed else binding.value
+            if walker.typed:  # The compiler follows the assignments of one function only.
+                binding.value = walker.marked(binding.value, Mark.UNCHECKED * (key in captured) + Mark.OPAQUE)
             if binding.definition != NONE:
                 walker.definitions[binding.definition].value = binding.value
+
+
+def _leaves_function(walker: Walker, inner: int, outer: int) -> bool:
+    scopes = walker.facts.scopes
+    while inner != outer and scopes[inner].kind is not ScopeKind.FUNCTION:
+        inner = scopes[inner].parent
+    return inner != outer
 
 
 VARIABLES: dict[str, Handler] = {

@@ -83,9 +83,10 @@ def doubt_about_override(comparison: Comparison, override: Def, member: Def) -> 
 def _compiler_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt]:
     yield from declarations.doubts(resolver, usage, fault)
     if usage.source.traits.types.structural_types and not (usage.resolution.missing and fails_at_run_time(usage)):
-        origins = _value_origins(resolver, [(usage.source, usage.source.subject(usage.site))])
+        passed = [own.value for own in usage.call.arguments] if usage.call and fault.name == "wrong-type" else []
+        origins = _value_origins(resolver, [(usage.source, at) for at in (usage.source.subject(usage.site), *passed)])
         if any(Mark.UNCHECKED in source.facts.marks.get(index, "") for source, index in origins):
-            yield doubt("the compiler does not check what `require` gives")
+            yield doubt("the compiler takes the value for `any`")
     if usage.source.traits.types.blanket_implementations:
         yield from implementations.doubts(resolver, usage, fault)
     if usage.source.traits.calls.decorators_rewrite:
