@@ -155,6 +155,8 @@ class MemberTraits(Struct, frozen=True, kw_only=True):
     """The member through which an instance is called."""
     index_member: str = ""
     """The method through which an instance is indexed."""
+    classes_take_keys: bool = False
+    """A class can be indexed too, and an enum then gives one of its members, as it does when it is called."""
     future_members: frozenset[str] = frozenset()
     """The members that a future has. Reading any other from one is an error."""
     constructors: tuple[str, ...] = ()

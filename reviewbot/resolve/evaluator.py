@@ -158,6 +158,13 @@ class Evaluator:
             known = dict(generics.applied(generic.alias, arguments).arguments)
             generics.defaults(generics.parameters(generic.alias), known)
             return Type(substitute(generic.of, known))
+        own = generics.concrete(generic.of) if source.traits.members.classes_take_keys else None
+        if type(own) is Instance and not own.type.data.type_parameters:
+            if self._resolver.hierarchy.is_enum(own):
+                return generic.of
+            keys = [self.value(source, argument) for argument in apply.arguments if argument != NONE]
+            if not all(isinstance(key, (Type, External)) for key in keys):
+                return UNKNOWN
         if type(generic.of) is Instance and not generic.of.arguments:
             return Type(generics.applied(generic.of.type, arguments))
         return generic

@@ -120,6 +120,9 @@ class Hierarchy:
         """Return whether all of its members are known."""
         return not any(is_open(ancestor) for ancestor in self.lineage(instance))
 
+    def is_enum(self, value: Value) -> bool:
+        return any(base and base.kind is Kind.ENUM for base, *_ in self.lineage_of(value))
+
     # ---- Extensions
 
     def extensions(self, definition: Def) -> tuple[Def, ...]:

@@ -102,7 +102,8 @@ class Signatures:
         return Signature(function, tuple([Slot(parameter, function.source) for parameter in parameters]), arguments)
 
     def _type_callee(self, of: Value, asker: Source, fields: bool) -> Callee:
-        if asker.traits.calls.calling_type_converts and not fields:
+        is_look_up = asker.traits.members.classes_take_keys and self._hierarchy.is_enum(of)
+        if is_look_up or (asker.traits.calls.calling_type_converts and not fields):
             return Callee((), of, complete=False)
         return self._constructor(self._hierarchy.lineage_of(of), of, fields)
 

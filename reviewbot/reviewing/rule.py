@@ -77,7 +77,7 @@ class BreakRule(Rule, frozen=True, kw_only=True):
     rests_on_result: ClassVar[bool] = False
     """The fault depends on what the target returns, so the way to that must be understood too."""
     rests_on_hooks: ClassVar[Hook] = Hook(0)
-    """What else about a called class must not be changed at run time, for the fault to be proved."""
+    """What else about the class that it uses must not be changed at run time, for the fault to be proved."""
 
     doubt: Doubt | None = None
     """The one unknown that keeps this fault from being a proof."""

@@ -99,6 +99,55 @@ SAMPLES = {
     + it("d", () => { count(fixed.name); });    # breaks [wrong-type]
     + it("b", () => { fixed.items = { id: 1 }; });  # breaks [missing-field]
     """,
+    "an enum is indexed and called": """
+    #- colours.py
+    import enum
+    class Labelled(enum.Enum):
+        def label(self): ...
+    +     @classmethod
+    +     def label_of(cls, name): return cls[name].label()
+    class Planet(Labelled):
+        EARTH = (1, 2)
+        def __init__(self, mass, radius): ...
+    class Registry:
+        def __class_getitem__(cls, key): ...
+        def run(self): ...
+    + Planet["EARTH"].label()
+    + Planet((1, 2)).label()
+    + Labelled("Made", "A B").A
+    + Registry["a"].run()
+    + Planet["EARTH"].label(1)                  # breaks [surplus-argument]
+    + Registry.run()                            # breaks [missing-argument]
+    """,
+    "the runtime gives a class special members": """
+    #- box.py
+    from dataclasses import dataclass
+    @dataclass
+    class Box:
+        size: int
+    + Box.__dataclass_fields__
+    + Box.fields                                # breaks [missing-member]
+    """,
+    "a library copies functions onto a class": """
+    #- query.js
+    import { extend } from "lodash";
+    export class Query { save() {} }
+    export class Plain { save() {} }
+    extend(Query, { save(query) {} });
+    + Query.save(new Query());
+    + Plain.save();                             # breaks [needs-instance]
+    """,
+    "an untyped constant takes the type of its other operand": """
+    #- go.mod
+    module zoo
+    #- events.go
+    package zoo
+    type Event int64
+    const Noisy Event = 1
+    const All = 255
+    + func mask(more Event) Event { chosen := All &^ Noisy; chosen |= more; return chosen }
+    + func name() string { return All &^ Noisy }  # breaks [wrong-type]
+    """,
 }
 
 

@@ -17,6 +17,7 @@ from reviewbot.facts import (
     Mark,
     Member,
     Need,
+    Otherwise,
     Role,
     ScopeKind,
     Spread,
@@ -158,11 +159,14 @@ class ExpressionLowering(TypeLowering):
         return value
 
     def _operation(self, operator: str, left: int, right: int) -> int:
-        """Return an operator's result. Both operands have one type, which a literal takes from the other."""
+        """Return an operator's result. Both operands have one type, which an untyped constant takes from the other."""
         if operator in _GIVES_BOOL:
             return self.literal("untyped_bool")
-        takes_right = left != NONE and type(self.expressions[left]) is Literal and operator not in ("<<", ">>")
-        return right if takes_right else left
+        if left == NONE or operator in ("<<", ">>"):
+            return left
+        if type(self.expressions[left]) is Literal:
+            return right
+        return left if right != NONE and type(self.expressions[right]) is Literal else self.add(Otherwise(left, right))
 
     # ---- Calls
 

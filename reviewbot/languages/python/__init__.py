@@ -47,6 +47,7 @@ TRAITS = LanguageTraits(
         class_members=frozenset({"mro"}),
         call_member="__call__",
         index_member="__getitem__",
+        classes_take_keys=True,
         future_members=frozenset(
             {"send", "throw", "close", "cr_await", "cr_code", "cr_frame", "cr_running", "__await__"}
         ),

@@ -39,7 +39,7 @@ _REST = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing
 
 
 def define_function(state: State, whole: Node, node: Node, decorators: Decorators) -> None:
-    body, holder = node.child_by_field_name("body"), state.frame
+    body = node.child_by_field_name("body")
     index = state.define(Kind.FUNCTION, node.child_by_field_name("name"), whole, body)
     definition = state.definitions[index]
     definition.signature = state.header(node, body)
@@ -61,9 +61,7 @@ def define_function(state: State, whole: Node, node: Node, decorators: Decorator
     state.leave(frame)
     state.owner, state.catches, state.tolerated, state.type_parameters = outer
 
-    # An enum's constructor builds its members. Calling the enum looks one up.
-    if not (definition.kind is Kind.CONSTRUCTOR and holder.body is not None and holder.body.is_enum):
-        state.bind_name(definition.name, Binder.DEFINITION, definition.end).definition = index
+    state.bind_name(definition.name, Binder.DEFINITION, definition.end).definition = index
     state.show_function(index)
 
 

@@ -51,7 +51,10 @@ class ExactValues:
                 return self._types.function(source.definitions[function], {})
             case facts.Tuple(items=items):
                 return Exact(Form.TUPLE, tuple(self.of(source, item) for item in items))
-            case facts.Otherwise(first=only) | facts.Union(options=[only]):
+            case facts.Otherwise(first=first, second=second):
+                own = (exact := self.of(source, first)).definition
+                return self.of(source, second) if own and own.name in source.traits.types.untyped else exact
+            case facts.Union(options=[only]):
                 return self.of(source, only)
             case facts.Union(options=operands) | facts.Operation(operands=operands):
                 return self._shared_scalar(source, [self.of(source, operand) for operand in operands])

@@ -107,7 +107,7 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
         yield from _expression_doubts(resolver, place)
     named = source.expressions[subject] if subject != NONE else None
     if type(named) is Member:
-        relied_on = Hook.MEMBERS if resolution.missing else Hook.READS
+        relied_on = Hook.MEMBERS if resolution.missing else Hook.READS | fault.rests_on_hooks
         relied_on |= Hook.WRITES if site.role is Role.WRITE else Hook(0)
         for owner in _classes(resolver, resolver.evaluator.value(source, named.owner)):
             yield from classes.doubts(resolver, owner, relied_on)

@@ -76,6 +76,10 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
             return False
     if not traits.members.dynamic_members:
         return True
+    if re.fullmatch(source.language.special_names, name):
+        return False  # The runtime and libraries make such members.
+    if own.kind is Kind.ENUM and all(member.kind is not Kind.VARIANT for member in code.members(own).values()):
+        return False  # Calling it makes another enum.
     if own.kind is Kind.INTERFACE or _names_class_member(code, usage) or _may_be_set(code, usage, name):
         return False
     return (type(receiver) is Type and type(receiver.of) is Instance) or _is_whole(code, own)

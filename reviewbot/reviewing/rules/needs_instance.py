@@ -1,6 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import Flag, Kind, Name, Passing, Role
+from reviewbot.languages.traits import Hook
 from reviewbot.resolve.semantics import TYPES, Def, Semantics, Type, Usage
 from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label, verb
@@ -11,6 +12,7 @@ class NeedsInstance(BreakRule, frozen=True):
 
     name = "needs-instance"
     roles = frozenset({Role.CALL, Role.REFERENCE, Role.WRITE})
+    rests_on_hooks = Hook.MEMBERS
 
     role: Role
     target: Def
