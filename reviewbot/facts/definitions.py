@@ -74,6 +74,10 @@ class Flag:
     RECORD: Final = 1 << 10
     """A type that, lacking a constructor, takes its `PARAMETER` fields as arguments, inherited ones first."""
     PARAMETER: Final = 1 << 11
+    NOT_PARAMETER: Final = 1 << 35
+    """A record's field that its constructor does not take, even if a base's does."""
+    MOVES_LAST: Final = 1 << 36
+    """A record's field that does not keep the place of the one that it redeclares."""
     OPTIONAL: Final = 1 << 12
     """A field or member that a constructor call, a literal or an implementer may leave out."""
     KEYWORD_ONLY: Final = 1 << 13
@@ -84,7 +88,7 @@ class Flag:
     DAMAGED: Final = 1 << 16
     """A syntax error lies inside it."""
     CONSTANT: Final = 1 << 17
-    """A variable or field that is not to be assigned again."""
+    """A variable or field that is not to be assigned again, or a record that refuses assignments to its fields."""
     TYPE_CHECK_ONLY: Final = 1 << 18
     """It is written only for type checkers, and what runs in its place may differ."""
     FINAL: Final = 1 << 19

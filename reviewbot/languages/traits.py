@@ -97,6 +97,8 @@ class TypeTraits(Struct, frozen=True, kw_only=True):
     """A variable's declared type holds for every assignment to it in that scope, earlier ones too."""
     narrowing_intersects: bool = False
     """A value that passes a test of its type keeps the members that it had."""
+    type_tests: str = ""
+    """Matches code that narrows a type, in more ways than are followed, and the signature of a function that does."""
     infers_from_place: bool = False
     """The place to which a value goes can choose its type, of which only a bound is then seen."""
     structural_types: bool = False
@@ -190,6 +192,10 @@ class MemberTraits(Struct, frozen=True, kw_only=True):
     """The members of a type or a module that are asked for any name that it lacks."""
     class_members: frozenset[str] = frozenset()
     """What every class has itself, whatever its instances have. It is also taken to be a function's."""
+    mock_members: frozenset[str] = frozenset()
+    """What a test's mock has, whatever it stands for."""
+    mock_makers: frozenset[str] = frozenset()
+    """The functions that make a mock which lets any member be assigned."""
     class_makers: dict[str, int] = {}
     """The members of a metaclass that a class statement calls, each with how many arguments precede its keywords."""
     plain_metaclasses: frozenset[str] = frozenset()

@@ -202,6 +202,10 @@ class Calls:
                     first = inferred.get(pattern.parameter)
                     if type(first) is Instance and type(actual) is Instance and first.type is not actual.type:
                         inferred[pattern.parameter] = either([first, UNKNOWN])  # It is some base that they share.
+        if source.traits.checks.checks_types and signature.definition.kind is Kind.METHOD:
+            # A receiver's type arguments were fixed before the call, perhaps as something wider.
+            own = self._resolver.generics.parameters(signature.definition)
+            inferred = {key: value if key in own else either([value, UNKNOWN]) for key, value in inferred.items()}
         return inferred | {key: value for key, value in given.items() if is_known(value) or key not in inferred}
 
     def _spread(self, actual: Value, pattern: Value, source: Source) -> Value:

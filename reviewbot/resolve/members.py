@@ -153,8 +153,7 @@ class Members:
             if type(option) is Instance:
                 lineage = self._lineage_from(subject, option)
                 found = self._search(lineage, option.type, subject, owner, name, space)
-                is_built_in = type(owner) is Type and name in option.type.source.traits.members.class_members
-                meanings.append(outside(name) if is_built_in and found.missing else found)
+                meanings.append(outside(name) if found.missing and _is_built_in(owner, option.type, name) else found)
             else:
                 meanings.append(self._in_own_extension(subject, owner, name, space) or self.find(option, name, space))
         return merge(meanings)
@@ -188,7 +187,9 @@ class Members:
         if meant := self._on_its_side(lineage, of, position, receiver, through, name, space):
             return meant
         if imports := [binding for binding in hit.bindings if binding.binder is Binder.IMPORT]:
-            return self._resolver.modules.follow(hit.source, imports, space)
+            imported = self._resolver.modules.follow(hit.source, imports, space)
+            is_bound = type(through) is not Type and any(found.kind in CALLABLES for found in imported.definitions)
+            return replace(imported, doubt=doubt("`{}` makes a method of it", of.name)) if is_bound else imported
         why = None
         if of.source.traits.members.dynamic_members and any(
             ancestor.definition is None for ancestor in lineage[:position]
@@ -388,6 +389,14 @@ def own_members(holder: Def, name: str, space: int) -> Items[Binding]:
     if any(source.definitions[binding.definition].kind is Kind.PROPERTY for binding in defined):
         return defined
     return reaching(source, seen, LAST)
+
+
+def _is_built_in(owner: Value, own: Def, name: str) -> bool:
+    """Return whether the language may supply a member: to any class, or to an enum's string or number."""
+    traits = own.source.traits
+    if type(owner) is Type:
+        return name in traits.members.class_members
+    return own.kind is Kind.ENUM and any(name in names for names in traits.types.complete_members.values())
 
 
 def _is_on_other_side(holder: Def, binding: Binding, is_static: bool) -> bool:

@@ -13,7 +13,7 @@ from reviewbot.resolve.match import PERHAPS, REFUSED, UNLIKELY, Match
 from reviewbot.resolve.signatures import Callee, Signature
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.specificity import most_specific
-from reviewbot.resolve.values import NULL, UNKNOWN, Instance, Sequence, Value, is_known, substitute
+from reviewbot.resolve.values import NULL, UNKNOWN, Instance, Sequence, Value, Variable, is_known, substitute
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -85,9 +85,22 @@ class Overloads:
     def _declared(self, signature: Signature, slot: int) -> Value:
         """Return a parameter's type as its function sees it, which for a rest parameter may be an array."""
         expected, source = self.expected(signature, slot), signature.definition.source
+        if type(expected) is Variable and not self._is_settled(expected.parameter, signature):
+            return UNKNOWN
         if source.traits.types.array_type and signature.slots[slot].parameter.passing is Passing.REST:
             return self._resolver.compatibility.array_of(expected, source)
         return expected
+
+    def _is_settled(self, parameter: Def, signature: Signature) -> bool:
+        """Return whether a type parameter that is left in a signature means the same to every subtype.
+
+        That of an enclosing type does not, nor one whose bound has a type parameter that a subtype fills.
+        """
+        function = signature.definition
+        if parameter.parent is function:
+            bound = self._resolver.evaluator.instance(parameter.source, parameter.data.type)
+            return type(bound) is not Variable or bound.parameter not in dict(signature.arguments)
+        return not function.holder or parameter.parent not in list(function.holder.outward())[1:]
 
     def erased(self, value: Value) -> Value:
         value = self._resolver.generics.concrete(value)

@@ -14,7 +14,7 @@ from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
 from reviewbot.resolve.signatures import Signature, Slot
 from reviewbot.resolve.source import Def, Source
-from reviewbot.resolve.values import Instance
+from reviewbot.resolve.values import Instance, Type
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -92,12 +92,13 @@ def _plain(keyword: str, intake: int) -> str:
 
 
 def _is_attached(resolver: Resolver, name: str, record: Signature) -> bool:
-    """Return whether a framework says that some class gains a member of this name from another."""
+    """Return whether some class gains a member of this name: from another, as a framework says, or by assignment."""
     holders = resolver.sources_containing(name, record.definition.source) if record.intake & Intake.ANY_MEMBER else ()
     return any(
-        site.role is Role.WRITE and site.guarded and source.expressions[site.expression] == Member(NONE, name)
+        site.guarded if member.owner == NONE else type(resolver.evaluator.value(source, member.owner)) is Type
         for source in holders
         for site in source.sites.get(name, ())
+        if site.role is Role.WRITE and type(member := source.expressions[site.expression]) is Member
     )
 
 

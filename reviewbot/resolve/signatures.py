@@ -11,6 +11,7 @@ from reviewbot.languages.traits import Overloading
 from reviewbot.resolve.hierarchy import Lineage, is_open
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
+from reviewbot.resolve.scopes import in_space
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import (
     Bases,
@@ -158,26 +159,36 @@ class Signatures:
     def _field_slots(self, lineage: Lineage, *, every_field: bool) -> tuple[Slot, ...]:
         """Return fields as parameters, keyword-only ones last.
 
-        A redeclared field keeps its first place and last form.
+        A redeclared field keeps its first place and last form, and a base's value is its default.
         """
         slots: dict[str, Slot] = {}
-        for ancestor in reversed(lineage):
-            holder = ancestor.definition
-            if holder is None or not (every_field or holder.has(Flag.RECORD)):
-                continue
-            bindings = [binding for name in holder.members for binding in own_members(holder, name, Space.VALUE)]
-            for field in sorted(Hit(holder.source, bindings).definitions, key=lambda field: field.index):
-                if field.kind is Kind.FIELD and (every_field or field.has(Flag.PARAMETER)):
+        with_value: set[str] = set()
+        for holder in filter(None, (ancestor.definition for ancestor in reversed(lineage))):
+            has_fields = every_field or holder.has(Flag.RECORD)
+            for field in _fields(holder):
+                if field.has(Flag.MOVES_LAST) or (has_fields and field.has(Flag.NOT_PARAMETER)):
+                    slots.pop(field.name, None)
+                if has_fields and (every_field or field.has(Flag.PARAMETER)):
                     passing = Passing.KEYWORD if field.has(Flag.KEYWORD_ONLY) else Passing.EITHER
-                    default = "" if field.has(Flag.OPTIONAL) else None
+                    is_bare = field.data.body_start == field.data.end
+                    default = "" if field.has(Flag.OPTIONAL) or (is_bare and field.name in with_value) else None
                     slots[field.name] = Slot(
                         Parameter(field.name, passing, field.data.type, default), field.source, field
                     )
+                if field.data.body_start < field.data.end and holder.source.traits.names.type_body_is_scope:
+                    with_value.add(field.name)
         return tuple(sorted(slots.values(), key=lambda slot: slot.parameter.passing))
 
     def slot_value(self, slot: Slot) -> Value:
         """Return some value of the parameter's declared type, with its type parameters still in place."""
         return self._resolver.evaluator.instance(slot.source, slot.parameter.type)
+
+
+def _fields(holder: Def) -> list[Def]:
+    """Return a type's own fields in order, also those that a property of the same name replaces."""
+    bindings = [binding for named in holder.members.values() for binding in in_space(named, Space.VALUE)]
+    found = {member for member in Hit(holder.source, bindings).definitions if member.kind is Kind.FIELD}
+    return sorted(found, key=lambda field: field.index)
 
 
 def _constructors(holder: Def) -> list[Def]:

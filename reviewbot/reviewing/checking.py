@@ -92,7 +92,12 @@ class Checker:
         if not refined.doubt and not is_guess:
             refined = replace(refined, doubt=doubt_about(comparison.head.resolver, now, refined))
         why = refined.doubt
-        if why and why.odds is Odds.LIKELY and _is_written_for_the_head(comparison, now, then, refined, edit):
+        is_likely = why is not None and why.odds is Odds.LIKELY
+        if (
+            why
+            and is_likely
+            and (_is_written_for_the_head(comparison, now, then, refined, edit) or _gains_decorator(comparison, edit))
+        ):
             refined = replace(refined, doubt=replace(why, odds=Odds.POSSIBLE))
         confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
         if not was_guess and not now.resolution.targets:
@@ -270,6 +275,15 @@ def _is_written_for_the_head(
         is_rewritten = not then or not then.call or len(then.call.arguments) != len(now.call.arguments)
         return is_rewritten and not comparison.old.takes(before, now.call.arguments)
     return not then and edit.configures
+
+
+def _gains_decorator(comparison: Comparison, edit: Edit) -> bool:
+    """Return whether an edit adds a decorator that cannot be read, which may well be there to keep callers working."""
+    before, after = edit.before, edit.after
+    if not before or not after or not after.data.decorators:
+        return False
+    added = comparison.new.unreadable_decorator(after, of_result=True)
+    return bool(added) and added != comparison.old.unreadable_decorator(before, of_result=True)
 
 
 def _may_mean(edit: Edit, now: Usage, then: Usage) -> bool:

@@ -3,9 +3,11 @@
 A site that used to be valid shows that the resolver understands it. A new one does not, so only proofs are reported.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import chain
 
 from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Need, Role, Site
 from reviewbot.languages.language import Origin
@@ -61,7 +63,7 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
             continue
         if is_taken_from_open_collection(code, usage) or _rests_on_stub(usage) or _may_build_subtype(comparison, usage):
             continue
-        if not doubt_about(comparison.head.resolver, usage, found):
+        if not _follows_type_test(comparison, usage) and not doubt_about(comparison.head.resolver, usage, found):
             yield usage, found
 
 
@@ -70,6 +72,21 @@ def _rests_on_local(usage: Usage) -> bool:
     if demand := usage.demand:
         return demand.need is Need.FIT and type(usage.source.expressions[demand.value]) is Name
     return usage.resolution.status is Status.UNKNOWN and type(usage.subject) is not Defined
+
+
+def _follows_type_test(comparison: Comparison, usage: Usage) -> bool:
+    """Return whether a site's function tests some type before it, which may narrow whatever the site uses."""
+    source, site, resolution = usage
+    test, function = source.traits.types.type_tests, outermost_function(usage.caller)
+    if not test or not source.traits.checks.checks_types or function.kind not in CALLABLES:
+        return False
+    if resolution.missing and not resolution.missing.type:
+        return False
+    earlier = (call for call in function.sites if call.role is Role.CALL and call.start < site.start)
+    called = (target for call in earlier for target in comparison.new.usage(source, call).resolution.targets)
+    signatures = (target.data.signature for target in called if not target.source.in_prelude)
+    text = comparison.pairing.head.text(source.path, function.data.body_start, site.start)
+    return any(re.search(test, code) for code in chain([text], signatures))
 
 
 def _rests_on_stub(usage: Usage) -> bool:
@@ -100,7 +117,7 @@ def _may_reach_override(code: Semantics, usage: Usage, fault: BreakRule) -> bool
     return any(
         not (usage.call and fault.about_arguments and override.kind in CALLABLES)
         or code.takes(override, usage.call.arguments)
-        for target in usage.resolution.targets
+        for target in (*usage.resolution.targets, *usage.resolution.through)
         if target.holder and target.holder.name and target.kind is not Kind.CONSTRUCTOR
         for subtype in code.subtypes(target.holder)
         for override in members_of(subtype, target.name)
@@ -118,10 +135,11 @@ def _is_deliberate(comparison: Comparison, usage: Usage) -> bool:
         return True
     if source.traits.checks.checks_types or not source.in_test:
         return False
+    names = [target.name for target in (*resolution.targets, *resolution.through)]
     return bool(site.catches) or any(
-        f".{target.name}{quote}" in text or f", {quote}{target.name}{quote}" in text
-        for target in (*resolution.targets, *resolution.through)
-        for path, text in comparison.new.texts_with(target.name)
+        f".{name}{quote}" in text or f", {quote}{name}{quote}" in text
+        for name in ([resolution.missing.name] if resolution.missing else names)
+        for path, text in comparison.new.texts_with(name)
         for quote in "'\""
         if source.language.is_test_file(path)
     )

@@ -65,7 +65,8 @@ class ReleaseCheck:
         analysis = review_consumer(consumer, self._settings)
         # Packages often hand a name over to another package, so one that cannot be traced is a gap, not a likely break.
         untraced = {(use.now.source.path, use.now.site.line): use for use in uses.touched if _is_untraced(use)}
-        doubtful = [each for each in analysis.findings if each.likely_breaks and (each.path, each.line) in untraced]
+        unproven = (each for each in analysis.findings if each.rule and each.verdict != "breaks")
+        doubtful = [each for each in unproven if (each.path, each.line) in untraced]
         unread += [package_targets(untraced[each.path, each.line].then)[0].qualified_name for each in doubtful]
         findings = self._worth_saying((each for each in analysis.findings if each not in doubtful), after)
         proofs = [finding for finding in findings if finding.verdict == "breaks" or finding.likely_breaks]

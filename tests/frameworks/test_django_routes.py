@@ -155,7 +155,20 @@ def test_patterns_that_cannot_be_read_may_hold_the_name(patterns):
         - urlpatterns = [path("map/", print, name="map")]
         + urlpatterns = {patterns}
         #- templates/nav.html
-        {{% url 'map' %}}  # likely [lost-key]
+        {{% url 'map' %}}  # affected [lost-key]
+    """)
+
+
+def test_a_lost_name_is_a_likely_break_if_the_unread_patterns_were_there_before():
+    check_review("""
+        #- urls.py
+        from django.urls import include, path
+        urlpatterns = [
+        -     path("map/", print, name="map"),
+            path("", include("library.urls")),
+        ]
+        #- templates/nav.html
+        {% url 'map' %}  # likely [lost-key]
     """)
 
 

@@ -173,7 +173,7 @@ def test_a_result_of_another_type_cannot_be_assigned():
             "breaks [now-async]",
         ),
         ("async def wrapper(*args, **kwargs): return await function(*args, **kwargs)", "breaks [now-async]"),
-        ("def wrapper(*args, **kwargs): return as_deferred(function(*args, **kwargs))", "likely"),
+        ("def wrapper(*args, **kwargs): return as_deferred(function(*args, **kwargs))", "affected [now-async]"),
     ],
 )
 def test_a_decorator_that_passes_arguments_on_may_still_change_the_result(wrapper, verdict):
@@ -286,4 +286,30 @@ def test_property_that_starts_as_a_constant_may_be_assigned_to():
         #- page.ts
         import { site } from './site'
         site.title = 'Other'
+    """)
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "@dataclass(frozen=True)\n        + class Point:",
+        "@attrs.frozen\n        + class Point:",
+        "class Point(NamedTuple):",
+    ],
+)
+def test_a_frozen_record_refuses_assignments(declaration):
+    check_review(f"""
+        #- shapes.py
+        import attrs
+        from dataclasses import dataclass
+        from typing import NamedTuple
+        - @dataclass
+        - class Point:
+        + {declaration}
+            x: int
+        #- moves.py
+        from shapes import Point
+        def move(point: Point):
+            point.x = 0                 # breaks [read-only]: assigns to `Point.x`, which is now read-only
+            return point.x
     """)

@@ -23,6 +23,13 @@ from reviewbot.languages.traits import (
 _CALLING = Hook.CONSTRUCTION | Hook.RESULT
 _ACCESS = Hook.MEMBERS | Hook.READS | Hook.WRITES
 _EVERYTHING = _CALLING | _ACCESS | Hook.ABSTRACTNESS
+_MOCK_MEMBERS = """
+    return_value side_effect called call_count call_args call_args_list method_calls mock_calls reset_mock
+    configure_mock attach_mock mock_add_spec assert_called assert_called_once assert_called_with
+    assert_called_once_with assert_any_call assert_has_calls assert_not_called await_count await_args await_args_list
+    assert_awaited assert_awaited_once assert_awaited_with assert_awaited_once_with assert_any_await assert_has_awaits
+    assert_not_awaited
+"""
 
 TRAITS = LanguageTraits(
     names=NameTraits(
@@ -57,6 +64,8 @@ TRAITS = LanguageTraits(
         internal_prefix="_",
         own_prefixes=("def ", " self.", "(self.", "super()."),
         fallbacks=frozenset({"__getattr__", "__getattribute__"}),
+        mock_members=frozenset(_MOCK_MEMBERS.split()),
+        mock_makers=frozenset({"Mock", "MagicMock", "AsyncMock", "NonCallableMock", "create_autospec"}),
         class_makers={"__prepare__": 3, "__new__": 4, "__init__": 4},
         plain_metaclasses=frozenset({"type", "ABCMeta"}),
         plain_bases=frozenset({"object", "Generic", "ABC"}),

@@ -25,6 +25,7 @@ from reviewbot.facts import (
 from reviewbot.languages.builder import argument_at
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.annotations import lower_annotation, special_form
+from reviewbot.languages.python.flow import EXPECTING, expect_errors
 from reviewbot.languages.python.imports import list_exports
 from reviewbot.languages.python.narrowing import apply_narrowing
 from reviewbot.languages.python.parsing import field_id
@@ -58,7 +59,7 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         callee, at = state.value(function), listed
     if name == "cast" and special_form(state, function):
         return _cast(state, listed)
-    arguments = _arguments(state, listed)
+    arguments = _expecting(state, node, listed) if name in EXPECTING else _arguments(state, listed)
     if name in _NOTED:
         _NOTED[name](state, node, arguments)
     call = state.call(callee, arguments)
@@ -91,6 +92,15 @@ def _arguments(state: State, listed: Node) -> list[Argument]:
                 arguments[-1].spread, arguments[-1].value_offset = Spread.POSITIONAL, 1
         elif not node.is_extra:
             arguments.append(argument_at(node, state.value(node)))
+    return arguments
+
+
+def _expecting(state: State, call: Node, listed: Node) -> list[Argument]:
+    """Lower the arguments of `assertRaises(TypeError, lambda: ...)` or the like."""
+    outer = state.catches, state.tolerated
+    expect_errors(state, call)
+    arguments = _arguments(state, listed)
+    state.catches, state.tolerated = outer
     return arguments
 
 

@@ -40,7 +40,7 @@ def define_class(state: State, whole: Node, node: Node, decorators: Decorators) 
     definition = state.definitions[index]
     definition.signature = state.header(node, block)
     definition.scope = state.new_scope(ScopeKind.TYPE, index)
-    definition.flags |= decorators.flags & (Flag.CLOSED | Flag.EXTENSIBLE)
+    definition.flags |= decorators.flags & (Flag.CLOSED | Flag.EXTENSIBLE | Flag.CONSTANT)
     if state.frame.until != END:
         definition.flags |= Flag.CONDITIONAL
     outer = state.owner, state.type_parameters
@@ -81,6 +81,7 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
             definition.kind = Kind.INTERFACE
         elif form == "NamedTuple":
             body.record = form
+            definition.flags |= Flag.CONSTANT
         elif origin in _ENUMS:
             definition.kind, body.is_enum = Kind.ENUM, True
         is_plain = is_plain and (form in ("Generic", "object") or origin in state.plain_classes)
@@ -129,6 +130,7 @@ def _read_record_options(state: State, definition: Definition, body: ClassBody, 
         return
     _, options = split_arguments(state, decorators.record_options)
     body.keyword_only = is_constant(options.get("kw_only"), "true")
+    definition.flags |= Flag.CONSTANT if is_constant(options.get("frozen"), "true") else 0
     body.defaults_last = decorators.defaults_last
     definition.flags |= Flag.DEFAULTS_LAST if body.defaults_last else 0
     definition.flags |= Flag.COMPUTED if has_computed_options(state, decorators.record_options) else 0

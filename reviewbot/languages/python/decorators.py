@@ -118,6 +118,7 @@ def _read(state: State, decorators: Decorators, node: Node) -> bool:
         decorators.hides_result = True
     elif record := _record(state, origin):
         decorators.record = record
+        decorators.flags |= Flag.CONSTANT if origin == "attr.frozen" else 0
         decorators.defaults_last = origin == "dataclasses.dataclass"
         decorators.record_options = node.child_by_field_name("arguments")
     elif name == "default" and state.frame.body is not None and owner in state.frame.bindings:

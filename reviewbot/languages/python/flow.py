@@ -21,7 +21,7 @@ _TOLERATED_BY = {
 }
 _CATCH_ALL = frozenset({"Exception", "BaseException"})
 _OF_INVALID_USE = (b"typeerror", b"nameerror", b"attribute", b"argument", b"not defined")
-_EXPECTING = frozenset({"raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage", "assert_raises"})
+EXPECTING = frozenset({"raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage", "assert_raises"})
 
 
 def _expression_statement(state: State, node: Node) -> None:
@@ -187,13 +187,19 @@ def _enter(state: State, node: Node, *, is_async: bool) -> None:
     if manager.type != "call":
         return
     callee = state.origin(manager.child_by_field_name("function")).rpartition(".")[2]
-    if callee == "suppress" or callee in _EXPECTING:
-        arguments, _ = split_arguments(state, manager.child_by_field_name("arguments"))
-        names = _exception_names(state, arguments if callee == "suppress" else arguments[:1])
-        state.catches += tuple(names)
-        _tolerate(state, names)
-        if callee in _EXPECTING and "*" in names and not _examines_other_error(state, target):
+    if callee == "suppress" or callee in EXPECTING:
+        names = expect_errors(state, manager, every_argument=callee == "suppress")
+        if callee in EXPECTING and "*" in names and not _examines_other_error(state, target):
             state.tolerated |= _USES
+
+
+def expect_errors(state: State, call: Node, *, every_argument: bool = False) -> list[str]:
+    """Expect from here on the exceptions that a call's first argument names, and return them."""
+    arguments, _ = split_arguments(state, call.child_by_field_name("arguments"))
+    names = _exception_names(state, arguments if every_argument else arguments[:1])
+    state.catches += tuple(names)
+    _tolerate(state, names)
+    return names
 
 
 def _examines_other_error(state: State, target: Node | None) -> bool:

@@ -51,13 +51,14 @@ def describe_field(state: State, body: ClassBody, index: int, annotation: Node |
     if body.defaults_last and annotation is not None:
         definition.flags |= Flag.DEFAULTS_LAST | (Flag.COMPUTED if _is_computed(state, right) else 0)
     if form == "ClassVar" or (annotation is not None and "ClassVar[" in state.text(annotation)):
-        definition.flags |= Flag.STATIC
+        definition.flags |= Flag.STATIC | Flag.NOT_PARAMETER
     elif right is not None and _makes_field(state, state.origin(right.child_by_field_name("function"))):
         _describe_made_field(state, body, definition, right)
     elif annotation is not None and body.record != "attr.ib":
         definition.flags |= Flag.PARAMETER | (Flag.OPTIONAL if right else 0)
         definition.flags |= Flag.KEYWORD_ONLY if body.keyword_only else 0
     if body.record.startswith("attr") and definition.flags & Flag.PARAMETER:
+        definition.flags |= Flag.MOVES_LAST
         _rename_parameter(state, definition, right)
     if body.record == "NamedTuple" and definition.flags & Flag.PARAMETER:
         position = Binding(str(body.field_count), state.scope, Binder.VARIABLE, Space.VALUE, NONE, definition.type)
@@ -112,6 +113,7 @@ def _describe_made_field(state: State, body: ClassBody, definition: Definition, 
     positional, keywords = split_arguments(state, call.child_by_field_name("arguments"))
     definition.value = NONE
     if is_constant(keywords.get("init"), "false"):
+        definition.flags |= Flag.NOT_PARAMETER
         return
     definition.flags |= Flag.PARAMETER
     if any(argument.type != "ellipsis" for argument in positional) or any(key in keywords for key in _DEFAULTS):

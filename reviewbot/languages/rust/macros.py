@@ -9,7 +9,22 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Tree
 
-from reviewbot.facts import NONE, Base, Flag, Kind, Mark, Name, Need, Relation, Role, ScopeKind, Space, Use, Visibility
+from reviewbot.facts import (
+    NONE,
+    Base,
+    Flag,
+    Kind,
+    Mark,
+    Name,
+    Need,
+    Relation,
+    Role,
+    ScopeKind,
+    Space,
+    Union,
+    Use,
+    Visibility,
+)
 from reviewbot.languages.rust.attributes import Attributes, with_attributes
 from reviewbot.languages.rust.nodes import first_child, last_child
 from reviewbot.languages.rust.statements import Statements
@@ -85,9 +100,17 @@ class Macros(Statements):
         self._demand_traits(text, tree, values)
         self.is_plain_code = outer
         self.record_macro_failure(text, tree)
+        if (text == "pin" or text not in _EVALUATING) and self.source.startswith(b";", node.end_byte):
+            self._rebind(tree, values)
         if local := self._macros.get(text):
             return self.member(values[0], "__value") if local.unwraps and values else NONE
         return self._result(text, tree, values)
+
+    def _rebind(self, tree: Node, values: list[int]) -> None:
+        """Let a variable that is a macro's only argument have any type, since the macro may declare it anew."""
+        tokens = inside(tree)
+        if len(tokens) == len(values) == 1 and tokens[0].type == "identifier" and self.text(tokens[0]).islower():
+            self.pattern(tokens[0], self.add(Union([*values, NONE])), tree.end_byte)
 
     def _demand_traits(self, macro: str, tree: Node, values: list[int]) -> None:
         """Record what the standard macros ask of the values that they compare and format."""

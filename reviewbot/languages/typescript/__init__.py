@@ -25,6 +25,7 @@ TYPESCRIPT_TRAITS = LanguageTraits(
         tuple_type="Array",
         future_type="Promise",
         narrowing_intersects=True,
+        type_tests=r"""\binstanceof\b|["'] in |\.every\(|[:>]\s*(?:asserts )?\w+ is """,
         structural_types=True,
         keyed_type="Record",
         key_type="String",
@@ -33,6 +34,9 @@ TYPESCRIPT_TRAITS = LanguageTraits(
     ),
     members=MemberTraits(
         class_members=frozenset({"name", "length", "prototype", "apply", "bind", "call", "toString"}),
+        mock_members=frozenset(
+            {"mock", "mockClear", "mockReset", "mockRestore", "mockImplementation", "mockImplementationOnce"}
+        ),
         call_member=CALL,
         future_members=frozenset({"then", "catch", "finally"}),
         constructors=("constructor",),

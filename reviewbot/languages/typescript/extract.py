@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tree_sitter import Tree
 
-from reviewbot.facts import Call, FileFacts, Flag, Kind, Member, Name, Role, This
+from reviewbot.facts import NONE, Call, FileFacts, Flag, Kind, Member, Name, Role, This
 from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.typescript import jsdoc
 from reviewbot.languages.typescript.calls import CALLS
@@ -47,6 +47,7 @@ def extract(
     finish_commonjs(walker)
     _guard_unchecked_sites(walker)
     _guard_probed_sites(walker)
+    _guard_optional_imports(walker)
     _guard_implicit_globals(walker)
     if not walker.facts.exports:
         _open_globals(walker)
@@ -89,6 +90,15 @@ def _guard_probed_sites(walker: Walker) -> None:
     for site in walker.facts.sites if probed else ():
         if site.expression >= 0 and spelling(site.expression) in probed:
             site.guarded = True
+
+
+def _guard_optional_imports(walker: Walker) -> None:
+    """Guard what JavaScript takes from `require` and tests for. Unlike an `import`, it may be absent."""
+    tested = (walker.expressions[index] for index in walker.facts.tested if not walker.typed)
+    names = {name.name for name in tested if type(name) is Name} & walker.loaded.keys()
+    members = {walker.loaded[name] for name in names} - {NONE}
+    for site in walker.facts.sites if members else ():
+        site.guarded |= site.expression in members and type(walker.expressions[site.expression]) is Member
 
 
 def _guard_implicit_globals(walker: Walker) -> None:

@@ -82,6 +82,7 @@ def _typed_value(walker: Walker, node: Node, value: Node | None, is_name: bool) 
 def _declare_imports(walker: Walker, pattern: Node, imported: int, scope: int) -> None:
     def take(name: Node, value: int) -> None:
         walker.bind(walker.text(name), Binder.IMPORT, EVERY_SPACE, value=value).scope = scope
+        walker.loaded[walker.text(name)] = value
 
     destructure(walker, pattern, imported, take)
 
@@ -185,7 +186,8 @@ def _attach(walker: Walker, node: Node, target: Node, source: Node) -> int | Non
     path = walker.text(target).split(".")[:-1]
     holder = walker.holders.get(path[0], NONE) if path[1:] in ([], ["prototype"]) else NONE
     if holder == NONE or walker.definitions[holder].kind is Kind.FUNCTION:
-        walker.visit(target.child_by_field_name("object"), Use.DEREFERENCED)
+        owner = walker.visit(target.child_by_field_name("object"), Use.DEREFERENCED)
+        walker.site(Role.WRITE, walker.add(Member(owner, walker.text(name))), name).guarded = True
         return function_value(walker, define_function(walker, Kind.METHOD, name, source, node))
     is_class = walker.definitions[holder].kind is Kind.CLASS
     is_static = is_class and len(path) == 1

@@ -110,6 +110,8 @@ class Walker(Builder):
         """Those of them whose parts need not fit it."""
         self.receivers: dict[int, int] = {}
         """What `this` is in each object literal: the type that its place expects, or else the literal."""
+        self.loaded: dict[str, int] = {}
+        """What each variable holds that a call such as `require` imports."""
         self.narrowed_members: dict[str, list[tuple[str, int, int, int | None]]] = {}
         """By the member's name: the whole path's spelling, a range, and the value there if it is known."""
         self.narrowed_variables: dict[str, list[Binding]] = {}

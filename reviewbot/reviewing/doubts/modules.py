@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviewbot.facts import NONE, Call, Kind, Member, Name, Role, Site, Space, Use
-from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.doubt import Doubt, Odds, doubt
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
@@ -24,6 +24,8 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
         yield doubt("importing the submodule `{}` binds that name", missing.name)
     if type(source.expressions[subject]) is Name and _is_made_by_a_write(resolver, source, missing.name):
         yield doubt("an assignment may make `{}` a global", missing.name)
+    if _is_injected_variable(resolver, usage, missing.name):
+        yield Doubt("the variable `{}` may hold it", (missing.name,), Odds.POSSIBLE)
     searched = list(dict.fromkeys(_searched(resolver, source, subject, set())))
     yield from module_doubts(resolver, source, missing.name, searched)
 
@@ -53,6 +55,19 @@ def module_doubts(resolver: Resolver, like: Source, name: str, searched: list[So
         for holder in (member.holder for member in module.symbols.get(name, ())):
             if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
                 yield doubt("a decorator of {} may put its members in the module", label(holder))
+
+
+def _is_injected_variable(resolver: Resolver, usage: Usage, name: str) -> bool:
+    """Return whether a test asks for a name that some test file assigns the result of a call to."""
+    if type(usage.subject) is not Name or usage.subject.space != Space.INJECTED:
+        return False
+    return any(
+        found.kind is Kind.VARIABLE
+        and found.data.value != NONE
+        and type(found.source.expressions[found.data.value]) is Call
+        for found in resolver.search.named(name, usage.source)
+        if found.source.in_test
+    )
 
 
 def _is_made_by_a_write(resolver: Resolver, like: Source, name: str) -> bool:

@@ -32,7 +32,7 @@ from reviewbot.resolve.scopes import first_binding_scope
 from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.resolve.values import Function, Instance, Type, Value, Variable, options
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.doubts import classes, declarations, implementations, modules
+from reviewbot.reviewing.doubts import classes, declarations, implementations, mocks, modules
 from reviewbot.reviewing.doubts.changes import changes_variable
 from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
@@ -96,6 +96,7 @@ def _compiler_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
 def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt]:
     source, site, resolution = usage
     subject = source.subject(site)
+    yield from mocks.doubts(resolver, usage, _value_origins(resolver, [(source, subject)]))
     if any(source.modules.may_be_shadowed(source.path, target.path) for target in resolution.targets):
         yield doubt("this file puts a module of the same name on the import path")
     if resolution.missing and not resolution.missing.type:
@@ -124,7 +125,7 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
         for own in _classes(resolver, called):
             yield from classes.doubts(resolver, own, relied_on, checked)
     for target in resolution.targets:
-        yield from _reassignment_doubts(target)
+        yield from _reassignment_doubts(resolver, target)
 
 
 def _value_origins(resolver: Resolver, start: list[Place]) -> Iterator[Place]:
@@ -213,10 +214,15 @@ def _classes(resolver: Resolver, value: Value) -> Iterator[Def]:
                 yield instance.type
 
 
-def _reassignment_doubts(target: Def) -> Iterator[Doubt]:
+def _reassignment_doubts(resolver: Resolver, target: Def) -> Iterator[Doubt]:
     """Yield doubts about a function or property that its own file also assigns to."""
     holder, source = target.holder, target.source
-    if not holder or target.kind not in CALLABLES | {Kind.PROPERTY}:
+    if target.kind not in CALLABLES | {Kind.PROPERTY}:
+        return
+    if not holder:
+        writes = (site for site in source.sites.get(target.name, ()) if site.role is Role.WRITE)
+        is_rebound = any(target in resolver.resolve(source, site).targets for site in writes)
+        yield from [doubt("an assignment may replace {}", label(target))] if is_rebound else ()
         return
     is_rebound = target.kind is Kind.PROPERTY and any(
         binding.binder is Binder.VARIABLE and binding.start > target.data.start

@@ -61,14 +61,15 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
 def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     source, receiver = usage.source, code.receiver(usage)
     traits = source.traits
-    if own.kind is Kind.OBJECT and own in source.definitions[usage.site.owner].outward():
+    is_inside = own in source.definitions[usage.site.owner].outward()
+    if own.kind is Kind.OBJECT and is_inside:
         return False  # A library may call an object's methods on something else.
     if own.kind is Kind.OBJECT and not own.members:
         return False  # It only holds the place of a later value.
     if own.kind is Kind.OBJECT and traits.checks.checks_types:
         return False  # An object literal's type is only inferred, and an `any` on the way would widen it unseen.
-    if not own.name and traits.types.blanket_implementations:
-        return False  # It is only the bounds of an associated type, which an implementation makes concrete.
+    if traits.types.blanket_implementations and (not own.name or (own.kind is Kind.INTERFACE and not is_inside)):
+        return False  # It is only a bound of the type, which an implementation or another bound says more of.
     if traits.types.structural_types and type(receiver) is not Type:
         # These also have the members of a string, a number or a function.
         is_callable = any(code.is_callable(option, source) for option in options(receiver))

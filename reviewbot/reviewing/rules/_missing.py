@@ -15,6 +15,7 @@ from reviewbot.reviewing.rules._absence import is_certainly_absent
 from reviewbot.reviewing.rules._models import (
     UNSEEN_RELATION,
     attribute_doubts,
+    is_derived_from_field,
     is_derived_from_inherited,
     models_among,
     run_time_field,
@@ -63,11 +64,15 @@ class MissingRule(BreakRule, frozen=True):
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
+        if is_likely and why and _gains_supplier(change, gone):
+            why = replace(why, odds=Odds.POSSIBLE)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
     def refine(self, change: SiteChange) -> BreakRule | None:
         if supplier := _new_supplier(change):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
+        if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
+            return replace(self, doubt=replace(self.doubt, odds=Odds.POSSIBLE))
         if _only_a_protocol_lacks_it(change):
             return replace(self, doubt=doubt("a protocol lists only some of what its values have"))
         if any(map(change.comparison.edits.may_be_unparsed, change.then.resolution.targets)):
@@ -186,6 +191,17 @@ def _attaching(code: Semantics, usage: Usage, name: str) -> list[Usage]:
     ]
 
 
+def _is_newly_attached(change: SiteChange, name: str) -> bool:
+    """Return whether the change itself assigns a missing member to the type that lacks it."""
+    code, pairing, missing = change.comparison.new, change.comparison.pairing, change.now.resolution.missing
+    return any(
+        write.resolution.missing == missing
+        and write.source.path in pairing.compared_paths
+        and write.site.line in pairing.lines(write.source.path).added
+        for write in (_attaching(code, change.now, name) if missing else ())
+    )
+
+
 def _writes_to_test_class(write: Usage) -> bool:
     """Return whether a write's receiver is a test's class as its runner hands it out."""
     source, member = write.source, write.subject
@@ -256,6 +272,22 @@ def _is_left_to_a_base(change: SiteChange, gone: Def) -> bool:
     )
 
 
+def _gains_supplier(change: SiteChange, gone: Def) -> bool:
+    """Return whether the change that removes a name also gives its holder members that cannot be read."""
+    comparison, before = change.comparison, gone.holder or gone.source.definitions[0]
+    if not (after := comparison.pairing.in_head(before)):
+        return False
+    if not gone.holder:
+        return after.has(Flag.OPEN) > before.has(Flag.OPEN) or len(after.source.facts.wildcards) > len(
+            before.source.facts.wildcards
+        )
+    old, new = (
+        {ancestor.external.name for ancestor in code.lineage(Instance(own)) if ancestor.external}
+        for code, own in ((comparison.old, before), (comparison.new, after))
+    )
+    return not gone.has(Flag.STORED) and bool(new - old)
+
+
 def _type_is_missing(change: SiteChange, gone: Def) -> bool:
     """Return whether a member's type is one that the site's file names in vain, and nothing else has the member."""
     code, source, holder = change.comparison.new, change.now.source, gone.holder
@@ -300,6 +332,8 @@ def _may_be_supplied(pairing: Pairing, gone: Def) -> bool:
     """Return whether the language, a base that it overrode, or code that has its name in a string may supply it."""
     source, name = gone.source, gone.name
     if name.startswith("__") and name.endswith("__"):
+        return True
+    if (holder := gone.holder and pairing.in_head(gone.holder)) and is_derived_from_field(holder, name):
         return True
     path = pairing.new_paths.get(source.path)
     text = pairing.head.text(path) if path else ""

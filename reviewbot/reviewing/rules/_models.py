@@ -33,6 +33,7 @@ from reviewbot.reviewing.spelling import label, spell
 
 UNSEEN_RELATION = doubt("a relation whose name is computed may supply it")
 _OF_EVERY_MODEL = re.compile(r"id|pk|check|from_db|_\w+|\w+_ptr(?:_id)?|get_\w+")
+_FOR_A_FIELD = re.compile(r"get_(\w+)_display|get_(?:next|previous)_by_(\w+)")
 _ONLY_A_LABEL = re.compile(r"""(?:\(|\b(?:db_column|verbose_name)\s*=)\s*["']$""")
 _PIECE = re.compile(r"""(?:(?<=["'}])|(?<=\)s))\w{3,}(?=["'{%])""")
 _SETTERS = re.compile(r"__init__|a?(?:\w+_or_)?(?:create|update)")
@@ -47,6 +48,12 @@ def models_among(code: Semantics, usage: Usage) -> list[Def]:
     types = [owner.type for owner in owners if type(owner) is Instance]
     models = [own for own in types if any(base.has(Flag.EXTENSIBLE) for base in code.supertypes(own))]
     return [*models, *(own for own in types if own not in models)] if models and len(types) == len(owners) else []
+
+
+def is_derived_from_field(model: Def, name: str) -> bool:
+    """Return whether the library makes a method of this name for one of a model's fields."""
+    derived = _FOR_A_FIELD.fullmatch(name)
+    return derived is not None and (derived[1] or derived[2]) in model.members
 
 
 def is_derived_from_inherited(change: SiteChange) -> bool:

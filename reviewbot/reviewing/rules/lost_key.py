@@ -38,10 +38,12 @@ class LostKey(BreakRule, frozen=True):
         return cls(key, doubt=doubt(why) if why else None)
 
     def refine(self, change: SiteChange) -> Self:
-        """Doubt a lost route that may only have moved to where its path cannot be read."""
+        """Doubt a lost key that may only have moved to where its name cannot be read."""
         fault = replace(self, provider=next(iter(change.then.resolution.targets), None))
         if not self.key.space.is_url:
-            return fault
+            provider = change.comparison.new.possible_provider(change.now.source, self.key)
+            is_new = provider and not change.old.possible_provider(change.then.source, self.key)
+            return replace(fault, doubt=replace(fault.doubt, odds=Odds.POSSIBLE)) if is_new and fault.doubt else fault
         old, new = change.old.possible_routes(self.key), change.comparison.new.possible_routes(self.key)
         for route, path in new.items():
             if route not in old or COMPUTED in route.name:

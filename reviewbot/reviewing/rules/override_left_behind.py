@@ -213,7 +213,8 @@ def _typed_difference(code: Semantics, own: Signature, other: Signature) -> _Dif
         return _Difference(_Kind.COUNT, counts=(len(own.slots), len(other.slots)))
     for position, slot in enumerate(own.slots[: len(other.slots)]):
         first, second = code.parameter_type(own, position), code.parameter_type(other, position)
-        if code.mismatch(first, second, source) and code.mismatch(second, first, source):
+        is_alike = (slot.parameter.passing is Passing.REST) == (other.slots[position].parameter.passing is Passing.REST)
+        if is_alike and code.mismatch(first, second, source) and code.mismatch(second, first, source):
             return _Difference(_Kind.PARAMETER_TYPE, (slot.parameter.name,))
     is_declared = NONE not in (override.data.type, member.data.type)
     if is_declared and code.mismatch(code.declared_result(member), code.declared_result(override), source):

@@ -12,7 +12,7 @@ from reviewbot.reviewing.spelling import label
 
 
 class ReadOnly(BreakRule, frozen=True):
-    """Assigns to a property with no setter, or to a constant."""
+    """Assigns to a property with no setter, a constant, or a field of a frozen record."""
 
     name = "read-only"
     roles = frozenset({Role.WRITE})
@@ -21,8 +21,11 @@ class ReadOnly(BreakRule, frozen=True):
 
     @classmethod
     def sites(cls, comparison: Comparison, edit: Edit) -> Iterator[Place]:
-        """Ask for the assignments that a property may now refuse, though they make a field of a subclass."""
+        """Ask for the assignments that a frozen record may now refuse, or a property that a subclass hides."""
         edited = edit.definition
+        if suspects.alters_type_signature(edit) and edited.has(Flag.CONSTANT):
+            users = (usage for field in members_of(edited) for usage in comparison.new.users(field))
+            yield from (usage.place for usage in users if usage.site.role is Role.WRITE)
         may_refuse = edited.kind is Kind.PROPERTY and (edit.after or edited.has(Flag.SETTER))
         if may_refuse and edited.source.traits.members.dynamic_members:
             for own in suspects.reshaped_types(comparison, edit):
@@ -38,6 +41,8 @@ class ReadOnly(BreakRule, frozen=True):
         target = _inherited_property(code, usage, target) or target
         if target.kind is Kind.PROPERTY and not target.has(Flag.OPEN) and not checks.ignores_refused_writes:
             return None if any(accessor.has(Flag.SETTER) for accessor in target.siblings) else cls(target)
+        if target.has(Flag.PARAMETER) and target.holder and target.holder.has(Flag.CONSTANT):
+            return cls(target)
         if target.kind is Kind.VARIABLE and type(code.receiver(usage)) is Instance:
             return None  # The object's property only took its first value from the constant.
         initialises = target.holder in list(usage.source.definitions[usage.site.owner].outward())
@@ -45,7 +50,7 @@ class ReadOnly(BreakRule, frozen=True):
         return cls(target) if is_variable and target.has(Flag.CONSTANT) and checks.checks_types else None
 
     def explain(self) -> str:
-        what = "read-only" if self.target.kind is Kind.PROPERTY else "a constant"
+        what = "a constant" if self.target.has(Flag.CONSTANT) else "read-only"
         return f"assigns to {label(self.target)}, which is now {what}"
 
 
@@ -58,9 +63,15 @@ def _inherited_property(code: Semantics, usage: Usage, field: Def) -> Def | None
         return any(binding.until != holder.data.end for binding in holder.members.get(field.name, ()))
 
     for ancestor in code.lineage(code.concrete(code.receiver(usage))):
-        if not (holder := ancestor.definition):
+        if not (holder := ancestor.definition) or _lists_slot(code, holder, field.name):
             break
         if declares(holder):
             found = [member for member in members_of(holder, field.name) if member.kind is Kind.PROPERTY]
             return found[0] if found and not any(map(declares, code.subtypes(field.holder))) else None
     return None
+
+
+def _lists_slot(code: Semantics, holder: Def, name: str) -> bool:
+    """Return whether a class's body gives a hook a member's name in a string, which may make that member."""
+    hooks = (hook for named in holder.source.traits.members.hooks for hook in members_of(holder, named))
+    return any(hook.kind is Kind.FIELD and name in code.body_text(hook) for hook in hooks)

@@ -65,6 +65,8 @@ class Unimplemented(BreakRule, frozen=True):
             return None  # What only holds the type may be given a subtype.
         if source.traits.checks.abstract_fails_on_construction:
             lacking, why = code.unimplemented(own)
+            if lacking and _is_made_unchecked(code, usage, own):
+                return None
             return cls("construction", own, lacking, doubt=why) if lacking else None
         if own.kind is not Kind.CLASS or not own.has(Flag.ABSTRACT):
             return None
@@ -120,6 +122,15 @@ class Unimplemented(BreakRule, frozen=True):
             return f"implements {own} with a lambda, but it now {lack}"
         lack = f"does not implement {quoted(member.name for member in lacking)}" if lacking else "is now abstract"
         return f"constructs {own}, which {lack}"
+
+
+def _is_made_unchecked(code: Semantics, usage: Usage, own: Def) -> bool:
+    """Return whether a test's file names what lists a class's abstract members, and so may empty that."""
+    members = usage.source.traits.members
+    lists = (name for name, effect in members.hooks.items() if effect is Hook.ABSTRACTNESS and name not in own.members)
+    return usage.source.in_test and any(
+        path == usage.source.path for name in lists for path, _ in code.texts_with(name)
+    )
 
 
 def _types_that_must_implement(comparison: Comparison, edit: Edit) -> Iterator[Def]:

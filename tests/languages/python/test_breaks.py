@@ -215,7 +215,7 @@ def test_only_a_decorator_that_passes_arguments_on_allows_a_proof():
         a.two()     # breaks [missing-argument]
         a.three()   # breaks [missing-argument]
         a.four()    # breaks [missing-argument]
-        a.five()    # likely
+        a.five()    # affected [missing-argument]
         a.six()     # likely
     """)
 

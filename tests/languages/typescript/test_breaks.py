@@ -167,7 +167,7 @@ def test_commonjs_exports():
         const mime = require('./mime')
         mime.lookup()  // breaks [missing-name]
         mime.charset()
-        require('./open').late()  // likely
+        require('./open').late()  // affected [missing-name]
         #- careful.js
         const mime = require('./mime')
         if (mime.lookup) mime.lookup()  // affected

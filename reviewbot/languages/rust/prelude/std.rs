@@ -183,7 +183,7 @@ pub mod slice {
         pub fn last_mut(&mut self) -> Option<T>;
         pub fn split_first(&self) -> Option<(&T, &[T])>;
         pub fn split_last(&self) -> Option<(&T, &[T])>;
-        pub fn split_at(&self, at: _) -> ([T], [T]);
+        pub fn split_at(&self, at: _) -> (&[T], &[T]);
         pub fn windows(&self, size: _) -> Iterator<[T]>;
         pub fn chunks(&self, size: _) -> Iterator<[T]>;
         pub fn to_vec(&self) -> Vec<T>;

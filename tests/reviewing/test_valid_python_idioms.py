@@ -1,0 +1,176 @@
+"""Valid Python that resembles a fault. Each sample has a real fault of the same sort too."""
+
+import pytest
+
+from tests.support.reviews import check_review
+
+SAMPLES = {
+    "a mock has members of its own, and takes any assignment": """
+    #- client.py
+    class Client:
+        def __init__(self): ...
+        @property
+        def connected(self): return True
+    #- test_client.py
+    from unittest.mock import Mock
+    from client import Client
+    def mocked() -> Client: return Mock(spec=Client)
+    + def test_mocked():
+    +     mocked().reset_mock()
+    +     mocked().connected = False
+    +     mocked().reset_all()                  # breaks [missing-member]
+    +     Client().connected = False            # breaks [read-only]
+    """,
+    "a record declares a base's field again": """
+    #- events.py
+    import attrs
+    from dataclasses import dataclass, field
+    from typing import ClassVar
+    @dataclass
+    class Event:
+        kind: str
+        number: int
+        retries: int = 3
+    @dataclass
+    class Click(Event):
+        kind: str = field(default="click", init=False)
+    @dataclass
+    class Drag(Event):
+        kind: ClassVar[str] = "drag"
+        retries: int
+    @attrs.define
+    class Task:
+        kind: str
+        number: int
+    @attrs.define
+    class Chore(Task):
+        kind: str = "chore"
+    + Click(1)
+    + Drag(number=1)
+    + Chore(1)
+    + Click()                                   # breaks [missing-argument]
+    + Drag(1, kind="drag")                      # breaks [unknown-keyword]
+    """,
+    "a property takes the place of a record's field": """
+    #- items.py
+    from dataclasses import dataclass
+    @dataclass
+    class Item:
+        name: str
+        @property
+        def name(self): return self._name
+        @name.setter
+        def name(self, name): self._name = name
+    + Item(name="a")
+    + Item(name="a", size=1)                    # breaks [unknown-keyword]
+    """,
+    "a relation is assigned after its class": """
+    #- models.py
+    from sqlalchemy import Column, Integer
+    from sqlalchemy.orm import DeclarativeBase, relationship
+    class Base(DeclarativeBase): ...
+    class User(Base):
+        id = Column(Integer, primary_key=True)
+    User.posts = relationship("Post")
+    + User(posts=[])
+    + User(pages=[])                            # breaks [unknown-keyword]
+    """,
+    "a test provokes an error, or switches it off": """
+    #- shapes.py
+    import abc
+    class Shape(abc.ABC):
+        @abc.abstractmethod
+        def area(self): ...
+    def scale(factor): ...
+    #- test_provoked.py
+    import shapes
+    + def test_provoked(case, monkeypatch):
+    +     case.assertRaises(TypeError, lambda: shapes.scale())
+    +     shapes.Shape()                        # breaks [unimplemented]
+    +     monkeypatch.setattr(shapes, "extra", 1, raising=False)
+    +     shapes.extra
+    #- test_patched.py
+    from unittest.mock import patch
+    import shapes
+    + @patch.multiple(shapes.Shape, __abstractmethods__=set())
+    + def test_patched(): shapes.Shape()
+    """,
+    "a subclass names another class to construct": """
+    #- factories.py
+    class Plain:
+        def __init__(self): ...
+    class Rich(Plain):
+        def __init__(self, size): ...
+    class Factory:
+        made = Plain
+        fixed = Plain
+    +     def make(self): return self.made(1)
+    +     def fail(self): return self.fixed(1)  # breaks [surplus-argument]
+    class RichFactory(Factory):
+        made = Rich
+    """,
+    "a slot takes the place of a base's property": """
+    #- plugins.py
+    class Plugin:
+        @property
+        def name(self): ...
+    class Slotted(Plugin):
+        __slots__ = ("name",)
+    +     def __init__(self): self.name = "a"
+    class Bare(Plugin):
+        pass
+    +     def __init__(self): self.name = "a"   # breaks [read-only]
+    """,
+    "a class imports a function as a method": """
+    #- helpers.py
+    def send(self, text): ...
+    #- client.py
+    class Client:
+        from helpers import send
+    + Client().send("a")
+    + Client.send("a")                          # breaks [missing-argument]
+    """,
+    "a fixture is made by a call": """
+    #- conftest.py
+    import pytest
+    - @pytest.fixture
+    - def three(): return 3
+    - @pytest.fixture
+    - def four(): return 4
+    + three = pytest.fixture(lambda: 3)
+    #- test_sum.py
+    def test_three(three): ...                  # affected
+    def test_four(four): ...                    # breaks [missing-name]
+    """,
+    "the change adds a decorator that keeps callers working": """
+    #- store.py
+    from asgiref.sync import sync_to_async
+    - async def load(): return 1
+    + @sync_to_async
+    + def load(): return 1
+    - async def save(): return 1
+    + def save(): return 1
+    #- views.py
+    from store import load, save
+    async def view():
+        await load()                            # affected
+        await save()                            # breaks [no-longer-async]
+    """,
+    "a field's choices give the method that was written out": """
+    #- models.py
+    from django.db import models
+    class Book(models.Model):
+        kind = models.CharField(choices=[])
+    -     def get_kind_display(self): ...
+    -     def get_size_display(self): ...
+    #- views.py
+    from models import Book
+    Book().get_kind_display()                   # affected
+    Book().get_size_display()                   # likely
+    """,
+}
+
+
+@pytest.mark.parametrize("title", SAMPLES)
+def test_valid_idiom(title):
+    check_review(SAMPLES[title])

@@ -1,0 +1,95 @@
+"""Valid TypeScript and JavaScript that resembles a fault. Each sample has a real fault of the same sort too."""
+
+import pytest
+
+from tests.support.reviews import check_review
+
+PETS = """
+    #- pets.ts
+    class Pet { name = ""; isDog(): this is Dog { return true; } }
+    class Dog extends Pet { bark() {} }
+    const allDogs = (pets: Pet[]): pets is Dog[] => true;
+"""
+SAMPLES = {
+    "a union becomes an enum": """
+    #- size.ts
+    - export type Size = "s" | "m";
+    + export enum Size { S = "s", M = "m" }
+    - export type Box = string;
+    + export interface Box { size: Size }
+    #- label.ts
+    import { Box, Size } from "./size";
+    export const loud = (size: Size) => size.toUpperCase();
+    export const lost = (box: Box) => box.toUpperCase();  # breaks [missing-member]
+    """,
+    "a test narrows what is taken apart later": PETS
+    + """
+    + function a(props: { pet: Pet }) { if (!(props.pet instanceof Dog)) return; const { pet } = props; pet.bark(); }
+    + function b(pets: Pet[]) { if (pets[0] instanceof Dog) pets[0].bark(); }
+    + function c(pets: Pet[]) { if (pets[0].isDog()) pets[0].bark(); }
+    + function d(pets: Pet[]) { if (allDogs(pets)) for (const pet of pets) pet.bark(); }
+    + function e(pets: Pet[]) { if (pets.every((pet) => pet.isDog())) pets.forEach((pet) => pet.bark()); }
+    + function f(pets: Pet[]) { pets[0].bark(); }  # breaks [missing-member]
+    """,
+    "a required key is tested for": """
+    #- config.js
+    - module.exports = { host: "a", port: 1, start() {} };
+    + module.exports = { host: "a" };
+    #- server.js
+    const { port } = require("./config");
+    const { start } = require("./config");      # breaks [missing-name]
+    console.log(port || 3000);
+    """,
+    "a file is required if it exists": """
+    #- server.js
+    const fs = require("fs");
+    + require("./lost");                        # breaks [missing-module]
+    + if (fs.existsSync("local.js")) { require("./local"); }
+    """,
+    "another module attaches a function": """
+    #- state.js
+    module.exports = { ready: false };
+    #- boot.js
+    const state = require("./state");
+    state.log = () => 1;
+    function flush() {}
+    #- main.js
+    const state = require("./state");
+    + state.log();
+    + state.flush();                            # breaks [missing-name]
+    """,
+    "a function is replaced": """
+    #- read.js
+    const { promisify } = require("util");
+    function read(done) { done(null, 1); }
+    function write(done) { done(null, 1); }
+    read = promisify(read);
+    + read().then(() => {});
+    + write().then(() => {});                   # breaks [no-longer-async]
+    """,
+    "a jest mock stands for a class": """
+    #- player.js
+    export class Player { play() {} }
+    #- player.test.js
+    import { Player } from "./player";
+    + Player.mockClear();
+    + Player.clearAll();                        # breaks [missing-member]
+    """,
+    "the change leaves a member to a new base from a library": """
+    #- props.ts
+    import { HTMLAttributes } from "react";
+    - export interface Props { className?: string; size: number }
+    + export interface Props extends HTMLAttributes<HTMLElement> { size: number }
+    - export interface Boxed extends HTMLAttributes<HTMLElement> { big: boolean; size: number }
+    + export interface Boxed extends HTMLAttributes<HTMLElement> { size: number }
+    #- view.ts
+    import { Boxed, Props } from "./props";
+    export const named = (props: Props) => props.className;  # affected
+    export const big = (props: Boxed) => props.big;  # likely
+    """,
+}
+
+
+@pytest.mark.parametrize("title", SAMPLES)
+def test_valid_idiom(title):
+    check_review(SAMPLES[title])
