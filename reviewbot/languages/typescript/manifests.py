@@ -3,10 +3,10 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Final
 
 from reviewbot.languages.language import Files
@@ -68,6 +68,9 @@ class Manifests:
         self._configs: dict[str, Config] = {}
         self._folder_configs: dict[str, list[Config]] = {}
         self._null_checks: dict[str, bool] = {}
+        self.configs = cache(self._find_configs)
+        self.package_folders = cache(self._find_package_folders)
+        self._is_member = cache(self._lists_member)
 
     def document(self, path: str) -> dict[str, Any]:
         if path not in self._documents:
@@ -76,10 +79,13 @@ class Manifests:
 
     # ---- tsconfig.json
 
-    def configs(self, path: str) -> Iterator[Config]:
-        """Yield the configs that may govern a file: nearest first, and in one folder those that include it first."""
-        for folder in folders_above(path):
-            yield from sorted(self.configs_in(folder), key=lambda config: not config.includes(path))
+    def _find_configs(self, path: str) -> list[Config]:
+        """Return the configs that may govern a file: nearest first, and in one folder those that include it first."""
+        return [
+            config
+            for folder in folders_above(path)
+            for config in sorted(self.configs_in(folder), key=lambda own: not own.includes(path))
+        ]
 
     def checks_null(self, path: str) -> bool:
         """Return whether each of the nearest configs that include a file turns `strictNullChecks` on.
@@ -167,7 +173,7 @@ class Manifests:
     def package(self, folder: str) -> dict[str, Any]:
         return self.document(join(folder, "package.json"))
 
-    def package_folders(self, path: str) -> list[str]:
+    def _find_package_folders(self, path: str) -> list[str]:
         """Return the packages that hold a file, innermost first."""
         return [folder for folder in folders_above(path) if join(folder, "package.json") in self._files.paths]
 
@@ -206,7 +212,7 @@ class Manifests:
             return folders[0]
         return next((folder for folder in folders if not version and is_inside(importer, folder)), None)
 
-    def _is_member(self, root: str, folder: str) -> bool:
+    def _lists_member(self, root: str, folder: str) -> bool:
         declared = self.package(root).get("workspaces")
         patterns = strings(mapping(declared).get("packages") or declared)
         patterns += strings(self.document(join(root, "lerna.json")).get("packages"))
@@ -304,6 +310,7 @@ def _listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+@lru_cache(maxsize=20_000)
 def join(folder: str, path: str) -> str:
     """Return a path from the repository's root, which is the empty folder."""
     joined = posixpath.normpath(posixpath.join(folder, path)).lstrip("/")

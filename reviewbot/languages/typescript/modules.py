@@ -58,6 +58,7 @@ class TypeScriptModules(ModuleMap):
         self._specifiers = Specifiers(files, self._manifests)
         self._modules: dict[tuple[str, str], Module] = {}
         self._imported: dict[str, set[str]] = {}
+        self._importers: dict[str, list[str]] = {}
         self._surroundings: dict[tuple[str, bool], list[Module]] = {}
 
     @cached_property
@@ -154,11 +155,12 @@ class TypeScriptModules(ModuleMap):
         if path.endswith(PLAIN_SUFFIXES):
             return False
         # The compiler also checks whatever the files that it is given import.
-        reached = [path]
-        for file in reached:
+        pending, seen = [path], {path}
+        for file in pending:
             if not self._manifests.is_excluded(file):
                 return False
-            reached += [user for user in self.importers(file) if user not in reached]
+            pending += [user for user in self.importers(file) if user not in seen]
+            seen.update(pending)
         return True
 
     def checks_templates(self, path: str) -> bool:
@@ -217,6 +219,11 @@ class TypeScriptModules(ModuleMap):
     # ---- Importers
 
     def importers(self, path: str) -> Collection[str]:
+        if path not in self._importers:
+            self._importers[path] = self._find_importers(path)
+        return self._importers[path]
+
+    def _find_importers(self, path: str) -> list[str]:
         """Return the files that spell a word by which this one can be named, and whose specifiers do lead to it."""
         candidates = {found for word in self._spellings(path) for found in self.files.containing(word)}
         folder, name = posixpath.split(path)

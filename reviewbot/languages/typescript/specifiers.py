@@ -53,6 +53,7 @@ class Specifiers:
         self._files = files
         self._paths = files.paths
         self._manifests = manifests
+        self._probed: dict[tuple[bool, str], str | None] = {}
 
     def resolve(self, importer: str, specifier: str) -> Target:
         # With a query or a loader, a bundler makes some other module of the file.
@@ -198,7 +199,10 @@ class Specifiers:
         return next((found for path in candidates if (found := self._probe(importer, path))), None)
 
     def _probe(self, importer: str, path: str) -> str | None:
-        return self._file(importer, path) or self._folder(importer, path)
+        key = importer.endswith(PLAIN_SUFFIXES), path
+        if key not in self._probed:
+            self._probed[key] = self._file(importer, path) or self._folder(importer, path)
+        return self._probed[key]
 
     def _file(self, importer: str, path: str) -> str | None:
         """Find the file for a path. A compiler prefers a file's types, and the runtime the file itself."""

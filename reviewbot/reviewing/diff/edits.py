@@ -20,6 +20,7 @@ from reviewbot.reviewing.spelling import spell
 FUNCTIONS = CALLABLES | {Kind.PROPERTY}
 CONTAINERS = TYPES | {Kind.MODULE, Kind.NAMESPACE}
 VERSION = re.compile(r"\d+\.\d+[\w.+-]*")
+_PACKAGE = re.compile(r"[@\w][\w./-]*")
 _INCIDENTAL_FLAGS = (
     Flag.STORED
     | Flag.DAMAGED
@@ -141,7 +142,7 @@ class Edits:
 
 
 def _manifest_edits(pairing: Pairing) -> Iterator[Edit]:
-    """Yield an edit for each changed manifest, as a module that defines nothing. A new version number is no edit."""
+    """Yield an edit for each changed manifest, as a module that defines nothing."""
     base, head = pairing.base, pairing.head
     others = [change for change in pairing.changed if not head.files.language(change.path)]
     for language in proving_languages(head.files) if others else ():
@@ -150,11 +151,24 @@ def _manifest_edits(pairing: Pairing) -> Iterator[Edit]:
             if not any(path and modules.configures(path) for path in change):
                 continue
             old, new = base.text(change.old_path or ""), head.text(change.new_path or "")
-            if change.old_path != change.new_path or VERSION.sub("", old) != VERSION.sub("", new):
+            if change.old_path != change.new_path or not _only_pins(modules, change.path, old, new):
                 before = _as_module(change.old_path, old, language, modules) if change.old_path else None
                 after = _as_module(change.new_path, new, language, modules) if change.new_path else None
                 kind: ChangeKind = "body" if before and after else "added" if after else "removed"
                 yield Edit(before, after, [kind], implied=True, configures=True)
+
+
+def _only_pins(modules: ModuleMap, path: str, old: str, new: str) -> bool:
+    """Return whether a manifest only changes version numbers, and adds lines that pin packages from outside."""
+    pinned = {VERSION.sub("0.0", line).rstrip(",") for line in new.splitlines() if VERSION.search(line)}
+    before, after = ([VERSION.sub("0.0", line).rstrip(",") for line in text.splitlines()] for text in (old, new))
+    added = pinned.difference(before)
+    names = {
+        spelling for line in added for name in _PACKAGE.findall(line) for spelling in (name, name.replace("-", "_"))
+    }
+    return before == [line for line in after if line not in added] and not any(
+        modules.offered(path, name) for name in names
+    )
 
 
 def proving_languages(files: Files) -> list[Language]:

@@ -1,6 +1,6 @@
 from typing import ClassVar, Self
 
-from reviewbot.facts import Demand, Need, Role
+from reviewbot.facts import Call, Demand, Need, Role
 from reviewbot.resolve.semantics import Clash, Semantics, Type, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
@@ -40,7 +40,12 @@ class WrongCast(TracedRule, frozen=True):
 def _conversion(code: Semantics, place: Place) -> Demand | None:
     """Return what a call demands if it is a conversion, which only its callee's meaning tells."""
     source, site = place
-    call = code.usage(source, site).call if source.traits.calls.calling_type_converts else None
-    if not call or call.fields or len(call.arguments) != 1 or type(code.value(source, call.callee)) is not Type:
+    call = source.expressions[site.expression] if source.traits.calls.calling_type_converts else None
+    if (
+        type(call) is not Call
+        or call.fields
+        or len(call.arguments) != 1
+        or type(code.value(source, call.callee)) is not Type
+    ):
         return None
     return Demand(Need.CONVERT, call.arguments[0].value, call.callee)
