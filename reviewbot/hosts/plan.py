@@ -12,7 +12,7 @@ from reviewbot.render.escape import code
 from reviewbot.render.fixes import patch_section
 from reviewbot.render.links import Links, url_path
 from reviewbot.reviewing.model import Finding, Review
-from reviewbot.reviewing.selection import Impact, Limits, impact_of, worth_a_comment
+from reviewbot.reviewing.selection import Impact, Limits, causes, impact_of, worth_a_comment
 
 _MayStayOpen = Callable[[list[Finding]], bool]
 
@@ -157,7 +157,7 @@ def _closed_body(thread: Comment, review: Review) -> str:
 def _why_gone(thread: Comment, review: Review) -> str:
     """Say why a finding is gone. It may have been suppressed or its file unread, and neither is a fix."""
     accepted = [finding for finding in review.findings if finding.suppressed and finding.verdict == "breaks"]
-    changes = {change.symbol: change for change in review.changes}
+    changes = causes(review)
     if any(key_of(impact_of(finding, changes.get(finding.changed))) == _key(thread) for finding in accepted):
         return "**Accepted**: the break is suppressed"
     if any(gap.path == thread.path or f"/{url_path(gap.path)}#L" in thread.body for gap in review.gaps):

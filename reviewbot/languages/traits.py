@@ -250,6 +250,8 @@ class CallTraits(Struct, frozen=True, kw_only=True):
     """An async function runs even if its future is dropped, and fails outside the handlers around its call."""
     future_takers: frozenset[str] = frozenset()
     """The last names of the functions that run or wait for a future that they are passed."""
+    future_tests: frozenset[str] = frozenset()
+    """The last names of the functions that tell whether something is async."""
     futures_are_chained: bool = False
     """Using one of `future_members` on a result is a way to wait for it."""
 

@@ -58,7 +58,7 @@ class Bindings:
         values: list[Value] = []
         for binding in hit.bindings:
             if binding.binder is not Binder.DEFINITION:
-                values.append(self.variable(source, binding))
+                values.append(_as_method(self.variable(source, binding), hit, binding))
             elif (definition := source.definitions[binding.definition]).kind in CALLABLES:
                 functions.append(definition)
             elif not definition.has(Flag.SETTER):
@@ -202,3 +202,12 @@ def _overload_each_other(first: Function, other: Function) -> bool:
     """Return whether both are static methods of one name that are imported from different types."""
     overloading = first.definitions[0].source.traits.calls.overloading
     return overloading is Overloading.MOST_SPECIFIC and type(first.through) is type(other.through) is Type
+
+
+def _as_method(value: Value, hit: Hit, binding: Binding) -> Value:
+    """Return a class's other name for one of its own methods as that method, reached as the name was."""
+    if type(value) is not Function or value.through or not hit.source.traits.calls.methods_are_functions:
+        return value
+    is_alias = binding.value != NONE and type(hit.source.expressions[binding.value]) is Name
+    is_own = all(method.holder and method.holder.data.scope == binding.scope for method in value.definitions)
+    return Function(value.definitions, hit.arguments, hit.through) if is_alias and is_own else value

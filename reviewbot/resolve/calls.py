@@ -198,6 +198,11 @@ class Calls:
                 if signature.slots[slot].parameter.passing is Passing.REST and len(call.arguments) == slot + 1:
                     actual = self._spread(actual, pattern, source)
                 self._resolver.generics.unify(pattern, actual, inferred, source)
+                if signature.slots[slot].parameter.passing is Passing.REST and not source.traits.checks.checks_types:
+                    alone: dict[Def, Value] = {}
+                    self._resolver.generics.unify(pattern, actual, alone, source)
+                    shared = (key for key in inferred if substitute(pattern, {key: UNKNOWN}) != pattern)
+                    inferred |= {key: either([inferred[key], alone.get(key, UNKNOWN)]) for key in shared}
                 if type(pattern) is Variable and source.traits.checks.checks_types:
                     first = inferred.get(pattern.parameter)
                     if type(first) is Instance and type(actual) is Instance and first.type is not actual.type:

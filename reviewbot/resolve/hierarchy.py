@@ -64,10 +64,10 @@ class Hierarchy:
                 is_intersection = not holder.name or holder.source.traits.types.structural_types
                 if base.relation is Relation.DELEGATES or (is_intersection and len(options(value)) > 1):
                     delegated += [a._replace(delegation=a.delegation + 1) for a in self.lineage_of(value)]
-                    if holder.kind is Kind.OBJECT and type(value) is Variable:
-                        delegated.append(Ancestor(None, delegation=1))  # It may have more than its bound has.
                 elif value != instance:
                     inherited.append(self.lineage_of(value))
+                if type(value) is Variable and not holder.name and holder.source.traits.types.structural_types:
+                    delegated.append(Ancestor(None, delegation=1))  # It may have more than its bound has.
         root = self.root(definition.source)
         merged = [
             ancestor for ancestor in _linearise(inherited) + delegated if not root or ancestor.definition is not root

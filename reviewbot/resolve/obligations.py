@@ -131,6 +131,12 @@ def _is_supplied(resolver: Resolver, abstract: Def, declarer: Ancestor, lineage:
         if ancestor.definition is None or ancestor is declarer:
             continue
         if ancestor.definition.kind is Kind.INTERFACE and traits.members.interfaces_only_describe:
+            if (
+                not ancestor.definition.name
+                and ancestor.definition.data.bases
+                and abstract.name in ancestor.definition.members
+            ):
+                return True  # The type is made by dropping it.
             continue
         if abstract.name in ancestor.definition.members and not members_of(ancestor.definition, abstract.name):
             return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from reviewbot.facts import NONE, Flag, Kind, Space
+from reviewbot.facts import NONE, Flag, Kind, Space, Visibility
 from reviewbot.resolve.arguments import Problem
 from reviewbot.resolve.match import DOUBTFUL, POSSIBLE, REFUSAL, REFUSED, Match, is_scalar
 from reviewbot.resolve.source import Def, Source
@@ -87,9 +87,11 @@ class Structural:
         named = self._resolver.members.named(expected)
         wanted = {name: member for name, member in named.items() if _is_instance_member(member)}
         own = {ancestor.definition for ancestor in self._hierarchy.lineage(expected) if not ancestor.delegation}
-        return wanted, [
-            name for name, member in wanted.items() if member.parent in own and not member.has(Flag.OPTIONAL)
-        ]
+        if expected.type.members and expected.type.data.bases and not expected.type.name and any(map(_is_keyed, own)):
+            return wanted, []  # Dropping a member from such a type leaves only its index.
+        # A type that is mapped from a class has only its public members, and may be taken for the class.
+        public = (name for name, member in wanted.items() if member.data.visibility is Visibility.PUBLIC)
+        return wanted, [name for name in public if wanted[name].parent in own and not wanted[name].has(Flag.OPTIONAL)]
 
     def match_items(self, expected: Instance, actual: Sequence, asker: Source, depth: int) -> Match:
         """Return how a tuple fits, which it does only where an array of its items would."""
@@ -123,6 +125,13 @@ class Structural:
             == REFUSED
             for taken, passed in structures.parameter_pairs(actual, wanted)
         )
+
+
+def _is_keyed(own: Def | None) -> bool:
+    """Return whether a type takes any key."""
+    if own is None:
+        return False
+    return own.name == own.source.traits.types.keyed_type if own.source.in_prelude else own.has(Flag.OPEN)
 
 
 def _may_be_untyped(value: Value) -> bool:

@@ -153,7 +153,8 @@ def _phrases(comparison: Comparison, edit: Edit, behaviour: list[BehaviourRule])
     if "renamed" in edit.kinds:
         yield f"was renamed from `{before.name}`"
     if "moved" in edit.kinds:
-        yield f"moved from `{before.path}`" if before.path != after.path else f"moved from {label(before)}"
+        to = f" to `{after.path}`" if after.kind is Kind.MODULE else ""
+        yield f"moved from `{before.path}`{to}" if before.path != after.path else f"moved from {label(before)}"
     if "signature" in edit.kinds:
         yield from _declaration(before, after)
         if before.kind in FUNCTIONS and after.kind in FUNCTIONS:

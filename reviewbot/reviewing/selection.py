@@ -176,15 +176,28 @@ def worth_a_comment(review: Review, is_posted: Callable[[Impact], bool] = lambda
 
 def impacts(review: Review) -> list[Impact]:
     """Return the symbols that have findings, by weight and then by best finding."""
-    changes = {change.old_symbol: change for change in review.changes if change.old_symbol}
-    # Overloads share an ID, and the first stands for them all.
-    changes |= {change.symbol: change for change in reversed(review.changes)}
-    by_key: dict[str, Impact] = {}
+    changes, by_key = causes(review), dict[str, Impact]()
     for finding in _unsuppressed(review):
         change = changes.get(finding.changed)
         impact = impact_of(finding, change)
         by_key.setdefault(impact.key, impact).add(finding)
     return sorted(by_key.values(), key=lambda impact: impact.weight)
+
+
+def causes(review: Review) -> dict[str, Change]:
+    """Return the change that a comment names for each symbol. For a member that goes with its type, the type's."""
+    changes = {change.old_symbol: change for change in review.changes if change.old_symbol}
+    # Overloads share an ID, and the first stands for them all.
+    changes |= {change.symbol: change for change in reversed(review.changes)}
+
+    def cause(change: Change) -> Change:
+        path, _, name = (change.old_symbol or change.symbol).partition("::")
+        outer = changes.get(f"{path}::{name.rpartition('.')[0]}")
+        is_gone = outer and (outer.kinds == ["removed"] or outer.old_symbol)
+        is_carried = change.kinds == ["moved"] or (outer and change.kinds == outer.kinds == ["removed"])
+        return cause(outer) if outer and is_gone and is_carried else change
+
+    return {symbol: cause(change) for symbol, change in changes.items()}
 
 
 def impact_of(finding: Finding, change: Change | None) -> Impact:
@@ -214,13 +227,17 @@ def in_dependents(review: Review) -> list[Finding]:
 
 
 def _join_repeats(found: list[Impact]) -> list[Impact]:
-    """Make one impact of those that break nothing and whose changes read alike. The first by ID stands for them."""
+    """Make one impact of those whose changes read alike, if they break nothing or are variables that move together.
+
+    The first by ID stands for them.
+    """
     groups: dict[object, list[Impact]] = {}
     for impact in found:
         change = impact.change
         is_edit = change and {"signature", "body"}.issuperset(change.kinds)
         is_listed = all(finding.rule in ("leftover-name", "new-variant") for finding in impact.findings)
-        is_joined = (is_edit or is_listed) and not (impact.breaks or impact.likely)
+        is_moved = change and change.kinds == ["moved"] and change.symbol_kind == "variable"
+        is_joined = is_moved or ((is_edit or is_listed) and not (impact.breaks or impact.likely))
         groups.setdefault(change.summary if change and is_joined else id(impact), []).append(impact)
     joined = []
     for group in groups.values():

@@ -121,7 +121,7 @@ def is_commented(language, code):
     [
         ("py", "def it(a): return a.«lower¦upper»()"),
         ("py", "def it(a):\n rate = «1¦2»\n tax = a * rate\n return a + tax"),
-        ("py", "def it(a): return a.lower()«¦.strip()»"),
+        ("py", "def it(a): return a.lower()«¦.title()»"),
         ("py", "def it(a): return a.replace(' ', '«-¦_»')"),
         ("py", "def it(a): return sorted(a«¦, reverse=True»)"),
         ("py", "def it(a):\n t = a.net«¦ * a.count»\n return t + t"),
@@ -151,6 +151,23 @@ def test_another_outcome_for_the_same_arguments_gets_a_comment(language, code):
         ("py", "def inner(a, b): ...\ndef it(a): return inner(a, «1¦2»)"),
         ("py", "def inner(a, b): ...\ndef it(a):\n wait = «1¦2»\n return inner(wait, wait)"),
         ("py", "def it(a): return a.name«¦ or ''»"),
+        ("py", "def it(a):\n t = a * 2\n «t = t + 5¦t += 5»\n return t"),
+        ("py", "def it(a):\n if «len(a) > 0¦a»: return a[0]\n return 0"),
+        ("py", "def it(a): return a[«len(a) - 1¦-1»]"),
+        ("py", "def it(a): return a * «86400¦24 * 60 * 60»"),
+        ("py", "def it(a): return max(a«¦, default=0»)"),
+        ("py", "def it(a): return min(2**a, «30¦60»)"),
+        ("py", "def it(a): return «'1.4.0'¦'1.5.0'»"),
+        ("py", "def it(a«¦, scale=1»): return a«¦ * scale»"),
+        ("py", "def it(a, wait_limit=«10¦30», seen=«[]¦()»): return go(a, wait_limit, seen)"),
+        ("py", "T = {}\ndef it(a):\n «¦if a not in T: raise KeyError(a)»\n return T[a]"),
+        ("py", "def it(a):\n «assert a¦if not a: raise ValueError()»\n return a"),
+        ("py", "def it(a): return «T.get(a)¦T[a] if a in T else None»"),
+        ("ts", "export const it = (a: string) => a.«substr¦slice»(0, 8);"),
+        ("ts", "export function it(a: any) { «¦if (!a) throw new Error();» return a.size; }"),
+        ("go", 'import "fmt"\nfunc it(a int) error { err := run(a); return «err¦fmt.Errorf("run: %w", err)» }'),
+        ("go", "func it(a int) int { return a & «0755¦0o755» }"),
+        ("java", "long it(int a) { return a * «1000¦1000L»; }"),
         ("py", "def it(a): return «'%s!' % a¦f'{a}!'»"),
         ("py", "def it(a): return 'No such «itme¦item» here'"),
         ("py", "«def save(a): ...¦»\ndef it(a):\n «save(a)¦»\n return a"),
@@ -343,3 +360,19 @@ def test_a_member_that_is_still_inherited_matters_only_if_it_differed(suffix, co
 def test_a_parameter_that_gains_a_type_is_named_in_the_headline():
     made = review("ts", "export function it({ a }«¦: { a: number }») { return a; }", "return it({ a: n })")
     assert made.changes[0].summary == "now declares the types that it takes"
+
+
+@pytest.mark.parametrize(
+    ("code", "summary"),
+    [
+        ("def it(a):\n if a is None: return «0¦-1»\n return a", "now returns `-1`, not `0`, when `a is None`"),
+        ('def it(a): return a + «" ."¦" !"»', 'now returns `a + " !"`, not `a + " ."`'),
+    ],
+)
+def test_a_headline_names_its_branch_and_quotes_exactly(code, summary):
+    assert [change.summary for change in review("py", code, "return it(n)").changes] == [summary]
+
+
+def test_a_respelling_in_a_branch_that_a_literal_selects_gets_no_comment():
+    code = "def it(a, short):\n if short: return «a.nick if a.nick else a.name¦a.nick or a.name»\n return a.name"
+    assert not worth_a_comment(review("py", code, "return it(n, True)", "return it(n, False)"))

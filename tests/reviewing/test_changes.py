@@ -154,3 +154,11 @@ def test_a_field_is_renamed_only_if_it_keeps_its_place_or_much_of_its_name():
         "item.ts::Item.weight": "item.ts::Item.size",
         "item.ts::Item.syncedEntities": "item.ts::Item.syncedItems",
     }
+
+
+@pytest.mark.parametrize(("added", "is_edit"), [("left-pad", False), ("shared", True)])
+def test_pinning_a_package_edits_a_manifest_only_if_the_repository_has_that_package(added, is_edit):
+    manifest = '{\n"dependencies": {\n"react": "^18.2.0"%s\n}\n}\n'
+    base = {"a.ts": "export const a = 1;", "shared/package.json": '{"name": "shared"}', "package.json": manifest % ""}
+    analysis = analyse_texts(base, base | {"package.json": manifest % f',\n"{added}": "^1.3.0"'})
+    assert any(edit.configures for edit in analysis.comparison.edits.all) == is_edit

@@ -168,6 +168,97 @@ SAMPLES = {
     Book().get_kind_display()                   # affected
     Book().get_size_display()                   # likely
     """,
+    "results of several types are gathered": """
+    #- jobs.py
+    import asyncio
+    class Account:
+        def __init__(self): self.joined = 0
+    class Invoice:
+        def __init__(self): self.created = 0
+    async def account() -> Account: return Account()
+    async def invoice() -> Invoice: return Invoice()
+    + async def main():
+    +     first, second = await asyncio.gather(account(), invoice())
+    +     print(second.created)
+    +     print(second.paid)                    # breaks [missing-member]
+    """,
+    "other code replaces a field or a method": """
+    #- button.py
+    class Button:
+        def __init__(self):
+            self.handler = self.ignore
+            self.fixed = self.ignore
+        def ignore(self): ...
+        def draw(self): ...
+    +     def click(self): self.handler("event")
+    +     def press(self): self.fixed("event")  # breaks [surplus-argument]
+    Button().handler = print
+    #- screen.py
+    from button import Button
+    + button = Button()
+    + button.draw = lambda *sizes: None
+    + button.draw(1)
+    """,
+    "a generator declares only what it yields": """
+    #- db.py
+    class Session:
+        def __init__(self): ...
+    def sessions() -> Session:
+        yield Session()
+    def session() -> Session:
+        return Session()
+    + sessions().close()
+    + session().close()                         # breaks [missing-member]
+    """,
+    "a decorator adds a key": """
+    #- jobs.py
+    def timed(function):
+        def wrapper(*args, **kwargs):
+            result = function(*args, **kwargs)
+            result["elapsed"] = 1
+            return result
+        return wrapper
+    @timed
+    def run(): return {"ok": True}
+    def plain(): return {"ok": True}
+    + def f(): return run()["elapsed"]
+    + def g(): return plain()["elapsed"]        # breaks [missing-key]
+    """,
+    "a hook is awaited if it is async": """
+    #- hooks.py
+    import inspect
+    class Hooks:
+        def on_event(self): pass
+    +     async def fire(self):
+    +         if inspect.iscoroutinefunction(self.on_event): await self.on_event()
+    +     async def force(self): await self.on_event()  # breaks [no-longer-async]
+    """,
+    "a module stays under its old name": """
+    #- shop/__init__.py
+    #- compat.py
+    import sys
+    from shop import text
+    + sys.modules["shop.legacy"] = text
+    #- shop/text.py
+    #- shop/legacy.py
+    - x = 1
+    #- shop/older.py
+    - y = 2
+    #- main.py
+    import shop.legacy                          # affected
+    import shop.older                           # breaks [missing-module]
+    """,
+    "a renamed method keeps its old name as an alias": """
+    #- api.py
+    class Api:
+    -     def fetch(self, key): return key
+    +     def get(self, key): return key
+    +     fetch = get
+    #- use.py
+    from api import Api
+    Api().fetch("k")                            # affected
+    + Api().get()                               # breaks [missing-argument]
+    """,
 }
 
 

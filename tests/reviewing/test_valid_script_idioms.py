@@ -87,6 +87,60 @@ SAMPLES = {
     export const named = (props: Props) => props.className;  # affected
     export const big = (props: Boxed) => props.big;  # likely
     """,
+    "a mapped type has more than its parameter's bound": """
+    #- rows.ts
+    interface User { id: number; name: string }
+    function patch<T extends { id: number }>(row: T, changes: Partial<T>) {}
+    function fixed(changes: Partial<{ id: number }>) {}
+    + export function rename(user: User) { patch(user, { name: "x" }); }
+    + fixed({ name: "x" });                     # breaks [unknown-field]
+    """,
+    "a type leaves out members": """
+    #- users.ts
+    export interface User { id: number; password: string }
+    interface Options { url: string; method: string; [key: string]: unknown }
+    class Service { private db = ""; run() {} stop() {} }
+    + class Shown implements Omit<User, "password"> { id = 1; }
+    + class Blank implements Omit<User, "password"> { name = ""; }  # breaks [unimplemented]
+    + const fake: Omit<Service, "stop"> = { run() {} };
+    + const idle: Omit<Service, "stop"> = {};   # breaks [missing-field]
+    + const none: Omit<Options, "url"> = {};
+    """,
+    "a declared receiver is given to a literal's method": """
+    #- plugins.ts
+    interface Context { warn(text: string): void }
+    interface Plugin { setup(this: Context): void }
+    + export const plugin: Plugin = { setup() { this.warn("x"); } };
+    + export const warned = (other: Plugin) => other.warn("x");  # breaks [missing-member]
+    """,
+    "a component's function becomes global, or goes to a mixin": """
+    #- package.json
+    { "dependencies": { "vue": "3" } }
+    #- main.js
+    + app.config.globalProperties.money = (sum) => sum;
+    #- mixin.js
+    + export default { methods: { load() { return 1; } } };
+    #- Price.vue
+    <script setup>
+    - function money(sum) { return sum; }
+    - function date(day) { return day; }
+    </script>
+    <template>
+      {{ money(1) }}                            # likely
+      {{ date(1) }}                             # breaks [missing-name]
+    </template>
+    #- List.vue
+    <script>
+    + import mixin from "./mixin";
+    export default {
+    +   mixins: [mixin],
+      methods: {
+    -     load() { return 1; },
+        reload() { return this.load(); },       # affected
+      },
+    };
+    </script>
+    """,
 }
 
 

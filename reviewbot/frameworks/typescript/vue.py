@@ -159,7 +159,11 @@ class _Automatic(Conventions):
 
     def may_be_supplied(self, path: str, name: str) -> bool:
         project = _around(self._projects, path)
-        return name.startswith(UNIMPORTED) or bool(project and project.imports_names and name.isidentifier())
+        files = self.files
+        is_global = any(f"globalProperties.{name} " in (files.read(other) or "") for other in files.containing(name))
+        return (
+            is_global or name.startswith(UNIMPORTED) or bool(project and project.imports_names and name.isidentifier())
+        )
 
 
 class Vue(Framework[Walker]):

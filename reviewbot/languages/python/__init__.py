@@ -101,6 +101,7 @@ TRAITS = LanguageTraits(
                 "wait_for",
             }
         ),
+        future_tests=frozenset({"iscoroutinefunction", "iscoroutine", "isawaitable"}),
         plain_decorators=frozenset({"final", "runtime_checkable", "total_ordering", "unique"}),
         constructors_return_anything=True,
     ),

@@ -35,6 +35,7 @@ _RECEIVER_NAMES = frozenset({"self", "cls", "this", "_", "_self", "__self"})
 _CONSTRUCTORS = ("__init__", "__new__")
 _IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
 _ASYNC_ITERATOR = re.compile(r"->\W*(?:\w+\.)*Async(?:Iter|Generator)")
+_ITERATOR = re.compile(r"->.*(?:Iter|Generator)")
 _REST = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 
 
@@ -228,7 +229,8 @@ def _infer_result(
     yielded = state.union(frame.yields)
     is_async = bool(definition.flags & Flag.ASYNC)
     if not decorators.manager and not decorators.gives_yielded:
-        if definition.type == NONE:
+        if definition.type == NONE or ("->" in definition.signature and not _ITERATOR.search(definition.signature)):
+            # Many declare only what they yield.
             generator = state.container("__AsyncGenerator" if is_async else "__Generator", yielded)
             definition.type = state.add(TypeOf(generator))
         return
@@ -242,7 +244,9 @@ def _infer_result(
 
 
 def _may_fall_through(state: State, body: Node | None) -> bool:
-    """Return whether a body plainly can end without a `return`. Loops and `match` count as exits."""
+    """Return whether a body plainly can end without a `return`. `while`, `match` and a loop that raises cannot."""
     last = last_statement(body)
     unclear = ("while_statement", "match_statement", "assert_statement")
-    return last is not None and last.type not in unclear and not exits(state, body)
+    if last is None or last.type in unclear or (last.type == "for_statement" and "raise" in state.text(last)):
+        return False
+    return not exits(state, body)

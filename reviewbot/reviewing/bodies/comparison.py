@@ -18,6 +18,7 @@ from reviewbot.reviewing.bodies.describe import (
     only_respells,
     quoter,
 )
+from reviewbot.reviewing.bodies.idioms import plain
 from reviewbot.reviewing.bodies.normal import Helper, canonical, following, with_helpers_inlined, without_invisible
 from reviewbot.reviewing.bodies.outcome import Outcome, is_rescaled
 from reviewbot.reviewing.bodies.parts import assigned, contains, last_name, rewrite, substitute, variables
@@ -101,7 +102,9 @@ class BodyComparison:
     @cached_property
     def description(self) -> Description:
         is_value = self._new.definition.kind not in FUNCTIONS
-        return describe(self._differences, self._old.text, self._new.text, is_value=is_value)
+        told = describe(self._differences, self._old.text, self._new.text, is_value=is_value)
+        condition = quoter(self._new.text)(self._branch_test) if told.is_whole and self._branch_test else ""
+        return told._replace(phrase=f"{told.phrase}, when {condition}") if condition else told
 
     @cached_property
     def alters_only_result(self) -> bool:
@@ -157,7 +160,10 @@ class BodyComparison:
         def without_guard(part: Part) -> Part:
             name = _tested_for_null(part.parts[0]) if part.shape is Shape.IF else ""
             is_echo = name in self._new.defaults and _failures(part.parts[1]) == {"null"}
-            return part.parts[2] if name and (is_echo or name in owners) else part
+            is_negation = part.shape is Shape.IF and part.parts[0].shape is Shape.NOT
+            return (
+                part.parts[2] if is_echo or (_flag(part.parts[0]) if is_negation else name) in owners - {""} else part
+            )
 
         old = _failures(self._old.body)
         return not _failures(self._new.body) <= old and _failures(rewrite(self._new.body, without_guard)) <= old
@@ -190,11 +196,29 @@ class BodyComparison:
         if self.is_same or self._old.has_markup or self._new.has_markup:
             return False
         is_idle = all(only_adds_items(each) or only_respells(each) for each in self._differences)
-        return self.description.is_whole and not is_idle
+        return self.description.is_whole and not is_idle and not self._only_swaps_idioms
+
+    @property
+    def _only_swaps_idioms(self) -> bool:
+        """Return whether the two differ only in their idioms, for a call that leaves any new option alone."""
+        passed = {self._renamed_parameters.get(name, name): None for name in self._old.defaults}
+        old, new = (plain(self._run(version, version.body, passed)) for version in (self._old, self._new))
+        return old == new
 
     @cached_property
     def _differences(self) -> list[Difference]:
         return list(differences(self._old.body, self._new.body))
+
+    @cached_property
+    def _branch_test(self) -> Part | None:
+        """Return the test of the one `if` in whose first branch a statement is replaced, if that is the whole edit."""
+        (old, new, is_condition), *others = self._differences or [Difference(EMPTY, EMPTY)]
+        if others or is_condition or EMPTY in (old, new):
+            return None
+        branches = (part for part in self._new.body.walk() if part.shape is Shape.IF and part.start < new.start)
+        around = [part for part in branches if any(inner is new for inner in part.walk())]
+        is_first = len(around) == 1 and any(inner is new for inner in around[0].parts[1].statements)
+        return around[0].parts[0] if is_first else None
 
     @cached_property
     def _failure_test(self) -> Part | None:

@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from reviewbot.languages.bodies import EMPTY, Part, Shape
-from reviewbot.reviewing.bodies.parts import chain, contains, last_name, rewrite, without_await
+from reviewbot.reviewing.bodies.idioms import plain
+from reviewbot.reviewing.bodies.parts import chain, contains, last_name, without_await
 from reviewbot.reviewing.spelling import quoted
 
 _LONGEST_QUOTE = 60
@@ -15,8 +16,7 @@ _LONGEST_PAIR = 160
 _MOST_STATEMENTS = 4
 """Where more statements than this differ, no phrase is true to the edit."""
 _EXITS = (Shape.RETURN, Shape.RAISE)
-_TRIMMING_METHOD = re.compile(r"[lr]?strip|trim\w*|remove(?:pre|suf)fix")
-_TIDYING = re.compile(r"round|bytes|str|bool|escape|encodeURI\w*|Trim\w*")
+_LINE_BREAK = re.compile(r"(?P<tight>(?<=\()\s*\n\s*|,?\s*\n\s*(?=\))|\s*\n\s*(?=\.))|\s*\n\s*")
 Text = Callable[[Part], str]
 
 
@@ -93,22 +93,7 @@ def only_respells(difference: Difference) -> bool:
     *_, (old, new) = narrowed(old, new)
     if {old.shape, new.shape} == {Shape.NAME, Shape.MEMBER} and last_name(old) == last_name(new):
         return True
-    return _untidied(old) == _untidied(new)
-
-
-def _untidied(value: Part) -> Part:
-    """Return an expression without the calls in it that convert, round, trim or escape a value."""
-
-    def inner(call: Part) -> Part:
-        if call.shape is not Shape.CALL:
-            return call
-        callee, name = call.parts[0], last_name(call)
-        if callee.shape is Shape.MEMBER and _TRIMMING_METHOD.fullmatch(name):
-            return callee.parts[0]
-        is_conversion = callee.shape is Shape.NAME and name[:1].isupper() and len(call.parts) == 2
-        return call.parts[1] if call.parts[1:] and (is_conversion or _TIDYING.fullmatch(name)) else call
-
-    return rewrite(value, inner)
+    return plain(old) == plain(new)
 
 
 def _was_moved(difference: Difference, found: list[Difference]) -> bool:
@@ -233,8 +218,7 @@ class _Wording:
 
 def quoter(text_of: Text) -> Text:
     def quote(part: Part) -> str:
-        text = " ".join(text_of(part).split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        text = text.replace(" .", ".").rstrip(";")
+        text = _LINE_BREAK.sub(lambda found: "" if found["tight"] is not None else " ", text_of(part)).strip(" ;")
         return f"`{text}`" if 0 < len(text) <= _LONGEST_QUOTE and "`" not in text else ""
 
     return quote

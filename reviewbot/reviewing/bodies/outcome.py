@@ -25,7 +25,20 @@ _HOLDERS = (Shape.FUNCTION, Shape.MAPPING, Shape.MARKUP)
 """What is inside these concerns only some uses of the result."""
 _OUTCOMES = (Shape.RETURN, Shape.RAISE, Shape.ASSIGN, Shape.UPDATE, Shape.CASE)
 _LEAST_RESCALING = 60
-_SENTENCE_OR_ADDRESS = re.compile(r"[^\W\d_]{2} +[^\W\d_]|://")
+_UPKEEP = re.compile(r"\w{2} +[^\W\d_]|://|\d\.\d+\.\d|^\"#[\da-fA-F]{3,8}$|^\"(?i:utf-?8)$")
+"""Matches words, an address, a version, a colour or an encoding, which change with no new meaning."""
+_CONTRASTS = [
+    {*names.split()}
+    for names in (
+        "floor ceil round trunc int", "min max", "any all", "some every", "lower upper", "tolowercase touppercase",
+        "tolower toupper", "to_lowercase to_uppercase", "now utcnow", "first last", "append extend", "split rsplit",
+        "startswith endswith", "hasprefix hassuffix", "starts_with ends_with", "sorted reversed set",
+        "unix unixmilli unixnano", "md5 sha1 sha256 sha512", "find findall match search fullmatch",
+    )
+]  # fmt: skip
+"""Standard functions that do different things. Any other pair may be a function and its successor."""
+_SHAPED_BY_OPTIONS = frozenset({"round", "sorted", "range", "sum", "enumerate"})
+"""Other built-ins gain an argument to spell out its default, or to get past an error."""
 
 
 class Outcome:
@@ -44,6 +57,8 @@ class Outcome:
         if difference.old == EMPTY and not any(part.shape in _OUTCOMES for part in statement.walk()):
             return False
         if self._swaps_helper(difference) or self._is_tuned_limit(difference) or _passes_more_or_less(difference):
+            return False
+        if EMPTY not in difference[:2] and any(map(self._obscures, _differing(*difference[:2]))):
             return False
         if statement.shape not in (Shape.ASSIGN, Shape.UPDATE):
             return True
@@ -125,11 +140,9 @@ class Outcome:
             is_argument = outer.shape is Shape.CALL and inner is not outer.parts[0]
             if outer.shape in _HOLDERS or (is_argument and not self._is_standard(outer)):
                 return False
-        before, after = (Counter(side.walk()) for side in steps[-1])
-        differing = [*(before - after), *(after - before)]
-        if any(map(self._obscures, differing)):
+        differing, around = _differing(old, new), [outer for _, outer in steps[:-1]]
+        if any(map(self._obscures, differing)) or (around and _moves_a_bound(around[-1], *steps[-1])):
             return False
-        around = [outer for _, outer in steps[:-1]]
         has_text = any(map(is_string, [*old.walk(), *new.walk()]))
         if not has_text and any(map(_is_arithmetic, [*around, *differing])):
             return True
@@ -140,16 +153,17 @@ class Outcome:
         """Return whether a part that only one version has is unknown code, a message, or care for a special case."""
         if part.shape is Shape.CALL:
             return not self._is_standard(part)
-        return (
-            part.shape in (*_HOLDERS, Shape.IF)
-            or part.text in _FALLBACKS
-            or bool(_SENTENCE_OR_ADDRESS.search(part.text))
-        )
+        return part.shape in (*_HOLDERS, Shape.IF) or part.text in _FALLBACKS or bool(_UPKEEP.search(part.text))
 
     def _is_other_function(self, old: Part, new: Part) -> bool:
-        """Return whether a standard function gave way to one that is not just its successor, as `ReplaceAll` is."""
-        was, now = last_name(old).lower(), last_name(new).lower()
-        return was not in now and now not in was and self._is_standard(old) and self._is_standard(new)
+        """Return whether a standard function gave way to one that is known to do something else, or gained a step."""
+        names = {last_name(old).lower(), last_name(new).lower()}
+        is_contrast = len(names) > 1 and any(names <= contrast for contrast in _CONTRASTS)
+        return (
+            (is_contrast or old in new.walk() or new in old.walk())
+            and self._is_standard(old)
+            and self._is_standard(new)
+        )
 
     def _is_other_value(self, before: Part, after: Part, differing: list[Part]) -> bool:
         """Return whether two expressions differ in a way that is seldom only another spelling."""
@@ -162,6 +176,8 @@ class Outcome:
             return any(part.shape in (Shape.CALL, Shape.BINARY, Shape.NOT) or part.text == "-" for part in differing)
         # Other arguments count only for a built-in that makes the whole result, such as `round` or `sorted`.
         if shape is not Shape.CALL or before.parts[0] != after.parts[0]:
+            return False
+        if len(before.parts) != len(after.parts) and last_name(after) not in _SHAPED_BY_OPTIONS:
             return False
         return after.parts[0].shape is Shape.NAME and any(part.parts == (after,) for part in returns(self._body))
 
@@ -191,6 +207,19 @@ class Outcome:
         return any(each.status is Status.FOUND and not each.targets[0].source.in_prelude for each in found)
 
 
+def _differing(old: Part, new: Part) -> list[Part]:
+    """Return what only one of two expressions has, within the smallest parts that hold their difference."""
+    *_, smallest = narrowed(old, new)
+    before, after = (Counter(side.walk()) for side in smallest)
+    return [*(before - after), *(after - before)]
+
+
+def _moves_a_bound(around: Part, old: Part, new: Part) -> bool:
+    """Return whether only the number differs at which a value is capped or cut off."""
+    is_bound = last_name(around).lower() in ("min", "max") or around.text == "slice"
+    return is_bound and is_number(old) and is_number(new)
+
+
 def _passes_more_or_less(difference: Difference) -> bool:
     """Return whether an inner call only gains or loses a named argument."""
     *_, (old, new) = narrowed(difference.old, difference.new)
@@ -204,7 +233,11 @@ def is_rescaled(old: Part, new: Part) -> bool:
 
     A number that is only tuned is changed for the very sake of its readers.
     """
-    small, large = sorted(map(_magnitude, (old, new)))
+    return is_other_scale(_magnitude(old), _magnitude(new))
+
+
+def is_other_scale(old: float, new: float) -> bool:
+    small, large = sorted(map(abs, (old, new)))
     return small > 0 and large >= small * _LEAST_RESCALING
 
 

@@ -17,6 +17,8 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
     """Yield why a name that is missing from a module, or from the site's own file, may be there at run time."""
     source, site, resolution = usage
     missing = resolution.missing
+    if missing and missing.is_module and _is_registered(resolver, source, missing.name):
+        yield Doubt("other code registers a module under that name", odds=Odds.POSSIBLE)
     if not missing or missing.is_module:
         return
     subject = source.subject(site)
@@ -55,6 +57,13 @@ def module_doubts(resolver: Resolver, like: Source, name: str, searched: list[So
         for holder in (member.holder for member in module.symbols.get(name, ())):
             if holder and holder.parent is module.definitions[0] and resolver.decorators.unreadable(holder):
                 yield doubt("a decorator of {} may put its members in the module", label(holder))
+
+
+def _is_registered(resolver: Resolver, like: Source, module: str) -> bool:
+    """Return whether some code writes a module's name as a key of the table of modules."""
+    entries = [f"{table}[{quote}{module}{quote}] =" for table in like.traits.names.namespace_handles for quote in "'\""]
+    texts = (resolver.files.read(path) or "" for path in resolver.files.containing(module) if entries)
+    return any(entry in text for text in texts for entry in entries)
 
 
 def _is_injected_variable(resolver: Resolver, usage: Usage, name: str) -> bool:

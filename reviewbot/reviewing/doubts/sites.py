@@ -125,7 +125,7 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
         for own in _classes(resolver, called):
             yield from classes.doubts(resolver, own, relied_on, checked)
     for target in resolution.targets:
-        yield from _reassignment_doubts(resolver, target)
+        yield from _reassignment_doubts(resolver, target, source)
 
 
 def _value_origins(resolver: Resolver, start: list[Place]) -> Iterator[Place]:
@@ -201,9 +201,23 @@ def _member_doubts(resolver: Resolver, source: Source, member: Member) -> Iterat
         and member.name not in receiver.parameter.members
     ):
         yield from classes.other_orders(resolver, receiver.parameter, member.name)
+    for field in meaning.definitions:
+        if field.kind is Kind.FIELD and field.data.type == NONE and _is_set_from_outside(resolver, field, source):
+            yield doubt("other code gives {} a value of its own", label(field))
     if any(field.kind is Kind.FIELD for field in meaning.definitions):
         for held in options(resolver.bindings.value(meaning)):
             yield from classes.doubts(resolver, held.type, Hook.STAND_IN) if type(held) is Instance else ()
+
+
+def _is_set_from_outside(resolver: Resolver, field: Def, user: Source) -> bool:
+    """Return whether code outside a field's class assigns to it, in the class's file or in the user's."""
+    return any(
+        site.role is Role.WRITE
+        and all(outer is not field.holder for outer in source.definitions[site.owner].outward())
+        and field in resolver.resolve(source, site).targets
+        for source in {field.source, user}
+        for site in source.sites.get(field.name, ())
+    )
 
 
 def _classes(resolver: Resolver, value: Value) -> Iterator[Def]:
@@ -214,25 +228,25 @@ def _classes(resolver: Resolver, value: Value) -> Iterator[Def]:
                 yield instance.type
 
 
-def _reassignment_doubts(resolver: Resolver, target: Def) -> Iterator[Doubt]:
-    """Yield doubts about a function or property that its own file also assigns to."""
+def _reassignment_doubts(resolver: Resolver, target: Def, user: Source) -> Iterator[Doubt]:
+    """Yield doubts about a function or property that its own file, or its user's, also assigns to."""
     holder, source = target.holder, target.source
     if target.kind not in CALLABLES | {Kind.PROPERTY}:
         return
-    if not holder:
-        writes = (site for site in source.sites.get(target.name, ()) if site.role is Role.WRITE)
-        is_rebound = any(target in resolver.resolve(source, site).targets for site in writes)
-        yield from [doubt("an assignment may replace {}", label(target))] if is_rebound else ()
-        return
     is_rebound = target.kind is Kind.PROPERTY and any(
         binding.binder is Binder.VARIABLE and binding.start > target.data.start
-        for binding in holder.members.get(target.name, ())
+        for binding in (holder.members.get(target.name, ()) if holder else ())
     )
-    is_assigned = any(
+    is_assigned = holder is not None and any(
         site.role is Role.WRITE
         and type(member := source.expressions[site.expression]) is Member
         and (target.kind is Kind.METHOD or source.spelling(member.owner) == holder.name)
         for site in source.sites.get(target.name, ())
     )
-    if is_rebound or is_assigned:
+    is_replaced = target.kind is not Kind.PROPERTY and any(
+        site.role is Role.WRITE and target in resolver.resolve(file, site).targets
+        for file in {source, user}
+        for site in file.sites.get(target.name, ())
+    )
+    if is_rebound or is_assigned or is_replaced:
         yield doubt("an assignment may replace {}", label(target))

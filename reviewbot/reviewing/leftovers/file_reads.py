@@ -21,7 +21,7 @@ _GUARD = re.compile(
     r"\b(?:try|exists?|isfile|is_file|optional|raises|assert\w*)\b|\|\||\s-[efrsx]\s+\S+\s*(?:\]|&&)"
     r"|ignore missing|continue-on-error|allow_failure|required: false"
 )
-_ELSEWHERE = re.compile(
+ELSEWHERE: Final = re.compile(
     r"(?m)\b(?:cd|pushd|chdir|git clone|git checkout|WORKDIR)\b|working.directory|^\s*(?:repository|ref):"
 )
 """What may put a script in another folder, or another commit, than its own."""
@@ -78,7 +78,7 @@ def guard(hit: Hit) -> Doubt | None:
         return Doubt("it may be ready for that", odds=Odds.POSSIBLE)
     if hit.place is Place.TEST:
         return Doubt("a test may supply its own")
-    if not _is_loaded(hit) and _ELSEWHERE.search("\n".join(hit.lines)):
+    if not _is_loaded(hit) and ELSEWHERE.search("\n".join(hit.lines)):
         return Doubt("it may run in another folder")
     return None
 

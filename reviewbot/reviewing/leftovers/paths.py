@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from reviewbot.config.settings import path_matcher
 from reviewbot.index import SnapshotFiles
-from reviewbot.resolve.doubt import Doubt
+from reviewbot.resolve.doubt import Doubt, Odds
+from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.leftovers import file_reads
 from reviewbot.reviewing.leftovers.gone import Gone, Leftover, gone_file
 from reviewbot.reviewing.leftovers.hits import Hit, either, written
@@ -50,8 +51,8 @@ class _Match(Enum):
 
 
 class Paths:
-    def __init__(self, search: Search) -> None:
-        self._search = search
+    def __init__(self, search: Search, head: Graph) -> None:
+        self._search, self._head = search, head
         self._moves = {old: new for old, new in search.changed if old and old != new}
 
     def removals(self) -> Iterator[Removal]:
@@ -102,11 +103,23 @@ class Paths:
             return []
         if any(map(file_reads.is_looked_for, matches)) and any(map(file_reads.is_cleared, matches)):
             return []  # Scripts expect it to come and go.
-        return [
-            Leftover(removal.gone, hit, self._rule(removal, hit, match))
+        rules = {
+            hit: self._rule(removal, hit, match)
             for hit, match in matches.items()
-            if not (self._search.is_added(hit) and not file_reads.is_read(hit)) and not file_reads.is_cleared(hit)
+            if not file_reads.is_cleared(hit) and not self._imports_a_file(hit)
+        }
+        # A line that the change writes is meant for the head, unless it is proved not to work there.
+        return [
+            Leftover(removal.gone, hit, rule)
+            for hit, rule in rules.items()
+            if not self._search.is_added(hit) or (isinstance(rule, MissingFile) and not rule.doubt)
         ]
+
+    def _imports_a_file(self, hit: Hit) -> bool:
+        """Return whether a path is an import's and still leads to a file, as `./a.js` does to `a.ts`."""
+        source = self._head.source(hit.path) if hit.path in self._search.head.sources else None
+        is_import = source is not None and any(specifier == hit.name for specifier, _ in source.imports)
+        return bool(source and is_import and source.modules.resolve(hit.path, hit.name).files)
 
     def _is_output(self, removal: Removal, hit: Hit) -> bool:
         """Return whether a line writes the path, or names a file in the folder that no commit held."""
@@ -168,7 +181,15 @@ class Paths:
             return LeftoverName("links to", hit.name)
         if match is _Match.LOOSE or removal.is_output or hit.place is Place.PATTERNS or not file_reads.is_read(hit):
             return LeftoverName("names", hit.name)
-        return MissingFile(hit.name, doubt=file_reads.guard(hit) or self._doubt(removal.path, hit, match))
+        why = file_reads.guard(hit) or self._doubt(removal.path, hit, match)
+        if why and self._gains_a_folder(hit):
+            why = Doubt(why.template, odds=Odds.POSSIBLE)
+        return MissingFile(hit.name, doubt=why)
+
+    def _gains_a_folder(self, hit: Hit) -> bool:
+        """Return whether the change tells a file's commands to run in another folder."""
+        before = self._search.base.lines(hit.path) if hit.path in self._search.base.paths else hit.lines
+        return any(map(file_reads.ELSEWHERE.search, set(hit.lines).difference(before)))
 
     def _doubt(self, path: str, hit: Hit, match: _Match) -> Doubt | None:
         head = self._search.head

@@ -75,7 +75,7 @@ def _run(searches: Iterator[_Find], report: "_Report", path: str) -> list[Gap]:
 
 def _searches(search: Search, comparison: Comparison) -> Iterator[_Find]:
     """Yield a search for each name that is gone, the surest first."""
-    paths = Paths(search)
+    paths = Paths(search, comparison.head)
     yield from (partial(paths.leftovers, removal) for removal in paths.removals())
     yield from (partial(dotted.leftovers, search, comparison, lost) for lost in dotted.lost(comparison))
     yield from (partial(tables.leftovers, search, drop) for drop in tables.dropped(search, comparison))

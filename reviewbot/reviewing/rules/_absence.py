@@ -2,7 +2,7 @@
 
 import re
 
-from reviewbot.facts import NONE, Flag, Kind, Member, Name, Role, Space
+from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Role, Space, Union
 from reviewbot.resolve.semantics import Def, Instance, Missing, ModuleValue, Semantics, Type, Usage, options
 
 
@@ -62,7 +62,7 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     source, receiver = usage.source, code.receiver(usage)
     traits = source.traits
     is_inside = own in source.definitions[usage.site.owner].outward()
-    if own.kind is Kind.OBJECT and is_inside:
+    if (own.kind is Kind.OBJECT and is_inside) or is_on_own_object(usage):
         return False  # A library may call an object's methods on something else.
     if own.kind is Kind.OBJECT and not own.members:
         return False  # It only holds the place of a later value.
@@ -84,6 +84,14 @@ def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:
     if own.kind is Kind.INTERFACE or _names_class_member(code, usage) or _may_be_set(code, usage, name):
         return False
     return (type(receiver) is Type and type(receiver.of) is Instance) or _is_whole(code, own)
+
+
+def is_on_own_object(usage: Usage) -> bool:
+    """Return whether a site stands in an object literal's method, and uses a member of its receiver."""
+    source, member = usage.source, usage.subject
+    owner = source.expressions[member.owner] if type(member) is Member and member.owner != NONE else None
+    literals = (outer for outer in source.definitions[usage.site.owner].outward() if outer.kind is Kind.OBJECT)
+    return any(owner in (Defined(literal.index), Union([literal.data.context])) for literal in literals)
 
 
 def _names_class_member(code: Semantics, usage: Usage) -> bool:

@@ -8,6 +8,8 @@ from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 
 _KEY = re.compile(r"""["']([^"'\n]+)["']\s*[:,\]]|[{(,]\s*(\w+)\s*(?=[:=,}])""")
+_ZERO_FIELD = re.compile(r'(\w+):\s*(?:false|nil|0|"")\s*[,}]')
+"""Leaving such a field out of a literal gives it the same value."""
 
 
 def lost_keys(comparison: Comparison, before: Def, after: Def) -> tuple[set[str], set[str]] | None:
@@ -25,4 +27,6 @@ def lost_keys(comparison: Comparison, before: Def, after: Def) -> tuple[set[str]
         return None
     old = returned_keys(comparison.old, before)
     new = returned_keys(comparison.new, after) if old else None
+    if old and before.source.traits.calls.literals_may_omit_fields:
+        old -= set(_ZERO_FIELD.findall(comparison.pairing.base.text(before.path, before.data.start, before.data.end)))
     return (old - new, new - old) if old and new and old - new else None

@@ -11,7 +11,7 @@ from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Instance, Missing, 
 from reviewbot.reviewing.diff.minor import inherited_instead
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
-from reviewbot.reviewing.rules._absence import is_certainly_absent
+from reviewbot.reviewing.rules._absence import is_certainly_absent, is_on_own_object
 from reviewbot.reviewing.rules._models import (
     UNSEEN_RELATION,
     attribute_doubts,
@@ -73,6 +73,8 @@ class MissingRule(BreakRule, frozen=True):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
             return replace(self, doubt=replace(self.doubt, odds=Odds.POSSIBLE))
+        if is_on_own_object(change.now) and _is_defined_anew(change, self.gone.name):
+            return replace(self, doubt=Doubt("a library may mix it in from its new place", odds=Odds.POSSIBLE))
         if _only_a_protocol_lacks_it(change):
             return replace(self, doubt=doubt("a protocol lists only some of what its values have"))
         if any(map(change.comparison.edits.may_be_unparsed, change.then.resolution.targets)):
@@ -200,6 +202,13 @@ def _is_newly_attached(change: SiteChange, name: str) -> bool:
         and write.site.line in pairing.lines(write.source.path).added
         for write in (_attaching(code, change.now, name) if missing else ())
     )
+
+
+def _is_defined_anew(change: SiteChange, name: str) -> bool:
+    """Return whether the change writes another definition of a name."""
+    pairing = change.comparison.pairing
+    namesakes = (found for source in pairing.sources for found in source.symbols.get(name, ()))
+    return any(found.data.line in pairing.lines(found.path).added for found in namesakes)
 
 
 def _writes_to_test_class(write: Usage) -> bool:

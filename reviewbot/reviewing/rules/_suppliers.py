@@ -62,7 +62,7 @@ def doubt_about_ancestor(own: Def, ancestor: Ancestor) -> Doubt:
     if base and not base.source.in_prelude:
         return doubt("{} may supply it at run time", label(base))
     if name := base.name if base else ancestor.external.name if ancestor.external else "":
-        return doubt("the base `{}` cannot be read, and may supply it", name)
+        return doubt("the base `{}` cannot be read, and may supply it", name.lstrip("_"))
     return doubt("a base of {} that cannot be read may supply it", label(own))
 
 

@@ -4,6 +4,8 @@ from typing import Self
 
 from reviewbot.facts import Flag, Kind, Space
 from reviewbot.resolve.semantics import Def, Semantics, Source, Usage, Valid
+from reviewbot.reviewing.bodies.idioms import number_in
+from reviewbot.reviewing.bodies.outcome import is_other_scale
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
@@ -11,6 +13,8 @@ from reviewbot.reviewing.rules._values import changed_value, differ, from_to, sp
 
 _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
 _MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
+_EMPTY = re.compile(r"\[\]|\(\)|\{\}|.*\(default_factory=(?:list|dict|lambda: *(?:\[\]|\{\}))\)")
+_LIMIT = re.compile(r"(?i)timeout|delay|interval|retr|attempt|ttl|limit|max|batch|chunk|workers")
 
 
 class DefaultChanged(BehaviourRule, frozen=True):
@@ -27,7 +31,7 @@ class DefaultChanged(BehaviourRule, frozen=True):
     field: Def | None = None
     """The record's field, where it is one."""
     is_filled_in_body: bool = False
-    """The new default is null or unwritten and the body was edited, as when it now makes the old default itself."""
+    """One default is null or unwritten and the body was edited, as when that makes the other default itself."""
 
     @classmethod
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
@@ -46,7 +50,10 @@ class DefaultChanged(BehaviourRule, frozen=True):
             if was is None or now is None or not differ(was, now) or _is_only_requalified(was, now):
                 continue
             if differ(spelled_out(pairing.base, before, was), spelled_out(pairing.head, after, now)):
-                edit, is_null = comparison.edits.of(after), now in ("", after.source.traits.names.null_name)
+                edit, is_null = (
+                    comparison.edits.of(after),
+                    not {was, now}.isdisjoint(("", after.source.traits.names.null_name)),
+                )
                 yield cls(parameter.name, was, now, is_filled_in_body=bool(is_null and edit and "body" in edit.kinds))
         for slot, (old, new) in enumerate(zip(before.data.parameters, after.data.parameters, strict=False)):
             earlier = dict(old.property_defaults)
@@ -55,6 +62,8 @@ class DefaultChanged(BehaviourRule, frozen=True):
                     yield cls(name, earlier[name], text, slot)
 
     def summary(self) -> str:
+        if not self.field and not self.new:
+            return f"no longer has a default for `{self.parameter}`"
         return f"has a new default{'' if self.field else f' for `{self.parameter}`'}{from_to(self.old, self.new)}"
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
@@ -69,12 +78,21 @@ class DefaultChanged(BehaviourRule, frozen=True):
         return Note(reason, relies=True, is_faint=is_passed is None or self._is_slight(usage.source))
 
     def _is_slight(self, source: Source) -> bool:
-        """Return whether the default is only reworded, false in place of null, or computed in an unlike way."""
+        """Return whether the default is only reworded, tuned, as empty as it was, or computed in an unlike way."""
         texts = self.old, self.new
-        is_false = self.old == source.traits.names.null_name and self.new.lower() == "false"
+        is_false = self.old in ("", source.traits.names.null_name) and self.new.lower() == "false"
         callees = {text.partition("(")[0] if "(" in text[1:] else "" for text in texts}
         is_untold = callees != {""} and (len(callees) > 1 or not from_to(*texts))
-        return self.is_filled_in_body or is_false or is_untold or all(map(_MESSAGE.fullmatch, texts))
+        is_alike = self.is_filled_in_body or is_false or all(map(_EMPTY.fullmatch, texts)) or self._is_tuned
+        return is_alike or is_untold or all(map(_MESSAGE.fullmatch, texts))
+
+    @property
+    def _is_tuned(self) -> bool:
+        """Return whether a number is only respelled, or is a limit that moves without a change of scale."""
+        old, new = number_in(self.old), number_in(self.new)
+        if not old or not new:
+            return old is not None and old == new
+        return old == new or (bool(_LIMIT.search(self.parameter)) and not is_other_scale(old, new))
 
     def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:
         """Return whether the call gives its own value, or None if that cannot be told."""

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import NONE, Flag, Kind, Name, Role, Tuple, Use
+from reviewbot.facts import NONE, Call, Flag, Kind, Name, Role, Tuple, Use
 from reviewbot.resolve.semantics import (
     Def,
     External,
@@ -31,7 +31,7 @@ class MayReturnNull(BehaviourRule, frozen=True):
     def detect(cls, comparison: Comparison, before: Def, after: Def) -> Iterator[Self]:
         had_result = are_functions(before, after) and before.data.returns and not before.has(Flag.GENERATOR)
         is_new = had_result and not _may_give_null(comparison.old, before) and _may_give_null(comparison.new, after)
-        if is_new and not _returns_variable_once_null(before, after):
+        if is_new and not _returns_variable_once_null(before, after) and not _returns_look_up(before):
             yield cls(after)
 
     def summary(self) -> str:
@@ -75,6 +75,14 @@ def _returns_variable_once_null(before: Def, after: Def) -> bool:
     uses = (use for name in names for use in names_spelling(after.source, name))
     inside = (index for index, name in uses if after.data.start <= name.position < after.data.end)
     return before.data.raises == after.data.raises and any(is_tested(after.source, index) for index in inside)
+
+
+def _returns_look_up(function: Def) -> bool:
+    """Return whether a function returns what a mapping has for a key, which is null if it has nothing."""
+    source, syntax = function.source, function.source.language.body_syntax
+    returned = (source.expressions[index] for index in function.data.returns if index != NONE)
+    calls = (call for call in returned if type(call) is Call and len(call.arguments) == 1)
+    return syntax is not None and any(source.spelling(call.callee) in syntax.key_methods for call in calls)
 
 
 def _is_built_in(code: Semantics, value: Instance) -> bool:

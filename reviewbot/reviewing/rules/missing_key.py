@@ -19,7 +19,7 @@ _CATCHERS = frozenset({"KeyError", "LookupError", "Exception", "BaseException", 
 class MissingKey(ResultRule, frozen=True):
     """Indexes a result by a key that none of the dictionaries which the function now returns has.
 
-    It catches the error, or also does something else with the result.
+    It catches the error, or also does something else with the result. The function has a decorator.
     """
 
     name = "missing-key"
@@ -38,7 +38,7 @@ class MissingKey(ResultRule, frozen=True):
         syntax = usage.source.language.body_syntax
         if not syntax or not syntax.absent_key_fails or target.kind not in FUNCTIONS or target.has(Flag.GENERATOR):
             return None
-        if not target.data.returns or not _CATCHERS.isdisjoint(usage.site.catches):
+        if not target.data.returns or target.data.decorators or not _CATCHERS.isdisjoint(usage.site.catches):
             return None
         if not may_be_dereferenced(usage.source, usage.site):
             return None

@@ -13,6 +13,8 @@ _MOST_STEPS = 3
 _MOST_CALLERS = 8
 _MOST_SEARCHED_FILES = 25
 _FILES_WITH_A_USUAL_EXCEPTION = 10
+_SYSTEM_ERRORS = frozenset({"OSError", "IOError", "EnvironmentError"})
+"""Names for one class."""
 _RESPONSE = re.compile(
     r"Http(?:Exception|404)|HTTPException|APIException|BadRequest|Forbidden|Unauthorized|NotFoundException"
 )
@@ -39,7 +41,13 @@ class NewException(BehaviourRule, frozen=True):
             earlier = {name: _catchers(comparison.old, before, name) for name in old.raises if name and name != PANIC}
             lost = {name: names for name, names in earlier.items() if name not in after.data.raises}
             if not lost or not _say_unimplemented(lost):
-                yield _Raises(after, raised, lost, earlier)
+                yield _Raises(
+                    after,
+                    raised,
+                    lost,
+                    earlier,
+                    all(_failed_so_before(comparison, before, after, name) for name in raised),
+                )
         failures = [name for name in after.data.failures if name and name not in old.failures]
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
@@ -55,6 +63,8 @@ class _Raises(NewException, frozen=True):
     """The same for each that it no longer raises."""
     earlier: dict[str, set[str]]
     """The same for all that it raised before."""
+    is_respelled: bool
+    """It could already fail in these ways, without saying so."""
 
     def summary(self) -> str:
         return f"now raises {quoted(self.raised)}" + (f" where it raised {quoted(self.replaced)}" * bool(self.replaced))
@@ -78,7 +88,7 @@ class _Raises(NewException, frozen=True):
         if not escapes:
             return Note(f"lets {quoted(uncaught)} out to callers that catch it")
         if not self.replaced:
-            is_faint = self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
+            is_faint = self.is_respelled or self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
             return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True, is_faint=is_faint)
         old = set().union(*self.replaced.values())
         if not (stale := [name for caught in escapes for name in caught if name in old]):
@@ -142,10 +152,27 @@ class _Panics(NewException, frozen=True):
         if usage.site.catches:
             return Note("recovers from a panic")
         return Note(
-            "does not recover from a panic, and it can now panic",
+            "does not recover from the panic that it can now cause",
             relies=True,
             is_faint=self.is_usual or usage.source is self.function.source,
         )
+
+
+def _failed_so_before(comparison: Comparison, before: Def, after: Def, name: str) -> bool:
+    """Return whether a new `raise` only spells out an assertion, a failed look-up, or an error that passed through."""
+    old, new = (
+        side.text(version.path, version.data.body_start, version.data.end)
+        for side, version in ((comparison.pairing.base, before), (comparison.pairing.head, after))
+    )
+    was_caught, is_caught = (
+        {caught for site in version.sites for caught in site.catches} for version in (before, after)
+    )
+    if old.count("assert ") > new.count("assert ") or not {name, "*"}.isdisjoint(is_caught - was_caught):
+        return True
+    if name == "AssertionError" or re.search(r"\bnever\b|(?i:unreachable)", new):
+        return True
+    is_look_up = name in ("KeyError", "IndexError") and bool(re.search(r"\w\[", old))
+    return is_look_up or (name not in was_caught and bool(before.sites_spelling(name)))
 
 
 def _handlers_above(code: Semantics, caller: Def, seen: tuple[Def, ...] = ()) -> Iterator[tuple[str, ...]]:
@@ -191,7 +218,8 @@ def _is_usual(code: Semantics, function: Def, name: str, *, by_base: bool) -> bo
 def _catchers(code: Semantics, function: Def, name: str) -> set[str]:
     """Return the names under which an exception is caught: its own and those of its bases."""
     lineage = code.lineage(code.value_named(function, name))
-    return {"*", name, *(base.name for ancestor in lineage if (base := ancestor.definition or ancestor.external))}
+    names = {"*", name, *(base.name for ancestor in lineage if (base := ancestor.definition or ancestor.external))}
+    return names if names.isdisjoint(_SYSTEM_ERRORS) else names | _SYSTEM_ERRORS
 
 
 def _tests_for(function: Def, error: str) -> bool:

@@ -14,7 +14,7 @@ from reviewbot.reviewing.spelling import label
 class NoLongerAsync(ResultRule, frozen=True):
     """Awaits a plain value.
 
-    The function returns a future, or the language allows it.
+    The function returns a future, the caller tests for one, or the language allows it.
     """
 
     name = "no-longer-async"
@@ -34,6 +34,8 @@ class NoLongerAsync(ResultRule, frozen=True):
             return None
         is_chained = source.traits.calls.futures_are_chained and is_chained_on(source, site)
         if not is_chained and (site.use is not Use.AWAITED or not source.traits.checks.await_needs_future):
+            return None
+        if any(map(usage.caller.sites_spelling, source.traits.calls.future_tests)):
             return None
         results = code.results(target)
         if any(_is_awaitable(code, source, result) for result in results):

@@ -42,7 +42,7 @@ def test_a_new_panic():
         #- use.go
         package shop
         func bare() {
-            Open("")  // affected [new-exception]: can now panic
+            Open("")  // affected [new-exception]: does not recover from the panic
         }
         func ready() {
             defer func() { recover() }()

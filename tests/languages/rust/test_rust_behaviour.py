@@ -42,7 +42,7 @@ def test_a_new_panic_and_a_new_none():
         }
         #- src/user.rs
         use crate::store::{find, open};
-        fn opens() { open(0) }  // affected [new-exception]: can now panic
+        fn opens() { open(0) }  // affected [new-exception]: does not recover from the panic
         fn sure() -> u32 { find(0).unwrap() }  // affected [may-return-null]
         fn careful() -> u32 { find(0).unwrap_or(1) }  // affected: checks the result
     """

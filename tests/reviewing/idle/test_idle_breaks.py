@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from reviewbot import pipeline
+from reviewbot.config import Settings
+from reviewbot.git.repo import Repository
+from reviewbot.reviewing.selection import worth_a_comment
 from tests.support.shown import local_report, shown
 
 _ROW = "export interface Row { id: string%s }\nexport function show(row: Row) {}\n"
@@ -114,3 +118,19 @@ def test_a_rule_that_is_added_by_a_call_keeps_its_endpoint(repo, arguments, is_s
     text = 'from flask import Flask\nfrom lib import View, other\napp = Flask("a")\n%sdef books(): ...\n%s'
     base = {"a.py": text % ('@app.route("/b")\n', ""), "b.py": 'from flask import url_for\nurl_for("books")\n'}
     assert shown(repo, base, {"a.py": text % ("", f'app.add_url_rule("/b", {arguments})\n')}) == ["b.py"] * is_shown
+
+
+_ENUM = "import enum\nclass Status(enum.Enum):\n    OPEN = 1\n    DONE = 2\n    LATE = 3\n"
+
+
+@pytest.mark.parametrize(
+    "head", [{"states.py": _ENUM.replace("Status", "State")}, {"states.py": "", "kinds.py": _ENUM}]
+)
+def test_an_enum_that_goes_with_its_members_gets_one_comment(repo, head):
+    user = "from states import Status\ndef f():\n    return Status.OPEN, Status.DONE\n"
+    repo.commit({"states.py": f"{_ENUM}LIMIT = 1\n", "use.py": user})
+    repo.write({path: f"{text}LIMIT = 1\n" if path == "states.py" else text for path, text in head.items()})
+    with Repository.open(repo.path) as opened:
+        review = pipeline.review(opened, "main", None, Settings(embeddings=False))
+    assert len({finding.changed for finding in review.findings}) > 1
+    assert [impact.change.symbol_kind for impact in worth_a_comment(review)] == ["enum"]

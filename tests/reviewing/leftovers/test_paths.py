@@ -272,3 +272,23 @@ def test_a_pattern_with_a_folder_does_not_mean_a_deeper_file(repo):
         www/docs/guide_index.md         # affected [leftover-name]
     """)  # fmt: skip
     assert [finding.line for finding in review.findings] == [2]
+
+
+def test_a_path_that_the_change_has_mended_is_no_likely_break(repo):
+    review = check_whole_review(repo, """
+        #- scripts/migrate.py -> backend/scripts/migrate.py
+        print("migrating")
+        #- Makefile
+        migrate:
+        - 	python scripts/migrate.py
+        + 	cd backend && python scripts/migrate.py
+        #- ci.yml
+        steps:
+          - run: python scripts/migrate.py      # affected
+        +     working-directory: backend
+        #- src/add.js -> src/add.ts
+        export const add = 1;
+        #- src/index.ts
+        import { add } from "./add.js";
+    """)  # fmt: skip
+    assert [finding.path for finding in review.findings if finding.rule == "missing-file"] == ["ci.yml"]
