@@ -72,6 +72,7 @@ def commit_snapshot(folder: Path, objects: Objects, commit: str) -> Snapshot:
     start = len("100644 blob ")
     end = start + len(commit)
     blobs = {entry[end + 1 :]: entry[start:end] for entry in entries if entry[:3] == _REGULAR_FILE}
+    entries = [entry for entry in entries if entry[:3] != _REGULAR_FILE]
     submodules = _of_mode(entries, f"{_SUBMODULE} commit ", len(commit))
     return Snapshot(objects, commit, blobs, submodules, _of_mode(entries, f"{_LINK} blob ", len(commit)))
 
@@ -87,6 +88,7 @@ def working_snapshot(root: Path, objects: Objects) -> Snapshot:
     name = end + len(" 0\t")
     blobs = {entry[name:]: entry[start:end] for entry in entries if entry[:5] in _INDEXED}
     differing = [rest if tag == b"?" else rest.partition(b"\t")[2] for tag, rest in _DIFFERING.findall(b"\0" + listing)]
+    entries = [entry for entry in entries if entry[:5] not in _INDEXED]
     submodules = _of_mode(entries, f"H {_SUBMODULE} ", end - start)
     links = _of_mode(entries, f"H {_LINK} ", end - start)
     for path in dict.fromkeys(name.decode(errors="surrogateescape") for name in differing):

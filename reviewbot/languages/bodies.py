@@ -12,6 +12,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, Final
 
+from msgspec import Struct
+
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
@@ -100,12 +102,11 @@ class Part:
 EMPTY: Final = Part(Shape.BLOCK)
 
 
-@dataclass(frozen=True, kw_only=True)
-class BodySyntax:
+class BodySyntax(Struct, frozen=True, kw_only=True):
     """What one grammar calls each construct."""
 
     shapes: Mapping[str, Shape]
-    operands: Mapping[str, tuple[str | int, ...]] = field(default_factory=dict)
+    operands: Mapping[str, tuple[str | int, ...]] = {}
     """For a node whose parts are not just its named children: each one's field, or its place among those."""
     transparent: frozenset[str] = frozenset()
     """Nodes that stand for their operands: parentheses, casts, lists of arguments or of labels."""

@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
 
+from msgspec import Struct
+
 from reviewbot.facts import FileFacts
 from reviewbot.languages.traits import LanguageTraits
 
@@ -261,8 +263,7 @@ class ModuleMap(ABC):
         return ""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """Which differences between two syntax trees are no change to the code."""
 
     ignored: frozenset[str] = frozenset()
@@ -307,7 +308,7 @@ class Language:
     special_names: str = ""
     """A pattern for the names that the language, its runtime or its standard library gives a meaning of its own,
     beyond the grammar's keywords. `rename` treats them with caution."""
-    layout: Layout = Layout()
+    layout: Layout = field(default_factory=Layout)
     body_syntax: BodySyntax | None = None
     """Without it, two bodies are only known to differ."""
     prelude: Path | None = None

@@ -91,7 +91,7 @@ class Registry:
             for path in paths
             if (
                 dialect := dialect_of(path, others)
-                if path.endswith(".html") or _is_template(path)
+                if path.endswith(".html") or "templates/" in path or "jinja2/" in path
                 else known(path[path.rfind(".") :].lower())
             )
         }

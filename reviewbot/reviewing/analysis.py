@@ -1,7 +1,8 @@
 """From two snapshots to what changed between them, and who depended on it."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from reviewbot.config import Settings
 from reviewbot.facts import Kind
@@ -22,8 +23,7 @@ from reviewbot.reviewing.suppression import Suppression
 _LONGEST_CODE = 300
 
 
-@dataclass
-class Analysis:
+class Analysis(Struct):
     changes: list[Change]
     findings: list[Finding]
     """The gravest first, and otherwise by place. They are not yet ranked."""

@@ -6,10 +6,10 @@ or a change of consequence to a symbol that files outside the change depend on. 
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from posixpath import dirname
 from typing import TypeVar
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from reviewbot.config import Settings
@@ -33,8 +33,7 @@ _BESIDE_THE_PRODUCT = re.compile(
 _Key = TypeVar("_Key")
 
 
-@dataclass
-class Impact:
+class Impact(Struct):
     """One changed symbol with the findings that nobody suppressed, each list in rank order but with tests last."""
 
     symbol: str
@@ -128,8 +127,7 @@ class Impact:
             self.ambiguous.append(finding)
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     """How many inline comments a pull request may hold, over all its pushes."""
 
     total: int

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 _TOKEN = re.compile(r'//.*|"([^"]*)"|`([^`]*)`|(=>|[()]|(?:(?!//|=>)[^\s()])+)')
 _VERBS = frozenset(
@@ -11,8 +12,7 @@ _VERBS = frozenset(
 )
 
 
-@dataclass
-class Manifest:
+class Manifest(Struct):
     folder: str
     module: str = ""
     required: dict[str, str] = field(default_factory=dict)

@@ -1,8 +1,8 @@
 """The decorators whose effect is well known. The resolver reads the code of the others."""
 
-from dataclasses import dataclass, field
 from typing import Final
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from reviewbot.facts import Flag
@@ -47,8 +47,7 @@ _MANAGERS: Final = {
 }
 
 
-@dataclass(slots=True)
-class Decorators:
+class Decorators(Struct):
     """What a definition's decorators say about it."""
 
     nodes: list[tuple[Node, bool]] = field(default_factory=list)

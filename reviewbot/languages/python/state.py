@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from msgspec import Struct, field
 from tree_sitter import Node, Tree
 
 from reviewbot.facts import (
@@ -62,8 +62,7 @@ class FieldWrite(NamedTuple):
     value: int
 
 
-@dataclass(slots=True)
-class Frame:
+class Frame(Struct):
     """A module, class or function body that the walk is inside."""
 
     kind: ScopeKind
@@ -89,8 +88,7 @@ class Frame:
     body: ClassBody | None = None
 
 
-@dataclass(slots=True)
-class ClassBody:
+class ClassBody(Struct):
     """What decides the meaning of the statements in a class."""
 
     record: str = ""

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from reviewbot.facts import Flag
@@ -38,8 +38,7 @@ _ONLY_IN_TESTS = re.compile(rb"\bcfg\(\s*(?:all\((?:[^()]*,)?\s*)?test\s*[,)]")
 _LAST_SEGMENT = re.compile(r"(\w+)\s*(?:,|$)")
 
 
-@dataclass(slots=True)
-class Attributes:
+class Attributes(Struct):
     first: Node | None = None
     flags: int = 0
     macros: list[Node] = field(default_factory=list)

@@ -4,10 +4,11 @@ import json
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
 from typing import Any, Final
+
+from msgspec import Struct, field
 
 from reviewbot.languages.language import Files
 from reviewbot.paths import folders_above
@@ -28,8 +29,7 @@ _ONE_MAJOR = re.compile(r"[~^=]?v?(\d+)(?:\.[\w.+*-]+)?")
 _MANIFEST_NAMES = frozenset({"package.json", "pnpm-workspace.yaml", "lerna.json"})
 
 
-@dataclass
-class Config:
+class Config(Struct):
     """What a tsconfig says of module resolution and of null, with every path taken from the repository's root."""
 
     base_url: str | None = None

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
 from reviewbot.languages.language import Files, Language, ModuleMap
@@ -33,8 +34,7 @@ _INCIDENTAL_FLAGS = (
 )
 
 
-@dataclass(eq=False)
-class Edit:
+class Edit(Struct, eq=False):
     before: Def | None
     after: Def | None
     kinds: list[ChangeKind]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct, field
 
 from reviewbot.editing.rewrite import rewritten
 from reviewbot.languages.writing import Writer
@@ -14,8 +15,7 @@ from reviewbot.reviewing.rule import Repair, SiteChange
 from reviewbot.text import Replacement
 
 
-@dataclass(eq=False)
-class Proposal:
+class Proposal(Struct, eq=False):
     """Repairs in one file that stand or fall together."""
 
     writer: Writer

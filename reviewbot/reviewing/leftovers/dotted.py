@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from reviewbot.facts import MODULE_NAME, Kind
 from reviewbot.resolve.doubt import Doubt, Odds

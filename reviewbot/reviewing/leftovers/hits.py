@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
+
+from msgspec import Struct
 
 from reviewbot.reviewing.places import CONFIGS, SCRIPTS, STYLES, Place
 from reviewbot.text import indentation
@@ -18,8 +19,7 @@ _TRAILING_COMMENT = re.compile(r"""^[^"'`]*\s(?:#\s|//\s|/\*|<!--)""")
 _DOCSTRING = re.compile(r'\s*r?"""')
 
 
-@dataclass(frozen=True, eq=False)
-class Hit:
+class Hit(Struct, frozen=True, eq=False):
     path: str
     place: Place
     lines: Sequence[str]

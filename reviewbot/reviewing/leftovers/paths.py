@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from reviewbot.config.settings import path_matcher
 from reviewbot.index import SnapshotFiles

@@ -1,6 +1,5 @@
 """Where the embedding model is: a folder, the Hugging Face cache or, the first time only, the hub."""
 
-import logging
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -85,6 +84,8 @@ def _hub_cache() -> Path:
 def _download(name: str) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    import logging
+
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from reviewbot.reviewing.model import Change, Finding
 from reviewbot.reviewing.rank.lexical import Bm25Index, distinct_terms, terms
@@ -18,8 +19,7 @@ if TYPE_CHECKING:
 _QUERY_TOKENS = 256
 
 
-@dataclass(slots=True)
-class Candidate:
+class Candidate(Struct):
     """One caller of one changed symbol, with its sites. A signal that was not measured is None."""
 
     findings: list[Finding]

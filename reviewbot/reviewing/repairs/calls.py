@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Argument, Parameter, Passing, Site
@@ -16,8 +16,7 @@ from reviewbot.reviewing.spelling import spell
 from reviewbot.text import Replacement
 
 
-@dataclass(frozen=True)
-class Rebinding:
+class Rebinding(Struct, frozen=True):
     site: Site
     writer: Writer
     parameters: list[Parameter]
