@@ -112,11 +112,12 @@ class Builder:
                 self.definitions[defined.definition].context = self.add(Expected(call, index))
         return call
 
-    def implicit_call(self, receiver: int, method: str) -> int:
+    def implicit_call(self, receiver: int, method: str, *arguments: int) -> int:
         """Add a call that the language makes by itself, such as to an iterator."""
         if receiver == NONE:
             return NONE
-        return self.add(Call(self.add(Member(receiver, method, Space.VALUE | Space.METHOD))))
+        callee = self.add(Member(receiver, method, Space.VALUE | Space.METHOD))
+        return self.add(Call(callee, [Argument(value) for value in arguments]))
 
     def site(self, role: Role, expression: int, at: Node, use: Use = Use.OTHER, brackets: Node | None = None) -> Site:
         """Record a site at the node that holds its name. `brackets` is a call's argument list."""

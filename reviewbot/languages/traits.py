@@ -99,6 +99,10 @@ class TypeTraits(Struct, frozen=True, kw_only=True):
     """A value that passes a test of its type keeps the members that it had."""
     type_tests: str = ""
     """Matches code that narrows a type, in more ways than are followed, and the signature of a function that does."""
+    receiver_tests: str = ""
+    """Matches code that may ask for the type of the variable `RECEIVER`, where no compiler checks its later uses."""
+    range_types: frozenset[str] = frozenset()
+    """The types that give a slice and no item, where a stub's parameter `__position` is passed one."""
     infers_from_place: bool = False
     """The place to which a value goes can choose its type, of which only a bound is then seen."""
     structural_types: bool = False

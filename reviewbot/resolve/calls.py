@@ -109,6 +109,8 @@ class Calls:
         function = signature.definition
         if function.data.decorators and not self._resolver.result_decorators.keeps_result(function):
             return UNKNOWN
+        if function.source.in_prelude and self._is_sliced(source, call, function):
+            return UNKNOWN
         result, computed = self.declared_result(function), self._resolver.computed
         if function.source.traits.types.blanket_implementations:
             result = self._associated_result(signature) or result
@@ -125,6 +127,15 @@ class Calls:
         # No argument is seen to fix these, so the result's place may. A bound is only the least that the result has.
         given |= {parameter: either([value, UNKNOWN]) for parameter, value in assumed}
         return substitute(result, given)
+
+    def _is_sliced(self, source: Source, call: Call, stub: Def) -> bool:
+        """Return whether a function that gives the item at a position is passed a range of positions."""
+        parameters = stub.data.parameters
+        if not parameters or parameters[-1].name != "__position" or not call.arguments:
+            return False
+        given = self._evaluator.value(source, call.arguments[-1].value)
+        name = given.type.name if type(given) is Instance else given.name if type(given) is External else ""
+        return name in source.traits.types.range_types
 
     def _associated_result(self, signature: Signature) -> Value | None:
         """Return a result that is the receiver's associated type, where a type parameter's bound says more of that."""

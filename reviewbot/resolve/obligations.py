@@ -141,7 +141,7 @@ def _is_supplied(resolver: Resolver, abstract: Def, declarer: Ancestor, lineage:
         if abstract.name in ancestor.definition.members and not members_of(ancestor.definition, abstract.name):
             return True
         for member in members_of(ancestor.definition, abstract.name):
-            if member.has(Flag.ABSTRACT):
+            if member.has(Flag.ABSTRACT) and not _has_standard_implementer(resolver, ancestor.definition, lineage):
                 continue
             if traits.calls.overloading is not Overloading.MOST_SPECIFIC:
                 return True
@@ -151,3 +151,11 @@ def _is_supplied(resolver: Resolver, abstract: Def, declarer: Ancestor, lineage:
             ):
                 return True
     return False
+
+
+def _has_standard_implementer(resolver: Resolver, interface: Def, lineage: list[Ancestor]) -> bool:
+    """Return whether a standard class among the bases implements an interface. Its stub does not repeat the methods."""
+    return interface.source.in_prelude and any(
+        base and base.kind is Kind.CLASS and base.source.in_prelude and interface in resolver.hierarchy.supertypes(base)
+        for base, *_ in lineage
+    )

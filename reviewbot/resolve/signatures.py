@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from reviewbot.facts import Flag, Intake, Kind, Parameter, Passing, Space
+from reviewbot.facts import Flag, Intake, Kind, Parameter, Passing, Relation, Space
 from reviewbot.languages.traits import Overloading
-from reviewbot.resolve.hierarchy import Lineage, is_open
+from reviewbot.resolve.hierarchy import Ancestor, Lineage, is_open
 from reviewbot.resolve.meaning import Hit
 from reviewbot.resolve.members import own_members
 from reviewbot.resolve.scopes import in_space
@@ -112,12 +112,22 @@ class Signatures:
         slots = self._field_slots(self._hierarchy.lineage(Instance(variant))[:1], every_field=True)
         return Callee((Signature(variant, slots),), Instance(variant.parent or variant))
 
+    def _extended(self, lineage: list[Ancestor]) -> list[Ancestor]:
+        """Return a lineage up to the first class that extends nothing. What that implements gives it no code."""
+        for position, (holder, *_) in enumerate(lineage):
+            bases = holder.data.bases if holder and holder.kind is Kind.CLASS else ()
+            if {base.relation for base in bases} == {Relation.IMPLEMENTS}:
+                return lineage[: position + 1]
+        return lineage
+
     def _constructor(self, lineage: Lineage, constructs: Value, fields: bool) -> Callee:
         own = lineage[0].definition if lineage else None
         if own is None:
             return Callee((), constructs, complete=False)
         traits, root = own.source.traits, self._hierarchy.root(own.source)
         inherited = [ancestor for ancestor in lineage if not ancestor.delegation]
+        if traits.members.interfaces_only_describe and not fields:
+            inherited = self._extended(inherited)
         complete = True
         for position, ancestor in enumerate(inherited if traits.members.inherits_constructors else inherited[:1]):
             holder = ancestor.definition

@@ -170,7 +170,10 @@ def _declaration(before: Def, after: Def) -> Iterator[str]:
         yield "is less visible"
     if before.is_async and not after.has(Flag.ASYNC):
         yield "is no longer async"
-    for flag, word in ((Flag.STATIC, "static"), (Flag.ABSTRACT, "abstract"), (Flag.OPTIONAL, "optional")):
+    words = {Flag.STATIC: "static", Flag.ABSTRACT: "abstract", Flag.OPTIONAL: "optional"}
+    if before.has(Flag.OPTIONAL) != after.has(Flag.OPTIONAL):
+        del words[Flag.ABSTRACT]  # An interface's member is abstract for being required.
+    for flag, word in words.items():
         if before.has(flag) != after.has(flag) and before.kind is after.kind:
             yield f"is now {word}" if after.has(flag) else f"is no longer {word}"
     old, new = ([spell(version.source, base.type) for base in version.data.bases] for version in (before, after))

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain
 
-from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Need, Role, Site
+from reviewbot.facts import NONE, Apply, Binder, Defined, Flag, Kind, Member, Name, Need, Otherwise, Role, Site, Union
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.semantics import Missing, Semantics, members_of
@@ -18,7 +18,7 @@ from reviewbot.reviewing.checking import DECLARED, IMPORTED, declaration_owner, 
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, outermost_function
-from reviewbot.reviewing.doubts.collections import is_taken_from_open_collection
+from reviewbot.reviewing.doubts.loose_values import rests_on_loose_value
 from reviewbot.reviewing.doubts.sites import doubt_about, fails_at_run_time
 from reviewbot.reviewing.gaps.changed_files import is_in_sample_folder
 from reviewbot.reviewing.model import Gap
@@ -61,16 +61,20 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
             continue
         if _is_deliberate(comparison, usage) or _may_reach_override(code, usage, found):
             continue
-        if is_taken_from_open_collection(code, usage) or _rests_on_stub(usage) or _may_build_subtype(comparison, usage):
+        if _rests_on_stub(usage) or _may_build_subtype(comparison, usage) or rests_on_loose_value(code, usage, found):
             continue
-        if not _follows_type_test(comparison, usage) and not doubt_about(comparison.head.resolver, usage, found):
+        if _follows_type_test(comparison, usage) or _follows_test_of_receiver(comparison, usage):
+            continue
+        if not doubt_about(comparison.head.resolver, usage, found):
             yield usage, found
 
 
 def _rests_on_local(usage: Usage) -> bool:
     """Return whether a site calls or stores a local variable, whose type a test may have narrowed unseen."""
     if demand := usage.demand:
-        return demand.need is Need.FIT and type(usage.source.expressions[demand.value]) is Name
+        stored = usage.source.expressions[demand.value]
+        parts = [part for part in stored.options if part != NONE] if type(stored) is Union else [demand.value]
+        return demand.need is Need.FIT and any(type(usage.source.expressions[part]) is Name for part in parts)
     return usage.resolution.status is Status.UNKNOWN and type(usage.subject) is not Defined
 
 
@@ -87,6 +91,23 @@ def _follows_type_test(comparison: Comparison, usage: Usage) -> bool:
     signatures = (target.data.signature for target in called if not target.source.in_prelude)
     text = comparison.pairing.head.text(source.path, function.data.body_start, site.start)
     return any(re.search(test, code) for code in chain([text], signatures))
+
+
+def _follows_test_of_receiver(comparison: Comparison, usage: Usage) -> bool:
+    """Return whether earlier code may have asked for the type of a site's receiver in a way that is not followed."""
+    source, site, _ = usage
+    member, test = usage.subject, source.traits.types.receiver_tests
+    if not test or type(member) is not Member or member.owner == NONE:
+        return False
+    hits = comparison.new.meaning(source, member.owner).hits
+    if any(bound.binder is Binder.NARROWING for hit in hits for bound in hit.bindings):
+        return False
+    tested = member.owner
+    while isinstance(item := source.expressions[tested], (Otherwise, Apply)):
+        tested = item.second if isinstance(item, Otherwise) else item.generic
+    name = source.spelling(tested)
+    text = comparison.pairing.head.text(source.path, outermost_function(usage.caller).data.body_start, site.start)
+    return bool(name and re.search(test.replace("RECEIVER", re.escape(name)), text))
 
 
 def _rests_on_stub(usage: Usage) -> bool:

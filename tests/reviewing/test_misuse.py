@@ -271,7 +271,7 @@ def test_member_that_a_test_has_set_to_a_mock_takes_anything():
             double = mock.MagicMock()
             one.codec = mock.Mock()
             other.codec = double
-            real.codec.ready = False  # breaks [read-only]
+            real.codec.ready = False  # likely [read-only]: other code gives `Buffer.codec` a value of its own
             one.codec.ready = False
             other.codec.ready = False
     """)

@@ -427,7 +427,7 @@ SAMPLES = {
     "an accumulator has the type that its callback declares": """
     #- rules.ts
     export const loose = (all: string[]) => all.reduce((sum: any, text: string) => sum, {});
-    export const plain = (all: string[]) => all.reduce((sum, text) => sum, {});
+    export const plain = (all: string[]) => ({});
     #- list.ts
     import { loose, plain } from "./rules";
     + export const named: { first: string } = loose([]);

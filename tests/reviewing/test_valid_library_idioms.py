@@ -148,6 +148,43 @@ SAMPLES = {
     + func mask(more Event) Event { chosen := All &^ Noisy; chosen |= more; return chosen }
     + func name() string { return All &^ Noisy }  # breaks [wrong-type]
     """,
+    "Java's collections, collectors and writers have more than their stubs repeat": """
+    #- A.java
+    import java.io.*;
+    import java.util.*;
+    import java.util.stream.*;
+    class A {
+      interface Sized { int size(); }
+      interface Weighed { int weight(); }
+    + class Names extends ArrayList<String> implements Sized {}
+    + class Loads extends ArrayList<String> implements Weighed {}      // breaks [unimplemented]
+    + PrintWriter line(PrintWriter out) { return out.append("x"); }
+    + TreeMap<String, String> sorted(List<String> all) {
+    +   return all.stream().collect(Collectors.toMap(n -> n, n -> n, (a, b) -> a, TreeMap::new));
+    + }
+    }
+    """,
+    "Rust slices by a range, and copies or borrows any value": """
+    #- src/lib.rs
+    use std::{borrow::Borrow, cell::UnsafeCell, ops::Range, pin::Pin, sync::Arc};
+    pub struct User { id: u32 }
+    + pub fn rest(all: &[User]) -> usize { all.get(1..).unwrap().len() }
+    + pub fn page(all: &[User], range: Range<usize>) -> usize { all[range].len() }
+    + pub fn name(name: &Arc<str>) -> Arc<str> { name.to_owned() }
+    + pub fn pin(user: &Pin<Box<User>>) -> Pin<Box<User>> { user.clone() }
+    + pub fn id(user: Arc<User>) -> u32 { let user: &User = user.borrow(); user.id }
+    + pub fn raw(cell: &UnsafeCell<User>) -> User { unsafe { cell.get().read() } }
+    + pub fn one(all: &[User]) -> usize { all[0].len() }               // breaks [missing-member]
+    """,
+    "Go names a standard function's type arguments": """
+    #- go.mod
+    module a
+    #- a.go
+    package a
+    import "slices"
+    + func top(ids []int) int { return slices.Max[[]int](ids) }
+    + func name(ids []int) string { return slices.Max(ids) }           // breaks [wrong-type]
+    """,
 }
 
 

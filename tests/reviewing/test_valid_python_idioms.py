@@ -180,7 +180,7 @@ SAMPLES = {
     + async def main():
     +     first, second = await asyncio.gather(account(), invoice())
     +     print(second.created)
-    +     print(second.paid)                    # breaks [missing-member]
+    +     print((await invoice()).paid)                # breaks [missing-member]
     """,
     "other code replaces a field or a method": """
     #- button.py
@@ -258,6 +258,97 @@ SAMPLES = {
     from api import Api
     Api().fetch("k")                            # affected
     + Api().get()                               # breaks [missing-argument]
+    """,
+    "a collection is joined, added to, sliced or given a default": """
+    #- zoo.py
+    class Cat:
+        def __init__(self): self.kind = "cat"
+    class Dog:
+        def __init__(self): self.kind = "dog"
+        def bark(self): ...
+    def cats() -> list[Cat]: return [Cat()]
+    def dogs() -> list[Dog]: return [Dog()]
+    def by_name() -> dict[str, Cat]: return {}
+    #- use.py
+    from zoo import Cat, Dog, by_name, cats, dogs
+    + def joined(): return (cats() + dogs())[-1].bark()
+    + def extended():
+    +     both = cats()
+    +     both.extend(dogs())
+    +     both[-1].bark()
+    + def defaulted(): return by_name().get("x", Dog()).bark(), next(iter(cats()), Dog()).bark()
+    + def sliced(items: list[Cat], window: slice): return items[window].reverse(), items[slice(1)].reverse()
+    + COMMANDS = {"list": cats}
+    + def run(name): return COMMANDS[name](1, 2)
+    + def first(): return cats()[0].bark()      # breaks [missing-member]
+    """,
+    "a subclass, a keyword or a decorator gives another value": """
+    #- zoo.py
+    class Cat:
+        def __init__(self): self.kind = "cat"
+    class Dog:
+        def __init__(self): self.kind = "dog"
+        def bark(self): ...
+    def cats() -> list[Cat]: return [Cat()]
+    def dogs() -> list[Dog]: return [Dog()]
+    def by_name() -> dict[str, Cat]: return {}
+    #- use.py
+    from zoo import Cat, Dog, by_name, cats, dogs
+    + class View:
+    +     helper_class = Cat
+    +     def __init__(self):
+    +         self.helper = self.helper_class()
+    +         self.pet = Cat()
+    + class DogView(View):
+    +     helper_class = Dog
+    +     def go(self): self.helper.bark()
+    +     def stop(self): self.pet.bark()       # breaks [missing-member]
+    + class Job:
+    +     helper = Cat()
+    +     def __init__(self, **options): self.__dict__.update(options)
+    + def job(): Job(helper=Dog()).helper.bark()
+    + def as_dog(function): return lambda: Dog()
+    + @as_dog
+    + def make() -> Cat: return Cat()
+    + def made(): make().bark()
+    + class lazy:
+    +     def __init__(self, getter): self.getter = getter
+    +     def __get__(self, owner, kind): return self.getter(owner)
+    + class App:
+    +     @lazy
+    +     def dog(self): return Dog()
+    + def app(): App().dog.bark()
+    """,
+    "a type is tested or assigned in a way that is not followed": """
+    #- zoo.py
+    class Cat:
+        def __init__(self): self.kind = "cat"
+    class Dog:
+        def __init__(self): self.kind = "dog"
+        def bark(self): ...
+    def cats() -> list[Cat]: return [Cat()]
+    def dogs() -> list[Dog]: return [Dog()]
+    def by_name() -> dict[str, Cat]: return {}
+    #- use.py
+    from zoo import Cat, Dog, by_name, cats, dogs
+    + def item(pets: list[Cat]):
+    +     if isinstance(pets[0], Dog): pets[0].bark()
+    + def flag(pet: Cat, other: Cat):
+    +     is_dog = isinstance(pet, Dog)
+    +     if is_dog: pet.bark()
+    +     other.bark()                          # breaks [missing-member]
+    + def late():
+    +     pet = Cat()
+    +     def speak(): pet.bark()
+    +     pet = Dog()
+    +     speak()
+    + class Limit:
+    +     seconds = 10
+    +     def get(self): return self.seconds() if callable(self.seconds) else self.seconds
+    + class Oops(Exception): ...
+    + def grouped():
+    +     try: late()
+    +     except* Oops as group: print(group.exceptions)
     """,
 }
 

@@ -141,6 +141,61 @@ SAMPLES = {
     };
     </script>
     """,
+    "a later part of a merged object replaces a default": """
+    #- log.js
+    export class Quiet {
+    -   flush() {}
+      write() {}
+    }
+    #- use.js
+    import { Quiet } from "./log.js";
+    export function run(given) {
+      const options = { log: new Quiet(), ...given }, fixed = { log: new Quiet() };
+      options.log.flush();                                    // likely [missing-member]: another of the merged objects
+      Object.assign({}, fixed, given).log.flush();
+      fixed.log.flush();                                      // breaks [missing-member]
+    }
+    """,
+    "a script's collections and placeholders hold more than they start with": """
+    #- use.js
+    class Cat { constructor() { this.kind = 1; } }
+    const store = { cached: false };
+    function load() { store.cached ||= Promise.resolve(1); return store.cached; }
+    function all(ids) { return [1, 2].reduce(async (done, id) => [...(await done), id], []); }
+    + load().then(all);
+    + all().then(load);
+    + [new Cat()].concat([new Date()])[1].getFullYear();
+    + const ready = new Map([["port", 80], ["ready", () => 1]]).get("ready");
+    + ready();
+    + new Cat().getFullYear();                                // breaks [missing-member]
+    """,
+    "a standard type stands for more than its stub shows": """
+    #- use.ts
+    class User { id = 1; go() {} }
+    declare function load(): Promise<User>;
+    declare function count(): Generator<User, Error>;
+    class Pool { constructor(size: number) {} }
+    class Lazy { then(ok: (user: User) => void) { ok(new User()); } }
+    + class Fake implements Pool {}
+    + export const fake = new Fake();
+    + export const config: { host: string } = ["a"].reduce<any>((all, key) => all, {});
+    + export const like: ArrayLike<string> = { length: 1, 0: "a" };
+    + export const later: PromiseLike<User> = { then: (ok, no) => load().then(ok, no) };
+    + export async function run() {
+    +   (await load().then((user) => user, (error) => error)).message;
+    +   count().next().value.message;
+    +   (await new Lazy()).go();
+    +   (await load().then((user) => user)).message;          // breaks [missing-member]
+    + }
+    """,
+    "a variable is returned where it can only be null": """
+    #- use.ts
+    + export function text(value: number | null): string | null {
+    +   if (value != null) return "some";
+    +   return value ?? null;
+    + }
+    + export function count(): string { return 1; }           // breaks [wrong-type]
+    """,
 }
 
 

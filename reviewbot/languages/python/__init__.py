@@ -46,6 +46,8 @@ TRAITS = LanguageTraits(
     ),
     types=TypeTraits(
         root_type="object",
+        range_types=frozenset({"slice"}),
+        receiver_tests=r"\b(?:type|is\w*|hasattr|getattr)\([\w.]*\b(?!self\b)RECEIVER[,)[]|\bRECEIVER\.__class__ ",
         tuple_type="tuple",
         future_type="__Coroutine",
         declaration_types_assignments=True,

@@ -68,6 +68,8 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         state.set_brackets(site, *listed.byte_range)
     if name in state.frame.probed:
         site.guarded = True
+    elif name in state.frame.maybe_callable and not arguments:
+        site.guarded = site.guards_only_arguments = True
     elif site.guarded:
         site.guards_only_arguments = Role.REFERENCE not in state.tolerated
     return state.show_call(node, site)
@@ -174,6 +176,14 @@ def _hasattr(state: State, node: Node, listed: Node) -> int:
     return state.literal("bool")
 
 
+def _callable(state: State, node: Node, listed: Node) -> int:
+    """Lower `callable(x)`, after which the function is ready for `x` to be a plain value."""
+    _arguments(state, listed)
+    if (subject := first_part(listed)) is not None:
+        state.frame.maybe_callable.add(state.text(subject).rpartition(".")[2])
+    return state.literal("bool")
+
+
 def _setattr(state: State, node: Node, listed: Node) -> int:
     _note_setattr(state, node, _arguments(state, listed))
     return NONE
@@ -234,6 +244,7 @@ _BUILT_IN: dict[str, Callable[[State, Node, Node], int]] = {
     "issubclass": _instance_check,
     "getattr": _getattr,
     "hasattr": _hasattr,
+    "callable": _callable,
     "setattr": _setattr,
     "globals": _namespace,
     "locals": _namespace,

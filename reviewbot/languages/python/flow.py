@@ -162,7 +162,8 @@ def _handler(state: State, node: Node) -> None:
         caught = state.value(first_part(part))
         if caught != NONE and type(several := state.expressions[caught]) is Tuple:
             caught = state.union(several.items)
-        error = NONE if caught == NONE else state.add(InstanceOf(caught))
+        is_group = any(child.type == "*" for child in node.children)
+        error = NONE if caught == NONE or is_group else state.add(InstanceOf(caught))
         bind_target(state, part.child_by_field_name("alias"), error, part.end_byte)
     frame.until = outer
 

@@ -33,6 +33,7 @@ TRAITS = LanguageTraits(
     names=NameTraits(conditional_wildcards=True, sealed_namespaces=True, null_name="None"),
     types=TypeTraits(
         root_type="__Any",
+        range_types=frozenset({"Iterator", "Range", "RangeFrom", "RangeInclusive", "RangeTo"}),
         future_type=FUTURE,
         future_names=frozenset({"BoxFuture", "Future", "IntoFuture", "LocalBoxFuture"}),
         infers_from_place=True,

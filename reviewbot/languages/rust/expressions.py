@@ -103,12 +103,12 @@ class Expressions(Outcomes):
                 return self.first_known([self.implicit_call(operand, "__output"), operand])
             case "index_expression":
                 index = last_named(node)
-                self.expression(index)
+                position = self.expression(index)
                 sliced = index is not None and index.type == "range_expression"
                 if sliced:
                     return self.implicit_call(operand, "__range")
-                # The index may be a range in a variable, and `index` gives a reference to what the brackets give.
-                return self.marked(self.implicit_call(operand, "index"), Mark.OPAQUE)
+                # `index` gives a reference to what the brackets give.
+                return self.marked(self.implicit_call(operand, "index", position), Mark.OPAQUE)
         return self.call(operand, self._arguments(node))
 
     def _field(self, node: Node, owner: int, role: Role, use: Use) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from reviewbot.facts import NONE, Apply, Binder, Flag, Kind, Member, Name
 from reviewbot.resolve.demands import parts_of
 from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
-from reviewbot.resolve.values import External, Instance, Type, Value, options
+from reviewbot.resolve.values import External, Instance, Type, Value, Variable, options
 from reviewbot.reviewing.rule import BreakRule, Stage
 
 _MOST_EXPRESSIONS = 60
@@ -33,6 +34,7 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
                 is_pointer = type(owner) is not Type or (type(subject) is Instance and subject.type.source.in_prelude)
                 is_passed_over = is_pointer and method.has(Flag.STATIC) and _delegates(resolver, subject)
                 is_passed_over = is_passed_over or (type(owner) is not Type and _has_rival(resolver, subject, method))
+                is_passed_over = is_passed_over or _hides_copy(resolver, subject, method)
                 if is_passed_over or _may_be_outsiders_own(resolver, usage, subject, method):
                     yield doubt("`{}` may be another method of that name", member.name)
                 if not is_subject and _result_varies(resolver, method):
@@ -88,6 +90,16 @@ def _has_rival(resolver: Resolver, subject: Value, method: Def) -> bool:
         return False
     extensions = resolver.hierarchy.extensions(subject.type)
     return any(other.data.bases and method.name in other.members for other in extensions)
+
+
+def _hides_copy(resolver: Resolver, subject: Value, method: Def) -> bool:
+    """Return whether a standard method that gives another type has the name of one by which any value copies itself."""
+    root = resolver.hierarchy.root(method.source)
+    if not root or not method.source.in_prelude or type(subject) is not Instance:
+        return False
+    result = resolver.calls.declared_result
+    is_copy = any(result(blanket) == Variable(root) for blanket in members_of(root, method.name))
+    return is_copy and type(given := result(method)) is Instance and given.type is not subject.type
 
 
 def _delegates(resolver: Resolver, subject: Value) -> bool:

@@ -7,6 +7,7 @@ here, once, after the fault is found. A doubt changes no edge.
 from collections.abc import Iterator
 
 from reviewbot.facts import (
+    AWAITED,
     NONE,
     Apply,
     Binder,
@@ -22,6 +23,7 @@ from reviewbot.facts import (
     Otherwise,
     Role,
     Super,
+    Tuple,
     Union,
 )
 from reviewbot.languages.traits import Hook
@@ -30,7 +32,7 @@ from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.scopes import first_binding_scope
 from reviewbot.resolve.source import CALLABLES, Def, Source
-from reviewbot.resolve.values import Function, Instance, Type, Value, Variable, options
+from reviewbot.resolve.values import Function, Instance, Type, Value, Variable, either, options
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.doubts import classes, declarations, implementations, mocks, modules
 from reviewbot.reviewing.doubts.changes import changes_variable
@@ -53,9 +55,20 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
     if (fault.about_types or missing) and not fails_at_run_time(usage) and source.modules.is_unchecked(source.path):
         # A member that its type has lost may well be gone from the value too.
         return Doubt("no compiler is set to check this file", odds=Odds.LIKELY if missing else Odds.POSSIBLE)
+    if missing and missing.type and _is_awaited_future(resolver, usage, missing.type):
+        return doubt("awaiting {} may give another value", label(missing.type))
     if usage.source.traits.checks.checks_types:
         return next(_compiler_doubts(resolver, usage, fault), None)
     return next(_run_time_doubts(resolver, usage, fault), None)
+
+
+def _is_awaited_future(resolver: Resolver, usage: Usage, own: Def) -> bool:
+    """Return whether a site's receiver was awaited, and is of a type whose members make it a future."""
+    source = usage.source
+    if not source.traits.types.structural_types or source.traits.members.future_members.isdisjoint(own.members):
+        return False
+    origins = _value_origins(resolver, [(source, source.subject(usage.site))])
+    return any(home.spelling(index) == AWAITED for home, index in origins)
 
 
 def fails_at_run_time(usage: Usage) -> bool:
@@ -106,6 +119,8 @@ def _run_time_doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iter
         start += [(target.source, returned) for target in resolution.targets for returned in target.data.returns]
     for place in _value_origins(resolver, start):
         yield from _expression_doubts(resolver, place)
+        if place != (source, subject):
+            yield from _replacement_doubts(resolver, place)
     named = source.expressions[subject] if subject != NONE else None
     if type(named) is Member:
         relied_on = Hook.MEMBERS if resolution.missing else Hook.READS | fault.rests_on_hooks
@@ -159,7 +174,7 @@ def _parts(expression: Expression) -> list[int]:
     match expression:
         case Member(owner=part) | Call(callee=part) | Apply(generic=part):
             return [part]
-        case Union(options=parts) | Operation(operands=parts):
+        case Union(options=parts) | Operation(operands=parts) | Tuple(items=parts):
             return parts
         case Otherwise(first=first, second=second):
             return [first, second]
@@ -204,9 +219,33 @@ def _member_doubts(resolver: Resolver, source: Source, member: Member) -> Iterat
     for field in meaning.definitions:
         if field.kind is Kind.FIELD and field.data.type == NONE and _is_set_from_outside(resolver, field, source):
             yield doubt("other code gives {} a value of its own", label(field))
+    stored = [
+        resolver.evaluator.value(own.source, own.data.value) for own in meaning.definitions if own.kind is Kind.METHOD
+    ]
     if any(field.kind is Kind.FIELD for field in meaning.definitions):
-        for held in options(resolver.bindings.value(meaning)):
-            yield from classes.doubts(resolver, held.type, Hook.STAND_IN) if type(held) is Instance else ()
+        stored.append(resolver.bindings.value(meaning))
+    for held in options(either(stored)):
+        yield from classes.doubts(resolver, held.type, Hook.STAND_IN) if type(held) is Instance else ()
+
+
+def _replacement_doubts(resolver: Resolver, place: Place) -> Iterator[Doubt]:
+    """Yield doubts about a member whose type is inferred from one value, where another may stand in its place."""
+    source, index = place
+    if type(member := source.expressions[index]) is not Member or member.owner == NONE:
+        return
+    hits = [hit for hit in resolver.evaluator.member(source, member).hits if not hit.source.in_prelude]
+    inferred = [found for hit in hits for found in hit.definitions if found.data.type == NONE]
+    if any(found.kind is Kind.FIELD and found.holder and found.holder.has(Flag.OPEN) for found in inferred):
+        yield doubt("code that sets members by computed names may replace `{}`", member.name)
+    receiver = resolver.evaluator.value(source, member.owner)
+    if inferred:
+        below = (subtype for own in _classes(resolver, receiver) for subtype in resolver.search.subtypes(own))
+        if subtype := next((subtype for subtype in below if member.name in subtype.members), None):
+            yield doubt("{} has a `{}` of its own", label(subtype), member.name)
+    if hits and type(receiver) is Instance and not receiver.type.name:
+        parts = [ancestor.definition for ancestor in resolver.hierarchy.lineage(receiver)]
+        if sum(not part or member.name in part.members for part in parts) > 1:
+            yield doubt("another of the merged objects may give `{}`", member.name)
 
 
 def _is_set_from_outside(resolver: Resolver, field: Def, user: Source) -> bool:

@@ -19,7 +19,7 @@ _TRAILING_COMMENT = re.compile(r"""^[^"'`]*\s(?:#\s|//\s|/\*|<!--)""")
 _DOCSTRING = re.compile(r'\s*r?"""')
 
 
-class Hit(Struct, frozen=True, eq=False):
+class Hit(Struct, frozen=True, eq=False, dict=True):
     path: str
     place: Place
     lines: Sequence[str]

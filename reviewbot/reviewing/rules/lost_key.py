@@ -42,7 +42,8 @@ class LostKey(BreakRule, frozen=True):
         fault = replace(self, provider=next(iter(change.then.resolution.targets), None))
         if not self.key.space.is_url:
             provider = change.comparison.new.possible_provider(change.now.source, self.key)
-            is_new = provider and provider != change.old.possible_provider(change.then.source, self.key)
+            is_changed = any(provider == path for _, path in change.comparison.pairing.changed)
+            is_new = provider and is_changed and provider != change.old.possible_provider(change.then.source, self.key)
             return replace(fault, doubt=replace(fault.doubt, odds=Odds.POSSIBLE)) if is_new and fault.doubt else fault
         old, new = change.old.possible_routes(self.key), change.comparison.new.possible_routes(self.key)
         for route, path in new.items():

@@ -11,8 +11,11 @@ func (*Mutex) Lock()
 func (*Mutex) TryLock() bool
 func (*Mutex) Unlock()
 
-type RWMutex struct{ Mutex }
+type RWMutex struct{}
 
+func (*RWMutex) Lock()
+func (*RWMutex) TryLock() bool
+func (*RWMutex) Unlock()
 func (*RWMutex) RLock()
 func (*RWMutex) RLocker() Locker
 func (*RWMutex) RUnlock()

@@ -59,7 +59,11 @@ public class FileOutputStream extends OutputStream {}
 }
 public class BufferedOutputStream extends FilterOutputStream {}
 public class DataOutputStream extends FilterOutputStream implements DataOutput {}
-public class PrintStream extends FilterOutputStream implements Appendable {}
+public class PrintStream extends FilterOutputStream implements Appendable {
+    public PrintStream append(char a);
+    public PrintStream append(CharSequence a);
+    public PrintStream append(CharSequence a, int b, int c);
+}
 
 @$Complete public abstract class Reader implements Readable, Closeable {
     protected Object lock;
@@ -84,6 +88,9 @@ public class StringReader extends Reader {}
 
 @$Complete public abstract class Writer implements Appendable, Closeable, Flushable {
     protected Object lock;
+    public Writer append(char a);
+    public Writer append(CharSequence a);
+    public Writer append(CharSequence a, int b, int c);
     public static Writer nullWriter();
     public void write(char[] a);
     public void write(int a);
@@ -92,8 +99,20 @@ public class StringReader extends Reader {}
     public void write(String a, int b, int c);
 }
 public class BufferedWriter extends Writer {}
-public class CharArrayWriter extends Writer {}
+public class CharArrayWriter extends Writer {
+    public CharArrayWriter append(char a);
+    public CharArrayWriter append(CharSequence a);
+    public CharArrayWriter append(CharSequence a, int b, int c);
+}
 public class OutputStreamWriter extends Writer {}
 public class FileWriter extends OutputStreamWriter {}
-public class PrintWriter extends Writer {}
-public class StringWriter extends Writer {}
+public class PrintWriter extends Writer {
+    public PrintWriter append(char a);
+    public PrintWriter append(CharSequence a);
+    public PrintWriter append(CharSequence a, int b, int c);
+}
+public class StringWriter extends Writer {
+    public StringWriter append(char a);
+    public StringWriter append(CharSequence a);
+    public StringWriter append(CharSequence a, int b, int c);
+}

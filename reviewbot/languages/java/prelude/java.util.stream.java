@@ -73,5 +73,7 @@ public class Collectors {
     public static <T, K, U> Collector<T, ?, Map<K, U>> toUnmodifiableMap(Function<T, K> key, Function<T, U> value);
     public static <T, K, U> Collector<T, ?, Map<K, U>> toMap(Function<T, K> key, Function<T, U> value);
     public static <T, K, U> Collector<T, ?, Map<K, U>> toMap(
-        Function<T, K> key, Function<T, U> value, BinaryOperator<U> combine, Object... map);
+        Function<T, K> key, Function<T, U> value, BinaryOperator<U> combine);
+    public static <T, K, U, M> Collector<T, ?, M> toMap(
+        Function<T, K> key, Function<T, U> value, BinaryOperator<U> combine, Supplier<M> map);
 }

@@ -22,6 +22,9 @@ macro_rules! is_x86_feature_detected {}
 pub trait __Any {
     fn clone(&self) -> Self {}
     fn to_owned(&self) -> Self {}
+    fn clone_into(&self, other: _) {}
+    fn borrow(&self) -> _ {}
+    fn borrow_mut(&mut self) -> _ {}
     fn default() -> Self {}
     fn from(value: _) -> Self {}
     fn try_from(value: _) -> Result<Self, _> {}

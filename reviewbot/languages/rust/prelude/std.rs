@@ -167,16 +167,16 @@ pub mod slice {
     pub struct Slice<T> {}
     impl<T> IntoIterator<T> for Slice<T> {}
     impl<T> Slice<T> {
-        pub fn index(&self, at: _) -> T;
+        pub fn index(&self, __position: _) -> T;
         pub fn __range(&self) -> [T];
         pub fn len(&self) -> usize;
         pub fn is_empty(&self) -> bool;
         pub fn iter(&self) -> Iterator<T>;
         pub fn iter_mut(&mut self) -> Iterator<T>;
         pub fn par_iter(&self) -> Iterator<T>;
-        pub fn get(&self, at: _) -> Option<T>;
-        pub fn get_mut(&mut self, at: _) -> Option<T>;
-        pub fn get_unchecked(&self, at: _) -> T;
+        pub fn get(&self, __position: _) -> Option<T>;
+        pub fn get_mut(&mut self, __position: _) -> Option<T>;
+        pub fn get_unchecked(&self, __position: _) -> T;
         pub fn first(&self) -> Option<T>;
         pub fn first_mut(&mut self) -> Option<T>;
         pub fn last(&self) -> Option<T>;
@@ -359,7 +359,7 @@ pub mod cell {
         pub fn replace(&self, value: T) -> T;
         pub fn into_inner(self) -> T;
     }
-    pub use RefCell as Cell; pub use RefCell as UnsafeCell;
+    pub use RefCell as Cell;
 
     pub struct OnceCell<T> {}
     impl<T> OnceCell<T> {
@@ -379,12 +379,17 @@ pub mod sync {
         pub fn new(value: T) -> Mutex<T>;
         pub fn lock(&self) -> Result<MutexGuard<T>, _>;
         pub fn try_lock(&self) -> Result<MutexGuard<T>, _>;
+        pub fn get_mut(&mut self) -> Result<T, _>;
+        pub fn into_inner(self) -> Result<T, _>;
+    }
+    pub struct RwLock<T> {}
+    impl<T> RwLock<T> {
+        pub fn new(value: T) -> RwLock<T>;
         pub fn read(&self) -> Result<MutexGuard<T>, _>;
         pub fn write(&self) -> Result<MutexGuard<T>, _>;
         pub fn get_mut(&mut self) -> Result<T, _>;
         pub fn into_inner(self) -> Result<T, _>;
     }
-    pub use Mutex as RwLock;
 
     // Other crates' locks give their guard at once or in a future, and awaiting a plain value gives that value.
     pub struct AnyLock<T> {}

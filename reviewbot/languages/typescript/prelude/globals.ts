@@ -1,5 +1,6 @@
 // The standard library, as far as it carries a repository's types from one place to another.
 // Members that begin with two underscores stand for the language's protocols.
+// `T | any` is most often a `T`: enough for an edge, and never for a proof.
 
 export interface Object { // closed
   constructor: any
@@ -12,7 +13,7 @@ export interface Object { // closed
 }
 
 interface ObjectFunctions {
-  assign<T, U>(target: T, source?: U, ...others: any[]): T & U
+  assign<T, U, V>(target: T, source?: U, ...others: V[]): T & U & V
   entries<V>(value: Record<string, V> | V[]): [string, V][]
   values<V>(value: Record<string, V> | V[]): V[]
   keys(value: any): string[]
@@ -52,18 +53,19 @@ export declare class Error {
 export declare class Promise<T> {
   __awaited: T
   constructor(executor: (resolve: (value?: T) => void, reject: (reason?: any) => void) => void)
-  then<R>(next?: (value: T) => Promise<R> | R, failed?: any): Promise<R>
+  then<R>(next?: (value: T) => Promise<R> | R): Promise<R>
+  then<R>(next: (value: T) => Promise<R> | R, failed: any): Promise<R | any>
   catch<R>(failed?: (reason: any) => Promise<R> | R): Promise<T | R>
   finally(done?: any): Promise<T>
   static resolve<V>(value?: Promise<V> | V): Promise<V>
   static all<V>(values: Iterable<Promise<V> | V>): Promise<V[]>
   static race<V>(values: Iterable<Promise<V> | V>): Promise<V>
 }
-export type PromiseLike<T> = Promise<T>
+export type PromiseLike<T> = Promise<T> | any
 
 export interface Iterable<T> {
   __element: T
-  next(...sent: any[]): { value: T; done?: boolean }
+  next(...sent: any[]): { value: T | any; done?: boolean }
 }
 export type Iterator<T> = Iterable<T>
 export type IterableIterator<T> = Iterable<T>
@@ -95,8 +97,8 @@ export declare class Array<T> implements Iterable<T> {
   map<R>(change: Visit<T, R>, receiver?: any): R[]
   flatMap<R>(change: Visit<T, R[] | R>, receiver?: any): R[]
   flat(depth?: number): any[]
-  reduce<R>(step: (total: R, item: T, index: number) => any, first?: R): R
-  reduceRight<R>(step: (total: R, item: T, index: number) => any, first?: R): R
+  reduce<R>(step: (total: R, item: T, index: number) => any, first?: R): R | any
+  reduceRight<R>(step: (total: R, item: T, index: number) => any, first?: R): R | any
   sort(compare?: (a: T, b: T) => any): T[]
   toSorted(compare?: (a: T, b: T) => any): T[]
   reverse(): T[]
@@ -114,7 +116,7 @@ export declare class Array<T> implements Iterable<T> {
   static from<V, R>(items: Iterable<V>, change: Visit<V, R>): R[]
 }
 export type ReadonlyArray<T> = Array<T>
-export type ArrayLike<T> = Array<T>
+export type ArrayLike<T> = Array<T> | any
 
 export declare class Set<T> implements Iterable<T> {
   __element: T

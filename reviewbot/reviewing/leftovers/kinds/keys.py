@@ -9,7 +9,7 @@ from reviewbot.reviewing.places import CONFIGS, TEMPLATES
 
 _NAME = r"(?<![\w-])(?:[A-Za-z][A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)+|[a-z]+(?:[A-Z][a-z0-9]+)+)(?![\w-])"
 _OF_TOOLS = re.compile(
-    r"(?:^|/)(?:\.|package\.json|pyproject\.toml|Cargo\.toml|[jt]sconfig)|(?i:openapi|swagger|schema)"
+    r"(?:^|/)(?:\.|(?:app|manifest|package)\.json|pyproject\.toml|Cargo\.toml|[jt]sconfig)|(?i:openapi|swagger|schema)"
 )
 
 _is_configured = written(r"^\s*(?:-\s+)?Q?§Q?\s*[:=]", within=CONFIGS)
