@@ -3,23 +3,21 @@
 A site that used to be valid shows that the resolver understands it. A new one does not, so only proofs are reported.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import chain
 
-from reviewbot.facts import NONE, Apply, Binder, Defined, Flag, Kind, Member, Name, Need, Otherwise, Role, Site, Union
+from reviewbot.facts import NONE, Member, Role, Site
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.resolution import Status, Usage
-from reviewbot.resolve.semantics import Missing, Semantics, members_of
-from reviewbot.resolve.source import CALLABLES, Def, Source
+from reviewbot.resolve.semantics import Missing, Semantics
+from reviewbot.resolve.source import Def, Source
 from reviewbot.reviewing.checking import DECLARED, IMPORTED, declaration_owner, is_guarded, site_faults
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, outermost_function
-from reviewbot.reviewing.doubts.loose_values import rests_on_loose_value
-from reviewbot.reviewing.doubts.sites import doubt_about, fails_at_run_time
+from reviewbot.reviewing.doubts.new_sites import may_be_valid, rests_on_local
+from reviewbot.reviewing.doubts.sites import doubt_about
 from reviewbot.reviewing.gaps.changed_files import is_in_sample_folder
 from reviewbot.reviewing.model import Gap
 from reviewbot.reviewing.rule import BreakRule, Stage
@@ -54,116 +52,13 @@ def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterato
     if site.guarded or site.is_unevaluated or meaning.unknown or meaning.external:
         return  # Nothing can be proved of it, and guessing at its target would cost a search.
     usage = code.usage(source, site)
-    if source.traits.types.structural_types and _rests_on_local(usage):
+    if source.traits.types.structural_types and rests_on_local(usage):
         return
     for found in site_faults(code, usage) if usage.resolution.status is not Status.GUESSED else ():
         if found.doubt or not found.holds_in_new_code(code, usage) or is_guarded(code, usage):
             continue
-        if _is_deliberate(comparison, usage) or _may_reach_override(code, usage, found):
-            continue
-        if _rests_on_stub(usage) or _may_build_subtype(comparison, usage) or rests_on_loose_value(code, usage, found):
-            continue
-        if _follows_type_test(comparison, usage) or _follows_test_of_receiver(comparison, usage):
-            continue
-        if not doubt_about(comparison.head.resolver, usage, found):
+        if not may_be_valid(comparison, usage, found) and not doubt_about(comparison.head.resolver, usage, found):
             yield usage, found
-
-
-def _rests_on_local(usage: Usage) -> bool:
-    """Return whether a site calls or stores a local variable, whose type a test may have narrowed unseen."""
-    if demand := usage.demand:
-        stored = usage.source.expressions[demand.value]
-        parts = [part for part in stored.options if part != NONE] if type(stored) is Union else [demand.value]
-        return demand.need is Need.FIT and any(type(usage.source.expressions[part]) is Name for part in parts)
-    return usage.resolution.status is Status.UNKNOWN and type(usage.subject) is not Defined
-
-
-def _follows_type_test(comparison: Comparison, usage: Usage) -> bool:
-    """Return whether a site's function tests some type before it, which may narrow whatever the site uses."""
-    source, site, resolution = usage
-    test, function = source.traits.types.type_tests, outermost_function(usage.caller)
-    if not test or not source.traits.checks.checks_types or function.kind not in CALLABLES:
-        return False
-    if resolution.missing and not resolution.missing.type:
-        return False
-    earlier = (call for call in function.sites if call.role is Role.CALL and call.start < site.start)
-    called = (target for call in earlier for target in comparison.new.usage(source, call).resolution.targets)
-    signatures = (target.data.signature for target in called if not target.source.in_prelude)
-    text = comparison.pairing.head.text(source.path, function.data.body_start, site.start)
-    return any(re.search(test, code) for code in chain([text], signatures))
-
-
-def _follows_test_of_receiver(comparison: Comparison, usage: Usage) -> bool:
-    """Return whether earlier code may have asked for the type of a site's receiver in a way that is not followed."""
-    source, site, _ = usage
-    member, test = usage.subject, source.traits.types.receiver_tests
-    if not test or type(member) is not Member or member.owner == NONE:
-        return False
-    hits = comparison.new.meaning(source, member.owner).hits
-    if any(bound.binder is Binder.NARROWING for hit in hits for bound in hit.bindings):
-        return False
-    tested = member.owner
-    while isinstance(item := source.expressions[tested], (Otherwise, Apply)):
-        tested = item.second if isinstance(item, Otherwise) else item.generic
-    name = source.spelling(tested)
-    text = comparison.pairing.head.text(source.path, outermost_function(usage.caller).data.body_start, site.start)
-    return bool(name and re.search(test.replace("RECEIVER", re.escape(name)), text))
-
-
-def _rests_on_stub(usage: Usage) -> bool:
-    """Return whether a site that no compiler checks is judged by a mere description of what it uses."""
-    source, _, resolution = usage
-    if source.traits.checks.checks_types:
-        return False
-    missing = resolution.missing
-    lacking = [missing.type.path if missing.type else missing.owner] if missing else []
-    return any(map(source.modules.is_stub, (*lacking, *(target.path for target in resolution.targets))))
-
-
-def _may_build_subtype(comparison: Comparison, usage: Usage) -> bool:
-    """Return whether a call builds its method's own class without naming it, and so may be written for a subclass."""
-    source, site, _ = usage
-    own = outermost_function(usage.caller).holder
-    if source.traits.checks.checks_types or not own:
-        return False
-    return comparison.head.resolver.sites.builds_own_type(source, site) and bool(comparison.new.subtypes(own))
-
-
-def _may_reach_override(code: Semantics, usage: Usage, fault: BreakRule) -> bool:
-    """Return whether the site may be written for a subclass's version of its target, which no compiler forbids."""
-    if usage.source.traits.checks.checks_types or type(usage.subject) is not Member:
-        return False
-    if not fault.about_arguments and any(target.has(Flag.ABSTRACT) for target in usage.resolution.targets):
-        return True
-    return any(
-        not (usage.call and fault.about_arguments and override.kind in CALLABLES)
-        or code.takes(override, usage.call.arguments)
-        for target in (*usage.resolution.targets, *usage.resolution.through)
-        if target.holder and target.holder.name and target.kind is not Kind.CONSTRUCTOR
-        for subtype in code.subtypes(target.holder)
-        for override in members_of(subtype, target.name)
-        if code.may_dispatch_to(usage, override)
-    )
-
-
-def _is_deliberate(comparison: Comparison, usage: Usage) -> bool:
-    """Return whether a checker is silenced on the line or file, or a test expects a failure or patches the target."""
-    source, site, resolution = usage
-    if source.modules.is_unchecked(source.path) and not fails_at_run_time(usage):
-        return True
-    line = comparison.pairing.head.line(source.path, site.line)
-    if any(silencer in line for silencer in source.traits.checks.silencers):
-        return True
-    if source.traits.checks.checks_types or not source.in_test:
-        return False
-    names = [target.name for target in (*resolution.targets, *resolution.through)]
-    return bool(site.catches) or any(
-        f".{name}{quote}" in text or f", {quote}{name}{quote}" in text
-        for name in ([resolution.missing.name] if resolution.missing else names)
-        for path, text in comparison.new.texts_with(name)
-        for quote in "'\""
-        if source.language.is_test_file(path)
-    )
 
 
 def declaration_faults(code: Semantics, definition: Def) -> list[BreakRule]:

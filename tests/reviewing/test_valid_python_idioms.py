@@ -303,6 +303,12 @@ SAMPLES = {
     +     helper_class = Dog
     +     def go(self): self.helper.bark()
     +     def stop(self): self.pet.bark()       # breaks [missing-member]
+    + class Kitten(Cat): ...
+    + class Shelter:
+    +     kind = Cat
+    +     def visit(self): self.kind().bark()   # breaks [missing-member]
+    + class Nursery(Shelter):
+    +     kind = Kitten
     + class Job:
     +     helper = Cat()
     +     def __init__(self, **options): self.__dict__.update(options)
