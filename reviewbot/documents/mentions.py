@@ -23,7 +23,7 @@ _MOST_CURRENT_PAGES = 30
 _CHANGE_WORDS = re.compile(
     r"renam|remov|replac|deprecat|former|previous|instead|no longer|used to|\b(?:was|were|now|old)\b", re.I
 )
-_DEPRECATED = re.compile("deprecat", re.IGNORECASE)
+_DEPRECATED = re.compile("deprecate|deprecation_?warning", re.IGNORECASE)
 _ALIAS = re.compile(r"= *(?:\w+\.)*([\w$]+);? *(?:(?:#|//).*)?\Z")
 _LONGEST_ALIAS = 20
 _REMOVES_OLD_NAME = frozenset({"removed", "renamed", "moved"})
@@ -156,6 +156,9 @@ class _Finder:
         if is_gone and (was.exact or (is_distinctive(name) and not linker.is_parameter(name))):
             is_history = citation.past or self._describes_change(document, citation, change)
             is_foreign = _links_outside(self._text(document, citation), name) or self._names_another(citation, old)
+            is_foreign = is_foreign or (
+                not citation.qualifiers and not citation.declares and self._is_a_library_name(old)
+            )
             self._note(document, citation.line, change, stale=not is_history and not is_foreign)
 
     def _names_another(self, citation: Citation, old: Def) -> bool:
@@ -166,6 +169,13 @@ class _Finder:
         if old.path in files.paths and basename(old.path).partition(".")[0] == name:
             return True
         return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
+
+    def _is_a_library_name(self, old: Def) -> bool:
+        """Return whether code still uses a member's name on values that are not known to be the repository's."""
+        resolver = self._head.resolver
+        sources = resolver.sources_containing(old.name, old.source) if old.holder else ()
+        uses = (resolver.resolve(source, site) for source in sources for site in source.sites.get(old.name, ()))
+        return any(not use.missing for use in uses)
 
     def _is_compatibility_alias(self, definition: Def) -> bool:
         """Return whether the change turns a definition into an alias or a deprecated wrapper of a new name."""

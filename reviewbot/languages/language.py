@@ -248,6 +248,10 @@ class ModuleMap(ABC):
         """Return whether a change to this file can alter what specifiers mean in other files."""
         return False
 
+    def layout(self, manifest: str) -> Sequence[str] | None:
+        """Return all that a manifest says of where the repository's modules lie, or None if that is not told apart."""
+        return None
+
     def writer(self, path: str) -> Writer:
         """Return what edits a file's names and imports. Few reviews need one, so it is imported on demand."""
         from reviewbot.languages.writing import Writer

@@ -93,6 +93,7 @@ def test_what_the_change_mends_or_explains_is_not_stale(repo):
         ("@deprecated\ndef charge_card(card, amount):\n    return bill_card(card, amount)\n", ["a.md:1"]),
         ("def __getattr__(name): ...\n", ["a.md:1"]),
         ("charge_card = retrying(bill_card)\n", []),
+        ("charge_card = Field(bill_card, deprecation_reason=None)\n", []),
         ("def charge_card(card, amount):\n    return bill_card(card, amount)\n", []),
         ("from elsewhere import charge_card\n", []),
     ],
@@ -280,3 +281,13 @@ def test_a_document_that_is_too_large_is_a_gap(repo):
 def test_a_name_on_many_pages_is_listed_only_where_they_may_be_stale(repo, head, listed):
     pages = {f"docs/page{number}.md": "Call `charge_card` to pay.\n" for number in range(31)}
     assert len(review(repo, pages | {"pay.py": CHARGE}, {"pay.py": head}).mentions) == listed
+
+
+@pytest.mark.parametrize(("rest", "expected"), [("def f(rows): rows.prefetch_related()\n", []), ("", ["a.md:1"])])
+def test_a_bare_name_may_be_that_of_a_librarys_member(repo, rest, expected):
+    base = {
+        "a.py": "class View:\n    prefetch_related = []\n    size = 1\n",
+        "b.py": rest,
+        "a.md": "`prefetch_related`\n",
+    }
+    assert stale(repo, base, {"a.py": "class View:\n    size = 1\n"}) == expected

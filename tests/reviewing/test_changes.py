@@ -162,3 +162,11 @@ def test_pinning_a_package_edits_a_manifest_only_if_the_repository_has_that_pack
     base = {"a.ts": "export const a = 1;", "shared/package.json": '{"name": "shared"}', "package.json": manifest % ""}
     analysis = analyse_texts(base, base | {"package.json": manifest % f',\n"{added}": "^1.3.0"'})
     assert any(edit.configures for edit in analysis.comparison.edits.all) == is_edit
+
+
+@pytest.mark.parametrize(("line", "is_edit"), [('addopts = "-q"', False), ('pythonpath = ["tools"]', True)])
+def test_a_python_manifest_is_edited_only_if_it_moves_a_root(line, is_edit):
+    manifest = "[tool.pytest.ini_options]\n"
+    base = {"tools/helper.py": "x = 1\n", "tests/test_a.py": "import helper\n", "pyproject.toml": manifest}
+    analysis = analyse_texts(base, base | {"pyproject.toml": f"{manifest}{line}\n"})
+    assert any(edit.configures for edit in analysis.comparison.edits.all) == is_edit

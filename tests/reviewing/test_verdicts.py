@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from reviewbot.reviewing.callers import indirect as impact
 from tests.support.reviews import analyse_texts, check_review
 
@@ -435,3 +437,11 @@ def test_a_new_use_of_a_removed_methods_name_is_taken_for_a_namesake():
             return line
     """)
     assert not any(found.likely_breaks for found in analysis.findings)
+
+
+@pytest.mark.parametrize(("old", "new", "is_routine"), [('Field("old")', 'Field("new")', True), ("3", "3000", False)])
+def test_readers_that_are_cut_off_are_news_only_if_a_comment_could_show_them(old, new, is_routine):
+    users = {f"user{number}.py": "import lib\nprint(lib.size)\n" for number in range(6)}
+    base, head = (users | {"lib.py": f"size = {value}\n"} for value in (old, new))
+    (gap,) = analyse_texts(base, head, max_searched_files=4).gaps
+    assert gap.routine is is_routine

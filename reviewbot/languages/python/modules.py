@@ -214,6 +214,9 @@ class PythonModules(ModuleMap):
     def configures(self, path: str) -> bool:
         return path.rpartition("/")[2] in self._config_files
 
+    def layout(self, manifest: str) -> Sequence[str]:
+        return self.tree.source_roots(dirname(manifest))
+
     @cached_property
     def _config_files(self) -> set[str]:
         return {*PROJECT_FILES, *(name for framework in self.frameworks for name in framework.config_files)}
@@ -272,6 +275,11 @@ class PythonModules(ModuleMap):
         roots = self._earlier_tree.roots_containing(name, folder)
         return bool(roots) and not (self.tree.may_be_built(join(roots[0], name)) or self.tree.may_supply(name))
 
+    def _was_at(self, stem: str) -> bool:
+        """Return whether the base had a module at a path without its suffix."""
+        earlier = self._earlier_tree if basename(stem) in self._removed_names else None
+        return earlier is not None and bool(earlier.file(stem) or stem in earlier.folders)
+
     def _at(self, stem: str) -> Module | None:
         """Return the module at a path without its suffix: a package, else a file, else a bare folder."""
         if self.tree.is_package(stem):
@@ -304,7 +312,7 @@ class PythonModules(ModuleMap):
         is_supplied = is_supplied or (not parent.files and self.tree.depends_on(stem.removeprefix(root)))
         # An installed package comes before a bare folder, and before a namesake that is off the path.
         is_own = specifier.startswith(".") or self._is_certain(folder, parent)
-        is_supplied = is_supplied or not (is_own or basename(stem) in self._removed_names)
+        is_supplied = is_supplied or not (is_own or self._was_at(stem))
         return Module(specifier, Origin.EXTERNAL if is_supplied or self.tree.may_be_built(stem) else Origin.MISSING)
 
 

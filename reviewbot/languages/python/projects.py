@@ -174,13 +174,14 @@ class SourceTree:
             roots = []
             for above in folders_from(folder):
                 if above in self.projects or not above or not self.is_package(above):
-                    roots += [above, *self._source_roots(above)]
+                    roots += [above, *self.source_roots(above)]
             # A folder that lacks `__init__.py` inside a package is part of that package, so it comes last.
             inner = [root for root in roots if root and root not in self.projects and not self.holds_scripts(root)]
             self._search_paths[folder] = list(dict.fromkeys([root for root in roots if root not in inner] + inner))
         return self._search_paths[folder]
 
-    def _source_roots(self, folder: str) -> list[str]:
+    def source_roots(self, folder: str) -> list[str]:
+        """Return the folders that convention, or the config in this one, puts on the path."""
         if folder not in self._configured:
             usual = [root for name in _SOURCE_FOLDERS if not self.is_package(root := join(folder, name))]
             configured = [normpath(join(folder, root)) for root in self._configured_roots(folder)]
@@ -189,7 +190,7 @@ class SourceTree:
 
     @cached_property
     def _project_roots(self) -> set[str]:
-        return {root for project in {"", *self.projects} for root in (project, *self._source_roots(project))}
+        return {root for project in {"", *self.projects} for root in (project, *self.source_roots(project))}
 
     def _is_shared(self, root: str, name: str, importer_folder: str) -> bool:
         """Return whether a module off the importer's own path is likely installed, or put on the path, for its use."""

@@ -8,7 +8,7 @@ from reviewbot.resolve.resolver import ReadingLimitError
 from reviewbot.reviewing.callers import direct, effects
 from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.diff.edits import Edit
+from reviewbot.reviewing.diff.edits import FUNCTIONS, Edit
 from reviewbot.reviewing.model import Gap
 from reviewbot.reviewing.rule import BehaviourRule
 from reviewbot.reviewing.spelling import label
@@ -32,7 +32,8 @@ class Budget:
         self._comparison = comparison
         most, pairing = settings.max_searched_files, comparison.pairing
         self._most = self._left = self._spare = allowance(most, len(pairing.changed))
-        if settings.fail_on != "affected":
+        self._must_list_all = settings.fail_on == "affected"
+        if not self._must_list_all:
             self._spare = min(self._most, _share(most, len(pairing.sources), _SMALL_CHANGE, _LEAST_SPARE_SHARE))
         self._lists_all = self._spare == self._most
         self._cut: set[Edit] = set()
@@ -65,8 +66,7 @@ class Budget:
             if edit in telling:
                 yield from self.attempt(edit, direct.claims, [])
             else:
-                reason = f"the callers of {label(edit.definition)} are not all listed, since no comment would show them"
-                comparison.gaps.append(Gap(edit.definition.path, reason, routine=True, cause="limit"))
+                self._note_unlisted(edit)
 
     def attempt(self, edit: Edit, work: Callable[..., Iterable[_Item]], *arguments: object) -> list[_Item]:
         """Return what `Comparison.attempt` does, as far as the budget goes. The rest is a gap."""
@@ -93,9 +93,18 @@ class Budget:
         finally:
             self._left = max(self._left - (len(resolver.paths_read) - read), 0)
 
+    def _note_unlisted(self, edit: Edit) -> None:
+        reason = f"the callers of {label(edit.definition)} are not all listed, since no comment would show them"
+        self._comparison.gaps.append(Gap(edit.definition.path, reason, routine=True, cause="limit"))
+
     def _note_cut(self, edit: Edit) -> None:
-        if edit not in self._cut:
-            self._cut.add(edit)
+        if edit in self._cut:
+            return
+        self._cut.add(edit)
+        is_value = edit.definition.kind not in FUNCTIONS and not edit.alters_use and not self._must_list_all
+        if is_value and not effects.may_have_consequence(self._comparison, [edit]):
+            self._note_unlisted(edit)
+        else:
             name = label(edit.definition)
             reason = f"the callers of {name} were not all searched for: that would read over {self._most:,} files"
             gap = Gap(

@@ -151,24 +151,29 @@ def _manifest_edits(pairing: Pairing) -> Iterator[Edit]:
             if not any(path and modules.configures(path) for path in change):
                 continue
             old, new = base.text(change.old_path or ""), head.text(change.new_path or "")
-            if change.old_path != change.new_path or not _only_pins(modules, change.path, old, new):
+            layout = modules.layout(change.path)
+            keeps_layout = layout is not None and layout == base.resolver.module_map(language).layout(change.path)
+            if change.old_path != change.new_path or _may_redirect(modules, change.path, old, new, keeps_layout):
                 before = _as_module(change.old_path, old, language, modules) if change.old_path else None
                 after = _as_module(change.new_path, new, language, modules) if change.new_path else None
                 kind: ChangeKind = "body" if before and after else "added" if after else "removed"
                 yield Edit(before, after, [kind], implied=True, configures=True)
 
 
-def _only_pins(modules: ModuleMap, path: str, old: str, new: str) -> bool:
-    """Return whether a manifest only changes version numbers, and adds lines that pin packages from outside."""
+def _may_redirect(modules: ModuleMap, path: str, old: str, new: str, keeps_layout: bool) -> bool:
+    """Return whether a manifest's new text may change what an import means.
+
+    It does not if no changed line names one of the repository's packages, and either its layout is known to be the same
+    or it only changes version numbers and pins more packages.
+    """
     pinned = {VERSION.sub("0.0", line).rstrip(",") for line in new.splitlines() if VERSION.search(line)}
     before, after = ([VERSION.sub("0.0", line).rstrip(",") for line in text.splitlines()] for text in (old, new))
     added = pinned.difference(before)
-    names = {
-        spelling for line in added for name in _PACKAGE.findall(line) for spelling in (name, name.replace("-", "_"))
-    }
-    return before == [line for line in after if line not in added] and not any(
-        modules.offered(path, name) for name in names
-    )
+    if not keeps_layout and before != [line for line in after if line not in added]:
+        return True
+    written = [name for line in {*before} ^ {*after} for name in _PACKAGE.findall(line)]
+    names = {spelling for name in written for spelling in (name, name.replace("-", "_"), name.partition("-")[0])}
+    return any(modules.offered(path, name) for name in names)
 
 
 def proving_languages(files: Files) -> list[Language]:

@@ -21,7 +21,7 @@ from reviewbot.reviewing.rules._models import (
     run_time_field,
 )
 from reviewbot.reviewing.rules._suppliers import nothing_supplies, possible_supplier
-from reviewbot.reviewing.spelling import label, verb, with_article
+from reviewbot.reviewing.spelling import label, spell, verb, with_article
 
 
 class MissingRule(BreakRule, frozen=True):
@@ -65,14 +65,14 @@ class MissingRule(BreakRule, frozen=True):
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
         if is_likely and why and _gains_supplier(change, gone):
-            why = replace(why, odds=Odds.POSSIBLE)
+            why = replace(why, odds=Odds.REMOTE)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
     def refine(self, change: SiteChange) -> BreakRule | None:
         if supplier := _new_supplier(change):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
-            return replace(self, doubt=replace(self.doubt, odds=Odds.POSSIBLE))
+            return replace(self, doubt=replace(self.doubt, odds=Odds.REMOTE))
         if is_on_own_object(change.now) and _is_defined_anew(change, self.gone.name):
             return replace(self, doubt=Doubt("a library may mix it in from its new place", odds=Odds.POSSIBLE))
         if _only_a_protocol_lacks_it(change):
@@ -287,9 +287,8 @@ def _gains_supplier(change: SiteChange, gone: Def) -> bool:
     if not (after := comparison.pairing.in_head(before)):
         return False
     if not gone.holder:
-        return after.has(Flag.OPEN) > before.has(Flag.OPEN) or len(after.source.facts.wildcards) > len(
-            before.source.facts.wildcards
-        )
+        was, now = ({spell(own.source, each.source) for each in own.source.facts.wildcards} for own in (before, after))
+        return after.has(Flag.OPEN) > before.has(Flag.OPEN) or bool(now - was)
     old, new = (
         {ancestor.external.name for ancestor in code.lineage(Instance(own)) if ancestor.external}
         for code, own in ((comparison.old, before), (comparison.new, after))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from reviewbot.facts import COMPUTED, Key, Role
 from reviewbot.languages.url_keys import END, REST, parameters
-from reviewbot.resolve.semantics import Def, Doubt, Odds, Semantics, Usage, doubt
+from reviewbot.resolve.semantics import Def, Doubt, Odds, Semantics, Source, Usage, doubt
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
@@ -41,16 +41,28 @@ class LostKey(BreakRule, frozen=True):
         """Doubt a lost key that may only have moved to where its name cannot be read."""
         fault = replace(self, provider=next(iter(change.then.resolution.targets), None))
         if not self.key.space.is_url:
+            if fault.provider and self._gains_computed_names(change, fault.provider):
+                why = Doubt("`{}` now provides more names that cannot be read", (fault.provider.path,), Odds.REMOTE)
+                return replace(fault, doubt=why)
             provider = change.comparison.new.possible_provider(change.now.source, self.key)
             is_changed = any(provider == path for _, path in change.comparison.pairing.changed)
             is_new = provider and is_changed and provider != change.old.possible_provider(change.then.source, self.key)
-            return replace(fault, doubt=replace(fault.doubt, odds=Odds.POSSIBLE)) if is_new and fault.doubt else fault
+            return replace(fault, doubt=replace(fault.doubt, odds=Odds.REMOTE)) if is_new and fault.doubt else fault
         old, new = change.old.possible_routes(self.key), change.comparison.new.possible_routes(self.key)
         for route, path in new.items():
             if route not in old or COMPUTED in route.name:
                 why = Doubt("`{}` may serve it under a path that cannot be read", (path,), Odds.POSSIBLE)
                 return replace(fault, doubt=why)
         return fault
+
+    def _gains_computed_names(self, change: SiteChange, provider: Def) -> bool:
+        """Return whether the file that provided the key now provides more keys of its sort under computed names."""
+
+        def count(source: Source | None) -> int:
+            keys = (provided.key for provided in source.provided) if source else ()
+            return sum(key.space == self.key.space and COMPUTED in key.name for key in keys)
+
+        return count(change.comparison.new.source(provider.path)) > count(provider.source)
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:

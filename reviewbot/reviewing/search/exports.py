@@ -49,7 +49,8 @@ def _importers(source: Source) -> list[str]:
 def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
     """Yield the sites of the files whose imports a manifest's change redirects.
 
-    In a large repository only the likeliest files are checked. That may hide a break only if one of them is redirected.
+    In a large repository only the likeliest files are checked. The cut matters only if one of them is redirected
+    though the change leaves it alone.
     """
     files, family = comparison.head.files, config.language.family
     paths = [path for path in files.sources if (language := files.language(path)) and language.family == family]
@@ -61,7 +62,9 @@ def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
     )
     if is_cut:
         reason = f"its effect on imports was checked in only the likeliest {MOST_RECONFIGURED_FILES:,} files"
-        comparison.gaps.append(Gap(config.path, reason, cause="limit", hides="breaks" if places else None))
+        matters = any(source.path not in comparison.pairing.old_paths for source, _ in places)
+        gap = Gap(config.path, reason, routine=not matters, cause="limit", hides="breaks" if matters else None)
+        comparison.gaps.append(gap)
     return iter(places)
 
 

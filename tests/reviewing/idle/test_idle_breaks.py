@@ -8,6 +8,7 @@ from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
 from reviewbot.reviewing.selection import worth_a_comment
+from tests.support.reviews import check_review
 from tests.support.shown import local_report, shown
 
 _ROW = "export interface Row { id: string%s }\nexport function show(row: Row) {}\n"
@@ -134,3 +135,38 @@ def test_an_enum_that_goes_with_its_members_gets_one_comment(repo, head):
         review = pipeline.review(opened, "main", None, Settings(embeddings=False))
     assert len({finding.changed for finding in review.findings}) > 1
     assert [impact.change.symbol_kind for impact in worth_a_comment(review)] == ["enum"]
+
+
+def test_a_removed_module_says_nothing_of_a_library_that_a_bare_folder_is_named_after():
+    check_review("""
+        #- pyproject.toml
+        [project]
+        name = "shop"
+        + description = "The shop"
+        #- shop/__init__.py
+        #- shop/utils.py
+        - x = 1
+        #- rules/celery/sample.py
+        from celery.utils.log import get_task_logger  # unresolved
+        from shop.utils import x  # breaks [missing-module]
+    """)
+
+
+@pytest.mark.parametrize(("added", "is_shown"), [('router.register("jobs", JobViewSet)\n', False), ("", True)])
+def test_a_route_may_move_to_a_router_that_names_it_in_its_own_way(repo, added, is_shown):
+    start = "from django.urls import path\nfrom lib import JobViewSet, UIRouter, view\nrouter = UIRouter()\n"
+    base = {
+        "urls.py": f'{start}urlpatterns = [path("jobs/", view, name="job_list")]\n',
+        "b.py": 'from django.urls import reverse\nreverse("job_list")\n',
+    }
+    assert shown(repo, base, {"urls.py": f"{start}{added}urlpatterns = router.urls\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("head", "is_shown"), [('{% extends layout|default:"frame.html" %}', False), ("<p>", True)])
+def test_a_block_may_move_to_a_parent_that_is_chosen_at_run_time(repo, head, is_shown):
+    base = {
+        "templates/root.html": "{% block all %}{% endblock %}",
+        "templates/form.html": '{% extends "root.html" %}{% block all %}{% block buttons %}{% endblock %}{% endblock%}',
+        "templates/page.html": '{% extends "form.html" %}{% block buttons %}Save{% endblock %}',
+    }
+    assert shown(repo, base, {"templates/form.html": head}) == ["templates/page.html"] * is_shown

@@ -192,3 +192,9 @@ def test_a_row_names_what_it_is_about_once(repo):
     text = run_reviewbot("replay", "--repo", repo.path, "--base", "HEAD", "--last", "1", "--format", "markdown").stdout
     (row,) = [line for line in text.splitlines() if "a.js:2" in line]
     assert row.count("`.js-other-person`") == 1
+
+
+@pytest.mark.parametrize(("owner", "is_shown"), [("request.headers", False), ("config", True)])
+def test_a_header_is_no_config_key(repo, owner, is_shown):
+    base = {"a.py": f'size = {owner}.get("Content-Length")\n', "site.yml": "Content-Length: 3\n"}
+    assert shown(repo, base, {"a.py": "size = 1\n"}) == ["site.yml"] * is_shown

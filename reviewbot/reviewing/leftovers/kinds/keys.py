@@ -16,6 +16,7 @@ _is_configured = written(r"^\s*(?:-\s+)?Q?§Q?\s*[:=]", within=CONFIGS)
 _is_entry = written(r"(?:^|[{,])\s*Q§Q\s*:", r"\[Q§Q\]\s*=[^=]", r"\.setdefault\(\s*Q§Q")
 _is_indexed = written(r"[\w\])]\[Q§Q\](?!\s*=[^=])")
 _is_looked_up = either(_is_indexed, written(r"(?i:\.get_?(?:int|bool|boolean|float|string)?)\((?:Q\w+Q,\s*)?Q§Q"))
+_is_header = written(r"(?i:headers?)(?:\(\))?(?:\[|\.[gG]et\()Q§Q")
 _is_optional_setting = written(r"(?i:config|settings|options)\.get\(\s*Q§Q")
 """Whoever runs the program may give it, whatever the code writes."""
 is_rendered: Final = written(r"\{[{%](?:(?![%}]\})[^\"'])*(?<![\w|-])§(?!\s*=[^=])", within=TEMPLATES)
@@ -52,7 +53,7 @@ KINDS: Final = (
         "config key",
         _NAME,
         clue=r"""\[["']|\.[gG]et""",
-        defines=_is_looked_up,
+        defines=lambda hit: _is_looked_up(hit) and not _is_header(hit),
         uses=_is_setting,
         summary="is no longer read",
         verb="sets",
