@@ -12,8 +12,10 @@ class Odds(Enum):
     LIKELY = auto()
     POSSIBLE = auto()
     """The finding names its rule, but is no likely break."""
+    MEANT = auto()
+    """The change itself adds what may settle it, so no comment shows the finding either."""
     REMOTE = auto()
-    """The finding does not name its rule either."""
+    """The finding does not even name its rule."""
 
 
 class Doubt(Struct, frozen=True):

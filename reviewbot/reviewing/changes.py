@@ -199,7 +199,9 @@ def _parameters(before: Def, after: Def) -> Iterator[str]:
         if _is_required(parameter) and not (name in old and _is_required(old[name]))
     ]:
         yield f"now requires {quoted(required)}"
-    if lost:
+    if lost and any(new[name].passing is Passing.KEYWORD_REST for name in new):
+        yield f"no longer declares {quoted(lost, 'or')}"
+    elif lost:
         yield f"no longer takes {quoted(lost, 'or')}"
     kept = [(name, old[name], parameter) for name, parameter in new.items() if name in old]
     for passing, how in ((Passing.KEYWORD, "name"), (Passing.POSITIONAL, "position")):

@@ -139,6 +139,7 @@ class Checker:
             decision=decision,
             usage=now,
             fault=fault,
+            is_incidental=fault.doubt is not None and fault.doubt.odds is Odds.MEANT,
         )
 
     def _edit_to_target(self, now: Usage, then: Usage | None) -> Edit | None:

@@ -155,7 +155,7 @@ def test_patterns_that_cannot_be_read_may_hold_the_name(patterns):
         - urlpatterns = [path("map/", print, name="map")]
         + urlpatterns = {patterns}
         #- templates/nav.html
-        {{% url 'map' %}}  # affected: which no longer exists
+        {{% url 'map' %}}  # affected [lost-key]
     """)
 
 

@@ -170,3 +170,10 @@ def test_a_python_manifest_is_edited_only_if_it_moves_a_root(line, is_edit):
     base = {"tools/helper.py": "x = 1\n", "tests/test_a.py": "import helper\n", "pyproject.toml": manifest}
     analysis = analyse_texts(base, base | {"pyproject.toml": f"{manifest}{line}\n"})
     assert any(edit.configures for edit in analysis.comparison.edits.all) == is_edit
+
+
+@pytest.mark.parametrize(("rest", "words"), [("**options", "no longer declares `url`"), ("", "no longer takes `url`")])
+def test_a_parameter_that_keywords_still_cover_is_only_no_longer_declared(rest, words):
+    base = {"a.py": "def tab(*, url, size, **options): ...\n"}
+    (change,) = analyse_texts(base, {"a.py": f"def tab(*, size, {rest}): ...\n"}).changes
+    assert change.summary.startswith(words)

@@ -196,6 +196,14 @@ SAMPLES = {
     + }
     + export function count(): string { return 1; }           // breaks [wrong-type]
     """,
+    "a parameter's type is inferred, and may be void": """
+    #- modals.ts
+    type Props<M> = M extends (props: infer P) => void ? P : never;
+    export const opener = <M>(modal: M) => ({ open: (props: Props<M>) => {}, name: (text: string) => {} });
+    + const { open, name } = opener((props: void) => {});
+    + open();
+    + name();                                                 // breaks [missing-argument]
+    """,
 }
 
 

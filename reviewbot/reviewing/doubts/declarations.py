@@ -2,7 +2,21 @@
 
 from collections.abc import Iterator
 
-from reviewbot.facts import NONE, VOID, Apply, Computed, Kind, Literal, Member, Name, Otherwise, Passing, TypeOf, Union
+from reviewbot.facts import (
+    NONE,
+    VOID,
+    Apply,
+    Computed,
+    Kind,
+    Literal,
+    Member,
+    Name,
+    Operator,
+    Otherwise,
+    Passing,
+    TypeOf,
+    Union,
+)
 from reviewbot.resolve.arguments import Invalid, Problem
 from reviewbot.resolve.doubt import Doubt, doubt
 from reviewbot.resolve.obligations import other_declarations
@@ -53,6 +67,8 @@ def _may_be_void(
             return in_union and constant == VOID
         case Union(options=parts):
             places, in_union = [(source, part) for part in parts], True
+        case Computed(operator=Operator.CHOICE):
+            return True  # What it infers from a type argument may be anything.
         case Computed(operands=parts):
             places, in_union = [(source, part) for part in parts], True
         case Otherwise(first=first, second=second):

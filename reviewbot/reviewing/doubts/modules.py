@@ -18,7 +18,7 @@ def doubts(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
     source, site, resolution = usage
     missing = resolution.missing
     if missing and missing.is_module and _is_registered(resolver, source, missing.name):
-        yield Doubt("other code registers a module under that name", odds=Odds.REMOTE)
+        yield Doubt("other code registers a module under that name", odds=Odds.MEANT)
     if not missing or missing.is_module:
         return
     subject = source.subject(site)

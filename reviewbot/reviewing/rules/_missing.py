@@ -65,14 +65,14 @@ class MissingRule(BreakRule, frozen=True):
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
         if is_likely and why and _gains_supplier(change, gone):
-            why = replace(why, odds=Odds.REMOTE)
+            why = replace(why, odds=Odds.MEANT)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
     def refine(self, change: SiteChange) -> BreakRule | None:
         if supplier := _new_supplier(change):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
-            return replace(self, doubt=replace(self.doubt, odds=Odds.REMOTE))
+            return replace(self, doubt=replace(self.doubt, odds=Odds.MEANT))
         if is_on_own_object(change.now) and _is_defined_anew(change, self.gone.name):
             return replace(self, doubt=Doubt("a library may mix it in from its new place", odds=Odds.POSSIBLE))
         if _only_a_protocol_lacks_it(change):

@@ -42,12 +42,12 @@ class LostKey(BreakRule, frozen=True):
         fault = replace(self, provider=next(iter(change.then.resolution.targets), None))
         if not self.key.space.is_url:
             if fault.provider and self._gains_computed_names(change, fault.provider):
-                why = Doubt("`{}` now provides more names that cannot be read", (fault.provider.path,), Odds.REMOTE)
+                why = Doubt("`{}` now provides more names that cannot be read", (fault.provider.path,), Odds.MEANT)
                 return replace(fault, doubt=why)
             provider = change.comparison.new.possible_provider(change.now.source, self.key)
             is_changed = any(provider == path for _, path in change.comparison.pairing.changed)
             is_new = provider and is_changed and provider != change.old.possible_provider(change.then.source, self.key)
-            return replace(fault, doubt=replace(fault.doubt, odds=Odds.REMOTE)) if is_new and fault.doubt else fault
+            return replace(fault, doubt=replace(fault.doubt, odds=Odds.MEANT)) if is_new and fault.doubt else fault
         old, new = change.old.possible_routes(self.key), change.comparison.new.possible_routes(self.key)
         for route, path in new.items():
             if route not in old or COMPUTED in route.name:

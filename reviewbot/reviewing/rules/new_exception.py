@@ -15,6 +15,9 @@ _MOST_SEARCHED_FILES = 25
 _FILES_WITH_A_USUAL_EXCEPTION = 10
 _SYSTEM_ERRORS = frozenset({"OSError", "IOError", "EnvironmentError"})
 """Names for one class."""
+_MISUSE = frozenset({"AssertionError", "TypeError"})
+"""These report a fault in the calling code, which is mended and not handled."""
+_SAYS_MISUSE = re.compile(r"\bnever\b|(?i:unreachable|must be (?:used|called) (?:within|inside))")
 _RESPONSE = re.compile(
     r"Http(?:Exception|404)|HTTPException|APIException|BadRequest|Forbidden|Unauthorized|NotFoundException"
 )
@@ -169,7 +172,7 @@ def _failed_so_before(comparison: Comparison, before: Def, after: Def, name: str
     )
     if old.count("assert ") > new.count("assert ") or not {name, "*"}.isdisjoint(is_caught - was_caught):
         return True
-    if name == "AssertionError" or re.search(r"\bnever\b|(?i:unreachable)", new):
+    if name in _MISUSE or _SAYS_MISUSE.search(new):
         return True
     is_look_up = name in ("KeyError", "IndexError") and bool(re.search(r"\w\[", old))
     return is_look_up or (name not in was_caught and bool(before.sites_spelling(name)))

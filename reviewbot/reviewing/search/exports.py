@@ -50,7 +50,7 @@ def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
     """Yield the sites of the files whose imports a manifest's change redirects.
 
     In a large repository only the likeliest files are checked. The cut matters only if one of them is redirected
-    though the change leaves it alone.
+    by nothing else in the change.
     """
     files, family = comparison.head.files, config.language.family
     paths = [path for path in files.sources if (language := files.language(path)) and language.family == family]
@@ -62,10 +62,21 @@ def _reconfigured(comparison: Comparison, config: Source) -> Iterator[Place]:
     )
     if is_cut:
         reason = f"its effect on imports was checked in only the likeliest {MOST_RECONFIGURED_FILES:,} files"
-        matters = any(source.path not in comparison.pairing.old_paths for source, _ in places)
+        matters = any(_is_only_reconfigured(comparison, source) for source in {source for source, _ in places})
         gap = Gap(config.path, reason, routine=not matters, cause="limit", hides="breaks" if matters else None)
         comparison.gaps.append(gap)
     return iter(places)
+
+
+def _is_only_reconfigured(comparison: Comparison, source: Source) -> bool:
+    """Return whether a file's import is redirected though neither it nor either target is among the changed files."""
+    changed = {path for change in comparison.pairing.changed for path in change}
+    maps = _old_modules(comparison, source), source.modules
+    for specifier, name in source.imports if source.path not in changed else ():
+        old, new = (_import_target(modules, source.path, specifier, name) for modules in maps)
+        if old != new and all(changed.isdisjoint(modules.resolve(source.path, specifier).files) for modules in maps):
+            return True
+    return False
 
 
 def _likeliest_users(comparison: Comparison, manifest: str, paths: list[str]) -> list[str]:

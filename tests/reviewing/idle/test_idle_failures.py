@@ -159,3 +159,13 @@ def test_a_null_that_is_only_handed_back_is_no_news(repo, test, is_shown):
     base = {"a.py": "def load(a):\n    return a\n", "b.py": "from a import load\ndef f(a):\n    load(a).size\n"}
     head = {"a.py": f"def load(a):\n    if {test}:\n        return None\n    return a\n"}
     assert shown(repo, base, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("error", "is_shown"),
+    [('TypeError("a")', False), ('RuntimeError("must be used within a Session")', False), ('RuntimeError("a")', True)],
+)
+def test_an_exception_that_reports_misuse_is_not_for_callers_to_catch(repo, error, is_shown):
+    text = "def load(a):\n%s    return a\n"
+    head = {"a.py": text % f"    if a < 0:\n        raise {error}\n"}
+    assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown

@@ -292,3 +292,10 @@ def test_a_path_that_the_change_has_mended_is_no_likely_break(repo):
         import { add } from "./add.js";
     """)  # fmt: skip
     assert [finding.path for finding in review.findings if finding.rule == "missing-file"] == ["ci.yml"]
+
+
+def test_a_name_that_only_begins_like_a_deleted_folder_is_no_path(repo):
+    page = "Send `tools/list`.\nSee [backups](tools/backup.md).\n"
+    base = repo.commit({"docs/tools/backup.md": "# Backups\n", "docs/protocol.md": page})
+    head = repo.commit({"docs/tools/backup.md": None})
+    assert stale(pipeline.review(repo.open(), base, head, Settings(embeddings=False))) == [("docs/protocol.md", 2)]
