@@ -15,6 +15,7 @@ from reviewbot.git.diff import FileChange
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import CALLABLES, TYPES, Def
 from reviewbot.reviewing.model import Change, Mention
+from reviewbot.reviewing.places import Place, place_of
 from reviewbot.reviewing.vocabulary import is_a_record, is_about_the_past, is_distinctive, words_of
 
 _LONGEST_TEXT = 300
@@ -157,7 +158,7 @@ class _Finder:
             is_history = citation.past or self._describes_change(document, citation, change)
             is_foreign = _links_outside(self._text(document, citation), name) or self._names_another(citation, old)
             is_foreign = is_foreign or (
-                not citation.qualifiers and not citation.declares and self._is_a_library_name(old)
+                not citation.qualifiers and not citation.declares and self._is_still_in_use(old)
             )
             self._note(document, citation.line, change, stale=not is_history and not is_foreign)
 
@@ -170,12 +171,13 @@ class _Finder:
             return True
         return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
 
-    def _is_a_library_name(self, old: Def) -> bool:
-        """Return whether code still uses a member's name on values that are not known to be the repository's."""
-        resolver = self._head.resolver
-        sources = resolver.sources_containing(old.name, old.source) if old.holder else ()
+    def _is_still_in_use(self, old: Def) -> bool:
+        """Return whether code still uses a member's name: as a key, or on a value that is not known to lack it."""
+        resolver, quoted = self._head.resolver, re.compile(rf"""["']{re.escape(old.name)}["']""")
+        sources = list(resolver.sources_containing(old.name, old.source)) if old.holder else []
         uses = (resolver.resolve(source, site) for source in sources for site in source.sites.get(old.name, ()))
-        return any(not use.missing for use in uses)
+        texts = (resolver.files.read(own.path) or "" for own in sources if place_of(own.path) is Place.CODE)
+        return any(not use.missing for use in uses) or any(map(quoted.search, texts))
 
     def _is_compatibility_alias(self, definition: Def) -> bool:
         """Return whether the change turns a definition into an alias or a deprecated wrapper of a new name."""

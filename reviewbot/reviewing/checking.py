@@ -79,7 +79,7 @@ class Checker:
         """Return the claim for a fault in the head, if the change is to blame for it."""
         comparison = self._comparison
         old, earlier = (comparison.old, then) if then else comparison.sites.replay(now.source, now.site)
-        edit = self._edit_to_target(now, then) or self._edit_to_binding(now, then) or cause
+        edit = self._edit_to_target(now, then) or self._edit_to_binding(now, then) or self._edit_to_bases(now) or cause
         if not _was_valid(old, earlier, fault) and (then or not _matches_old_signature(comparison, now, fault, edit)):
             return None
         if not then and not edit.before and not suspects.holding_types(comparison, edit):
@@ -161,6 +161,13 @@ class Checker:
             return around
         is_own = missing.name in then.source.bindings[0] and missing.name not in now.source.bindings[0]
         return self._comparison.edits.of(now.source.definitions[0]) if is_own else None
+
+    def _edit_to_bases(self, now: Usage) -> Edit | None:
+        """Return the edit to the bases of the class around a site, if that class lacks the member."""
+        missing = now.resolution.missing
+        own = missing.type if missing and missing.type and missing.type in now.caller.outward() else None
+        edit = self._comparison.edits.of(own) if own else None
+        return edit if edit and suspects.alters_type_signature(edit) else None
 
     def _declaration_claims(self, edit: Edit) -> Iterator[Claim]:
         """Yield the faults in declarations. A type's own is left out where one of its members already breaks."""

@@ -20,9 +20,11 @@ _TRANSLATIONS = re.compile(
 _SAMPLES = re.compile(
     r"(?i)(?:^|/)_*(?:test[ _-]?(?:data|cases)|(?:test)?fixtures?|snapshots|cassettes|vendor|third[_-]?party)_*/"
     r"|(?:^|/)(?:tests?|spec)/(?:.*/)?(?:data|samples)/|\.min\.\w+$|\.(?:mbox|eml|har|out|expected)$"
-    r"|(?:^|/)[^/]*baseline[^/]*$"
+    r"|(?:^|/)[^/]*baseline[^/]*$|(?:^|/)(?:unit_?)?tests/.+/(?!package|[^/]*config)[^/]*\.(?:json|sarif|xml|csv)$"
 )
-_TESTS = re.compile(r"(?:^|/)(?:_*tests?_*|testing|e2e|spec|cypress)/|(?:^|/)test_|[._-](?:tests?|spec)\.\w+$")
+_TESTS = re.compile(
+    r"(?:^|/)(?:_*(?:unit_?)?tests?_*|testing|e2e|spec|cypress)/|(?:^|/)test_|[._-](?:tests?|spec)\.\w+$"
+)
 _MANUALS = re.compile(r"\.mdx$|(?:^|/)(?:docs?|man)/.*\.(?:xml|html[\w-]*|\d)$|(?:^|/)(?:README|INSTALL|HACKING)$")
 _NOT_PROSE = re.compile(
     r"(?i)(?:requirements|constraints|CMakeLists)[^/]*\.txt$|(?:^|/)(?:requirements|templates)/.*txt$"

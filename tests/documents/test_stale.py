@@ -283,7 +283,10 @@ def test_a_name_on_many_pages_is_listed_only_where_they_may_be_stale(repo, head,
     assert len(review(repo, pages | {"pay.py": CHARGE}, {"pay.py": head}).mentions) == listed
 
 
-@pytest.mark.parametrize(("rest", "expected"), [("def f(rows): rows.prefetch_related()\n", []), ("", ["a.md:1"])])
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [("def f(rows): rows.prefetch_related()\n", []), ('read("prefetch_related")\n', []), ("", ["a.md:1"])],
+)
 def test_a_bare_name_may_be_that_of_a_librarys_member(repo, rest, expected):
     base = {
         "a.py": "class View:\n    prefetch_related = []\n    size = 1\n",

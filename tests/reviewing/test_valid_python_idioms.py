@@ -356,6 +356,41 @@ SAMPLES = {
     +     try: late()
     +     except* Oops as group: print(group.exceptions)
     """,
+    "a test case becomes a mixin": """
+    #- test_shop.py
+    from unittest import TestCase
+    - class Checks(TestCase):
+    + class Checks:
+        def test_total(self): self.assertEqual(1, 1)  # affected [missing-member]: each subclass has a base
+    + class TestShop(TestCase, Checks): ...
+    - class TestCart(TestCase):
+    + class TestCart:
+        def test_total(self): self.assertEqual(1, 1)  # breaks [missing-member]
+    """,
+    "a decorator makes a plain function of a method": """
+    #- jobs.py
+    from library import QuerySet, task
+    class Jobs:
+        def __init__(self): ...
+    +     @task
+    +     def close(rows: QuerySet[int]): rows.exclude()
+    +     @task
+    +     def open(self): self.exclude()        # breaks [missing-member]
+    """,
+    "a module runs other files in its own namespace": """
+    #- split.py
+    from split_settings.tools import include
+    include("base.py")
+    #- plain.py
+    from library import include
+    include("base.py")
+    #- base.py
+    AUDIT = True
+    #- use.py
+    import plain, split
+    + print(split.AUDIT)
+    + print(plain.AUDIT)                        # breaks [missing-name]
+    """,
 }
 
 

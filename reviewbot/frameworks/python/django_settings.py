@@ -4,7 +4,9 @@ import re
 from posixpath import basename, dirname
 from typing import ClassVar
 
-from reviewbot.facts import ModuleRef, Mount
+from tree_sitter import Node
+
+from reviewbot.facts import Flag, ModuleRef, Mount, Site
 from reviewbot.frameworks.python import _syntax as syntax
 from reviewbot.languages.framework import Framework
 from reviewbot.languages.language import PRELUDE, Files, Module, Origin
@@ -47,7 +49,7 @@ _DEFAULTS = """
 
 
 class DjangoSettings(Framework[State]):
-    triggers = (b"INSTALLED_APPS",)
+    triggers = (b"INSTALLED_APPS", b"split_settings")
     stubs: ClassVar = {
         "django.conf.pyi": f"import {_MODULE} as settings\n",
         "_django_defaults.pyi": "".join(f"{name} = ...\n" for name in _DEFAULTS),
@@ -68,6 +70,11 @@ class DjangoSettings(Framework[State]):
             if "settings" in basename(path) or "settings" in basename(dirname(path))
         ]
         return Module("settings", Origin.PRELUDE, (*sorted({*main, *beside}), f"{PRELUDE}python/_django_defaults.pyi"))
+
+    def call(self, node: Node, name: str, site: Site) -> None:
+        """Open a module that runs other files in its own namespace."""
+        if name == "include" and syntax.callee_origin(self.builder, node).startswith("split_settings."):
+            self.builder.definitions[0].flags |= Flag.OPEN
 
     def finish(self) -> None:
         """Record that each installed app may bring templates, in a folder named after it."""

@@ -36,7 +36,10 @@ def is_test_file(path: str) -> bool:
     *folders, name = path.split("/")
     if name.startswith("test_") or name.endswith(("_test.py", "_tests.py")) or name in ("conftest.py", "tests.py"):
         return True
-    if any(folder == "tests" or folder.startswith("tests_") or folder.endswith("_tests") for folder in folders):
+    if any(
+        folder in ("tests", "unittests") or folder.startswith("tests_") or folder.endswith("_tests")
+        for folder in folders
+    ):
         return True
     return folders[:1] in (["test"], ["testing"])
 

@@ -31,6 +31,7 @@ _KEEPING_FUNCTIONS = re.compile(
 _SIZES = frozenset({"len", "length", "size"})
 _EQUAL, _UNEQUAL = frozenset({"==", "===", "is"}), frozenset({"!=", "!==", "is not"})
 _ERROR = Part(Shape.TOKEN, "error")
+_PRIVATE_NAME = re.compile(r"_[a-z]\w*")
 _ERROR_NAME = re.compile(r"(?:\w+E|e)rr\d?")
 
 
@@ -56,6 +57,8 @@ def _plain(part: Part) -> Part:
             return _constant(number)
         case Shape.NAME if _ERROR_NAME.fullmatch(part.text):
             return _ERROR
+        case Shape.NAME | Shape.TOKEN if _PRIVATE_NAME.fullmatch(part.text):
+            return Part(part.shape, part.text[1:])  # A property stands for the field behind it.
         case Shape.UPDATE:
             return _as_assignment(part)
         case Shape.BINARY:

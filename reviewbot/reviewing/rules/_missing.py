@@ -64,7 +64,7 @@ class MissingRule(BreakRule, frozen=True):
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
-        if is_likely and why and _gains_supplier(change, gone):
+        if is_likely and why and (_gains_supplier(change, gone) or _is_listed_anew(change, gone)):
             why = replace(why, odds=Odds.MEANT)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
@@ -73,6 +73,8 @@ class MissingRule(BreakRule, frozen=True):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
             return replace(self, doubt=replace(self.doubt, odds=Odds.MEANT))
+        if _is_left_to_subtypes(change):
+            return replace(self, doubt=Doubt("each subclass has a base that may supply it", odds=Odds.MEANT))
         if is_on_own_object(change.now) and _is_defined_anew(change, self.gone.name):
             return replace(self, doubt=Doubt("a library may mix it in from its new place", odds=Odds.POSSIBLE))
         if _only_a_protocol_lacks_it(change):
@@ -294,6 +296,28 @@ def _gains_supplier(change: SiteChange, gone: Def) -> bool:
         for code, own in ((comparison.old, before), (comparison.new, after))
     )
     return not gone.has(Flag.STORED) and bool(new - old)
+
+
+def _is_listed_anew(change: SiteChange, gone: Def) -> bool:
+    """Return whether the change writes a removed name as a string, from which code may make it again."""
+    pairing, quoted = change.comparison.pairing, (f'"{gone.name}"', f"'{gone.name}'")
+    holders = pairing.head.files.containing(gone.name) if not gone.holder else ()
+    added = (_added_text(pairing, own.path) for own in pairing.sources if own.path in holders and not own.in_test)
+    return any(string in text for text in added for string in quoted)
+
+
+def _is_left_to_subtypes(change: SiteChange) -> bool:
+    """Return whether a class that lost the base behind a member is now a mixin for classes with such a base."""
+    code, missing = change.comparison.new, change.now.resolution.missing
+    if (
+        not missing
+        or not missing.type
+        or change.then.resolution.targets
+        or change.now.source.traits.checks.checks_types
+    ):
+        return False
+    heirs = code.subtypes(missing.type) if missing.type in change.now.caller.outward() else []
+    return bool(heirs) and not any(code.lacks_member(Instance(heir), missing.name) for heir in heirs)
 
 
 def _type_is_missing(change: SiteChange, gone: Def) -> bool:

@@ -26,9 +26,10 @@ class LeftBehind(BehaviourRule, frozen=True):
         if not are_functions(before, after) or after.source.traits.checks.checks_types or after.is_test:
             return
         edit, types = comparison.edits.of(after), (before.data.type, after.data.type)
-        is_retyped = NONE not in types and spell(before.source, types[0]) != spell(after.source, types[1])
+        old, new = (spell(version.source, version.data.type).lower() for version in (before, after))
+        is_retyped = NONE not in types and old != new  # `List` and `list` are one type.
         has_new_result = is_retyped and bool(edit and "body" in edit.kinds)
-        lost = {old.name for old in before.data.parameters} - {new.name for new in after.data.parameters}
+        lost = {own.name for own in before.data.parameters} - {own.name for own in after.data.parameters}
         if not has_new_result and not lost:
             return
         calls = [

@@ -3,6 +3,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from reviewbot.facts import PANIC, Kind, Role, Use
+from reviewbot.languages.bodies import Shape
 from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, are_functions, outermost_function
@@ -55,7 +56,8 @@ class NewException(BehaviourRule, frozen=True):
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
         if PANIC in after.data.raises and PANIC not in old.raises:
-            yield _Panics(after, any(PANIC in other.data.raises for other in before.source.definitions))
+            is_usual = any(PANIC in other.data.raises for other in before.source.definitions)
+            yield _Panics(after, is_usual or _only_checks_itself(comparison.new, after))
 
 
 class _Raises(NewException, frozen=True):
@@ -144,7 +146,7 @@ class _Fails(NewException, frozen=True):
 class _Panics(NewException, frozen=True):
     function: Def
     is_usual: bool
-    """Other code of its file panics already."""
+    """Other code of its file panics already, or this only checks the function's own work."""
 
     def summary(self) -> str:
         return "can now panic"
@@ -176,6 +178,16 @@ def _failed_so_before(comparison: Comparison, before: Def, after: Def, name: str
         return True
     is_look_up = name in ("KeyError", "IndexError") and bool(re.search(r"\w\[", old))
     return is_look_up or (name not in was_caught and bool(before.sites_spelling(name)))
+
+
+def _only_checks_itself(code: Semantics, function: Def) -> bool:
+    """Return whether each panic stands behind a test of a variable that the function makes, and of no error."""
+    body, parameters = code.body(function), {parameter.name for parameter in function.data.parameters}
+    guards = [part for part in (body.walk() if body else ()) if part.shape is Shape.IF]
+    tests = [guard.parts[0] for guard in guards if "panic" in (each.text for each in guard.parts[1].walk())]
+    names = {part.text for test in tests for part in test.walk() if part.shape is Shape.NAME}
+    is_own = not names.isdisjoint(binding.name for binding in function.local_bindings)
+    return is_own and names.isdisjoint({*parameters, "err", "ok"})
 
 
 def _handlers_above(code: Semantics, caller: Def, seen: tuple[Def, ...] = ()) -> Iterator[tuple[str, ...]]:

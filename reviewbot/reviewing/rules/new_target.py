@@ -1,13 +1,13 @@
 from typing import Self
 
-from reviewbot.facts import Binder, Flag, Key, Kind, Name, Role
-from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
+from reviewbot.facts import Binder, Flag, Key, Kind, Member, Name, Role
+from reviewbot.resolve.semantics import TYPES, Def, Instance, Source, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_erased, is_redundant_removal
 from reviewbot.reviewing.rule import BehaviourRule, Note, SiteChange
 from reviewbot.reviewing.rules._missing import keeps_target, reaches_other_code
-from reviewbot.reviewing.spelling import label
+from reviewbot.reviewing.spelling import label, spell
 
 
 class NewTarget(BehaviourRule, frozen=True):
@@ -84,12 +84,21 @@ def _hides(change: SiteChange, field: Def, other: Def) -> bool:
 def _is_imported_anew(change: SiteChange) -> bool:
     """Return whether the change chose the target: it writes the name's import, or a definition in its place."""
     now, then = change.now, change.then
-    if type(now.subject) is not Name or now.source.path not in change.comparison.pairing.old_paths:
+    if now.source.path not in change.comparison.pairing.old_paths:
+        return False
+    if type(now.subject) is Member:
+        owner = now.source.spelling(now.subject.owner)
+        return _imports_of(then.source, owner) != _imports_of(now.source, owner)
+    if type(now.subject) is not Name:
         return False
     name, lines = now.subject.name, change.comparison.pairing.lines(now.source.path)
     written = {site.line for site in now.source.sites.get(name, ()) if site.role is Role.IMPORT}
     was_imported = any(binding.binder is Binder.IMPORT for binding in then.source.bindings[0].get(name, ()))
     return bool(written & lines.added or (was_imported and not written and name in now.source.symbols))
+
+
+def _imports_of(source: Source, name: str) -> set[str]:
+    return {spell(source, bound.value) for bound in source.bindings[0].get(name, ()) if bound.binder is Binder.IMPORT}
 
 
 def _apart(definition: Def, other: Def) -> str:

@@ -170,3 +170,11 @@ def test_a_block_may_move_to_a_parent_that_is_chosen_at_run_time(repo, head, is_
         "templates/page.html": '{% extends "form.html" %}{% block buttons %}Save{% endblock %}',
     }
     assert shown(repo, base, {"templates/form.html": head}) == ["templates/page.html"] * is_shown
+
+
+@pytest.mark.parametrize(("listed", "is_shown"), [("flush_log", False), ("other", True)])
+def test_a_name_that_the_change_lists_may_be_loaded_lazily(repo, listed, is_shown):
+    base = {"audit.py": "def flush_log():\n    return 1\n", "b.py": "from audit import flush_log\nflush_log()\n"}
+    lazy = f'from lib import load\nNAMES = ["{listed}"]\ndef __getattr__(name):\n    return load(NAMES, name)\n'
+    head = {"audit.py": None, "audit/__init__.py": lazy, "audit/services.py": base["audit.py"]}
+    assert shown(repo, base, head) == ["b.py"] * is_shown

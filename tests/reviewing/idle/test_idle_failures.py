@@ -169,3 +169,10 @@ def test_an_exception_that_reports_misuse_is_not_for_callers_to_catch(repo, erro
     text = "def load(a):\n%s    return a\n"
     head = {"a.py": text % f"    if a < 0:\n        raise {error}\n"}
     assert shown(repo, {"a.py": text % "", "b.py": _CALLER}, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("test", "is_shown"), [("cap(made) == 0", False), ("n == 0", True)])
+def test_a_panic_that_checks_the_functions_own_work_concerns_no_caller(repo, test, is_shown):
+    text = "package p\n\nfunc Size(n int) []int {\n\tmade := make([]int, 4)\n%s\treturn made\n}\n"
+    base = {"a.go": text % "", "b.go": "package p\n\nfunc F(n int) { Size(n) }\n"}
+    assert shown(repo, base, {"a.go": text % f'\tif {test} {{\n\t\tpanic("no")\n\t}}\n'}) == ["b.go"] * is_shown

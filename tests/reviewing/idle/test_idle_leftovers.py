@@ -198,3 +198,15 @@ def test_a_row_names_what_it_is_about_once(repo):
 def test_a_header_is_no_config_key(repo, owner, is_shown):
     base = {"a.py": f'size = {owner}.get("Content-Length")\n', "site.yml": "Content-Length: 3\n"}
     assert shown(repo, base, {"a.py": "size = 1\n"}) == ["site.yml"] * is_shown
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("unittests/scans/report.json", False), ("deploy/files.json", True)])
+def test_a_report_among_the_tests_keeps_its_paths(repo, path, is_shown):
+    base = {"shop/old_prices.py": "x = 1\n", "shop/a.py": "y = 1\n", path: '{"file": "shop/old_prices.py"}\n'}
+    assert shown(repo, base, {"shop/old_prices.py": None}) == [path] * is_shown
+
+
+@pytest.mark.parametrize(("start", "is_shown"), [('EXTRA_ARGS=""\n', False), ("", True)])
+def test_a_variable_that_a_script_starts_empty_is_its_own(repo, start, is_shown):
+    base = {"run.sh": f"{start}serve $EXTRA_ARGS\n", "compose.yml": "environment:\n  EXTRA_ARGS: a\n"}
+    assert shown(repo, base, {"run.sh": "serve\n"}) == ["compose.yml"] * is_shown

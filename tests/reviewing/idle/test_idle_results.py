@@ -366,3 +366,18 @@ def test_a_result_that_is_only_tidied_is_no_news(repo, new, is_shown):
 def test_an_address_that_moves_is_no_news(repo, start, is_shown):
     text, users = f'def size(n):\n    return "{start}%s"\n', copies("use{}.py", _SIZED)
     assert shown(repo, users | {"lib/a.py": text % "a"}, {"lib/a.py": text % "b"}) == sorted(users) * is_shown
+
+
+@pytest.mark.parametrize(("read", "is_shown"), [("self.store", False), ("self.backup", True)])
+def test_a_property_stands_for_the_field_behind_it(repo, read, is_shown):
+    text = "class Item:\n    store = _store = backup = None\n    def folder(self):\n        return 2 * %s\n"
+    users = copies("app/user{}.py", "from item import Item\ndef f():\n    return Item().folder()\n")
+    found = shown(repo, {"item.py": text % "self._store"} | users, {"item.py": text % read})
+    assert found == list(users) * is_shown
+
+
+@pytest.mark.parametrize(("result", "is_shown"), [("list[str]", False), ("dict[str, int]", True)])
+def test_an_annotation_in_newer_syntax_is_no_new_result(repo, result, is_shown):
+    text, user = "def names() -> %s:\n    return %s()\n", "from a import names\ndef f():\n    %s = names()\n"
+    base = {"a.py": text % ("List[str]", "load"), "b.py": user % "x", "c.py": user % "x"}
+    assert shown(repo, base, {"a.py": text % (result, "fetch"), "b.py": user % "y"}) == ["c.py"] * is_shown

@@ -78,3 +78,10 @@ def test_a_component_that_is_rewritten_in_a_folder_captures_nothing(repo):
     base = {"File.ts": "export function File() { return 1; }\n", "b.ts": 'import { File } from "./File";\nFile();\n'}
     head = {"File.ts": None, "File/index.ts": "export const File = memo(draw, [theme, size]);\n"}
     assert shown(repo, base, head) == []
+
+
+def test_a_package_that_is_imported_in_anothers_place_captures_nothing(repo):
+    user = 'package job\n\nimport model "shop/%s"\n\nfunc Run() any { return model.Filter{} }\n'
+    kind = "package model\n\ntype Filter struct{ %s int }\n"
+    base = {"go.mod": "module shop\n", "model/a.go": kind % "ID", "job/a.go": user % "model"}
+    assert shown(repo, base, {"old/a.go": kind % "Key", "job/a.go": user % "old"}) == []

@@ -83,6 +83,8 @@ def _is_own(definition: Hit, _use: Hit) -> bool:
 
 def _sets_for(read: Hit, setting: Hit) -> bool:
     """Return whether a setting served a read. What one script expands, it may also have set for the tools it runs."""
+    if _expanded(read) and read.path != setting.path and f'{read.name}=""' in map(str.strip, read.lines):
+        return False  # The script starts it empty, so it is the script's own.
     return _is_own(read, setting) and not (_expanded(read) and setting.path == read.path and _exported(setting))
 
 
