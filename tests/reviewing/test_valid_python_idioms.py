@@ -367,14 +367,12 @@ SAMPLES = {
     + class TestCart:
         def test_total(self): self.assertEqual(1, 1)  # breaks [missing-member]
     """,
-    "a decorator makes a plain function of a method": """
+    "a class holds a plain function": """
     #- jobs.py
-    from library import QuerySet, task
+    from library import QuerySet
     class Jobs:
         def __init__(self): ...
-    +     @task
     +     def close(rows: QuerySet[int]): rows.exclude()
-    +     @task
     +     def open(self): self.exclude()        # breaks [missing-member]
     """,
     "a module runs other files in its own namespace": """

@@ -190,8 +190,8 @@ def _bind_parameters(state: State, index: int, injected: dict[str, int]) -> None
             binding.value = _receiver(state, definition)
             if _names_other_type(state, parameter.type):
                 binding.type = parameter.type
-            elif definition.decorators and parameter.name not in _RECEIVER_NAMES and parameter.type != NONE:
-                binding.type, binding.value = parameter.type, NONE  # A decorator has made it a plain function.
+            elif parameter.name not in _RECEIVER_NAMES and parameter.type != NONE:
+                binding.type, binding.value = parameter.type, NONE  # The class only holds a plain function.
         elif parameter.passing is Passing.REST:
             binding.type = state.add(Apply(state.builtin("tuple"), [parameter.type]))
         elif parameter.passing is Passing.KEYWORD_REST:

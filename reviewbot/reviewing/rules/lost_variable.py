@@ -38,6 +38,8 @@ class LostVariable(BreakRule, frozen=True):
         passed = change.comparison.new.keys_passed(later, key.space, change.now.source) if later else []
         if not later or not passed or key.name in passed or any(map(_is_for_all, others)):
             return None
+        if any(_is_new_in_a_template(change, other) for other in others):
+            return None
         if COMPUTED in passed or later.source.language.is_template:
             odds = Odds.REMOTE if _is_written_anew(change, key.name) else Odds.POSSIBLE
             why = Doubt("it is passed more than can be read", odds=odds)
@@ -48,6 +50,13 @@ class LostVariable(BreakRule, frozen=True):
 
     def explain(self) -> str:
         return f"reads `{self.variable}`, which {label(self.passer)} no longer passes"
+
+
+def _is_new_in_a_template(change: SiteChange, provider: Def) -> bool:
+    """Return whether the change makes a template hand on a variable of its own, as from a loop to what it includes."""
+    pairing, path = change.comparison.pairing, provider.path
+    is_changed = provider.source.language.is_template and path in pairing.old_paths
+    return is_changed and provider.data.line in pairing.lines(path).added
 
 
 def _is_written_anew(change: SiteChange, name: str) -> bool:

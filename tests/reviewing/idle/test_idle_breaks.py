@@ -178,3 +178,15 @@ def test_a_name_that_the_change_lists_may_be_loaded_lazily(repo, listed, is_show
     lazy = f'from lib import load\nNAMES = ["{listed}"]\ndef __getattr__(name):\n    return load(NAMES, name)\n'
     head = {"audit.py": None, "audit/__init__.py": lazy, "audit/services.py": base["audit.py"]}
     assert shown(repo, base, head) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("form", False), ("row", True)])
+def test_a_template_may_pass_on_what_its_view_no_longer_does(repo, name, is_shown):
+    view = (
+        'from django.shortcuts import render\ndef edit(request):\n    return render(request, "edit.html", {"%s": 1})\n'
+    )
+    include = '{% include "fields.html" %}'
+    base = {"views.py": view % "form", "templates/edit.html": include, "templates/fields.html": "{{ form.title }}"}
+    loop = '{% for NAME in forms %}{% include "fields.html" with NAME=NAME %}{% endfor %}'.replace("NAME", name)
+    head = {"views.py": view % "forms", "templates/edit.html": loop}
+    assert shown(repo, base, head) == ["templates/fields.html"] * is_shown
