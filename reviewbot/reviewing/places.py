@@ -19,6 +19,7 @@ _TRANSLATIONS = re.compile(
 )
 _SAMPLES = re.compile(
     r"(?i)(?:^|/)_*(?:test[ _-]?(?:data|cases)|(?:test)?fixtures?|snapshots|cassettes|vendor|third[_-]?party)_*/"
+    r"|(?:^|/)(?:3rd[_-]?party|external[_-]deps)/"
     r"|(?:^|/)(?:tests?|spec)/(?:.*/)?(?:data|samples)/|\.min\.\w+$|\.(?:mbox|eml|har|out|expected)$"
     r"|(?:^|/)[^/]*baseline[^/]*$|(?:^|/)(?:unit_?)?tests/.+/(?!package|[^/]*config)[^/]*\.(?:json|sarif|xml|csv)$"
 )

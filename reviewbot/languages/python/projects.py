@@ -209,8 +209,12 @@ class SourceTree:
         return self.is_package(stem) or self.file(stem) is not None
 
     def _is_importable(self, stem: str) -> bool:
-        """Return whether a path is a module. A project's bare folder is not: it is often named after a library."""
-        return self._is_regular(stem) or stem not in self.projects
+        """Return whether a path is a module. A bare folder is not if it is a project, or is named after a library."""
+        if self._is_regular(stem):
+            return True
+        folder, _, name = stem.rpartition("/")
+        is_library = self.requirement(name) is not None and self.project_name(folder).replace("-", "_") != name
+        return stem not in self.projects and not is_library
 
     # ---- Config, read as data
 

@@ -68,6 +68,8 @@ def _for_source(
         reason = problem or f"its earlier version could not be read: {old_problem}"
         remedy = remedy_for(problem or old_problem or "")
         yield file_gap(path, reason, "unreadable", remedy, may_hide_break=may_hide_break())
+    elif new and new.facts.errors and "/templates/" in f"/{path}" and "{%" in (head.files.read(path) or ""):
+        yield Gap(path, "it is a template that makes code, so it is read only in part", routine=True, cause="skipped")
     elif new and new.facts.errors:
         lines = _errors_in_change(comparison, old, new)
         if settings.allow_markers:

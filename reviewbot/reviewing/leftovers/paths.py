@@ -161,7 +161,7 @@ class Paths:
             return None
         if removal.is_folder:
             inside = [whole for whole in (tail, relative) if f"{whole}/".startswith(f"{path}/")]
-            if tail not in inside and not any(old.startswith(relative) for old in self._moves):
+            if tail not in inside and not (is_anchored and any(old.startswith(relative) for old in self._moves)):
                 return None  # It only begins like a folder beside its file.
             is_inside = bool(inside) and (hit.place is Place.PATTERNS or not self._is_now_ignored(inside[0]))
             return _Match.LOOSE if is_inside and "/" in hit.name and (is_anchored or "/" in path) else None

@@ -41,7 +41,7 @@ _LEAVES_OUT = re.compile(r"""(?im)^\s*["']?[\w-]*(?:exclude|ignore|skip|omit)[\w
 _COMMENTED_OUT = re.compile(r"(?:[({]|\);)\s*$|^\W*[\w.]+\(.*\)\s*$")
 _ABOUT_THE_PAST = re.compile(
     r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
-    r"|\b(?:based on|adapted|copied|derived|taken from)\b"
+    r"|\b(?:based on|adapted|copied|derived|(?:taken|migrated|moved|ported|extracted) from)\b"
 )
 
 

@@ -3,7 +3,7 @@ from posixpath import basename
 from typing import Self
 
 from reviewbot.facts import COMPUTED, NONE, Key
-from reviewbot.resolve.semantics import Def, Doubt, Odds
+from reviewbot.resolve.semantics import CALLABLES, Def, Doubt, Odds
 from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.spelling import label
 
@@ -33,7 +33,7 @@ class LostVariable(BreakRule, frozen=True):
         passer = next(outer for outer in old.outward() if outer.data.parent <= 0 and outer is not old)
         others = change.now.resolution.targets
         if _is_for_all(old):
-            return None if others else cls(key.name, passer, doubt=Doubt(""))
+            return None if others or not _was_registered(change, passer) else cls(key.name, passer, doubt=Doubt(""))
         later = change.comparison.pairing.in_head(passer)
         passed = change.comparison.new.keys_passed(later, key.space, change.now.source) if later else []
         if not later or not passed or key.name in passed or any(map(_is_for_all, others)):
@@ -50,6 +50,13 @@ class LostVariable(BreakRule, frozen=True):
 
     def explain(self) -> str:
         return f"reads `{self.variable}`, which {label(self.passer)} no longer passes"
+
+
+def _was_registered(change: SiteChange, passer: Def) -> bool:
+    """Return whether what looks like a context processor was one: it is decorated, or a dotted path names it."""
+    listed = re.compile(rf"""\.{re.escape(passer.name)}["']""")
+    texts = (text for _, text in change.old.texts_with(passer.name))
+    return passer.kind not in CALLABLES or bool(passer.data.decorators) or any(map(listed.search, texts))
 
 
 def _is_new_in_a_template(change: SiteChange, provider: Def) -> bool:

@@ -135,7 +135,8 @@ class _Fails(NewException, frozen=True):
         if usage.site.role is not Role.CALL:
             return None
         if handling(usage.source, usage.site).unhandled:
-            return Note(f"does not handle the error, and it {self.summary()}", relies=True)
+            is_closing = usage.source.spelling(usage.source.subject(usage.site)) == "Close"  # That is the custom.
+            return Note(f"does not handle the error, and it {self.summary()}", relies=True, is_faint=is_closing)
         told_apart = [name for name in self.old if _tests_for(usage.caller, name)]
         lacking = [name for name in self.new if not _tests_for(usage.caller, name)]
         if told_apart and lacking:

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import Call, Role, Space, Use
+from reviewbot.facts import NONE, Call, Expected, Role, Space, Use
 from reviewbot.resolve.semantics import Def, Semantics, Usage, handling, is_chained_on
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import are_functions
@@ -45,7 +45,7 @@ class NotAwaited(BehaviourRule, frozen=True):
             is_faint = self.was_detached and site.use is Use.DISCARDED
             return Note("does not await it, and it is now async", relies=True, is_faint=is_faint)
         if site.use is Use.RETURNED:
-            is_flattened = source.traits.calls.futures_run_unawaited and _gives_future(source.definitions[site.owner])
+            is_flattened = source.traits.calls.futures_run_unawaited and _hands_on(source.definitions[site.owner])
             return Note("returns the result, which must now be awaited", relies=True, is_faint=is_flattened)
         return Note("does not await the result here, and it is now async", relies=True)
 
@@ -57,6 +57,15 @@ def _is_run_by_callee(usage: Usage) -> bool:
     calls = (source.expressions[site.expression] for site in takers)
     passed = (argument.value for call in calls if type(call) is Call for argument in call.arguments)
     return usage.site.expression in passed
+
+
+def _hands_on(function: Def) -> bool:
+    """Return whether a future that a function returns is waited for: it gives one itself, or is a step of a chain."""
+    source, context = function.source, function.data.context
+    place = source.expressions[context] if context != NONE else None
+    call = source.expressions[place.call] if type(place) is Expected else None
+    is_step = type(call) is Call and source.spelling(call.callee) in source.traits.members.future_members
+    return is_step or _gives_future(function)
 
 
 def _gives_future(function: Def) -> bool:

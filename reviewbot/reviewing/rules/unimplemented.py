@@ -81,7 +81,8 @@ class Unimplemented(BreakRule, frozen=True):
         for holder in _types_that_must_implement(comparison, edit):
             lacking, why = _newly_lacking(comparison, edit, holder)
             if lacking and not holder.source.traits.checks.checks_types:
-                why = replace(why or Doubt(""), odds=Odds.POSSIBLE)  # It fails only where it is constructed.
+                # It fails only where it is constructed, and a class with subclasses may leave the rest to them.
+                why = replace(why or Doubt(""), odds=Odds.REMOTE if comparison.new.subtypes(holder) else Odds.POSSIBLE)
             if lacking:
                 yield holder, cls("declaration", holder, lacking, doubt=why)
         for function, interface, methods in _unfitting_lambdas(comparison, edit):

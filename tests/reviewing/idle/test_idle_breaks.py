@@ -190,3 +190,32 @@ def test_a_template_may_pass_on_what_its_view_no_longer_does(repo, name, is_show
     loop = '{% for NAME in forms %}{% include "fields.html" with NAME=NAME %}{% endfor %}'.replace("NAME", name)
     head = {"views.py": view % "forms", "templates/edit.html": loop}
     assert shown(repo, base, head) == ["templates/fields.html"] * is_shown
+
+
+@pytest.mark.parametrize(("required", "is_shown"), [("fastapi==0.1", False), ("other==0.1", True)])
+def test_a_library_wins_over_a_bare_folder_of_its_name(repo, required, is_shown):
+    user = "from fastapi import status\nprint(status.OK)\n"
+    base = {"requirements.txt": required, "fastapi/status.py": "OK = 200\nx = 1\n", "auth.py": user}
+    assert shown(repo, base, {"fastapi/status.py": "x = 1\n"}) == ["auth.py"] * is_shown
+
+
+@pytest.mark.parametrize(("settings", "is_shown"), [("", False), ('PROCESSORS = ["views.coverage"]\n', True)])
+def test_a_function_that_only_looks_like_a_context_processor_passes_nothing(repo, settings, is_shown):
+    view = 'import django\ndef coverage(request):\n    return {"private": False}\n'
+    base = {"views.py": view, "settings.py": settings, "templates/base.html": "{% if private %}a{% endif %}"}
+    found = shown(repo, base, {"views.py": "import django\n", "settings.py": "x = 1\n"})
+    assert found == ["templates/base.html"] * is_shown
+
+
+@pytest.mark.parametrize(("heir", "is_shown"), [("class Texas(State):\n    def path(self): ...\n", False), ("", True)])
+def test_a_class_may_leave_a_new_abstract_method_to_its_subclasses(repo, heir, is_shown):
+    root = "from abc import ABC, abstractmethod\nclass Document(ABC):\n    size = 1\n"
+    base = {"a.py": root, "b.py": f"from a import Document\nclass State(Document): ...\n{heir}"}
+    assert shown(repo, base, {"a.py": f"{root}    @abstractmethod\n    def path(self): ...\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_routine"), [("templates", True), ("static", False)])
+def test_a_script_that_a_template_engine_fills_in_has_no_syntax_error(repo, folder, is_routine):
+    repo.commit({f"{folder}/menu.js": "const a = 1;\n"})
+    repo.write({f"{folder}/menu.js": "{% if a %} const a = {{ a }}; {% endif %}\n"})
+    assert [gap["routine"] for gap in local_report(repo)["gaps"]] == [is_routine]

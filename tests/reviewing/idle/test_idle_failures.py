@@ -176,3 +176,18 @@ def test_a_panic_that_checks_the_functions_own_work_concerns_no_caller(repo, tes
     text = "package p\n\nfunc Size(n int) []int {\n\tmade := make([]int, 4)\n%s\treturn made\n}\n"
     base = {"a.go": text % "", "b.go": "package p\n\nfunc F(n int) { Size(n) }\n"}
     assert shown(repo, base, {"a.go": text % f'\tif {test} {{\n\t\tpanic("no")\n\t}}\n'}) == ["b.go"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("Close", False), ("Flush", True)])
+def test_the_error_of_closing_is_dropped_by_custom(repo, name, is_shown):
+    text = f'package p\n\nimport "errors"\n\nfunc {name}(n int) error {{\n%s\treturn nil\n}}\n'
+    base = {"a.go": text % "", "b.go": f"package p\n\nfunc F(n int) {{ defer {name}(n) }}\n"}
+    head = {"a.go": text % '\tif n < 0 {\n\t\treturn errors.New("no")\n\t}\n'}
+    assert shown(repo, base, head) == ["b.go"] * is_shown
+
+
+@pytest.mark.parametrize(("step", "is_shown"), [("then", False), ("filter", True)])
+def test_a_step_of_a_chain_may_return_a_future(repo, step, is_shown):
+    user = f'import {{ start }} from "./a.js";\nwindow.ready.{step}((item) => start(item));\n'
+    base = {"a.js": "export function start(item) {}\n", "b.js": user}
+    assert shown(repo, base, {"a.js": "export async function start(item) {}\n"}) == ["b.js"] * is_shown

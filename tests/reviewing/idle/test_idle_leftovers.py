@@ -210,3 +210,22 @@ def test_a_report_among_the_tests_keeps_its_paths(repo, path, is_shown):
 def test_a_variable_that_a_script_starts_empty_is_its_own(repo, start, is_shown):
     base = {"run.sh": f"{start}serve $EXTRA_ARGS\n", "compose.yml": "environment:\n  EXTRA_ARGS: a\n"}
     assert shown(repo, base, {"run.sh": "serve\n"}) == ["compose.yml"] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("external-deps/server", False), ("server", True)])
+def test_a_bundled_dependency_has_its_keys_from_elsewhere(repo, folder, is_shown):
+    base = {"a.py": 'sent = {\n    "languageId": 1,\n}\n', f"{folder}/b.py": 'print(given["languageId"])\n'}
+    assert shown(repo, base, {"a.py": "sent = {\n}\n"}) == [f"{folder}/b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("line", "is_shown"), [("Disallow: /terms/", False), ("Disallow: terms/old.html", True)])
+def test_an_address_is_no_folder_beside_its_file(repo, line, is_shown):
+    base = {"site/templates/terms/old.html": "<p>\n", "site/templates/robots.txt": f"{line}\n"}
+    assert shown(repo, base, {"site/templates/terms/old.html": None}) == ["site/templates/robots.txt"] * is_shown
+
+
+@pytest.mark.parametrize(("words", "is_stale"), [("Migrated from", False), ("Calls", True)])
+def test_a_comment_may_say_where_code_came_from(repo, words, is_stale):
+    repo.commit({"a.py": "def merge_authors(): ...\nx = 1\n", "b.py": f"# {words} a.merge_authors.\n"})
+    repo.write({"a.py": "x = 1\n"})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
