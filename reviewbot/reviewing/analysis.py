@@ -63,6 +63,7 @@ def analyse(
     behaviour = {edit: list(filter(heeds, budget.attempt(edit, direct.behaviour_changes))) for edit in edits}
     claims += budget.callers(behaviour)
     claims = [claim for claim in claims if not head.files.is_generated(claim.caller.path)]
+    claims = _without_ported(comparison, claims)
     if within is None:
         claims += new_code.claims(comparison, claims)
     broken = [claim for claim in claims if claim.breaks]
@@ -84,6 +85,15 @@ def analyse(
         comparison=comparison,
         broken=broken,
     )
+
+
+def _without_ported(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    """Replace the unproved claims about a file that is ported to another language by one gap for that file."""
+    ported = comparison.pairing.ported
+    for old, new in ported.items():
+        reason = f"it takes the place of `{old}`, whose callers are not checked against it"
+        comparison.gaps.append(Gap(new, reason, routine=True, cause="skipped"))
+    return [claim for claim in claims if claim.breaks or not claim.edit.before or claim.edit.before.path not in ported]
 
 
 def _definitions(comparison: Comparison, described: list[Change]) -> dict[str, list[Def]]:

@@ -208,7 +208,8 @@ def _is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
         return False
     name = edit.definition.name
     is_plain_word = is_common(name) or (not edit.after and len(words_of(name)) == 1)
-    is_shared = is_plain_word or (len(resolution.targets) > 2 and source.traits.checks.checks_types)
+    is_shared = is_plain_word or edit.definition.has(Flag.STATIC)
+    is_shared = is_shared or (len(resolution.targets) > 2 and source.traits.checks.checks_types)
     return is_shared and source.path not in comparison.head.files.containing(holder.name)
 
 

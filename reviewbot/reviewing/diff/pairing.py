@@ -8,9 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from difflib import SequenceMatcher
 from functools import cached_property
+from posixpath import splitext
 
 from reviewbot.facts import Flag, Kind
 from reviewbot.git.diff import ChangedLines, FileChange, changed_lines
+from reviewbot.index.file_types import is_program
 from reviewbot.languages.fingerprints import Fingerprint
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.resolve.source import CALLABLES, Def, Source
@@ -79,6 +81,18 @@ class Pairing:
     def sources(self) -> list[Source]:
         """Return the compared files that the head holds."""
         return self.head.resolver.sources(self.compared_paths)
+
+    @cached_property
+    def ported(self) -> dict[str, str]:
+        """Return each deleted file beside which the change adds its namesake in a language with no proofs."""
+        moved = [change for change in self.changed if change.old_path != change.new_path]
+        languages = ((new, self.head.files.language(new)) for _, new in moved if new)
+        added = {
+            splitext(new)[0]: new
+            for new, language in languages
+            if is_program(new) and not (language and language.traits.checks.proves_breaks)
+        }
+        return {old: added[stem] for old, _ in moved if old and (stem := splitext(old)[0]) in added}
 
     def in_head(self, definition: Def) -> Def | None:
         if definition.path in self.new_paths and definition.path not in self._reformatted:

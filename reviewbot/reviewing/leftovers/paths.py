@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from reviewbot.config.settings import path_matcher
 from reviewbot.index import SnapshotFiles
+from reviewbot.index.file_types import is_program
 from reviewbot.resolve.doubt import Doubt, Odds
 from reviewbot.resolve.graph.graph import Graph
 from reviewbot.reviewing.leftovers import file_reads
@@ -268,7 +269,7 @@ def _may_be_a_sample(removal: Removal, hit: Hit) -> bool:
     """Return whether a test may hold the path only as data, or a test's file only has a name that the product uses."""
     is_of_tests = place_of(removal.path) in (Place.TEST, Place.FOREIGN)
     if hit.is_remark or file_reads.is_read(hit):
-        return False
+        return is_of_tests and hit.place is Place.PROSE and "/" not in hit.name and not is_program(removal.path)
     if hit.place is Place.CODE:
         return is_of_tests and "/" not in hit.name
     return hit.place is Place.TEST and not is_of_tests and "templates/" not in removal.path

@@ -33,6 +33,8 @@ def removed(comparison: Comparison) -> Iterator[Edit]:
         old = edit.before
         if not old or not old.index or (edit.after and edit.after.name == old.name) or old.name.startswith("__"):
             continue
+        if old.path in comparison.pairing.ported:
+            continue
         is_own = place_of(old.path) is Place.CODE and old.kind not in (Kind.SECTION, Kind.KEY) and not is_local(old)
         if old.holder and is_erased(old) and not comparison.pairing.in_head(old.holder):
             continue  # Only a description of some value is gone.

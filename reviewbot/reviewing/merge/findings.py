@@ -9,6 +9,7 @@ from reviewbot.git.diff import ChangedLines, changed_files, changed_lines
 from reviewbot.git.repo import Repository
 from reviewbot.git.snapshot import Snapshot
 from reviewbot.resolve.graph.graph import Graph
+from reviewbot.reviewing.claims import Claim
 from reviewbot.reviewing.consumer import Consumer, review_consumer
 from reviewbot.reviewing.graphs import Graphs
 from reviewbot.reviewing.merge.snapshot import Side, merge
@@ -57,7 +58,8 @@ def after_merge(
         gaps += [
             replace(gap, reason=f"after the merge, {gap.reason}") for gap in analysis.gaps if gap.hides == "breaks"
         ]
-        for finding in analysis.findings:
+        unsure = {(claim.caller.path, claim.line) for claim in analysis.broken if _rests_on(claim, conflicts)}
+        for finding in (finding for finding in analysis.findings if (finding.path, finding.line) not in unsure):
             if finding.verdict == "breaks" and _move_to_side(
                 finding, paths[finding.path], own, result, graphs.of(fork)
             ):
@@ -69,6 +71,11 @@ def after_merge(
         if path in files.sources:
             gaps.append(Gap(path, _CONFLICT, routine=True, cause="conflict"))
     return AfterMerge(findings, gaps)
+
+
+def _rests_on(claim: Claim, paths: set[str]) -> bool:
+    """Return whether a site's target lies in one of these files."""
+    return claim.usage is not None and any(target.path in paths for target in claim.usage.resolution.targets)
 
 
 def _move_to_side(finding: Finding, path: str, side: Graph, merged: Graph, fork: Graph) -> bool:

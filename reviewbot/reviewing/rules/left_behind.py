@@ -30,6 +30,8 @@ class LeftBehind(BehaviourRule, frozen=True):
         is_retyped = NONE not in types and old != new  # `List` and `list` are one type.
         has_new_result = is_retyped and bool(edit and "body" in edit.kinds)
         lost = {own.name for own in before.data.parameters} - {own.name for own in after.data.parameters}
+        body = comparison.pairing.head.text(after.path, after.data.body_start, after.data.end) if lost else ""
+        lost = {name for name in lost if f'"{name}"' not in body and f"'{name}'" not in body}  # Or it is read by name.
         if not has_new_result and not lost:
             return
         calls = [

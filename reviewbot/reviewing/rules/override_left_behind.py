@@ -74,6 +74,8 @@ class OverrideLeftBehind(BreakRule, frozen=True):
             if not overridden:
                 kind = _Kind.GONE if edit.removes_old_name else _Kind.DETACHED
                 why = _doubt_about_orphan(comparison.new, override)
+                if why and override.source.traits.types.implicit_interfaces and comparison.new.users(override):
+                    continue  # It never declared the interface, and is called for itself.
                 # Once a whole base is gone, its subtypes' members are simply their own.
                 if not why or not before.holder or comparison.pairing.in_head(before.holder):
                     yield override, cls(before, _Difference(kind), doubt=why)

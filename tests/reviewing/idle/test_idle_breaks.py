@@ -219,3 +219,28 @@ def test_a_script_that_a_template_engine_fills_in_has_no_syntax_error(repo, fold
     repo.commit({f"{folder}/menu.js": "const a = 1;\n"})
     repo.write({f"{folder}/menu.js": "{% if a %} const a = {{ a }}; {% endif %}\n"})
     assert [gap["routine"] for gap in local_report(repo)["gaps"]] == [is_routine]
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("Mode", False), ("Other", True)])
+def test_a_class_that_is_ported_to_kotlin_is_a_gap(repo, name, is_shown):
+    user = "package app;\nclass User { Mode mode() { return Mode.LIST; } }\n"
+    base = {"app/Mode.java": "package app;\npublic enum Mode { LIST }\n", "app/User.java": user}
+    head = {"app/Mode.java": None, f"app/{name}.kt": f"package app\nenum class {name} {{ LIST }}\n"}
+    assert shown(repo, base, head) == ["app/User.java"] * is_shown
+    assert any("takes the place of" in gap["reason"] for gap in local_report(repo)["gaps"]) is not is_shown
+
+
+@pytest.mark.parametrize(("modifier", "is_shown"), [("static", False), ("", True)])
+def test_a_guess_means_no_static_method_of_a_class_that_is_never_named(repo, modifier, is_shown):
+    user = "class User { void run(library.View view) { view.of(this).clearCache(1); } }\n"
+    base = {"Images.java": f"class Images {{ {modifier} void clearCache(int a) {{}} }}\n", "User.java": user}
+    base["Store.java"] = "class Store { void clearCache() {} }\n"
+    assert shown(repo, base, {"Images.java": "class Images {}\n"}) == ["User.java"] * is_shown
+
+
+@pytest.mark.parametrize(("call", "is_shown"), [("func Use(s Store) { s.Key() }\n", False), ("", True)])
+def test_a_go_method_may_outlive_its_place_in_an_interface(repo, call, is_shown):
+    kind = "package p\n\ntype Repo interface {\n\tSize() int\n%s}\n"
+    own = "package p\n\ntype Store struct{}\n\nfunc (Store) Size() int { return 1 }\nfunc (Store) Key() {}\n"
+    base = {"a.go": kind % "\tKey()\n", "b.go": own + call}
+    assert shown(repo, base, {"a.go": kind % ""}) == ["b.go"] * is_shown

@@ -229,3 +229,10 @@ def test_a_comment_may_say_where_code_came_from(repo, words, is_stale):
     repo.commit({"a.py": "def merge_authors(): ...\nx = 1\n", "b.py": f"# {words} a.merge_authors.\n"})
     repo.write({"a.py": "x = 1\n"})
     assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
+
+
+@pytest.mark.parametrize(("folder", "is_stale"), [("tests/ssl", False), ("deploy", True)])
+def test_a_page_does_not_mean_a_tests_data_by_its_bare_name(repo, folder, is_stale):
+    repo.commit({f"{folder}/privkey.pem": "a\n", f"{folder}/b.txt": "b\n", "faq.md": "Merge your `privkey.pem`.\n"})
+    repo.write({f"{folder}/privkey.pem": None})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale

@@ -381,3 +381,11 @@ def test_an_annotation_in_newer_syntax_is_no_new_result(repo, result, is_shown):
     text, user = "def names() -> %s:\n    return %s()\n", "from a import names\ndef f():\n    %s = names()\n"
     base = {"a.py": text % ("List[str]", "load"), "b.py": user % "x", "c.py": user % "x"}
     assert shown(repo, base, {"a.py": text % (result, "fetch"), "b.py": user % "y"}) == ["c.py"] * is_shown
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("headers", False), ("other", True)])
+def test_a_keyword_may_now_be_read_by_its_name(repo, key, is_shown):
+    user = "from a import request\ndef f():\n    request(%s)\n"
+    base = {"a.py": "def request(headers=None, **more): ...\n", "b.py": user % "headers=1", "c.py": user % "headers=1"}
+    head = {"a.py": f'def request(**more): more.get("{key}")\n', "b.py": user % ""}
+    assert shown(repo, base, head) == ["c.py"] * is_shown

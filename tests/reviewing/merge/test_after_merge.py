@@ -127,3 +127,12 @@ def test_headline_blames_the_base_branch_though_the_change_edits_the_symbol_too(
     diverge({"rates.py": rates % ("", "grams")}, head, {"rates.py": rates % (", zone", "grams")})
     result = run_reviewbot("local", "--repo", repo.path, "--base", "main", "--format", "markdown")
     assert "| changed on the base branch |" in result.stdout
+
+
+@pytest.mark.parametrize(("on_main", "count"), [("func Save(n string) {}\n", 0), ("", 1)])
+def test_a_call_of_what_a_conflicted_file_defines_proves_nothing(repo, diverge, on_main, count):
+    make = "package p\n\nfunc Make() %s { return %s }\n"
+    fork = {"go.mod": "module p\n", "make.go": make % ("int", "1"), "save.go": "package p\n"}
+    head = {"save.go": "package p\nfunc Save(n int) {}\n", "use.go": "package p\n\nfunc Use() { Save(Make()) }\n"}
+    diverge(fork, head, {"make.go": make % ("string", '""'), "save.go": f"package p\n{on_main}"})
+    assert len(breaks(review(repo, "--head", "topic"))) == count
