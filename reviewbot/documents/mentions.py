@@ -158,7 +158,9 @@ class _Finder:
             is_history = citation.past or self._describes_change(document, citation, change)
             is_foreign = _links_outside(self._text(document, citation), name) or self._names_another(citation, old)
             is_foreign = is_foreign or (
-                not citation.qualifiers and not citation.declares and self._is_still_in_use(old)
+                citation.qualifiers in ((), ("self",), ("this",))
+                and not citation.declares
+                and self._is_still_in_use(old)
             )
             self._note(document, citation.line, change, stale=not is_history and not is_foreign)
 
@@ -172,11 +174,13 @@ class _Finder:
         return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
 
     def _is_still_in_use(self, old: Def) -> bool:
-        """Return whether code still uses a member's name: as a key, or on a value that is not known to lack it."""
+        """Return whether code still uses a name where it is not known to be missing, or has a member's as a key."""
         resolver, quoted = self._head.resolver, re.compile(rf"""["']{re.escape(old.name)}["']""")
-        sources = list(resolver.sources_containing(old.name, old.source)) if old.holder else []
+        sources = list(resolver.sources_containing(old.name, old.source)) if old.index else []
         uses = (resolver.resolve(source, site) for source in sources for site in source.sites.get(old.name, ()))
-        texts = (resolver.files.read(own.path) or "" for own in sources if place_of(own.path) is Place.CODE)
+        texts = (
+            resolver.files.read(own.path) or "" for own in sources if old.holder and place_of(own.path) is Place.CODE
+        )
         return any(not use.missing for use in uses) or any(map(quoted.search, texts))
 
     def _is_compatibility_alias(self, definition: Def) -> bool:

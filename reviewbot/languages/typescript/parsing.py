@@ -16,6 +16,7 @@ _IMPORT_TYPE = re.compile(
     rb"""\btypeof\s+(import\(\s*["'][^"'\n]*["']\s*\))|\b(import\(["'][^"'\n]*["']\))(?=\.(?!then|catch|finally))"""
 )
 _USING_AS_NAME = re.compile(rb"\busing\b(?![ \t]+[\w$]+[ \t]*(?:[=:]|of\b))")
+_TYPE_AS_PARAMETER = re.compile(rb"[:=]\s*\((any|string|number|boolean|unknown|object)\)\s*=>")
 _ATTRIBUTE = re.compile(rb"""\w=("[^"\n]*&[^"\n]*"|'[^'\n]*&[^'\n]*')""")
 _EXPORT_ATTRIBUTES = re.compile(rb"""\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""")
 _TAG_TYPE_ARGUMENTS = re.compile(rb"[\w)](<\s*(?:[\w.]+(?:<[^`]{0,300}?>)?\s*&\s*)*\{[^`]{0,2000}?>)`")
@@ -71,6 +72,7 @@ def _without_misread(source: bytes) -> bytes:
 
 def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:
     yield from ((match.start(), b"USING") for match in _USING_AS_NAME.finditer(source))
+    yield from ((match.start(1), match[1].upper()) for match in _TYPE_AS_PARAMETER.finditer(source))
     for pattern in (
         _TYPE_STAR,
         _VARIANCE,

@@ -24,6 +24,7 @@ _OPERATIONS: dict[str, Callable[[float, float], float]] = {
 _NEUTRAL = {"+": 0, "-": 0, "*": 1, "/": 1}
 _KEEPING_METHODS = re.compile(
     r"[lr]?strip|trim\w*|remove(?:pre|suf)fix|keys|copy|clone|cloned|copied|to_owned|to_string|toString|into"
+    r"|expect|unwrap"
 )
 _KEEPING_FUNCTIONS = re.compile(
     r"round|bytes|str|bool|list|tuple|dict|string|u?int\d+|float\d*|fspath|escape|encodeURI\w*|Trim\w*|Clean|resolve"

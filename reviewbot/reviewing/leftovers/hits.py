@@ -13,6 +13,7 @@ from reviewbot.text import indentation
 _CONTEXT = 200
 _QUOTE = "[\"'`]"
 _COMMENT_LINE = re.compile(r"\s*(?://|/\*|\*(?:\s|$)|<!--|\{#|\{/\*|--\s|;;|dnl\s)")
+_INDENTED_TABLE = re.compile(r"\s+\[\[?[\w.-]+\]\]?\s*")
 _HASH_LINE = re.compile(r"\s*#(?!!|\s*(?:define|include|if|ifdef|ifndef|elif|undef)\b|\[)")
 _STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`""")
 _TRAILING_COMMENT = re.compile(r"""^[^"'`]*\s(?:#\s|//\s|/\*|<!--)""")
@@ -68,7 +69,7 @@ class Hit(Struct, frozen=True, eq=False, dict=True):
         """The marked line, then those under which it is indented within its function, or its section's heading."""
         lines, depth = [self.marked], indentation(self.text)
         for line in reversed(self.lines[: self.line - 1]):
-            if line.startswith("[") and re.search(CONFIGS, self.path):
+            if (line.startswith("[") or _INDENTED_TABLE.fullmatch(line)) and re.search(CONFIGS, self.path):
                 return "\n".join([*lines, line])
             is_key_of_list = indentation(line) == depth and lines[-1].lstrip().startswith("- ") and line.endswith(":")
             if line.strip() and (indentation(line) < depth or is_key_of_list):

@@ -101,6 +101,8 @@ def _is_use(comparison: Comparison, old: Def, hit: Hit) -> bool:
         return hit.path == old.path or _speaks_of(old.holder, hit)
     if hit.is_remark:
         qualifier = re.search(r"(\w+)\.$", hit.before)
+        if not qualifier and old.kind is Kind.VARIABLE and old.name.islower():
+            return hit.path == old.path  # Any script may have a variable of that name.
         return not qualifier or qualifier[1] in re.findall(r"\w+", old.path)
     if source:
         sites = [site for site in source.sites.get(hit.name, ()) if site.line == hit.line]

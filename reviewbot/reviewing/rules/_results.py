@@ -20,5 +20,7 @@ class ResultRule(BreakRule, frozen=True):
     def refine(self, change: SiteChange) -> Self | None:
         """Drop the doubt about the result where the body is as it was: only the declaration made the result suit."""
         edit = change.edit
-        has_same_body = edit.before and edit.after and "body" not in edit.kinds
+        before, after = edit.before, edit.after
+        is_redeclared = before and after and (before.kind, before.is_async) != (after.kind, after.is_async)
+        has_same_body = is_redeclared and "body" not in edit.kinds
         return replace(self, doubt=None) if self.doubt is UNKNOWN_RESULT and has_same_body else self

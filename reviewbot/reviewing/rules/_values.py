@@ -3,7 +3,7 @@
 import re
 
 from reviewbot.facts import NONE, Apply, Kind, Literal, Tuple, Union
-from reviewbot.resolve.semantics import Def, Source
+from reviewbot.resolve.semantics import Def, Semantics, Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.pairing import Side
 
@@ -26,11 +26,19 @@ def differ(old: str, new: str) -> bool:
     return _TOKEN.findall(old.replace("'", '"')) != _TOKEN.findall(new.replace("'", '"'))
 
 
-def spelled_out(side: Side, function: Def, default: str) -> str:
-    """Return the text of the value that a default names, if that is a variable of its own file, or else the default."""
-    named = [found for found in function.source.symbols.get(default, ()) if found.data.parent == 0]
-    is_constant = len(named) == 1 and named[0].kind is Kind.VARIABLE
-    return (is_constant and _value_text(side, named[0])) or default
+def spelled_out(code: Semantics, side: Side, function: Def, default: str) -> str:
+    """Return the text of the value that a default names, or else the default.
+
+    The name means a variable of the function's own file or, if it is in capitals, the only value that goes by it.
+    """
+
+    def values(named: list[Def]) -> set[str]:
+        return {_value_text(side, own) for own in named if own.kind is Kind.VARIABLE and own.data.parent == 0} - {""}
+
+    found = values(function.source.symbols.get(default, []))
+    if not found and default.isupper() and default.isidentifier():
+        found = values(code.symbols_named(default, function.source))
+    return found.pop() if len(found) == 1 else default
 
 
 def from_to(old: str, new: str) -> str:

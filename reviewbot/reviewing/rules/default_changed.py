@@ -49,7 +49,8 @@ class DefaultChanged(BehaviourRule, frozen=True):
             was, now = defaults.get(parameter.name), parameter.default
             if was is None or now is None or not differ(was, now) or _is_only_requalified(was, now):
                 continue
-            if differ(spelled_out(pairing.base, before, was), spelled_out(pairing.head, after, now)):
+            earlier_value = spelled_out(comparison.old, pairing.base, before, was)
+            if differ(earlier_value, spelled_out(comparison.new, pairing.head, after, now)):
                 edit, is_null = (
                     comparison.edits.of(after),
                     not {was, now}.isdisjoint(("", after.source.traits.names.null_name)),

@@ -87,14 +87,11 @@ def _is_imported_anew(change: SiteChange) -> bool:
     if now.source.path not in change.comparison.pairing.old_paths:
         return False
     if type(now.subject) is Member:
-        owner = now.source.spelling(now.subject.owner)
-        return _imports_of(then.source, owner) != _imports_of(now.source, owner)
-    if type(now.subject) is not Name:
-        return False
-    name, lines = now.subject.name, change.comparison.pairing.lines(now.source.path)
-    written = {site.line for site in now.source.sites.get(name, ()) if site.role is Role.IMPORT}
-    was_imported = any(binding.binder is Binder.IMPORT for binding in then.source.bindings[0].get(name, ()))
-    return bool(written & lines.added or (was_imported and not written and name in now.source.symbols))
+        name = now.source.spelling(now.subject.owner)
+    else:
+        name = now.subject.name if type(now.subject) is Name else ""
+    was, imported = _imports_of(then.source, name), _imports_of(now.source, name)
+    return was != imported and bool(imported or name in now.source.symbols)
 
 
 def _imports_of(source: Source, name: str) -> set[str]:

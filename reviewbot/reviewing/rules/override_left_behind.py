@@ -132,6 +132,9 @@ class OverrideLeftBehind(BreakRule, frozen=True):
             return None
         if not override.source.traits.checks.checks_types and (why or needs_call):
             why = None if _has_failing_call(comparison, old[0], override, member) else why or _NO_CALL
+        takes_keywords = any(parameter.passing is Passing.KEYWORD_REST for parameter in override.data.parameters)
+        if why and takes_keywords and difference.kind is _Kind.TAKES_LESS:
+            return None  # It takes them by name, and no call passes them otherwise.
         return cls(member, difference, doubt=why or doubt_about_override(comparison, override, member))
 
     def fix_declaration(self, comparison: Comparison, declaration: Def, writer: Writer) -> Repair | None:

@@ -244,3 +244,35 @@ def test_a_go_method_may_outlive_its_place_in_an_interface(repo, call, is_shown)
     own = "package p\n\ntype Store struct{}\n\nfunc (Store) Size() int { return 1 }\nfunc (Store) Key() {}\n"
     base = {"a.go": kind % "\tKey()\n", "b.go": own + call}
     assert shown(repo, base, {"a.go": kind % ""}) == ["b.go"] * is_shown
+
+
+def test_a_parameter_of_a_function_type_may_be_named_like_a_type(repo):
+    repo.commit({"a.ts": "export const a = 1;\n"})
+    repo.write({"a.ts": "export const map: (any) => number = (row) => row.size;\n"})
+    assert local_report(repo)["gaps"] == []
+
+
+@pytest.mark.parametrize(("table", "is_break"), [("    [[tool.mypy.overrides]]\n    module = [", False), ("  [", True)])
+def test_an_indented_table_ends_the_setting_above_it(repo, table, is_break):
+    config = f'[tool.mypy]\nplugins =\n{table}\n      "shop.unit.version",\n    ]\n'
+    repo.commit(
+        {"shop/__init__.py": "", "shop/unit/__init__.py": "", "shop/unit/version.py": "x = 1\n", "a.toml": config}
+    )
+    repo.write({"shop/unit/version.py": None})
+    assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break
+
+
+@pytest.mark.parametrize(("rest", "is_shown"), [(", **options", False), ("", True)])
+def test_an_override_may_take_new_options_among_its_keywords(repo, rest, is_shown):
+    root = "class Search:\n    def get(self%s): ...\n"
+    base = {"a.py": root % rest, "b.py": f"from a import Search\nclass Full(Search):\n    def get(self{rest}): ...\n"}
+    assert shown(repo, base, {"a.py": root % f", fresh=False{rest}"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("prefix", "is_break"), [("", False), ("async ", True)])
+def test_a_new_annotation_does_not_make_a_result_unawaitable(repo, prefix, is_break):
+    user = "from a import find\nasync def f():\n    await find()\n"
+    text = "import lib\n%sdef find() -> %s:\n    return lib.find()\n"
+    repo.commit({"a.py": text % (prefix, "int"), "b.py": user})
+    repo.write({"a.py": text % ("", "int | None")})
+    assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break

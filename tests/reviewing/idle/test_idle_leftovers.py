@@ -236,3 +236,10 @@ def test_a_page_does_not_mean_a_tests_data_by_its_bare_name(repo, folder, is_sta
     repo.commit({f"{folder}/privkey.pem": "a\n", f"{folder}/b.txt": "b\n", "faq.md": "Merge your `privkey.pem`.\n"})
     repo.write({f"{folder}/privkey.pem": None})
     assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
+
+
+@pytest.mark.parametrize(("name", "is_stale"), [("build_id", False), ("BUILD_ID", True)])
+def test_a_scripts_variable_is_not_meant_in_another_files_comment(repo, name, is_stale):
+    repo.commit({"a.py": f"{name} = 1\nx = 1\n", "b.py": f"# Write the {name} file.\n"})
+    repo.write({"a.py": "x = 1\n"})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale

@@ -389,3 +389,21 @@ def test_a_keyword_may_now_be_read_by_its_name(repo, key, is_shown):
     base = {"a.py": "def request(headers=None, **more): ...\n", "b.py": user % "headers=1", "c.py": user % "headers=1"}
     head = {"a.py": f'def request(**more): more.get("{key}")\n', "b.py": user % ""}
     assert shown(repo, base, head) == ["c.py"] * is_shown
+
+
+@pytest.mark.parametrize(("value", "is_shown"), [("True", False), ("False", True)])
+def test_a_default_may_move_to_a_constant_of_another_file(repo, value, is_shown):
+    base = {"a.py": "def fetch(follow=True): ...\n"} | copies("app/user{}.py", "from a import fetch\nfetch()\n")
+    head = {"a.py": "from limits import FOLLOW\ndef fetch(follow=FOLLOW): ...\n", "limits.py": f"FOLLOW = {value}\n"}
+    assert bool(shown(repo, base, head)) is is_shown
+
+
+@pytest.mark.parametrize(
+    ("value", "is_shown"), [('self.data.read().expect("a").size', False), ("self.data.read().size + 1", True)]
+)
+def test_unwrapping_a_lock_gives_the_same_result(repo, value, is_shown):
+    text = "pub struct Session { data: lib::Lock }\nimpl Session {\n    pub fn size(&self) -> u8 { %s }\n}\n"
+    users = copies("src/user{}.rs", "pub fn f(session: crate::Session) -> u8 { session.size() }\n")
+    start = "mod user0;\nmod user1;\nmod user2;\n"
+    base = {"src/lib.rs": start + text % "self.data.read().size"} | users
+    assert bool(shown(repo, base, {"src/lib.rs": start + text % value})) is is_shown

@@ -85,3 +85,10 @@ def test_a_package_that_is_imported_in_anothers_place_captures_nothing(repo):
     kind = "package model\n\ntype Filter struct{ %s int }\n"
     base = {"go.mod": "module shop\n", "model/a.go": kind % "ID", "job/a.go": user % "model"}
     assert shown(repo, base, {"old/a.go": kind % "Key", "job/a.go": user % "old"}) == []
+
+
+def test_a_default_that_is_imported_from_another_file_captures_nothing(repo):
+    user = 'import List from "./%s";\nexport const page = () => List();\n'
+    base = {"list.js": "export default function List() {}\n", "page.js": user % "list.js"}
+    head = {"old.js": "export default function OldList() {}\n", "page.js": user % "old.js"}
+    assert shown(repo, base, head | {"list.js": "export default function List(search) {}\n"}) == []
