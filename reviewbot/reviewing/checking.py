@@ -92,10 +92,9 @@ class Checker:
         if not refined.doubt and not is_guess:
             refined = replace(refined, doubt=doubt_about(comparison.head.resolver, now, refined))
         why = refined.doubt
-        is_likely = why is not None and why.odds is Odds.LIKELY
         if (
             why
-            and is_likely
+            and why.odds is Odds.LIKELY
             and (_is_written_for_the_head(comparison, now, then, refined, edit) or _gains_decorator(comparison, edit))
         ):
             refined = replace(refined, doubt=replace(why, odds=Odds.POSSIBLE))

@@ -84,8 +84,9 @@ class Frame(Struct):
     members: dict[bytes, tuple[int, int, int]] = field(default_factory=dict)
     """For a path such as `self.x`, a value that it is known to hold, from where and until where."""
     probed: set[str] = field(default_factory=set)
-    maybe_callable: set[str] = field(default_factory=set)
     """The names that `hasattr` has asked for."""
+    maybe_callable: set[str] = field(default_factory=set)
+    """The names that `callable` has been asked about."""
     body: ClassBody | None = None
 
 

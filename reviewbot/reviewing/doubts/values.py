@@ -79,6 +79,7 @@ def _results(functions: list[Def]) -> Iterator[Place]:
 
 
 def expression_doubts(resolver: Resolver, place: Place) -> Iterator[Doubt]:
+    """Yield why an expression may give another value than the one that was worked out."""
     source, index = place
     expression = source.expressions[index]
     if type(expression) is Call:

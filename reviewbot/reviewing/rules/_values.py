@@ -31,14 +31,11 @@ def spelled_out(code: Semantics, side: Side, function: Def, default: str) -> str
 
     The name means a variable of the function's own file or, if it is in capitals, the only value that goes by it.
     """
-
-    def values(named: list[Def]) -> set[str]:
-        return {_value_text(side, own) for own in named if own.kind is Kind.VARIABLE and own.data.parent == 0} - {""}
-
-    found = values(function.source.symbols.get(default, []))
-    if not found and default.isupper() and default.isidentifier():
-        found = values(code.symbols_named(default, function.source))
-    return found.pop() if len(found) == 1 else default
+    named = function.source.symbols.get(default, [])
+    if default.isupper() and default.isidentifier() and not named:
+        named = code.symbols_named(default, function.source)
+    values = {_value_text(side, own) for own in named if own.kind is Kind.VARIABLE and own.data.parent == 0}
+    return (len(values) == 1 and values.pop()) or default
 
 
 def from_to(old: str, new: str) -> str:

@@ -43,23 +43,24 @@ class DefaultChanged(BehaviourRule, frozen=True):
             yield cls(after.name, *texts, field=after)
         if not are_functions(before, after):
             return
-        pairing = comparison.pairing
-        defaults = {parameter.name: parameter.default for parameter in before.data.parameters}
+
+        def is_new(was: str, now: str) -> bool:
+            pairing = comparison.pairing
+            return differ(was, now) and differ(
+                spelled_out(comparison.old, pairing.base, before, was),
+                spelled_out(comparison.new, pairing.head, after, now),
+            )
+
+        edit, defaults = comparison.edits.of(after), {own.name: own.default for own in before.data.parameters}
         for parameter in after.data.parameters:
             was, now = defaults.get(parameter.name), parameter.default
-            if was is None or now is None or not differ(was, now) or _is_only_requalified(was, now):
-                continue
-            earlier_value = spelled_out(comparison.old, pairing.base, before, was)
-            if differ(earlier_value, spelled_out(comparison.new, pairing.head, after, now)):
-                edit, is_null = (
-                    comparison.edits.of(after),
-                    not {was, now}.isdisjoint(("", after.source.traits.names.null_name)),
-                )
+            if was is not None and now is not None and is_new(was, now) and not _is_only_requalified(was, now):
+                is_null = not {was, now}.isdisjoint(("", after.source.traits.names.null_name))
                 yield cls(parameter.name, was, now, is_filled_in_body=bool(is_null and edit and "body" in edit.kinds))
         for slot, (old, new) in enumerate(zip(before.data.parameters, after.data.parameters, strict=False)):
             earlier = dict(old.property_defaults)
             for name, text in new.property_defaults:
-                if differ(earlier.get(name, text), text):
+                if is_new(earlier.get(name, text), text):
                     yield cls(name, earlier[name], text, slot)
 
     def summary(self) -> str:

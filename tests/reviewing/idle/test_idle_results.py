@@ -407,3 +407,10 @@ def test_unwrapping_a_lock_gives_the_same_result(repo, value, is_shown):
     start = "mod user0;\nmod user1;\nmod user2;\n"
     base = {"src/lib.rs": start + text % "self.data.read().size"} | users
     assert bool(shown(repo, base, {"src/lib.rs": start + text % value})) is is_shown
+
+
+@pytest.mark.parametrize(("value", "is_shown"), [("true", False), ("false", True)])
+def test_an_options_default_may_move_to_a_constant(repo, value, is_shown):
+    text = "export function fetch({ follow = %s }) {}\n"
+    base = {"a.js": text % "true"} | copies("app/user{}.js", 'import { fetch } from "../a.js";\nfetch({});\n')
+    assert bool(shown(repo, base, {"a.js": f"const FOLLOW = {value};\n" + text % "FOLLOW"})) is is_shown
