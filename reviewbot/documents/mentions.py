@@ -174,9 +174,10 @@ class _Finder:
         return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
 
     def _is_still_in_use(self, old: Def) -> bool:
-        """Return whether code still uses a name where it is not known to be missing, or has a member's as a key."""
+        """Return whether code still uses a member's or variable's name where it is not missing, or has it as a key."""
         resolver, quoted = self._head.resolver, re.compile(rf"""["']{re.escape(old.name)}["']""")
-        sources = list(resolver.sources_containing(old.name, old.source)) if old.index else []
+        is_reusable = old.holder or old.kind is Kind.VARIABLE
+        sources = list(resolver.sources_containing(old.name, old.source)) if is_reusable else []
         uses = (resolver.resolve(source, site) for source in sources for site in source.sites.get(old.name, ()))
         texts = (
             resolver.files.read(own.path) or "" for own in sources if old.holder and place_of(own.path) is Place.CODE

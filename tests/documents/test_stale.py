@@ -298,5 +298,5 @@ def test_a_bare_name_may_be_that_of_a_librarys_member(repo, rest, expected):
 
 @pytest.mark.parametrize(("test", "expected"), [("def test_it(app): app.launch_app()\n", []), ("", ["a.md:1"])])
 def test_a_bare_name_may_live_on_in_other_code(repo, test, expected):
-    base = {"a.py": "def launch_app(): ...\nx = 1\n", "test_a.py": test, "a.md": "`launch_app()`\n"}
+    base = {"a.py": "launch_app = 2\nx = 1\n", "test_a.py": test, "a.md": "`launch_app`\n"}
     assert stale(repo, base, {"a.py": "x = 1\n"}) == expected
