@@ -67,4 +67,4 @@ class Site(Record):
     guards_only_arguments: bool = False
     """Of a guarded call: the code expects that it may be refused, but not that its name may be missing."""
     is_unevaluated: bool = False
-    """It stands in an annotation that the program does not run."""
+    """The program does not run it: it stands in a quoted or deferred annotation, or under `if TYPE_CHECKING`."""

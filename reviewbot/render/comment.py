@@ -15,6 +15,7 @@ MOST_BYTES = 60_000
 _SNIPPETS = 3
 _OPEN_ROWS = 5
 _OPEN_GUESSES = 2
+_FOLDED_CALLERS = 10
 _NAMED_REPEATS = 3
 _LONGEST_CODE = 70
 _CANDIDATES = 2
@@ -85,21 +86,22 @@ def _row(sites: list[Finding], links: Links, name_changed: bool) -> str:
 
 
 def _other_callers(impact: Impact, links: Links, rows: int) -> list[str]:
-    """Fold the direct callers in product code that are not shown, under a phrase that counts them."""
+    """Fold the direct callers in product code that are neither shown nor edited, under a phrase that counts them."""
     shown = {finding.caller for finding in impact.shown}
     concerned = [finding for finding in impact.concerned if finding.caller not in shown]
     named = shown | {finding.caller for finding in concerned}
     rest = [
         finding
         for finding in impact.affected
-        if finding.hops == 1 and not finding.in_test and finding.caller not in named
+        if finding.hops == 1 and not (finding.in_test or finding.in_diff) and finding.caller not in named
     ]
     counts = [f"{count_callers(concerned):,} more"] if concerned else []
     if rest:
         why = "" if impact.is_plain else ", with no sign of relying on it"
         counts.append(plural(count_callers(rest), "other caller") + why)
     groups = _by_caller(concerned + rest)
-    return [_folded_table(", and ".join(counts), groups, links, rows, bool(impact.repeats))] if groups else []
+    title, rows = ", and ".join(counts), min(rows, _FOLDED_CALLERS)
+    return [_folded_table(title, groups, links, rows, bool(impact.repeats))] if groups else []
 
 
 def unproven_sections(impact: Impact, links: Links, rows: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from reviewbot.facts import Role
 from reviewbot.resolve.doubt import Odds
 from reviewbot.resolve.resolution import CONFIDENT, Status, Usage
 from reviewbot.resolve.source import Def
@@ -69,6 +70,9 @@ class Claim(Struct, kw_only=True):
                 return f"{fault.explain()}, but the code is ready for that to fail"
             case Standing.GUESSED:
                 return self._explain_guess(fault)
+        site = self.usage and self.usage.site
+        if self.breaks and site and site.is_unevaluated and site.role is Role.IMPORT:
+            return f"{fault.explain()} (only for type checking, so nothing fails at run time here)"
         return f"{fault.explain()} (unproven: {fault.doubt})" if fault.doubt and str(fault.doubt) else fault.explain()
 
     def _explain_guess(self, fault: BreakRule) -> str:

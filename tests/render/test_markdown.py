@@ -98,10 +98,15 @@ def test_a_caller_is_listed_by_one_way_to_the_symbol():
     assert "through" not in comment_on(*findings)
 
 
-def test_callers_that_the_change_edits_are_folded_unless_they_break():
+def test_callers_that_the_change_edits_are_left_out_unless_they_break():
     findings = [finding(verdict, caller=verdict, in_diff=True) for verdict in ("affected", "breaks")]
-    shown, folded = comment_on(*findings).split("<details>")
-    assert ("`breaks`" in shown, "`affected`" in shown, "`affected`" in folded) == (True, False, True)
+    comment = comment_on(*findings)
+    assert ("`breaks`" in comment, "`affected`" in comment) == (True, False)
+
+
+def test_a_comments_fold_lists_ten_callers_and_counts_the_rest():
+    _, folded = comment_on(*(finding("affected", caller=f"f{n}") for n in range(30))).split("<details>")
+    assert (len(re.findall(r"`f\d+`", folded)), "15 more are in the JSON report" in folded) == (10, True)
 
 
 def test_the_summary_says_which_symbol_breaks_each_caller():

@@ -57,8 +57,10 @@ def _for_type_checkers(state: State, test: Node, block: Node | None, others: lis
     """Lower `if TYPE_CHECKING`, and prefer its bindings to the stand-ins that `else` gives."""
     state.value(test)
     bindings = state.facts.bindings
-    first, defined = len(bindings), len(state.definitions)
+    first, defined, used = len(bindings), len(state.definitions), len(state.facts.sites)
     state.run(block)
+    for site in state.facts.sites[used:]:
+        site.is_unevaluated = True
     for definition in state.definitions[defined:]:
         definition.flags |= Flag.TYPE_CHECK_ONLY
     described = {binding.name for binding in bindings[first:] if binding.scope == state.scope}

@@ -19,7 +19,14 @@ from reviewbot.reviewing.bodies.describe import (
     quoter,
 )
 from reviewbot.reviewing.bodies.idioms import plain
-from reviewbot.reviewing.bodies.normal import Helper, canonical, following, with_helpers_inlined, without_invisible
+from reviewbot.reviewing.bodies.normal import (
+    Helper,
+    canonical,
+    following,
+    with_helpers_inlined,
+    with_strings_following,
+    without_invisible,
+)
 from reviewbot.reviewing.bodies.outcome import Outcome, is_rescaled
 from reviewbot.reviewing.bodies.parts import assigned, contains, last_name, rewrite, substitute, variables
 from reviewbot.reviewing.bodies.specialise import VARIANT, specialise
@@ -200,9 +207,12 @@ class BodyComparison:
 
     @property
     def _only_swaps_idioms(self) -> bool:
-        """Return whether the two differ only in their idioms, for a call that leaves any new option alone."""
+        """Return whether the two differ only in idioms and renamed names in strings, if new options are left alone."""
         passed = {self._renamed_parameters.get(name, name): None for name in self._old.defaults}
-        old, new = (plain(self._run(version, version.body, passed)) for version in (self._old, self._new))
+        old, new = (
+            plain(self._run(version, with_strings_following(version.body, self._comparison.edits.renamed), passed))
+            for version in (self._old, self._new)
+        )
         return old == new
 
     @cached_property

@@ -56,6 +56,16 @@ def following(body: Part, renamed: Mapping[str, str], moved: Collection[str]) ->
     return rewrite(body, follow) if renamed or moved else body
 
 
+def with_strings_following(body: Part, renamed: Mapping[str, str]) -> Part:
+    """Return a body in which each string that is a renamed symbol's old name holds the new one."""
+
+    def follow(part: Part) -> Part:
+        name = renamed.get(part.text[1:]) if is_string(part) else None
+        return Part(Shape.CONSTANT, f'"{name}', (), part.start, part.end) if name else part
+
+    return rewrite(body, follow) if renamed else body
+
+
 def with_helpers_inlined(body: Part, helpers: Mapping[str, Helper]) -> Part:
     """Put each helper's code in place of its use, where that is an expression or a whole statement."""
 

@@ -13,7 +13,7 @@ from reviewbot.reviewing.rules._values import changed_value, differ, from_to, sp
 
 _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
 _MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
-_EMPTY = re.compile(r"\[\]|\(\)|\{\}|.*\(default_factory=(?:list|dict|lambda: *(?:\[\]|\{\}))\)")
+_EMPTY = re.compile(r"\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)")
 _LIMIT = re.compile(r"(?i)timeout|delay|interval|retr|attempt|ttl|limit|max|batch|chunk|workers")
 
 

@@ -37,7 +37,7 @@ class LeftBehind(BehaviourRule, frozen=True):
         calls = [
             usage for usage in comparison.new.users(after) if usage.site.role is Role.CALL and not usage.source.in_test
         ]
-        old_calls = [usage for usage in calls if comparison.pairing.in_base(outermost_function(usage.caller))]
+        old_calls = [usage for usage in calls if _called_before(comparison, usage, before)]
         rewritten = sum(_is_rewritten(comparison, usage) for usage in old_calls)
         if rewritten and rewritten * 2 >= len(old_calls):
             yield cls(after, rewritten, has_new_result, frozenset(lost))
@@ -53,6 +53,12 @@ class LeftBehind(BehaviourRule, frozen=True):
         if self.has_new_result and usage.site.use is not Use.DISCARDED:
             return Note(f"uses the result as before, {others}", relies=True)
         return None
+
+
+def _called_before(comparison: Comparison, usage: Usage, function: Def) -> bool:
+    """Return whether a site's caller already used the function. Otherwise the call is new, and not rewritten."""
+    earlier = comparison.pairing.in_base(outermost_function(usage.caller))
+    return bool(earlier and earlier.sites_spelling(function.name))
 
 
 def _is_named_after(usage: Usage, holder: Def | None) -> bool:

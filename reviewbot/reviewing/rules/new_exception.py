@@ -8,7 +8,7 @@ from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, are_functions, outermost_function
 from reviewbot.reviewing.rule import BehaviourRule, Note
-from reviewbot.reviewing.spelling import quoted
+from reviewbot.reviewing.spelling import quoted, spell
 
 _MOST_STEPS = 3
 _MOST_CALLERS = 8
@@ -18,7 +18,8 @@ _SYSTEM_ERRORS = frozenset({"OSError", "IOError", "EnvironmentError"})
 """Names for one class."""
 _MISUSE = frozenset({"AssertionError", "TypeError"})
 """These report a fault in the calling code, which is mended and not handled."""
-_SAYS_MISUSE = re.compile(r"\bnever\b|(?i:unreachable|must be (?:used|called) (?:within|inside))")
+_SAYS_MISUSE = re.compile(r"\bnever\b|(?i:unreachable|(?:used|called) (?:within|inside)|before (?:access|call|us)ing)")
+_COMMAND = re.compile(r"(?:\w+\.)*command\b")
 _RESPONSE = re.compile(
     r"Http(?:Exception|404)|HTTPException|APIException|BadRequest|Forbidden|Unauthorized|NotFoundException"
 )
@@ -104,7 +105,7 @@ class _Raises(NewException, frozen=True):
     def _is_meant(self, code: Semantics, usage: Usage, names: list[str]) -> bool:
         """Return whether the exceptions are evidently meant to pass through a site."""
         source, site, resolution = usage
-        is_entry = source.definitions[site.owner].kind in (Kind.MODULE, Kind.VARIABLE) or usage.caller.name == "main"
+        is_entry = source.definitions[site.owner].kind in (Kind.MODULE, Kind.VARIABLE) or _is_command(usage.caller)
         if not site.catches and (source is self.function.source or is_entry):
             return True
         if site in usage.caller.super_sites or _is_placeholder(code, self.function, names):
@@ -207,6 +208,12 @@ def _handlers_above(code: Semantics, caller: Def, seen: tuple[Def, ...] = ()) ->
     for usage in users:
         for handlers in _handlers_above(code, usage.caller, (*seen, function)):
             yield *usage.site.catches, *handlers
+
+
+def _is_command(function: Def) -> bool:
+    """Return whether a function is where a program starts, so that an exception is how it refuses its input."""
+    decorators = (spell(function.source, decorator) for decorator in function.data.decorators)
+    return function.name == "main" or any(map(_COMMAND.match, decorators))
 
 
 def _is_placeholder(code: Semantics, function: Def, names: list[str]) -> bool:

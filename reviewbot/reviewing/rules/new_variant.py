@@ -26,6 +26,8 @@ class NewVariant(BehaviourRule, frozen=True):
         """Find the code that names several members of the enum, since it probably tells them apart."""
         code = comparison.new
         siblings = [other for other in _siblings(code, added) if comparison.pairing.in_base(other)][:_MOST_VARIANTS]
+        earlier = comparison.pairing.in_base(siblings[0]) if siblings else None
+        every = len(_siblings(comparison.old, earlier)[:_MOST_VARIANTS]) if earlier else 0
         least = max(2, len(siblings) / 2)
         users = code.users_of_several([*siblings, added], least)
         named: defaultdict[Def, dict[str, Usage]] = defaultdict(dict)
@@ -39,7 +41,7 @@ class NewVariant(BehaviourRule, frozen=True):
             if len(usages) >= least and caller not in aware and is_told_apart:
                 yield (
                     min(usages.values(), key=lambda usage: usage.site.line),
-                    cls(added, list(usages), len(usages) == len(siblings)),
+                    cls(added, list(usages), len(usages) == every),
                 )
 
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:

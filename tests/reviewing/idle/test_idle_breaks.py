@@ -276,3 +276,23 @@ def test_a_new_annotation_does_not_make_a_result_unawaitable(repo, prefix, is_br
     repo.commit({"a.py": text % (prefix, "int"), "b.py": user})
     repo.write({"a.py": text % ("", "int | None")})
     assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break
+
+
+@pytest.mark.parametrize(("guard", "is_said"), [("TYPE_CHECKING", True), ("LATE", False)])
+def test_a_break_that_only_a_type_checker_meets_says_so(repo, guard, is_said):
+    user = f"from typing import TYPE_CHECKING\nfrom flags import LATE\nif {guard}:\n    from a import Event\n"
+    repo.commit({"a.py": "class Event: ...\n", "b.py": user})
+    repo.write({"a.py": "LIMIT = 1\n"})
+    (finding,) = local_report(repo)["findings"]
+    assert (finding["verdict"], "only for type checking" in finding["reason"]) == ("breaks", is_said)
+
+
+@pytest.mark.parametrize(("filling", "is_break"), [("", True), ("        setattr(self, name, 1)\n", False)])
+def test_a_metaclass_alone_replaces_no_field(repo, filling, is_break):
+    meta = "" if filling else "metaclass=Meta"
+    node = f"from a import State\nclass Meta(type): ...\nclass Node({meta}):\n"
+    node += f"    def __init__(self, name):\n        self.state = State()\n{filling}"
+    user = "from node import Node\ndef f(node: Node):\n    node.state.end(1)\n"
+    repo.commit({"a.py": "class State:\n    def end(self, item): ...\n", "node.py": node, "b.py": user})
+    repo.write({"a.py": "class State:\n    def end(self): ...\n"})
+    assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break

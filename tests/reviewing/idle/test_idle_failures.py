@@ -163,7 +163,12 @@ def test_a_null_that_is_only_handed_back_is_no_news(repo, test, is_shown):
 
 @pytest.mark.parametrize(
     ("error", "is_shown"),
-    [('TypeError("a")', False), ('RuntimeError("must be used within a Session")', False), ('RuntimeError("a")', True)],
+    [
+        ('TypeError("a")', False),
+        ('RuntimeError("must be used within a Session")', False),
+        ('RuntimeError("Call open() before using it")', False),
+        ('RuntimeError("a")', True),
+    ],
 )
 def test_an_exception_that_reports_misuse_is_not_for_callers_to_catch(repo, error, is_shown):
     text = "def load(a):\n%s    return a\n"
@@ -191,3 +196,9 @@ def test_a_step_of_a_chain_may_return_a_future(repo, step, is_shown):
     user = f'import {{ start }} from "./a.js";\nwindow.ready.{step}((item) => start(item));\n'
     base = {"a.js": "export function start(item) {}\n", "b.js": user}
     assert shown(repo, base, {"a.js": "export async function start(item) {}\n"}) == ["b.js"] * is_shown
+
+
+@pytest.mark.parametrize(("decorator", "is_shown"), [("click.command()", False), ("functools.cache", True)])
+def test_a_command_refuses_its_input_by_an_exception(repo, decorator, is_shown):
+    user = f"import click, functools\nfrom a import load\n@{decorator}\ndef show(a):\n    load(a)\n"
+    assert shown(repo, {"a.py": _FAILING % "", "b.py": user}, {"a.py": _FAILING % _NEW}) == ["b.py"] * is_shown

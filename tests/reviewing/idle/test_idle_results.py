@@ -414,3 +414,45 @@ def test_an_options_default_may_move_to_a_constant(repo, value, is_shown):
     text = "export function fetch({ follow = %s }) {}\n"
     base = {"a.js": text % "true"} | copies("app/user{}.js", 'import { fetch } from "../a.js";\nfetch({});\n')
     assert bool(shown(repo, base, {"a.js": f"const FOLLOW = {value};\n" + text % "FOLLOW"})) is is_shown
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("has_events", False), ("title", True)])
+def test_a_string_follows_the_field_that_it_names(repo, key, is_shown):
+    model = "class Thread:\n    %s: bool = False\n    title: str = ''\n"
+    text = "def mark(thread, commit=True):\n    if commit:\n        thread.save(fields=['%s'])\n"
+    users = {f"use{n}.py": f"from lib.a import mark\ndef f(t):\n    mark(t, {n < 2})\n" for n in range(3)}
+    base = {"lib/model.py": model % "has_updates", "lib/a.py": text % "has_updates"} | users
+    assert bool(shown(repo, base, {"lib/model.py": model % "has_events", "lib/a.py": text % key})) is is_shown
+
+
+@pytest.mark.parametrize(("factory", "is_shown"), [("list", False), ("lambda: [1]", True)])
+def test_an_empty_default_of_another_kind_concerns_nobody(repo, factory, is_shown):
+    text = "from dataclasses import dataclass, field\n@dataclass\nclass Result:\n"
+    text += "    ids: object = field(default_factory=%s)\n"
+    base = {"a.py": text % "set", "b.py": "from a import Result\ndef f():\n    return Result()\n"}
+    assert shown(repo, base, {"a.py": text % factory}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("lost", "is_shown"), [("Gauge, ", False), ("", True)])
+def test_a_match_that_left_members_to_its_last_arm_may_leave_a_new_one(repo, lost, is_shown):
+    user = (
+        "use crate::Kind;\npub fn f(k: Kind) -> u8 {\n match k { Kind::Count | Kind::Unknown => 1, _ => 0 } }\n"
+    )
+    text = "mod b;\npub enum Kind { Count, Unknown, %s}\n"
+    base = {
+        "Cargo.toml": '[package]\nname = "p"\n',
+        "src/lib.rs": text % (lost + lost.replace("Gauge", "Set")),
+        "src/b.rs": user,
+    }
+    assert shown(repo, base, {"src/lib.rs": text % "Other(u8)"}) == ["src/b.rs"] * is_shown
+
+
+@pytest.mark.parametrize(("earlier", "is_shown"), [("{}", False), ("config()", True)])
+def test_a_new_call_in_an_old_function_is_not_a_rewritten_one(repo, earlier, is_shown):
+    user = "from a import config\ndef f():\n    return %s\n"
+    base = {"a.py": "def config() -> dict:\n    return {}\n", "b.py": user % earlier, "c.py": user % "config()['k']"}
+    head = {
+        "a.py": "from lib import Config\ndef config() -> Config:\n    return Config()\n",
+        "b.py": user % "config().k",
+    }
+    assert shown(repo, base, head) == ["c.py"] * is_shown
