@@ -157,6 +157,7 @@ class _Finder:
         if is_gone and (was.exact or (is_distinctive(name) and not linker.is_parameter(name))):
             is_history = citation.past or self._describes_change(document, citation, change)
             is_foreign = _links_outside(self._text(document, citation), name) or self._names_another(citation, old)
+            is_foreign = is_foreign or self._may_mean_other_language(citation, old)
             is_foreign = is_foreign or (
                 citation.qualifiers in ((), ("self",), ("this",))
                 and not citation.declares
@@ -172,6 +173,15 @@ class _Finder:
         if old.path in files.paths and basename(old.path).partition(".")[0] == name:
             return True
         return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
+
+    def _may_mean_other_language(self, citation: Citation, old: Def) -> bool:
+        """Return whether a member's receiver says nothing of its type, while another language's code has the name."""
+        if not old.holder or not citation.qualifiers:
+            return False
+        is_named = not set(words_of(citation.qualifiers[-1])).isdisjoint(words_of(old.holder.name))
+        paths = (path for path in self._head.files.containing(old.name) if path in self._head.files.sources)
+        sources = filter(None, map(self._head.source, paths))
+        return not is_named and any(own.traits is not old.source.traits and own.sites.get(old.name) for own in sources)
 
     def _is_still_in_use(self, old: Def) -> bool:
         """Return whether code still uses a member's or variable's name where it is not missing, or has it as a key."""

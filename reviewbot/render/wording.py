@@ -7,13 +7,17 @@ from reviewbot.reviewing.selection import Impact
 
 _KEY_SPACE = re.compile(r"^(?:[\w$]+\.)*[a-z][a-z-]*:(?!:)")
 """What stands before a key's own name in its ID."""
+_UNNAMED = re.compile(r"(.+)\.(?:[cm]?[jt]sx?|vue|svelte|astro)::(?:default|\$props)(\..+)?")
+"""A default export, or a component's props. People know these by their file."""
 
 
 def name_of(symbol: str) -> str:
-    """Return a symbol's qualified name, or the file's name for code outside any definition."""
+    """Return a symbol's qualified name, or the file's name for code that has none of its own."""
     path, _, name = symbol.partition("::")
-    name = _KEY_SPACE.sub("", name)
-    return path.rpartition("/")[2] if name == "<module>" else name or path
+    name, file = _KEY_SPACE.sub("", name), path.rpartition("/")[2]
+    if unnamed := _UNNAMED.fullmatch(f"{file}::{name}"):
+        return unnamed[1] + unnamed[2] if unnamed[2] else file
+    return file if name == "<module>" else name or path
 
 
 def plural(count: int, noun: str) -> str:

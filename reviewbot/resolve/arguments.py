@@ -47,6 +47,8 @@ class Invalid(Struct, frozen=True):
     """The parameters, keywords, fields or methods at fault."""
     detail: str = ""
     """For a wrong type, the type that is passed; for a surplus, how many positional arguments are."""
+    within: str = ""
+    """The property of an argument whose own value has the fault, as a dotted path."""
 
 
 class Undecided(Struct, frozen=True):

@@ -26,6 +26,7 @@ class Clash(NamedTuple):
     wanted: str
     problem: Problem = Problem.WRONG_TYPE
     names: tuple[str, ...] = ()
+    within: str = ""
     """The fields or methods at fault."""
 
 
@@ -74,7 +75,7 @@ def _stored(resolver: Resolver, source: Source, value: int, declared: int) -> Cl
     match = resolver.compatibility.match(expected, actual, source)
     if match.cost != REFUSED or (traits.marks_pointers and match.problem is not Problem.MISSING_METHOD):
         return None
-    return Clash(describe(actual), describe(expected), match.problem, match.names)
+    return Clash(describe(actual), describe(expected), match.problem, match.names, match.within)
 
 
 def _stored_structure(resolver: Resolver, source: Source, value: int, declared: int) -> Clash | None:
@@ -89,7 +90,7 @@ def _stored_structure(resolver: Resolver, source: Source, value: int, declared: 
     expected, actual = evaluator.instance(source, declared), evaluator.value(source, value)
     match = resolver.compatibility.match(expected, actual, source)
     if match.cost == REFUSED and not resolver.structures.is_misread(source, value):
-        return Clash(describe(actual), describe(expected), match.problem, match.names)
+        return Clash(describe(actual), describe(expected), match.problem, match.names, match.within)
     option = unions.refused(source, value, place, expected)
     return Clash(option, describe(expected)) if option else None
 

@@ -19,6 +19,8 @@ class Match(Struct, frozen=True):
     cost: int
     problem: Problem = Problem.WRONG_TYPE
     names: tuple[str, ...] = ()
+    within: str = ""
+    """The property of an object literal whose own value has the fault, as a dotted path."""
 
 
 POSSIBLE, DOUBTFUL, REFUSAL = Match(PERHAPS), Match(UNLIKELY), Match(REFUSED)

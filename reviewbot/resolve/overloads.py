@@ -136,7 +136,8 @@ class Overloads:
         for (at, slot), match in zip(fit.filled, self._matches(source, call, fit), strict=True):
             if match.cost == REFUSED and not self._resolver.structures.is_misread(source, call.arguments[at].value):
                 passed = describe(self._argument(source, call, at))
-                return Invalid(signature, match.problem, match.names or (signature.slots[slot].parameter.name,), passed)
+                names = match.names or (signature.slots[slot].parameter.name,)
+                return Invalid(signature, match.problem, names, passed, match.within)
         if source.traits.types.marks_pointers:
             return self._resolver.exact_fit.refused_argument(source, call, fit) or fit
         if source.traits.types.structural_types and not fit.spread:

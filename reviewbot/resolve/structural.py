@@ -77,7 +77,8 @@ class Structural:
                 if structures.is_misread(actual.type.source, actual.type.members[name][-1].value):
                     continue
                 if inner := self.first_refusal([(declared, given)], asker, depth, fresh=True):
-                    return Match(REFUSED, inner.problem, inner.names or (name,))
+                    within = f"{name}.{inner.within}".rstrip(".") if inner.names else ""
+                    return Match(REFUSED, inner.problem, inner.names or (name,), within)
                 if structures.refuses_property(expected, actual.type, name, declared):
                     return Match(REFUSED, Problem.WRONG_TYPE, (name,))
         return None

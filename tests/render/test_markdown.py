@@ -9,6 +9,7 @@ from reviewbot.hosts.github.endpoints import Endpoints
 from reviewbot.render import comment, escape, markdown, mermaid, terminal
 from reviewbot.render.links import Links
 from reviewbot.render.select import is_worth_posting, needs_summary
+from reviewbot.render.wording import name_of
 from reviewbot.reviewing.model import Gap, Marker, Mention, Opinion, ReachingTest
 from reviewbot.reviewing.selection import impacts
 from tests.support.fake_github.markup import MARKDOWN, live_text
@@ -271,3 +272,11 @@ def test_the_summary_is_a_few_lines_and_is_needed_only_where_it_adds_something()
 def test_a_line_of_a_config_file_goes_by_its_place():
     line = finding("affected", caller="<module>", path="compose.yaml", rule="leftover-name", reason="still sets it")
     assert comment_on(line).endswith(f"- [`compose.yaml:2`]({BLOB}/compose.yaml#L2) still sets it")
+
+
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [("ui/Label.vue::default", "Label.vue"), ("ui/Label.vue::$props.size", "Label.size"), ("a.py::default", "default")],
+)
+def test_what_has_no_name_of_its_own_goes_by_its_file(symbol, name):
+    assert name_of(symbol) == name

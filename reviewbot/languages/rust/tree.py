@@ -95,13 +95,19 @@ class ModuleTree:
     def _mentioning(self, path: str) -> list[str]:
         """Return the files whose text suggests that they load this one, nearest first."""
         name, file_name = module_name(path), posixpath.basename(path)
-        loads = re.compile(rf'\bmod\s+(?:r#)?{re.escape(name)}\s*;|\bpath\s*=\s*r?#*"[^"]*{re.escape(file_name)}"')
+        # A pattern that starts with plain text is searched for many times faster than `\bmod|\bpath`.
+        loads = [
+            re.compile(rf"mod(?<!\wmod)\s+(?:r#)?{re.escape(name)}\s*;"),
+            re.compile(rf'path(?<!\wpath)\s*=\s*r?#*"[^"]*{re.escape(file_name)}"'),
+        ]
         words = _WORD.findall(name)
         with_mod = self._files.containing("mod")
         found = [
             other
             for other in (self._files.containing(words[-1]) if words else ())
-            if other.endswith(".rs") and other in with_mod and loads.search(self._files.read(other) or "")
+            if other.endswith(".rs")
+            and other in with_mod
+            and any(load.search(self._files.read(other) or "") for load in loads)
         ]
         return sorted(found, key=lambda other: (-len(posixpath.commonprefix([other, path])), other))
 

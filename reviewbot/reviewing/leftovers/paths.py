@@ -108,7 +108,7 @@ class Paths:
         rules = {
             hit: self._rule(removal, hit, match)
             for hit, match in matches.items()
-            if not file_reads.is_cleared(hit) and not self._imports_a_file(hit)
+            if not (file_reads.is_cleared(hit) or file_reads.is_written(hit) or self._imports_a_file(hit))
         }
         # A line that the change writes is meant for the head, unless it is proved not to work there.
         return [

@@ -60,7 +60,8 @@ class ArgumentRule(BreakRule, frozen=True):
 def explain_missing(refusal: Invalid) -> str:
     if not all(refusal.names) or refusal.names[0].isdecimal():
         return f"passes {counted(len(refusal.names), 'argument')} too few for {label(refusal.signature.definition)}"
-    return f"passes no {quoted(refusal.names, 'or')}, which {are(refusal.names)} now required"
+    within = f" in `{refusal.within}`" if refusal.within else ""
+    return f"passes no {quoted(refusal.names, 'or')}{within}, which {are(refusal.names)} now required"
 
 
 def explain_unknown(refusal: Invalid) -> str:

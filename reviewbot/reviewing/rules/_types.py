@@ -17,6 +17,8 @@ class Misfit(NamedTuple):
     """The fields or methods at fault."""
     given: str
     wanted: str
+    within: str = ""
+    """The property whose own value has the fault."""
 
     def explain(self, lack: str) -> str:
         given = with_article(self.given) if self.given else "a value"
@@ -47,7 +49,7 @@ class TypeRule(TracedRule, frozen=True):
         if (demand := usage.demand) and demand.need is Need.FIT:
             clash = code.clash(usage.source, demand)
             if clash and clash.problem == cls.name:
-                return cls(Misfit(clash.problem, clash.names, clash.given, clash.wanted))
+                return cls(Misfit(clash.problem, clash.names, clash.given, clash.wanted, clash.within))
         if not usage.call:
             return None
         if (misfit := _literal_misfit(code, usage)) and misfit.problem == cls.name:
@@ -101,4 +103,4 @@ def _literal_misfit(code: Semantics, usage: Usage) -> Misfit | None:
         return None
     expected, actual = code.instance(source, parameters[0].type), code.value(source, call.arguments[0].value)
     match = code.mismatch(expected, actual, source, fresh=True)
-    return Misfit(match.problem, match.names, describe(actual), describe(expected)) if match else None
+    return Misfit(match.problem, match.names, describe(actual), describe(expected), match.within) if match else None

@@ -1,4 +1,5 @@
 import re
+from itertools import chain
 from posixpath import basename
 from typing import Self
 
@@ -41,7 +42,7 @@ class LostVariable(BreakRule, frozen=True):
         if any(_is_new_in_a_template(change, other) for other in others):
             return None
         if COMPUTED in passed or later.source.language.is_template:
-            odds = Odds.REMOTE if _is_written_anew(change, key.name) else Odds.POSSIBLE
+            odds = Odds.REMOTE if _is_still_written(change, key.name, later) else Odds.POSSIBLE
             why = Doubt("it is passed more than can be read", odds=odds)
             return None if others else cls(key.name, later, doubt=why)
         if _is_optional(change, later):
@@ -66,11 +67,12 @@ def _is_new_in_a_template(change: SiteChange, provider: Def) -> bool:
     return is_changed and provider.data.line in pairing.lines(path).added
 
 
-def _is_written_anew(change: SiteChange, name: str) -> bool:
-    """Return whether the change's new code has the name as a key or a keyword, as where a helper now gathers it."""
+def _is_still_written(change: SiteChange, name: str, passer: Def) -> bool:
+    """Return whether the name is a key or a keyword in the passer, or in new code, as where a helper now gathers it."""
     pairing, key = change.comparison.pairing, re.compile(rf"""(?<![\w.]){re.escape(name)}(?:["']\s*[:\]]|=)""")
     written = (source.path for source in pairing.sources if not source.language.is_template)
-    return any(key.search(pairing.head.line(path, line)) for path in written for line in pairing.lines(path).added)
+    lines = (pairing.head.line(path, line) for path in written for line in pairing.lines(path).added)
+    return any(map(key.search, chain([pairing.head.text(passer.path, passer.data.start, passer.data.end)], lines)))
 
 
 def _is_optional(change: SiteChange, passer: Def) -> bool:

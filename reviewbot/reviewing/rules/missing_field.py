@@ -35,7 +35,9 @@ class MissingField(TypeRule, frozen=True):
             traits = own.source.traits
             is_structural = traits.types.structural_types and own.kind in (Kind.INTERFACE, Kind.ALIAS)
             if is_structural and traits.checks.checks_types and (edit.before or not edit.definition.has(Flag.OPTIONAL)):
-                yield from suspects.downstream(comparison, own.symbol)
+                outer = suspects.types_with_field_of(comparison, own.symbol) if edit.after else []
+                for written in (own.symbol, *outer):
+                    yield from suspects.downstream(comparison, written)
 
     @classmethod
     def check_target(cls, code: Semantics, usage: Usage, target: Def) -> Self | None:
@@ -69,7 +71,8 @@ class MissingField(TypeRule, frozen=True):
         if isinstance(self.misfit, Invalid):
             return explain_missing(self.misfit)
         if isinstance(self.misfit, Misfit):
-            return self.misfit.explain(f"it lacks {quoted(self.misfit.names)}")
+            subject = f"its `{self.misfit.within}`" if self.misfit.within else "it"
+            return self.misfit.explain(f"{subject} lacks {quoted(self.misfit.names)}")
         return self.misfit.explain()
 
     def fix(self, change: SiteChange, writer: Writer) -> Repair | None:

@@ -197,6 +197,15 @@ def downstream(comparison: Comparison, changed: Def) -> Iterator[Place]:
                 pending.append(usage.caller)
 
 
+def types_with_field_of(comparison: Comparison, own: Def) -> list[Def]:
+    """Return the structural types with a field of a type. A literal of one holds a literal of the other, unnamed."""
+    fields = (usage.caller for usage in comparison.head.users(own) if usage.resolution.status is Status.FOUND)
+    holders = (field.holder.symbol for field in fields if field.kind is Kind.FIELD and field.holder)
+    return [
+        outer for outer in dict.fromkeys(holders) if outer.kind in (Kind.INTERFACE, Kind.ALIAS) and outer is not own
+    ]
+
+
 def _passes_type_on(usage: Usage, changed: Def) -> bool:
     """Return whether the site gives its caller a type: in a signature, a variable's value or an inferred result."""
     caller, site = usage.caller, usage.site

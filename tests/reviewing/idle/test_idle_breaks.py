@@ -296,3 +296,25 @@ def test_a_metaclass_alone_replaces_no_field(repo, filling, is_break):
     repo.commit({"a.py": "class State:\n    def end(self, item): ...\n", "node.py": node, "b.py": user})
     repo.write({"a.py": "class State:\n    def end(self): ...\n"})
     assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break
+
+
+@pytest.mark.parametrize(
+    ("use", "words"),
+    [("show({ test: %s });", "no `label` in `test`"), ("export const item: Item = { test: %s };", "its `test` lacks")],
+)
+def test_a_field_that_an_inner_object_lacks_is_named_with_its_place(repo, use, words):
+    text = "export type Test = { id: number%s };\nexport type Item = { test: Test };\n"
+    text += "export function show(item: Item) {}\n"
+    repo.commit({"a.ts": text % "", "b.ts": 'import { show, Item } from "./a";\n' + use % "{ id: 1 }"})
+    repo.write({"a.ts": text % "; label: string"})
+    (reason,) = [finding["reason"] for finding in local_report(repo)["findings"] if finding["verdict"] == "breaks"]
+    assert words in reason
+
+
+@pytest.mark.parametrize(("key", "is_shown"), [("link", False), ("other", True)])
+def test_a_view_that_still_sets_a_variable_may_pass_it_in_a_way_that_is_not_read(repo, key, is_shown):
+    view = "from django.shortcuts import render\nimport lib\ndef page(request):\n    context = {'%s': 1}\n"
+    view += "    return render(request, 'page.html', %s)\n"
+    base = {"views.py": view % ("link", "context"), "templates/page.html": "{{ link }}\n"}
+    head = {"views.py": view % (key, "lib.flatten(context)")}
+    assert shown(repo, base, head) == ["templates/page.html"] * is_shown

@@ -243,3 +243,20 @@ def test_a_scripts_variable_is_not_meant_in_another_files_comment(repo, name, is
     repo.commit({"a.py": f"{name} = 1\nx = 1\n", "b.py": f"# Write the {name} file.\n"})
     repo.write({"a.py": "x = 1\n"})
     assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
+
+
+@pytest.mark.parametrize(("line", "is_stale"), [("curl -o shopsite.conf $URL", False), ("Edit `shopsite.conf`.", True)])
+def test_a_document_that_writes_a_file_of_the_same_name_is_not_stale(repo, line, is_stale):
+    repo.commit({"deploy/shopsite.conf": "a\n", "deploy/other.conf": "b\n", "docs/setup.md": f"# Setup\n\n{line}\n"})
+    repo.write({"deploy/shopsite.conf": None})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
+
+
+@pytest.mark.parametrize(("receiver", "is_stale"), [("client.users", False), ("settings", True)])
+def test_a_document_may_mean_a_members_namesake_in_another_language(repo, receiver, is_stale):
+    page = f"# Keys\n\nCall `{receiver}.generateApiKey()`.\n"
+    text = "class Settings:\n    def save(self): ...\n"
+    script = "client.users.generateApiKey();\n"
+    repo.commit({"a.py": text + "    def generateApiKey(self): ...\n", "b.js": script, "docs/keys.md": page})
+    repo.write({"a.py": text})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale

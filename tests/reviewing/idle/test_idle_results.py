@@ -435,9 +435,7 @@ def test_an_empty_default_of_another_kind_concerns_nobody(repo, factory, is_show
 
 @pytest.mark.parametrize(("lost", "is_shown"), [("Gauge, ", False), ("", True)])
 def test_a_match_that_left_members_to_its_last_arm_may_leave_a_new_one(repo, lost, is_shown):
-    user = (
-        "use crate::Kind;\npub fn f(k: Kind) -> u8 {\n match k { Kind::Count | Kind::Unknown => 1, _ => 0 } }\n"
-    )
+    user = "use crate::Kind;\npub fn f(k: Kind) -> u8 {\n match k { Kind::Count | Kind::Unknown => 1, _ => 0 } }\n"
     text = "mod b;\npub enum Kind { Count, Unknown, %s}\n"
     base = {
         "Cargo.toml": '[package]\nname = "p"\n',
