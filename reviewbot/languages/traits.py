@@ -54,6 +54,8 @@ class NameTraits(Struct, frozen=True, kw_only=True):
     """A bare name that its file does not bind comes from a wildcard or the prelude, and from no other file."""
     open_globals: bool = False
     """A bare name that nothing in the repository binds may be a global of the runtime, or of another script."""
+    global_objects: frozenset[str] = frozenset()
+    """The names of the object whose members are the globals."""
     open_packages: bool = False
     """A package may have further types: generated ones, those of another language, or those of a library."""
     conditional_wildcards: bool = False
@@ -281,6 +283,8 @@ class CheckTraits(Struct, frozen=True, kw_only=True):
     """A type must supply its bases' abstract members. Otherwise only an extension that names a base must."""
     abstract_fails_on_construction: bool = False
     """A type that lacks an abstract member fails where it is constructed, not where it is declared."""
+    bases_that_skip_abstract_check: frozenset[str] = frozenset()
+    """Built-in types that construct their subtypes without that check."""
     overrides_may_drop_parameters: bool = False
     """An override may take fewer parameters than the member that it replaces."""
     await_needs_future: bool = False

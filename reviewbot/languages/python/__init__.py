@@ -109,6 +109,9 @@ TRAITS = LanguageTraits(
     ),
     checks=CheckTraits(
         abstract_fails_on_construction=True,
+        bases_that_skip_abstract_check=frozenset(
+            {"BaseException", "dict", "list", "set", "frozenset", "tuple", "str", "bytes", "int", "float"}
+        ),
         await_needs_future=True,
         silencers=("type: ignore", "pyright: ignore", "ty: ignore", "pylint: disable", "F821"),
     ),

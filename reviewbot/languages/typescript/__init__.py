@@ -19,7 +19,9 @@ from reviewbot.languages.typescript.runner import test_commands
 from reviewbot.languages.typescript.walker import CALL, DEFAULT
 
 TYPESCRIPT_TRAITS = LanguageTraits(
-    names=NameTraits(default_export=DEFAULT, open_globals=True),
+    names=NameTraits(
+        default_export=DEFAULT, open_globals=True, global_objects=frozenset({"global", "globalThis", "window"})
+    ),
     types=TypeTraits(
         root_type="Object",
         tuple_type="Array",

@@ -80,12 +80,17 @@ def _is_injected_variable(resolver: Resolver, usage: Usage, name: str) -> bool:
 
 
 def _is_made_by_a_write(resolver: Resolver, like: Source, name: str) -> bool:
-    """Return whether some code writes to the name where it is missing, and that is no error there."""
+    """Return whether some code sets the name on the global object, or where it is missing and that is no error."""
+
+    def makes_global(source: Source, site: Site) -> bool:
+        if type(written := source.expressions[site.expression]) is Member:
+            return source.spelling(written.owner) in source.traits.names.global_objects
+        return (
+            site.guarded and type(written) is Name and not resolver.evaluator.meaning(source, site.expression).is_found
+        )
+
     return any(
-        site.role is Role.WRITE
-        and site.guarded
-        and type(source.expressions[site.expression]) is Name
-        and not resolver.evaluator.meaning(source, site.expression).is_found
+        site.role is Role.WRITE and makes_global(source, site)
         for source in resolver.sources_containing(name, like)
         for site in source.sites.get(name, ())
     )

@@ -67,6 +67,9 @@ class Unimplemented(BreakRule, frozen=True):
             lacking, why = code.unimplemented(own)
             if lacking and _is_made_unchecked(code, usage, own):
                 return None
+            unchecked = source.traits.checks.bases_that_skip_abstract_check
+            if lacking and any(base.source.in_prelude and base.name in unchecked for base in code.supertypes(own)):
+                why = Doubt("a built-in base constructs it all the same", odds=Odds.POSSIBLE)
             return cls("construction", own, lacking, doubt=why) if lacking else None
         if own.kind is not Kind.CLASS or not own.has(Flag.ABSTRACT):
             return None

@@ -318,3 +318,20 @@ def test_a_view_that_still_sets_a_variable_may_pass_it_in_a_way_that_is_not_read
     base = {"views.py": view % ("link", "context"), "templates/page.html": "{{ link }}\n"}
     head = {"views.py": view % (key, "lib.flatten(context)")}
     assert shown(repo, base, head) == ["templates/page.html"] * is_shown
+
+
+@pytest.mark.parametrize(("bases", "is_break"), [("ValueError, ABC", False), ("dict, ABC", False), ("ABC", True)])
+def test_a_built_in_base_constructs_an_abstract_class(repo, bases, is_break):
+    text = f"from abc import ABC, abstractmethod\nclass Root({bases}):\n%s    def code(self): ...\n"
+    repo.commit({"a.py": text % "", "b.py": "from a import Root\nclass Own(Root): ...\nmade = Own()\n"})
+    repo.write({"a.py": text % "    @abstractmethod\n"})
+    assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break
+
+
+@pytest.mark.parametrize(("owner", "is_break"), [("global", False), ("window", False), ("tools", True)])
+def test_a_member_of_the_global_object_is_a_global(repo, owner, is_break):
+    repo.commit(
+        {"a.js": f"{owner}.trace = () => 1;\n", "b.js": "function trace() {}\nexport const f = () => trace();\n"}
+    )
+    repo.write({"b.js": "export const f = () => trace();\n"})
+    assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break
