@@ -41,15 +41,21 @@ class Fitting:
             return _UNREAD
         value = self._resolver.evaluator.value(source, call.callee)
         callees = self._resolver.calls.callees(source, call, value)
+        if not callees and resolution.status is Status.GUESSED:
+            return _with_doubt(self._guess_fit(source, call, resolution), doubt("the receiver's type is not known"))
         if not callees:
-            fit = _combined_fit([self.fit_to(source, call, target) for target in resolution.targets])
-            return (
-                _with_doubt(fit, doubt("the receiver's type is not known"))
-                if resolution.status is Status.GUESSED
-                else fit
-            )
+            return _combined_fit([self.fit_to(source, call, target) for target in resolution.targets])
         fit = _combined_fit([self._callee_fit(source, call, callee) for callee in callees])
         return _with_doubt(fit, resolution.doubt or _doubt_about(value, resolution))
+
+    def _guess_fit(self, source: Source, call: Call, resolution: Resolution) -> Fit:
+        """Fit a call to its candidates, which may be hundreds, until one takes it. The rest could prove nothing."""
+        fits = []
+        for target in resolution.targets:
+            fits.append(self.fit_to(source, call, target))
+            if type(fits[-1]) is Valid:
+                break
+        return _combined_fit(fits)
 
     def _calls_root_constructor(self, source: Source, call: Call) -> bool:
         """Return whether a call of the bases' constructor by its name certainly reaches that of the root type."""

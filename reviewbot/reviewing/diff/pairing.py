@@ -20,6 +20,7 @@ from reviewbot.reviewing.diff.hashing import hashes
 from reviewbot.reviewing.spelling import spell
 
 _WORD = re.compile(r"\w+")
+_QUOTED_WORD = re.compile(r"""(["'])([\w$]+)(?=\1)""")
 _LEAST_SIMILARITY = 0.65
 _LIKE_NAMES = 0.6
 _MOST_COMPARISONS = 10_000
@@ -73,6 +74,7 @@ class Pairing:
         self.hashes: dict[Def, Fingerprint] = {}
         self._places: dict[tuple[str, str], tuple[str, str]] = {}
         self._lines: dict[str, ChangedLines] = {}
+        self._added_texts: dict[str, str] = {}
         base.files.prefetch([old for old, _ in self.changed if old])
         head.files.prefetch(self.compared_paths)
         self._pair()
@@ -115,6 +117,19 @@ class Pairing:
                 self.base.text(old_path) if old_path else "", self.head.text(new_path)
             )
         return self._lines[new_path]
+
+    def added_text(self, new_path: str) -> str:
+        """Return the lines that the change writes in a file, without their indentation."""
+        if new_path not in self._added_texts:
+            added = self.lines(new_path).added
+            self._added_texts[new_path] = "\n".join(self.head.line(new_path, number) for number in added)
+        return self._added_texts[new_path]
+
+    @cached_property
+    def added_strings(self) -> set[str]:
+        """Return the single words that new lines of product code hold between quotes."""
+        texts = (self.added_text(source.path) for source in self.sources if not source.in_test)
+        return {word for text in texts for _, word in _QUOTED_WORD.findall(text)}
 
     @cached_property
     def _older(self) -> dict[Def, Def]:

@@ -227,13 +227,9 @@ def _new_supplier(change: SiteChange) -> str:
     if not is_deleted or not change.now.source.traits.names.open_packages:
         return ""
     for path in pairing.old_paths:
-        if not pairing.head.files.language(path) and modules.brings_outside_code(path, _added_text(pairing, path)):
+        if not pairing.head.files.language(path) and modules.brings_outside_code(path, pairing.added_text(path)):
             return path
     return ""
-
-
-def _added_text(pairing: Pairing, path: str) -> str:
-    return "\n".join(pairing.head.line(path, number) for number in pairing.lines(path).added)
 
 
 def _only_a_protocol_lacks_it(change: SiteChange) -> bool:
@@ -300,10 +296,7 @@ def _gains_supplier(change: SiteChange, gone: Def) -> bool:
 
 def _is_listed_anew(change: SiteChange, gone: Def) -> bool:
     """Return whether the change writes a removed name as a string, from which code may make it again."""
-    pairing, quoted = change.comparison.pairing, (f'"{gone.name}"', f"'{gone.name}'")
-    holders = pairing.head.files.containing(gone.name) if not gone.holder else ()
-    added = (_added_text(pairing, own.path) for own in pairing.sources if own.path in holders and not own.in_test)
-    return any(string in text for text in added for string in quoted)
+    return not gone.holder and gone.name in change.comparison.pairing.added_strings
 
 
 def _is_left_to_subtypes(change: SiteChange) -> bool:

@@ -148,9 +148,6 @@ def _is_spelled(code: Semantics, change: SiteChange, name: str) -> bool:
 def _adds_part_of(comparison: Comparison, name: str) -> bool:
     """Return whether the change writes a string from which the name may be put together."""
     pairing = comparison.pairing
-    for source in pairing.sources:
-        for line in pairing.lines(source.path).added:
-            pieces = re.findall(r"""(?<=["'}])\w{3,}(?=["'{%])""", pairing.head.line(source.path, line))
-            if any(piece.strip("_") and f"_{piece.strip('_')}_" in f"_{name}_" for piece in pieces):
-                return True
-    return False
+    texts = (pairing.added_text(source.path) for source in pairing.sources)
+    pieces = (piece.strip("_") for text in texts for piece in re.findall(r"""["'}](\w{3,})(?=["'{%])""", text))
+    return any(piece and f"_{piece}_" in f"_{name}_" for piece in pieces)

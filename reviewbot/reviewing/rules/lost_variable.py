@@ -1,5 +1,4 @@
 import re
-from itertools import chain
 from posixpath import basename
 from typing import Self
 
@@ -71,8 +70,8 @@ def _is_still_written(change: SiteChange, name: str, passer: Def) -> bool:
     """Return whether the name is a key or a keyword in the passer, or in new code, as where a helper now gathers it."""
     pairing, key = change.comparison.pairing, re.compile(rf"""(?<![\w.]){re.escape(name)}(?:["']\s*[:\]]|=)""")
     written = (source.path for source in pairing.sources if not source.language.is_template)
-    lines = (pairing.head.line(path, line) for path in written for line in pairing.lines(path).added)
-    return any(map(key.search, chain([pairing.head.text(passer.path, passer.data.start, passer.data.end)], lines)))
+    texts = [pairing.head.text(passer.path, passer.data.start, passer.data.end), *map(pairing.added_text, written)]
+    return any(key.search(text) for text in texts if name in text)
 
 
 def _is_optional(change: SiteChange, passer: Def) -> bool:
