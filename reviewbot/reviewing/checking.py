@@ -128,7 +128,8 @@ class Checker:
         decision = decide(
             confidence, fault, is_guarded=is_guarded(self._comparison.new, now), has_spread=now.has_spread
         )
-        if decision.likely_breaks and _is_idle_guess(self._comparison, now, edit):
+        is_stub = decision.verdict != "breaks" and now.source.modules.is_stub(now.source.path)
+        if decision.likely_breaks and (is_stub or _is_idle_guess(self._comparison, now, edit)):
             decision = decision._replace(likely_breaks=False)
         return Claim(
             edit=edit,
@@ -138,7 +139,7 @@ class Checker:
             decision=decision,
             usage=now,
             fault=fault,
-            is_incidental=fault.doubt is not None and fault.doubt.odds is Odds.MEANT,
+            is_incidental=is_stub or (fault.doubt is not None and fault.doubt.odds is Odds.MEANT),
         )
 
     def _edit_to_target(self, now: Usage, then: Usage | None) -> Edit | None:
@@ -199,6 +200,9 @@ def _is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
     """
     source, _, resolution = usage
     holder = edit.definition.holder
+    is_known = resolution.status is Status.FOUND or resolution.missing
+    if not is_known and edit.definition.source.in_test and not source.in_test:
+        return True
     if resolution.status is Status.GUESSED and not holder and any(target.holder for target in resolution.targets):
         return True
     if resolution.status is Status.GUESSED and not edit.after and not comparison.sites.earlier(source, usage.site):

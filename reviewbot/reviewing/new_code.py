@@ -42,7 +42,8 @@ def claims(comparison: Comparison, known: Collection[Claim]) -> list[Claim]:
 def _is_own_and_whole(comparison: Comparison, source: Source) -> bool:
     """Return whether a file is part of the program, and was parsed with no error that could make nonsense of it."""
     is_foreign = comparison.head.files.is_generated(source.path) or is_in_sample_folder(source.path)
-    return not is_foreign and not source.facts.errors
+    is_never_run = source.modules.is_stub(source.path) and not source.traits.checks.checks_types
+    return not (is_foreign or is_never_run or source.facts.errors)
 
 
 def proved_faults(comparison: Comparison, source: Source, site: Site) -> Iterator[tuple[Usage, BreakRule]]:

@@ -19,7 +19,7 @@ _USING_AS_NAME = re.compile(rb"\busing\b(?![ \t]+[\w$]+[ \t]*(?:[=:]|of\b))")
 _TYPE_AS_PARAMETER = re.compile(rb"[:=]\s*\((any|string|number|boolean|unknown|object)\)\s*=>")
 _ATTRIBUTE = re.compile(rb"""\w=("[^"\n]*&[^"\n]*"|'[^'\n]*&[^'\n]*')""")
 _EXPORT_ATTRIBUTES = re.compile(rb"""\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""")
-_TAG_TYPE_ARGUMENTS = re.compile(rb"[\w)](<\s*(?:[\w.]+(?:<[^`]{0,300}?>)?\s*&\s*)*\{[^`]{0,2000}?>)`")
+_TAG_TYPE_ARGUMENTS = re.compile(rb"[\w)] ?(<\s*(?:[\w.]+(?:<[^`]{0,300}?>)?\s*&\s*)*\{[^`]{0,2000}?>)`")
 # A call signature, or a member whose name begins like an operator, on a line of its own.
 _MEMBER_START = re.compile(
     rb"^[ \t]+(?=<(?:\s*$|[\w\s,]+(?:>\(|\bextends\b|=[^>]))|in(?:stanceof)?[\d_$]*\w*\??:)", re.M

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reviewbot.facts import NONE, Apply, Binder, Flag, Kind, Member, Name
 from reviewbot.resolve.demands import parts_of
-from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.doubt import Doubt, Odds, doubt
 from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
@@ -26,10 +26,11 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
         is_subject = index == source.subject(usage.site)
         for subject in options(owner.of if type(owner) is Type else owner):
             subject = resolver.generics.concrete(subject)
-            if type(subject) is Instance and _has_unplaced_extension(
-                resolver, subject.type, member.name, bool(methods)
-            ):
-                yield doubt("an implementation that cannot be placed may supply `{}`", member.name)
+            unplaced = _unplaced_extensions(resolver, subject.type) if type(subject) is Instance else []
+            has_name = any(member.name in extension.members for extension in unplaced)
+            if has_name or (not methods and any(_implements_own(resolver, extension) for extension in unplaced)):
+                odds = Odds.MEANT if has_name and is_subject and not methods else Odds.LIKELY
+                yield Doubt("an implementation that cannot be placed may supply `{}`", (member.name,), odds)
             for method in () if is_subject and fault.stage is Stage.NAME else methods:
                 is_pointer = type(owner) is not Type or (type(subject) is Instance and subject.type.source.in_prelude)
                 is_passed_over = is_pointer and method.has(Flag.STATIC) and _delegates(resolver, subject)
@@ -59,16 +60,16 @@ def _members_behind(resolver: Resolver, usage: Usage) -> Iterator[tuple[int, Mem
         pending += parts_of(expression)
 
 
-def _has_unplaced_extension(resolver: Resolver, own: Def, name: str, is_found: bool) -> bool:
-    """Return whether a member may be in an extension whose type is lost, as in a file that only a macro loads."""
-    return not own.source.in_prelude and any(
-        extension.name == own.name
-        and (name in extension.members or (not is_found and _implements_own(resolver, extension)))
+def _unplaced_extensions(resolver: Resolver, own: Def) -> list[Def]:
+    """Return the extensions with a type's name whose type is lost, as in a file that only a macro loads."""
+    return [
+        extension
+        for source in (() if own.source.in_prelude else resolver.sources_containing(own.name, own.source))
+        for extension in source.extensions
+        if extension.name == own.name
         and not resolver.hierarchy.type_of(extension)
         and source.modules.project(source.path) == own.source.modules.project(own.path)
-        for source in resolver.sources_containing(own.name, own.source)
-        for extension in source.extensions
-    )
+    ]
 
 
 def _implements_own(resolver: Resolver, extension: Def) -> bool:

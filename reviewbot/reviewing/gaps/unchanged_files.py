@@ -71,6 +71,7 @@ def _unreadable(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Ga
             is_unsearched or (path in head.files.containing(name) and _may_use(comparison, path, definition))
             for name, definition in own.items()
         )
+        may_hide_break = may_hide_break and not head.files.is_generated(path)
         yield file_gap(path, why, "unreadable", remedy_for(why), may_hide_break=may_hide_break)
 
 

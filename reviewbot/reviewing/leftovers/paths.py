@@ -144,6 +144,8 @@ class Paths:
         """Return how a written path means the removed one, or None if it does not, or may mean one that exists."""
         if _PINNED_URL.search(hit.before + hit.name) or _is_part_of_more(hit) or _may_be_a_sample(removal, hit):
             return None
+        if _names_an_action(hit) and not hit.name.startswith("."):
+            return None
         written, path = hit.name.rstrip("/"), removal.path
         relative = normpath(join(dirname(hit.path), written.lstrip("/")))
         tail = re.sub(r"^(?:\.{0,2}/|@/)+", "", written)
@@ -254,6 +256,8 @@ class Paths:
         return Counter(map(basename, self._present))
 
 
+_names_an_action = written(r"\buses:\s*Q?§", within=r"\.ya?ml$")
+"""Unless it starts with a dot, that is `owner/repository`."""
 _lists_a_page = either(
     written(r"^\s+§$", r"^\s+\w.*<§>$", r":doc:`(?:[^`]*<)?§", within=r"\.rst$"),
     written(r"\]\(§[)#]", r"href=Q§Q"),

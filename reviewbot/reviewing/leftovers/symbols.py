@@ -16,8 +16,9 @@ from reviewbot.reviewing.leftovers.kinds.keys import is_rendered
 from reviewbot.reviewing.leftovers.search import Search
 from reviewbot.reviewing.model import Anchor
 from reviewbot.reviewing.places import CONFIGS, STYLES, Place, place_of
+from reviewbot.reviewing.rules._suppliers import gains_unread_base
 from reviewbot.reviewing.rules.leftover_name import LeftoverName
-from reviewbot.reviewing.vocabulary import is_distinctive, words_of
+from reviewbot.reviewing.vocabulary import is_common, is_distinctive, words_of
 
 _RECEIVER = re.compile(r"(\w+)(?:\(\))?[?!]?\.$|\b(?:getattr|hasattr|object|spyOn)\((?:\w+\.)*(\w+),\s*[\"']$")
 _EXAMPLES = re.compile(r"(?:^|/)(?:_?examples?|demos?|bench\w*|docs?)/")
@@ -33,7 +34,7 @@ def removed(comparison: Comparison) -> Iterator[Edit]:
         old = edit.before
         if not old or not old.index or (edit.after and edit.after.name == old.name) or old.name.startswith("__"):
             continue
-        if old.path in comparison.pairing.ported:
+        if old.path in comparison.pairing.ported or (old.holder and gains_unread_base(comparison, old.holder)):
             continue
         is_own = place_of(old.path) is Place.CODE and old.kind not in (Kind.SECTION, Kind.KEY) and not is_local(old)
         if old.holder and is_erased(old) and not comparison.pairing.in_head(old.holder):
@@ -129,7 +130,8 @@ def _is_known(comparison: Comparison, hit: Hit) -> bool:
 
 def _speaks_of(holder: Def, hit: Hit) -> bool:
     """Return whether anything ties a member's name to its type, since libraries have members of the same name."""
-    return _is_on(holder, hit) or bool(re.search(rf"\b{re.escape(holder.name)}\b", "\n".join(hit.lines)))
+    is_named = not is_common(holder.name) and re.search(rf"\b{re.escape(holder.name)}\b", "\n".join(hit.lines))
+    return _is_on(holder, hit) or bool(is_named)
 
 
 def _is_on(holder: Def, hit: Hit) -> bool:

@@ -20,7 +20,7 @@ from reviewbot.reviewing.rules._models import (
     models_among,
     run_time_field,
 )
-from reviewbot.reviewing.rules._suppliers import nothing_supplies, possible_supplier
+from reviewbot.reviewing.rules._suppliers import gains_unread_base, nothing_supplies, possible_supplier
 from reviewbot.reviewing.spelling import label, spell, verb, with_article
 
 
@@ -60,7 +60,7 @@ class MissingRule(BreakRule, frozen=True):
         ):
             return cls(change.now.site.role, gone)
         if change.then.resolution.status is Status.GUESSED:
-            is_likely = is_likely and _name_is_distinctive(change, gone)
+            is_likely = is_likely and _name_is_distinctive(change, gone) and not _gains_supplier(change, gone)
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
@@ -287,11 +287,7 @@ def _gains_supplier(change: SiteChange, gone: Def) -> bool:
     if not gone.holder:
         was, now = ({spell(own.source, each.source) for each in own.source.facts.wildcards} for own in (before, after))
         return after.has(Flag.OPEN) > before.has(Flag.OPEN) or bool(now - was)
-    old, new = (
-        {ancestor.external.name for ancestor in code.lineage(Instance(own)) if ancestor.external}
-        for code, own in ((comparison.old, before), (comparison.new, after))
-    )
-    return not gone.has(Flag.STORED) and bool(new - old)
+    return not gone.has(Flag.STORED) and gains_unread_base(comparison, before)
 
 
 def _is_listed_anew(change: SiteChange, gone: Def) -> bool:

@@ -1,6 +1,7 @@
 """Whether anything can supply a name that the change removed from a type or module with computed members."""
 
 import re
+from collections import Counter
 
 from reviewbot.facts import NONE, Flag, Member, Name, Role
 from reviewbot.languages.traits import Hook
@@ -40,6 +41,18 @@ def nothing_supplies(change: SiteChange, gone: Def) -> bool:
         return False
     is_computed = any(holder.has(Flag.OPEN) for holder in holders) and _adds_part_of(change.comparison, gone.name)
     return not is_computed and not _is_spelled(code, change, gone.name)
+
+
+def gains_unread_base(comparison: Comparison, holder: Def) -> bool:
+    """Return whether the change gives a type of the base a base, a derive or a `Deref` that cannot be read."""
+    before = comparison.old.type_of(holder)
+    if not before or not (after := comparison.pairing.in_head(before)):
+        return False
+    old, new = (
+        Counter(base.external and base.external.name for base in code.lineage(Instance(own)) if not base.definition)
+        for code, own in ((comparison.old, before), (comparison.new, after))
+    )
+    return bool(new - old)
 
 
 def possible_supplier(change: SiteChange) -> Doubt:

@@ -69,6 +69,8 @@ def _is_meant(change: SiteChange, old: Def, new: Def) -> bool:
         return not _hides(change, new, old)
     if new.has(Flag.ABSTRACT) or (new.holder and new.holder.kind is Kind.INTERFACE and not new.sites):
         return True
+    if all(own.holder and own.holder.kind is Kind.EXTENSION and own.holder.data.bases for own in (old, new)):
+        return True  # Two interfaces' methods are told apart by imports and type arguments, which are not followed.
     is_near = change.now.source.path == change.edit.definition.path or new.kind is Kind.CONSTRUCTOR
     return bool(new.sites_spelling(old.name)) or (is_near and _are_of_different_types(old, new))
 

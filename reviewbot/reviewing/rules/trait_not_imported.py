@@ -6,7 +6,7 @@ from reviewbot.resolve.semantics import Def, Instance, ModuleValue, Semantics, S
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.diff.sites import Place
-from reviewbot.reviewing.rule import BreakRule, Stage
+from reviewbot.reviewing.rule import BreakRule, SiteChange, Stage
 from reviewbot.reviewing.spelling import label
 
 
@@ -46,7 +46,13 @@ class TraitNotImported(BreakRule, frozen=True):
         trait = holder if holder.kind is Kind.INTERFACE else base.type if type(base) is Instance else None
         if not trait or trait.source.in_prelude or trait.source is source or _may_import(code, source, trait):
             return None
-        return cls(target.name, trait)
+        rivals = (other.holder for other in code.symbols_named(target.name, source) if other.holder)
+        is_other_named = any(other.kind is Kind.INTERFACE and other.name in source.sites for other in rivals)
+        return None if is_other_named else cls(target.name, trait)
+
+    def refine(self, change: SiteChange) -> BreakRule | None:
+        """Drop a call that used no method of the repository. A trait that is out of scope takes nothing from it."""
+        return self if any(not old.source.in_prelude for old in change.then.resolution.targets) else None
 
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
         """A method of the same name may come from elsewhere. Only a call that used to need a trait rules that out."""

@@ -8,6 +8,7 @@ from reviewbot import pipeline
 from reviewbot.config import Settings
 from reviewbot.git.repo import Repository
 from reviewbot.reviewing.selection import worth_a_comment
+from tests.support.repos import run_reviewbot
 from tests.support.reviews import check_review
 from tests.support.shown import local_report, shown
 
@@ -335,3 +336,30 @@ def test_a_member_of_the_global_object_is_a_global(repo, owner, is_break):
     )
     repo.write({"b.js": "export const f = () => trace();\n"})
     assert any(finding["verdict"] == "breaks" for finding in local_report(repo)["findings"]) is is_break
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("tests/test_a.py", False), ("a.py", True)])
+def test_product_code_is_not_guessed_to_use_a_tests_class(repo, path, is_shown):
+    base = {path: "class Stub:\n    def run_quietly(self): ...\n", "b.py": "def f(job):\n    job.run_quietly()\n"}
+    assert shown(repo, base, {path: "class Stub: ...\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("path", "is_shown"), [("b.pyi", False), ("b.py", True)])
+def test_a_stub_is_shown_only_for_a_proof_about_old_code(repo, path, is_shown):
+    base = {"a.py": "from lib import *\nclass Pin: ...\n", path: "import a\nLED: a.Pin\n"}
+    assert shown(repo, base, {"a.py": "from lib import *\n"}) == [path] * is_shown
+    assert shown(repo, {path: "\n"}, {path: "def pull(mode=PERIODIC): ...\n"}) == [path] * is_shown
+
+
+def test_a_tags_type_arguments_may_follow_a_space(repo):
+    repo.commit({"a.tsx": "export const a = 1;\n"})
+    repo.write({"a.tsx": "export const Box = styled.div.attrs({}) <{ width: number }>`\n  top: 0;\n`\n"})
+    assert local_report(repo)["gaps"] == []
+
+
+@pytest.mark.parametrize(("header", "is_incomplete"), [("# @generated\n", False), ("", True)])
+def test_a_generated_file_that_is_too_large_hides_no_listed_caller(repo, header, is_incomplete):
+    data = f"{header}from a import load\nload()\n" + "# padding\n" * 250_000
+    repo.commit({"a.py": "def load(): ...\n", "data.py": data})
+    repo.write({"a.py": "def load(path): ...\n"})
+    assert ("incomplete" in run_reviewbot("local", "--repo", repo.path).stdout) is is_incomplete

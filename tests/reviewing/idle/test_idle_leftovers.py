@@ -260,3 +260,10 @@ def test_a_document_may_mean_a_members_namesake_in_another_language(repo, receiv
     repo.commit({"a.py": text + "    def generateApiKey(self): ...\n", "b.js": script, "docs/keys.md": page})
     repo.write({"a.py": text})
     assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
+
+
+@pytest.mark.parametrize(("action", "is_shown"), [("docker/login-action@v1", False), ("./docker/login", True)])
+def test_an_actions_owner_is_no_folder(repo, action, is_shown):
+    workflow = {".github/workflows/ci.yml": f"jobs:\n  a:\n    steps:\n      - uses: {action}\n"}
+    found = shown(repo, workflow | {"docker/login/action.yml": "name: a\n"}, {"docker/login/action.yml": None})
+    assert found == [*workflow] * is_shown

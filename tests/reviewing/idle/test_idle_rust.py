@@ -1,0 +1,50 @@
+"""Rust methods that seem lost or captured, and are not."""
+
+import pytest
+
+from tests.support.shown import shown
+
+_CRATE = {"Cargo.toml": '[package]\nname = "p"\n'}
+_TRAIT = "pub trait {0}Ext {{ fn fill(&self); }}\nimpl {0}Ext for Vec<{1}> {{ fn fill(&self) {{}} }}\n"
+
+
+def test_a_new_trait_takes_no_call_from_an_imported_one(repo):
+    user = "use crate::url::UrlExt;\npub fn f(items: Vec<u8>) { items.fill(); }\n"
+    base = {"src/lib.rs": "mod path;\nmod url;\nmod b;\n", "src/url.rs": _TRAIT.format("Url", "u8"), "src/b.rs": user}
+    assert shown(repo, _CRATE | base | {"src/path.rs": "\n"}, {"src/path.rs": _TRAIT.format("Path", "u16")}) == []
+
+
+def test_a_new_trait_takes_no_call_from_a_standard_type(repo):
+    text = "use std::path::Path;\npub trait Place { %s }\nimpl Place for &Path { %s }\n"
+    user = "use std::path::Path;\npub fn f(path: &Path) -> bool { path.has_root() }\n"
+    base = {"src/lib.rs": "mod a;\nmod b;\n", "src/a.rs": text % ("", ""), "src/b.rs": user}
+    head = {"src/a.rs": text % ("fn has_root(self) -> bool;", "fn has_root(self) -> bool { true }")}
+    assert shown(repo, _CRATE | base, head) == []
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("request", False), ("other", True)])
+def test_a_method_may_move_to_a_file_that_a_macro_loads(repo, name, is_shown):
+    own = "pub struct Term;\nimpl Term { %s }\n"
+    base = {
+        "src/lib.rs": "mod a;\nmod b;\nlib::modules!(probe);\n",
+        "src/a.rs": own % "pub fn request(&self) {}",
+        "src/b.rs": "use crate::a::Term;\npub fn f(term: Term) { term.request(); }\n",
+    }
+    head = {"src/a.rs": own % "", "src/probe.rs": f"use crate::Term;\nimpl Term {{ pub fn {name}(&self) {{}} }}\n"}
+    assert shown(repo, _CRATE | base, head) == ["src/b.rs"] * is_shown
+
+
+@pytest.mark.parametrize(("derive", "is_shown"), [("strum::EnumIs", False), ("Clone", True)])
+def test_a_new_derive_may_write_a_removed_method(repo, derive, is_shown):
+    text = "mod b;\n#[derive(%s)]\npub enum Mode { Unset }\nimpl Mode { %s }\n"
+    user = "use crate::Mode;\npub fn f() { lib::add(|mode| mode.is_unset()); }\n"
+    base = {"src/lib.rs": text % ("Debug", "pub fn is_unset(&self) -> bool { true }"), "src/b.rs": user}
+    assert shown(repo, _CRATE | base, {"src/lib.rs": text % (derive, "")}) == ["src/b.rs"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("Error", False), ("Ticket", True)])
+def test_a_common_name_of_a_type_ties_no_call_to_it(repo, name, is_shown):
+    text = f"mod b;\npub struct {name};\nimpl {name} {{ %s }}\n"
+    user = f"// Gives an {name}.\npub fn f() {{ lib::each(|entry| entry.into_text()); }}\n"
+    base = {"src/lib.rs": text % "pub fn into_text(self) {}", "src/b.rs": user}
+    assert shown(repo, _CRATE | base, {"src/lib.rs": text % ""}) == ["src/b.rs"] * is_shown
