@@ -114,7 +114,7 @@ runs:
         # Compiling every package would slow this job, and compiling none every later one. An import compiles what runs.
         python="$environment/bin/python"
         [ -e "$python" ] || python="$environment/Scripts/python.exe"
-        "$python" -I -c 'import click, github, msgspec, pathspec, requests, unidiff'
+        "$python" -I -c 'import click, github, msgspec, pathspec, requests, tomli, unidiff'
 
     # Saved before the review, so that a job which fail-on ends still leaves it for the next.
     - if: inputs.cache == 'true' && steps.environment.outputs.cache-hit != 'true'

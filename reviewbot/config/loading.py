@@ -118,12 +118,12 @@ def _text(data: bytes, name: str) -> str:
 
 
 def _parse(data: bytes, name: str) -> dict[str, Any]:
-    import tomllib
+    import tomli
 
     text = _text(data, name)
     try:
         # Text pasted from a web page has no-break spaces, which TOML refuses and no editor shows.
-        return tomllib.loads(text.replace("\u00a0", " "))
+        return tomli.loads(text.replace("\u00a0", " "))
     except ValueError as error:
         raise ConfigError(f"{name} is not valid TOML: {error}.", 'Write settings as: fail-on = "breaks"') from None
     except RecursionError:

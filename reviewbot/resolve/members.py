@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reviewbot.facts import NONE, Binder, Binding, Flag, Kind, Space
 from reviewbot.languages.traits import Overloading
-from reviewbot.resolve.doubt import doubt
+from reviewbot.resolve.doubt import Doubt, Odds, doubt
 from reviewbot.resolve.hierarchy import Ancestor, Lineage, is_open
 from reviewbot.resolve.meaning import NO_MEANING, UNKNOWN_MEANING, Hit, Meaning, Missing, merge, outside
 from reviewbot.resolve.scopes import LAST, in_space, is_type_parameter, reaching
@@ -194,7 +194,8 @@ class Members:
         if of.source.traits.members.dynamic_members and any(
             ancestor.definition is None for ancestor in lineage[:position]
         ):
-            why = doubt("a base of `{}` that cannot be read may also define it", of.name)
+            odds = Odds.POSSIBLE if name in of.source.traits.members.constructors else Odds.LIKELY  # Most have one.
+            why = Doubt("a base of `{}` that cannot be read may also define it", (of.name,), odds)
         # What an intersection has only as an option may be dropped, and declared anew by a part that cannot be read.
         is_optional = of.source.traits.types.structural_types and not of.name and lineage[position].delegation
         is_unsure = is_optional and any(ancestor.external and not ancestor.delegation for ancestor in lineage)

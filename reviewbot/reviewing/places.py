@@ -11,6 +11,8 @@ from reviewbot.reviewing.vocabulary import is_a_record, is_about_the_past
 STYLES: Final = r"\.(?:css|scss|sass|less|styl)$"
 SCRIPTS: Final = r"\.(?:[cm]?[jt]sx?|es6|vue|svelte|astro)$"
 TEMPLATES: Final = r"\.(?:html?|jinja2?|j2|njk|twig|liquid|hbs|mustache|erb|ejs|tmpl|tpl|gohtml)$|(?:^|/)templates/"
+SIDE_FOLDER: Final = re.compile(r"(?:^|/)(?:_?examples?|demos?|bench\w*|docs?)/")
+"""What is defined in such a folder does not serve the code outside it."""
 CONFIGS: Final = r"\.(?:ya?ml|toml|ini|cfg|conf|properties|jsonc?|env)(?:\.(?:example|sample|dist|template|in))?$"
 MAKEFILES: Final = r"(?i)(?:^|/)(?:(?:gnu)?makefile[^/]*|\.?justfile|[^/]*\.(?:mk|am))$"
 MIGRATIONS: Final = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic)/|(?:^|/)V\d[\d_.]*__\w+\.sql$")

@@ -2,7 +2,6 @@
 
 import re
 import sys
-import tomllib
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from configparser import ConfigParser
@@ -12,6 +11,8 @@ from pathlib import Path
 from posixpath import basename, dirname, join, split
 from types import ModuleType
 from typing import TYPE_CHECKING
+
+import tomli
 
 from reviewbot.facts import Space
 from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
@@ -225,7 +226,7 @@ class PythonModules(ModuleMap):
         return {*PROJECT_FILES, *(name for framework in self.frameworks for name in framework.config_files)}
 
     def manifest_error(self, path: str) -> str:
-        parse = tomllib.loads if path.endswith(".toml") else ConfigParser(interpolation=None, strict=False).read_string
+        parse = tomli.loads if path.endswith(".toml") else ConfigParser(interpolation=None, strict=False).read_string
         return "" if path.endswith(".py") else syntax_error(self.files.read(path), parse)
 
     def outside(self, name: str) -> Module:

@@ -2,12 +2,13 @@
 
 import configparser
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath
+
+import tomli
 
 from reviewbot.languages.framework import Frameworks
 from reviewbot.languages.language import Files
@@ -239,8 +240,8 @@ class SourceTree:
 
     def _pyproject(self, folder: str) -> object:
         try:
-            return tomllib.loads(self.read(folder, "pyproject.toml"))
-        except (tomllib.TOMLDecodeError, RecursionError):
+            return tomli.loads(self.read(folder, "pyproject.toml"))
+        except (tomli.TOMLDecodeError, RecursionError):
             return {}
 
     def ini(self, folder: str, option: str, names: Iterable[str]) -> list[str]:

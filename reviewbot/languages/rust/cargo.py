@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+import tomli
 
 from reviewbot.languages.language import Files
 from reviewbot.languages.rust.versions import rules_out
@@ -160,8 +161,8 @@ class Packages:
 
     def _read(self, path: str) -> dict[str, Any]:
         try:
-            return tomllib.loads((self._files.read(path) or "").removeprefix("\ufeff"))
-        except (tomllib.TOMLDecodeError, RecursionError):
+            return tomli.loads((self._files.read(path) or "").removeprefix("\ufeff"))
+        except (tomli.TOMLDecodeError, RecursionError):
             return {}
 
 

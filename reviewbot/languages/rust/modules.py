@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+import tomli
 
 from reviewbot.facts import Binder, ModuleRef, Space, Visibility
 from reviewbot.languages.language import PRELUDE, Distribution, Files, Module, ModuleMap, Origin
@@ -167,7 +168,7 @@ class RustModules(ModuleMap):
         return posixpath.basename(path) == MANIFEST
 
     def manifest_error(self, path: str) -> str:
-        return syntax_error(self.files.read(path), tomllib.loads)
+        return syntax_error(self.files.read(path), tomli.loads)
 
     def path_from(self, user: str, target: str) -> list[str]:
         """Return the segments by which one file names another's module, as far as those are visible to it."""

@@ -28,7 +28,15 @@ from reviewbot.reviewing.bodies.normal import (
     without_invisible,
 )
 from reviewbot.reviewing.bodies.outcome import Outcome, is_rescaled
-from reviewbot.reviewing.bodies.parts import assigned, contains, last_name, rewrite, substitute, variables
+from reviewbot.reviewing.bodies.parts import (
+    assigned,
+    contains,
+    last_name,
+    rewrite,
+    substitute,
+    variables,
+    without_await,
+)
 from reviewbot.reviewing.bodies.specialise import VARIANT, specialise
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function
@@ -246,9 +254,17 @@ class BodyComparison:
 
     @cached_property
     def _alters_outcome(self) -> bool:
-        return any(
-            all(map(test, self._differences)) for test in (self._outcome.alters_result, self._outcome.drops_effect)
+        return any(all(map(test, self._differences)) for test in (self._outcome.alters_result, self._loses_effect))
+
+    def _loses_effect(self, difference: Difference) -> bool:
+        """Return whether a call is taken out, and the change does not write it into other product code instead."""
+        if not self._outcome.drops_effect(difference):
+            return False
+        pairing, call = (
+            self._comparison.pairing,
+            re.compile(rf"\b{re.escape(last_name(without_await(difference.old)))}\("),
         )
+        return not any(call.search(pairing.added_text(own.path)) for own in pairing.sources if not own.in_test)
 
     def _differ(self, arguments: _Arguments) -> bool:
         passed = dict(arguments)

@@ -35,9 +35,12 @@ def claims(comparison: Comparison, edit: Edit, changes: list[BehaviourRule]) -> 
     if not after or after.kind in (Kind.MODULE, Kind.NAMESPACE) or is_local(after) or after.is_test:
         return
     if edit.alters_code:
+        unchanged = _unchanged_entries(comparison, edit)
         for usage in comparison.head.users(after):
-            if _depends(usage, edit, after):
-                yield from _through_wrapper(comparison, usage, edit, changes)
+            for claim in _through_wrapper(comparison, usage, edit, changes) if _depends(usage, edit, after) else ():
+                if _reads_only(usage, unchanged):
+                    claim.is_incidental, claim.relies_on, claim.note = True, None, "reads an entry that did not change"
+                yield claim
     is_new = edit.kinds == ["added"] and not edit.implied
     if edit.alters_code or (is_new and holding_types(comparison, edit)):
         is_sole = cache(partial(_is_sole_implementation, comparison, after))
@@ -64,8 +67,6 @@ def _through_wrapper(comparison: Comparison, usage: Usage, edit: Edit, changes: 
     if not is_named or wrapper.source is not function.source or not _wraps(wrapper, usage.site.expression):
         claim = _claim(comparison, usage, edit, changes, f"{verb(usage.site.role)} it")
         claim.is_incidental |= not claim.relies_on and (is_named or _only_forwards(usage, function))
-        if _reads_unchanged_entry(comparison, usage, edit):
-            claim.is_incidental, claim.relies_on, claim.note = True, None, "reads an entry that did not change"
         yield claim
         return
     for user in comparison.head.users(wrapper):
@@ -79,17 +80,18 @@ def _only_forwards(usage: Usage, function: Def) -> bool:
     return caller.name == function.name and caller.data.end_line - caller.data.line <= _LONGEST_ADAPTER
 
 
-def _reads_unchanged_entry(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
-    """Return whether a site reads only entries of a constant object that each stand whole on an unchanged line."""
-    variable = edit.definition
-    if variable.kind is not Kind.VARIABLE or edit.kinds != ["body"] or usage.site.role is not Role.REFERENCE:
-        return False
-    pairing, names = comparison.pairing, handling(usage.source, usage.site).members
-    added = pairing.lines(variable.path).added
-    numbers = range(variable.data.line + 1, variable.data.end_line)
-    lines = [pairing.head.line(variable.path, number) for number in numbers if number not in added] if names else []
-    unchanged = {entry[1] for line in lines if (entry := _WHOLE_ENTRY.fullmatch(line))}
-    return bool(names) and unchanged.issuperset(names)
+def _unchanged_entries(comparison: Comparison, edit: Edit) -> set[str]:
+    """Return the entries of a constant object that each stand whole on an unchanged line."""
+    variable, pairing = edit.definition, comparison.pairing
+    if variable.kind is not Kind.VARIABLE or edit.kinds != ["body"]:
+        return set()
+    numbers = set(range(variable.data.line + 1, variable.data.end_line)).difference(pairing.lines(variable.path).added)
+    return {entry[1] for at in numbers if (entry := _WHOLE_ENTRY.fullmatch(pairing.head.line(variable.path, at)))}
+
+
+def _reads_only(usage: Usage, entries: set[str]) -> bool:
+    names = handling(usage.source, usage.site).members if entries and usage.site.role is Role.REFERENCE else ()
+    return bool(names) and entries.issuperset(names)
 
 
 def _wraps(variable: Def, expression: int) -> bool:

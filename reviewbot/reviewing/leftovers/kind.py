@@ -10,7 +10,7 @@ from reviewbot.reviewing.leftovers.gone import Gone, Leftover
 from reviewbot.reviewing.leftovers.hits import Hit, Test
 from reviewbot.reviewing.leftovers.search import Search
 from reviewbot.reviewing.model import Anchor
-from reviewbot.reviewing.places import Place
+from reviewbot.reviewing.places import SIDE_FOLDER, Place
 from reviewbot.reviewing.rules.leftover_name import LeftoverName
 
 
@@ -85,7 +85,9 @@ def leftovers(search: Search, comparison: Comparison, kind: Kind, definition: Hi
         return []
     if any(map(search.is_added, uses)):
         return []  # The author writes the name anew, and so knows of a definition that cannot be seen.
-    uses = [hit for hit in uses if hit.place not in defining]
+    side = SIDE_FOLDER.search(definition.path)
+    within = definition.path[: side.end()] if side else ""
+    uses = [hit for hit in uses if hit.place not in defining and hit.path.startswith(within)]
     uses += [hit for hit in hits if hit.place is Place.PROSE and kind.documents(hit)]
     shown = kind.prefix + name
     gone = Gone(

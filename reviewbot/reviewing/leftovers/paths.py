@@ -105,10 +105,11 @@ class Paths:
             return []
         if any(map(file_reads.is_looked_for, matches)) and any(map(file_reads.is_cleared, matches)):
             return []  # Scripts expect it to come and go.
+        writers = {hit.path for hit in matches if file_reads.is_written(hit)}  # Their readers make their own.
         rules = {
             hit: self._rule(removal, hit, match)
             for hit, match in matches.items()
-            if not (file_reads.is_cleared(hit) or file_reads.is_written(hit) or self._imports_a_file(hit))
+            if not (file_reads.is_cleared(hit) or hit.path in writers or self._imports_a_file(hit))
         }
         # A line that the change writes is meant for the head, unless it is proved not to work there.
         return [

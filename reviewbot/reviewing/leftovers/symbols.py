@@ -15,13 +15,12 @@ from reviewbot.reviewing.leftovers.hits import Hit, may_define, written
 from reviewbot.reviewing.leftovers.kinds.keys import is_rendered
 from reviewbot.reviewing.leftovers.search import Search
 from reviewbot.reviewing.model import Anchor
-from reviewbot.reviewing.places import CONFIGS, STYLES, Place, place_of
+from reviewbot.reviewing.places import CONFIGS, SIDE_FOLDER, STYLES, Place, place_of
 from reviewbot.reviewing.rules._suppliers import gains_unread_base
 from reviewbot.reviewing.rules.leftover_name import LeftoverName
 from reviewbot.reviewing.vocabulary import is_common, is_distinctive, words_of
 
 _RECEIVER = re.compile(r"(\w+)(?:\(\))?[?!]?\.$|\b(?:getattr|hasattr|object|spyOn)\((?:\w+\.)*(\w+),\s*[\"']$")
-_EXAMPLES = re.compile(r"(?:^|/)(?:_?examples?|demos?|bench\w*|docs?)/")
 
 _is_reflected = written(r"\b(?:getattr|hasattr|patch\.object|spyOn)\([^,]*,\s*Q§Q")
 _is_called_or_member = written(r"[\w)\]]\.§", r"§\(")
@@ -39,7 +38,7 @@ def removed(comparison: Comparison) -> Iterator[Edit]:
         is_own = place_of(old.path) is Place.CODE and old.kind not in (Kind.SECTION, Kind.KEY) and not is_local(old)
         if old.holder and is_erased(old) and not comparison.pairing.in_head(old.holder):
             continue  # Only a description of some value is gone.
-        if is_own and not _EXAMPLES.search(old.path) and not (old.holder and comparison.old.overridden(old)):
+        if is_own and not SIDE_FOLDER.search(old.path) and not (old.holder and comparison.old.overridden(old)):
             yield edit
 
 

@@ -1,13 +1,13 @@
 """Reads versions from `pyproject.toml`, requirements files, `uv.lock` and `poetry.lock`."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from posixpath import basename, dirname
 from typing import Any, NamedTuple
 
+import tomli
 from msgspec import Struct, convert
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -88,7 +88,7 @@ def _requirements(path: str, text: str) -> _Manifest:
 
 
 def _pyproject(path: str, text: str) -> _Manifest:
-    document = tomllib.loads(text)
+    document = tomli.loads(text)
     listed = ("project.dependencies", "project.optional-dependencies.*", "dependency-groups.*")
     listed_by_tools = ("tool.uv.dev-dependencies", "tool.pdm.dev-dependencies.*")
     pins = list(_pins(path, [item for key in (*listed, *listed_by_tools) for item in _under(document, key)]))
@@ -170,7 +170,7 @@ class _Lock(Struct):
 
 
 def _lock(path: str, text: str) -> _Manifest:
-    lock, pins = convert(tomllib.loads(text), _Lock), []
+    lock, pins = convert(tomli.loads(text), _Lock), []
     for package in lock.package:
         name, source = canonicalize_name(package.name), package.source
         is_local = source.keys() & {"editable", "virtual", "directory"} or source.get("type") == "directory"

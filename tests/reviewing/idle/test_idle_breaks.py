@@ -363,3 +363,13 @@ def test_a_generated_file_that_is_too_large_hides_no_listed_caller(repo, header,
     repo.commit({"a.py": "def load(): ...\n", "data.py": data})
     repo.write({"a.py": "def load(path): ...\n"})
     assert ("incomplete" in run_reviewbot("local", "--repo", repo.path).stdout) is is_incomplete
+
+
+@pytest.mark.parametrize(("name", "is_likely"), [("__init__", False), ("start", True)])
+def test_an_outside_base_that_comes_first_mostly_has_its_own_constructor(repo, name, is_likely):
+    user = f"import lib\nfrom a import Base\nclass Own(lib.Actor, Base):\n"
+    user += f"    def {name}(self):\n        super().{name}()\n"
+    repo.commit({"a.py": f"class Base:\n    def {name}(self): ...\n", "b.py": user})
+    repo.write({"a.py": f"class Base:\n    def {name}(self, config): ...\n"})
+    calls = [finding for finding in local_report(repo)["findings"] if finding["line"] == 5]
+    assert [finding["likely_breaks"] for finding in calls] == [is_likely]

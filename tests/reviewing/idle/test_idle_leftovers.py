@@ -245,7 +245,10 @@ def test_a_scripts_variable_is_not_meant_in_another_files_comment(repo, name, is
     assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
 
 
-@pytest.mark.parametrize(("line", "is_stale"), [("curl -o shopsite.conf $URL", False), ("Edit `shopsite.conf`.", True)])
+@pytest.mark.parametrize(
+    ("line", "is_stale"),
+    [("curl -o shopsite.conf $URL\n\nEdit `shopsite.conf`.", False), ("Edit `shopsite.conf`.", True)],
+)
 def test_a_document_that_writes_a_file_of_the_same_name_is_not_stale(repo, line, is_stale):
     repo.commit({"deploy/shopsite.conf": "a\n", "deploy/other.conf": "b\n", "docs/setup.md": f"# Setup\n\n{line}\n"})
     repo.write({"deploy/shopsite.conf": None})
@@ -267,3 +270,9 @@ def test_an_actions_owner_is_no_folder(repo, action, is_shown):
     workflow = {".github/workflows/ci.yml": f"jobs:\n  a:\n    steps:\n      - uses: {action}\n"}
     found = shown(repo, workflow | {"docker/login/action.yml": "name: a\n"}, {"docker/login/action.yml": None})
     assert found == [*workflow] * is_shown
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("docs/site", False), ("styles", True)])
+def test_a_variable_of_the_manuals_own_styles_serves_no_other_code(repo, folder, is_shown):
+    base = {f"{folder}/a.css": ":root {\n  --edge-tone: red;\n}\n", "app/b.css": "a {\n  color: var(--edge-tone);\n}\n"}
+    assert shown(repo, base, {f"{folder}/a.css": ":root {\n}\n"}) == ["app/b.css"] * is_shown

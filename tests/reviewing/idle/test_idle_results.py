@@ -454,3 +454,12 @@ def test_a_new_call_in_an_old_function_is_not_a_rewritten_one(repo, earlier, is_
         "b.py": user % "config().k",
     }
     assert shown(repo, base, head) == ["c.py"] * is_shown
+
+
+@pytest.mark.parametrize(("refresh", "is_shown"), [("focus(view)", False), ("pass", True)])
+def test_a_call_that_the_change_moves_elsewhere_is_no_lost_effect(repo, refresh, is_shown):
+    text = "from lib.view import focus, refresh\ndef show(view):\n    refresh(view)\n%s"
+    helpers = "def focus(view):\n    view.line = 1\ndef refresh(view):\n    view.draw()\n    %s\n"
+    base = {"lib/a.py": text % "    focus(view)\n", "lib/view.py": helpers % "pass"}
+    base |= copies("use{}.py", "from lib.a import show\ndef f(view):\n    show(view)\n")
+    assert bool(shown(repo, base, {"lib/a.py": text % "", "lib/view.py": helpers % refresh})) is is_shown

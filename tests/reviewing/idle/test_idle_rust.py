@@ -1,8 +1,8 @@
-"""Rust methods that seem lost or captured, and are not."""
+"""Rust methods and manifests that seem lost, captured or spoilt, and are not."""
 
 import pytest
 
-from tests.support.shown import shown
+from tests.support.shown import local_report, shown
 
 _CRATE = {"Cargo.toml": '[package]\nname = "p"\n'}
 _TRAIT = "pub trait {0}Ext {{ fn fill(&self); }}\nimpl {0}Ext for Vec<{1}> {{ fn fill(&self) {{}} }}\n"
@@ -48,3 +48,9 @@ def test_a_common_name_of_a_type_ties_no_call_to_it(repo, name, is_shown):
     user = f"// Gives an {name}.\npub fn f() {{ lib::each(|entry| entry.into_text()); }}\n"
     base = {"src/lib.rs": text % "pub fn into_text(self) {}", "src/b.rs": user}
     assert shown(repo, _CRATE | base, {"src/lib.rs": text % ""}) == ["src/b.rs"] * is_shown
+
+
+def test_a_manifest_may_have_an_inline_table_of_several_lines(repo):
+    repo.commit(_CRATE | {"src/lib.rs": "\n"})
+    repo.write({"Cargo.toml": _CRATE["Cargo.toml"] + '[dependencies]\nlog = {\n  version = "1",\n}\n'})
+    assert [gap for gap in local_report(repo)["gaps"] if "parsed" in gap["reason"]] == []
