@@ -64,14 +64,14 @@ def _unreadable(comparison: Comparison, names: Mapping[str, Def]) -> Iterator[Ga
     problems = {path: why for path, why in head.files.problems.items() if path not in pairing.old_paths}
     for path, why in (dict.fromkeys(head.resolver.too_deep, _TOO_DEEP) | problems).items():
         language = head.files.language(path)
-        family = language.family if language and language.traits.checks.proves_breaks else None
+        is_reviewed = language and language.traits.checks.proves_breaks and not head.files.is_generated(path)
+        family = language.family if language and is_reviewed else None
         own = {name: definition for name, definition in names.items() if definition.source.language.family == family}
         is_unsearched = why in (Unread.TOO_LARGE.value, Unread.UNREADABLE.value, Unread.CHANGED.value, "binary")
         may_hide_break = why == Unread.MISSING.value or any(
             is_unsearched or (path in head.files.containing(name) and _may_use(comparison, path, definition))
             for name, definition in own.items()
         )
-        may_hide_break = may_hide_break and not head.files.is_generated(path)
         yield file_gap(path, why, "unreadable", remedy_for(why), may_hide_break=may_hide_break)
 
 

@@ -367,7 +367,7 @@ def test_a_generated_file_that_is_too_large_hides_no_listed_caller(repo, header,
 
 @pytest.mark.parametrize(("name", "is_likely"), [("__init__", False), ("start", True)])
 def test_an_outside_base_that_comes_first_mostly_has_its_own_constructor(repo, name, is_likely):
-    user = f"import lib\nfrom a import Base\nclass Own(lib.Actor, Base):\n"
+    user = "import lib\nfrom a import Base\nclass Own(lib.Actor, Base):\n"
     user += f"    def {name}(self):\n        super().{name}()\n"
     repo.commit({"a.py": f"class Base:\n    def {name}(self): ...\n", "b.py": user})
     repo.write({"a.py": f"class Base:\n    def {name}(self, config): ...\n"})
