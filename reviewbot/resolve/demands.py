@@ -26,8 +26,9 @@ class Clash(NamedTuple):
     wanted: str
     problem: Problem = Problem.WRONG_TYPE
     names: tuple[str, ...] = ()
-    within: str = ""
     """The fields or methods at fault."""
+    within: str = ""
+    """The property whose own value has the fault."""
 
 
 def clash(resolver: Resolver, source: Source, demand: Demand) -> Clash | None:

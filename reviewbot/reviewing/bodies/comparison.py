@@ -260,9 +260,8 @@ class BodyComparison:
         """Return whether a call is taken out, and the change does not write it into other product code instead."""
         if not self._outcome.drops_effect(difference):
             return False
-        pairing, name = self._comparison.pairing, last_name(without_await(difference.old))
-        call = re.compile(rf"\b{re.escape(name)}\(")
-        return not any(call.search(pairing.added_text(own.path)) for own in pairing.sources if not own.in_test)
+        name = last_name(without_await(difference.old))
+        return not re.search(rf"\b{re.escape(name)}\(", self._comparison.pairing.added_product_text)
 
     def _differ(self, arguments: _Arguments) -> bool:
         passed = dict(arguments)

@@ -37,7 +37,9 @@ def claims(comparison: Comparison, edit: Edit, changes: list[BehaviourRule]) -> 
     if edit.alters_code:
         unchanged = _unchanged_entries(comparison, edit)
         for usage in comparison.head.users(after):
-            for claim in _through_wrapper(comparison, usage, edit, changes) if _depends(usage, edit, after) else ():
+            if not _depends(usage, edit, after):
+                continue
+            for claim in _through_wrapper(comparison, usage, edit, changes):
                 if _reads_only(usage, unchanged):
                     claim.is_incidental, claim.relies_on, claim.note = True, None, "reads an entry that did not change"
                 yield claim

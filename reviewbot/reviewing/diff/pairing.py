@@ -126,10 +126,14 @@ class Pairing:
         return self._added_texts[new_path]
 
     @cached_property
+    def added_product_text(self) -> str:
+        """Return the lines that the change writes in all sources outside the tests."""
+        return "\n".join(self.added_text(source.path) for source in self.sources if not source.in_test)
+
+    @cached_property
     def added_strings(self) -> set[str]:
         """Return the single words that new lines of product code hold between quotes."""
-        texts = (self.added_text(source.path) for source in self.sources if not source.in_test)
-        return {word for text in texts for _, word in _QUOTED_WORD.findall(text)}
+        return {word for _, word in _QUOTED_WORD.findall(self.added_product_text)}
 
     @cached_property
     def _older(self) -> dict[Def, Def]:

@@ -33,12 +33,14 @@ def removed(comparison: Comparison) -> Iterator[Edit]:
         old = edit.before
         if not old or not old.index or (edit.after and edit.after.name == old.name) or old.name.startswith("__"):
             continue
-        if old.path in comparison.pairing.ported or (old.holder and gains_unread_base(comparison, old.holder)):
+        if old.path in comparison.pairing.ported:
             continue
         is_own = place_of(old.path) is Place.CODE and old.kind not in (Kind.SECTION, Kind.KEY) and not is_local(old)
         if old.holder and is_erased(old) and not comparison.pairing.in_head(old.holder):
             continue  # Only a description of some value is gone.
-        if is_own and not SIDE_FOLDER.search(old.path) and not (old.holder and comparison.old.overridden(old)):
+        if not is_own or SIDE_FOLDER.search(old.path):
+            continue
+        if not old.holder or not (comparison.old.overridden(old) or gains_unread_base(comparison, old.holder)):
             yield edit
 
 
@@ -129,8 +131,9 @@ def _is_known(comparison: Comparison, hit: Hit) -> bool:
 
 def _speaks_of(holder: Def, hit: Hit) -> bool:
     """Return whether anything ties a member's name to its type, since libraries have members of the same name."""
-    is_named = not is_common(holder.name) and re.search(rf"\b{re.escape(holder.name)}\b", "\n".join(hit.lines))
-    return _is_on(holder, hit) or bool(is_named)
+    if _is_on(holder, hit):
+        return True
+    return not is_common(holder.name) and bool(re.search(rf"\b{re.escape(holder.name)}\b", "\n".join(hit.lines)))
 
 
 def _is_on(holder: Def, hit: Hit) -> bool:

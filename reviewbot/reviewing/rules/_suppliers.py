@@ -44,7 +44,7 @@ def nothing_supplies(change: SiteChange, gone: Def) -> bool:
 
 
 def gains_unread_base(comparison: Comparison, holder: Def) -> bool:
-    """Return whether the change gives a type of the base a base, a derive or a `Deref` that cannot be read."""
+    """Return whether the change gives an existing type a base, a derive or a `Deref` that cannot be read."""
     before = comparison.old.type_of(holder)
     if not before or not (after := comparison.pairing.in_head(before)):
         return False

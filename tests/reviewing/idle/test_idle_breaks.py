@@ -247,9 +247,17 @@ def test_a_go_method_may_outlive_its_place_in_an_interface(repo, call, is_shown)
     assert shown(repo, base, {"a.go": kind % ""}) == ["b.go"] * is_shown
 
 
-def test_a_parameter_of_a_function_type_may_be_named_like_a_type(repo):
-    repo.commit({"a.ts": "export const a = 1;\n"})
-    repo.write({"a.ts": "export const map: (any) => number = (row) => row.size;\n"})
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", "export const map: (any) => number = (row) => row.size;\n"),
+        ("a.tsx", "export const Box = styled.div.attrs({}) <{ width: number }>`\n  top: 0;\n`\n"),
+    ],
+    ids=["a parameter named like a type", "a space before a tag's type arguments"],
+)
+def test_valid_code_that_the_grammar_rejects_is_no_gap(repo, path, text):
+    repo.commit({path: "export const a = 1;\n"})
+    repo.write({path: text})
     assert local_report(repo)["gaps"] == []
 
 
@@ -349,12 +357,6 @@ def test_a_stub_is_shown_only_for_a_proof_about_old_code(repo, path, is_shown):
     base = {"a.py": "from lib import *\nclass Pin: ...\n", path: "import a\nLED: a.Pin\n"}
     assert shown(repo, base, {"a.py": "from lib import *\n"}) == [path] * is_shown
     assert shown(repo, {path: "\n"}, {path: "def pull(mode=PERIODIC): ...\n"}) == [path] * is_shown
-
-
-def test_a_tags_type_arguments_may_follow_a_space(repo):
-    repo.commit({"a.tsx": "export const a = 1;\n"})
-    repo.write({"a.tsx": "export const Box = styled.div.attrs({}) <{ width: number }>`\n  top: 0;\n`\n"})
-    assert local_report(repo)["gaps"] == []
 
 
 @pytest.mark.parametrize(("header", "is_incomplete"), [("# @generated\n", False), ("", True)])
