@@ -180,8 +180,8 @@ class _Finder:
             return False
         is_named = not set(words_of(citation.qualifiers[-1])).isdisjoint(words_of(old.holder.name))
         paths = (path for path in self._head.files.containing(old.name) if path in self._head.files.sources)
-        sources = filter(None, map(self._head.source, paths))
-        return not is_named and any(own.traits is not old.source.traits and own.sites.get(old.name) for own in sources)
+        sources, family = filter(None, map(self._head.source, paths)), old.source.language.family
+        return not is_named and any(own.language.family != family and own.sites.get(old.name) for own in sources)
 
     def _is_still_in_use(self, old: Def) -> bool:
         """Return whether code still uses a member's or variable's name where it is not missing, or has it as a key."""

@@ -69,6 +69,8 @@ class Flag:
     OPEN: Final = 1 << 8
     """A type, object or module that may have members beyond those seen: `__getattr__`, an index signature, an item
     macro, an annotation processor. A prelude's types are open unless they are `CLOSED`."""
+    OPEN_BY_METACLASS: Final = 1 << 37
+    """A class that is `OPEN` for no other reason than its metaclass."""
     CLOSED: Final = 1 << 9
     """Of a function in `TypeTraits.loose_stubs`, its type parameters stand for exactly what they do in the original."""
     RECORD: Final = 1 << 10

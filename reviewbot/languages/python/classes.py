@@ -61,6 +61,8 @@ def define_class(state: State, whole: Node, node: Node, decorators: Decorators) 
         definition.flags |= Flag.RECORD
     if any(name in frame.bindings for name in _DYNAMIC_ACCESS):
         definition.flags |= Flag.OPEN
+    if definition.metaclasses and not definition.flags & Flag.OPEN:
+        definition.flags |= Flag.OPEN | Flag.OPEN_BY_METACLASS
     state.show_class_body(index)
     state.leave(frame)
     state.owner, state.type_parameters = outer
@@ -92,7 +94,6 @@ def _read_bases(state: State, definition: Definition, body: ClassBody, arguments
         lowered = state.value(value)
         if keyword == "metaclass" and state.origin(value) != "abc.ABCMeta":
             definition.metaclasses = [lowered]
-            definition.flags |= Flag.OPEN
         elif keyword != "metaclass":
             definition.class_keywords = [*definition.class_keywords, Argument(lowered, keyword)]
     if any(node.type == "dictionary_splat" for node in bases):

@@ -128,8 +128,7 @@ def replacement_doubts(resolver: Resolver, place: Place) -> Iterator[Doubt]:
     hits = [hit for hit in resolver.evaluator.member(source, member).hits if not hit.source.in_prelude]
     inferred = [found for hit in hits for found in hit.definitions if found.data.type == NONE]
     holders = [found.holder for found in inferred if found.kind is Kind.FIELD and found.holder]
-    # A metaclass opens a class too, and `classes.doubts` reads what it does.
-    if any(holder.has(Flag.OPEN) and not holder.data.metaclasses for holder in holders):
+    if any(holder.has(Flag.OPEN) and not holder.has(Flag.OPEN_BY_METACLASS) for holder in holders):
         yield doubt("code that sets members by computed names may replace `{}`", member.name)
     receiver = resolver.evaluator.value(source, member.owner)
     if inferred:

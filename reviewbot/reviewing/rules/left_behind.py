@@ -58,7 +58,8 @@ class LeftBehind(BehaviourRule, frozen=True):
 def _called_before(comparison: Comparison, usage: Usage, function: Def) -> bool:
     """Return whether a site's caller already used the function. Otherwise the call is new, and not rewritten."""
     earlier = comparison.pairing.in_base(outermost_function(usage.caller))
-    return bool(earlier and earlier.sites_spelling(function.name))
+    written = usage.source.spelling(usage.source.subject(usage.site))  # An alias, or a constructor's class.
+    return bool(earlier and (earlier.sites_spelling(written) or earlier.sites_spelling(function.name)))
 
 
 def _is_named_after(usage: Usage, holder: Def | None) -> bool:

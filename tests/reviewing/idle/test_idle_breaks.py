@@ -296,9 +296,9 @@ def test_a_break_that_only_a_type_checker_meets_says_so(repo, guard, is_said):
     assert (finding["verdict"], "only for type checking" in finding["reason"]) == ("breaks", is_said)
 
 
+@pytest.mark.parametrize("meta", ["", "metaclass=Meta"])
 @pytest.mark.parametrize(("filling", "is_break"), [("", True), ("        setattr(self, name, 1)\n", False)])
-def test_a_metaclass_alone_replaces_no_field(repo, filling, is_break):
-    meta = "" if filling else "metaclass=Meta"
+def test_a_metaclass_alone_replaces_no_field(repo, meta, filling, is_break):
     node = f"from a import State\nclass Meta(type): ...\nclass Node({meta}):\n"
     node += f"    def __init__(self, name):\n        self.state = State()\n{filling}"
     user = "from node import Node\ndef f(node: Node):\n    node.state.end(1)\n"

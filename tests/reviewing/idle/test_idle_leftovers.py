@@ -276,3 +276,10 @@ def test_an_actions_owner_is_no_folder(repo, action, is_shown):
 def test_a_variable_of_the_manuals_own_styles_serves_no_other_code(repo, folder, is_shown):
     base = {f"{folder}/a.css": ":root {\n  --edge-tone: red;\n}\n", "app/b.css": "a {\n  color: var(--edge-tone);\n}\n"}
     assert shown(repo, base, {f"{folder}/a.css": ":root {\n}\n"}) == ["app/b.css"] * is_shown
+
+
+def test_javascript_is_no_other_language_than_typescript(repo):
+    page, text = "# Keys\n\nCall `client.users.generateApiKey()`.\n", "export class Settings {\n  save() {}\n%s}\n"
+    repo.commit({"a.ts": text % "  generateApiKey() {}\n", "b.js": "users.generateApiKey();\n", "docs/keys.md": page})
+    repo.write({"a.ts": text % ""})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"])

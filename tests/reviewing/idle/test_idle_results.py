@@ -463,3 +463,11 @@ def test_a_call_that_the_change_moves_elsewhere_is_no_lost_effect(repo, refresh,
     base = {"lib/a.py": text % "    focus(view)\n", "lib/view.py": helpers % "pass"}
     base |= copies("use{}.py", "from lib.a import show\ndef f(view):\n    show(view)\n")
     assert bool(shown(repo, base, {"lib/a.py": text % "", "lib/view.py": helpers % refresh})) is is_shown
+
+
+@pytest.mark.parametrize(("imported", "name"), [("Job", "Job"), ("Job as Task", "Task")])
+def test_a_call_by_a_classs_name_or_an_alias_can_be_left_behind(repo, imported, name):
+    text = "class Job:\n    def __init__(self, %s, **rest): ...\n"
+    user = f"from a import {imported}\ndef f():\n    return {name}(%s=1)\n"
+    base = {"a.py": text % "size=0", "b.py": user % "size", "c.py": user % "size"}
+    assert shown(repo, base, {"a.py": text % "count=0, *, late=1", "b.py": user % "count"}) == ["c.py"]
