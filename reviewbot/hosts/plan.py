@@ -156,10 +156,11 @@ def _closed_body(thread: Comment, review: Review) -> str:
 
 def _why_gone(thread: Comment, review: Review) -> str:
     """Say why a finding is gone. It may have been suppressed or its file unread, and neither is a fix."""
-    accepted = [finding for finding in review.findings if finding.suppressed and finding.verdict == "breaks"]
-    changes = causes(review)
-    if any(key_of(impact_of(finding, changes.get(finding.changed))) == _key(thread) for finding in accepted):
-        return "**Accepted**: the break is suppressed"
+    changes, breaks = causes(review), (finding for finding in review.findings if finding.verdict == "breaks")
+    own = [finding for finding in breaks if key_of(impact_of(finding, changes.get(finding.changed))) == _key(thread)]
+    if own:
+        is_accepted = all(finding.suppressed for finding in own)
+        return "**Accepted**: the break is suppressed" if is_accepted else "**Still breaks**, and is in another comment"
     if any(gap.path == thread.path or f"/{url_path(gap.path)}#L" in thread.body for gap in review.gaps):
         return "**No longer found**, though a file that it concerns was not fully seen,"
     return "**Fixed**"

@@ -5,8 +5,10 @@ only where nobody uses it for anything else; `vendor` and `build` need more evid
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
+from posixpath import dirname
 from typing import Final
 
 VENDORED: Final = "vendored code"
@@ -19,9 +21,13 @@ GENERATED_NAMES: Final = ("_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go")
 _ALWAYS_VENDORED = frozenset(
     {"node_modules", "bower_components", "jspm_packages", ".yarn", "site-packages", "_vendor", ".venv", ".tox", ".nox"}
 )
-_MAYBE_VENDORED = frozenset({"vendor", "vendors", "vendored", "third_party", "third-party", "thirdparty", "3rdparty"})
+_CALLED_VENDORED = frozenset({"vendored", "_vendored", "vendored_libs", "vendored-libs"})
+_MAYBE_VENDORED = frozenset({"vendor", "vendors", "third_party", "third-party", "thirdparty", "3rdparty"})
 _VENDOR_TOOL_FILES = ("modules.txt", "autoload.php", "vendor.txt", "vendor.json")
 """What Go, Composer and the like write at the top of the folder that they fill."""
+_INSTALLER_RECORD = ".dist-info/RECORD"
+_LEAST_INSTALLED = 3
+"""Fewer packages in one folder may be the project itself, installed there."""
 _PACKAGE_FILES = ("__init__.py", "package.json", "Cargo.toml", "go.mod", "pyproject.toml")
 _VENDORED_ASSET = re.compile(r"(?:^|/)(?:static|assets|public|webapp)/(?:.*/)?(?:vendor/|[^/]*[-.@]v?\d+\.\d+\.\d+\b)")
 """A served script in a `vendor` folder, or with a release's number in its path."""
@@ -83,7 +89,9 @@ class Skipping:
 
     def _folder_reason(self, folder: str) -> str:
         name = folder.rpartition("/")[2]
-        if name in _ALWAYS_VENDORED or f"{folder}/pyvenv.cfg" in self._paths:
+        if name in _ALWAYS_VENDORED or name in _CALLED_VENDORED or f"{folder}/pyvenv.cfg" in self._paths:
+            return VENDORED
+        if folder.lower() in self._installed_folders:
             return VENDORED
         if not _MAYBE_VENDORED.isdisjoint(folder.lower().split("/")) and self._is_copy(folder):
             return VENDORED
@@ -107,6 +115,17 @@ class Skipping:
     def _is_output(self, project: str, output: str, manifests: tuple[str, ...]) -> bool:
         is_package = f"{project}{output.partition('/')[0]}/__init__.py" in self._paths
         return not is_package and any(project + manifest in self._paths for manifest in manifests)
+
+    @cached_property
+    def _installed_folders(self) -> set[str]:
+        """The folders, in lower case, that are named as a package which was installed beside several others."""
+        records = [dirname(path.lower()) for path in self._paths if path.endswith(_INSTALLER_RECORD)]
+        counts = Counter(map(dirname, records))
+        return {
+            record.rpartition("-")[0].rpartition("-")[0]
+            for record in records
+            if counts[dirname(record)] >= _LEAST_INSTALLED
+        }
 
     @cached_property
     def _licensed_folders(self) -> set[str]:

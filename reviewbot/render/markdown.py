@@ -90,6 +90,7 @@ def _broken_line(impact: Impact, links: Links) -> str:
     places = list(dict.fromkeys(links.place(site.path, site.line, site.commit) for site in impact.breaks))
     more = f" and {len(places) - _NAMES_A_LINE:,} more" if len(places) > _NAMES_A_LINE else ""
     change = f"{code(name_of(impact.symbol))} {prose(what_changed(impact))}"
+    change += f", with {len(impact.repeats):,} more like it" * bool(impact.repeats)
     return f"{change}{' at' if impact.new_fault else ', which breaks'} {', '.join(places[:_NAMES_A_LINE])}{more}"
 
 

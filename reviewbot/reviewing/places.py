@@ -28,6 +28,8 @@ _SAMPLES = re.compile(
 _TESTS = re.compile(
     r"(?:^|/)(?:_*(?:unit_?)?tests?_*|testing|e2e|spec|cypress)/|(?:^|/)test_|[._-](?:tests?|spec)\.\w+$"
 )
+_WORKFLOWS = (".github/", ".gitlab/", ".circleci/", ".woodpecker/")
+"""A file here that is named for tests runs them."""
 _MANUALS = re.compile(r"\.mdx$|(?:^|/)(?:docs?|man)/.*\.(?:xml|html[\w-]*|\d)$|(?:^|/)(?:README|INSTALL|HACKING)$")
 _NOT_PROSE = re.compile(
     r"(?i)(?:requirements|constraints|CMakeLists)[^/]*\.txt$|(?:^|/)(?:requirements|templates)/.*txt$"
@@ -64,4 +66,4 @@ def place_of(path: str) -> Place:
         return Place.PROSE
     if _LISTS.search(path):
         return Place.PATTERNS
-    return Place.TEST if _TESTS.search(path) else Place.CODE
+    return Place.TEST if _TESTS.search(path) and not path.startswith(_WORKFLOWS) else Place.CODE

@@ -5,6 +5,7 @@ or a change of consequence to a symbol that files outside the change depend on. 
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from posixpath import dirname
 from typing import TypeVar
@@ -27,6 +28,9 @@ _MOST_FILES = 40
 """Whoever edits a symbol that more files use knows that it is shared, and five of them are no sample."""
 _GENERAL_RULES = frozenset({"value-changed", "result-type-changed"})
 """These hold for nearly every user of the symbol, so they single nobody out."""
+_LACKING_RULES = frozenset({"missing-name", "missing-member", "missing-module"})
+_LEAST_REMOVED = 3
+"""So many symbols that go from one type or file have one cause."""
 _BESIDE_THE_PRODUCT = re.compile(
     r"(?:^|/)_*(?:examples?|demos?|mocks?|e2e|test(?:s|ing|utils?)?|benchmarks?)_*/|\.stories\.\w+$"
 )
@@ -166,7 +170,7 @@ def worth_a_comment(review: Review, is_posted: Callable[[Impact], bool] = lambda
 
     Among equals one that `is_posted` comes first, or each shift in the ranking would notify people again.
     """
-    found = _join_repeats([impact for impact in impacts(review) if impact.deserves_comment])
+    found = _join_repeats([impact for impact in impacts(review) if impact.deserves_comment], is_posted)
     found.sort(key=lambda impact: (impact.weight, not is_posted(impact)))
     plain = [impact for impact in found if impact.is_plain]
     return [impact for impact in found if not impact.is_plain] + plain[:MOST_PLAIN_COMMENTS]
@@ -207,7 +211,9 @@ def impact_of(finding: Finding, change: Change | None) -> Impact:
     # A missing name's import and its uses differ only in their verb, and what one place lacks has one cause.
     names = finding.reason.split("`")[1::2] or [finding.caller]
     names = names[1:][-1:] if finding.rule == "missing-name" else names
-    return Impact(change.symbol, written, new_fault=" ".join([finding.path, finding.rule or "", *names]))
+    # What a named module or type lacks is one fault, in however many files.
+    place = "" if names and finding.rule in _LACKING_RULES else finding.path
+    return Impact(change.symbol, written, new_fault=" ".join([place, finding.rule or "", *names]))
 
 
 def overall(review: Review) -> Impact:
@@ -224,23 +230,18 @@ def in_dependents(review: Review) -> list[Finding]:
     return [finding for finding in found if finding.verdict == "breaks" or finding.likely_breaks]
 
 
-def _join_repeats(found: list[Impact]) -> list[Impact]:
-    """Make one impact of those whose changes read alike, if they break nothing or are variables that move together.
-
-    The first by ID stands for them.
-    """
+def _join_repeats(found: list[Impact], is_posted: Callable[[Impact], bool]) -> list[Impact]:
+    """Make one impact of those that had the same edit. One that is posted stands for them, or else the first by ID."""
     groups: dict[object, list[Impact]] = {}
+    removals = Counter(map(_removed_from, found))
     for impact in found:
-        change = impact.change
-        is_edit = change and {"signature", "body"}.issuperset(change.kinds)
-        is_listed = all(finding.rule in ("leftover-name", "new-variant") for finding in impact.findings)
-        is_moved = change and change.kinds == ["moved"] and change.symbol_kind == "variable"
-        is_joined = is_moved or ((is_edit or is_listed) and not (impact.breaks or impact.likely))
-        groups.setdefault(change.summary if change and is_joined else id(impact), []).append(impact)
+        owner = _removed_from(impact)
+        key = (owner,) if owner and removals[owner] >= _LEAST_REMOVED else _common_edit(impact) or id(impact)
+        groups.setdefault(key, []).append(impact)
     joined = []
     for group in groups.values():
-        first, *others = sorted(group, key=lambda impact: impact.symbol)
-        repeats = [other.symbol for other in others]
+        first, *others = sorted(group, key=lambda impact: (not is_posted(impact), impact.symbol))
+        repeats = sorted(other.symbol for other in others)
         joined.append(Impact(first.symbol, first.change, repeats=repeats, new_fault=first.new_fault))
         sites: set[tuple[str, int]] = set()
         for impact in group:
@@ -248,6 +249,25 @@ def _join_repeats(found: list[Impact]) -> list[Impact]:
                 joined[-1].add(finding)
             sites |= {(finding.path, finding.line) for finding in impact.shown}
     return joined
+
+
+def _common_edit(impact: Impact) -> str:
+    """Return how a change reads, if it breaks nothing or is to a variable that moves. Others may read alike."""
+    if not (change := impact.change):
+        return ""
+    is_edit = {"signature", "body"}.issuperset(change.kinds)
+    is_listed = all(finding.rule in ("leftover-name", "new-variant") for finding in impact.findings)
+    is_moved = change.kinds == ["moved"] and change.symbol_kind == "variable"
+    return change.summary if is_moved or ((is_edit or is_listed) and not (impact.breaks or impact.likely)) else ""
+
+
+def _removed_from(impact: Impact) -> str:
+    """Return the type or file that lost a symbol which callers need, unless they have a fix to show."""
+    change, needed = impact.change, impact.breaks + impact.likely
+    if not change or change.kinds != ["removed"] or not needed or any(finding.fix is not None for finding in needed):
+        return ""
+    path, _, name = change.symbol.partition("::")
+    return f"{path}::{name.rpartition('.')[0]} {change.summary}"
 
 
 def _is_direct(finding: Finding) -> bool:

@@ -84,3 +84,17 @@ def test_a_renamed_file_renames_its_tasks():
         #- zoo/celery.py
         app.send_task("zoo.tasks.order")  # likely [lost-key]
     """)
+
+
+def test_an_immutable_signature_may_have_its_arguments_edited():
+    check_review("""
+        #- tasks.py
+        from celery import shared_task
+        @shared_task
+        - def feed(pen): ...
+        + def feed(pen, hay): ...
+        #- barn.py
+        from tasks import feed
+        job = feed.si(1)  # affected
+        job.kwargs["hay"] = 2
+    """)

@@ -193,6 +193,21 @@ def test_a_finding_is_called_fixed_only_if_it_was_neither_suppressed_nor_hidden(
     assert f"-->\n**{word}" in pull.review_comments[0]["body"]
 
 
+def test_a_thread_whose_break_joins_another_comment_is_not_called_fixed(pull, post):
+    def removed(*names):
+        changes = [change(name, kinds=["removed"], summary="was removed") for name in names]
+        return changes, [finding(changed=f"pay.py::{name}", line=line) for line, name in enumerate(names, 1)]
+
+    post(*removed("refund", "void"))
+    first, second = pull.review_comments
+    pull.reply(second, "On it.")
+    post(*removed("charge", "refund", "void"))
+    assert pull.review_comments[:2] == [first, second]
+    assert "**`refund` was removed. 1 caller breaks in 3 places.** The same goes for `charge`, `void`." in first["body"]
+    assert "**Still breaks**" in second["body"]
+    assert "`refund` was removed, with 2 more like it, which breaks" in summary(pull)
+
+
 def test_copies_of_our_markers_are_left_alone_and_pages_are_followed(hub, pull, post):
     post(*BROKEN)
     inline, whole = pull.review_comments.pop()["body"], pull.issue_comments.pop()["body"]

@@ -2,6 +2,8 @@ import pytest
 
 from reviewbot.index.skipping import BUILT, GENERATED, VENDORED, Skipping, origin
 
+_INSTALLED = " ".join(f"libs/{name}.dist-info/RECORD" for name in ("Flask_Cors-4.0.0", "idna-3.6", "six-1.16.0"))
+
 
 @pytest.mark.parametrize(
     ("path", "beside", "reason"),
@@ -17,6 +19,11 @@ from reviewbot.index.skipping import BUILT, GENERATED, VENDORED, Skipping, origi
         ("vendor/a/src/lib.rs", "Cargo.toml vendor/a/.cargo-checksum.json", VENDORED),
         ("vendor/a/a.php", "composer.json vendor/autoload.php", VENDORED),
         ("third_party/a.py", "third_party/LICENSE", VENDORED),
+        ("app/vendored_libs/serial/a.py", "", VENDORED),
+        ("libs/flask_cors/a.py", _INSTALLED, VENDORED),
+        ("libs/own_patches/a.py", _INSTALLED, ""),
+        ("src/flask_cors/a.py", _INSTALLED, ""),
+        ("src/shop/a.py", "src/shop-1.0.dist-info/RECORD", ""),
         ("vendors/payout.go", "go.mod", ""),
         ("thirdparty/stripe.go", "go.mod thirdparty/zlib/LICENSE", ""),
         ("vendor/stripe.py", "Gemfile Cargo.toml", ""),

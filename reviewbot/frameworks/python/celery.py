@@ -1,5 +1,7 @@
 """Celery, whose tasks are called through `delay` and its like, and named in schedules and `send_task`."""
 
+import re
+
 from tree_sitter import Node
 
 from reviewbot.facts import NONE, Argument, Call, Flag, Key, KeySpace, Passing, Provided, Role, Site, Spread
@@ -15,6 +17,8 @@ _MODULE = r"(.*?)(?:/__init__)?\.py$"
 _PASSING_ON = frozenset({"delay", "delay_on_commit", "s", "si"})
 _PASSING_LISTS = frozenset({"apply_async", "apply_async_on_commit", "apply", "signature"})
 _PARTIAL = frozenset({"s", "signature"})
+_ADDS_ARGUMENTS = re.compile(rb"(?<!self)\.(?:args|kwargs)(?: \+?= |\[[^\]\n]*\] = |\.update\()")
+"""An immutable signature ignores what is passed later, but its own arguments can still be edited."""
 _MORE = (Argument(NONE, spread=Spread.POSITIONAL), Argument(NONE, spread=Spread.KEYWORDS))
 
 
@@ -88,7 +92,8 @@ class Celery(Framework[State]):
         if not state.spelling(task) or receiver is None:
             return
         arguments = state.arguments_of(site) if name in _PASSING_ON else self._listed(node)
-        queued = Call(task, [_MORE[0], *arguments, _MORE[1]] if name in _PARTIAL else arguments, queued=True)
+        is_partial = name in _PARTIAL or (name == "si" and bool(_ADDS_ARGUMENTS.search(state.source)))
+        queued = Call(task, [_MORE[0], *arguments, _MORE[1]] if is_partial else arguments, queued=True)
         own = state.mark(Role.CALL, state.add(queued), receiver.child_by_field_name("attribute") or receiver)
         if name in ("delay", "si") and (listed := node.child_by_field_name("arguments")):
             state.set_brackets(own, *listed.byte_range)

@@ -248,6 +248,8 @@ def _infer_result(
 def _may_fall_through(state: State, body: Node | None) -> bool:
     """Return whether a body plainly can end without a `return`. `while`, `match` and a loop that raises cannot."""
     last = last_statement(body)
+    if last is not None and last.type == "with_statement":
+        return _may_fall_through(state, last.child_by_field_name("body"))
     unclear = ("while_statement", "match_statement", "assert_statement")
     if last is None or last.type in unclear or (last.type == "for_statement" and "raise" in state.text(last)):
         return False

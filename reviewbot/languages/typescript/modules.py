@@ -31,6 +31,7 @@ _GLOBALS = Module("globalThis", Origin.PRELUDE, (f"{PRELUDE}typescript/globals.t
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:__tests__|__mocks__|tests?|specs?|e2e)/|[./_-](?:test|spec|test-d|cy|e2e)\.[cm]?[jt]sx?$"
 )
+_EXPORTS = re.compile(r"^export (default \{)?", re.MULTILINE)
 _DEFINES = re.compile(r"^[ \t]*define\(", re.MULTILINE)
 _SPECIFIER = re.compile(
     r"""(?:\bfrom|\bimport|\b(?:import|require|\w+Actual|mock|doMock)\s*(?:<.*>)?\()\s*["'`]([^"'`\n]*)"""
@@ -136,10 +137,15 @@ class TypeScriptModules(ModuleMap):
         return [*found, *(module for conventions in self._conventions for module in conventions.surroundings(path))]
 
     def may_have(self, importer: str, module: Module, name: str) -> bool:
-        """Return whether a JSDoc comment may declare the name as a type, or a loader, as in AMD, gives the exports."""
+        """Return whether a JSDoc comment may declare the name as a type, or a loader, as in AMD, gives the exports.
+
+        A transpiler may also hand plain JavaScript a module's only export, a default object, as the module itself.
+        """
         plain = [path for path in module.files if path.endswith(PLAIN_SUFFIXES)]
         texts = [self.files.read(path) or "" for path in plain]
         may_be_type = any(name in text and ("@typedef" in text or "@callback" in text) for text in texts)
+        if importer.endswith(PLAIN_SUFFIXES) and any(_EXPORTS.findall(text) == ["default {"] for text in texts):
+            return True
         facts = filter(None, map(self.files.facts, plain))
         return may_be_type or any(_DEFINES.search(text) for text in texts) or any(not own.exports for own in facts)
 

@@ -20,6 +20,7 @@ _TYPE_AS_PARAMETER = re.compile(rb"[:=]\s*\((any|string|number|boolean|unknown|o
 _ATTRIBUTE = re.compile(rb"""\w=("[^"\n]*&[^"\n]*"|'[^'\n]*&[^'\n]*')""")
 _EXPORT_ATTRIBUTES = re.compile(rb"""\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)[ \t]*\{[^{}\n]*\})""")
 _TAG_TYPE_ARGUMENTS = re.compile(rb"[\w)] ?(<\s*(?:[\w.]+(?:<[^`]{0,300}?>)?\s*&\s*)*\{[^`]{0,2000}?>)`")
+_RAW_TEMPLATE = re.compile(rb"\bString\.raw(`[^`]*`)")
 # A call signature, or a member whose name begins like an operator, on a line of its own.
 _MEMBER_START = re.compile(
     rb"^[ \t]+(?=<(?:\s*$|[\w\s,]+(?:>\(|\bextends\b|=[^>]))|in(?:stanceof)?[\d_$]*\w*\??:)", re.M
@@ -89,6 +90,8 @@ def _hide_unknown_syntax(source: bytes, tree: Tree) -> Edits:
             yield match.start(group), b"_" * len(match[group])
     for match in _ATTRIBUTE.finditer(source):
         yield match.start(1), match[1].replace(b"&", b"+")
+    for match in _RAW_TEMPLATE.finditer(source):
+        yield match.start(1), match[1].replace(b"\\u", b"\\n").replace(b"\\x", b"\\n")  # A tag takes any escape.
     for match in re.finditer(b"\0", source):
         yield match.start(), b" "
 

@@ -30,6 +30,8 @@ _REST = re.compile(r"(?:[\w@+/-]|\.(?=\w))*")
 _PINNED_URL = re.compile(r"://(?!\S*/(?:main|master|develop|HEAD)/)\S*$")
 _CONVENTIONAL = re.compile(r"(?i)(?:app|conf|manifest|readme|requirements|package|settings|styles?|tox|utils?)?")
 """Stems that files have in any project."""
+_HOST = re.compile(r"\.(?:com|org|net|io|dev|app|edu|gov|local)$")
+"""A web server's config for a site is named after it."""
 _FILE_TARGET = r"^\w[\w/-]*\.[\w.]+(?= *:(?!=))"
 _PAGE = re.compile(r"(?!(?:.*/)?templates/)(.*(?<!index))\.(?:mdx?|rst|html)")
 _CONFIGURED = ".in"
@@ -267,7 +269,8 @@ _lists_a_page = either(
 
 
 def _is_part_of_more(hit: Hit) -> bool:
-    return hit.before.endswith("\\") or hit.after.startswith(("*", "{", "$"))
+    is_after_sign = hit.before.endswith("$") and not hit.name.startswith("/")  # As in a route's `sign.$token.tsx`.
+    return is_after_sign or hit.before.endswith("\\") or hit.after.startswith(("*", "{", "$"))
 
 
 def _may_be_a_sample(removal: Removal, hit: Hit) -> bool:
@@ -284,6 +287,8 @@ def _is_telling(hit: Hit, *, is_beside: bool) -> bool:
     """Return whether a name with no folder means one file. Many projects have a `setup.py`, and `lint` is a word."""
     if file_reads.is_read(hit) or (is_beside and hit.place is Place.PATTERNS):
         return True
+    if _HOST.search(hit.name):
+        return False
     stem, dot, _ = hit.name.lstrip("./").partition(".")
     return bool(dot) and (is_beside or not (is_common(stem) or _CONVENTIONAL.fullmatch(stem)))
 

@@ -61,6 +61,7 @@ class MissingRule(BreakRule, frozen=True):
             return cls(change.now.site.role, gone)
         if change.then.resolution.status is Status.GUESSED:
             is_likely = is_likely and _name_is_distinctive(change, gone) and not _gains_supplier(change, gone)
+            is_likely = is_likely and _spelled(change.then) == _spelled(change.now)  # Else it has another receiver.
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
@@ -128,6 +129,10 @@ def lost_target(change: SiteChange) -> Def | None:
     if old.status is Status.GUESSED:
         return None if edit.after in new.targets or new.status is Status.EXTERNAL else edit.before
     return None if keeps_target(change) or reaches_other_code(change) else edit.before
+
+
+def _spelled(usage: Usage) -> str:
+    return spell(usage.source, usage.source.subject(usage.site))
 
 
 def _is_member_of_lost_key(change: SiteChange) -> bool:

@@ -50,7 +50,8 @@ class LeftBehind(BehaviourRule, frozen=True):
         others = f"though this change rewrites {counted(self.rewritten, 'other call')}"
         if passed := [argument.keyword for argument in call.arguments if argument.keyword in self.lost]:
             return Note(f"still passes `{passed[0]}`, {others}", relies=True)
-        if self.has_new_result and usage.site.use is not Use.DISCARDED:
+        is_future = self.function.is_async and usage.site.use is Use.OTHER  # What becomes of its result is not seen.
+        if self.has_new_result and usage.site.use is not Use.DISCARDED and not is_future:
             return Note(f"uses the result as before, {others}", relies=True)
         return None
 

@@ -183,8 +183,11 @@ def _failed_so_before(comparison: Comparison, before: Def, after: Def, name: str
 
 
 def _only_checks_itself(code: Semantics, function: Def) -> bool:
-    """Return whether each panic stands behind a test of a variable that the function makes, and of no error."""
+    """Return whether a panic is for a case that no arm takes, or tests a variable of the function's and no error."""
     body, parameters = code.body(function), {parameter.name for parameter in function.data.parameters}
+    fallbacks = (part for part in (body.walk() if body else ()) if part.shape is Shape.CASE and not part.parts[0].parts)
+    if any(part.text == "panic" for fallback in fallbacks for part in fallback.walk()):
+        return True
     guards = [part for part in (body.walk() if body else ()) if part.shape is Shape.IF]
     tests = [guard.parts[0] for guard in guards if "panic" in (each.text for each in guard.parts[1].walk())]
     names = {part.text for test in tests for part in test.walk() if part.shape is Shape.NAME}

@@ -23,6 +23,7 @@ def fingerprints_of(text):
         ("a.ts", "load<typeof import('a')>()"),
         ("a.ts", "let a: import('a').B[]\nlet b: import('a').B<C>"),
         ("a.ts", "let a: (typeof undefined | string)[]"),
+        ("a.ts", r"let a = String.raw`b\u00 \xy`"),
         ("a.ts", "class A { static accessor size = 1 }"),
         ("a.ts", "interface Get {\n  <K>(key: K): Map<K>\n  // other\n  <\n    K\n  >(key: K): K\n}"),
         ("a.ts", "interface Filter {\n  in?: string\n  in2?: string\n}"),

@@ -375,3 +375,16 @@ def test_an_outside_base_that_comes_first_mostly_has_its_own_constructor(repo, n
     repo.write({"a.py": f"class Base:\n    def {name}(self, config): ...\n"})
     calls = [finding for finding in local_report(repo)["findings"] if finding["line"] == 5]
     assert [finding["likely_breaks"] for finding in calls] == [is_likely]
+
+
+@pytest.mark.parametrize(("beside", "expected"), [("", []), ("export const other = 1;\n", ["use.js"])])
+def test_a_transpiler_may_make_a_lone_default_object_the_module(repo, beside, expected):
+    base = {"common.js": f"export default {{\n  plugin: 1,\n}};\n{beside}"}
+    assert shown(repo, base, {"use.js": 'import { plugin } from "./common";\nconsole.log(plugin);\n'}) == expected
+
+
+@pytest.mark.parametrize(("receiver", "expected"), [("page.actions", []), ("page", ["use.js"])])
+def test_a_guess_whose_receiver_is_rewritten_is_not_likely_to_break(repo, receiver, expected):
+    page, user = "export class Page {\n  draw() {}\n%s}\n", "export function f(page) {\n  return %s.csrfToken();\n}\n"
+    base = {"page.js": page % "  csrfToken() {}\n", "use.js": user % "page"}
+    assert shown(repo, base, {"page.js": page % "", "use.js": user % receiver}) == expected

@@ -202,3 +202,25 @@ def test_a_step_of_a_chain_may_return_a_future(repo, step, is_shown):
 def test_a_command_refuses_its_input_by_an_exception(repo, decorator, is_shown):
     user = f"import click, functools\nfrom a import load\n@{decorator}\ndef show(a):\n    load(a)\n"
     assert shown(repo, {"a.py": _FAILING % "", "b.py": user}, {"a.py": _FAILING % _NEW}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("label", "expected"), [("default", []), ("case 2", ["use.go"])])
+def test_a_panic_for_a_case_that_no_arm_takes_is_an_assertion(repo, label, expected):
+    apply = "package p\n\nfunc Apply(n int) int {\n\tswitch n {\n\tcase 1:\n\t\tn++\n%s\t}\n\treturn n\n}\n"
+    base = {"go.mod": "module p\n", "a.go": apply % "", "use.go": "package p\n\nfunc F(n int) { Apply(n) }\n"}
+    assert shown(repo, base, {"a.go": apply % f'\t{label}:\n\t\tpanic("no")\n'}) == expected
+
+
+@pytest.mark.parametrize(("test", "expected"), [("match a:\n            case 1:", []), ("if a:", ["use.py"])])
+def test_a_match_that_ends_a_with_block_is_taken_to_be_exhaustive(repo, test, expected):
+    load = "def load(a):\n    with a:\n        %s\n                return a.row\n"
+    base = {"a.py": load % "while a:", "use.py": "from a import load\ndef show(a):\n    return load(a).name\n"}
+    assert shown(repo, base, {"a.py": load % test}) == expected
+
+
+@pytest.mark.parametrize(("use", "expected"), [("jobs = [load(1)]", []), ("row = (await load(1))[0]", ["warm.py"])])
+def test_a_future_that_is_handed_on_does_not_use_a_new_result(repo, use, expected):
+    load, user = "async def load(a) -> %s:\n    return %s(a)\n", "from a import load\nasync def f():\n    %s\n"
+    base = {"a.py": load % ("tuple", "tuple"), "warm.py": user % use, "read.py": user % "a, b = await load(1)"}
+    head = {"a.py": load % ("Row", "Row") + "from lib import Row\n", "read.py": user % "row = await load(1)"}
+    assert shown(repo, base, head) == expected

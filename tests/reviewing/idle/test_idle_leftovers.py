@@ -283,3 +283,24 @@ def test_javascript_is_no_other_language_than_typescript(repo):
     repo.commit({"a.ts": text % "  generateApiKey() {}\n", "b.js": "users.generateApiKey();\n", "docs/keys.md": page})
     repo.write({"a.ts": text % ""})
     assert any(mention["stale"] for mention in local_report(repo)["mentions"])
+
+
+@pytest.mark.parametrize(
+    ("gone", "line", "is_shown"),
+    [
+        ("deploy/shopfront.io", "HOST = 'shopfront.io'", False),
+        ("deploy/shopfront.conf", "HOST = 'shopfront.conf'", True),
+        ("web/invite_token.tsx", "PAGE = 'routes/sign.$invite_token.tsx'", False),
+        ("web/invite_token.tsx", "PAGE = '$ROOT/web/invite_token.tsx'", True),
+    ],
+)
+def test_a_host_or_a_longer_name_is_not_the_deleted_file(repo, gone, line, is_shown):
+    base = {gone: "text\n", f"{gone.partition('/')[0]}/other.txt": "x\n", "settings.py": f"{line}\n"}
+    assert shown(repo, base, {gone: None}) == ["settings.py"] * is_shown
+
+
+def test_a_workflow_that_is_named_for_tests_breaks_like_any_other(repo):
+    steps = "jobs:\n  test:\n    steps:\n      - run: pip install -r backend/dev-needs.txt\n"
+    repo.commit({"backend/dev-needs.txt": "pytest\n", "backend/a.py": "", ".github/workflows/unit_tests.yml": steps})
+    repo.write({"backend/dev-needs.txt": None})
+    assert [(found["verdict"], found["in_test"]) for found in local_report(repo)["findings"]] == [("breaks", False)]
