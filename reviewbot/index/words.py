@@ -16,10 +16,12 @@ _KEPT = (ascii_lowercase + digits + "_$").encode() + bytes(range(0x80, 0x100))
 _SEPARATORS = bytes(byte for byte in range(0x80) if byte not in _KEPT and chr(byte) not in ascii_uppercase)
 _STORED_FORM = bytes.maketrans(ascii_uppercase.encode() + _SEPARATORS, CAPITALS + b" " * len(_SEPARATORS))
 _INNER_BREAK = re.compile(r"[^\w\x00-\x7f]|\$")
-_UNUSUAL = re.compile(r"[^\x00-#%-\x7f]")  # `$`, or what is not ASCII
-_JOINT = re.compile(r"__(?<=[^ _]__)(?=[^ _])")
+_AS_DOLLARS = bytes(range(0x80)) + b"$" * 0x80
+"""One byte is found far faster than any of many."""
+_DOLLARS = re.compile(rb"\$\$*")
+_JOINT = re.compile(rb"__(?<=[^ _]__)(?=[^ _])")
 _ASCII_RUN = re.compile(r"[!-\x7f]+")
-_BYTES_PER_TRANSACTION = 4 << 20
+_BYTES_PER_TRANSACTION = 8 << 20
 READ_AS: Final = "~"
 """Between a blob's ID and a dialect, it names that language's `searched_text` of the blob."""
 
@@ -48,7 +50,7 @@ class WordIndex:
 
     def holding(self, word: str) -> list[str]:
         """Return the covered blobs that hold this identifier, and perhaps others. Each part of `a.b` must be there."""
-        words = _words(word.encode(errors="replace"))
+        words = " ".join(filter(None, _words(word.encode(errors="replace")).split(" ")))
         while words:
             if words in self._holding:
                 return self._holding[words]
@@ -114,18 +116,22 @@ def _searched(name: str, source: bytes) -> bytes:
 
 
 def _words(source: bytes) -> str:
-    """Return the distinct words, in stored form. One with `$`, `__` or more than ASCII also counts as its parts."""
-    words = b" ".join(set(source.translate(_STORED_FORM).split())).decode()
-    words = " ".join([words, *_JOINT.sub(" ", " ".join(_holding(words, _JOINT))).split()])
-    if words.isascii() and "$" not in words:
-        return words
-    parts = _INNER_BREAK.split("$".join(_holding(words, _UNUSUAL)))
-    return " ".join({words, *filter(None, parts), *_ASCII_RUN.findall(" ".join(parts))})
+    """Return the words in stored form, between spaces. One with `$`, `__` or more than ASCII also counts as its parts.
+
+    SQLite drops repeats faster than Python can, so they are left in.
+    """
+    words = source.translate(_STORED_FORM)
+    words = b" ".join([words, *(_JOINT.sub(b" ", word) for word in _holding(words, _JOINT.finditer(words)))])
+    if words.isascii() and b"$" not in words:
+        return words.decode()
+    parts = _INNER_BREAK.split(b"$".join(_holding(words, _DOLLARS.finditer(words.translate(_AS_DOLLARS)))).decode())
+    return " ".join([words.decode(), *parts, *_ASCII_RUN.findall(" ".join(parts))])
 
 
-def _holding(words: str, pattern: re.Pattern[str]) -> Iterator[str]:
-    """Yield the words in which a pattern is found. Those are few, so the others are never split apart."""
+def _holding(words: bytes, matches: Iterable[re.Match[bytes]]) -> Iterator[bytes]:
+    """Yield the words at some places. Those are few, so the others are never split apart."""
     end = 0
-    while match := pattern.search(words, end):
-        end = words.find(" ", match.end()) % (len(words) + 1)  # With no space left, that is the text's end.
-        yield words[words.rfind(" ", 0, match.start()) + 1 : end]
+    for match in matches:
+        if match.start() >= end:
+            end = words.find(b" ", match.end()) % (len(words) + 1)  # With no space left, that is the text's end.
+            yield words[words.rfind(b" ", 0, match.start()) + 1 : end]
