@@ -50,7 +50,7 @@ def list_caches(root: Path) -> list[Cache]:
     for folder, name in _named_folders(root):
         with suppress(OSError):
             if not name["temporary"]:
-                size = sum(file.stat().st_size for file in _files_below(folder))
+                size = sum(map(os.path.getsize, _files_below(folder)))
                 caches.append(Cache(folder, name["label"], size, folder.stat().st_mtime))
     return sorted(caches, key=lambda found: -found.last_used)
 
@@ -104,8 +104,8 @@ def _digest(sources: tuple[str, ...]) -> hashlib.blake2b:
     digest = hashlib.blake2b(digest_size=8)
     for name in sources:
         for file in _files_below(_PACKAGE / name):
-            with suppress(OSError):
-                digest.update(file.read_bytes())
+            with suppress(OSError), open(file, "rb", buffering=0) as opened:
+                digest.update(opened.read())
     return digest
 
 
@@ -118,11 +118,12 @@ def _facts_version() -> str:
     return digest.hexdigest()
 
 
-def _files_below(path: Path) -> list[Path]:
-    found = [
-        Path(folder, name) for folder, _, names in os.walk(path) if not folder.endswith("__pycache__") for name in names
-    ]
-    return sorted(found) or [path]
+def _files_below(path: Path) -> list[str]:
+    found = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = set(folders) - {"__pycache__"}
+        found += [os.path.join(folder, name) for name in names]
+    return sorted(found) or [os.fspath(path)]
 
 
 def _entries(folder: Path) -> list[str]:
