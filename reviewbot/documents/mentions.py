@@ -158,8 +158,9 @@ class _Finder:
             is_history = citation.past or self._describes_change(document, citation, change)
             is_foreign = _links_outside(self._text(document, citation), name) or self._names_another(citation, old)
             is_foreign = is_foreign or self._may_mean_other_language(citation, old)
+            is_foreign = is_foreign or self._is_the_documents_own(document, citation, old)
             is_foreign = is_foreign or (
-                citation.qualifiers in ((), ("self",), ("this",))
+                (citation.qualifiers in ((), ("self",), ("this",)) or not was.exact)
                 and not citation.declares
                 and self._is_still_in_use(old)
             )
@@ -173,6 +174,14 @@ class _Finder:
         if old.path in files.paths and basename(old.path).partition(".")[0] == name:
             return True
         return name.isupper() and any(f'"{name}"' in (files.read(path) or "") for path in files.containing(name))
+
+    def _is_the_documents_own(self, document: Document, citation: Citation, old: Def) -> bool:
+        """Return whether the document defines a name that other code has too, or has it as a word in a block."""
+        if citation.qualifiers or old.holder:
+            return False
+        is_defined = citation.own is not None and self._library.linker(document).is_defined(citation.name)
+        is_in_words = re.search(rf"\b{re.escape(citation.name)}(?: [a-z]+){{2}}", self._text(document, citation))
+        return is_defined or (citation.form is Form.BLOCK and bool(is_in_words) and not is_distinctive(citation.name))
 
     def _may_mean_other_language(self, citation: Citation, old: Def) -> bool:
         """Return whether a member's receiver says nothing of its type, while another language's code has the name."""

@@ -29,7 +29,9 @@ _INSTALLER_RECORD = ".dist-info/RECORD"
 _LEAST_INSTALLED = 3
 """Fewer packages in one folder may be the project itself, installed there."""
 _PACKAGE_FILES = ("__init__.py", "package.json", "Cargo.toml", "go.mod", "pyproject.toml")
-_VENDORED_ASSET = re.compile(r"(?:^|/)(?:static|assets|public|webapp)/(?:.*/)?(?:vendor/|[^/]*[-.@]v?\d+\.\d+\.\d+\b)")
+_VENDORED_ASSET = re.compile(
+    r"(?:^|/)(?:static|assets|public|webapp)/(?:.*/)?(?:vendor/|(?:[^/]*[-.@])?v?\d+\.\d+\.\d+\b)"
+)
 """A served script in a `vendor` folder, or with a release's number in its path."""
 _LICENCE_FILES = ("license", "licence", "copying", ".cargo-checksum")
 _LICENCE_SUFFIXES = (".txt", ".md", ".rst", "checksum.json")

@@ -20,7 +20,7 @@ METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE")
 ROUTES: Final = KeySpace(
     "route",
     (TYPED_RESPONSES, "flask", "def route", "def router", "def app get", "def app post", "include_router",
-     "register_blueprint", "urlpatterns", "express", "koa", "req res", "router ctx", "NextApiRequest",
+     "register_blueprint", "urlpatterns", "express", "koa", "req res", "_req res", "router ctx", "NextApiRequest",
      *(f"export {method}" for method in METHODS), "springframework bind", "http HandleFunc", "http Handle",
      "rest_framework action", "rest_framework viewsets"),
     separator="/",

@@ -70,6 +70,8 @@ def _change(
             {"is new": "has a new form", "was removed": "lost one of its forms"}.get(phrase, phrase)
             for phrase in phrases
         ]
+    if kinds > {"added"}:
+        phrases = ["has a new form" if phrase == "is new" else phrase for phrase in phrases]
     if before and after and (phrase := _what_became_of_keys(comparison, before, lost)):
         # A route with no name of its own is named by its path.
         phrases = [phrase, *(other for other in phrases if "/" not in before.name or "was renamed" not in other)]

@@ -16,11 +16,11 @@ from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit, is_local, outermost_function
 from reviewbot.reviewing.diff.sites import Place
 from reviewbot.reviewing.doubts.sites import doubt_about
+from reviewbot.reviewing.odds import is_idle_guess, weighed
 from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.rules import behaviour_rules, break_rules
 from reviewbot.reviewing.search import suspects
 from reviewbot.reviewing.verdict import decide
-from reviewbot.reviewing.vocabulary import is_common, words_of
 
 IMPORTED = 0.9
 """The confidence of a name that was bound to something which is no symbol, such as a package."""
@@ -91,13 +91,7 @@ class Checker:
             return None
         if not refined.doubt and not is_guess:
             refined = replace(refined, doubt=doubt_about(comparison.head.resolver, now, refined))
-        why = refined.doubt
-        if (
-            why
-            and why.odds is Odds.LIKELY
-            and (_is_written_for_the_head(comparison, now, then, refined, edit) or _gains_decorator(comparison, edit))
-        ):
-            refined = replace(refined, doubt=replace(why, odds=Odds.POSSIBLE))
+        refined = weighed(SiteChange(comparison, edit, now, earlier, old), refined, is_paired=bool(then))
         confidence = now.resolution.confidence or max(earlier.resolution.confidence, CONFIDENT)
         if not was_guess and not now.resolution.targets:
             confidence = earlier.resolution.confidence or IMPORTED
@@ -129,7 +123,7 @@ class Checker:
             confidence, fault, is_guarded=is_guarded(self._comparison.new, now), has_spread=now.has_spread
         )
         is_stub = decision.verdict != "breaks" and now.source.modules.is_stub(now.source.path)
-        if decision.likely_breaks and (is_stub or _is_idle_guess(self._comparison, now, edit)):
+        if decision.likely_breaks and (is_stub or is_idle_guess(self._comparison, now, edit)):
             decision = decision._replace(likely_breaks=False)
         return Claim(
             edit=edit,
@@ -192,30 +186,6 @@ class Checker:
                 )
 
 
-def _is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
-    """Return whether a guess rests on a common name alone, in a file that does not name the member's type.
-
-    Where types are declared, a receiver whose type is not known has mostly come from a library. Such a receiver is
-    seldom a module, so a function that a method also fits is no likely target.
-    """
-    source, _, resolution = usage
-    holder = edit.definition.holder
-    is_known = resolution.status is Status.FOUND or resolution.missing
-    if not is_known and edit.definition.source.in_test and not source.in_test:
-        return True
-    if resolution.status is Status.GUESSED and not holder and any(target.holder for target in resolution.targets):
-        return True
-    if resolution.status is Status.GUESSED and not edit.after and not comparison.sites.earlier(source, usage.site):
-        return True  # Whoever removes a symbol and writes a new use of its name means one of the namesakes.
-    if resolution.status is not Status.GUESSED or not holder:
-        return False
-    name = edit.definition.name
-    is_plain_word = is_common(name) or (not edit.after and len(words_of(name)) == 1)
-    is_shared = is_plain_word or edit.definition.has(Flag.STATIC)
-    is_shared = is_shared or (len(resolution.targets) > 2 and source.traits.checks.checks_types)
-    return is_shared and source.path not in comparison.head.files.containing(holder.name)
-
-
 def declaration_owner(code: Semantics, declaration: Def) -> Def:
     """Return the symbol to which a fault in a declaration belongs. An extension's is its type, if the file has that."""
     own = code.type_of(declaration) if declaration.kind is Kind.EXTENSION else None
@@ -276,26 +246,6 @@ def _matches_old_signature(comparison: Comparison, now: Usage, fault: BreakRule,
     if not now.call or not after or before.kind not in CALLABLES or not fault.about_arguments:
         return False
     return comparison.old.takes(before, now.call.arguments) and not comparison.new.takes(after, now.call.arguments)
-
-
-def _is_written_for_the_head(
-    comparison: Comparison, now: Usage, then: Usage | None, fault: BreakRule, edit: Edit
-) -> bool:
-    """Return whether a site was not left behind, so that its author may well know what settles a doubt about it."""
-    before = edit.before
-    if before and now.call and before.kind in CALLABLES and fault.about_arguments:
-        is_rewritten = not then or not then.call or len(then.call.arguments) != len(now.call.arguments)
-        return is_rewritten and not comparison.old.takes(before, now.call.arguments)
-    return not then and edit.configures
-
-
-def _gains_decorator(comparison: Comparison, edit: Edit) -> bool:
-    """Return whether an edit adds a decorator that cannot be read, which may well be there to keep callers working."""
-    before, after = edit.before, edit.after
-    if not before or not after or not after.data.decorators:
-        return False
-    added = comparison.new.unreadable_decorator(after, of_result=True)
-    return bool(added) and added != comparison.old.unreadable_decorator(before, of_result=True)
 
 
 def _may_mean(edit: Edit, now: Usage, then: Usage) -> bool:

@@ -17,12 +17,13 @@ CONFIGS: Final = r"\.(?:ya?ml|toml|ini|cfg|conf|properties|jsonc?|env)(?:\.(?:ex
 MAKEFILES: Final = r"(?i)(?:^|/)(?:(?:gnu)?makefile[^/]*|\.?justfile|[^/]*\.(?:mk|am))$"
 MIGRATIONS: Final = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic)/|(?:^|/)V\d[\d_.]*__\w+\.sql$")
 _TRANSLATIONS = re.compile(
-    r"(?i)(?:^|/)(?:_?locales?|i18n|l10n|lang|translations?)/.*\.(?:json|ya?ml|xml|ts|js|ftl|txt)$|\.pot?$"
+    r"(?i)(?:^|/)(?:_?locales?|i18n|l10n|lang|translations?)/.*\.(?:json|ya?ml|xml|ts|js|ftl|txt|properties)$|\.pot?$"
 )
 _SAMPLES = re.compile(
     r"(?i)(?:^|/)_*(?:test[ _-]?(?:data|cases)|(?:test)?fixtures?|snapshots|cassettes|vendor|third[_-]?party)_*/"
     r"|(?:^|/)(?:3rd[_-]?party|external[_-]deps)/"
     r"|(?:^|/)(?:tests?|spec)/(?:.*/)?(?:data|samples)/|\.min\.\w+$|\.(?:mbox|eml|har|out|expected)$"
+    r"|(?:^|/)(?:gradlew|mvnw)(?:\.bat|\.cmd)?$"
     r"|(?:^|/)[^/]*baseline[^/]*$|(?:^|/)(?:unit_?)?tests/.+/(?!package|[^/]*config)[^/]*\.(?:json|sarif|xml|csv)$"
 )
 _TESTS = re.compile(

@@ -28,9 +28,8 @@ _MOST_FILES = 40
 """Whoever edits a symbol that more files use knows that it is shared, and five of them are no sample."""
 _GENERAL_RULES = frozenset({"value-changed", "result-type-changed"})
 """These hold for nearly every user of the symbol, so they single nobody out."""
-_LACKING_RULES = frozenset({"missing-name", "missing-member", "missing-module"})
 _LEAST_REMOVED = 3
-"""So many symbols that go from one type or file have one cause."""
+"""So many symbols that go from one type, file or folder have one cause."""
 _BESIDE_THE_PRODUCT = re.compile(
     r"(?:^|/)_*(?:examples?|demos?|mocks?|e2e|test(?:s|ing|utils?)?|benchmarks?)_*/|\.stories\.\w+$"
 )
@@ -211,8 +210,7 @@ def impact_of(finding: Finding, change: Change | None) -> Impact:
     # A missing name's import and its uses differ only in their verb, and what one place lacks has one cause.
     names = finding.reason.split("`")[1::2] or [finding.caller]
     names = names[1:][-1:] if finding.rule == "missing-name" else names
-    # What a named module or type lacks is one fault, in however many files.
-    place = "" if names and finding.rule in _LACKING_RULES else finding.path
+    place = "" if names and "`" in finding.reason else finding.path  # One misuse is one fault, in however many files.
     return Impact(change.symbol, written, new_fault=" ".join([place, finding.rule or "", *names]))
 
 
@@ -262,8 +260,10 @@ def _common_edit(impact: Impact) -> str:
 
 
 def _removed_from(impact: Impact) -> str:
-    """Return the type or file that lost a symbol which callers need, unless they have a fix to show."""
+    """Return the folder that lost a file, or the type or file that lost what callers need and have no fix for."""
     change, needed = impact.change, impact.breaks + impact.likely
+    if change and change.symbol.endswith("::<module>") and not needed and change.kinds in (["moved"], ["removed"]):
+        return f"{dirname(change.old_symbol or change.symbol)}/ {change.kinds}"
     if not change or change.kinds != ["removed"] or not needed or any(finding.fix is not None for finding in needed):
         return ""
     path, _, name = change.symbol.partition("::")

@@ -24,6 +24,7 @@ _INSTALLED = " ".join(f"libs/{name}.dist-info/RECORD" for name in ("Flask_Cors-4
         ("libs/own_patches/a.py", _INSTALLED, ""),
         ("src/flask_cors/a.py", _INSTALLED, ""),
         ("src/shop/a.py", "src/shop-1.0.dist-info/RECORD", ""),
+        ("web/static/lib/video-js/7.20.2/video.js", "", VENDORED),
         ("vendors/payout.go", "go.mod", ""),
         ("thirdparty/stripe.go", "go.mod thirdparty/zlib/LICENSE", ""),
         ("vendor/stripe.py", "Gemfile Cargo.toml", ""),

@@ -126,7 +126,7 @@ SAMPLES = {
     - function date(day) { return day; }
     </script>
     <template>
-      {{ money(1) }}                            # likely
+      {{ money(1) }}                            # affected
       {{ date(1) }}                             # breaks [missing-name]
     </template>
     #- List.vue

@@ -1,7 +1,7 @@
 """Which files make up a Java package, across source roots and build modules."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -30,6 +30,8 @@ _SHARED_PREFIX: Final = re.compile(
 _DEPENDENCY: Final = re.compile(
     r"""<artifactId>|\b(?:api|implementation|compileOnly|annotationProcessor|id)[ (]|["']@"""
 )
+_SMALLEST_SHARE: Final = 20
+"""A namespace of the project's own holds at least one in so many of its files."""
 _ARTIFACT: Final = re.compile(r"<artifactId>\s*([^<\s]+)")
 
 
@@ -110,7 +112,7 @@ class JavaModules(ModuleMap):
             return None
         if dotted in self._packages:
             return self._package(project, dotted)
-        if any(self._may_define(path, name) for path in self._unread_in(package)):
+        if not self._is_own(package) or any(self._may_define(path, name) for path in self._unread_in(package)):
             return Module(dotted, Origin.EXTERNAL)
         return None
 
@@ -144,12 +146,16 @@ class JavaModules(ModuleMap):
         return Module(key, Origin.REPOSITORY, tuple(chosen))
 
     def _is_missing_package(self, package: str) -> bool:
-        """Return whether a package with no files lies in the repository's own namespace, and so is no library's."""
-        return _namespace(package) in self._namespaces and not self._unread_in(package)
+        """Return whether a package with no files had some earlier. Otherwise a library may share the namespace."""
+        return package in self._earlier_packages and self._is_own(package) and not self._unread_in(package)
+
+    def _is_own(self, package: str) -> bool:
+        """Return whether a package's namespace holds a fair share of the files. Else it is a library's, patched."""
+        return self._namespace_sizes[_namespace(package)] * _SMALLEST_SHARE >= len(self._package_of)
 
     @cached_property
-    def _namespaces(self) -> set[str]:
-        return {_namespace(package) for package in self._packages} - {""}
+    def _namespace_sizes(self) -> Counter[str]:
+        return Counter(map(_namespace, self._package_of.values()))
 
     def _nearest(self, project: str, name: str, twins: list[str]) -> list[str]:
         """Choose among classes of one full name: the project's own, else a dependency's, else the closest."""

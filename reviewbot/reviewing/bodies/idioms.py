@@ -32,6 +32,7 @@ _KEEPING_FUNCTIONS = re.compile(
 _SIZES = frozenset({"len", "length", "size"})
 _EQUAL, _UNEQUAL = frozenset({"==", "===", "is"}), frozenset({"!=", "!==", "is not"})
 _ERROR = Part(Shape.TOKEN, "error")
+_BORROW = Part(Shape.TOKEN, "&")
 _PRIVATE_NAME = re.compile(r"_[a-z]\w*")
 _ERROR_NAME = re.compile(r"(?:\w+E|e)rr\d?")
 
@@ -70,6 +71,8 @@ def _plain(part: Part) -> Part:
             return Part(Shape.OTHER, "size", part.parts[:1])
         case Shape.IF | Shape.NOT if part.parts and (tested := _sized(part.parts[0])):
             return part.holding([tested, *part.parts[1:]])
+        case Shape.OTHER if len(part.parts) == 2 and part.parts[0] == _BORROW:
+            return part.parts[1]
         case Shape.INDEX if len(part.parts) == 2:
             return _from_the_end(part)
     return part

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from reviewbot.facts import NONE, Binder, Call, InstanceOf, Kind, Member, Name, Passing, Role, Space, This, TypeOf
 from reviewbot.languages.traits import Hook
-from reviewbot.resolve.doubt import Doubt, doubt
+from reviewbot.resolve.doubt import Doubt, Odds, doubt
 from reviewbot.resolve.obligations import members_of
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import CALLABLES, Def, Source
@@ -29,7 +29,9 @@ def doubts(resolver: Resolver, own: Def, relied_on: Hook, checked: Collection[De
         for effect, what, member in found:
             spares_itself = holder is own and member and Hook.SUBCLASSES in effect
             if effect & relied_on and member not in checked and not spares_itself:
-                yield doubt("{} may change how {} works", what, label(own))
+                # What stands in for a descriptor is seldom like it, so the fault is not even likely.
+                odds = Odds.REMOTE if member and Hook.STAND_IN in effect else Odds.LIKELY
+                yield Doubt("{} may change how {} works", (what, label(own)), odds)
     # This comes last, since it reads every file that names one of the classes.
     for holder in holders if Hook.MEMBERS in relied_on else ():
         if what := resolver.memo.answer(("changed elsewhere", holder), "", "", _changed_elsewhere, resolver, holder):

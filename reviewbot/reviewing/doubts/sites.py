@@ -28,6 +28,9 @@ from reviewbot.reviewing.doubts import classes, declarations, implementations, m
 from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
 
+_REFUSAL = "ValidationError"
+"""What a validating library raises for arguments that it does not take."""
+
 
 def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | None:
     """Return why the site may be valid in spite of the fault, or None if the fault is proved."""
@@ -36,6 +39,8 @@ def doubt_about(resolver: Resolver, usage: Usage, fault: BreakRule) -> Doubt | N
     source, missing = usage.source, usage.resolution.missing
     if missing and not missing.owner and source.modules.may_be_supplied(source.path, missing.name):
         return doubt("a package or a macro may supply it with no import")
+    if source.in_test and fault.about_arguments and _REFUSAL in usage.site.catches:
+        return Doubt("the test expects it to be refused", odds=Odds.MEANT)
     if usage.site.in_template and not fails_at_run_time(usage) and not source.modules.checks_templates(source.path):
         return doubt("no compiler is set to check this template")
     if (fault.about_types or missing) and not fails_at_run_time(usage) and source.modules.is_unchecked(source.path):

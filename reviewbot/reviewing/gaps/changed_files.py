@@ -8,6 +8,7 @@ from reviewbot.facts import Flag
 from reviewbot.git.diff import FileChange
 from reviewbot.git.objects import Unread
 from reviewbot.index.file_types import is_program, unread_type
+from reviewbot.index.skipping import GENERATED
 from reviewbot.languages.language import Language
 from reviewbot.resolve.source import Source
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -50,7 +51,7 @@ def _for_source(
     base, head, path = comparison.base, comparison.head, change.path
     old_problem = base.files.why_unread(change.old_path) if change.old_path else None
     problem = head.files.why_unread(path) if change.new_path else old_problem
-    if problem and path not in (head if change.new_path else base).files.problems:
+    if problem and (problem == GENERATED or path not in (head if change.new_path else base).files.problems):
         yield Gap(path, problem, routine=True, cause="skipped")
         return
     old = base.source(change.old_path) if change.old_path else None

@@ -10,7 +10,7 @@ from reviewbot.git.objects import Unread
 from reviewbot.index.file_types import is_program, unread_type
 from reviewbot.index.skipping import BUILT, EXCLUDED, GENERATED, VENDORED
 from reviewbot.resolve.resolution import Status
-from reviewbot.resolve.source import CALLABLES, Def
+from reviewbot.resolve.source import CALLABLES, Def, Source
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import Edit
 from reviewbot.reviewing.gaps.changed_files import is_in_sample_folder
@@ -82,14 +82,15 @@ def _may_use(comparison: Comparison, path: str, definition: Def) -> bool:
 def _with_syntax_error(comparison: Comparison) -> Iterator[Gap]:
     """Yield the unchanged files in which a syntax error swallows a call of an altered name."""
     pairing = comparison.pairing
-    names = {
-        edit.before.name for edit in comparison.edits.all if edit.before and edit.before.index and _may_break(edit)
-    }
+    names: defaultdict[str, set[str]] = defaultdict(set)
+    for edit in comparison.edits.all:
+        if edit.before and edit.before.index and _may_break(edit):
+            names[edit.before.source.language.family].add(edit.before.name)
     for graph in (comparison.base, comparison.head) if names else ():
         for source in graph.resolver.sources(graph.resolver.paths_read):
             if not source.facts.errors or source.path in pairing.new_paths or source.path in pairing.old_paths:
                 continue
-            unseen = names.difference(source.sites, source.symbols)
+            unseen = names[source.language.family].difference(source.sites, source.symbols)
             if any(re.search(rf"(?<!\w){re.escape(name)}\(", pairing.head.text(source.path)) for name in unseen):
                 reason = f"syntax error at line {source.facts.errors[0]}"
                 may_hide_break = source.traits.checks.proves_breaks and not is_in_sample_folder(source.path)
@@ -149,19 +150,24 @@ def _is_likely_user(comparison: Comparison, path: str, why: str, definitions: li
     if why in (VENDORED, BUILT, EXCLUDED) or not is_program(path) or path in comparison.pairing.old_paths:
         return False
     if why == GENERATED and (source := comparison.base.source(path)):
-        # It is parsed, so its sites tell for certain. To name a type that is still there is no fault.
-        edits = filter(None, map(comparison.edits.of, definitions))
-        at_risk = [
-            edit.before for edit in edits if edit.before and (edit.removes_old_name or edit.before.kind in CALLABLES)
-        ]
-        usages = (
-            (definition, comparison.base.usage(source, site))
-            for definition in at_risk
-            for site in source.sites.get(definition.name, ())
-        )
-        return any(usage.resolution.status is Status.FOUND and usage.resolution.uses(used) for used, usage in usages)
+        edits = [] if source.modules.is_stub(path) else filter(None, map(comparison.edits.of, definitions))
+        return any(_is_at_risk(comparison, source, edit) for edit in edits)
     text = comparison.head.files.read(path) or ""
     return any(_names_with_module(text, definition) for definition in definitions if definition.data.parent == 0)
+
+
+def _is_at_risk(comparison: Comparison, source: Source, edit: Edit) -> bool:
+    """Return whether a generated file uses what an edit takes away, or calls what it gives a new signature."""
+    before, later = edit.before, comparison.head.source(source.path)
+    if not before or not later:
+        return False
+    for site in source.sites.get(before.name, ()):
+        was = comparison.base.usage(source, site).resolution
+        if was.status is Status.FOUND and was.uses(before):
+            is_retyped = before.kind in CALLABLES and "signature" in edit.kinds
+            if is_retyped or comparison.head.usage(later, site).resolution.missing:
+                return True
+    return False
 
 
 def _names_with_module(text: str, definition: Def) -> bool:

@@ -45,7 +45,8 @@ _is_loaded = either(
         r"^\s*(?:@import|import|\}? ?from|import\b.*\bfrom)\s+Q§Q",
     ),
     written(r"^\s*(?:COPY|ADD)\s+(?:--(?!from)\S+\s+)*(?:[^\s-]\S*\s+)*§\s+\S", within=r"(?:Docker|Container)file"),
-    written(r"^\s*(?:-\s*)?(?:uses|dockerfile|env_file):\s*Q?§", within=r"\.ya?ml$"),
+    written(r"^\s*(?:-\s*)?(?:dockerfile|env_file):\s*Q?§", within=r"\.ya?ml$"),
+    written(r"^\s*(?:-\s*)?uses:\s*Q?§", within=r"^\.\w+/.*\.ya?ml$|(?:^|/)action\.ya?ml$"),
     written(r"^include\s.*§", within=MAKEFILES),
     written(r"^-[rc]\s+§", within=r"\.(?:txt|in)$"),
 )

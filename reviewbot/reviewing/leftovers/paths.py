@@ -147,7 +147,7 @@ class Paths:
         """Return how a written path means the removed one, or None if it does not, or may mean one that exists."""
         if _PINNED_URL.search(hit.before + hit.name) or _is_part_of_more(hit) or _may_be_a_sample(removal, hit):
             return None
-        if _names_an_action(hit) and not hit.name.startswith("."):
+        if _names_an_action(hit) and not (hit.name.startswith(".") and file_reads.is_read(hit)):
             return None
         written, path = hit.name.rstrip("/"), removal.path
         relative = normpath(join(dirname(hit.path), written.lstrip("/")))
@@ -169,7 +169,7 @@ class Paths:
             inside = [whole for whole in (tail, relative) if f"{whole}/".startswith(f"{path}/")]
             if tail not in inside and not (is_anchored and any(old.startswith(relative) for old in self._moves)):
                 return None  # It only begins like a folder beside its file.
-            is_inside = bool(inside) and (hit.place is Place.PATTERNS or not self._is_now_ignored(inside[0]))
+            is_inside = bool(inside) and (hit.place is Place.PATTERNS or self._was_there(inside[0]))
             return _Match.LOOSE if is_inside and "/" in hit.name and (is_anchored or "/" in path) else None
         if removal.is_page:
             if "/" in tail:
@@ -177,6 +177,10 @@ class Paths:
             return _Match.LOOSE if relative == path and _lists_a_page(hit) else None
         if "/" not in tail and not _is_telling(hit, is_beside=relative == path):
             return None
+        if "/" not in tail and hit.is_remark and not self._search.base.is_own(path):
+            return None  # A library goes by its file's name.
+        if hit.before.endswith("*") and not path.startswith(dirname(hit.path)):
+            return None  # A pattern covers its own file's folder.
         if is_anchored and path in (relative, written.removeprefix("./")):
             return _Match.EXACT
         if hit.place is Place.PATTERNS and "/" in tail and not hit.before.endswith("*"):
@@ -223,6 +227,10 @@ class Paths:
         is_outside = new.endswith(f"/{path}") and not hit.path.startswith(new.removesuffix(path))
         return is_outside and hit.name.removeprefix("./") == path and file_reads.is_read(hit)
 
+    def _was_there(self, path: str) -> bool:
+        """Return whether a path began one that is gone. An address or a key may only start like a folder."""
+        return not self._is_now_ignored(path) and any(old.startswith(path) for old in self._moves)
+
     def _is_now_ignored(self, path: str) -> bool:
         """Return whether the change has git ignore a path, which is then built or private, and not gone."""
         return _is_ignored(self._search.head, path) and not _is_ignored(self._search.base, path)
@@ -260,7 +268,7 @@ class Paths:
 
 
 _names_an_action = written(r"\buses:\s*Q?§", within=r"\.ya?ml$")
-"""Unless it starts with a dot, that is `owner/repository`."""
+"""Unless it starts with a dot, that is `owner/repository`. Outside a workflow's folder, the file is a template."""
 _lists_a_page = either(
     written(r"^\s+§$", r"^\s+\w.*<§>$", r":doc:`(?:[^`]*<)?§", within=r"\.rst$"),
     written(r"\]\(§[)#]", r"href=Q§Q"),

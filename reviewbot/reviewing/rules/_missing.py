@@ -8,7 +8,7 @@ from reviewbot.facts import NONE, Flag, Key, Kind, Member, Role, Space, Use
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Instance, Missing, Odds, Semantics, Status, Usage, doubt
-from reviewbot.reviewing.diff.minor import inherited_instead
+from reviewbot.reviewing.diff.minor import inherited_instead, is_erased
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
 from reviewbot.reviewing.rules._absence import is_certainly_absent, is_on_own_object
@@ -74,6 +74,8 @@ class MissingRule(BreakRule, frozen=True):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
             return replace(self, doubt=replace(self.doubt, odds=Odds.MEANT))
+        if _is_newly_supplied(change, self.gone.name):
+            return replace(self, doubt=Doubt("the change brings what may supply it with no import", odds=Odds.MEANT))
         if _is_left_to_subtypes(change):
             return replace(self, doubt=Doubt("each subclass has a base that may supply it", odds=Odds.MEANT))
         if is_on_own_object(change.now) and _is_defined_anew(change, self.gone.name):
@@ -157,7 +159,7 @@ def reaches_other_code(change: SiteChange) -> bool:
     """Return whether a site's name is now bound to something that is no symbol, or that comes from outside."""
     source, site, resolution = change.now
     meaning = change.comparison.new.meaning(source, source.subject(site))
-    return meaning.is_found or (meaning.imported and resolution.status is Status.EXTERNAL)
+    return meaning.is_found or ((meaning.imported or site.role is Role.IMPORT) and resolution.status is Status.EXTERNAL)
 
 
 def _doubt_about_stored_field(change: SiteChange, gone: Def) -> Doubt | None:
@@ -277,7 +279,11 @@ def _is_needed(change: SiteChange, gone: Def) -> bool:
 def _is_left_to_a_base(change: SiteChange, gone: Def) -> bool:
     """Return whether a member is removed in sight of its use, as when a base that cannot be read has it too."""
     holder = gone.holder and change.comparison.pairing.in_head(gone.holder)
-    if not holder or change.edit.after or gone.has(Flag.STORED) or holder.source is not change.now.source:
+    if not holder or change.edit.after or gone.has(Flag.STORED):
+        return False
+    code = change.comparison.new
+    is_standard = code.is_builtin(gone.name, gone.source) or code.is_builtin_member(gone.name, gone.source)
+    if holder.source is not change.now.source and not (is_erased(gone) and is_standard):
         return False
     return (
         any(ancestor.external for ancestor in change.comparison.new.lineage(Instance(holder))) or "Mixin" in holder.name
@@ -298,6 +304,15 @@ def _gains_supplier(change: SiteChange, gone: Def) -> bool:
 def _is_listed_anew(change: SiteChange, gone: Def) -> bool:
     """Return whether the change writes a removed name as a string, from which code may make it again."""
     return not gone.holder and gone.name in change.comparison.pairing.added_strings
+
+
+def _is_newly_supplied(change: SiteChange, name: str) -> bool:
+    """Return whether the change brings what may supply a name with no import, such as a macro that is given it."""
+    comparison, new, missing = change.comparison, change.now.source, change.now.resolution.missing
+    if not missing or missing.owner or missing.type or not new.modules.may_be_supplied(new.path, name):
+        return False
+    old = comparison.base.source(comparison.pairing.old_paths.get(new.path) or new.path)
+    return not old or not old.modules.may_be_supplied(old.path, name)
 
 
 def _is_left_to_subtypes(change: SiteChange) -> bool:

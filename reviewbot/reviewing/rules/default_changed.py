@@ -46,9 +46,14 @@ class DefaultChanged(BehaviourRule, frozen=True):
 
         def is_new(was: str, now: str) -> bool:
             pairing = comparison.pairing
-            return differ(was, now) and differ(
-                spelled_out(comparison.old, pairing.base, before, was),
-                spelled_out(comparison.new, pairing.head, after, now),
+            followed = re.sub(r"\w+", lambda word: comparison.edits.renamed.get(word[0], word[0]), was)
+            return (
+                differ(was, now)
+                and differ(followed, now)
+                and differ(
+                    spelled_out(comparison.old, pairing.base, before, was),
+                    spelled_out(comparison.new, pairing.head, after, now),
+                )
             )
 
         edit, defaults = comparison.edits.of(after), {own.name: own.default for own in before.data.parameters}

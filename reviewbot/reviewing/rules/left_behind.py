@@ -28,7 +28,9 @@ class LeftBehind(BehaviourRule, frozen=True):
         edit, types = comparison.edits.of(after), (before.data.type, after.data.type)
         old, new = (spell(version.source, version.data.type).lower() for version in (before, after))
         is_retyped = NONE not in types and old != new  # `List` and `list` are one type.
-        has_new_result = is_retyped and bool(edit and "body" in edit.kinds)
+        takes_the_same = [own.name for own in before.data.parameters] == [own.name for own in after.data.parameters]
+        # With other parameters, the calls may have been rewritten for those.
+        has_new_result = is_retyped and takes_the_same and bool(edit and "body" in edit.kinds)
         lost = {own.name for own in before.data.parameters} - {own.name for own in after.data.parameters}
         body = comparison.pairing.head.text(after.path, after.data.body_start, after.data.end) if lost else ""
         lost = {name for name in lost if f'"{name}"' not in body and f"'{name}'" not in body}  # Or it is read by name.

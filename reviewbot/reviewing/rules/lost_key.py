@@ -1,8 +1,9 @@
+from posixpath import dirname
 from typing import Self
 
 from msgspec.structs import replace
 
-from reviewbot.facts import COMPUTED, Key, Role
+from reviewbot.facts import COMPUTED, NONE, Key, Role
 from reviewbot.languages.url_keys import END, REST, parameters
 from reviewbot.resolve.semantics import Def, Doubt, Odds, Semantics, Source, Usage, doubt
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -44,6 +45,9 @@ class LostKey(BreakRule, frozen=True):
             if fault.provider and self._gains_computed_names(change, fault.provider):
                 why = Doubt("`{}` now provides more names that cannot be read", (fault.provider.path,), Odds.MEANT)
                 return replace(fault, doubt=why)
+            if not fault.doubt and (other := self._unprovided_beside(change)):
+                why = Doubt("this file also uses `{}`, which comes from elsewhere", (other,), Odds.MEANT)
+                return replace(fault, doubt=why)
             provider = change.comparison.new.possible_provider(change.now.source, self.key)
             is_changed = any(provider == path for _, path in change.comparison.pairing.changed)
             is_new = provider and is_changed and provider != change.old.possible_provider(change.then.source, self.key)
@@ -54,6 +58,16 @@ class LostKey(BreakRule, frozen=True):
                 why = Doubt("`{}` may serve it under a path that cannot be read", (path,), Odds.POSSIBLE)
                 return replace(fault, doubt=why)
         return fault
+
+    def _unprovided_beside(self, change: SiteChange) -> str:
+        """Return a name in the key's folder that the site's file used in the base, though nothing there provided it."""
+        source, folder = change.then.source, dirname(self.key.name)
+        for site in source.facts.sites if folder and self.key.space.folders else ():
+            key = source.expressions[site.expression] if site.expression != NONE else None
+            is_beside = type(key) is Key and key.space == self.key.space and dirname(key.name) == folder
+            if is_beside and (fault := self.check(change.old, change.old.usage(source, site))) and not fault.doubt:
+                return fault.key.name
+        return ""
 
     def _gains_computed_names(self, change: SiteChange, provider: Def) -> bool:
         """Return whether the file that provided the key now provides more keys of its sort under computed names."""

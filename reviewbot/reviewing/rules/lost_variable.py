@@ -38,8 +38,11 @@ class LostVariable(BreakRule, frozen=True):
         passed = change.comparison.new.keys_passed(later, key.space, change.now.source) if later else []
         if not later or not passed or key.name in passed or any(map(_is_for_all, others)):
             return None
+        moved = change.comparison.pairing.in_head(old)
         if any(_is_new_in_a_template(change, other) for other in others):
             return None
+        if moved and moved.name == old.name and moved.id != old.id and later in moved.outward():
+            return None  # Another of its methods now gathers it.
         if COMPUTED in passed or later.source.language.is_template:
             odds = Odds.REMOTE if _is_still_written(change, key.name, later) else Odds.POSSIBLE
             why = Doubt("it is passed more than can be read", odds=odds)

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from reviewbot.facts import PANIC, Kind, Role, Use
+from reviewbot.facts import PANIC, Kind, Passing, Role, Use
 from reviewbot.languages.bodies import Shape
 from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -95,6 +95,8 @@ class _Raises(NewException, frozen=True):
             return Note(f"lets {quoted(uncaught)} out to callers that catch it")
         if not self.replaced:
             is_faint = self.is_respelled or self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
+            is_careful = any(escapes) or handling(source, site).tested
+            is_faint = is_faint or not (is_careful or self._turns_on_an_argument(comparison, uncaught))
             return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True, is_faint=is_faint)
         old = set().union(*self.replaced.values())
         if not (stale := [name for caught in escapes for name in caught if name in old]):
@@ -117,6 +119,25 @@ class _Raises(NewException, frozen=True):
             or any(name in other.data.raises for other in others)
             for name in names
         )
+
+    def _turns_on_an_argument(self, comparison: Comparison, names: list[str]) -> bool:
+        """Return whether a `raise` stands behind no test, or one of what callers already pass.
+
+        A check of the function's own state or surroundings gives a caller nothing to mend.
+        """
+        before, body = comparison.pairing.in_base(self.function), comparison.new.body(self.function)
+        if not before or not body:
+            return True
+        passed = {own.name for own in before.data.parameters if own.passing is not Passing.RECEIVER}
+        guards = [part for part in body.walk() if part.shape in (Shape.IF, Shape.SWITCH)]
+        for part in body.walk():
+            if part.shape is Shape.RAISE and any(inner.text in names for inner in part.walk()):
+                tests = [guard.parts[0] for guard in guards if any(inner is part for inner in guard.walk())]
+                if not tests or any(
+                    name.shape is Shape.NAME and name.text in passed for test in tests for name in test.walk()
+                ):
+                    return True
+        return False
 
     def _is_no_news(self, escapes: list[list[str]]) -> bool:
         """Return whether the exceptions that it already raised escape on all these paths too."""
@@ -161,7 +182,7 @@ class _Panics(NewException, frozen=True):
         return Note(
             "does not recover from the panic that it can now cause",
             relies=True,
-            is_faint=self.is_usual or usage.source is self.function.source,
+            is_faint=self.is_usual or usage.source is self.function.source or _is_command(usage.caller),
         )
 
 

@@ -50,9 +50,17 @@ class NewTarget(BehaviourRule, frozen=True):
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         if not self.new:
             is_faint = bool(self.old.super_sites) or self.old.kind is not Kind.METHOD
+            is_faint = is_faint or _gains_base(comparison, self.old)
             return Note(f"now reaches something else in place of {label(self.old)}", relies=True, is_faint=is_faint)
         reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
         return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant)
+
+
+def _gains_base(comparison: Comparison, member: Def) -> bool:
+    """Return whether the change gives a removed member's type one more base, to inherit the member from."""
+    before = comparison.old.type_of(member.holder) if member.holder else None
+    after = comparison.pairing.in_head(before) if before else None
+    return bool(before and after and len(after.data.bases) > len(before.data.bases))
 
 
 def _spelling(usage: Usage) -> str:

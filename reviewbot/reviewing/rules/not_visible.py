@@ -1,6 +1,6 @@
 from typing import Self
 
-from reviewbot.facts import Role
+from reviewbot.facts import Flag, Kind, Role
 from reviewbot.resolve.semantics import Def, Semantics, Usage
 from reviewbot.reviewing.rule import BreakRule, Stage
 from reviewbot.reviewing.spelling import label, verb
@@ -17,6 +17,8 @@ class NotVisible(BreakRule, frozen=True):
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:
         hidden = code.hidden_target(usage)
+        if hidden and hidden.holder and hidden.holder.kind is Kind.EXTENSION and hidden.holder.has(Flag.OPEN):
+            return None  # A macro is given the block, and may publish the member or move it out of another's way.
         return cls(usage.site.role, hidden, doubt=usage.resolution.doubt) if hidden else None
 
     def explain(self) -> str:

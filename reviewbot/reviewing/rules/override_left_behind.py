@@ -130,6 +130,12 @@ class OverrideLeftBehind(BreakRule, frozen=True):
         earlier, earlier_doubt = _difference(comparison.old, *old)
         if earlier and (earlier == difference or not earlier_doubt):
             return None
+        if (
+            earlier
+            and earlier.kind is difference.kind is _Kind.REQUIRES_MORE
+            and {*difference.names} < {*earlier.names}
+        ):
+            return None
         if not override.source.traits.checks.checks_types and (why or needs_call):
             why = None if _has_failing_call(comparison, old[0], override, member) else why or _NO_CALL
         takes_keywords = any(parameter.passing is Passing.KEYWORD_REST for parameter in override.data.parameters)

@@ -9,6 +9,7 @@ from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules._arguments import positional_names
 from reviewbot.reviewing.rules._values import is_null
+from reviewbot.reviewing.spelling import spell
 from reviewbot.reviewing.vocabulary import words_of
 
 _MEASURE = re.compile(
@@ -38,7 +39,7 @@ class ParameterReplaced(BehaviourRule, frozen=True):
         for at, (old, new) in enumerate(zip(olds, news, strict=False)):
             is_renamed = old not in news and new not in olds and old.isidentifier() and new.isidentifier()
             if is_renamed and "_" not in (old[0], new[0]) and comparison.new.users(after):
-                body = BodyComparison.of(comparison, before, after)
+                body = None if _is_widened(before, old, after, new) else BodyComparison.of(comparison, before, after)
                 if body and body.uses_differently(new):
                     yield cls(old, new, at == 0)
 
@@ -54,9 +55,24 @@ class ParameterReplaced(BehaviourRule, frozen=True):
         given = ((call.arguments[at], valid.signature.slots[slot].parameter) for at, slot in valid.filled)
         filled = (parameter for own, parameter in given if not own.keyword and not is_null(source, own.value))
         is_passed = any(parameter.name == self.new for parameter in filled)
-        is_faint = not any(map(_MEASURE.fullmatch, set(words_of(self.old)) ^ set(words_of(self.new))))
+        is_faint = _measures(self.old) == _measures(self.new)
         reason = f"passes as `{self.new}` what it passed as `{self.old}`"
         return Note(reason, relies=True, is_faint=is_faint) if is_passed else None
+
+
+def _measures(name: str) -> set[str]:
+    """Return the units and forms in a name. Two spellings of one begin alike, as `sec` and `seconds` do."""
+    return {word[:3] for word in words_of(name) if _MEASURE.fullmatch(word)}
+
+
+def _is_widened(before: Def, old: str, after: Def, new: str) -> bool:
+    """Return whether a parameter is declared to take what it did, and more."""
+    was, now = (
+        set(spell(function.source, own.type).split("|"))
+        for function, name in ((before, old), (after, new))
+        for own in [next(own for own in function.data.parameters if own.name == name)]
+    )
+    return was < now
 
 
 def _decorated(usage: Usage) -> list[Def]:

@@ -28,7 +28,7 @@ class ResultTypeChanged(BehaviourRule, frozen=True):
         is_declared = NONE not in (before.data.type, after.data.type) or traits.calls.results_always_declared
         if are_functions(before, after) and is_declared and before.is_async == after.is_async:
             old, new = (_NULL_OPTION.sub("", spell(version.source, version.data.type)) for version in (before, after))
-            if old != new:
+            if old != new and not _follows_a_type(comparison, old, new):
                 yield cls(traits.checks.checks_types)
 
     def summary(self) -> str:
@@ -40,3 +40,10 @@ class ResultTypeChanged(BehaviourRule, frozen=True):
         if usage.site.use is Use.DISCARDED:
             return Note("does not use the result")
         return Note("uses the result, which has another type now", relies=True)
+
+
+def _follows_a_type(comparison: Comparison, old: str, new: str) -> bool:
+    """Return whether two types differ only in names that the change renames or removes."""
+    was, now = (re.split(r"(\w+)", spelled) for spelled in (old, new))
+    gone = {*comparison.edits.renamed, *(own.name for own in comparison.pairing.removed)}
+    return len(was) == len(now) and all(word == other or word in gone for word, other in zip(was, now, strict=True))

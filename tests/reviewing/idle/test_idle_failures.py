@@ -41,9 +41,9 @@ def test_an_override_that_calls_its_base_need_not_catch_what_that_now_raises(rep
     ],
 )
 def test_a_new_exception_behind_a_flag_spares_a_caller_that_tests_the_flag(repo, caller, is_shown):
-    scan = "export function scan(text: string) {\n  const { canScan } = read();\n%s  send(text);\n}\n"
+    scan = "export function scan(text) {\n%s  send(text);\n}\n"
     base = {"a.ts": scan % "", "b.ts": f'import {{ scan }} from "./a";\nexport function go(text) {{\n  {caller}\n}}\n'}
-    head = {"a.ts": scan % '  if (!canScan) throw new Error("off");\n'}
+    head = {"a.ts": scan % '  if (!text.canScan) throw new Error("off");\n'}
     assert shown(repo, base, head) == ["b.ts"] * is_shown
 
 
@@ -224,3 +224,48 @@ def test_a_future_that_is_handed_on_does_not_use_a_new_result(repo, use, expecte
     base = {"a.py": load % ("tuple", "tuple"), "warm.py": user % use, "read.py": user % "a, b = await load(1)"}
     head = {"a.py": load % ("Row", "Row") + "from lib import Row\n", "read.py": user % "row = await load(1)"}
     assert shown(repo, base, head) == expected
+
+
+@pytest.mark.parametrize(
+    ("guard", "caller", "is_shown"),
+    [
+        ("if a < 0:", _CALLER, True),
+        ("if limit < 0:", _CALLER, False),
+        ("if not home():", _CALLER, False),
+        ("if not home():", _CATCHER, True),
+        ("if not home():", "from a import load\ndef show(a):\n    if load(a):\n        print(a)\n", True),
+    ],
+)
+def test_a_check_of_a_functions_own_state_concerns_only_a_caller_that_takes_care(repo, guard, caller, is_shown):
+    head = f"from os import home\ndef load(a, limit=home()):\n    {guard}\n        raise OSError\n    return a\n"
+    base = {"a.py": "def load(a):\n    return a\n", "b.py": caller}
+    assert shown(repo, base, {"a.py": head}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("caller", "expected"), [("main", []), ("serve", ["use.go"])])
+def test_a_panic_is_how_a_program_refuses_to_start(repo, caller, expected):
+    start = "package main\n\nfunc Start(n int) {\n%s\tprintln(n)\n}\n"
+    base = {
+        "go.mod": "module p\n",
+        "a.go": start % "",
+        "use.go": f"package main\n\nfunc {caller}() {{ Start(size()) }}\n",
+    }
+    assert shown(repo, base, {"a.go": start % '\tif n < 0 {\n\t\tpanic("no")\n\t}\n'}) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"),
+    [
+        ("wait_sec", "seconds", False),
+        ("wait_sec", "millis", True),
+        ("case_id: int", "case: Case | int", False),
+        ("case_id: int", "case: Case", True),
+    ],
+)
+def test_a_renamed_parameter_that_takes_what_it_did_is_not_replaced(repo, old, new, is_shown):
+    was, now = (name.partition(":")[0] for name in (old, new))
+    base = {"a.py": f"def load({old}):\n    return {was} + 1\n", "b.py": _CALLER}
+    assert (
+        shown(repo, base, {"a.py": f"from lib import Case, fetch\ndef load({new}):\n    return fetch({now})\n"})
+        == ["b.py"] * is_shown
+    )

@@ -304,3 +304,47 @@ def test_a_workflow_that_is_named_for_tests_breaks_like_any_other(repo):
     repo.commit({"backend/dev-needs.txt": "pytest\n", "backend/a.py": "", ".github/workflows/unit_tests.yml": steps})
     repo.write({"backend/dev-needs.txt": None})
     assert [(found["verdict"], found["in_test"]) for found in local_report(repo)["findings"]] == [("breaks", False)]
+
+
+@pytest.mark.parametrize(
+    ("gone", "path", "line", "is_shown"),
+    [
+        ("auth/src/keys.rs", "run.sh", "curl $URL auth/simple/login", False),
+        ("auth/src/keys.rs", "run.sh", "cd auth/src", True),
+        ("web/.eslintrc.js", "api/lint.config.js", "skip('**/.eslintrc.js')", False),
+        ("web/.eslintrc.js", "lint.config.js", "skip('**/.eslintrc.js')", True),
+        (".github/workflows/lint-all.yml", "bin/plugin.yml", "uses: ./.github/workflows/lint-all.yml", False),
+        (".github/workflows/lint-all.yml", ".github/workflows/a.yml", "uses: ./.github/workflows/lint-all.yml", True),
+    ],
+)
+def test_a_path_that_means_something_else_where_it_stands_is_no_leftover(repo, gone, path, line, is_shown):
+    assert shown(repo, {gone: "// text\n", path: f"{line}\n"}, {gone: None}) == [path] * is_shown
+
+
+@pytest.mark.parametrize(("read", "expected"), [("${INDEX_NAME:shop}", []), ("${INDEX_NAME}", ["app.yml"])])
+def test_a_variable_that_is_read_with_a_default_need_not_be_set(repo, read, expected):
+    base = {"chart.yaml": "env:\n  - name: INDEX_NAME\n", "app.yml": f"index: {read}\n"}
+    assert shown(repo, base, {"chart.yaml": "env: []\n"}) == expected
+
+
+@pytest.mark.parametrize(("path", "is_stale"), [("tests/test_a.py", False), ("b.py", True)])
+def test_a_remark_in_a_test_is_left_alone(repo, path, is_stale):
+    repo.commit({"a.py": "def load_rows(): ...\nx = 1\n", path: "# This mirrors load_rows here\ny = 1\n"})
+    repo.write({"a.py": "x = 1\n"})
+    assert [mention["path"] for mention in local_report(repo)["mentions"]] == [path] * is_stale
+
+
+@pytest.mark.parametrize(("block", "is_stale"), [("Bookmark the given page", False), ("row = Bookmark()", True)])
+def test_a_word_in_a_block_of_help_is_no_citation(repo, block, is_stale):
+    repo.commit({"a.py": "class Bookmark: ...\nx = 1\n", "README.md": f"```\n{block}\n```\n"})
+    repo.write({"a.py": "x = 1\n"})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) == is_stale
+
+
+def test_a_variable_that_another_method_of_its_view_now_gathers_is_still_passed(repo):
+    view = "from django.shortcuts import render\nclass Page:\n    def get(self, request):\n%s"
+    show = "        return render(request, 'page.html', context)\n"
+    gather = "        context = self.least()\n        context.update({'page_title': 1})\n"
+    base = {"views.py": view % (gather + show), "templates/page.html": "{{ page_title }}\n"}
+    moved = f"        context = self.gather()\n{show}    def gather(self):\n{gather}        return context\n"
+    assert shown(repo, base, {"views.py": view % moved}) == []

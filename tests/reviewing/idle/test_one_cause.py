@@ -36,3 +36,10 @@ def test_a_name_that_new_files_miss(repo, line, expected):
     base = {"app/__init__.py": "", "app/lib.py": "x = 1\n"}
     found = comments(repo, base, copies("app/use{}.py", line))
     assert [len(impact.breaks) for impact in found] == expected
+
+
+def test_files_that_leave_one_folder_together(repo):
+    user = "".join(f"ICON{number} = 'img/shop-icon{number}.png'\n" for number in range(3))
+    icons = copies("img/shop-icon{}.png", "x")
+    found = comments(repo, icons | {"img/kept.png": "y", "use.py": user}, dict.fromkeys(icons))
+    assert [len(impact.concerned) for impact in found] == [3]

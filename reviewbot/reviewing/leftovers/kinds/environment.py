@@ -30,7 +30,8 @@ _read_by_code = written(
 _expanded = written(r"\$[{(]?§", within=_SETTING_FILES)
 _read_by_helper = written(r"\b_*(?:get|read|parse|env)\w*\(\s*Q§Q")
 _set_by_code = written(
-    r"(?i:(?:set|put|stub)_?(?:env|var)|environ\.setdefault)\s*\(\s*Q§Q", r"\benv(?:iron)?(?:\.§|\[Q§Q\])\s*=[^=]"
+    r"(?i:(?:set|put|stub)_?(?:env|var)|environ\.setdefault)\s*\(\s*Q§Q",
+    r"\benv(?:iron)?(?:\.§|\[Q§Q\])\s*=[^=]",
 )
 _exported = either(
     written(r"\b(?:export|ENV|ARG|-e|--env|--build-arg)\s+Q?§", r"Environment=Q?§=", within=_SETTING_FILES),
@@ -38,7 +39,12 @@ _exported = either(
 )
 _assigned = written(r"(?:^|[\s\"'])§Q?\s*[:?+]?=", r"^\s*Q?§Q?\s*:", r"\b(?:for|read)\s.*§", within=_SETTING_FILES)
 _has_fallback = written(
-    r"§Q\s*,", r"\.get\(\s*Q§", r"§Q?[\])]?\s*(?:\|\||\?\?|or\b|[=!]=)", r"\{§:?[-=+]", r"\bif\b.*§", r"LookupEnv\(Q§"
+    r"§Q\s*,",
+    r"\.get\(\s*Q§",
+    r"§Q?[\])]?\s*(?:\|\||\?\?|or\b|[=!]=)",
+    r"\{§(?::(?!\?)|[-=+])",
+    r"\bif\b.*§",
+    r"LookupEnv\(Q§",
 )
 
 
@@ -81,6 +87,12 @@ def _is_own(definition: Hit, _use: Hit) -> bool:
     return not _OF_OTHER_PROGRAMS.match(definition.name)
 
 
+def _is_set_by_product(setting: Hit) -> bool:
+    """Return whether code sets a variable, outside a test's file and a file's own tests."""
+    is_in_tests = any(line.startswith("#[cfg(test)]") for line in setting.lines[: setting.line])
+    return _set_by_code(setting) and setting.place is Place.CODE and not is_in_tests
+
+
 def _sets_for(read: Hit, setting: Hit) -> bool:
     """Return whether a setting served a read. What one script expands, it may also have set for the tools it runs."""
     if _expanded(read) and read.path != setting.path and f'{read.name}=""' in map(str.strip, read.lines):
@@ -112,6 +124,6 @@ KINDS: Final = (
         verb="reads",
         keeps=lambda hit: _assigned(hit) or not (_is_read(hit) or _is_in_a_message(hit)),
         documents=lambda _: True,
-        belongs=lambda setting, use: _is_own(setting, use) and (not use.is_remark or _set_by_code(setting)),
+        belongs=lambda setting, use: _is_own(setting, use) and (not use.is_remark or _is_set_by_product(setting)),
     ),
 )

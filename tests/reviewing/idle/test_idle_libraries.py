@@ -1,0 +1,97 @@
+"""Names that a library, a macro or another package may supply, though the repository lacks them."""
+
+import pytest
+
+from tests.support.shown import local_report, shown
+
+_USER = "package org.shop;\nimport %s;\nclass Till { Call call; }\n"
+
+
+def test_a_java_package_in_the_projects_namespace_may_be_a_librarys(repo):
+    base = {
+        "org/shop/Call.java": "package org.shop;\npublic class Call {}\n",
+        "org/shop/Till.java": _USER % "org.shop.Call",
+    }
+    assert shown(repo, base, {"org/shop/Till.java": _USER % "org.shop.reporter.Call"}) == []
+
+
+@pytest.mark.parametrize("is_added", [True, False])
+def test_a_copy_of_a_librarys_class_says_nothing_of_the_rest_of_its_package(repo, is_added):
+    own = {f"org/shop/C{number}.java": f"package org.shop;\nclass C{number} {{}}\n" for number in range(20)}
+    user = "package org.shop;\nimport com.lib.net.Call;\nimport com.lib.net.Reply;\nclass Till { Call a; Reply b; }\n"
+    path, copy = "com/lib/net/Call.java", "package com.lib.net;\npublic class Call {}\n"
+    base = own | {"org/shop/Till.java": user} | ({} if is_added else {path: copy})
+    assert shown(repo, base, {path: copy if is_added else None}) == []
+
+
+@pytest.mark.parametrize(("attribute", "expected"), [("#[graphql_object]\n", []), ("", ["src/user.rs"])])
+def test_a_macro_on_a_block_may_publish_its_methods(repo, attribute, expected):
+    value = f"pub struct Value;\n{attribute}impl Value {{\n    %sfn title(&self) {{}}\n}}\n"
+    base = {
+        "Cargo.toml": '[package]\nname = "a"\n',
+        "src/lib.rs": "mod user;\nmod value;\n",
+        "src/value.rs": value % "pub ",
+        "src/user.rs": "use crate::value::Value;\nfn show(value: Value) { value.title(); }\n",
+    }
+    assert shown(repo, base, {"src/value.rs": value % ""}) == expected
+
+
+@pytest.mark.parametrize(("statement", "expected"), [("static_regex!(TAGS, 1);", []), ("", ["src/lib.rs"])])
+def test_a_new_macro_may_define_the_name_that_it_is_given(repo, statement, expected):
+    text = "use regexes::static_regex;\npub fn strip() -> u8 {\n    %s\n    TAGS.count_ones()\n}\n"
+    base = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": text % "static TAGS: u8 = 1;"}
+    assert shown(repo, base, {"src/lib.rs": text % statement}) == expected
+
+
+@pytest.mark.parametrize(("other", "expected"), [("shop/theme.html", []), ("shop/list.html", ["views.py"])])
+def test_a_template_may_come_from_where_its_neighbour_does(repo, other, expected):
+    views = "from django.shortcuts import render\n"
+    views += "".join(
+        f"def v{at}(request): return render(request, '{name}')\n" for at, name in enumerate([other, "shop/form.html"])
+    )
+    base = {"views.py": views, "templates/shop/form.html": "a\n", "templates/shop/list.html": "b\n"}
+    assert shown(repo, base, {"templates/shop/form.html": None}) == expected
+
+
+def test_a_helper_that_the_change_adds_may_give_a_module_its_names(repo):
+    helper = "import sys\ndef deprecated(names):\n    sys.modules[__name__].__dict__.update(names)\n"
+    base = {
+        "lib/__init__.py": "from lib.http import Stream\n",
+        "lib/http.py": "class Stream: ...\n",
+        "lib/compat.py": helper,
+        "use.py": "from lib import Stream\n",
+    }
+    assert shown(repo, base, {"lib/__init__.py": "from lib.compat import deprecated\ndeprecated(OLD)\n"}) == []
+
+
+def test_a_go_type_that_now_embeds_an_interface_inherits_the_methods_that_it_drops(repo):
+    head = 'package p\n\nimport "context"\n\ntype Task struct{ context.Context }\n'
+    old = head.replace("{ c", "{ ctx c") + "\nfunc (t Task) Err() error { return t.ctx.Err() }\n"
+    base = {"go.mod": "module p\n", "task.go": old, "use.go": "package p\n\nfunc F(t Task) error { return t.Err() }\n"}
+    assert shown(repo, base, {"task.go": head}) == []
+
+
+def test_an_override_that_follows_a_librarys_signature_may_leave_it_the_old_one(repo):
+    store = "import lib.Provider;\nclass Store implements Provider {\n  @Override public void save(int a%s) {}\n}\n"
+    base = {"Store.java": store % "", "Use.java": "class Use { void f(Store store) { store.save(1); } }\n"}
+    repo.commit(base)
+    repo.write({"Store.java": store % ", boolean b"})
+    assert [(found["verdict"], found["likely_breaks"]) for found in local_report(repo)["findings"]] == [
+        ("ambiguous", False)
+    ]
+
+
+@pytest.mark.parametrize(("error", "expected"), [("ValidationError", []), ("KeyError", ["tests/test_a.py"])])
+def test_a_test_may_expect_a_validating_library_to_refuse_a_call(repo, error, expected):
+    test = f"import pytest\nfrom a import make\ndef test_a():\n    with pytest.raises({error}):\n        make(size=1)\n"
+    base = {"a.py": "def make(size=0): ...\n", "tests/test_a.py": f"from lib import ValidationError\n{test}"}
+    assert shown(repo, base, {"a.py": "def make(): ...\n"}) == expected
+
+
+def test_a_guess_at_a_member_of_a_type_that_is_gone_is_no_likely_break(repo):
+    base = {
+        "a.py": "x = 1\nclass Smart:\n    def get_title(self): ...\n",
+        "b.py": "class Hash:\n    def get_title(self, size): ...\n",
+        "use.py": "def f(widget):\n    widget.get_title()\n",
+    }
+    assert shown(repo, base, {"a.py": "x = 1\n"}) == []
