@@ -168,6 +168,10 @@ class ModuleMap(ABC):
         """Return whether a build may add files that git ignores to this file's package."""
         return False
 
+    def is_stray(self, path: str) -> bool:
+        """Return whether no build takes in a file, as with a snippet that a document or a test quotes."""
+        return False
+
     def is_stub(self, path: str) -> bool:
         """Return whether a file only describes code, which may have more than it says."""
         return False

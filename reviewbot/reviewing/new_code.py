@@ -43,6 +43,7 @@ def _is_own_and_whole(comparison: Comparison, source: Source) -> bool:
     """Return whether a file is part of the program, and was parsed with no error that could make nonsense of it."""
     is_foreign = comparison.head.files.is_generated(source.path) or is_in_sample_folder(source.path)
     is_never_run = source.modules.is_stub(source.path) and not source.traits.checks.checks_types
+    is_never_run = is_never_run or source.modules.is_stray(source.path)
     return not (is_foreign or is_never_run or source.facts.errors)
 
 

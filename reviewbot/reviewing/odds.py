@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from reviewbot.facts import Flag, Kind
-from reviewbot.resolve.doubt import Doubt, Odds
+from reviewbot.resolve.doubt import TYPE_CHECK_ONLY, Doubt, Odds
 from reviewbot.resolve.resolution import Status, Usage
 from reviewbot.resolve.source import CALLABLES
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -19,11 +19,24 @@ def weighed(change: SiteChange, fault: BreakRule, *, is_paired: bool) -> BreakRu
     why = fault.doubt
     if not why or why.odds is not Odds.LIKELY:
         return fault
+    is_overloaded = any(target.has(Flag.OVERLOAD) for target in change.now.resolution.targets)
+    if _is_a_new_use(change) or (why is TYPE_CHECK_ONLY and is_overloaded):  # Such overloads stop no call.
+        return replace(fault, doubt=replace(why, odds=Odds.MEANT))
     if _is_written_for_the_head(change, fault, is_paired) or _gains_decorator(change.comparison, change.edit):
         return replace(fault, doubt=replace(why, odds=Odds.POSSIBLE))
     if _brings_the_doubt(change.edit, why) or _only_retypes(change):
         return replace(fault, doubt=replace(why, odds=Odds.MEANT))
     return fault
+
+
+def _is_a_new_use(change: SiteChange) -> bool:
+    """Return whether the change writes the site, and leaves alone what it uses. New code is held only to proofs."""
+    (source, site, resolution), comparison = change.now, change.comparison
+    is_written = (
+        source.path in comparison.pairing.old_paths and site.line in comparison.pairing.lines(source.path).added
+    )
+    targets = (*resolution.targets, *resolution.through)
+    return is_written and bool(targets) and not any(map(comparison.edits.of, targets)) and not resolution.missing
 
 
 def _brings_the_doubt(edit: Edit, why: Doubt) -> bool:

@@ -23,7 +23,7 @@ _SAMPLES = re.compile(
     r"(?i)(?:^|/)_*(?:test[ _-]?(?:data|cases)|(?:test)?fixtures?|snapshots|cassettes|vendor|third[_-]?party)_*/"
     r"|(?:^|/)(?:3rd[_-]?party|external[_-]deps)/"
     r"|(?:^|/)(?:tests?|spec)/(?:.*/)?(?:data|samples)/|\.min\.\w+$|\.(?:mbox|eml|har|out|expected)$"
-    r"|(?:^|/)(?:gradlew|mvnw)(?:\.bat|\.cmd)?$"
+    r"|(?:^|/)(?:gradlew|mvnw)(?:\.bat|\.cmd)?$|(?:^|/)\.idea/|^static/(?:admin|rest_framework)/(?:js|css)/"
     r"|(?:^|/)[^/]*baseline[^/]*$|(?:^|/)(?:unit_?)?tests/.+/(?!package|[^/]*config)[^/]*\.(?:json|sarif|xml|csv)$"
 )
 _TESTS = re.compile(

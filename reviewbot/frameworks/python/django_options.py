@@ -52,9 +52,14 @@ class DjangoOptions(Framework[State]):
         models.options += sources[:1]
         model = fields.model_of(state, state.add(models))
         either = state.add(Union([state.add(This(holder)), model]))
+        sources_by_name = self._extra_sources(values.get("extra_kwargs"))
+        for source in sources_by_name.values():
+            fields.name_paths(state, model, source, fields.ATTRIBUTE)
         for name, value in values.items():
             if name in _MEMBERS:
-                fields.name_paths(state, either, value, fields.ATTRIBUTE)
+                listed = parts(value) if sources_by_name and value.type in syntax.SEQUENCES else [value]
+                for item in (item for item in listed if state.string(item) not in sources_by_name):
+                    fields.name_paths(state, either, item, fields.ATTRIBUTE)
             elif name in _QUERIES:
                 fields.name_paths(state, model, value)
             elif name == "actions":
@@ -62,8 +67,19 @@ class DjangoOptions(Framework[State]):
             if name in ("fields", "filterset_fields") and value.type == "dictionary":
                 for pair in parts(value):
                     fields.name_paths(state, model, pair.child_by_field_name("key"))
-            for listed in self._fieldsets(value) if name == "fieldsets" else ():
-                fields.name_paths(state, either, listed, fields.ATTRIBUTE)
+            for item in self._fieldsets(value) if name == "fieldsets" else ():
+                fields.name_paths(state, either, item, fields.ATTRIBUTE)
+
+    def _extra_sources(self, options: Node | None) -> dict[str | None, Node]:
+        """Return the source of each field that a serializer's `extra_kwargs` gives a name of its own."""
+        state = self.builder
+        return {
+            state.string(field.child_by_field_name("key")): source
+            for field in parts(options)
+            for option in parts(field.child_by_field_name("value"))
+            if state.string(option.child_by_field_name("key")) == "source"
+            if (source := option.child_by_field_name("value"))
+        }
 
     def _declared_fields(self, index: int, values: dict[str, Node]) -> None:
         """Record what a serializer's or a filter set's own fields read: a source, a method or a query's path."""

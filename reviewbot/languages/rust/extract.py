@@ -395,10 +395,13 @@ class _Extractor(Imports):
 
     def _foreign_module(self, node: Node, attributes: Attributes) -> None:
         if body := node.child_by_field_name("body"):
-            outer = self.inherited_flags
+            outer, first = self.inherited_flags, len(self.definitions)
             self.inherited_flags |= attributes.flags & Flag.CONDITIONAL
             self.items(body.named_children)
             self.inherited_flags = outer
+            for definition in self.definitions[first:]:
+                if definition.kind is Kind.ALIAS:  # The grammar takes no `pub` here, so the parser was not shown it.
+                    definition.visibility = Visibility.PUBLIC
 
     _ITEMS: ClassVar[dict[str, Callable[[_Extractor, Node, Attributes], None]]] = {
         "function_item": _function,

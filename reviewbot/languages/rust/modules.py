@@ -146,6 +146,9 @@ class RustModules(ModuleMap):
         ]
         return library in self.files.paths and all(self._tree.root(path) != library for path in loaded if path)
 
+    def is_stray(self, path: str) -> bool:
+        return not self._tree.is_root(path) and not self._tree.parents(path)
+
     def may_be_supplied(self, path: str, name: str) -> bool:
         """Return whether a name comes first in a macro that stands as a statement, and so may be defined by it."""
         pattern = rf"(?m)^[ \t]*(?:\w+::)*(\w+)!\s*[({{]\s*{re.escape(name)}\s*[,:=)]"

@@ -19,6 +19,7 @@ _UNKNOWN_SYNTAX = [
         rb"\bstruct\s+\w+(?:<[^;{}()]*>)?\s+(where\b[^;{}]*);",
         rb"\bconst\s+\w+\s*:\s*i\w+\s*=\s*(-)\d+\s*[,>]",
         rb"::<\s*(-)\d",
+        rb"\b(pub(?:\([\w ]+\))?)\s+type\s+\w+\s*;",  # A type in an `extern` block.
     )
 ]
 _UNIT_BOUND = re.compile(rb"(?:\bwhere|,)\s*(\(\)):\s")

@@ -37,7 +37,8 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
                 is_passed_over = is_passed_over or (type(owner) is not Type and _has_rival(resolver, subject, method))
                 is_passed_over = is_passed_over or _hides_copy(resolver, subject, method)
                 if is_passed_over or _may_be_outsiders_own(resolver, usage, subject, method):
-                    yield doubt("`{}` may be another method of that name", member.name)
+                    odds = Odds.REMOTE if fault.about_types else Odds.LIKELY  # Then the type at fault is a guess.
+                    yield Doubt("`{}` may be another method of that name", (member.name,), odds)
                 if not is_subject and _result_varies(resolver, method):
                     yield doubt("another implementation of `{}` may give another type", member.name)
 

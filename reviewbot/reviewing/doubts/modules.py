@@ -120,7 +120,7 @@ def _searched(resolver: Resolver, source: Source, index: int, seen: set[tuple[So
     for file in pending:
         imports = [
             binding.value
-            for scope in (0, file.facts.exports, written.scope if isinstance(written, Name) else 0)
+            for scope in (0, file.facts.exports, written.scope if isinstance(written, Name) and file is source else 0)
             for binding in file.bindings[scope].get(written.name, ())
         ]
         yield from () if imports else [file]

@@ -16,7 +16,9 @@ from reviewbot.reviewing.gaps.file_gap import file_gap, remedy_for
 from reviewbot.reviewing.model import Gap
 
 _SAMPLE_FOLDER = re.compile(
-    r"(?:^|/)(?:[._]*(?:test[_-]?(?:data|cases)|(?:test)?fixtures?|snapshots|scaffolds?)_*|[^/]*\{\{[^/]*)/", re.I
+    r"(?:^|/)(?:[._]*(?:test[_-]?(?:data|cases)|(?:test)?fixtures?|snapshots|scaffolds?)_*|[^/]*\{\{[^/]*)/"
+    r"|(?:^|/)tests?/(?:.*/)?expected[^/]*(?:/|$)",
+    re.I,
 )
 _MARKER_REMEDY = "Mend it or, if the code is valid, put a `reviewbot: ignore` comment on that line."
 
@@ -63,13 +65,14 @@ def _for_source(
             return False
         if Unread.MISSING.value in (problem, old_problem) or not (was_unreadable or is_sample(path, language)):
             return True
-        return any(path in head.files.containing(name) for name in names) or _is_used(comparison, change, language)
+        may_call = not is_in_sample_folder(path) and any(path in head.files.containing(name) for name in names)
+        return may_call or _is_used(comparison, change, language)
 
     if problem or (old_problem and change.old_path in base.files.problems):
         reason = problem or f"its earlier version could not be read: {old_problem}"
         remedy = remedy_for(problem or old_problem or "")
         yield file_gap(path, reason, "unreadable", remedy, may_hide_break=may_hide_break())
-    elif new and new.facts.errors and "/templates/" in f"/{path}" and "{%" in (head.files.read(path) or ""):
+    elif new and new.facts.errors and _makes_code(path, head.files.read(path) or ""):
         yield Gap(path, "it is a template that makes code, so it is read only in part", routine=True, cause="skipped")
     elif new and new.facts.errors:
         lines = _errors_in_change(comparison, old, new)
@@ -80,6 +83,12 @@ def _for_source(
         yield file_gap(path, reason, "syntax-error", remedy, may_hide_break=bool(lines) and may_hide_break())
     elif old and new and base.files.read(old.path) == (text := head.files.read(path) or "") and "\ufffd" in text:
         yield Gap(path, "it is not UTF-8, so an edit to its other bytes is not seen", cause="unreadable")
+
+
+def _makes_code(path: str, text: str) -> bool:
+    return bool(
+        re.search(r"(?:^|/)(?:templates|layouts)/", path) and re.search(r"\{%|\{\{-? ?(?:range|if|end|\$\w+ :=)", text)
+    )
 
 
 def _errors_in_change(comparison: Comparison, old: Source | None, new: Source) -> list[int]:

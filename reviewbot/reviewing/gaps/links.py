@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from posixpath import dirname, join, normpath
 
 from reviewbot.git.snapshot import Snapshot
+from reviewbot.index.file_types import is_prose
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.gaps.unchanged_files import altered_names
 from reviewbot.reviewing.model import Gap
@@ -20,7 +21,7 @@ def link_gaps(comparison: Comparison, head: Snapshot) -> Iterator[Gap]:
             for name, definition in names.items()
             if f"{definition.path}/".startswith(target) and not definition.path.startswith(around)
             for path in comparison.head.files.containing(name)
-            if path.startswith(around) and path not in comparison.pairing.old_paths
+            if path.startswith(around) and path not in comparison.pairing.old_paths and not is_prose(path)
         }
         if users:
             reason = f"is a link, which is not followed, and `{min(users)}` may use `{users[min(users)]}` through it"

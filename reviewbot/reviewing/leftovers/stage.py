@@ -38,7 +38,7 @@ _MOST_NAMES = 2000
 _LONGEST_CODE = 300
 _MARKER = re.compile(r"reviewbot:\s*ignore\b", re.IGNORECASE)
 _LEAVES_OUT = re.compile(r"""(?im)^\s*["']?[\w-]*(?:exclude|ignore|skip|omit)[\w-]*["']?\s*[:=]""")
-_COMMENTED_OUT = re.compile(r" := |(?:[({]|\);)\s*$|^\W*[\w.]+\(.*\)\s*$")
+_COMMENTED_OUT = re.compile(r" := |^\W*return [\w.]+[,(]|(?:[({]|\);)\s*$|^\W*[\w.]+\(.*\)\s*$")
 _ABOUT_THE_PAST = re.compile(
     r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
     r"|\b(?:based on|adapted|copied|derived|(?:taken|migrated|moved|ported|extracted) from)\b"

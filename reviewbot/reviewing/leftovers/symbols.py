@@ -36,6 +36,7 @@ def removed(comparison: Comparison) -> Iterator[Edit]:
         if old.path in comparison.pairing.ported:
             continue
         is_own = place_of(old.path) is Place.CODE and old.kind not in (Kind.SECTION, Kind.KEY) and not is_local(old)
+        is_own = is_own and not old.is_test
         if old.holder and is_erased(old) and not comparison.pairing.in_head(old.holder):
             continue  # Only a description of some value is gone.
         if not is_own or SIDE_FOLDER.search(old.path):

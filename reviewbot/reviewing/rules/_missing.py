@@ -4,10 +4,22 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from reviewbot.facts import NONE, Flag, Key, Kind, Member, Role, Space, Use
+from reviewbot.facts import NONE, Binder, Flag, Key, Kind, Member, Role, Space, Use
 from reviewbot.languages.traits import Overloading
 from reviewbot.languages.writing import Writer
-from reviewbot.resolve.semantics import UNKNOWN, Def, Doubt, Instance, Missing, Odds, Semantics, Status, Usage, doubt
+from reviewbot.resolve.semantics import (
+    UNKNOWN,
+    Def,
+    Doubt,
+    Instance,
+    Missing,
+    Odds,
+    Semantics,
+    Source,
+    Status,
+    Usage,
+    doubt,
+)
 from reviewbot.reviewing.diff.minor import inherited_instead, is_erased
 from reviewbot.reviewing.diff.pairing import Pairing
 from reviewbot.reviewing.rule import BreakRule, Repair, SiteChange, Stage
@@ -159,7 +171,19 @@ def reaches_other_code(change: SiteChange) -> bool:
     """Return whether a site's name is now bound to something that is no symbol, or that comes from outside."""
     source, site, resolution = change.now
     meaning = change.comparison.new.meaning(source, source.subject(site))
-    return meaning.is_found or ((meaning.imported or site.role is Role.IMPORT) and resolution.status is Status.EXTERNAL)
+    member = change.now.subject
+    is_of_module = type(member) is Member and member.owner != NONE and _is_imported_anew(change, member.owner)
+    is_imported = meaning.imported or site.role is Role.IMPORT or is_of_module
+    return meaning.is_found or (is_imported and resolution.status is Status.EXTERNAL)
+
+
+def _is_imported_anew(change: SiteChange, expression: int) -> bool:
+    name = change.now.source.spelling(expression)
+    return set() != imports_of(change.now.source, name) != imports_of(change.then.source, name)
+
+
+def imports_of(source: Source, name: str) -> set[str]:
+    return {spell(source, bound.value) for bound in source.bindings[0].get(name, ()) if bound.binder is Binder.IMPORT}
 
 
 def _doubt_about_stored_field(change: SiteChange, gone: Def) -> Doubt | None:

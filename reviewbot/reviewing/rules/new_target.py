@@ -1,13 +1,14 @@
 from typing import Self
 
-from reviewbot.facts import Binder, Flag, Key, Kind, Member, Name, Role
-from reviewbot.resolve.semantics import TYPES, Def, Instance, Source, Status, Usage
+from reviewbot.facts import Flag, Key, Kind, Member, Name, Role
+from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_erased, is_redundant_removal
 from reviewbot.reviewing.rule import BehaviourRule, Note, SiteChange
-from reviewbot.reviewing.rules._missing import keeps_target, reaches_other_code
-from reviewbot.reviewing.spelling import label, spell
+from reviewbot.reviewing.rules._missing import imports_of, keeps_target, reaches_other_code
+from reviewbot.reviewing.rules._suppliers import gains_unread_base
+from reviewbot.reviewing.spelling import label
 
 
 class NewTarget(BehaviourRule, frozen=True):
@@ -50,17 +51,12 @@ class NewTarget(BehaviourRule, frozen=True):
     def note(self, comparison: Comparison, usage: Usage) -> Note | None:
         if not self.new:
             is_faint = bool(self.old.super_sites) or self.old.kind is not Kind.METHOD
-            is_faint = is_faint or _gains_base(comparison, self.old)
+            # A compiler has checked what takes its place, such as a derived or an embedded method.
+            is_faint = is_faint or usage.source.traits.checks.checks_types
+            is_faint = is_faint or bool(self.old.holder and gains_unread_base(comparison, self.old.holder))
             return Note(f"now reaches something else in place of {label(self.old)}", relies=True, is_faint=is_faint)
         reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
         return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant)
-
-
-def _gains_base(comparison: Comparison, member: Def) -> bool:
-    """Return whether the change gives a removed member's type one more base, to inherit the member from."""
-    before = comparison.old.type_of(member.holder) if member.holder else None
-    after = comparison.pairing.in_head(before) if before else None
-    return bool(before and after and len(after.data.bases) > len(before.data.bases))
 
 
 def _spelling(usage: Usage) -> str:
@@ -79,6 +75,8 @@ def _is_meant(change: SiteChange, old: Def, new: Def) -> bool:
         return True
     if all(own.holder and own.holder.kind is Kind.EXTENSION and own.holder.data.bases for own in (old, new)):
         return True  # Two interfaces' methods are told apart by imports and type arguments, which are not followed.
+    if new.source is change.now.source and not new.holder and not change.comparison.pairing.in_base(new):
+        return True  # The change defines it beside its use.
     is_near = change.now.source.path == change.edit.definition.path or new.kind is Kind.CONSTRUCTOR
     return bool(new.sites_spelling(old.name)) or (is_near and _are_of_different_types(old, new))
 
@@ -100,12 +98,8 @@ def _is_imported_anew(change: SiteChange) -> bool:
         name = now.source.spelling(now.subject.owner)
     else:
         name = now.subject.name if type(now.subject) is Name else ""
-    was, imported = _imports_of(then.source, name), _imports_of(now.source, name)
+    was, imported = imports_of(then.source, name), imports_of(now.source, name)
     return was != imported and bool(imported or name in now.source.symbols)
-
-
-def _imports_of(source: Source, name: str) -> set[str]:
-    return {spell(source, bound.value) for bound in source.bindings[0].get(name, ()) if bound.binder is Binder.IMPORT}
 
 
 def _apart(definition: Def, other: Def) -> str:

@@ -56,7 +56,8 @@ def _is_given(comparison: Comparison, name: str, usage: Usage) -> bool:
     """Return whether a member is only what is returned, assigned, looked up or failed with, and so is no case."""
     line = comparison.pairing.head.line(usage.source.path, usage.site.line)
     lead = r"(?:[^:]: |[=-]> |\breturn | = |\b(?:raise |throw (?:new )?|Err\()(?:[\w.:]+\()*)"
-    return bool(re.search(rf"{lead}[\w.:]*\b{re.escape(name)}\)*[,;]?$", line))
+    is_passed = re.match(rf"\s*\.\w+\((?:[\w.:]+\()*[\w.:]*\b{re.escape(name)}\)", line)  # A builder's step.
+    return bool(is_passed or re.search(rf"{lead}[\w.:]*\b{re.escape(name)}\)*[,;]?$", line))
 
 
 def _siblings(code: Semantics, variant: Def) -> list[Def]:

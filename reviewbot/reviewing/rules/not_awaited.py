@@ -9,6 +9,8 @@ from reviewbot.reviewing.diff.edits import are_functions
 from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.spelling import spell
 
+_LISTENS = re.compile(r"add(?:Event)?Listener|on|once|set(?:Timeout|Interval)")
+
 
 class NotAwaited(BehaviourRule, frozen=True):
     """Does not await a function that is now async, or drops the future that it now returns."""
@@ -46,7 +48,8 @@ class NotAwaited(BehaviourRule, frozen=True):
             return Note("does not await it, and it is now async", relies=True, is_faint=is_faint)
         if site.use is Use.RETURNED:
             is_flattened = source.traits.calls.futures_run_unawaited and _hands_on(source.definitions[site.owner])
-            return Note("returns the result, which must now be awaited", relies=True, is_faint=is_flattened)
+            is_faint = is_flattened or site.in_template  # There it is an event's handler.
+            return Note("returns the result, which must now be awaited", relies=True, is_faint=is_faint)
         return Note("does not await the result here, and it is now async", relies=True)
 
 
@@ -60,12 +63,15 @@ def _is_run_by_callee(usage: Usage) -> bool:
 
 
 def _hands_on(function: Def) -> bool:
-    """Return whether a future that a function returns is waited for: it gives one itself, or is a step of a chain."""
+    """Return whether a future that a function returns is waited for: it gives one itself, or is a step of a chain.
+
+    Nobody waits for a listener, but nobody wants its result either.
+    """
     source, context = function.source, function.data.context
     place = source.expressions[context] if context != NONE else None
     call = source.expressions[place.call] if type(place) is Expected else None
-    is_step = type(call) is Call and source.spelling(call.callee) in source.traits.members.future_members
-    return is_step or _gives_future(function)
+    taker = source.spelling(call.callee) if type(call) is Call else ""
+    return taker in source.traits.members.future_members or bool(_LISTENS.fullmatch(taker)) or _gives_future(function)
 
 
 def _gives_future(function: Def) -> bool:

@@ -2,7 +2,7 @@ from typing import Self
 
 from reviewbot.facts import Role, Use
 from reviewbot.resolve.semantics import Def, Semantics, Usage, doubt, handling
-from reviewbot.reviewing.rule import BreakRule
+from reviewbot.reviewing.rule import BreakRule, SiteChange
 from reviewbot.reviewing.spelling import label
 
 
@@ -29,6 +29,11 @@ class NowAsync(BreakRule, frozen=True):
         if members.has_extensions and handled.called:
             return cls(target, doubt=doubt("an extension may give futures that member"))
         return cls(target)
+
+    def refine(self, change: SiteChange) -> Self | None:
+        """Withdraw an unproven fault if the function was async already: whoever edited the call knew that."""
+        before = change.comparison.pairing.in_base(self.target)
+        return None if self.doubt and before and before.is_async else self
 
     def explain(self) -> str:
         return f"uses the result without awaiting it, and {label(self.target)} is now async"

@@ -269,3 +269,10 @@ def test_a_renamed_parameter_that_takes_what_it_did_is_not_replaced(repo, old, n
         shown(repo, base, {"a.py": f"from lib import Case, fetch\ndef load({new}):\n    return fetch({now})\n"})
         == ["b.py"] * is_shown
     )
+
+
+@pytest.mark.parametrize(("taker", "expected"), [("addEventListener", []), ("filter", ["b.js"])])
+def test_a_listener_may_return_a_future(repo, taker, expected):
+    user = f'import {{ open }} from "./a";\nexport function f(a) {{ a.{taker}(() => open()); }}\n'
+    base = {"a.js": "export function open() { return 1; }\n", "b.js": user}
+    assert shown(repo, base, {"a.js": "export async function open() { return 1; }\n"}) == expected

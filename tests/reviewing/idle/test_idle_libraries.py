@@ -39,7 +39,10 @@ def test_a_macro_on_a_block_may_publish_its_methods(repo, attribute, expected):
 @pytest.mark.parametrize(("statement", "expected"), [("static_regex!(TAGS, 1);", []), ("", ["src/lib.rs"])])
 def test_a_new_macro_may_define_the_name_that_it_is_given(repo, statement, expected):
     text = "use regexes::static_regex;\npub fn strip() -> u8 {\n    %s\n    TAGS.count_ones()\n}\n"
-    base = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": text % "static TAGS: u8 = 1;"}
+    base = {
+        "Cargo.toml": '[package]\nname = "a"\nedition = "2021"\n[dependencies]\nregexes = "1"\n',
+        "src/lib.rs": text % "static TAGS: u8 = 1;",
+    }
     assert shown(repo, base, {"src/lib.rs": text % statement}) == expected
 
 
@@ -95,3 +98,66 @@ def test_a_guess_at_a_member_of_a_type_that_is_gone_is_no_likely_break(repo):
         "use.py": "def f(widget):\n    widget.get_title()\n",
     }
     assert shown(repo, base, {"a.py": "x = 1\n"}) == []
+
+
+def test_a_copied_module_may_give_way_to_the_installed_one(repo):
+    user = "%s\ndef size(data):\n    return rarfile.load_bytes(data)\n"
+    base = {
+        "app/__init__.py": "",
+        "app/rarfile.py": "def load_bytes(data): ...\n",
+        "app/use.py": user % "from app import rarfile",
+    }
+    assert shown(repo, base, {"app/rarfile.py": None, "app/use.py": user % "import rarfile"}) == []
+
+
+def test_a_derived_method_takes_the_place_of_one_that_was_written_out(repo):
+    written = "pub struct Code;\nimpl Default for Code {\n    fn default() -> Self { Code }\n}\n"
+    base = {
+        "Cargo.toml": '[package]\nname = "a"\n',
+        "src/lib.rs": "mod code;\npub fn make() { code::Code::default(); }\n",
+        "src/code.rs": written,
+    }
+    assert shown(repo, base, {"src/code.rs": "#[derive(Default)]\npub struct Code;\n"}) == []
+
+
+@pytest.mark.parametrize(("loader", "expected"), [("", []), ("mod part;\n", ["src/part.rs"])])
+def test_a_rust_file_that_no_crate_loads_is_not_checked(repo, loader, expected):
+    base = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": "\n"}
+    assert shown(repo, base, {"src/lib.rs": f"{loader}\n", "src/part.rs": "fn f() -> u8 { size }\n"}) == expected
+
+
+def test_a_name_that_a_function_misses_is_sought_only_at_the_top_of_a_starred_module(repo):
+    repo.commit({"app/__init__.py": "", "app/fields.py": "x = 1\n"})
+    functions = "".join(f"def f{number}(): ...\n" for number in range(5))
+    repo.write({"app/use.py": f"from app.fields import *\n{functions}def last():\n    return size\n"})
+    report = local_report(repo)
+    assert ([found["verdict"] for found in report["findings"]], report["gaps"]) == (["breaks"], [])
+
+
+@pytest.mark.parametrize(("source", "expected"), [("site_url", []), ("old_url", ["api.py"])])
+def test_a_serializers_extra_kwargs_may_name_a_fields_source(repo, source, expected):
+    model = "from django.db import models\nclass Shop(models.Model):\n    site_url = models.URLField()\n%s"
+    api = "from rest_framework import serializers\nfrom models import Shop\n"
+    api += "class Api(serializers.ModelSerializer):\n%s"
+    api += "    class Meta:\n        model = Shop\n        fields = ['home_page']\n"
+    api += f"        extra_kwargs = {{'home_page': {{'source': '{source}'}}}}\n"
+    base = {
+        "models.py": model % "    old_url = models.URLField()\n",
+        "api.py": api % "    home_page = serializers.URLField()\n",
+    }
+    assert shown(repo, base, {"models.py": model % "", "api.py": api % ""}) == expected
+
+
+def test_overloads_that_only_a_type_checker_reads_stop_no_call(repo):
+    body = "def export(level=1): return level\n"
+    told = "".join(f"@overload\ndef export(level: {name}): ...\n" for name in ("int", "str"))
+    base = {"a.py": body, "b.py": "from a import export\nexport()\n"}
+    assert shown(repo, base, {"a.py": f"from typing import overload\n{told}{body}"}) == []
+
+
+def test_a_public_type_in_an_extern_block_is_parsed_and_seen(repo):
+    repo.commit({"Cargo.toml": '[package]\nname = "a"\nedition = "2021"\n', "src/lib.rs": "\n"})
+    library = "mod tip;\nuse crate::tip::Tip;\npub fn show(tip: Tip) {}\n"
+    repo.write({"src/lib.rs": library, "src/tip.rs": 'extern "C" {\n    pub type Tip;\n}\n'})
+    report = local_report(repo)
+    assert (report["findings"], report["gaps"]) == ([], [])
