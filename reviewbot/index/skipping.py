@@ -21,8 +21,9 @@ GENERATED_NAMES: Final = ("_pb2.py", "_pb2.pyi", "_pb2_grpc.py", ".pb.go")
 _ALWAYS_VENDORED = frozenset(
     {"node_modules", "bower_components", "jspm_packages", ".yarn", "site-packages", "_vendor", ".venv", ".tox", ".nox"}
 )
-_CALLED_VENDORED = frozenset({"vendored", "_vendored", "vendored_libs", "vendored-libs"})
-_MAYBE_VENDORED = frozenset({"vendor", "vendors", "third_party", "third-party", "thirdparty", "3rdparty"})
+_MAYBE_VENDORED = frozenset(
+    {"vendor", "vendors", "vendored", "vendored_libs", "third_party", "third-party", "thirdparty", "3rdparty"}
+)
 _VENDOR_TOOL_FILES = ("modules.txt", "autoload.php", "vendor.txt", "vendor.json")
 """What Go, Composer and the like write at the top of the folder that they fill."""
 _INSTALLER_RECORD = ".dist-info/RECORD"
@@ -91,7 +92,7 @@ class Skipping:
 
     def _folder_reason(self, folder: str) -> str:
         name = folder.rpartition("/")[2]
-        if name in _ALWAYS_VENDORED or name in _CALLED_VENDORED or f"{folder}/pyvenv.cfg" in self._paths:
+        if name in _ALWAYS_VENDORED or f"{folder}/pyvenv.cfg" in self._paths:
             return VENDORED
         if folder.lower() in self._installed_folders:
             return VENDORED
@@ -119,9 +120,13 @@ class Skipping:
         return not is_package and any(project + manifest in self._paths for manifest in manifests)
 
     @cached_property
+    def _installer_records(self) -> list[str]:
+        return [dirname(path) for path in self._paths if path.endswith(_INSTALLER_RECORD)]
+
+    @cached_property
     def _installed_folders(self) -> set[str]:
         """The folders, in lower case, that are named as a package which was installed beside several others."""
-        records = [dirname(path.lower()) for path in self._paths if path.endswith(_INSTALLER_RECORD)]
+        records = [record.lower() for record in self._installer_records]
         counts = Counter(map(dirname, records))
         return {
             record.rpartition("-")[0].rpartition("-")[0]
@@ -131,8 +136,9 @@ class Skipping:
 
     @cached_property
     def _licensed_folders(self) -> set[str]:
+        """The folders with a licence, or an installer's record, of their own."""
         places = (path.rpartition("/") for path in self._paths)
-        return {
+        return {dirname(record) for record in self._installer_records} | {
             folder
             for folder, _, name in places
             if name.lower().startswith(_LICENCE_FILES) and ("." not in name or name.endswith(_LICENCE_SUFFIXES))

@@ -209,7 +209,7 @@ def impact_of(finding: Finding, change: Change | None) -> Impact:
     written = replace(change, summary="has new code that is invalid", anchor=line, new_lines=None)
     # A missing name's import and its uses differ only in their verb, and what one place lacks has one cause.
     names = finding.reason.split("`")[1::2] or [finding.caller]
-    names = names[1:][-1:] if finding.rule == "missing-name" else names
+    names = names[1:][-1:] if finding.rule in ("missing-name", "missing-member") else names
     place = "" if names and "`" in finding.reason else finding.path  # One misuse is one fault, in however many files.
     return Impact(change.symbol, written, new_fault=" ".join([place, finding.rule or "", *names]))
 

@@ -198,7 +198,7 @@ def test_may_return_null_in_other_languages():
 def test_a_rust_result_that_becomes_optional():
     check_review(
         _RUST + "#- src/lib.rs\nmod job;\n- fn find() -> u8 { 1 }\n+ fn find() -> Option<u8> { None }\n"
-        "#- src/job.rs\nfn run() { let _found = crate::find(); } // affected [may-return-null]\n"
+        "#- src/job.rs\nfn run() { let _found = crate::find(); } // affected [result-type-changed]\n"
     )
 
 

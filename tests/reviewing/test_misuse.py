@@ -231,7 +231,7 @@ def test_python_runs_the_implementation_and_not_its_overloads():
         from a import File
         async def main(file: File):
             await file.open("w")    # nothing
-            await file.open("w", 1) # likely: what a type checker is told
+            await file.open("w", 1) # affected: what a type checker is told
             file.seek(0, 1)         # breaks [surplus-argument]
     """)
 

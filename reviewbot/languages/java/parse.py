@@ -14,10 +14,12 @@ _UNKNOWN_SYNTAX: Final = tuple(
         rb"(@[\w.]+)\s*\.\.\.",
         # `final` in a pattern, and the qualifier in `case Shape.Circle(var radius)`.
         rb"\bcase\s+(final)\s",
+        rb"[(,]\s*(final)\s",
         rb"\b(?:case|instanceof)\s+((?:\w+\.)+)\w+\(",
         # The later patterns of `case Circle _, Square _`.
         rb"\bcase\s+[\w.]+\s+_((?:\s*,\s*[\w.]+\s+_)+)",
         rb"^(import\s+module\s+[\w.]+;)",
+        rb"(\0)",
     )
 )
 _LATE_CONSTRUCTOR_CALL = re.compile(rb"^[ \t]*(?:this|super)(?=\()", re.MULTILINE)

@@ -81,7 +81,13 @@ def _for_source(
         reason = f"syntax error at line {(lines or new.facts.errors)[0]}"
         remedy = _MARKER_REMEDY if settings.allow_markers else "Mend it."
         yield file_gap(path, reason, "syntax-error", remedy, may_hide_break=bool(lines) and may_hide_break())
-    elif old and new and base.files.read(old.path) == (text := head.files.read(path) or "") and "\ufffd" in text:
+    elif (
+        old
+        and new
+        and old.path == path
+        and base.files.read(path) == (text := head.files.read(path) or "")
+        and "\ufffd" in text
+    ):
         yield Gap(path, "it is not UTF-8, so an edit to its other bytes is not seen", cause="unreadable")
 
 

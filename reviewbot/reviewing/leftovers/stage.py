@@ -208,7 +208,9 @@ class _Report:
 
 def _is_ignored(hit: Hit) -> bool:
     """Return whether a name stands in an ignore file, or in a setting that lists what a tool is to leave out."""
-    return hit.path.endswith("ignore") or bool(_LEAVES_OUT.search("\n".join(hit.nesting.split("\n")[:2])))
+    return hit.path.endswith(("ignore", ".gitattributes")) or bool(
+        _LEAVES_OUT.search("\n".join(hit.nesting.split("\n")[:2]))
+    )
 
 
 def _without_value(hit: Hit) -> str:

@@ -1,5 +1,6 @@
 """The base of the rules about a name that is gone: from a module, or from a type."""
 
+import re
 from typing import Self
 
 from msgspec.structs import replace
@@ -34,6 +35,7 @@ from reviewbot.reviewing.rules._models import (
 )
 from reviewbot.reviewing.rules._suppliers import gains_unread_base, nothing_supplies, possible_supplier
 from reviewbot.reviewing.spelling import label, spell, verb, with_article
+from reviewbot.reviewing.vocabulary import is_distinctive
 
 
 class MissingRule(BreakRule, frozen=True):
@@ -281,7 +283,7 @@ def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
     user, member = change.now.source, change.now.subject
     if type(member) is Member and member.space & Space.QUERY:
         return not run_time_field(change.comparison.new, user, member.name)
-    if not gone.holder or gone.kind is Kind.FIELD:
+    if not gone.holder or gone.kind is Kind.FIELD or (gone.kind is Kind.PROPERTY and not is_distinctive(gone.name)):
         return False
     if user.traits.checks.checks_types and gone.holder.name not in user.sites:
         return False
@@ -322,7 +324,12 @@ def _gains_supplier(change: SiteChange, gone: Def) -> bool:
     if not gone.holder:
         was, now = ({spell(own.source, each.source) for each in own.source.facts.wildcards} for own in (before, after))
         return after.has(Flag.OPEN) > before.has(Flag.OPEN) or bool(now - was)
-    return not gone.has(Flag.STORED) and gains_unread_base(comparison, before)
+    old, new = (
+        set(re.findall(r"@\w+", side.text(own.path, own.data.start, own.data.body_start)))
+        for side, own in ((comparison.pairing.base, before), (comparison.pairing.head, after))
+    )
+    is_generated = after.has(Flag.OPEN) and bool(new - old)
+    return not gone.has(Flag.STORED) and (is_generated or gains_unread_base(comparison, before))
 
 
 def _is_listed_anew(change: SiteChange, gone: Def) -> bool:

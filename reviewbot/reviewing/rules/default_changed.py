@@ -13,7 +13,9 @@ from reviewbot.reviewing.rules._values import changed_value, differ, from_to, sp
 
 _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
 _MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
-_EMPTY = re.compile(r"\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)")
+_EMPTY = re.compile(
+    r"None|\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)"
+)
 _LIMIT = re.compile(r"(?i)timeout|delay|interval|retr|attempt|ttl|limit|max|batch|chunk|workers")
 
 
@@ -117,4 +119,5 @@ class DefaultChanged(BehaviourRule, frozen=True):
 
 def _is_only_requalified(old: str, new: str) -> bool:
     """Return whether one text is the other with its names taken from their modules, as when an import changes."""
-    return any(not differ(_QUALIFIER.sub("", long), short) for long, short in ((old, new), (new, old)))
+    pairs = (old, new), (new, old), (old, new.lower()), (new, old.lower())  # As `timezone.utc` and `UTC`.
+    return any("." in long and not differ(_QUALIFIER.sub("", long), short) for long, short in pairs)

@@ -3,7 +3,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from reviewbot.facts import COMPUTED, NONE, Key, Role
+from reviewbot.facts import COMPUTED, NONE, Flag, Key, Role
 from reviewbot.languages.url_keys import END, REST, parameters
 from reviewbot.resolve.semantics import Def, Doubt, Odds, Semantics, Source, Usage, doubt
 from reviewbot.reviewing.diff.comparison import Comparison
@@ -52,6 +52,8 @@ class LostKey(BreakRule, frozen=True):
             is_changed = any(provider == path for _, path in change.comparison.pairing.changed)
             is_new = provider and is_changed and provider != change.old.possible_provider(change.then.source, self.key)
             return replace(fault, doubt=replace(fault.doubt, odds=Odds.MEANT)) if is_new and fault.doubt else fault
+        if fault.provider and _may_inherit_routes(change.comparison, fault.provider):
+            return replace(fault, doubt=Doubt("a base that cannot be read may declare it", odds=Odds.MEANT))
         old, new = change.old.possible_routes(self.key), change.comparison.new.possible_routes(self.key)
         for route, path in new.items():
             if route not in old or COMPUTED in route.name:
@@ -125,6 +127,17 @@ class LostKey(BreakRule, frozen=True):
     @property
     def stage(self) -> Stage:
         return Stage.NAME
+
+
+def _may_inherit_routes(comparison: Comparison, route: Def) -> bool:
+    """Return whether the change gives a route's file more methods that override a base which cannot be read."""
+
+    def count(code: Semantics, source: Source | None) -> int:
+        methods = (own for own in (source.definitions if source else ()) if own.has(Flag.OVERRIDE))
+        return sum(not code.overridden(method) for method in methods)
+
+    later = comparison.new.source(comparison.pairing.new_paths.get(route.path) or route.path)
+    return count(comparison.new, later) > count(comparison.old, route.source)
 
 
 def _looseness(route: Key) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import NONE, Call, Flag, Kind, Name, Role, Tuple, Use
+from reviewbot.facts import NONE, Call, Flag, Kind, Name, Tuple, Use
 from reviewbot.resolve.semantics import (
     Def,
     External,
@@ -47,10 +47,8 @@ class MayReturnNull(BehaviourRule, frozen=True):
             return Note(f"uses the result unchecked, and it can now be `{null}`", relies=True)
         if usage.site.use is Use.DISCARDED:
             return Note("does not use the result")
-        is_element = usage.site.role is Role.CALL and not usage.site.opening  # An element may render nothing.
-        is_checked = usage.source.traits.checks.checks_types and usage.source.traits.types.structural_types
-        reason = f"passes the result on unchecked, and it can now be `{null}`"
-        return Note(reason, relies=True, is_faint=is_element or is_checked or usage.source is self.function.source)
+        # Whatever it is passed to may well take a null, so that alone is no ground for a comment.
+        return Note(f"passes the result on unchecked, and it can now be `{null}`", relies=True, is_faint=True)
 
 
 def _may_give_null(code: Semantics, function: Def) -> bool:

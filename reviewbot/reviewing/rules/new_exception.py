@@ -16,7 +16,7 @@ _MOST_SEARCHED_FILES = 25
 _FILES_WITH_A_USUAL_EXCEPTION = 10
 _SYSTEM_ERRORS = frozenset({"OSError", "IOError", "EnvironmentError"})
 """Names for one class."""
-_MISUSE = frozenset({"AssertionError", "TypeError"})
+_MISUSE = frozenset({"AssertionError", "TypeError", "IllegalStateException"})
 """These report a fault in the calling code, which is mended and not handled."""
 _SAYS_MISUSE = re.compile(r"\bnever\b|(?i:unreachable|(?:used|called) (?:within|inside)|before (?:access|call|us)ing)")
 _COMMAND = re.compile(r"(?:\w+\.)*command\b")

@@ -71,6 +71,8 @@ def _is_meant(change: SiteChange, old: Def, new: Def) -> bool:
     """Return whether a new target only declares, wraps or constructs, or is an override in the site's own file."""
     if new.kind is Kind.FIELD:
         return not _hides(change, new, old)
+    if new.kind is Kind.CONSTRUCTOR and new.holder in (old, old.holder):
+        return True  # It builds the same type.
     if new.has(Flag.ABSTRACT) or (new.holder and new.holder.kind is Kind.INTERFACE and not new.sites):
         return True
     if all(own.holder and own.holder.kind is Kind.EXTENSION and own.holder.data.bases for own in (old, new)):

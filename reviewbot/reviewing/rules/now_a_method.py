@@ -34,6 +34,8 @@ class NowAMethod(BreakRule, frozen=True):
     def refine(self, change: SiteChange) -> Self | None:
         """Withdraw the fault if the site read a function before too, as from a field that held one."""
         source, site, resolution = change.then
+        if change.comparison.new.unreadable_decorator(self.target, of_result=True):
+            return None  # Whoever makes a field a decorated method has made some kind of property.
         was_value = resolution.targets and all(target.kind is not Kind.METHOD for target in resolution.targets)
         return (
             self if was_value and not change.old.as_function(change.old.value(source, source.subject(site))) else None

@@ -48,6 +48,7 @@ def test_a_damaged_file_still_gives_facts():
     "text",
     [
         "class A { void m(String @Nullable ... names) {} }",
+        "class A { char c = '\0'; boolean b = o instanceof C.D(final E e); }",
         "class A { void m() { switch (o) { case final B b -> {} case C.D(int x) -> {} case E _, F _ -> {} } } }",
         "class A { boolean m() { return o instanceof C.D(int x); } }",
         "import module java.base;\nclass A {}",

@@ -161,3 +161,39 @@ def test_a_public_type_in_an_extern_block_is_parsed_and_seen(repo):
     repo.write({"src/lib.rs": library, "src/tip.rs": 'extern "C" {\n    pub type Tip;\n}\n'})
     report = local_report(repo)
     assert (report["findings"], report["gaps"]) == ([], [])
+
+
+def test_enum_sets_copy_is_an_enum_set(repo):
+    user = "import java.util.*;\nclass A { void f(Set<String> all) { %s } }\n"
+    assert shown(repo, {"A.java": user % ""}, {"A.java": user % "EnumSet<String> some = EnumSet.copyOf(all);"}) == []
+
+
+@pytest.mark.parametrize(("annotation", "expected"), [("@Slf4j ", []), ("", ["A.java"])])
+def test_a_new_annotation_may_generate_the_field_that_it_replaces(repo, annotation, expected):
+    text = "import lombok.*;\nimport lib.Logger;\n%s@Getter class A {\n%s  void f() { log.info(); }\n}\n"
+    base = {"A.java": text % ("", "  static Logger log;\n")}
+    assert shown(repo, base, {"A.java": text % (annotation, "")}) == expected
+
+
+@pytest.mark.parametrize(("base", "expected"), [(" implements lib.ShopApi", []), ("", ["web/a.js"])])
+def test_a_controllers_new_interface_may_declare_its_routes(repo, base, expected):
+    text = (
+        "import org.springframework.web.bind.annotation.*;\n@RestController\nclass Shop%s {\n  %s void pens() {}\n}\n"
+    )
+    files = {"Shop.java": text % ("", '@GetMapping("/api/pens")'), "web/a.js": 'fetch("/api/pens");\n'}
+    assert shown(repo, files, {"Shop.java": text % (base, "@Override" * bool(base))}) == expected
+
+
+def test_a_field_that_becomes_a_decorated_method_may_still_be_read(repo):
+    base = {"a.py": "class Row:\n    event = make()\n", "b.py": "from a import Row\nRow().event.log()\n"}
+    head = "from lib import declared_attr\nclass Row:\n    @declared_attr\n    def event(cls): ...\n"
+    assert shown(repo, base, {"a.py": head}) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"), [("timezone.utc", "UTC", False), ("{}", "None", False), ("timezone.utc", "CET", True)]
+)
+def test_a_default_that_is_only_spelled_anew_changes_nothing(repo, old, new, is_shown):
+    text = "from lib import CET, UTC, timezone\ndef parse(text, zone=%s):\n    return text.at(zone)\n"
+    base = {"a.py": text % old, "b.py": "from a import parse\ndef f(text): return parse(text)\n"}
+    assert shown(repo, base, {"a.py": text % new}) == ["b.py"] * is_shown

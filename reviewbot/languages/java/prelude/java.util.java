@@ -154,6 +154,7 @@ public class LinkedHashSet<E> extends HashSet<E> implements SequencedCollection<
 public class TreeSet<E> extends AbstractSet<E> implements NavigableSet<E>, Cloneable, Serializable {}
 public abstract class EnumSet<E> extends AbstractSet<E> implements Cloneable, Serializable {
     public static <T> EnumSet<T> of(T... values);
+    public static <T> EnumSet<T> copyOf(Collection<T> values);
     public static <T> EnumSet<T> allOf(Class<T> type);
     public static <T> EnumSet<T> noneOf(Class<T> type);
 }
