@@ -89,6 +89,8 @@ class Compatibility:
             nominal = not asker.traits.types.structural_types and not expected.type.source.in_prelude
             # A name in lower case or in capitals is a field's or a constant's, and says nothing of its type.
             names_type = actual.name[:1].isupper() and not actual.name.isupper()
+            if nominal and not names_type and actual.name and asker.traits.types.functional_interfaces:
+                nominal = not self._is_functional(expected)  # It may be a reference to a method.
             is_final = is_scalar(expected, asker) or self.element(expected)
             return DOUBTFUL if nominal or (names_type and is_final) else POSSIBLE
         if type(expected) is Instance and type(actual) is Sequence and asker.traits.types.structural_types:

@@ -54,7 +54,7 @@ class Overloads:
         if len(reached) == len(bound):
             return bound
         costs = (max((match.cost for match in self._matches(source, call, valid)), default=0) for valid in reached)
-        return reached if any(cost < UNLIKELY for cost in costs) else bound
+        return reached if any(cost < REFUSED for cost in costs) else bound
 
     def without_overridden(self, signatures: list[Signature]) -> tuple[Signature, ...]:
         """Return the signatures without inherited ones that an earlier one with the same parameter types hides."""

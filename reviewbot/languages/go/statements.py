@@ -215,7 +215,10 @@ class StatementLowering(ExpressionLowering):
 
     def _range(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        ranged = self.expression(right, Use.DEREFERENCED)
+        # A method itself may be ranged over.
+        ranged = self.expression(
+            right, Use.OTHER if right and right.type == "selector_expression" else Use.DEREFERENCED
+        )
         targets = parts(left)
         values = [self.implicit_call(ranged, method) for method in ("__key", "__value")[: len(targets)]]
         if ranged != NONE and right and right.type in ("call_expression", "selector_expression"):

@@ -195,7 +195,10 @@ def _switch(walker: Walker, node: Node, use: Use) -> int:
                 if part.type == "switch_label":
                     covered += _label(walker, part, selector)
                 elif case.type == "switch_rule" and part.type == "expression_statement" and (value := part.child(0)):
-                    walker.yields.append(value_or_statement(walker, value, use))
+                    given = value_or_statement(walker, value, use)
+                    # The grammar may take `case A -> x -> f(x)` for a label that is a lambda, and the body for the arm.
+                    is_misread = any(child_of_type(label, "lambda_expression") for label in parts(case)[:1])
+                    walker.yields.append(NONE if is_misread else given)
                 else:
                     walker.visit(part, Use.DISCARDED)
             if case.type == "switch_rule":

@@ -3,6 +3,7 @@
 import re
 
 from reviewbot.facts import NONE, Defined, Flag, Kind, Member, Name, Role, Space, Union
+from reviewbot.languages.language import Module
 from reviewbot.resolve.semantics import Def, Instance, Missing, ModuleValue, Semantics, Type, Usage, options
 
 
@@ -51,11 +52,22 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
         return False  # A bundler lets an import pass that nothing uses.
     if not imports and code.is_builtin(missing.name, source) and source.in_test:
         return False  # A mock may stand in for a built-in in any module.
-    owners = [owner for other in imports or [usage] for owner in options(code.receiver(other))]
-    modules = [owner.module for owner in owners if type(owner) is ModuleValue]
+    if source.in_test and missing.name.startswith(("$", "__")) and source.traits.members.absent_members_are_null:
+        return False  # A transpiler's plugin gives modules such names, for tests to replace their imports.
+    modules = [module for other in imports or [usage] for module in _nearest_modules(code, other)]
     if any(not module.files for module in modules):
         return False  # An installed package of the same name wins over a bare folder.
     return not any(source.modules.may_have(source.path, module, missing.name) for module in modules)
+
+
+def _nearest_modules(code: Semantics, usage: Usage) -> list[Module]:
+    """Return the last module along a site's chain of members."""
+    source, link = usage.source, usage.subject
+    while type(link) is Member and link.owner != NONE:
+        if found := [owner.module for owner in options(code.value(source, link.owner)) if type(owner) is ModuleValue]:
+            return found
+        link = source.expressions[link.owner]
+    return []
 
 
 def _lacks_member(code: Semantics, usage: Usage, own: Def, name: str) -> bool:

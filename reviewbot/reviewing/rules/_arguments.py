@@ -23,7 +23,11 @@ class ArgumentRule(BreakRule, frozen=True):
     @classmethod
     def check(cls, code: Semantics, usage: Usage) -> Self | None:
         found = code.refusal(usage) if usage.call else None
-        return cls(found[0], doubt=found[1]) if found and found[0].problem == cls.name else None
+        if not found or found[0].problem != cls.name:
+            return None
+        built = found[0].signature.definition  # A collection's literal under an alias is written as a record's is.
+        is_collection = built.source.in_prelude and built.name in built.source.traits.types.unconverted
+        return None if is_collection and usage.call and usage.call.fields else cls(found[0], doubt=found[1])
 
     @classmethod
     def check_change(cls, change: SiteChange) -> Self | None:
