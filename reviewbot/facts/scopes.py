@@ -63,3 +63,5 @@ class Wildcard(Record):
     source: int
     as_package: bool = False
     """It binds only the module itself, under the name that the module gives itself, as a Go import does."""
+    behind_file: bool = False
+    """The file's own top-level names come first too."""

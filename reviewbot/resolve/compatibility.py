@@ -97,6 +97,8 @@ class Compatibility:
             return self._structural.match_items(expected, actual, asker, depth)
         if type(expected) is Function and is_scalar(actual, asker):
             return REFUSAL
+        if type(expected) is Type and type(actual) is Type and not asker.traits.checks.checks_types:
+            return Match(min(self.match(expected.of, actual.of, asker, depth=depth).cost, UNLIKELY))
         if isinstance(expected, (Function, Type, Sequence)) and type(expected) is type(actual):
             return Match(1)
         return DOUBTFUL if is_scalar(expected, asker) else POSSIBLE
@@ -248,6 +250,13 @@ class Compatibility:
             return any(self._are_distinct(wanted, given.get(key, UNKNOWN), asker) for key, wanted in first.arguments)
         if any(value.type.kind is not Kind.CLASS or not value.type.name for value in (first, other)):
             return False
+        if any(
+            own.source.facts.marks.get(base.type)
+            for own in (first.type, other.type)
+            for base in own.data.bases
+            if not own.has(Flag.RECORD)
+        ):
+            return False  # One is defined as a pointer, which has no name to differ by.
         if is_scalar(first, asker) and is_scalar(other, asker):
             return first.type.name not in asker.traits.types.scalars[other.type.name]
         # A constant with no type, or a collection with no name, is converted to a named type that is made of it.

@@ -135,7 +135,8 @@ class Names:
                     bound_later = without_narrowing(bindings)
                 elif traits.names.late_names and (seen := without_narrowing(bindings)):
                     yield self._modules.follow(source, seen, space)
-            if index and index in source.wildcards:
+            wildcards = source.wildcards.get(index) if index else None
+            if wildcards and not (wildcards[0].behind_file and name.name in source.bindings[0]):
                 yield self._modules.through_wildcards(source, index, name.name, space)
             if kind is ScopeKind.MODULE and traits.names.sealed_namespaces:
                 break

@@ -13,7 +13,7 @@ from reviewbot.resolve.match import PERHAPS, REFUSED, UNLIKELY, Match
 from reviewbot.resolve.signatures import Callee, Signature
 from reviewbot.resolve.source import Def, Source
 from reviewbot.resolve.specificity import most_specific
-from reviewbot.resolve.values import NULL, UNKNOWN, Instance, Sequence, Value, Variable, is_known, substitute
+from reviewbot.resolve.values import NULL, UNKNOWN, External, Instance, Sequence, Value, Variable, is_known, substitute
 
 if TYPE_CHECKING:
     from reviewbot.resolve.resolver import Resolver
@@ -106,6 +106,8 @@ class Overloads:
         value = self._resolver.generics.concrete(value)
         if type(value) is Instance and (element := self._resolver.compatibility.element(value)):
             return self._resolver.generics.applied(value.type, [self.erased(element)])
+        if type(value) is External:
+            return External(value.name)
         return Instance(value.type) if type(value) is Instance else value
 
     def expected(self, signature: Signature, slot: int) -> Value:

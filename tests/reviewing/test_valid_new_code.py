@@ -12,6 +12,8 @@ _JAVA = {
     "shop/Store.java": "package shop; public class Store { public void put(Id id) {} void put(int slot) {} }",
 }
 _GO = {
+    "b.go": "package m\n\ntype Message *Set\n\ntype Other struct{}\n\nvar steps []func(int, int)\n\n"
+    "func show(set *Set) {}\n",
     "go.mod": "module m\n",
     "a.go": "package m\n\ntype list = []any\n\ntype Set struct{}\n\nfunc (Set) All(yield func(int) bool) {}\n",
 }
@@ -34,7 +36,13 @@ def test_java(repo, valid, invalid):
 
 
 @pytest.mark.parametrize(
-    ("valid", "invalid"), [("_ = list{1, 2}", "_ = Set{1, 2}"), ("for range set.All {\n}", "_ = set.All.size")]
+    ("valid", "invalid"),
+    [
+        ("_ = list{1, 2}", "_ = Set{1, 2}"),
+        ("for range set.All {\n}", "_ = set.All.size"),
+        ("var at struct{ n int }\nsteps[at.n](1, 2)", "steps[at.n](1, 2)"),
+        ("show(Message(&set))", "show(Other{})"),
+    ],
 )
 def test_go(repo, valid, invalid):
     text = "package m\n\nfunc %s(set Set) {\n%s\n}\n"
@@ -55,3 +63,54 @@ def test_an_installed_package_wins_over_a_bare_folder_at_any_depth(repo, beside,
         shown(repo, {beside: "x = 1\n"}, {"ci/ipsilon/a.py": "import ipsilon\nipsilon.root.sites.clear()\n"})
         == expected
     )
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Query", []), ("Other", ["Use.java"])])
+def test_an_override_may_fill_the_type_parameter_of_a_librarys_type(repo, name, expected):
+    base = {"Dao.java": "import lib.Query;\nclass Dao<E> { void run(Query<E> query) {} }\n"}
+    heir = f"import lib.{name};\nclass Use extends Dao<String> {{ @Override void run({name}<String> query) {{}} }}\n"
+    assert shown(repo, base, {"Use.java": heir}) == expected
+
+
+@pytest.mark.parametrize(("passed", "expected"), [("Tag", []), ("Book", ["use.py"])])
+def test_python_chooses_an_overload_by_the_class_that_is_passed(repo, passed, expected):
+    library = (
+        "from typing import overload\nclass Book:\n    def run(self, text): ...\nclass Tag:\n    def run(self): ...\n"
+    )
+    library += "".join(f"@overload\ndef make(kind: type[{name}]) -> {name}: ...\n" for name in ("Book", "Tag"))
+    user = f"from a import make, {passed}\nmake({passed}).run()\n"
+    assert shown(repo, {"a.py": f"{library}def make(kind): ...\n"}, {"use.py": user}) == expected
+
+
+@pytest.mark.parametrize(("entry", "expected"), [("entry", []), ("src", ["web/use.ts"])])
+def test_a_packages_source_is_where_its_bundler_starts(repo, entry, expected):
+    base = {
+        "package.json": '{"workspaces": ["api", "web"]}',
+        "api/package.json": '{"name": "api", "main": "./dist/index.js"}',
+        "api/vite.config.ts": f'export default {{ entry: ["./{entry}/index.ts"] }};\n',
+        "api/src/index.ts": "export const raw = 1;\n",
+        "api/entry/index.ts": "export const client = 1;\n",
+        "web/package.json": '{"name": "web", "dependencies": {"api": "*"}}',
+    }
+    assert shown(repo, base, {"web/use.ts": 'import { client } from "api";\nconsole.log(client);\n'}) == expected
+
+
+_ITEM = '<script setup lang="ts">\n%s\ndefineProps<{ active?: (size: number) => void }>();\n%s\n</script>\n'
+_TYPED_VUE = {
+    "package.json": '{"devDependencies": {"vue": "3", "vue-tsc": "2"}}',
+    "a.ts": "export function active() {}\n",
+}
+
+
+@pytest.mark.parametrize(("script", "expected"), [('import { active } from "./a";', []), ("", ["Item.vue"])])
+def test_a_vue_template_sees_the_scripts_name_before_a_prop(repo, script, expected):
+    item = _ITEM % (script, "") + "<template>{{ active() }}</template>\n"
+    assert shown(repo, _TYPED_VUE, {"Item.vue": item}) == expected
+
+
+@pytest.mark.parametrize(
+    ("emits", "expected"), [('defineEmits<{ (event: "select"): void }>();', []), ("", ["use.tsx"])]
+)
+def test_jsx_may_listen_for_what_a_vue_component_emits(repo, emits, expected):
+    user = 'import Item from "./Item.vue";\nexport const row = <Item onSelect={() => 1} />;\n'
+    assert shown(repo, _TYPED_VUE | {"Item.vue": _ITEM % ("", emits)}, {"use.tsx": user}) == expected

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import chain
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,6 +14,7 @@ from reviewbot.languages.typescript.objects import entries
 from reviewbot.languages.typescript.walker import Walker, unwrapped
 
 _HYPHEN = re.compile(r"-(\w)")
+_EVENT = re.compile(r"""["']([\w-]+)["']|(\w+):\s*\[""")
 _MAKERS = ("defineComponent", "defineNuxtComponent", "Vue.extend")
 _STATE_FUNCTIONS = ("setup", "data", "asyncData")
 _UNDERSTOOD = frozenset(
@@ -61,6 +63,9 @@ def read_script(walker: Walker, *, has_setup: bool) -> Script:
         named = first_part(call.child_by_field_name("arguments"))
         name = walker.text(named)[1:-1] if named and named.type == "string" else "modelValue"
         props.add(camel_case(name), call.byte_range, call.byte_range)
+    for call in calls_of(walker, "defineEmits"):
+        for event in dict.fromkeys(filter(None, chain(*_EVENT.findall(walker.text(call))))):
+            props.add(f"on{pascal_case(event)}", call.byte_range, call.byte_range)  # As JSX passes its listener.
     for name, _, value in entries(walker, options.get("model")):
         props.give_defaults([walker.text(value)[1:-1]] if name == "prop" else [])
     suppliers = [walker.instance(props.type), *_state(walker, options, props)]
@@ -68,7 +73,7 @@ def read_script(walker: Walker, *, has_setup: bool) -> Script:
     if (written is None and (exported or not has_setup)) or not is_understood:
         suppliers.insert(0, NONE)
         props.interface.flags |= Flag.OPEN
-    walker.facts.wildcards += [Wildcard(scope, supplier) for supplier in suppliers]
+    walker.facts.wildcards += [Wildcard(scope, supplier, behind_file=has_setup) for supplier in suppliers]
     registered = [name for name, _, _ in entries(walker, options.get("components"))]
     return Script(scope, tags, visible, registered, _defined(walker, options.get("components")))
 

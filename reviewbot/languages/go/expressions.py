@@ -184,7 +184,7 @@ class ExpressionLowering(TypeLowering):
         if function and function.type == "identifier" and self.text(function) == "panic":
             self.definitions[self.owner].raises = [PANIC]
         if type_arguments := node.child_by_field_name("type_arguments"):
-            callee = self.instantiate(callee, type_arguments)
+            callee = self.add(Apply(callee, [self._type_or_value(part) for part in parts(type_arguments)]))
         for following, field in reversed(later):
             owner = self._finish_call(callee, name, node, Use.DEREFERENCED, 1)
             node, callee, name = following, self.add(Member(owner, self.text(field))), field

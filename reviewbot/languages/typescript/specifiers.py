@@ -34,6 +34,8 @@ _PLATFORMS = (".web", ".native", ".ios", ".android")
 _OUTPUT_FOLDERS = frozenset({"dist", "build", "lib", "out", "esm", "es", "cjs", "umd", "types", "commonjs"})
 _OUTPUT_SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _GENERATED = re.compile(r"(?:^|/)(?:node_modules|dist|_*generated_*|\.[\w-]+)/|\.(?:gen|generated)(?:\.|$)")
+_BUNDLERS = tuple(f"{tool}.config.{kind}" for tool in ("vite", "tsup", "tsdown") for kind in ("ts", "mts", "js", "mjs"))
+_BUNDLE_ENTRY = re.compile(r"""\bentry:\s*(?:\[\s*)?["']([\w./-]+)["'](?!\s*,\s*["'])""")
 _ENTRY_FIELDS = ("source", "types", "typings", "module", "main")
 _USUAL_CONDITIONS = frozenset({"types", "import", "require", "node", "default"})
 _DEEPEST_CONDITION = 8
@@ -180,6 +182,11 @@ class Specifiers:
         if not is_inside(path, folder):
             return
         stem = _OUTPUT_SUFFIX.sub("", path)
+        yield from (
+            entry
+            for entry in self._bundled(folder)
+            if _OUTPUT_SUFFIX.sub("", entry).endswith(f"/{posixpath.basename(stem)}")
+        )
         for config in self._manifests.configs_in(folder):
             if config.output_folder and is_inside(stem, config.output_folder):
                 inner = stem[len(config.output_folder) + 1 :]
@@ -192,6 +199,11 @@ class Specifiers:
                 yield from (join(join(folder, root), "/".join(parts)) for root in ("src", "source", "lib", ""))
             if len(parts) == 1 and ("." in parts[0] or parts[0] == posixpath.basename(folder)):
                 yield join(folder, "src/index")
+
+    def _bundled(self, folder: str) -> list[str]:
+        """Return the source at which a package's bundler starts, if its config names just one."""
+        texts = (self._files.read(path) or "" for name in _BUNDLERS if (path := join(folder, name)) in self._paths)
+        return [join(folder, entry) for text in texts for entry in _BUNDLE_ENTRY.findall(text)]
 
     # ---- Files
 

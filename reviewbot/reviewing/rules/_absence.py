@@ -61,11 +61,13 @@ def _module_lacks(code: Semantics, usage: Usage, missing: Missing) -> bool:
 
 
 def _nearest_modules(code: Semantics, usage: Usage) -> list[Module]:
-    """Return the last module along a site's chain of members."""
+    """Return the module that a site's receiver is or, where no compiler checks its path, the last on the way."""
     source, link = usage.source, usage.subject
     while type(link) is Member and link.owner != NONE:
         if found := [owner.module for owner in options(code.value(source, link.owner)) if type(owner) is ModuleValue]:
             return found
+        if source.traits.checks.checks_types:
+            break
         link = source.expressions[link.owner]
     return []
 
