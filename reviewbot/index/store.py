@@ -18,14 +18,12 @@ CAPITALS: Final = b"!#%&()*+,-./:;<=>?@[]^{|}~"
 _FILE = "index.sqlite"
 _WAIT_SECONDS = 30
 _KEYS_PER_QUERY = 500
-_BYTES_BEFORE_FLUSH = 8 << 20
 _SCHEMA = f"""
     CREATE TABLE entries (kind TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, UNIQUE (kind, key));
     CREATE TABLE blobs (number INTEGER PRIMARY KEY, blob TEXT NOT NULL UNIQUE, remark TEXT NOT NULL);
     CREATE VIRTUAL TABLE words USING fts5(
         text, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_${CAPITALS.decode()}'"
     );
-    INSERT INTO words (words, rank) VALUES ('hashsize', {_BYTES_BEFORE_FLUSH});
 """
 _Result = TypeVar("_Result")
 

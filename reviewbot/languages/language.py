@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from reviewbot.languages.running import Command, TestCase
     from reviewbot.languages.writing import Writer
 
+PROPS: Final = "$props"
+"""The interface that holds the props of a component in a file of its own."""
 PRELUDE: Final = "<prelude>/"
 """A prelude's file has the path `<prelude>/FAMILY/NAME`. `Files.facts` and `Files.language` answer for it."""
 

@@ -115,6 +115,9 @@ class Compatibility:
         if not asker.traits.types.functional_interfaces:
             is_checked = asker.traits.types.structural_types and asker.traits.checks.checks_types
             return REFUSAL if is_checked and self._structural.refuses_callback(wanted, actual, asker) else Match(1)
+        methods = self._resolver.calls.abstract_methods(expected) if type(expected) is Instance else []
+        if len({method.definitions[0].name for method in methods}) > 1:
+            return DOUBTFUL  # It is no functional interface.
         if actual.definitions[0].name:
             fits = self._may_take(actual, _arity(wanted.definitions[0])) or not self._is_functional(expected)
             return Match(1) if fits else REFUSAL

@@ -43,7 +43,6 @@ def _is_own_and_whole(comparison: Comparison, source: Source) -> bool:
     """Return whether a file is part of the program, and was parsed with no error that could make nonsense of it."""
     is_foreign = comparison.head.files.is_generated(source.path) or is_in_sample_folder(source.path)
     is_never_run = source.modules.is_stub(source.path) and not source.traits.checks.checks_types
-    is_never_run = is_never_run or source.modules.is_stray(source.path)
     return not (is_foreign or is_never_run or source.facts.errors)
 
 
@@ -79,6 +78,10 @@ class _WrittenFile:
         comparison, source = self._comparison, self._source
         if not comparison.pairing.old_paths[source.path] and self._belongs_elsewhere():
             reason = "it imports only modules that are not here, so it is taken for a copy and not checked"
+            comparison.gaps.append(Gap(source.path, reason, routine=True, cause="skipped"))
+            return
+        if source.modules.is_stray(source.path):
+            reason = "nothing that was read loads it, so its new code is not checked"
             comparison.gaps.append(Gap(source.path, reason, routine=True, cause="skipped"))
             return
         for site in filter(self._is_touched, (*self._sites_near_hunks(), *source.facts.demands)):

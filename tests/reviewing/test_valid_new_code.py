@@ -9,7 +9,18 @@ _JAVA = {
     "Handler.java": "interface Handler<V> { V take(java.sql.ResultSet row); }",
     "Query.java": "class Query { <V> java.util.List<V> get(Class<V> type) {} <V> V get(Handler<V> handler) {} }",
     "shop/Id.java": "package shop; public record Id(int number) {}",
-    "shop/Store.java": "package shop; public class Store { public void put(Id id) {} void put(int slot) {} }",
+    "shop/Store.java": """package shop;
+        import java.util.function.Predicate;
+        public class Store {
+            @lombok.Getter private String name;
+            private String getName(int slot) {}
+            public void put(Id id) {}
+            void put(int slot) {}
+            public void retry(java.util.List<String> names) {}
+            public void retry(Predicate<Boolean> test) {}
+            public interface Counter { boolean test(int size); }
+            public void count(Counter test) {}
+        }""",
 }
 _GO = {
     "b.go": "package m\n\ntype Message *Set\n\ntype Other struct{}\n\nvar steps []func(int, int)\n\n"
@@ -25,6 +36,8 @@ _GO = {
         ("Maker m = switch (k) { case A -> text ->\n bytes(); };", "Maker m = switch (k) { case A -> bytes(); };"),
         ("Boolean b = query.get(java.sql.ResultSet::next);", "Boolean b = query.get(Boolean.class);"),
         ("store.put(any());", "store.put(1);"),
+        ("store.retry(done -> !done);", "store.count(done -> !done);"),
+        ("store.getName();", "store.getName(1);"),
     ],
 )
 def test_java(repo, valid, invalid):
@@ -108,9 +121,34 @@ def test_a_vue_template_sees_the_scripts_name_before_a_prop(repo, script, expect
     assert shown(repo, _TYPED_VUE, {"Item.vue": item}) == expected
 
 
+@pytest.mark.parametrize(("imported", "expected"), [("Item.vue", []), ("plain", ["use.tsx"])])
+def test_jsx_may_listen_for_what_a_vue_component_emits(repo, imported, expected):
+    base = {
+        "Item.vue": _ITEM % ("", 'defineEmits<{ (event: "select"): void }>();'),
+        "plain.tsx": "export default function Item(props: { size?: number }) {}\n",
+    }
+    user = f'import Item from "./{imported}";\nexport const row = <Item onSelect={{() => 1}} />;\n'
+    assert shown(repo, _TYPED_VUE | base, {"use.tsx": user}) == expected
+
+
+@pytest.mark.parametrize(("nested", "expected"), [("ShopBuilder", []), ("Other", ["Shop.java"])])
+def test_lombok_fills_in_a_builder_that_is_written_in_part(repo, nested, expected):
+    text = "import lombok.experimental.SuperBuilder;\n@SuperBuilder class Shop {\n"
+    text += f"  int size;\n  static class {nested} {{}}\n"
+    assert shown(repo, {"a.txt": ""}, {"Shop.java": f"{text}  Shop({nested} b) {{ size = b.size; }}\n}}\n"}) == expected
+
+
+_IDS = "pub struct Id;\npub mod login { use super::Id; }\n#[component(Page)]\nfn page() {}\n"
+
+
 @pytest.mark.parametrize(
-    ("emits", "expected"), [('defineEmits<{ (event: "select"): void }>();', []), ("", ["use.tsx"])]
+    ("valid", "invalid"),
+    [
+        ("use crate::ids::Id;\nfn f() { use crate::ids::login::*; let _ = Id; }", "use crate::ids::login::Id;"),
+        ("fn f(page: crate::ids::Page) {}", "fn f(page: crate::ids::component) {}"),
+    ],
 )
-def test_jsx_may_listen_for_what_a_vue_component_emits(repo, emits, expected):
-    user = 'import Item from "./Item.vue";\nexport const row = <Item onSelect={() => 1} />;\n'
-    assert shown(repo, _TYPED_VUE | {"Item.vue": _ITEM % ("", emits)}, {"use.tsx": user}) == expected
+def test_rust(repo, valid, invalid):
+    base = {"Cargo.toml": '[package]\nname = "a"\nedition = "2021"\n', "src/lib.rs": "mod ids;\n", "src/ids.rs": _IDS}
+    head = {"src/lib.rs": "mod ids;\nmod right;\nmod wrong;\n", "src/right.rs": valid, "src/wrong.rs": invalid}
+    assert shown(repo, base, head) == ["src/wrong.rs"]

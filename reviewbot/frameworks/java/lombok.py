@@ -43,9 +43,13 @@ def _add_members(walker: Walker, index: int, name: Node) -> None:
         return
     type_.flags |= Flag.OPEN
     written = {member.name for member in members.values() if member.kind is not Kind.FIELD}
+    methods = {(member.name, len(member.parameters)) for member in members.values() if member.kind is Kind.METHOD}
     fields = {member: field for member, field in members.items() if field.kind is Kind.FIELD}
     for member, field in fields.items():
-        _accessors(walker, field, on_members[member] | (set() if field.flags & Flag.STATIC else on_type), written)
+        _accessors(walker, field, on_members[member] | (set() if field.flags & Flag.STATIC else on_type), methods)
+    for nested in members.values():
+        if nested.kind is Kind.CLASS and nested.name.endswith(("Builder", "BuilderImpl")):
+            nested.flags |= Flag.OPEN  # Lombok adds the rest of a builder that is written in part.
     if "Builder" in on_type and not written & {"builder", f"{type_.name}Builder"}:
         _builder(walker, name, list(fields.values()))
     on_anything = on_type.union(*on_members.values())
@@ -64,16 +68,17 @@ def _lombok_annotations(walker: Walker, index: int) -> set[str]:
     return found
 
 
-def _accessors(walker: Walker, field: Definition, annotations: set[str], written: set[str]) -> None:
+def _accessors(walker: Walker, field: Definition, annotations: set[str], written: set[tuple[str, int]]) -> None:
+    """Add a field's accessors, unless methods with their names and numbers of parameters are written."""
     type_ = walker.expressions[field.type] if field.type != NONE else None
     is_boolean = type(type_) is Name and type_.name == "boolean"
     stem = field.name[:1].upper() + field.name[1:]
     if is_boolean and field.name.startswith("is") and field.name[2:3].isupper():
         stem = field.name[2:]
     getter, setter = ("is" if is_boolean else "get") + stem, "set" + stem
-    if annotations & {"Getter", "Data", "Value"} and getter not in written:
+    if annotations & {"Getter", "Data", "Value"} and (getter, 0) not in written:
         _accessor(walker, field, getter, [], field.type)
-    if annotations & {"Setter", "Data"} and not field.flags & Flag.CONSTANT and setter not in written:
+    if annotations & {"Setter", "Data"} and not field.flags & Flag.CONSTANT and (setter, 1) not in written:
         # A setter returns nothing or its receiver, as the settings say.
         _accessor(walker, field, setter, [Parameter(field.name, type=field.type)], NONE)
 

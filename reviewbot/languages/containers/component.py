@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from typing import ClassVar, Final
+from typing import ClassVar
 
 from msgspec import structs
 from tree_sitter import Node, Tree
@@ -29,7 +29,7 @@ from reviewbot.languages.containers.container import Container, blanked
 from reviewbot.languages.containers.markup import Element, Span, Syntax, read_markup
 from reviewbot.languages.containers.template import Template
 from reviewbot.languages.framework import Frameworks
-from reviewbot.languages.language import Language
+from reviewbot.languages.language import PROPS, Language
 from reviewbot.languages.registry import language_named
 from reviewbot.languages.traits import LanguageTraits
 from reviewbot.languages.typescript.extract import extract
@@ -37,7 +37,6 @@ from reviewbot.languages.typescript.members import define_members, mapped_clause
 from reviewbot.languages.typescript.patterns import property_defaults
 from reviewbot.languages.typescript.walker import DEFAULT, Walker
 
-PROPS: Final = "$props"
 _DIALECTS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
 _SCRIPT_LANGUAGES = frozenset({"", "js", "jsx", "javascript", "babel", *_DIALECTS})
 _SCRIPT_TYPES = frozenset({"", "module", "text/javascript", "application/javascript", "text/typescript"})

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from itertools import chain
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -14,7 +13,6 @@ from reviewbot.languages.typescript.objects import entries
 from reviewbot.languages.typescript.walker import Walker, unwrapped
 
 _HYPHEN = re.compile(r"-(\w)")
-_EVENT = re.compile(r"""["']([\w-]+)["']|(\w+):\s*\[""")
 _MAKERS = ("defineComponent", "defineNuxtComponent", "Vue.extend")
 _STATE_FUNCTIONS = ("setup", "data", "asyncData")
 _UNDERSTOOD = frozenset(
@@ -63,9 +61,6 @@ def read_script(walker: Walker, *, has_setup: bool) -> Script:
         named = first_part(call.child_by_field_name("arguments"))
         name = walker.text(named)[1:-1] if named and named.type == "string" else "modelValue"
         props.add(camel_case(name), call.byte_range, call.byte_range)
-    for call in calls_of(walker, "defineEmits"):
-        for event in dict.fromkeys(filter(None, chain(*_EVENT.findall(walker.text(call))))):
-            props.add(f"on{pascal_case(event)}", call.byte_range, call.byte_range)  # As JSX passes its listener.
     for name, _, value in entries(walker, options.get("model")):
         props.give_defaults([walker.text(value)[1:-1]] if name == "prop" else [])
     suppliers = [walker.instance(props.type), *_state(walker, options, props)]

@@ -146,6 +146,11 @@ class RustModules(ModuleMap):
         ]
         return library in self.files.paths and all(self._tree.root(path) != library for path in loaded if path)
 
+    def may_have(self, importer: str, module: Module, name: str) -> bool:
+        """Return whether an attribute is given the name alone, and so may define it."""
+        pattern = re.compile(rf"#\[(?!derive|cfg)[\w:]+\({re.escape(name)}\)\]")
+        return any(pattern.search(self.files.read(path) or "") for path in module.files)
+
     def is_stray(self, path: str) -> bool:
         return not self._tree.is_root(path) and not self._tree.parents(path)
 

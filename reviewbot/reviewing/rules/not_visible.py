@@ -21,6 +21,10 @@ class NotVisible(BreakRule, frozen=True):
             return None  # A macro is given the block, and may publish the member or move it out of another's way.
         return cls(usage.site.role, hidden, doubt=usage.resolution.doubt) if hidden else None
 
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        """A wildcard passes over its module's private imports, and so the name may come from further out."""
+        return not (usage.resolution.gate and usage.source.facts.wildcards and self.role is not Role.IMPORT)
+
     def explain(self) -> str:
         return f"{verb(self.role)} {label(self.target)}, which is no longer visible from here"
 

@@ -1,5 +1,6 @@
 from typing import Self
 
+from reviewbot.languages.language import PROPS
 from reviewbot.languages.writing import Writer
 from reviewbot.resolve.semantics import Def, Invalid, Semantics, Usage
 from reviewbot.reviewing.rule import Repair, SiteChange
@@ -20,6 +21,12 @@ class UnknownField(TypeRule, frozen=True):
         if fields is not None and usage.site.results > len(fields) and all(field.name.isdecimal() for field in fields):
             return cls(PatternMisfit(usage.site.results, target, len(fields)))
         return None
+
+    def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
+        """A component in a file of its own also takes listeners and attributes that its props do not list."""
+        taker = self.misfit.signature.definition if isinstance(self.misfit, Invalid) else None
+        is_component = taker and not taker.name and PROPS in taker.source.symbols
+        return not is_component and super().holds_in_new_code(code, usage)
 
     def explain(self) -> str:
         if isinstance(self.misfit, Invalid):
