@@ -254,12 +254,11 @@ class Calls:
                     given = self._inferred(source, call, signature, before=expected.index)
                     if type(callee.constructs) is Instance:
                         given.update(callee.constructs.arguments)
-                    if source.traits.types.structural_types:
-                        # The result's place may fix these, so a bound is only the least that they have.
-                        generics = self._resolver.generics
-                        free = [own for own in generics.parameters(signature.definition) if own not in given]
-                        given |= {own: either([generics.bound(Variable(own)), UNKNOWN]) for own in free}
-                    wanted = self._resolver.generics.concrete(substitute(wanted, given))
+                    # The result's place or an unread argument may fix these, so a bound is only the least they have.
+                    generics = self._resolver.generics
+                    free = [own for own in generics.parameters(signature.definition) if own not in given]
+                    given |= {own: either([generics.bound(Variable(own)), UNKNOWN]) for own in free}
+                    wanted = generics.concrete(substitute(wanted, given))
                 if is_known(wanted):
                     # Where types are structural, no one of several callees may stand for the rest in a proof.
                     is_one_of_several = source.traits.types.structural_types and len(options(value)) > 1

@@ -250,12 +250,14 @@ def _join_repeats(found: list[Impact], is_posted: Callable[[Impact], bool]) -> l
 
 
 def _common_edit(impact: Impact) -> str:
-    """Return how a change reads, if it breaks nothing or is to a variable that moves. Others may read alike."""
+    """Return how a change reads, unless its breaks need mending one by one. Others may read alike."""
     if not (change := impact.change):
         return ""
     is_edit = {"signature", "body"}.issuperset(change.kinds)
     is_listed = all(finding.rule in ("leftover-name", "new-variant") for finding in impact.findings)
     is_moved = change.kinds == ["moved"] and change.symbol_kind == "variable"
+    if all(finding.rule == "missing-migration" for finding in impact.breaks + impact.likely) and impact.likely:
+        return f"{change.anchor.path} {change.summary}"  # One migration mends them all.
     return change.summary if is_moved or ((is_edit or is_listed) and not (impact.breaks or impact.likely)) else ""
 
 

@@ -8,6 +8,12 @@ _JAVA = {
     "Maker.java": "interface Maker { byte[] make(String text); }",
     "Handler.java": "interface Handler<V> { V take(java.sql.ResultSet row); }",
     "Query.java": "class Query { <V> java.util.List<V> get(Class<V> type) {} <V> V get(Handler<V> handler) {} }",
+    "Spec.java": """class Spec {
+        interface Config {}
+        static class Plain implements Config {}
+        interface Check<T extends Config> { void check(T config); }
+        static <T extends Config> void of(T first, Check<T> check) {}
+    }""",
     "shop/Id.java": "package shop; public record Id(int number) {}",
     "shop/Store.java": """package shop;
         import java.util.function.Predicate;
@@ -38,6 +44,7 @@ _GO = {
         ("store.put(any());", "store.put(1);"),
         ("store.retry(done -> !done);", "store.count(done -> !done);"),
         ("store.getName();", "store.getName(1);"),
+        ("Spec.of(new GeneratedFeed(), c -> c.getUrl());", "Spec.of(new Spec.Plain(), c -> c.getUrl());"),
     ],
 )
 def test_java(repo, valid, invalid):

@@ -185,7 +185,10 @@ def _is_imported_anew(change: SiteChange, expression: int) -> bool:
 
 
 def imports_of(source: Source, name: str) -> set[str]:
-    return {spell(source, bound.value) for bound in source.bindings[0].get(name, ()) if bound.binder is Binder.IMPORT}
+    """Return what a file imports under a name, each as it is written."""
+    packages = {spell(source, wildcard.source) for wildcard in source.facts.wildcards if wildcard.as_package}
+    named = {spell(source, bound.value) for bound in source.bindings[0].get(name, ()) if bound.binder is Binder.IMPORT}
+    return named | {path for path in packages if name in path.split("/")[-2:]}  # The last may be a major version.
 
 
 def _doubt_about_stored_field(change: SiteChange, gone: Def) -> Doubt | None:

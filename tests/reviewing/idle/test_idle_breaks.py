@@ -388,3 +388,13 @@ def test_a_guess_whose_receiver_is_rewritten_is_not_likely_to_break(repo, receiv
     page, user = "export class Page {\n  draw() {}\n%s}\n", "export function f(page) {\n  return %s.csrfToken();\n}\n"
     base = {"page.js": page % "  csrfToken() {}\n", "use.js": user % "page"}
     assert shown(repo, base, {"page.js": page % "", "use.js": user % receiver}) == expected
+
+
+def test_fields_that_lack_one_migration_for_one_edit_get_one_comment(repo):
+    field = "models.CharField(max_length={0})"
+    model = f"from django.db import models\nclass Pin(models.Model):\n    url = {field}\n    referer = {field}\n"
+    repo.commit({"app/models.py": model.format(9), "app/migrations/0001_initial.py": "# Migration of Pin\n"})
+    repo.write({"app/models.py": model.format(99)})
+    with Repository.open(repo.path) as opened:
+        review = pipeline.review(opened, "main", None, Settings(embeddings=False))
+    assert [len(impact.likely) for impact in worth_a_comment(review)] == [2]

@@ -471,3 +471,13 @@ def test_a_call_by_a_classs_name_or_an_alias_can_be_left_behind(repo, imported, 
     user = f"from a import {imported}\ndef f():\n    return {name}(%s=1)\n"
     base = {"a.py": text % "size=0", "b.py": user % "size", "c.py": user % "size"}
     assert shown(repo, base, {"a.py": text % "count=0, *, late=1", "b.py": user % "count"}) == ["c.py"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("100", "None", []), ("100", "0", ["b.py"]), ("'error'", "Level.ERROR", []), ("'error'", "Level.INFO", ["b.py"])],
+)
+def test_a_default_that_becomes_null_or_gains_a_name_is_no_concern_of_constructors(repo, old, new, expected):
+    record = "import dataclasses\nfrom lib import Level\n@dataclasses.dataclass\nclass Player:\n    mode: object = %s\n"
+    base = {"a.py": record % old, "b.py": "from a import Player\ndef f():\n    return Player()\n"}
+    assert shown(repo, base, {"a.py": record % new}) == expected

@@ -92,3 +92,14 @@ def test_a_default_that_is_imported_from_another_file_captures_nothing(repo):
     base = {"list.js": "export default function List() {}\n", "page.js": user % "list.js"}
     head = {"old.js": "export default function OldList() {}\n", "page.js": user % "old.js"}
     assert shown(repo, base, head | {"list.js": "export default function List(search) {}\n"}) == []
+
+
+@pytest.mark.parametrize(("imported", "expected"), [("example.org/kit/signals", []), ("m/signals", ["main.go"])])
+def test_a_go_import_may_move_to_a_library_of_the_same_name(repo, imported, expected):
+    user = 'package main\n\nimport "%s"\n\nfunc main() {\n\tsignals.Wait()\n}\n'
+    base = {
+        "go.mod": "module m\n\nrequire example.org/kit v1.0.0\n",
+        "signals/a.go": "package signals\n\nfunc Wait() {}\n",
+        "main.go": user % "m/signals",
+    }
+    assert shown(repo, base, {"signals/a.go": None, "main.go": user % imported}) == expected
