@@ -197,6 +197,11 @@ def test_a_row_follows_the_result_through_its_variable():
     assert made.findings[0].reason == "passes the result to `get` as `timeout`"
 
 
+def test_a_row_does_not_say_that_an_awaited_call_uses_its_result():
+    made = review("py", "async def it(a): return a * «1¦2»", *["\n async def run():\n  await it(n)\n return it(n)"] * 3)
+    assert {finding.reason for finding in made.findings} == {"returns the result", "runs `await it(n)`"}
+
+
 def test_a_new_exception_is_told_with_its_condition():
     made = review("py", "def it(a):\n «¦if a > 9: raise OSError()»\n return a", "it(n)")
     assert made.changes[0].summary == "now raises `OSError` when `a > 9`"

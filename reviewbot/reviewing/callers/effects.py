@@ -118,7 +118,7 @@ def _note(comparison: Comparison, claim: Claim, usage: Usage) -> str:
     is_quotable = len(line) <= _LONGEST_LINE and "`" not in line and line.count("(") == line.count(")")
     if claim.chain or not is_quotable:
         return claim.note
-    if usage.site.use is Use.DISCARDED:
+    if usage.site.use in (Use.DISCARDED, Use.AWAITED):
         return f"runs `{line.strip()}`"
     return f"uses {'the result' if usage.site.role is Role.CALL else 'it'} in `{line.strip()}`"
 
