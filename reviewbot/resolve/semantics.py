@@ -175,6 +175,15 @@ class Semantics:
         """Return the symbols of a name, in all of a file's family of languages."""
         return self._resolver.search.named(name, like)
 
+    def is_literal_member(self, name: str, like: Source) -> bool:
+        """Return whether an object that product code writes out has a member of this name."""
+        return any(
+            own.kind is Kind.OBJECT and own.data.scope != NONE and name in source.bindings[own.data.scope]
+            for source in self._resolver.sources_containing(name, like)
+            if not source.in_test
+            for own in source.definitions
+        )
+
     def hidden_target(self, usage: Usage) -> Def | None:
         """Return the target that the site may not use from where it stands."""
         hidden = self._resolver.fitting.hidden(*usage)

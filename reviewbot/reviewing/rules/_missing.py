@@ -278,7 +278,7 @@ def _only_a_protocol_lacks_it(change: SiteChange) -> bool:
 
 
 def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
-    """Return whether the name, on a receiver of unknown type, is unlikely to mean something from outside.
+    """Return whether the name, on a receiver of unknown type, is unlikely to mean something else.
 
     Such a receiver is seldom a module, and any object may have a field. Where types are declared, it is mostly a
     library's, unless the file names the type.
@@ -290,7 +290,8 @@ def _name_is_distinctive(change: SiteChange, gone: Def) -> bool:
         return False
     if user.traits.checks.checks_types and gone.holder.name not in user.sites:
         return False
-    return not change.comparison.new.is_builtin_member(gone.name, user)
+    code = change.comparison.new
+    return not code.is_builtin_member(gone.name, user) and not code.is_literal_member(gone.name, user)
 
 
 def _is_needed(change: SiteChange, gone: Def) -> bool:

@@ -398,3 +398,14 @@ def test_fields_that_lack_one_migration_for_one_edit_get_one_comment(repo):
     with Repository.open(repo.path) as opened:
         review = pipeline.review(opened, "main", None, Settings(embeddings=False))
     assert [len(impact.likely) for impact in worth_a_comment(review)] == [2]
+
+
+@pytest.mark.parametrize(("returned", "expected"), [("{ csrfToken }", []), ("csrfToken()", ["use.js"])])
+def test_a_guess_may_mean_a_member_of_an_object_that_is_returned(repo, returned, expected):
+    page = "export class Page {\n  draw() {}\n%s}\n"
+    base = {
+        "page.js": page % "  csrfToken() {}\n",
+        "use.js": "export function f(props) {\n  return props.actions.csrfToken();\n}\n",
+        "hook.js": f"export function useActions() {{\n  const csrfToken = () => 1;\n  return {returned};\n}}\n",
+    }
+    assert shown(repo, base, {"page.js": page % ""}) == expected
