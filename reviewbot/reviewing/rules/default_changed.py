@@ -88,14 +88,15 @@ class DefaultChanged(BehaviourRule, frozen=True):
 
     def _is_slight(self, source: Source) -> bool:
         """Return whether the default is only reworded, named, tuned, as empty as it was, or computed in a new way."""
+        if self.field and self.new == source.traits.names.null_name:
+            return True  # That concerns those who read the field, not those who leave it out.
+        member = self.new.partition(".")[2]
+        if member and member.lower() == self.old.strip("'\"").lower():
+            return True  # As `"error"` and `Level.ERROR`.
         texts = self.old, self.new
-        if self.old.strip("'\"").lower() == self.new.partition(".")[2].lower() != "":
-            return True
         is_false = self.old in ("", source.traits.names.null_name) and self.new.lower() == "false"
         callees = {text.partition("(")[0] if "(" in text[1:] else "" for text in texts}
         is_untold = callees != {""} and (len(callees) > 1 or not from_to(*texts))
-        if self.field and self.new == source.traits.names.null_name:
-            return True  # That concerns those who read the field, not those who leave it out.
         is_alike = self.is_filled_in_body or is_false or all(map(_EMPTY.fullmatch, texts)) or self._is_tuned
         return is_alike or is_untold or all(map(_MESSAGE.fullmatch, texts))
 

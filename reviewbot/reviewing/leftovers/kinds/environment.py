@@ -89,8 +89,9 @@ def _is_own(definition: Hit, _use: Hit) -> bool:
 
 def _is_set_by_product(setting: Hit) -> bool:
     """Return whether code sets a variable, outside a test's file and a file's own tests."""
-    is_in_tests = any(line.startswith("#[cfg(test)]") for line in setting.lines[: setting.line])
-    return _set_by_code(setting) and setting.place is Place.CODE and not is_in_tests
+    if setting.place is not Place.CODE or not _set_by_code(setting):
+        return False
+    return not any(line.startswith("#[cfg(test)]") for line in setting.lines[: setting.line])
 
 
 def _sets_for(read: Hit, setting: Hit) -> bool:
