@@ -32,9 +32,7 @@ def weighed(change: SiteChange, fault: BreakRule, *, is_paired: bool) -> BreakRu
 def _is_a_new_use(change: SiteChange) -> bool:
     """Return whether the change writes the site, and leaves alone what it uses. New code is held only to proofs."""
     (source, site, resolution), comparison = change.now, change.comparison
-    is_written = (
-        source.path in comparison.pairing.old_paths and site.line in comparison.pairing.lines(source.path).added
-    )
+    is_written = comparison.pairing.writes(source.path, site.line)
     targets = (*resolution.targets, *resolution.through)
     return is_written and bool(targets) and not any(map(comparison.edits.of, targets)) and not resolution.missing
 

@@ -24,6 +24,7 @@ from reviewbot.reviewing.bodies.normal import (
     canonical,
     following,
     with_helpers_inlined,
+    with_keywords_following,
     with_strings_following,
     without_invisible,
 )
@@ -39,7 +40,7 @@ from reviewbot.reviewing.bodies.parts import (
 )
 from reviewbot.reviewing.bodies.specialise import VARIANT, specialise
 from reviewbot.reviewing.diff.comparison import Comparison
-from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function
+from reviewbot.reviewing.diff.edits import FUNCTIONS, outermost_function, renamed_parameters
 from reviewbot.reviewing.diff.pairing import Side
 
 _MOST_HELPERS = 3
@@ -92,11 +93,12 @@ class BodyComparison:
         self._seen: dict[_Arguments, bool] = {}
         renamed, moved = comparison.edits.renamed, comparison.edits.moved
         self._renamed_parameters = {
-            before.name: after.name
-            for before, after in zip(old.parameters, new.parameters, strict=False)
-            if before.name not in new.defaults and after.name not in old.defaults
+            was: now
+            for was, now in renamed_parameters(old.definition, new.definition).items()
+            if was not in new.properties and now not in old.properties
         }
         old.body = substitute(old.body, {was: Part(Shape.NAME, now) for was, now in self._renamed_parameters.items()})
+        old.body = with_keywords_following(old.body, comparison.edits.renamed_parameters)
         old.body, new.body = following(old.body, renamed, moved), following(new.body, renamed, moved)
 
     @classmethod
@@ -355,9 +357,11 @@ def _tested_for_null(test: Part) -> str:
 
 
 def _flag(test: Part) -> str:
-    """Return the last name of a test that only reads a variable or a member, or negates that. Otherwise ""."""
+    """Return the last name of a test that only reads or sets a variable or member, or negates that, else ""."""
     if test.shape in (Shape.NOT, Shape.MEMBER):
         return _flag(test.parts[-1])
+    if test.shape in (Shape.ASSIGN, Shape.UPDATE):
+        return _flag(test.parts[0])
     return test.text if test.shape in (Shape.NAME, Shape.TOKEN) else ""
 
 

@@ -56,6 +56,22 @@ def following(body: Part, renamed: Mapping[str, str], moved: Collection[str]) ->
     return rewrite(body, follow) if renamed or moved else body
 
 
+def with_keywords_following(body: Part, renamed: Mapping[tuple[str, str], str]) -> Part:
+    """Return a body whose calls pass each renamed parameter by its new name. A key is a function and an old name."""
+
+    def follow(call: Part) -> Part:
+        if call.shape is not Shape.CALL:
+            return call
+        return call.holding([call.parts[0], *(argument(last_name(call), part) for part in call.parts[1:])])
+
+    def argument(function: str, part: Part) -> Part:
+        key = part.parts[0] if part.shape is Shape.PAIR else EMPTY
+        name = renamed.get((function, key.text))
+        return part.holding([Part(key.shape, name, (), key.start, key.end), *part.parts[1:]]) if name else part
+
+    return rewrite(body, follow) if renamed else body
+
+
 def with_strings_following(body: Part, renamed: Mapping[str, str]) -> Part:
     """Return a body in which each string that is a renamed symbol's old name holds the new one."""
 

@@ -54,7 +54,7 @@ def is_in_diff(comparison: Comparison, claim: Claim) -> bool:
     caller, pairing = claim.caller, comparison.pairing
     edit = comparison.edits.of(outermost_function(caller))
     is_edited = bool(edit and caller.index and (edit.alters_code or not edit.before))
-    return is_edited or (caller.path in pairing.old_paths and claim.line in pairing.lines(caller.path).added)
+    return is_edited or pairing.writes(caller.path, claim.line)
 
 
 def is_in_test(caller: Def) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Role
+from reviewbot.facts import MODULE_NAME, NONE, Definition, FileFacts, Flag, Kind, Passing, Role
 from reviewbot.languages.language import Files, Language, ModuleMap
 from reviewbot.languages.packed import Facts
 from reviewbot.languages.packing import pack
@@ -88,6 +88,16 @@ class Edits:
     def renamed(self) -> dict[str, str]:
         """Return the new name of each renamed definition, by its old one."""
         return {before.name: after.name for before, after in self._displaced if before.name != after.name}
+
+    @cached_property
+    def renamed_parameters(self) -> dict[tuple[str, str], str]:
+        """Return the new name of each renamed parameter, by the old names of its function and of itself."""
+        return {
+            (edit.before.name, old): new
+            for edit in self.all
+            if edit.before and edit.after and "signature" in edit.kinds
+            for old, new in renamed_parameters(edit.before, edit.after).items()
+        }
 
     @cached_property
     def moved(self) -> set[str]:
@@ -186,6 +196,15 @@ def proving_languages(files: Files) -> list[Language]:
 def _as_module(path: str, text: str, language: Language, modules: ModuleMap) -> Def:
     module = Definition(Kind.MODULE, MODULE_NAME, NONE, 1, 0, 1, text.count("\n") or 1, 0, 0, len(text))
     return Source(path, Facts(pack(FileFacts([module], [], [], [], []))), language, modules).definitions[0]
+
+
+def renamed_parameters(before: Def, after: Def) -> dict[str, str]:
+    """Return the new name of each parameter that keeps its place under another, by its old one."""
+    olds, news = (
+        [own.name for own in version.data.parameters if own.passing is not Passing.RECEIVER]
+        for version in (before, after)
+    )
+    return {old: new for old, new in zip(olds, news, strict=False) if old not in news and new not in olds}
 
 
 def are_functions(before: Def, after: Def) -> bool:

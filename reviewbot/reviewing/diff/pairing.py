@@ -118,6 +118,10 @@ class Pairing:
             )
         return self._lines[new_path]
 
+    def writes(self, path: str, line: int) -> bool:
+        """Return whether the change writes a line of the head."""
+        return path in self.old_paths and line in self.lines(path).added
+
     def added_text(self, new_path: str) -> str:
         """Return the lines that the change writes in a file, without their indentation."""
         if new_path not in self._added_texts:

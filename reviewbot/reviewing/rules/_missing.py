@@ -235,9 +235,7 @@ def _is_newly_attached(change: SiteChange, name: str) -> bool:
     """Return whether the change itself assigns a missing member to the type that lacks it."""
     code, pairing, missing = change.comparison.new, change.comparison.pairing, change.now.resolution.missing
     return any(
-        write.resolution.missing == missing
-        and write.source.path in pairing.compared_paths
-        and write.site.line in pairing.lines(write.source.path).added
+        write.resolution.missing == missing and pairing.writes(write.source.path, write.site.line)
         for write in (_attaching(code, change.now, name) if missing else ())
     )
 
@@ -246,7 +244,7 @@ def _is_defined_anew(change: SiteChange, name: str) -> bool:
     """Return whether the change writes another definition of a name."""
     pairing = change.comparison.pairing
     namesakes = (found for source in pairing.sources for found in source.symbols.get(name, ()))
-    return any(found.data.line in pairing.lines(found.path).added for found in namesakes)
+    return any(pairing.writes(found.path, found.data.line) for found in namesakes)
 
 
 def _writes_to_test_class(write: Usage) -> bool:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from math import prod
 from typing import Self
 
 from reviewbot.facts import Flag, Kind, Space
@@ -16,7 +17,7 @@ _MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
 _EMPTY = re.compile(
     r"None|\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)"
 )
-_LIMIT = re.compile(r"(?i)timeout|delay|interval|retr|attempt|ttl|limit|max|batch|chunk|workers")
+_LIMIT = re.compile(r"(?i)timeout|delay|sleep|interval|expir|retr|attempt|ttl|limit|max|batch|chunk|workers")
 
 
 class DefaultChanged(BehaviourRule, frozen=True):
@@ -103,7 +104,7 @@ class DefaultChanged(BehaviourRule, frozen=True):
     @property
     def _is_tuned(self) -> bool:
         """Return whether a number is only respelled, or is a limit that moves without a change of scale."""
-        old, new = number_in(self.old), number_in(self.new)
+        old, new = _product(self.old), _product(self.new)
         if not old or not new:
             return old is not None and old == new
         return old == new or (bool(_LIMIT.search(self.parameter)) and not is_other_scale(old, new))
@@ -120,6 +121,12 @@ class DefaultChanged(BehaviourRule, frozen=True):
                     return True
                 return False if meaning.missing else None
         return None if valid.spread else False
+
+
+def _product(text: str) -> float | None:
+    """Return the value of a number or of a product of numbers, or None."""
+    factors = [number_in(factor.strip("() ")) for factor in text.split("*")]
+    return None if None in factors else prod(factor or 0 for factor in factors)
 
 
 def _is_only_requalified(old: str, new: str) -> bool:

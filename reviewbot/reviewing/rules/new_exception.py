@@ -1,9 +1,10 @@
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import chain
 
-from reviewbot.facts import PANIC, Kind, Passing, Role, Use
-from reviewbot.languages.bodies import Shape
+from reviewbot.facts import PANIC, Flag, Kind, Passing, Role, Use
+from reviewbot.languages.bodies import Part, Shape
 from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, are_functions, outermost_function
@@ -19,6 +20,7 @@ _SYSTEM_ERRORS = frozenset({"OSError", "IOError", "EnvironmentError"})
 _MISUSE = frozenset({"AssertionError", "TypeError", "IllegalStateException"})
 """These report a fault in the calling code, which is mended and not handled."""
 _SAYS_MISUSE = re.compile(r"\bnever\b|(?i:unreachable|(?:used|called) (?:within|inside)|before (?:access|call|us)ing)")
+_COMPARES = re.compile(r"\b(?:Is|As|case|let|matches)\b|[=!]=|=>")
 _COMMAND = re.compile(r"(?:\w+\.)*command\b")
 _RESPONSE = re.compile(
     r"Http(?:Exception|404)|HTTPException|APIException|BadRequest|Forbidden|Unauthorized|NotFoundException"
@@ -44,14 +46,12 @@ class NewException(BehaviourRule, frozen=True):
         # A caller that was ready for the old exception is ready for a kind of it.
         if raised := {name: names for name, names in catchers.items() if names.isdisjoint(old.raises)}:
             earlier = {name: _catchers(comparison.old, before, name) for name in old.raises if name and name != PANIC}
-            lost = {name: names for name, names in earlier.items() if name not in after.data.raises}
+            kept = {*after.data.raises, *(_raised_by_new_callees(comparison.new, before, after) if earlier else ())}
+            lost = {name: names for name, names in earlier.items() if name not in kept}
             if not lost or not _say_unimplemented(lost):
+                is_respelled = all(_failed_so_before(comparison, before, after, name) for name in raised)
                 yield _Raises(
-                    after,
-                    raised,
-                    lost,
-                    earlier,
-                    all(_failed_so_before(comparison, before, after, name) for name in raised),
+                    after, raised, lost, earlier, is_respelled, cache(partial(_by_argument, comparison, after))
                 )
         failures = [name for name in after.data.failures if name and name not in old.failures]
         if failures or (after.data.failures and not old.failures):
@@ -71,6 +71,8 @@ class _Raises(NewException, frozen=True):
     """The same for all that it raised before."""
     is_respelled: bool
     """It could already fail in these ways, without saying so."""
+    by_argument: Callable[[], set[str]]
+    """Gives the exceptions that it raises for what callers pass."""
 
     def summary(self) -> str:
         return f"now raises {quoted(self.raised)}" + (f" where it raised {quoted(self.replaced)}" * bool(self.replaced))
@@ -96,7 +98,7 @@ class _Raises(NewException, frozen=True):
         if not self.replaced:
             is_faint = self.is_respelled or self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
             is_careful = any(escapes) or handling(source, site).tested
-            is_faint = is_faint or not (is_careful or self._turns_on_an_argument(comparison, uncaught))
+            is_faint = is_faint or not (is_careful or not self.by_argument().isdisjoint(uncaught))
             return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True, is_faint=is_faint)
         old = set().union(*self.replaced.values())
         if not (stale := [name for caught in escapes for name in caught if name in old]):
@@ -110,6 +112,8 @@ class _Raises(NewException, frozen=True):
         is_entry = source.definitions[site.owner].kind in (Kind.MODULE, Kind.VARIABLE) or _is_command(usage.caller)
         if not site.catches and (source is self.function.source or is_entry):
             return True
+        if self.function.has(Flag.GENERATOR) and not handling(source, site).dereferenced:
+            return True  # It fails where it is iterated.
         if site in usage.caller.super_sites or _is_placeholder(code, self.function, names):
             return True
         bases = [] if self.function in resolution.targets else resolution.targets
@@ -119,25 +123,6 @@ class _Raises(NewException, frozen=True):
             or any(name in other.data.raises for other in others)
             for name in names
         )
-
-    def _turns_on_an_argument(self, comparison: Comparison, names: list[str]) -> bool:
-        """Return whether a `raise` stands behind no test, or one of what callers already pass.
-
-        A check of the function's own state or surroundings gives a caller nothing to mend.
-        """
-        before, body = comparison.pairing.in_base(self.function), comparison.new.body(self.function)
-        if not before or not body:
-            return True
-        passed = {own.name for own in before.data.parameters if own.passing is not Passing.RECEIVER}
-        guards = [part for part in body.walk() if part.shape in (Shape.IF, Shape.SWITCH)]
-        for part in body.walk():
-            if part.shape is Shape.RAISE and any(inner.text in names for inner in part.walk()):
-                tests = [guard.parts[0] for guard in guards if any(inner is part for inner in guard.walk())]
-                if not tests or any(
-                    name.shape is Shape.NAME and name.text in passed for test in tests for name in test.walk()
-                ):
-                    return True
-        return False
 
     def _is_no_news(self, escapes: list[list[str]]) -> bool:
         """Return whether the exceptions that it already raised escape on all these paths too."""
@@ -159,8 +144,8 @@ class _Fails(NewException, frozen=True):
         if handling(usage.source, usage.site).unhandled:
             is_closing = usage.source.spelling(usage.source.subject(usage.site)) == "Close"  # That is the custom.
             return Note(f"does not handle the error, and it {self.summary()}", relies=True, is_faint=is_closing)
-        told_apart = [name for name in self.old if _tests_for(usage.caller, name)]
-        lacking = [name for name in self.new if not _tests_for(usage.caller, name)]
+        told_apart = [name for name in self.old if _tests_for(comparison, usage.caller, name)]
+        lacking = [name for name in self.new if not _tests_for(comparison, usage.caller, name)]
         if told_apart and lacking:
             return Note(f"handles {quoted(told_apart)}, but not the new {quoted(lacking, 'or')}", relies=True)
         return Note("takes the error, to check it or pass it on")
@@ -184,6 +169,34 @@ class _Panics(NewException, frozen=True):
             relies=True,
             is_faint=self.is_usual or usage.source is self.function.source or _is_command(usage.caller),
         )
+
+
+def _by_argument(comparison: Comparison, function: Def) -> set[str]:
+    """Return the exceptions whose `raise` stands behind no test, or one of what callers already pass.
+
+    A check of the function's own state or surroundings gives a caller nothing to mend.
+    """
+    before, body = comparison.pairing.in_base(function), comparison.new.body(function)
+    if not before or not body:
+        return set(function.data.raises)
+    passed = {Part(Shape.NAME, own.name) for own in before.data.parameters if own.passing is not Passing.RECEIVER}
+    guards = [part for part in body.walk() if part.shape in (Shape.IF, Shape.SWITCH)]
+    names: set[str] = set()
+    for part in (part for part in body.walk() if part.shape is Shape.RAISE):
+        tests = [guard.parts[0] for guard in guards if any(inner is part for inner in guard.walk())]
+        if not tests or any(not passed.isdisjoint(test.walk()) for test in tests):
+            names.update(inner.text for inner in part.walk())
+    return names
+
+
+def _raised_by_new_callees(code: Semantics, before: Def, caller: Def, steps: int = _MOST_STEPS) -> Iterator[str]:
+    """Yield what escapes from the functions that `before` did not call, as when a `raise` moves into a helper."""
+    source = caller.source
+    for site in caller.sites if steps else ():
+        if site.role is Role.CALL and not before.sites_spelling(source.spelling(source.subject(site))):
+            for callee in code.usage(source, site).resolution.targets[:1]:
+                deeper = _raised_by_new_callees(code, before, callee, steps - 1) if callee.source is source else ()
+                yield from (name for name in (*callee.data.raises, *deeper) if {name, "*"}.isdisjoint(site.catches))
 
 
 def _failed_so_before(comparison: Comparison, before: Def, after: Def, name: str) -> bool:
@@ -269,6 +282,8 @@ def _catchers(code: Semantics, function: Def, name: str) -> set[str]:
     return names if names.isdisjoint(_SYSTEM_ERRORS) else names | _SYSTEM_ERRORS
 
 
-def _tests_for(function: Def, error: str) -> bool:
-    """Return whether a function names an error, other than to fail with it itself."""
-    return bool(error and error not in function.data.failures and function.sites_spelling(error))
+def _tests_for(comparison: Comparison, function: Def, error: str) -> bool:
+    """Return whether a function names an error, other than to fail with it or to make one."""
+    sites = function.sites_spelling(error) if error and error not in function.data.failures else ()
+    line = partial(comparison.pairing.head.line, function.path)
+    return any(site.role is not Role.CALL or _COMPARES.search(line(site.line)) for site in sites)

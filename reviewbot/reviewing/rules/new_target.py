@@ -35,7 +35,9 @@ class NewTarget(BehaviourRule, frozen=True):
             return None  # The change writes another name in its place.
         if type(now.subject) is Key:
             return None  # Its name is all that a key promises.
-        if _is_imported_anew(change) or (new.targets and is_erased(old.targets[0]) and is_erased(new.targets[0])):
+        if _is_chosen_by_the_change(change) or (
+            new.targets and is_erased(old.targets[0]) and is_erased(new.targets[0])
+        ):
             return cls(old.targets[0], new.targets[0], is_replaced=True) if new.status is Status.FOUND else None
         if new.status is Status.FOUND:
             is_own_import = now.source is edit.definition.source and edit.definition.kind is Kind.MODULE
@@ -91,7 +93,7 @@ def _hides(change: SiteChange, field: Def, other: Def) -> bool:
     return any(base.definition is other.holder for base in change.comparison.new.lineage(Instance(field.holder)))
 
 
-def _is_imported_anew(change: SiteChange) -> bool:
+def _is_chosen_by_the_change(change: SiteChange) -> bool:
     """Return whether the change chose the target: it writes the name's import, or a definition in its place."""
     now, then = change.now, change.then
     if now.source.path not in change.comparison.pairing.old_paths:

@@ -57,7 +57,8 @@ def _is_given(comparison: Comparison, name: str, usage: Usage) -> bool:
     line = comparison.pairing.head.line(usage.source.path, usage.site.line)
     lead = r"(?:[^:]: |[=-]> |\breturn | = |\b(?:raise |throw (?:new )?|Err\()(?:[\w.:]+\()*)"
     is_passed = re.match(rf"\s*\.\w+\((?:[\w.:]+\()*[\w.:]*\b{re.escape(name)}\)", line)  # A builder's step.
-    return bool(is_passed or re.search(rf"{lead}[\w.:]*\b{re.escape(name)}\)*[,;]?$", line))
+    is_keyword = re.search(rf"\w=[\w.]*\b{re.escape(name)}(?:[,)]|$)", line)
+    return bool(is_passed or is_keyword or re.search(rf"{lead}[\w.:]*\b{re.escape(name)}\)*[,;]?$", line))
 
 
 def _siblings(code: Semantics, variant: Def) -> list[Def]:

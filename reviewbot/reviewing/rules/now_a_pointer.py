@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Self
 
-from reviewbot.facts import Kind, Role
+from reviewbot.facts import Kind, Role, Visibility
 from reviewbot.resolve.semantics import Def, Usage, handling
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.rule import BehaviourRule, Note
@@ -30,7 +30,12 @@ class NowAPointer(BehaviourRule, frozen=True):
             return None
         if any(handling(source, other).tested for other in usage.caller.sites_spelling(self.variable.name)):
             return Note("checks it")
-        return Note("uses it unchecked", relies=True)
+        # Only its own package can leave a private one empty, and would then test for that somewhere.
+        is_faint = self.variable.data.visibility is not Visibility.PUBLIC and not self._is_tested_anywhere(comparison)
+        return Note("uses it unchecked", relies=True, is_faint=is_faint)
+
+    def _is_tested_anywhere(self, comparison: Comparison) -> bool:
+        return any(handling(source, site).tested for source, site, _ in comparison.new.users(self.variable))
 
 
 def _written_type(variable: Def) -> list[str]:

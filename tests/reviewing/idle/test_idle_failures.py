@@ -276,3 +276,43 @@ def test_a_listener_may_return_a_future(repo, taker, expected):
     user = f'import {{ open }} from "./a";\nexport function f(a) {{ a.{taker}(() => open()); }}\n'
     base = {"a.js": "export function open() { return 1; }\n", "b.js": user}
     assert shown(repo, base, {"a.js": "export async function open() { return 1; }\n"}) == expected
+
+
+@pytest.mark.parametrize(("result", "is_shown"), [("row.name", False), ("row", True)])
+def test_an_exception_in_place_of_a_crash_may_test_an_assignment(repo, result, is_shown):
+    base = {"a.py": f"def load(a):\n    row = a.first()\n    return {result}\n", "b.py": _CALLER}
+    head = f"def load(a):\n    if not (row := a.first()):\n        raise ValueError\n    return {result}\n"
+    assert shown(repo, base, {"a.py": head}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("use", "is_shown"), [("send(load(a))", False), ("for row in load(a): send(row)", True)])
+def test_a_generator_fails_where_it_is_iterated(repo, use, is_shown):
+    text = _FAILING.replace("return", "yield")
+    base = {"a.py": text % "", "b.py": f"from a import load\ndef show(a, send):\n    {use}\n"}
+    assert shown(repo, base, {"a.py": text % _NEW}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("helper", "is_shown"), [(_OLD, False), ("    pass\n", True)])
+def test_an_exception_that_moves_into_a_helper_is_not_replaced(repo, helper, is_shown):
+    head = _FAILING % "    check(a)\n    assert a\n    if a < 0:\n        raise AssertionError\n"
+    base = {"a.py": _FAILING % _OLD, "b.py": _CATCHER}
+    assert shown(repo, base, {"a.py": f"{head}def check(a):\n{helper}"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("use", "is_shown"), [("report(&GoneError{})", False), ("errors.Is(err, &GoneError{})", True)])
+def test_making_an_error_is_no_test_for_it(repo, use, is_shown):
+    load = "package p\ntype GoneError struct{ error }\ntype BusyError struct{ error }\n"
+    load += "func Load(n int) error {\n%s\tif n == 0 {\n\t\treturn &GoneError{}\n\t}\n\treturn nil\n}\n"
+    user = f'package p\nimport "errors"\nfunc F(n int) {{\n\terr := Load(n)\n\treport(err)\n\tif {use} {{\n\t}}\n}}\n'
+    head = {"a.go": load % "\tif n == 1 {\n\t\treturn &BusyError{}\n\t}\n"}
+    assert shown(repo, {"a.go": load % "", "b.go": user}, head) == ["b.go"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "is_shown"),
+    [("prefs", "", False), ("Prefs", "", True), ("prefs", "func Has(n Note) bool { return n.prefs != nil }\n", True)],
+)
+def test_a_private_pointer_that_nothing_tests_is_always_set(repo, name, other, is_shown):
+    note = f"package p\ntype P struct{{ Size int }}\ntype Note struct {{\n\t{name} %sP\n}}\n"
+    base = {"a.go": note % "", "b.go": f"package p\nfunc Size(n Note) int {{ return n.{name}.Size }}\n"}
+    assert shown(repo, base, {"a.go": note % "*" + other}) == ["b.go"] * is_shown

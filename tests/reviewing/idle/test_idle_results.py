@@ -270,6 +270,7 @@ def test_a_printed_notice_is_logging(repo):
         ("None", "False", False),
         ('"3.13"', "max(range(3))", False),
         ("range(1)", "range(7)", True),
+        ("3600", "(60 * 60)", False),
         ('"a"', '"b"', True),
     ],
 )
@@ -481,3 +482,24 @@ def test_a_default_that_becomes_null_or_gains_a_name_is_no_concern_of_constructo
     record = "import dataclasses\nfrom lib import Level\n@dataclasses.dataclass\nclass Player:\n    mode: object = %s\n"
     base = {"a.py": record % old, "b.py": "from a import Player\ndef f():\n    return Player()\n"}
     assert shown(repo, base, {"a.py": record % new}) == expected
+
+
+@pytest.mark.parametrize(("value", "expected"), [("True", []), ("False", ["b.py"])])
+def test_a_keyword_may_follow_its_parameters_new_name(repo, value, expected):
+    text = "def size(node, %s=False):\n    if not %s:\n        return size(node.top, %s=%s)\n    return 1\n"
+    base = {"a.py": text % (*["flat"] * 3, "True"), "b.py": "from a import size\ndef f(n):\n    return size(n)\n"}
+    base["c.py"] = "from a import size\ndef g(n):\n    return size(n, True)\n"
+    assert shown(repo, base, {"a.py": text % (*["alone"] * 3, value)}) == expected
+
+
+@pytest.mark.parametrize(("new", "is_shown"), [("(86400 * 7)", False), ("86400 * 30 * 1000", True)])
+def test_a_limit_that_is_written_as_a_product_may_be_tuned(repo, new, is_shown):
+    base = {"a.py": "def keep(expiration=(86400 * 30)): ...\n", "b.py": "from a import keep\ndef f():\n    keep()\n"}
+    assert shown(repo, base, {"a.py": f"def keep(expiration={new}): ...\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("use", "is_shown"), [("add(size=Size.%s, name='a')", False), ("add(a is Size.%s)", True)])
+def test_members_that_are_passed_by_keyword_are_no_cases(repo, use, is_shown):
+    size = "from enum import Enum\nclass Size(Enum):\n    ONE = 1\n    TWO = 2\n"
+    base = {"a.py": size, "b.py": f"from a import Size\ndef f(a, add):\n    {use % 'ONE'}\n    {use % 'TWO'}\n"}
+    assert shown(repo, base, {"a.py": f"{size}    MANY = 3\n"}) == ["b.py"] * is_shown
