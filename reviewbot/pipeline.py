@@ -104,7 +104,7 @@ class _Sides(NamedTuple):
 def _sides(repo: Repository, base: str | None, head: str | None, merge_base: str | None) -> _Sides:
     base = base or repo.base_for(head)
     tip = repo.resolve(base)
-    return _Sides(repo.snapshot(merge_base or repo.merge_base(base, head)), repo.snapshot(head), tip)
+    return _Sides(repo.snapshot(merge_base or repo.merge_base(base, head, tip)), repo.snapshot(head), tip)
 
 
 def _moved_submodules(base: Snapshot, head: Snapshot) -> list[Gap]:

@@ -87,12 +87,12 @@ class Repository:
             return None
         return self._remember_commit(answer)
 
-    def merge_base(self, base: str, head: str | None) -> str:
-        """Return the commit at which `head`, or else the working tree, left `base`.
+    def merge_base(self, base: str, head: str | None, tip: str | None = None) -> str:
+        """Return the commit at which `head`, or else the working tree, left `base`. `tip` is that ref's commit.
 
         During a merge the working tree already holds the other side, so that side counts as its parent too.
         """
-        first, parents = self.resolve(base), [self.resolve(head or "HEAD")]
+        first, parents = tip or self.resolve(base), [self.resolve(head or "HEAD")]
         if head is None and (self.git_dir / "MERGE_HEAD").is_file():
             parents += map(self.resolve, (self.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split())
         if first in parents:

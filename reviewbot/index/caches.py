@@ -96,26 +96,24 @@ def _named_folders(root: Path) -> list[tuple[Path, re.Match[str]]]:
 @cache
 def code_version() -> str:
     """Hash the code that makes a review of facts. The code that makes the facts is in the cache's name."""
-    return _digest(_REVIEWING_SOURCES).hexdigest()
+    return _digest(_REVIEWING_SOURCES)
 
 
-def _digest(sources: tuple[str, ...]) -> hashlib.blake2b:
+def _digest(sources: tuple[str, ...], more: str = "") -> str:
     """Hash some of our own code. It uses contents, not times, so a restored cache is still found."""
-    digest = hashlib.blake2b(digest_size=8)
+    digest = hashlib.sha256(more.encode())
     for name in sources:
         for file in _files_below(_PACKAGE / name):
             with suppress(OSError), open(file, "rb", buffering=0) as opened:
                 digest.update(opened.read())
-    return digest
+    return digest.hexdigest()[:16]
 
 
 @cache
 def _facts_version() -> str:
-    digest = _digest(_HASHED_SOURCES)
     # The names of installed packages' folders hold their versions, at a hundredth of importlib.metadata's cost.
     installed = (entry for place in sys.path for entry in _entries(Path(place)) if entry.endswith(".dist-info"))
-    digest.update(" ".join(sorted({entry for entry in installed if entry.startswith("tree_sitter")})).encode())
-    return digest.hexdigest()
+    return _digest(_HASHED_SOURCES, " ".join(sorted({entry for entry in installed if entry.startswith("tree_sitter")})))
 
 
 def _files_below(path: Path) -> list[str]:

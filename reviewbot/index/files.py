@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
+from weakref import WeakKeyDictionary
 
 from reviewbot.config import Settings
 from reviewbot.frameworks import RegistryWithFrameworks, prelude_of
@@ -43,6 +44,7 @@ class Index:
         self.parses = Parses(self.store, repo.objects, self.registry, settings)
         self.parses.progress = progress
         self._preludes: dict[str, Source | None] = {}
+        self._dialects: WeakKeyDictionary[Snapshot, dict[str, str]] = WeakKeyDictionary()
         self.text = lru_cache(_TEXTS_KEPT)(self._read_text)
 
     def files(
@@ -50,6 +52,12 @@ class Index:
     ) -> SnapshotFiles:
         """Return a snapshot's files. A `base` decides which of those that it has too are skipped or generated."""
         return SnapshotFiles(self, snapshot, base, changed)
+
+    def dialects(self, snapshot: Snapshot) -> dict[str, str]:
+        """Return the dialect of each of a snapshot's files that has one, skipped or not, in order of path."""
+        if snapshot not in self._dialects:
+            self._dialects[snapshot] = self.registry.dialects(sorted(snapshot.blobs), snapshot.blobs)
+        return self._dialects[snapshot]
 
     @property
     def notices(self) -> list[str]:
@@ -199,9 +207,7 @@ class SnapshotFiles:
         return found
 
     def unread_containing(self, word: str, family: str) -> dict[str, str]:
-        paths = self._others_containing(
-            word, family, lambda path: self._is_in_family(family, path) or self._may_hold_code(path)
-        )
+        paths = self._others_containing(word, family, partial(self._may_use_family, family))
         paths += [
             path for path in self.containing(word) if self.is_generated(path) and self._is_in_family(family, path)
         ]
@@ -266,9 +272,12 @@ class SnapshotFiles:
         return parsed
 
     @cached_property
+    def _all_dialects(self) -> dict[str, str]:
+        return self._index.dialects(self.snapshot)
+
+    @cached_property
     def _dialects(self) -> dict[str, str]:
-        dialects = self._index.registry.dialects(sorted(self.snapshot.blobs), self.snapshot.blobs)
-        return {path: dialect for path, dialect in dialects.items() if not self._skipped(path)}
+        return {path: dialect for path, dialect in self._all_dialects.items() if not self._skipped(path)}
 
     @cached_property
     def _searchable(self) -> dict[str, list[str]]:
@@ -313,15 +322,19 @@ class SnapshotFiles:
         return is_named and not any(f"/{name}/" in f"/{path}" for path in self.paths)
 
     def _is_own_text(self, path: str) -> bool:
-        is_text = may_hold_code(path) or is_prose(path)
-        return is_text and not self._dialect_of(path) and not self._skipped(path)
+        return path not in self._all_dialects and (may_hold_code(path) or is_prose(path)) and not self._skipped(path)
+
+    def _may_use_family(self, family: str, path: str) -> bool:
+        if path in self._all_dialects:
+            return self._is_in_family(family, path)
+        return self._may_hold_code(path)
 
     def _is_in_family(self, family: str, path: str) -> bool:
         dialect = self._dialect_of(path)
         return dialect is not None and self._index.registry.family(dialect) == family
 
     def _may_hold_code(self, path: str) -> bool:
-        return may_hold_code(path) and not self._dialect_of(path) and not self._skipping.reason(path)
+        return path not in self._all_dialects and may_hold_code(path) and not self._skipping.reason(path)
 
     def _origin(self, path: str) -> str:
         """Return `BUILT` or `GENERATED` if the text of a source says so."""

@@ -5,6 +5,7 @@ only where nobody uses it for anything else; `vendor` and `build` need more evid
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
@@ -34,8 +35,9 @@ _VENDORED_ASSET = re.compile(
     r"(?:^|/)(?:static|assets|public|webapp)/(?:.*/)?(?:vendor/|(?:[^/]*[-.@])?v?\d+\.\d+\.\d+\b)"
 )
 """A served script in a `vendor` folder, or with a release's number in its path."""
-_LICENCE_FILES = ("license", "licence", "copying", ".cargo-checksum")
-_LICENCE_SUFFIXES = (".txt", ".md", ".rst", "checksum.json")
+_LICENCE = re.compile(
+    r"(?i:licen[cs]e|copying)(?:[^./]*|[^/]*\.(?:txt|md|rst))|\.cargo-checksum\.json|[^/]*\.dist-info/RECORD"
+)
 _BUILD_OUTPUTS = {
     "build/lib": ("setup.py", "pyproject.toml"),
     "build/generated": ("build.gradle", "build.gradle.kts"),
@@ -107,26 +109,28 @@ class Skipping:
         """Return whether a folder at or below a `vendor` holds a copy of other people's code."""
         above, name = folder[: folder.rfind("/") + 1], folder.rpartition("/")[2]
         if name.lower() not in _MAYBE_VENDORED:
-            return folder in self._licensed_folders or (above.endswith("vendor/") and name == "bundle")
+            return self._is_licensed(folder) or (above.endswith("vendor/") and name == "bundle")
         if any(f"{folder}/{file}" in self._paths for file in _VENDOR_TOOL_FILES):
             return True
         if name == "vendor" and f"{above}go.mod" in self._paths:
             return True  # Go reserves that folder.
         is_package = any(f"{folder}/{file}" in self._paths for file in _PACKAGE_FILES)
-        return folder in self._licensed_folders and not is_package
+        return self._is_licensed(folder) and not is_package
+
+    def _is_licensed(self, folder: str) -> bool:
+        """Return whether a folder has a licence, or an installer's record, of its own."""
+        paths = self._sorted_paths
+        inside = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # `0` follows `/`.
+        return any(_LICENCE.fullmatch(path, len(folder) + 1) for path in inside)
 
     def _is_output(self, project: str, output: str, manifests: tuple[str, ...]) -> bool:
         is_package = f"{project}{output.partition('/')[0]}/__init__.py" in self._paths
         return not is_package and any(project + manifest in self._paths for manifest in manifests)
 
     @cached_property
-    def _installer_records(self) -> list[str]:
-        return [dirname(path) for path in self._paths if path.endswith(_INSTALLER_RECORD)]
-
-    @cached_property
     def _installed_folders(self) -> set[str]:
         """The folders, in lower case, that are named as a package which was installed beside several others."""
-        records = [record.lower() for record in self._installer_records]
+        records = [dirname(path).lower() for path in self._paths if path.endswith(_INSTALLER_RECORD)]
         counts = Counter(map(dirname, records))
         return {
             record.rpartition("-")[0].rpartition("-")[0]
@@ -135,14 +139,8 @@ class Skipping:
         }
 
     @cached_property
-    def _licensed_folders(self) -> set[str]:
-        """The folders with a licence, or an installer's record, of their own."""
-        places = (path.rpartition("/") for path in self._paths)
-        return {dirname(record) for record in self._installer_records} | {
-            folder
-            for folder, _, name in places
-            if name.lower().startswith(_LICENCE_FILES) and ("." not in name or name.endswith(_LICENCE_SUFFIXES))
-        }
+    def _sorted_paths(self) -> list[str]:
+        return sorted(self._paths)
 
 
 def origin(source: bytes) -> str:

@@ -15,7 +15,7 @@ class Graphs:
         self, index: Index, base: Snapshot, head: Snapshot, changed: list[FileChange], refine: Refine | None
     ) -> None:
         self._index, self._refine = index, refine
-        self._most_holders = most_holders(len(index.registry.dialects(head.blobs)), len(changed))
+        self._most_holders = most_holders(len(index.dialects(head)), len(changed))
         self._made: dict[Snapshot, tuple[SnapshotFiles, Graph]] = {}
         self._made[head] = self._make(head, base, changed)
         self.base, self.head = self.of(base), self.of(head)

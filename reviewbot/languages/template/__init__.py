@@ -6,12 +6,13 @@ from tree_sitter import Parser, Tree
 from reviewbot.languages.language import Language
 from reviewbot.languages.python import TRAITS
 from reviewbot.languages.python.modules import PythonModules, is_test_file
-from reviewbot.languages.tags.language import pack_grammar
 from reviewbot.languages.template.extract import extract
 
 
 def parse(source: bytes) -> Tree:
     """Return a tree that holds the text in a few large tokens, for fingerprints. The extractor reads the text."""
+    from reviewbot.languages.tags.language import pack_grammar
+
     return Parser(pack_grammar("embeddedtemplate")).parse(source)
 
 

@@ -259,8 +259,8 @@ class BodyComparison:
         return any(all(map(test, self._differences)) for test in (self._outcome.alters_result, self._loses_effect))
 
     def _loses_effect(self, difference: Difference) -> bool:
-        """Return whether a call is taken out, and the change does not write it into other product code instead."""
-        if not self._outcome.drops_effect(difference):
+        """Return whether a call of code that remains is taken out, and not written into other product code instead."""
+        if not any(map(self._comparison.pairing.in_head, self._outcome.dropped_callees(difference))):
             return False
         name = last_name(without_await(difference.old))
         return not re.search(rf"\b{re.escape(name)}\(", self._comparison.pairing.added_product_text)

@@ -6,7 +6,7 @@ another way may well change nothing for today's callers, and a list of them woul
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import pairwise
 from math import prod
@@ -82,13 +82,13 @@ class Outcome:
         reworks = sets_result and statement.parts[0] in statement.parts[1].walk()
         return reworks and not self._has_new_type(statement.parts[0].text) and self._recomputes(*statement.parts)
 
-    def drops_effect(self, difference: Difference) -> bool:
-        """Return whether a call of the project's own code was taken out, while that code remains."""
+    def dropped_callees(self, difference: Difference) -> list[Def]:
+        """Return the project's own code that a statement called, if no such call is left."""
         call = without_await(difference.old)
-        if difference.new != EMPTY or call.shape is not Shape.CALL or not self._is_own(name := last_name(call)):
-            return False
-        is_still_made = any(part.text == name for part in self._body.walk())
-        return not is_still_made and bool(self._code.symbols_named(name, self._function.source))
+        if difference.new != EMPTY or call.shape is not Shape.CALL:
+            return []
+        name = last_name(call)
+        return [] if any(part.text == name for part in self._body.walk()) else list(self._own_targets(name))
 
     @cached_property
     def _results(self) -> set[Part]:
@@ -198,13 +198,17 @@ class Outcome:
 
     def _is_own(self, name: str) -> bool:
         """Return whether either version uses something of the repository's by this name."""
+        return any(self._own_targets(name))
+
+    def _own_targets(self, name: str) -> Iterator[Def]:
         found = (
             code.usage(function.source, site).resolution
             for code, function in self._versions
             for site in function.sites_spelling(name)
             if site.role is not Role.WRITE
         )
-        return any(each.status is Status.FOUND and not each.targets[0].source.in_prelude for each in found)
+        targets = (each.targets[0] for each in found if each.status is Status.FOUND)
+        return (target for target in targets if not target.source.in_prelude)
 
 
 def _differing(old: Part, new: Part) -> list[Part]:

@@ -106,7 +106,7 @@ class Search:
         """Return the names of a shape that count on a file's removed lines, and on none of its added lines."""
         has_clue = re.compile(clue).search
         numbers = [number for number, line in self.removed_lines[change].items() if has_clue(line)]
-        removed = _matches(self.base, change.old_path or "", numbers, re.compile(shape))
+        removed = _matches(self.base, change.old_path or "", numbers, re.compile(shape)) if numbers else ()
         hits = [hit for hit in removed if counts(hit) and not hit.is_remark]
         names = {hit.name for hit in hits}
         added = self.added(change, shape) if hits else ()
