@@ -180,7 +180,8 @@ class _Finder:
         if citation.qualifiers or old.holder:
             return False
         is_defined = citation.own is not None and self._library.linker(document).is_defined(citation.name)
-        is_in_words = re.search(rf"\b{re.escape(citation.name)}(?: [a-z]+){{2}}", self._text(document, citation))
+        words = rf"\b{re.escape(citation.name)}(?:(?: [a-z]+){{2}}| [A-Z][a-z]+ )"
+        is_in_words = re.search(words, self._text(document, citation))
         return is_defined or (citation.form is Form.BLOCK and bool(is_in_words) and not is_distinctive(citation.name))
 
     def _may_mean_other_language(self, citation: Citation, old: Def) -> bool:

@@ -104,6 +104,8 @@ class Flag:
     whose fields may be narrower than they are declared."""
     TASK: Final = 1 << 26
     """A function that a queue can call. The queue fills any receiver."""
+    INJECTED: Final = 1 << 38
+    """A function that only a framework calls, with whatever its parameters name."""
     EXTENSIBLE: Final = 1 << 32
     """A prelude's type whose subtypes gain members from extensions, in a language that has none of its own."""
     STORED: Final = 1 << 33

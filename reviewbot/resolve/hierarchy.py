@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewbot.facts import NONE, Flag, Kind, Relation, Space
+from reviewbot.facts import NONE, Binder, Flag, Kind, Name, Relation, Space, TypeOf
 from reviewbot.languages.language import Origin
 from reviewbot.resolve.source import TYPES, Def, Source
 from reviewbot.resolve.values import (
@@ -65,7 +65,8 @@ class Hierarchy:
                 if base.relation is Relation.DELEGATES or (is_intersection and len(options(value)) > 1):
                     delegated += [a._replace(delegation=a.delegation + 1) for a in self.lineage_of(value)]
                 elif value != instance:
-                    inherited.append(self.lineage_of(value))
+                    unseen = _UNREADABLE if type(value) is Instance and self._may_be_subtype(holder, base.type) else ()
+                    inherited.append(unseen + self.lineage_of(value))
                 if type(value) is Variable and not holder.name and holder.source.traits.types.structural_types:
                     delegated.append(Ancestor(None, delegation=1))  # It may have more than its bound has.
         root = self.root(definition.source)
@@ -74,6 +75,19 @@ class Hierarchy:
         ]
         last = [Ancestor(root)] if root and root is not definition else []
         return (*own, *sorted(merged, key=lambda ancestor: ancestor.delegation), *last)
+
+    def _may_be_subtype(self, holder: Def, base: int) -> bool:
+        """Return whether a base is some value's class, or a variable of whose class only checkers are told."""
+        source = holder.source
+        if source.traits.checks.checks_types:
+            return False
+        if type(expression := source.expressions[base]) is not Name:
+            return type(expression) is TypeOf
+        meaning = self._resolver.evaluator.meaning(source, base)
+        if any(own.kind not in TYPES and own.has(Flag.TYPE_CHECK_ONLY) for own in meaning.definitions):
+            return True
+        bindings = (bound for hit in meaning.hits for bound in hit.bindings)
+        return any(bound.binder is Binder.VARIABLE and bound.type != NONE for bound in bindings)
 
     def _with_inferred_arguments(self, base: Value) -> Value:
         """Return an anonymous class's base, with unknown type arguments where it leaves them to the compiler."""

@@ -95,8 +95,8 @@ def is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
         return True  # Whoever removes a symbol and writes a new use of its name means one of the namesakes.
     if resolution.status is not Status.GUESSED or not holder:
         return False
-    if not edit.after and not comparison.pairing.in_head(holder):
-        return True  # No value is of that type any more.
+    if not edit.after and (not comparison.pairing.in_head(holder) or len(resolution.targets) > 2):
+        return True  # No value is of that type any more, or several other types keep the name.
     if (
         edit.after
         and edit.after.has(Flag.OVERRIDE)

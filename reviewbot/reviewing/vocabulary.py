@@ -28,7 +28,7 @@ _PAST = (
 _PAST_FOLDER = r"changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_docs"
 _PAST_PLACE = rf"(?i)(?:^|/)\.?(?:{_PAST}|{_PAST_FOLDER})(?:[-_]v?\d+)?(?:[/.]|$)"
 _RECORD_FOLDER = r"adrs?|rfcs?|decisions|proposals|plans|designs?|post-?mortems|incidents"
-_RECORD = rf"(?i)(?:^|/)(?:(?:{_RECORD_FOLDER})/|[a-z]{{3}}-\d{{3,4}}\b|todo[_.-])"
+_RECORD = rf"(?i)(?:^|/)(?:(?:{_RECORD_FOLDER})/|[a-z]{{3}}-\d{{3,4}}\b|todo[_.-]|20\d\d-\d\d-\d\d\b)"
 _PAST_TITLE = rf"(?i){_PAST}|(?:version|release) history|(?:new|changes) in v?\d.*|\[?v?\d+\.\d+\.\d+\b.*"
 """These three take milliseconds to compile, so that waits until they are used."""
 
@@ -58,7 +58,7 @@ def is_about_the_past(path: str) -> bool:
 
 
 def is_a_record(path: str) -> bool:
-    """Return whether a path is a proposal, plan, decision or incident report. Those are not kept up to date."""
+    """Return whether a path is a proposal, plan, decision or report, or has a date. Those are not kept up to date."""
     return bool(re.search(_RECORD, path))
 
 

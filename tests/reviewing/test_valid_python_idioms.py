@@ -389,6 +389,68 @@ SAMPLES = {
     + print(split.AUDIT)
     + print(plain.AUDIT)                        # breaks [missing-name]
     """,
+    "a refused call is repeated for an older signature": """
+    #- hooks.py
+    def incoming(path, payload): ...
+    def report(error): ...
+    + def run(payload):
+    +     try:
+    +         incoming(path="", payload=payload)
+    +     except TypeError:
+    +         incoming(payload=payload)
+    +         report()                          # breaks [missing-argument]
+    """,
+    "a callee may be a library's": """
+    #- proxy.py
+    import library
+    def make(address): ...
+    + def connect(is_web):
+    +     build = library.Proxy if is_web else make
+    +     if is_web:
+    +         build("a", transport=1)
+    +     make("a", transport=1)                # breaks [unknown-keyword]
+    """,
+    "a base is some value's class, or is only described": """
+    #- tables.py
+    from abc import ABC, abstractmethod
+    from typing import TYPE_CHECKING
+    from library import make
+    class Table(ABC):
+        def __init__(self): ...
+        def register(self, name): ...
+    class Codec(ABC):
+        @abstractmethod
+        def encode(self): ...
+    Declared: type[Table] = make()
+    if TYPE_CHECKING:
+        Told = Table
+    else:
+        Told = make()
+    class First(Declared): ...
+    class Second(Told): ...
+    class Third(Table): ...
+    + def build(codec: Codec):
+    +     class Same(type(codec)): ...
+    +     Same()
+    +     Declared.register("a")
+    +     First(size=1)
+    +     Second(size=1)
+    +     Third(size=1)                         # breaks [unknown-keyword]
+    """,
+    "a fixture overrides one that asks for more": """
+    #- test_helpers.py
+    import pytest
+    class Helper:
+        @pytest.fixture(autouse=True)
+    -     def setup(self): ...
+    +     def setup(self, request): ...
+    -     def load(self): ...
+    +     def load(self, request): ...
+    class TestRows(Helper):
+        @pytest.fixture(autouse=True)
+        def setup(self): ...
+        def load(self): ...                     # breaks [override-left-behind]
+    """,
 }
 
 

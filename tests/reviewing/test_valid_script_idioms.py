@@ -204,6 +204,19 @@ SAMPLES = {
     + open();
     + name();                                                 // breaks [missing-argument]
     """,
+    "a bundle's module is handed a loader of its own": """
+    #- theme.js
+    + define("theme", function (require, exports) { exports.css = require("./theme-css"); });
+    + require("./absent");                                    // breaks [missing-module]
+    """,
+    "a method is asked for its own members": """
+    #- diff.js
+    export class Diff {
+      test() {}
+    +   cached() { return this.test.hasOwnProperty("result"); }
+    +   first() { return this.test.trim(); }                  // breaks [now-a-method]
+    }
+    """,
 }
 
 

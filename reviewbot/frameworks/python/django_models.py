@@ -92,7 +92,7 @@ class DjangoModels(Framework[State]):
 
     def _is_field(self, value: Node) -> bool:
         name, origin = syntax.callee_name(self.builder, value), syntax.callee_origin(self.builder, value)
-        if not name.endswith(("Field", *_TO_ONE, *_TO_MANY)) or name == "GenericForeignKey":
+        if not name.endswith(("Field", *_TO_ONE, *_TO_MANY)) or name.endswith("GenericForeignKey"):
             return False
         return ("models." in origin and "forms." not in origin) or name.endswith(_TO_ONE + _TO_MANY)
 

@@ -107,6 +107,7 @@ class Pytest(Framework[State]):
             holder = state.definitions[state.frame.definition]
             if state.frame.body is None or "Test" in holder.name or holder.bases:
                 definition.flags |= Flag.TEST
+        definition.flags |= Flag.INJECTED if own_name or definition.flags & Flag.TEST else 0
         # An unknown mark may fill a parameter, and a fixture's are looked up from whichever test asks for it.
         is_certain = not (definition.decorators or self._has_computed_names or own_name)
         pairs = zip(definition.parameters, names, strict=True)

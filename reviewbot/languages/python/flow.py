@@ -2,7 +2,20 @@
 
 from tree_sitter import Node
 
-from reviewbot.facts import NONE, Binder, Flag, InstanceOf, Operation, Otherwise, Role, ScopeKind, Tuple, Use
+from reviewbot.facts import (
+    NONE,
+    Binder,
+    Call,
+    Flag,
+    InstanceOf,
+    Operation,
+    Otherwise,
+    Role,
+    ScopeKind,
+    Site,
+    Tuple,
+    Use,
+)
 from reviewbot.languages.nodes import first_part, parts
 from reviewbot.languages.python.assignments import bind_target
 from reviewbot.languages.python.narrowing import condition, exits, last_statement, narrow, narrow_unless_replaced
@@ -118,19 +131,36 @@ def _try(state: State, node: Node) -> None:
             recovers = recovers or not exits(state, block)
             if (last := last_statement(block)) is None or last.type != "raise_statement" or _falls_back(block):
                 _tolerate(state, names)
-    body = node.child_by_field_name("body")
+    body, first_site = node.child_by_field_name("body"), len(state.facts.sites)
     if recovers:
         state.branch(body)
     else:
         state.run(body)
     state.catches, state.tolerated = outer
+    tried = state.facts.sites[first_site:]
     for clause in clauses:
         if clause.type == "except_clause":
+            first_site = len(state.facts.sites)
             _handler(state, clause)
+            if "TypeError" in _exception_names(state, clause.children_by_field_name("value")):
+                _guard_retries(state, tried, state.facts.sites[first_site:])
         elif clause.type == "else_clause":
             state.branch(clause)
         elif clause != body:
             state.run(clause)
+
+
+def _guard_retries(state: State, tried: list[Site], later: list[Site]) -> None:
+    """Guard the arguments of a call that repeats a refused one, since it is written for another signature."""
+
+    def callee(site: Site) -> str:
+        call = state.expressions[site.expression]
+        return getattr(state.expressions[call.callee], "name", "") if type(call) is Call and call.callee != NONE else ""
+
+    names = set(map(callee, tried)) - {""}
+    for site in later:
+        if not site.guarded and callee(site) in names:
+            site.guarded = site.guards_only_arguments = True
 
 
 def _falls_back(block: Node | None) -> bool:

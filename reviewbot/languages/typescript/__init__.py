@@ -35,7 +35,7 @@ TYPESCRIPT_TRAITS = LanguageTraits(
         scalars={"String": (), "Number": (), "Boolean": ()},
     ),
     members=MemberTraits(
-        class_members=frozenset({"name", "length", "prototype", "apply", "bind", "call", "toString"}),
+        class_members=frozenset({"name", "length", "prototype", "apply", "bind", "call", "toString", "hasOwnProperty"}),
         mock_members=frozenset(
             {"mock", "mockClear", "mockReset", "mockRestore", "mockImplementation", "mockImplementationOnce"}
         ),

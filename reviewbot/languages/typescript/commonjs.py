@@ -51,6 +51,8 @@ def specifier_argument(walker: Walker, call: Node) -> Node | None:
 def load(walker: Walker, specifier: Node, *, optional: bool = False) -> int:
     """Record and return the module that a call loads. It is guarded if the code catches the failure, or looks first."""
     optional = optional or (not walker.at_top and walker.source.find(b"existsSync(", 0, specifier.start_byte) >= 0)
+    loader = walker.declaration("require", walker.scope)
+    optional = optional or bool(loader and loader.scope > 0)  # A bundle hands its modules a loader of its own.
     module = walker.add(ModuleRef(walker.text(specifier)[1:-1]))
     walker.site(Role.IMPORT, module, specifier).guarded |= optional or bool(walker.catches)
     return module

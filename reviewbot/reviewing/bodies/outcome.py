@@ -25,8 +25,8 @@ _HOLDERS = (Shape.FUNCTION, Shape.MAPPING, Shape.MARKUP)
 """What is inside these concerns only some uses of the result."""
 _OUTCOMES = (Shape.RETURN, Shape.RAISE, Shape.ASSIGN, Shape.UPDATE, Shape.CASE)
 _LEAST_RESCALING = 60
-_UPKEEP = re.compile(r"\w{2} +[^\W\d_]|://|\d\.\d+\.\d|^\"#[\da-fA-F]{3,8}$|^\"(?i:utf-?8)$")
-"""Matches words, an address, a version, a colour or an encoding, which change with no new meaning."""
+_UPKEEP = re.compile(r"\w{2} +[^\W\d_]|://|\d\.\d+\.\d|^\"#[\da-fA-F]{3,8}$|^\"(?i:utf-?8)$|\\[dwsb.]")
+"""Matches words, an address, a version, a colour, an encoding or a pattern, which change with no new meaning."""
 _CONTRASTS = [
     {*names.split()}
     for names in (
@@ -173,6 +173,8 @@ class Outcome:
         if shape is Shape.BINARY and before.parts == after.parts:
             return _LOOSE.get(before.text, before.text) != _LOOSE.get(after.text, after.text)
         if before in after.walk() or after in before.walk():
+            if any(part.text == "+" for part in differing) and any(map(is_string, differing)):
+                return False  # A text that gains or loses a piece is used as it was.
             return any(part.shape in (Shape.CALL, Shape.BINARY, Shape.NOT) or part.text == "-" for part in differing)
         # Other arguments count only for a built-in that makes the whole result, such as `round` or `sorted`.
         if shape is not Shape.CALL or before.parts[0] != after.parts[0]:

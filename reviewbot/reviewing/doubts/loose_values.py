@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reviewbot.facts import (
     NONE,
     Apply,
+    Binder,
     Binding,
     Call,
     InstanceOf,
@@ -21,7 +22,7 @@ from reviewbot.facts import (
 )
 from reviewbot.resolve.semantics import Semantics, Source, Usage
 from reviewbot.resolve.source import CALLABLES, Def
-from reviewbot.resolve.values import is_known
+from reviewbot.resolve.values import External, Type, is_known, options
 from reviewbot.reviewing.rule import BreakRule
 
 _MOST_STEPS = 200
@@ -38,10 +39,13 @@ def rests_on_loose_value(code: Semantics, usage: Usage, fault: BreakRule) -> boo
     """Return whether what a site uses may well be of another type than the one that was worked out.
 
     So it is with an item of a collection that declares no type, with what an operator or a standard function makes of
-    several values, with a decorated function's result, and with a variable that is assigned out of sight.
+    several values, with a decorated function's result, with a variable that is assigned out of sight or declared to
+    hold some class, and with a callee that may also be a library's.
     """
     if usage.source.traits.checks.checks_types:
         return False
+    if usage.call and any(type(option) is External for option in options(code.value(usage.source, usage.call.callee))):
+        return True
     steps = [_Step(usage.source, usage.call.callee if usage.call else usage.source.subject(usage.site), False)]
     for target in usage.resolution.targets if fault.rests_on_result else ():
         steps += _results(target, is_item=False)
@@ -86,6 +90,8 @@ def _origins(code: Semantics, step: _Step, *, is_subject: bool) -> Iterator[_Ste
                     if bound.type == NONE and bound.value != NONE:
                         is_unseen = _is_assigned_unseen(hit.source, bound, expression)
                         yield None if is_unseen else _Step(hit.source, bound.value, is_item)
+                    elif bound.binder is Binder.VARIABLE and type(code.instance(hit.source, bound.type)) is Type:
+                        yield None
                 getters = (getter for getter in hit.definitions if getter.kind is Kind.PROPERTY)
                 yield from (origin for getter in getters for origin in _results(getter, is_item=is_item))
 

@@ -68,7 +68,7 @@ def fails_at_run_time(usage: Usage) -> bool:
         return False
     if missing := usage.resolution.missing:
         return missing.type is None or missing.type.kind is Kind.CLASS
-    return bool(usage.call and usage.call.fields)
+    return bool(usage.call and usage.call.fields) and not usage.source.in_test  # A test may never need the prop.
 
 
 def doubt_about_override(comparison: Comparison, override: Def, member: Def) -> Doubt | None:

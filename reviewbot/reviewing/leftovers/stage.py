@@ -38,7 +38,9 @@ _MOST_NAMES = 2000
 _LONGEST_CODE = 300
 _MARKER = re.compile(r"reviewbot:\s*ignore\b", re.IGNORECASE)
 _LEAVES_OUT = re.compile(r"""(?im)^\s*["']?[\w-]*(?:exclude|ignore|skip|omit)[\w-]*["']?\s*[:=]""")
-_COMMENTED_OUT = re.compile(r" := |^\W*return [\w.]+[,(]|(?:[({]|\);)\s*$|^\W*[\w.]+\(.*\)\s*$")
+_COMMENTED_OUT = re.compile(
+    r" := |^\W*return [\w.]+[,(]|(?:[({]|\);)\s*$|^\W*[\w.]+\(.*\)\s*$|\w\(\); //|^\W*import .*[\"'];?\s*$"
+)
 _ABOUT_THE_PAST = re.compile(
     r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
     r"|\b(?:based on|adapted|copied|derived|(?:taken|migrated|moved|ported|extracted) from)\b"
@@ -135,7 +137,7 @@ class _Report:
         gone, hit, _ = leftover
         if hit.place in (Place.TEST, Place.PATTERNS):
             return False  # Nobody goes back to mend such a remark.
-        if gone.is_symbol and (hit.place is Place.PROSE or _COMMENTED_OUT.search(hit.text)):
+        if gone.is_symbol if hit.place is Place.PROSE else _COMMENTED_OUT.search(hit.text):
             return False
         is_accepted = self._settings.ignores_path(hit.path) or self._search.is_added(hit)
         return not is_accepted and not _ABOUT_THE_PAST.search(hit.around(1).replace(hit.name, ""))

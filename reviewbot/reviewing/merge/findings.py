@@ -51,7 +51,7 @@ def after_merge(
     conflicts = set(merged.conflicts)
     findings, gaps = [], []
     for side, paths in ((tip, merged.tip_paths), (head.snapshot, merged.head_paths)):
-        # A conflicted file stands as the head has it, so neither its sites nor its definitions are the merge's.
+        # A conflicted file stands as one side has it, so neither its sites nor its definitions are the merge's.
         arriving = [change for change in changed_files(side, merged.snapshot) if conflicts.isdisjoint(change)]
         own, result = graphs.of(side), graphs.compared_with(side, merged.snapshot, arriving)
         analysis = review_consumer(Consumer(own, result, arriving, paths.keys() - conflicts), settings)

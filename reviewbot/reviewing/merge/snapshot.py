@@ -21,7 +21,7 @@ class Side(NamedTuple):
 class Merged(NamedTuple):
     snapshot: Snapshot
     conflicts: list[str]
-    """Files that could not be merged. Each stands as the head has it."""
+    """Files that could not be merged. Each stands as the head has it or, if that deleted it, as the tip does."""
     head_paths: dict[str, str]
     tip_paths: dict[str, str]
     """For each side, the files that it changed: from their path in the merge to their path on that side."""
@@ -40,6 +40,7 @@ def merge(repo: Repository, fork: Snapshot, head: Side, tip: Side) -> Merged:
         if own is None or new is None:
             if old in ours and (own or new):
                 conflicts.append(own or new or "")
+                blobs |= {new: tip.snapshot.blobs[new]} if new and new not in blobs else {}
             continue
         path = new if own == old else own
         if old and old in ours:

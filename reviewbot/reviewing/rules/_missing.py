@@ -311,7 +311,8 @@ def _is_left_to_a_base(change: SiteChange, gone: Def) -> bool:
         return False
     code = change.comparison.new
     is_standard = code.is_builtin(gone.name, gone.source) or code.is_builtin_member(gone.name, gone.source)
-    if holder.source is not change.now.source and not (is_erased(gone) and is_standard):
+    is_hook = change.now.site in change.now.caller.super_sites  # Its overrides hand on to whichever base is next.
+    if holder.source is not change.now.source and not is_hook and not (is_erased(gone) and is_standard):
         return False
     return (
         any(ancestor.external for ancestor in change.comparison.new.lineage(Instance(holder))) or "Mixin" in holder.name

@@ -13,6 +13,7 @@ from reviewbot.reviewing.rule import BehaviourRule, Note
 from reviewbot.reviewing.rules._values import changed_value, differ, from_to, spelled_out
 
 _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
+_CONSTANT_OF_A_TYPE = re.compile(r"(?:\w+\.)+[A-Z_]+")
 _MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
 _EMPTY = re.compile(
     r"None|\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)"
@@ -105,8 +106,8 @@ class DefaultChanged(BehaviourRule, frozen=True):
     def _is_tuned(self) -> bool:
         """Return whether a number is only respelled, or is a limit that moves without a change of scale."""
         old, new = _product(self.old), _product(self.new)
-        if not old or not new:
-            return old is not None and old == new
+        if old is None or new is None:
+            return False
         return old == new or (bool(_LIMIT.search(self.parameter)) and not is_other_scale(old, new))
 
     def _is_passed(self, code: Semantics, usage: Usage, valid: Valid) -> bool | None:
@@ -131,5 +132,7 @@ def _product(text: str) -> float | None:
 
 def _is_only_requalified(old: str, new: str) -> bool:
     """Return whether one text is the other with its names taken from their modules, as when an import changes."""
+    if _CONSTANT_OF_A_TYPE.fullmatch(old) and _CONSTANT_OF_A_TYPE.fullmatch(new):
+        return old.rpartition(".")[2] == new.rpartition(".")[2]
     pairs = (old, new), (new, old), (old, new.lower()), (new, old.lower())  # As `timezone.utc` and `UTC`.
     return any("." in long and not differ(_QUALIFIER.sub("", long), short) for long, short in pairs)

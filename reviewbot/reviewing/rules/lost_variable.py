@@ -44,7 +44,8 @@ class LostVariable(BreakRule, frozen=True):
         if moved and moved.name == old.name and moved.id != old.id and later in moved.outward():
             return None  # Another of its methods now gathers it.
         if COMPUTED in passed or later.source.language.is_template:
-            odds = Odds.REMOTE if _is_still_written(change, key.name, later) else Odds.POSSIBLE
+            is_option = later.source.language.is_template and _is_tested(change, key.name)
+            odds = Odds.REMOTE if is_option or _is_still_written(change, key.name, later) else Odds.POSSIBLE
             why = Doubt("it is passed more than can be read", odds=odds)
             return None if others else cls(key.name, later, doubt=why)
         if _is_optional(change, later):
@@ -75,6 +76,12 @@ def _is_still_written(change: SiteChange, name: str, passer: Def) -> bool:
     written = (source.path for source in pairing.sources if not source.language.is_template)
     texts = [pairing.head.text(passer.path, passer.data.start, passer.data.end), *map(pairing.added_text, written)]
     return any(key.search(text) for text in texts if name in text)
+
+
+def _is_tested(change: SiteChange, name: str) -> bool:
+    """Return whether the reading template asks if it was given a variable, as a part does with its options."""
+    text = change.comparison.pairing.head.text(change.now.source.path)
+    return bool(re.search(rf"\{{%-?\s*if {re.escape(name)}\s*-?%\}}", text))
 
 
 def _is_optional(change: SiteChange, passer: Def) -> bool:

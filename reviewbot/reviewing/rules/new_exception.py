@@ -21,6 +21,7 @@ _MISUSE = frozenset({"AssertionError", "TypeError", "IllegalStateException"})
 """These report a fault in the calling code, which is mended and not handled."""
 _SAYS_MISUSE = re.compile(r"\bnever\b|(?i:unreachable|(?:used|called) (?:within|inside)|before (?:access|call|us)ing)")
 _COMPARES = re.compile(r"\b(?:Is|As|case|let|matches)\b|[=!]=|=>")
+_TRY = re.compile(r"\btry\s*[:{]")
 _COMMAND = re.compile(r"(?:\w+\.)*command\b")
 _RESPONSE = re.compile(
     r"Http(?:Exception|404)|HTTPException|APIException|BadRequest|Forbidden|Unauthorized|NotFoundException"
@@ -209,6 +210,8 @@ def _failed_so_before(comparison: Comparison, before: Def, after: Def, name: str
         {caught for site in version.sites for caught in site.catches} for version in (before, after)
     )
     if old.count("assert ") > new.count("assert ") or not {name, "*"}.isdisjoint(is_caught - was_caught):
+        return True
+    if "*" in is_caught and len(_TRY.findall(new)) > len(_TRY.findall(old)):
         return True
     if name in _MISUSE or _SAYS_MISUSE.search(new):
         return True

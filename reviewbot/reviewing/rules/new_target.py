@@ -56,6 +56,7 @@ class NewTarget(BehaviourRule, frozen=True):
             # A compiler has checked what takes its place, such as a derived or an embedded method.
             is_faint = is_faint or usage.source.traits.checks.checks_types
             is_faint = is_faint or bool(self.old.holder and gains_unread_base(comparison, self.old.holder))
+            is_faint = is_faint or bool(self.old.holder and not comparison.pairing.in_head(self.old.holder))
             return Note(f"now reaches something else in place of {label(self.old)}", relies=True, is_faint=is_faint)
         reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
         return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant)

@@ -44,7 +44,7 @@ class NotAwaited(BehaviourRule, frozen=True):
             reason = "drops the future that it now returns, without waiting for it"
             return Note(reason, relies=True) if site.use is Use.DISCARDED else None
         if site.use is Use.DISCARDED or handling(source, site).tested:
-            is_faint = self.was_detached and site.use is Use.DISCARDED
+            is_faint = (self.was_detached or site.in_template) and site.use is Use.DISCARDED
             return Note("does not await it, and it is now async", relies=True, is_faint=is_faint)
         if site.use is Use.RETURNED:
             is_flattened = source.traits.calls.futures_run_unawaited and _hands_on(source.definitions[site.owner])

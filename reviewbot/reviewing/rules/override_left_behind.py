@@ -76,6 +76,8 @@ class OverrideLeftBehind(BreakRule, frozen=True):
                 why = _doubt_about_orphan(comparison.new, override)
                 if why and override.source.traits.types.implicit_interfaces and comparison.new.users(override):
                     continue  # It never declared the interface, and is called for itself.
+                if why and not after and _is_for_a_library(comparison.old, before):
+                    continue
                 # Once a whole base is gone, its subtypes' members are simply their own.
                 if not why or not before.holder or comparison.pairing.in_head(before.holder):
                     yield override, cls(before, _Difference(kind), doubt=why)
@@ -125,7 +127,9 @@ class OverrideLeftBehind(BreakRule, frozen=True):
         if any(function.kind not in CALLABLES or _has_variants(function) for function in (*old, override, member)):
             return None
         difference, why = _difference(comparison.new, override, member)
-        if not difference:
+        if not difference or (
+            override.has(Flag.INJECTED) and not _has_failing_call(comparison, old[0], override, member)
+        ):
             return None
         earlier, earlier_doubt = _difference(comparison.old, *old)
         if earlier and (earlier == difference or not earlier_doubt):
@@ -173,6 +177,14 @@ def _doubt_about_orphan(code: Semantics, override: Def) -> Doubt | None:
         return _STILL_VALID if any(not ancestor.definition for ancestor in lineage[1:2]) else None
     has_unread_base = any(not ancestor.definition or ancestor.definition.has(Flag.DAMAGED) for ancestor in lineage)
     return doubt("a base that cannot be read may declare it") if has_unread_base else None
+
+
+def _is_for_a_library(code: Semantics, member: Def) -> bool:
+    """Return whether only a library's base can have called a member, and so still calls its overrides."""
+    if not member.holder or not any(base.external for base in code.lineage(Instance(member.holder))):
+        return False
+    users = (usage for usage in code.users(member) if usage.site not in usage.caller.super_sites)
+    return not member.has(Flag.ABSTRACT) and all(usage.resolution.status is not Status.FOUND for usage in users)
 
 
 def _is_variadic(base: Def, like: Def) -> bool:

@@ -409,3 +409,35 @@ def test_a_guess_may_mean_a_member_of_an_object_that_is_returned(repo, returned,
         "hook.js": f"export function useActions() {{\n  const csrfToken = () => 1;\n  return {returned};\n}}\n",
     }
     assert shown(repo, base, {"page.js": page % ""}) == expected
+
+
+@pytest.mark.parametrize(("base", "expected"), [("unittest.TestCase", []), ("object", ["test_rows.py"])])
+def test_a_removed_hook_is_left_to_a_librarys_base(repo, base, expected):
+    helper = f"import unittest\nclass Helper({base}):\n    size = 1\n"
+    rows = "from helper import Helper\nclass Rows(Helper):\n    def setUp(self):\n        super().setUp()\n"
+    files = {"helper.py": f"{helper}    def setUp(self): print(1)\n", "test_rows.py": rows}
+    assert shown(repo, files, {"helper.py": helper}) == expected
+
+
+@pytest.mark.parametrize(("use", "expected"), [("pass", []), ("self.get()", ["rows.py"])])
+def test_an_override_misses_only_a_base_that_was_called(repo, use, expected):
+    view = "from library import View\nclass Resource(View):\n    def run(self): %s\n"
+    rows = "from view import Resource\nclass Rows(Resource):\n    def get(self): return 1\n"
+    base = {"view.py": view % use + "    def get(self): abort(405)\n", "rows.py": rows}
+    assert shown(repo, base, {"view.py": view % "pass"}) == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("tests/a.test.tsx", []), ("src/b.test.tsx", ["breaks"])])
+def test_a_test_that_no_compiler_checks_may_leave_out_a_prop(repo, path, expected):
+    editor = "export function Editor(props: { text: string%s }) { return <p />; }\n"
+    test = 'import { Editor } from "../src/a";\nrender(<Editor text="a" />);\n'
+    repo.commit({"tsconfig.json": '{"include": ["src"]}', "src/a.tsx": editor % "", path: test})
+    repo.write({"src/a.tsx": editor % "; onSubmit: () => void"})
+    assert [found["verdict"] for found in local_report(repo)["findings"] if found["inline"]] == expected
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("GenericForeignKey", []), ("ForeignKey", ["app/models.py"])])
+def test_a_generic_key_has_no_column_to_migrate(repo, kind, expected):
+    model = "from django.db import models\nfrom keys import *\nclass Log(models.Model):\n    about = %s('a', 'b')\n"
+    base = {"app/models.py": model % f"Old{kind}", "app/migrations/0001.py": "class Migration: ...  # Log about\n"}
+    assert shown(repo, base, {"app/models.py": model % f"New{kind}"}) == expected

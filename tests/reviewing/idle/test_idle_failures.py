@@ -316,3 +316,20 @@ def test_a_private_pointer_that_nothing_tests_is_always_set(repo, name, other, i
     note = f"package p\ntype P struct{{ Size int }}\ntype Note struct {{\n\t{name} %sP\n}}\n"
     base = {"a.go": note % "", "b.go": f"package p\nfunc Size(n Note) int {{ return n.{name}.Size }}\n"}
     assert shown(repo, base, {"a.go": note % "*" + other}) == ["b.go"] * is_shown
+
+
+@pytest.mark.parametrize(("caught", "is_shown"), [("Exception", False), ("KeyError", True)])
+def test_an_error_that_is_only_reworded_is_no_news(repo, caught, is_shown):
+    text = "def load(a):\n%s\n    try:\n        a.read()\n    except Exception:\n        pass\n"
+    wrapped = f"    try:\n        a.open()\n    except {caught}:\n        raise OSError"
+    head = text % wrapped if caught == "Exception" else f"def load(a):\n{wrapped}\n"
+    assert shown(repo, {"a.py": text % "    a.open()", "b.py": _CALLER}, {"a.py": head}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(("markup", "use", "is_shown"), [('@change="send($event)"', "", False), ("", "send(1);", True)])
+def test_nobody_awaits_an_events_handler(repo, markup, use, is_shown):
+    page = (
+        f'<template><input {markup} /></template>\n<script setup>\nimport {{ send }} from "./a.js";\n{use}\n</script>\n'
+    )
+    base = {"a.js": "export function send(item) {}\n", "b.vue": page}
+    assert shown(repo, base, {"a.js": "export async function send(item) {}\n"}) == ["b.vue"] * is_shown

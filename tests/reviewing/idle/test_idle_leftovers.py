@@ -348,3 +348,39 @@ def test_a_variable_that_another_method_of_its_view_now_gathers_is_still_passed(
     base = {"views.py": view % (gather + show), "templates/page.html": "{{ page_title }}\n"}
     moved = f"        context = self.gather()\n{show}    def gather(self):\n{gather}        return context\n"
     assert shown(repo, base, {"views.py": view % moved}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_stale"),
+    [
+        ("docs/2026-06-11-editor.md", "Call `Bag`.\n", False),
+        ("docs/editor.md", "Call `Bag`.\n", True),
+        ("docs/query.rst", "It prints::\n\n    Bag Raiders - Turbo Love\n", False),
+    ],
+)
+def test_a_dated_page_or_a_word_in_a_listing_is_not_stale(repo, path, text, is_stale):
+    repo.commit({"a.py": "class Bag: ...\n", path: text})
+    repo.write({"a.py": "\n"})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("line", "is_stale"), [('import a from "./lib/old_rows.js";', False), ("See lib/old_rows.js", True)]
+)
+def test_an_import_that_is_commented_out_is_not_stale(repo, line, is_stale):
+    repo.commit({"lib/old_rows.js": "export default 1;\n", "lib/b.js": "", "app.js": f"// {line}\n"})
+    repo.write({"lib/old_rows.js": None})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) == is_stale
+
+
+@pytest.mark.parametrize(("rule", "is_shown"), [("build: ## make the dist files", False), ("build: dist", True)])
+def test_a_word_in_a_targets_help_is_no_prerequisite(repo, rule, is_shown):
+    base = {"Makefile": f"{rule}\n\tmake all\n\ndist:\n\ttar\n"}
+    assert shown(repo, base, {"Makefile": f"{rule}\n\tmake all\n"}) == ["Makefile"] * is_shown
+
+
+@pytest.mark.parametrize(("part", "is_shown"), [("{% if size %}a{% endif %}", False), ("{{ size }}", True)])
+def test_a_part_that_tests_for_an_option_need_not_be_given_it(repo, part, is_shown):
+    row = '{%% include "button.html" with label=1%s %%}\n'
+    base = {"templates/row.html": row % ' size="lg"', "templates/button.html": f"{{{{ label }}}}{part}\n"}
+    assert shown(repo, base, {"templates/row.html": row % ""}) == ["templates/button.html"] * is_shown

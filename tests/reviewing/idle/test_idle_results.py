@@ -503,3 +503,30 @@ def test_members_that_are_passed_by_keyword_are_no_cases(repo, use, is_shown):
     size = "from enum import Enum\nclass Size(Enum):\n    ONE = 1\n    TWO = 2\n"
     base = {"a.py": size, "b.py": f"from a import Size\ndef f(a, add):\n    {use % 'ONE'}\n    {use % 'TWO'}\n"}
     assert shown(repo, base, {"a.py": f"{size}    MANY = 3\n"}) == ["b.py"] * is_shown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"),
+    [
+        (r're.search(r"\.(\d)+$", a)', r're.search(r"\.(\d+)$", a)', False),
+        ("a + a", 'a + a + ":avif"', False),
+        ("a / 10", "a / 600", True),
+    ],
+)
+def test_a_mended_pattern_or_a_longer_text_is_used_as_before(repo, old, new, is_shown):
+    users = {f"{name}/use.py": "from a import key\ndef f(a):\n    return key(a)\n" for name in "bc"}
+    text = "import re\ndef key(a):\n    return %s\n"
+    assert shown(repo, {"a.py": text % old} | users, {"a.py": text % new}) == sorted(users) * is_shown
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"),
+    [
+        ("keys=_form.ALL", "keys=Form.ALL", False),
+        ("keys=Form.ONE", "keys=Form.ALL", True),
+        ("delay=0", "delay=9", False),
+    ],
+)
+def test_a_default_may_name_its_constant_anew_or_tune_a_delay(repo, old, new, is_shown):
+    base = {"a.py": f"from lib import *\ndef tell({old}): ...\n", "b.py": "from a import tell\ndef f():\n    tell()\n"}
+    assert shown(repo, base, {"a.py": f"from lib import *\ndef tell({new}): ...\n"}) == ["b.py"] * is_shown

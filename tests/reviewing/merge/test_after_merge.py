@@ -111,6 +111,12 @@ def test_a_conflict_is_a_gap_and_proves_nothing(repo, diverge, on_main):
     assert [gap["path"] for gap in report["gaps"] if "conflicts" in gap["reason"]] == ["rates.py"]
 
 
+def test_a_file_that_one_side_deletes_and_the_other_edits_is_not_missing(repo, diverge):
+    on_main = {"rates.py": f"{RATES}\nLIGHT = 1\n", "parcels.py": CALLER, "pyproject.toml": "[project]\n"}
+    diverge({"rates.py": RATES}, {"rates.py": None, "setup.cfg": "[metadata]\n"}, on_main)
+    assert breaks(review(repo, "--head", "topic")) == []
+
+
 def test_a_new_import_of_what_the_base_branch_deleted(repo, diverge):
     head, _ = diverge({"rates.py": RATES}, {"parcels.py": CALLER}, {"rates.py": None})
     assert breaks(review(repo, "--head", "topic")) == [("parcels.py", 1, True, head), ("parcels.py", 5, True, head)]

@@ -13,7 +13,7 @@ _TASKFILE = r"(?:^|/)[Tt]askfile(?:\.dist)?\.ya?ml$"
 _SECTION = re.compile(r'\s*"([^"]+)"\s*:\s*\{')
 
 _is_target = written(r"^(?:[\w./-]+ +)*§(?: +[\w./-]+)* *::?(?!=)", within=MAKEFILES)
-_is_prerequisite = written(r"^(?!\.PHONY)[^\s:=][^:=]*:[^=]*(?<!\S)§(?!\S)", within=MAKEFILES)
+_is_prerequisite = written(r"^(?!\.PHONY)[^\s:=][^:=]*:[^=#]*(?<!\S)§(?!\S)", within=MAKEFILES)
 _is_made = written(
     r"(?:(?:^|[`;&|(:$@-]|\b(?:RUN|run|sudo))\s*(?:make|just)|\$[({]MAKE[)}])(?: +(?:-[\w-]+|\w+=\S*))* +§"
 )
