@@ -405,7 +405,10 @@ SAMPLES = {
     import library
     def make(address): ...
     + def connect(is_web):
-    +     build = library.Proxy if is_web else make
+    +     if is_web:
+    +         build = library.Proxy
+    +     else:
+    +         build = make
     +     if is_web:
     +         build("a", transport=1)
     +     make("a", transport=1)                # breaks [unknown-keyword]
