@@ -196,7 +196,7 @@ class _Finder:
     def _is_still_in_use(self, old: Def) -> bool:
         """Return whether code still uses a member's or variable's name where it is not missing, or has it as a key."""
         resolver, quoted = self._head.resolver, re.compile(rf"""["']{re.escape(old.name)}["']""")
-        is_reusable = old.holder or old.kind is Kind.VARIABLE
+        is_reusable = old.holder or old.kind is Kind.VARIABLE or old.data.parent > 0
         sources = list(resolver.sources_containing(old.name, old.source)) if is_reusable else []
         uses = (resolver.resolve(source, site) for source in sources for site in source.sites.get(old.name, ()))
         texts = (

@@ -289,6 +289,8 @@ class CheckTraits(Struct, frozen=True, kw_only=True):
     """An override may take fewer parameters than the member that it replaces."""
     await_needs_future: bool = False
     """Awaiting a plain value is an error."""
+    expecting_calls: frozenset[str] = frozenset()
+    """The functions with which a test says that something must fail."""
     silencers: tuple[str, ...] = ()
     """What a comment says where the author knows that a checker objects to its line."""
     ignores_refused_writes: bool = False

@@ -114,7 +114,7 @@ class Checker:
         for behaviour in behaviour_rules():
             if (found := behaviour.check_change(change)) and (note := found.note(comparison, now)):
                 claim = valid_claim(now, edit, note.reason, found if note.relies else None, confidence=confidence)
-                claim.is_incidental = note.is_incidental
+                claim.is_incidental = note.is_incidental(comparison)
                 return claim
         return None
 

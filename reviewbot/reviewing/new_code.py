@@ -3,6 +3,7 @@
 A site that used to be valid shows that the resolver understands it. A new one does not, so only proofs are reported.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -26,6 +27,7 @@ from reviewbot.reviewing.spelling import spell
 from reviewbot.reviewing.verdict import decide
 
 _MISSING_IN_A_COPY = 3
+_IN_TESTS = re.compile(r"(?:^|/)tests?/")
 
 
 def claims(comparison: Comparison, known: Collection[Claim]) -> list[Claim]:
@@ -80,7 +82,7 @@ class _WrittenFile:
             reason = "it imports only modules that are not here, so it is taken for a copy and not checked"
             comparison.gaps.append(Gap(source.path, reason, routine=True, cause="skipped"))
             return
-        if source.modules.is_stray(source.path):
+        if source.modules.is_stray(source.path) or self._is_sample():
             reason = "nothing that was read loads it, so its new code is not checked"
             comparison.gaps.append(Gap(source.path, reason, routine=True, cause="skipped"))
             return
@@ -100,6 +102,14 @@ class _WrittenFile:
         source = self._source
         origins = [source.modules.resolve(source.path, name).origin for name in {name for name, _ in source.imports}]
         return origins.count(Origin.MISSING) >= _MISSING_IN_A_COPY and Origin.REPOSITORY not in origins
+
+    def _is_sample(self) -> bool:
+        """Return whether the file lies among tests, holds none, and its language is not the product's."""
+        source, files = self._source, self._comparison.head.files
+        if not _IN_TESTS.search(source.path) or any(own.is_test for own in source.definitions):
+            return False
+        languages = (files.language(path) for path in files.sources if not _IN_TESTS.search(path))
+        return not any(language and language.family == source.language.family for language in languages)
 
     def _claim(self, at: Usage | Def, fault: BreakRule) -> Claim:
         """Return the claim for a site or a declaration. Its edit is the innermost one that holds it."""

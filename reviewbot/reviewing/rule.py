@@ -170,10 +170,11 @@ class Note(NamedTuple):
     relies: bool = False
     is_faint: bool = False
     """It relies on the change in a way that is mostly meant, and so is no ground for a comment."""
+    is_weak: bool = False
+    """Nothing shows that it needs the old behaviour. That is a ground only if no test shows the new one to be meant."""
 
-    @property
-    def is_incidental(self) -> bool:
-        return self.is_faint or not self.relies
+    def is_incidental(self, comparison: Comparison) -> bool:
+        return self.is_faint or not self.relies or (self.is_weak and comparison.edits.touch_tests)
 
 
 class BehaviourRule(Rule, frozen=True):

@@ -454,6 +454,64 @@ SAMPLES = {
         def setup(self): ...
         def load(self): ...                     # breaks [override-left-behind]
     """,
+    "an interface's method has no receiver, and only raises": """
+    #- props.py
+    from zope.interface import Interface
+    class IProperties(Interface):
+        def render(value):
+            raise NotImplementedError
+    + def show(props: IProperties):
+    +     props.render(1)
+    +     props.render(1, 2)                    # breaks [surplus-argument]
+    """,
+    "a value is called after a test, or out of a table": """
+    #- build.py
+    class Build:
+        workdir = "build"
+        name = "build"
+        kinds: "dict[str, Build]" = {}
+    + def place(build: Build):
+    +     if callable(build.workdir):
+    +         build.workdir(1)
+    +     build.kinds["a"]()
+    +     build.name(1)                         # breaks [not-callable]
+    """,
+    "a related manager is called": """
+    #- app/models.py
+    from django.db import models
+    class Item(models.Model):
+        group = models.ForeignKey("Group", related_name="items")
+    class Group(models.Model):
+        title = "a"
+    +     def every(self): return self.items(manager="all_objects")
+    +     def named(self): return self.title(1) # breaks [not-callable]
+    """,
+    "a test expects an inner function to fail, and a linter is silenced": """
+    #- test_target.py
+    from unittest import TestCase
+    def make(size): ...
+    + settings = get_config()  # noqa
+    + class MakeTest(TestCase):
+    +     def test_refuses(self):
+    +         def call(): make()
+    +         self.assertRaises(TypeError, call)
+    +     def test_takes(self):
+    +         def call(): make()                # breaks [missing-argument]
+    """,
+    "a tool keeps a fake of a library": """
+    #- tools/fake-dbus/dbus/__init__.py
+    class Bus: ...
+    #- tools/fake-dbus/setup.py
+    name = 1
+    #- tools/own/wire/__init__.py
+    class Bus: ...
+    #- tools/own/setup.py
+    name = 1
+    #- share/mark.py
+    import dbus, wire
+    + dbus.Bus().get_object()
+    + wire.Bus().get_object()                   # breaks [missing-member]
+    """,
 }
 
 

@@ -217,6 +217,21 @@ SAMPLES = {
     +   first() { return this.test.trim(); }                  // breaks [now-a-method]
     }
     """,
+    "a script adds to a library's generic interface": """
+    #- commands.ts
+    + declare namespace Cypress { interface Chainable { logIn(): Chainable<Window> } }
+    #- own.ts
+    + export namespace Own { export interface Step { next(): Step<Window> } }  // breaks [type-argument-count]
+    """,
+    "a spy reaches a private member through a cast": """
+    #- service.ts
+    export class Service { private notify() {} }
+    #- service.spec.ts
+    import { Service } from "./service";
+    const service = new Service();
+    + jest.spyOn(service as typeof service & { notify: () => void }, "notify");
+    + service.notify();                                       // breaks [not-visible]
+    """,
 }
 
 

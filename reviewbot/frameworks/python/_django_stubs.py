@@ -49,7 +49,8 @@ class QuerySet[M](Iterable[M]):
 {_queries("Self")}
 @__extensible
 class Manager[M]:
-{_queries("QuerySet[M]")}{_methods(["get_queryset"], "QuerySet[M]")}{_methods(["add", "clear", "remove", "set"])}
+{_queries("QuerySet[M]")}{_methods(["get_queryset"], "QuerySet[M]")}{_methods(["add", "clear", "remove", "set"])}\
+{_methods(["__call__"], "Self")}
 @__extensible
 class _Values[M]:
 {_methods(["__model__", "__rows__"], "M")}{_methods([*_CHAINED, "values", "values_list"], "Self")}\\

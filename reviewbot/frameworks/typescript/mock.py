@@ -24,4 +24,7 @@ class Mock(Framework[Walker]):
             commonjs.load(walker, specifier, optional=True)
         elif callee in _SPIES and len(nodes) > 1 and nodes[1].type == "string":
             member = Member(walker.arguments_of(site)[0].value, walker.text(nodes[1])[1:-1])
+            first_site = len(walker.facts.sites)
             walker.reference(walker.add(member), nodes[1])
+            for spied in walker.facts.sites[first_site:]:
+                spied.guarded |= nodes[0].type == "as_expression"  # A cast is how a test gets at a private member.

@@ -6,6 +6,7 @@ import sys
 from reviewbot.languages.language import Language
 from reviewbot.languages.python.body_syntax import BODY_SYNTAX
 from reviewbot.languages.python.extract import extract
+from reviewbot.languages.python.flow import EXPECTING
 from reviewbot.languages.python.layout import LAYOUT
 from reviewbot.languages.python.modules import PRELUDE_FOLDER, PythonModules, is_test_file
 from reviewbot.languages.python.parsing import parse
@@ -113,7 +114,8 @@ TRAITS = LanguageTraits(
             {"BaseException", "dict", "list", "set", "frozenset", "tuple", "str", "bytes", "int", "float"}
         ),
         await_needs_future=True,
-        silencers=("type: ignore", "pyright: ignore", "ty: ignore", "pylint: disable", "F821"),
+        expecting_calls=EXPECTING,
+        silencers=("type: ignore", "pyright: ignore", "ty: ignore", "pylint: disable", "F821", "# noqa\n"),
     ),
 )
 

@@ -68,7 +68,7 @@ def lower_call(state: State, node: Node, use: Use) -> int:
         state.set_brackets(site, *listed.byte_range)
     if name in state.frame.probed:
         site.guarded = True
-    elif name in state.frame.maybe_callable and not arguments:
+    elif name in state.frame.maybe_callable:
         site.guarded = site.guards_only_arguments = True
     elif site.guarded:
         site.guards_only_arguments = Role.REFERENCE not in state.tolerated

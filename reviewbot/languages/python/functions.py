@@ -116,7 +116,8 @@ def _only_describes_a_call(state: State, method: Definition, node: Node) -> bool
     body, first = node.child_by_field_name("body"), next((found.name for found in method.parameters), "")
     if first in _RECEIVER_NAMES or not body or not state.definitions[method.parent].bases or method.flags:
         return False
-    return all(state.text(part) in ("pass", "...") or state.text(part).startswith(('"', "'")) for part in parts(body))
+    texts = map(state.text, parts(body))
+    return all(text in ("pass", "...") or text.startswith(('"', "'", "raise NotImplementedError")) for text in texts)
 
 
 def _signature(state: State, index: int, node: Node) -> list[WrittenParameter]:

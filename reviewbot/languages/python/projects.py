@@ -35,6 +35,7 @@ _NAMES = {
     "setup.cfg": re.compile(r"(?m)^\[metadata\].*\n(?:(?!\[).*\n)*?name\s*=\s*([\w.-]+)"),
     "setup.py": re.compile(r"""(?s)\bsetup\(.*?\bname\s*=\s*["']([\w.-]+)"""),
 }
+_STAND_IN = re.compile(r"(?:^|[/_-])(?:fake|mock|stub)s?(?:[/_-]|$)")
 _SETUP_ROOT = re.compile(r"""package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)""")
 
 
@@ -199,6 +200,8 @@ class SourceTree:
         common = next(folder for folder in folders_from(root) if folder in around)
         is_below_importer = bool(common) and common == importer_folder
         if not is_below_importer and not _SIDE_FOLDERS.isdisjoint(root.removeprefix(common).split("/")):
+            return False
+        if not is_below_importer and _STAND_IN.search(root.removeprefix(common)):
             return False
         if self.is_package(join(root, name)):
             return not self.is_package(root) and (

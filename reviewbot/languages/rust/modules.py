@@ -155,8 +155,10 @@ class RustModules(ModuleMap):
         return not self._tree.is_root(path) and not self._tree.parents(path)
 
     def may_be_supplied(self, path: str, name: str) -> bool:
-        """Return whether a name comes first in a macro that stands as a statement, and so may be defined by it."""
-        pattern = rf"(?m)^[ \t]*(?:\w+::)*(\w+)!\s*[({{]\s*{re.escape(name)}\s*[,:=)]"
+        """Return whether a name comes first, or heads a block, in a macro that stands as a statement."""
+        first = rf"[({{]\s*{re.escape(name)}\s*[,:=)]"
+        heading = rf"\{{\s*(?:\w+\s*\{{[^{{}}]*\}}\s*)*{re.escape(name)}\s*\{{"
+        pattern = rf"(?m)^[ \t]*(?:\w+::)*(\w+)!\s*(?:{first}|{heading})"
         macros = re.findall(pattern, self.files.read(path) or "")
         return any(not macro.startswith(_ONLY_READING) for macro in macros)
 

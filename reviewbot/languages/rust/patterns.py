@@ -89,8 +89,12 @@ class Patterns(Types):
             case "slice_pattern":
                 element = self.element(value)
                 return [(child, value if self.text(child).endswith("..") else element) for child in node.named_children]
-            case "macro_invocation" | "token_tree":
-                return [(child, NONE) for child in node.named_children if child != node.child_by_field_name("macro")]
+            case "token_tree":
+                return [(child, NONE) for child in node.named_children]
+            case "macro_invocation":
+                outer, self.guarded = self.guarded, True  # It may paste a name after a path of its own.
+                self.pattern(node.named_children[-1], NONE, node.end_byte)
+                self.guarded = outer
         return []
 
     def _by_position(self, parts: list[Node], value: int) -> list[tuple[Node, int]]:

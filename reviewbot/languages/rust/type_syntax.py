@@ -45,6 +45,7 @@ _FAMILIAR = re.compile(r"(?:Result|Map|Set|Mutex|RwLock|Lazy|OnceCell|BoxFuture|
 _ITERATORS = ("DoubleEndedIterator", "ExactSizeIterator")
 MARKERS = frozenset({"Copy", "RefUnwindSafe", "Send", "Sized", "Sync", "Unpin", "UnwindSafe"})
 _NOT_TYPES = COMMENTS | {"lifetime", "removed_trait_bound", "use_bounds", "attribute_item", "trait_bounds"}
+_CONSTANT = re.compile(r"(?:^|::)[A-Z][A-Z0-9_]+$")
 _SCOPED = ("scoped_identifier", "scoped_type_identifier")
 _GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")
 
@@ -153,7 +154,10 @@ class Types(Builder, ABC):
 
     def _complete_type(self, node: Node) -> int:
         """Lower a named type where the compiler infers no type arguments that are left out."""
-        named, name = self.path(node, Space.TYPE)
+        may_be_constant = (
+            node.parent is not None and node.parent.type == "type_arguments" and _CONSTANT.search(self.text(node))
+        )
+        named, name = self.path(node, Space.TYPE | Space.VALUE if may_be_constant else Space.TYPE)
         sites = self.facts.sites
         count = len(sites)
         self.refer(named, name)

@@ -82,6 +82,13 @@ class Outcome:
         reworks = sets_result and statement.parts[0] in statement.parts[1].walk()
         return reworks and not self._has_new_type(statement.parts[0].text) and self._recomputes(*statement.parts)
 
+    def alters_number(self, difference: Difference) -> bool:
+        """Return whether the result is worked out by other arithmetic, or from another number."""
+        if EMPTY in difference[:2] or difference.is_condition or not self.alters_result(difference):
+            return False
+        steps = list(narrowed(difference.old, difference.new))
+        return any(map(is_number, steps[-1])) or any(map(_is_arithmetic, [*_differing(*steps[-1]), *steps[-1]]))
+
     def dropped_callees(self, difference: Difference) -> list[Def]:
         """Return the project's own code that a statement called, if no such call is left."""
         call = without_await(difference.old)

@@ -85,6 +85,12 @@ class Edits:
         }
 
     @cached_property
+    def touch_tests(self) -> bool:
+        """Return whether the change writes or edits a test."""
+        in_files = any(source.in_test for source in self._pairing.sources)
+        return in_files or any(edit.after and edit.after.is_test for edit in self.all)
+
+    @cached_property
     def renamed(self) -> dict[str, str]:
         """Return the new name of each renamed definition, by its old one."""
         return {before.name: after.name for before, after in self._displaced if before.name != after.name}

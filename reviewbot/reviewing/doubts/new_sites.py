@@ -110,11 +110,16 @@ def _is_deliberate(comparison: Comparison, usage: Usage) -> bool:
     source, site, resolution = usage
     if source.modules.is_unchecked(source.path) and not fails_at_run_time(usage):
         return True
-    line = comparison.pairing.head.line(source.path, site.line)
+    line = comparison.pairing.head.line(source.path, site.line) + "\n"
     if any(silencer in line for silencer in source.traits.checks.silencers):
         return True
     if source.traits.checks.checks_types or not source.in_test:
         return False
+    function = outermost_function(usage.caller)
+    if function is not source.definitions[site.owner] and any(
+        map(function.sites_spelling, source.traits.checks.expecting_calls)
+    ):
+        return True  # The test hands an inner function to what expects it to fail.
     names = [target.name for target in (*resolution.targets, *resolution.through)]
     return bool(site.catches) or any(
         f".{name}{quote}" in text or f", {quote}{name}{quote}" in text

@@ -34,6 +34,7 @@ _HOST = re.compile(r"\.(?:com|org|net|io|dev|app|edu|gov|local)$")
 """A web server's config for a site is named after it."""
 _FILE_TARGET = r"^\w[\w/-]*\.[\w.]+(?= *:(?!=))"
 _PAGE = re.compile(r"(?!(?:.*/)?templates/)(.*(?<!index))\.(?:mdx?|rst|html)")
+_LIST_ENTRY_POINTS = ("setup.py", "setup.cfg", "pyproject.toml")
 _CONFIGURED = ".in"
 """A build makes `name` from `name.in`."""
 
@@ -98,7 +99,7 @@ class Paths:
 
     def leftovers(self, removal: Removal) -> list[Leftover]:
         path = removal.path
-        if self._is_now_ignored(path):
+        if self._is_now_ignored(path) or self._is_now_installed(path):
             return []
         hits = [_widened(hit) for hit in self._hits(removal) if hit.place is not Place.FOREIGN]
         hits = [hit for hit in hits if not (hit.is_remark and hit.path == self._moves.get(path))]  # It is a title.
@@ -234,6 +235,12 @@ class Paths:
     def _is_now_ignored(self, path: str) -> bool:
         """Return whether the change has git ignore a path, which is then built or private, and not gone."""
         return _is_ignored(self._search.head, path) and not _is_ignored(self._search.base, path)
+
+    def _is_now_installed(self, path: str) -> bool:
+        """Return whether a script gives way to an entry point of the same name, which an installer makes."""
+        shape = rf"""(?<![\w.-]){re.escape(basename(path))}(?=["']?\s*=\s*["']?[\w.]+:\w)"""
+        manifests = (change for change in self._search.edited_code if change.path.endswith(_LIST_ENTRY_POINTS))
+        return any(True for change in manifests for _ in self._search.added(change, shape))
 
     def _is_gone(self, path: str) -> bool:
         head = self._search.head.snapshot

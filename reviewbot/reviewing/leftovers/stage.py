@@ -41,6 +41,8 @@ _LEAVES_OUT = re.compile(r"""(?im)^\s*["']?[\w-]*(?:exclude|ignore|skip|omit)[\w
 _COMMENTED_OUT = re.compile(
     r" := |^\W*return [\w.]+[,(]|(?:[({]|\);)\s*$|^\W*[\w.]+\(.*\)\s*$|\w\(\); //|^\W*import .*[\"'];?\s*$"
 )
+_LISTS_CHANGES = re.compile(r"(?m)^[\s*-]*(?:Added|Changed|Removed|Renamed):?\n(?:\s*[*-] .*\n)*\Z")
+_LONGEST_LIST = 50
 _ABOUT_THE_PAST = re.compile(
     r"(?i)renam|remov|replac|deprecat|former|previous|instead|no longer|used to|legacy|obsolete|\b(?:was|were|old)\b"
     r"|\b(?:based on|adapted|copied|derived|(?:taken|migrated|moved|ported|extracted) from)\b"
@@ -140,6 +142,10 @@ class _Report:
         if gone.is_symbol if hit.place is Place.PROSE else _COMMENTED_OUT.search(hit.text):
             return False
         is_accepted = self._settings.ignores_path(hit.path) or self._search.is_added(hit)
+        if hit.follows(r"(?i:\byour) (?:\w+ )?\W*") or _LISTS_CHANGES.search(
+            hit.around(_LONGEST_LIST)[: -len(hit.text)]
+        ):
+            return False  # It is the reader's own, or stands in a list of a release's changes.
         return not is_accepted and not _ABOUT_THE_PAST.search(hit.around(1).replace(hit.name, ""))
 
     def _change_for(self, gone: Gone) -> Change:

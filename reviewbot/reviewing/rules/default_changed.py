@@ -16,7 +16,7 @@ _QUALIFIER = re.compile(r"""(?<![\w"'/.-])(?:[a-z_]\w*\.)+(?=[A-Za-z_])""")
 _CONSTANT_OF_A_TYPE = re.compile(r"(?:\w+\.)+[A-Z_]+")
 _MESSAGE = re.compile(r"""["'][A-Z][a-z]+ [^A-Z].*["']""")
 _EMPTY = re.compile(
-    r"None|\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)"
+    r"None|''|\"\"|\[\]|(?:set|frozenset)?\(\)|\{\}|.*\(default_factory=(?:list|dict|set|lambda: *(?:\[\]|\{\}))\)"
 )
 _LIMIT = re.compile(r"(?i)timeout|delay|sleep|interval|expir|retr|attempt|ttl|limit|max|batch|chunk|workers")
 
@@ -86,14 +86,14 @@ class DefaultChanged(BehaviourRule, frozen=True):
             return Note(f"passes its own `{self.parameter}`")
         relies = "may rely" if is_passed is None else "relies"
         reason = f"{relies} on the default of `{self.parameter}`{from_to(self.old, self.new)}"
-        return Note(reason, relies=True, is_faint=is_passed is None or self._is_slight(usage.source))
+        return Note(reason, relies=True, is_faint=is_passed is None or self._is_slight(usage.source), is_weak=True)
 
     def _is_slight(self, source: Source) -> bool:
         """Return whether the default is only reworded, named, tuned, as empty as it was, or computed in a new way."""
         if self.field and self.new == source.traits.names.null_name:
             return True  # That concerns those who read the field, not those who leave it out.
-        member = self.new.partition(".")[2]
-        if member and member.lower() == self.old.strip("'\"").lower():
+        member = self.new.rpartition(".")[2]
+        if member != self.new and member.lower() == self.old.strip("'\"").lower():
             return True  # As `"error"` and `Level.ERROR`.
         texts = self.old, self.new
         is_false = self.old in ("", source.traits.names.null_name) and self.new.lower() == "false"

@@ -41,7 +41,9 @@ class MayReturnNull(BehaviourRule, frozen=True):
         if not usage.runs(self.function):
             return None
         handled, null = handling(usage.source, usage.site), self.function.source.traits.names.null_name
-        if handled.tested:
+        namesakes = usage.caller.sites_spelling(self.function.name)
+        before = (site for site in namesakes if site.line == usage.site.line and site.start < usage.site.start)
+        if handled.tested or any(handling(usage.source, site).tested for site in before):
             return Note("checks the result")
         if handled.dereferenced:
             return Note(f"uses the result unchecked, and it can now be `{null}`", relies=True)

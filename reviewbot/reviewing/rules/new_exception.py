@@ -6,6 +6,7 @@ from itertools import chain
 from reviewbot.facts import PANIC, Flag, Kind, Passing, Role, Use
 from reviewbot.languages.bodies import Part, Shape
 from reviewbot.resolve.semantics import Def, Semantics, Status, Usage, handling
+from reviewbot.reviewing.bodies.parts import contains
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import FUNCTIONS, are_functions, outermost_function
 from reviewbot.reviewing.rule import BehaviourRule, Note
@@ -51,9 +52,9 @@ class NewException(BehaviourRule, frozen=True):
             lost = {name: names for name, names in earlier.items() if name not in kept}
             if not lost or not _say_unimplemented(lost):
                 is_respelled = all(_failed_so_before(comparison, before, after, name) for name in raised)
-                yield _Raises(
-                    after, raised, lost, earlier, is_respelled, cache(partial(_by_argument, comparison, after))
-                )
+                by_argument = cache(partial(_by_argument, comparison, after))
+                is_caught = cache(partial(_is_caught_by_name, comparison.new, after, set(raised)))
+                yield _Raises(after, raised, lost, earlier, is_respelled, by_argument, is_caught)
         failures = [name for name in after.data.failures if name and name not in old.failures]
         if failures or (after.data.failures and not old.failures):
             yield _Fails(old.failures, failures)
@@ -74,6 +75,8 @@ class _Raises(NewException, frozen=True):
     """It could already fail in these ways, without saying so."""
     by_argument: Callable[[], set[str]]
     """Gives the exceptions that it raises for what callers pass."""
+    is_caught_elsewhere: Callable[[], bool]
+    """Says whether some path up its callers names one of the new exceptions, and so shows that they need handling."""
 
     def summary(self) -> str:
         return f"now raises {quoted(self.raised)}" + (f" where it raised {quoted(self.replaced)}" * bool(self.replaced))
@@ -100,7 +103,8 @@ class _Raises(NewException, frozen=True):
             is_faint = self.is_respelled or self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
             is_careful = any(escapes) or handling(source, site).tested
             is_faint = is_faint or not (is_careful or not self.by_argument().isdisjoint(uncaught))
-            return Note(f"does not catch {quoted(uncaught, 'or')}{only}", relies=True, is_faint=is_faint)
+            reason = f"does not catch {quoted(uncaught, 'or')}{only}"
+            return Note(reason, relies=True, is_faint=is_faint, is_weak=not self.is_caught_elsewhere())
         old = set().union(*self.replaced.values())
         if not (stale := [name for caught in escapes for name in caught if name in old]):
             return Note(f"catches neither {quoted(self.replaced, 'nor')} nor {quoted(uncaught, 'nor')}")
@@ -169,6 +173,7 @@ class _Panics(NewException, frozen=True):
             "does not recover from the panic that it can now cause",
             relies=True,
             is_faint=self.is_usual or usage.source is self.function.source or _is_command(usage.caller),
+            is_weak=True,
         )
 
 
@@ -185,9 +190,14 @@ def _by_argument(comparison: Comparison, function: Def) -> set[str]:
     names: set[str] = set()
     for part in (part for part in body.walk() if part.shape is Shape.RAISE):
         tests = [guard.parts[0] for guard in guards if any(inner is part for inner in guard.walk())]
-        if not tests or any(not passed.isdisjoint(test.walk()) for test in tests):
+        is_always = not tests and not contains(body, Shape.RETURN)  # After a `return`, it is for a case left over.
+        if is_always or any(not passed.isdisjoint(test.walk()) for test in tests):
             names.update(inner.text for inner in part.walk())
     return names
+
+
+def _is_caught_by_name(code: Semantics, function: Def, names: set[str]) -> bool:
+    return any(not names.isdisjoint(caught) for caught in _handlers_above(code, function))
 
 
 def _raised_by_new_callees(code: Semantics, before: Def, caller: Def, steps: int = _MOST_STEPS) -> Iterator[str]:

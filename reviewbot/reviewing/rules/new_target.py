@@ -1,7 +1,7 @@
 from typing import Self
 
 from reviewbot.facts import Flag, Key, Kind, Member, Name, Role
-from reviewbot.resolve.semantics import TYPES, Def, Instance, Status, Usage
+from reviewbot.resolve.semantics import TYPES, Def, Instance, Semantics, Status, Usage
 from reviewbot.reviewing.diff.comparison import Comparison
 from reviewbot.reviewing.diff.edits import is_local
 from reviewbot.reviewing.diff.minor import is_erased, is_redundant_removal
@@ -57,9 +57,14 @@ class NewTarget(BehaviourRule, frozen=True):
             is_faint = is_faint or usage.source.traits.checks.checks_types
             is_faint = is_faint or bool(self.old.holder and gains_unread_base(comparison, self.old.holder))
             is_faint = is_faint or bool(self.old.holder and not comparison.pairing.in_head(self.old.holder))
-            return Note(f"now reaches something else in place of {label(self.old)}", relies=True, is_faint=is_faint)
+            return Note(
+                f"now reaches something else in place of {label(self.old)}",
+                relies=True,
+                is_faint=is_faint,
+                is_weak=True,
+            )
         reason = f"now reaches {_apart(self.new, self.old)} instead of {_apart(self.old, self.new)}"
-        return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant)
+        return Note(reason, relies=not self.is_replaced, is_faint=self.is_meant, is_weak=True)
 
 
 def _spelling(usage: Usage) -> str:
@@ -82,8 +87,17 @@ def _is_meant(change: SiteChange, old: Def, new: Def) -> bool:
         return True  # Two interfaces' methods are told apart by imports and type arguments, which are not followed.
     if new.source is change.now.source and not new.holder and not change.comparison.pairing.in_base(new):
         return True  # The change defines it beside its use.
+    if _are_of_different_types(old, new) and _receiver_type(change.old, change.then) != _receiver_type(
+        change.comparison.new, change.now
+    ):
+        return True  # The change gives its receiver another type.
     is_near = change.now.source.path == change.edit.definition.path or new.kind is Kind.CONSTRUCTOR
     return bool(new.sites_spelling(old.name)) or (is_near and _are_of_different_types(old, new))
+
+
+def _receiver_type(code: Semantics, usage: Usage) -> str:
+    receiver = code.receiver(usage) if type(usage.subject) is Member else None
+    return receiver.type.id if type(receiver) is Instance else ""
 
 
 def _hides(change: SiteChange, field: Def, other: Def) -> bool:

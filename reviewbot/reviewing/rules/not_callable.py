@@ -1,7 +1,7 @@
 from typing import Self
 
-from reviewbot.facts import Flag, Kind, Name, Space
-from reviewbot.resolve.semantics import NULL, Def, Instance, ModuleValue, Semantics, Status, Usage, options
+from reviewbot.facts import Apply, Flag, Kind, Name, Space
+from reviewbot.resolve.semantics import NULL, Def, Instance, ModuleValue, Semantics, Source, Status, Usage, options
 from reviewbot.reviewing.rules._results import UNKNOWN_RESULT, ResultRule
 from reviewbot.reviewing.spelling import label
 
@@ -36,7 +36,9 @@ class NotCallable(ResultRule, frozen=True):
         return cls(held.type, local=callee.name) if is_plain else None
 
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
-        """What is awaited counts as a future where its result is not known."""
+        """What is awaited counts as a future. A table that is declared to hold instances often holds their classes."""
+        if usage.call and not usage.source.traits.checks.checks_types and _is_item(usage.source, usage.call.callee):
+            return False
         values = options(code.value(usage.source, usage.call.callee)) if usage.call else ()
         future = usage.source.traits.types.future_type
         return not self.local and not any(type(value) is Instance and value.type.name == future for value in values)
@@ -72,3 +74,7 @@ class NotCallable(ResultRule, frozen=True):
         if self.local:
             return f"calls `{self.local}`, which is no longer a function"
         return f"calls {label(self.target)}, which is now a {self.target.kind.name.lower()}"
+
+
+def _is_item(source: Source, expression: int) -> bool:
+    return type(source.expressions[expression]) is Apply

@@ -30,6 +30,8 @@ class TypeArgumentCount(BreakRule, frozen=True):
             return None
         if target.kind is Kind.CONSTRUCTOR and generic.name != usage.source.spelling(usage.source.subject(usage.site)):
             return None  # The constructor may be a base's.
+        if generic.kind is Kind.INTERFACE and generic.parent and _is_global_namespace(generic.parent):
+            return None  # It may only add to a library's, which has the parameters.
         parameters = code.type_parameters(generic)
         if generic.has(Flag.OPEN | Flag.DAMAGED) or len(parameters) != len(generic.data.type_parameters):
             return None
@@ -45,3 +47,7 @@ class TypeArgumentCount(BreakRule, frozen=True):
     @property
     def stage(self) -> Stage:
         return Stage.NAME
+
+
+def _is_global_namespace(outer: Def) -> bool:
+    return outer.kind is Kind.NAMESPACE and outer.source.traits.names.open_globals and not outer.source.facts.exports

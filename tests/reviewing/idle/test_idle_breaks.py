@@ -441,3 +441,9 @@ def test_a_generic_key_has_no_column_to_migrate(repo, kind, expected):
     model = "from django.db import models\nfrom keys import *\nclass Log(models.Model):\n    about = %s('a', 'b')\n"
     base = {"app/models.py": model % f"Old{kind}", "app/migrations/0001.py": "class Migration: ...  # Log about\n"}
     assert shown(repo, base, {"app/models.py": model % f"New{kind}"}) == expected
+
+
+@pytest.mark.parametrize(("product", "is_shown"), [("main.go", False), ("main.py", True)])
+def test_a_sample_of_another_languages_syntax_is_not_checked(repo, product, is_shown):
+    base = {product: "package main\n" if product.endswith("go") else "\n"}
+    assert shown(repo, base, {"tests/indent/calls.py": "some_function(1)\n"}) == ["tests/indent/calls.py"] * is_shown

@@ -333,3 +333,15 @@ def test_nobody_awaits_an_events_handler(repo, markup, use, is_shown):
     )
     base = {"a.js": "export function send(item) {}\n", "b.vue": page}
     assert shown(repo, base, {"a.js": "export async function send(item) {}\n"}) == ["b.vue"] * is_shown
+
+
+def test_an_exception_for_a_case_that_is_left_over_concerns_no_caller(repo):
+    text = "def load(a):\n    if a.is_file:\n        return 1\n    %s\n"
+    assert shown(repo, {"a.py": text % "return 2", "b.py": _CALLER}, {"a.py": text % "raise ValueError"}) == []
+
+
+@pytest.mark.parametrize(("test", "is_shown"), [("find(db) is not None", False), ("db", True)])
+def test_a_call_may_be_tested_for_null_and_then_repeated(repo, test, is_shown):
+    base = {"a.py": _FINDING % "", "b.py": f"from a import find\ndef f(db):\n    return {test} and find(db).name\n"}
+    head = {"a.py": _FINDING % "    if db.closed:\n        return None\n"}
+    assert shown(repo, base, head) == ["b.py"] * is_shown

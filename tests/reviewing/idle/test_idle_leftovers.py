@@ -233,7 +233,7 @@ def test_a_comment_may_say_where_code_came_from(repo, words, is_stale):
 
 @pytest.mark.parametrize(("folder", "is_stale"), [("tests/ssl", False), ("deploy", True)])
 def test_a_page_does_not_mean_a_tests_data_by_its_bare_name(repo, folder, is_stale):
-    repo.commit({f"{folder}/privkey.pem": "a\n", f"{folder}/b.txt": "b\n", "faq.md": "Merge your `privkey.pem`.\n"})
+    repo.commit({f"{folder}/privkey.pem": "a\n", f"{folder}/b.txt": "b\n", "faq.md": "Merge the `privkey.pem`.\n"})
     repo.write({f"{folder}/privkey.pem": None})
     assert any(mention["stale"] for mention in local_report(repo)["mentions"]) is is_stale
 
@@ -384,3 +384,31 @@ def test_a_part_that_tests_for_an_option_need_not_be_given_it(repo, part, is_sho
     row = '{%% include "button.html" with label=1%s %%}\n'
     base = {"templates/row.html": row % ' size="lg"', "templates/button.html": f"{{{{ label }}}}{part}\n"}
     assert shown(repo, base, {"templates/row.html": row % ""}) == ["templates/button.html"] * is_shown
+
+
+@pytest.mark.parametrize(("line", "is_shown"), [("pip install --verbose ./shop.whl", False), ("shop --verbose", True)])
+def test_a_flag_belongs_to_the_program_before_it(repo, line, is_shown):
+    base = {"shop/cli.py": "parser.add_argument('--verbose')\n", "run.sh": f"{line}\n"}
+    assert shown(repo, base, {"shop/cli.py": "\n"}) == ["run.sh"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("shopd", False), ("other", True)])
+def test_a_script_may_become_an_entry_point(repo, name, is_shown):
+    base = {"bin/shopd": "#!/bin/sh\n", "bin/kept": "", "pyproject.toml": "[project.scripts]\n"}
+    repo.commit(base | {"shop.service": "ExecStart=/usr/bin/shopd\n"})
+    repo.write({"bin/shopd": None, "pyproject.toml": f'[project.scripts]\n{name} = "shop.daemon:main"\n'})
+    assert any(finding["inline"] for finding in local_report(repo)["findings"]) == is_shown
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("Add it to your `old_build.gradle`.\n", False),
+        ("* Added:\n  * `a`\n  * `b`\n  * `old_build.gradle`\n", False),
+        ("Add it to `old_build.gradle`.\n", True),
+    ],
+)
+def test_the_readers_own_file_or_a_list_of_changes_is_not_stale(repo, text, is_stale):
+    repo.commit({"old_build.gradle": "plugins {}\n", "README.md": text})
+    repo.write({"old_build.gradle": None})
+    assert any(mention["stale"] for mention in local_report(repo)["mentions"]) == is_stale

@@ -54,3 +54,19 @@ def test_a_manifest_may_have_an_inline_table_of_several_lines(repo):
     repo.commit(_CRATE | {"src/lib.rs": "\n"})
     repo.write({"Cargo.toml": _CRATE["Cargo.toml"] + '[dependencies]\nlog = {\n  version = "1",\n}\n'})
     assert [gap for gap in local_report(repo)["gaps"] if "parsed" in gap["reason"]] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "is_shown"),
+    [
+        ("fn f(k: u8) { match k { key!(Esc) => {}, _ => {} } }", False),
+        ("fn f(k: u8) { match k { Esc => {}, _ => {} } }", True),
+        ("fn f() {\n    events! {\n        Open { a: u8 }\n        Shut { b: u8 }\n    }\n    let _: Shut;\n}", False),
+        ("const SIZE: usize = 2;\ntype Text = std::array::IntoIter<u8, SIZE>;", False),
+        ("type Text = std::array::IntoIter<u8, SIZE>;", True),
+    ],
+)
+def test_a_macro_or_a_constant_may_give_a_name_its_meaning(repo, code, is_shown):
+    manifest = '[package]\nname = "a"\n[dependencies]\nlibrary = "1"\n'
+    base = {"Cargo.toml": manifest, "src/lib.rs": "use library::{events, key};\n"}
+    assert shown(repo, base, {"src/lib.rs": f"{base['src/lib.rs']}{code}\n"}) == ["src/lib.rs"] * is_shown

@@ -26,11 +26,12 @@ def _defines(hit: Hit) -> bool:
 
 
 def _runs_the_program(definition: Hit, use: Hit) -> bool:
-    """Return whether a command names the flag's program, since other programs have flags of the same name."""
+    """Return whether a command names the program before its flag, since other programs have flags of the same name."""
     path = PurePosixPath(definition.path)
     names = [path.stem, *reversed(path.parent.parts)]
     program = next((name for name in names if name not in _ENTRY_FILES | _SOURCE_FOLDERS), path.stem)
-    return bool(re.search(rf"(?<![\w-]){re.escape(program).replace('_', '[-_]')}(?![\w/-])", use.command))
+    before = use.command.removesuffix(use.text[use.start :])
+    return bool(re.search(rf"(?<![\w-]){re.escape(program).replace('_', '[-_]')}(?![\w/-])", before))
 
 
 KINDS: Final = (
