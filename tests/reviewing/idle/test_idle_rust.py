@@ -67,6 +67,6 @@ def test_a_manifest_may_have_an_inline_table_of_several_lines(repo):
     ],
 )
 def test_a_macro_or_a_constant_may_give_a_name_its_meaning(repo, code, is_shown):
-    manifest = '[package]\nname = "a"\n[dependencies]\nlibrary = "1"\n'
+    manifest = '[package]\nname = "a"\nedition = "2021"\n[dependencies]\nlibrary = "1"\n'
     base = {"Cargo.toml": manifest, "src/lib.rs": "use library::{events, key};\n"}
     assert shown(repo, base, {"src/lib.rs": f"{base['src/lib.rs']}{code}\n"}) == ["src/lib.rs"] * is_shown
