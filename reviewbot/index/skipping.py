@@ -64,6 +64,7 @@ _BUNDLE = re.compile(
     rb"\{\d+:\[function\((?:require|_dereq_),module,exports\)|/\*{6}/ .*// webpackBootstrap"
     rb'|\((?:window|self)\["webpack(?:Jsonp|Chunk)'
 )
+_QT_TRANSLATION = re.compile(rb"(?:<\?xml[^>]*>\s*)?(?:<!DOCTYPE TS>|<TS )")
 _SOURCE_MAP = re.compile(rb"\n//# sourceMappingURL=\S+\.map\s*\Z")
 
 
@@ -147,6 +148,8 @@ def origin(source: bytes) -> str:
     """Return `BUILT`, `GENERATED`, or "" for a text that a person wrote."""
     if _SOURCE_MAP.search(source[-300:]) or _is_minified(source) or _BUNDLE.search(source, 0, _HEADER_BYTES):
         return BUILT
+    if _QT_TRANSLATION.match(source):
+        return BUILT  # It has the suffix of TypeScript.
     header = _LEADING_COMMENTS.match(source, 0, _HEADER_BYTES)
     return GENERATED if header and _GENERATED_MARK.search(header[0]) else ""
 

@@ -95,6 +95,8 @@ def is_idle_guess(comparison: Comparison, usage: Usage, edit: Edit) -> bool:
         return True  # Whoever removes a symbol and writes a new use of its name means one of the namesakes.
     if resolution.status is not Status.GUESSED or not holder:
         return False
+    if any(target.id == edit.symbol and not comparison.pairing.in_base(target) for target in resolution.targets):
+        return True  # The site is older than this form of it, and so means something else.
     if not edit.after and (not comparison.pairing.in_head(holder) or len(resolution.targets) > 2):
         return True  # No value is of that type any more, or several other types keep the name.
     if (

@@ -25,10 +25,10 @@ _PAST = (
     r"|breaking[-_ ]changes|upgrad(?:e|ing)(?:[-_ ].*)?|migrating(?:[-_ ].*)?|migration(?:[-_ ](?:guides?|from|to).*)?"
     r"|deprecations?|.*[-_ ](?:changelog|release[-_ ]?notes|migration)"
 )
-_PAST_FOLDER = r"changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_docs"
+_PAST_FOLDER = r"changelog[-_][^/]*|newsfragments|announce(?:ments)?|blog|_posts|versioned_(?:docs|sidebars)"
 _PAST_PLACE = rf"(?i)(?:^|/)\.?(?:{_PAST}|{_PAST_FOLDER})(?:[-_]v?\d+)?(?:[/.]|$)"
-_RECORD_FOLDER = r"adrs?|rfcs?|decisions|proposals|plans|designs?|post-?mortems|incidents"
-_RECORD = rf"(?i)(?:^|/)(?:(?:{_RECORD_FOLDER})/|[a-z]{{3}}-\d{{3,4}}\b|todo[_.-]|20\d\d-\d\d-\d\d\b)"
+_RECORD_FOLDER = r"adrs?|rfcs?|decisions|proposals|enhancements|plans|designs?|post-?mortems|incidents"
+_RECORD = rf"(?i)(?:^|/)(?:(?:{_RECORD_FOLDER})/|[a-z]{{3}}-\d{{3,4}}\b|todo[_.-]|[^/]*20\d\d-\d\d-\d\d\b)"
 _PAST_TITLE = rf"(?i){_PAST}|(?:version|release) history|(?:new|changes) in v?\d.*|\[?v?\d+\.\d+\.\d+\b.*"
 """These three take milliseconds to compile, so that waits until they are used."""
 

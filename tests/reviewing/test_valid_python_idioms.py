@@ -512,6 +512,21 @@ SAMPLES = {
     + dbus.Bus().get_object()
     + wire.Bus().get_object()                   # breaks [missing-member]
     """,
+    "a test hands product code a double, and IPython supplies a name": """
+    #- ha.py
+    class Tags:
+        @property
+        def paused(self): ...
+    class Ha:
+        def __init__(self, tags: Tags):
+            self.tags = tags
+    + shell = get_ipython()
+    #- test_ha.py
+    from ha import Ha, Tags
+    + def test_pause(double):
+    +     Ha(double).tags.paused = True
+    +     Tags().paused = True                  # breaks [read-only]
+    """,
 }
 
 

@@ -232,6 +232,24 @@ SAMPLES = {
     + jest.spyOn(service as typeof service & { notify: () => void }, "notify");
     + service.notify();                                       // breaks [not-visible]
     """,
+    "an interface gives a class more overloads": """
+    #- api.ts
+    import { EventEmitter } from "events";
+    export interface Plain { on(event: "stop", listener: () => void): this }
+    export declare interface Api { on(event: "add", listener: (rows: string[]) => void): this }
+    export class Api extends EventEmitter implements Plain {}
+    + export const add = (api: Api) => api.on("add", (rows: string[]) => {});
+    + export const stop = (api: Plain) => api.on("stop");     // breaks [missing-argument]
+    """,
+    "declarations stand beside a folder of the same name": """
+    #- components.d.ts
+    export interface Known {}
+    #- components/index.ts
+    export default 1;
+    #- index.ts
+    + import components from "./components";
+    + import { absent } from "./components";                  // breaks [missing-name]
+    """,
 }
 
 

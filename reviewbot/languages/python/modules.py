@@ -134,7 +134,9 @@ class PythonModules(ModuleMap):
         return self.tree.holds_scripts(dirname(path)) and not is_test_file(path)
 
     def may_be_supplied(self, path: str, name: str) -> bool:
-        """Return whether some code adds a name to the built-ins, itself or through `gettext`."""
+        """Return whether some code adds a name to the built-ins, itself or through `gettext`, or IPython does."""
+        if name == "get_ipython":
+            return True
         word = re.escape(name)
         adding = rf"""builtins(?:\.{word}|\.__dict__\[["']{word}["']\]) *=[^=]|setattr\(\W*builtins\W+{word}["']"""
         library, pattern = ("gettext", r"\.install\(") if name in _INSTALLED_BY_GETTEXT else ("builtins", adding)

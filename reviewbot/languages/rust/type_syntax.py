@@ -40,7 +40,10 @@ SLICE = "__Slice"
 FUTURE = "__Future"
 ASSOCIATED_ARGUMENTS = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output", "IntoFuture": "Output"}
 """The prelude's traits that take their associated type as a type argument."""
-_FAMILIAR = re.compile(r"(?:Result|Map|Set|Mutex|RwLock|Lazy|OnceCell|BoxFuture|Receiver|SmallVec|ArrayVec)$")
+_FAMILIAR = re.compile(
+    r"(?<!Dash|Skip)(?:Result|Map|Set|Mutex|RwLock|Lazy|OnceCell|BoxFuture|Receiver|SmallVec|ArrayVec)$"
+)
+"""Libraries' types that act as the standard ones do. Concurrent maps differ, since they hand out guards."""
 """A type from another crate with such a name is taken to work like the standard one, which the prelude has as `__X`."""
 _ITERATORS = ("DoubleEndedIterator", "ExactSizeIterator")
 MARKERS = frozenset({"Copy", "RefUnwindSafe", "Send", "Sized", "Sync", "Unpin", "UnwindSafe"})

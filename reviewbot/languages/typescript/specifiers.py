@@ -228,6 +228,8 @@ class Specifiers:
             candidates = []
         candidates += [path + probe for probe in (*probes, *_OTHER_PROBES)]
         found = next((candidate for candidate in candidates if candidate in self._paths), None)
+        if found == f"{path}.d.ts" and any(f"{path}/index{probe}" in self._paths for probe in probes):
+            return None  # A bundler loads the folder. The declarations beside it are about something else.
         variants = (path + platform + probe for platform in _PLATFORMS for probe in probes)
         return found or next((variant for variant in variants if variant in self._paths), None)
 

@@ -23,7 +23,7 @@ from reviewbot.resolve.obligations import other_declarations
 from reviewbot.resolve.resolution import Usage
 from reviewbot.resolve.resolver import Resolver
 from reviewbot.resolve.source import Def, Source
-from reviewbot.resolve.values import Instance, options
+from reviewbot.resolve.values import Bases, Instance, options
 from reviewbot.reviewing.rule import BreakRule
 from reviewbot.reviewing.spelling import label
 
@@ -36,12 +36,29 @@ def doubts(resolver: Resolver, usage: Usage, fault: BreakRule) -> Iterator[Doubt
             yield doubt("another declaration of {} may supply it", label(part))
         if source.traits.types.structural_types and _is_from_unread_intersection(resolver, usage):
             yield doubt("a part of its type that cannot be read may supply it")
+    if usage.call and not missing:
+        yield from _doubts_about_callee(resolver, usage)
     fit = resolver.fit(source, site) if fault.about_arguments and source.traits.calls.void_is_optional else None
     if type(fit) is Invalid and fit.problem is Problem.MISSING_ARGUMENT:
         required = [slot for slot in fit.signature.slots if slot.parameter.passing is not Passing.REST]
         omitted = [slot for slot in required if slot.parameter.name in fit.names]
         if omitted and all(_may_be_void(resolver, slot.source, slot.parameter.type) for slot in omitted):
             yield doubt("a parameter whose type may be `void` can be left out")
+
+
+def _doubts_about_callee(resolver: Resolver, usage: Usage) -> Iterator[Doubt]:
+    """Yield the other declarations that a call may mean: an interface's that merges, or another build's class."""
+    source, member = usage.source, usage.subject
+    if source.traits.members.has_augmentations and type(member) is Member and member.owner != NONE:
+        receivers = (own for own in options(resolver.evaluator.value(source, member.owner)) if type(own) is Instance)
+        for part in (part for own in receivers for part in other_declarations(resolver, own.type, [member.name])):
+            if all(target.holder is not part for target in usage.resolution.targets):
+                yield doubt("another declaration of {} may take it", label(part))
+    built = resolver.evaluator.value(source, usage.call.callee) if usage.call else None
+    if type(built) is Bases:
+        bases = (resolver.evaluator.value(built.type.source, base.type) for base in built.type.data.bases)
+        if any(options(base)[1:] for base in bases):
+            yield doubt("its base is declared once for each of several builds")
 
 
 def _is_from_unread_intersection(resolver: Resolver, usage: Usage) -> bool:

@@ -51,6 +51,8 @@ def rests_on_loose_value(code: Semantics, usage: Usage, fault: BreakRule) -> boo
         steps += _results(target, is_item=False)
     seen = set(steps)
     for step in steps:
+        if usage.source.in_test and _is_products_parameter(code, step):
+            return True
         for origin in _origins(code, step, is_subject=step is steps[0]) if step.at != NONE else ():
             if origin is None or len(seen) > _MOST_STEPS:
                 return True
@@ -58,6 +60,18 @@ def rests_on_loose_value(code: Semantics, usage: Usage, fault: BreakRule) -> boo
                 seen.add(origin)
                 steps.append(origin)
     return False
+
+
+def _is_products_parameter(code: Semantics, step: _Step) -> bool:
+    """Return whether a value was passed to product code. A test often passes a double, whatever type is declared."""
+    source, index, _ = step
+    name = source.expressions[index] if index != NONE and not source.in_test else None
+    hits = code.meaning(source, index).hits if type(name) is Name else ()
+    return any(
+        bound.binder is Binder.VARIABLE and bound.definition == NONE and bound.value == NONE
+        for hit in hits
+        for bound in hit.bindings
+    )
 
 
 def _origins(code: Semantics, step: _Step, *, is_subject: bool) -> Iterator[_Step | None]:

@@ -79,11 +79,20 @@ class MissingRule(BreakRule, frozen=True):
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
-        if is_likely and why and (_gains_supplier(change, gone) or _is_listed_anew(change, gone)):
+        if (
+            is_likely
+            and why
+            and (
+                _gains_supplier(change, gone) or _is_listed_anew(change, gone) or _is_newly_attached(change, gone.name)
+            )
+        ):
             why = replace(why, odds=Odds.MEANT)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
     def refine(self, change: SiteChange) -> BreakRule | None:
+        was_outside = change.then.resolution.status is Status.EXTERNAL and not change.edit.before
+        if was_outside and change.now.source.traits.names.open_packages:
+            return None  # A file that joins a package takes nothing from whatever supplied the name.
         if supplier := _new_supplier(change):
             return replace(self, doubt=doubt("what `{}` adds may supply it", supplier))
         if self.doubt and self.doubt.odds is Odds.LIKELY and _is_newly_attached(change, self.gone.name):
@@ -236,7 +245,8 @@ def _is_newly_attached(change: SiteChange, name: str) -> bool:
     code, pairing, missing = change.comparison.new, change.comparison.pairing, change.now.resolution.missing
     return any(
         write.resolution.missing == missing and pairing.writes(write.source.path, write.site.line)
-        for write in (_attaching(code, change.now, name) if missing else ())
+        for write in _attaching(code, change.now, name)
+        if missing or change.now.source.traits.members.dynamic_members
     )
 
 

@@ -1,6 +1,6 @@
 from typing import Self
 
-from reviewbot.facts import Flag, Kind, Role
+from reviewbot.facts import Flag, Kind, Name, Role
 from reviewbot.resolve.semantics import Def, Semantics, Usage
 from reviewbot.reviewing.rule import BreakRule, Stage
 from reviewbot.reviewing.spelling import label, verb
@@ -19,6 +19,8 @@ class NotVisible(BreakRule, frozen=True):
         hidden = code.hidden_target(usage)
         if hidden and hidden.holder and hidden.holder.kind is Kind.EXTENSION and hidden.holder.has(Flag.OPEN):
             return None  # A macro is given the block, and may publish the member or move it out of another's way.
+        if hidden and type(usage.subject) is Name and _is_declared_further_out(usage, hidden):
+            return None  # What cannot be seen is not inherited, and so hides nothing.
         return cls(usage.site.role, hidden, doubt=usage.resolution.doubt) if hidden else None
 
     def holds_in_new_code(self, code: Semantics, usage: Usage) -> bool:
@@ -31,3 +33,8 @@ class NotVisible(BreakRule, frozen=True):
     @property
     def stage(self) -> Stage:
         return Stage.NAME
+
+
+def _is_declared_further_out(usage: Usage, hidden: Def) -> bool:
+    around = usage.source.definitions[usage.site.owner].outward()
+    return bool(hidden.holder) and any(outer is not hidden.holder and hidden.name in outer.members for outer in around)

@@ -447,3 +447,40 @@ def test_a_generic_key_has_no_column_to_migrate(repo, kind, expected):
 def test_a_sample_of_another_languages_syntax_is_not_checked(repo, product, is_shown):
     base = {product: "package main\n" if product.endswith("go") else "\n"}
     assert shown(repo, base, {"tests/indent/calls.py": "some_function(1)\n"}) == ["tests/indent/calls.py"] * is_shown
+
+
+_LISTENER = "package p; public class L { public L(int a) {} int size; }"
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "is_shown"),
+    [
+        ({"play/p/L.java": _LISTENER}, "Object f() { return new L(1) {}; }", False),
+        ({}, "Object f() { return new L(1, 2) {}; }", True),
+        ({}, "int size; class In extends L { In() { super(size); } }", False),
+        ({}, "class In extends L { In() { super(1); size = 2; } }", True),
+    ],
+)
+def test_java_may_mean_another_builds_class_or_an_outer_field(repo, files, code, is_shown):
+    head = {"main/q/U.java": f"package q; import p.L; class U {{ {code} }}"}
+    assert shown(repo, {"free/p/L.java": _LISTENER} | files, head) == ["main/q/U.java"] * is_shown
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("_window", False), ("_other", True)])
+def test_a_helper_may_now_set_what_its_class_did(repo, name, is_shown):
+    tab = "from library import Widget\nclass Tab(Widget):\n    def open(self):\n        %s\n"
+    base = {"tab.py": tab % "self._window = 1", "use.py": "from tab import Tab\nprint(Tab()._window)\n"}
+    head = {"tab.py": tab % "pass", "helper.py": f"def open_in(tab):\n    tab.{name} = 1\n"}
+    assert shown(repo, base, head) == ["use.py"] * is_shown
+
+
+def test_a_translation_of_qt_is_no_typescript(repo):
+    text = '<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS version="2.1">%s</TS>\n'
+    repo.commit({"app.de.ts": text % ""})
+    repo.write({"app.de.ts": text % "<context/>"})
+    assert [gap["routine"] for gap in local_report(repo)["gaps"]] == [True]
+
+
+def test_a_packages_first_file_takes_away_no_generated_class(repo):
+    base = {"src/org/shop/b/U.java": "package org.shop.b; import org.shop.BuildConfig; class U { BuildConfig own; }"}
+    assert shown(repo, base, {"src/org/shop/L.java": "package org.shop; class L {}"}) == []

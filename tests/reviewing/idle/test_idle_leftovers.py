@@ -354,6 +354,7 @@ def test_a_variable_that_another_method_of_its_view_now_gathers_is_still_passed(
     ("path", "text", "is_stale"),
     [
         ("docs/2026-06-11-editor.md", "Call `Bag`.\n", False),
+        ("docs/editor-2026-06-11.md", "Call `Bag`.\n", False),
         ("docs/editor.md", "Call `Bag`.\n", True),
         ("docs/query.rst", "It prints::\n\n    Bag Raiders - Turbo Love\n", False),
     ],

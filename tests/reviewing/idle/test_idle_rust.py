@@ -70,3 +70,20 @@ def test_a_macro_or_a_constant_may_give_a_name_its_meaning(repo, code, is_shown)
     manifest = '[package]\nname = "a"\nedition = "2021"\n[dependencies]\nlibrary = "1"\n'
     base = {"Cargo.toml": manifest, "src/lib.rs": "use library::{events, key};\n"}
     assert shown(repo, base, {"src/lib.rs": f"{base['src/lib.rs']}{code}\n"}) == ["src/lib.rs"] * is_shown
+
+
+@pytest.mark.parametrize(("kind", "is_shown"), [("DashMap", False), ("IndexMap", True)])
+def test_a_concurrent_map_hands_out_guards(repo, kind, is_shown):
+    manifest = '[package]\nname = "a"\nedition = "2021"\n[dependencies]\nmaps = "1"\n'
+    pool = f"pub struct Host;\npub struct Pool {{ hosts: maps::{kind}<u8, Host> }}\n"
+    head = {"src/lib.rs": pool + "fn f(pool: Pool) { pool.hosts.entry(1).or_default().value(); }\n"}
+    assert shown(repo, {"Cargo.toml": manifest, "src/lib.rs": pool}, head) == ["src/lib.rs"] * is_shown
+
+
+def test_an_old_call_does_not_mean_a_new_getter(repo):
+    config = "pub struct Config { %s require_https: bool }\n"
+    use = "pub fn f(config: crate::Config) { library::builder(config).require_https(true); }\n"
+    manifest = '[package]\nname = "a"\nedition = "2021"\n[dependencies]\nlibrary = "1"\n'
+    base = {"Cargo.toml": manifest, "src/lib.rs": "mod client;\n" + config % "pub", "src/client.rs": use}
+    getter = "impl Config { pub fn require_https(&self) -> bool { true } }\n"
+    assert shown(repo, base, {"src/lib.rs": "mod client;\n" + config % "" + getter}) == []
