@@ -79,7 +79,7 @@ class Hierarchy:
     def _may_be_subtype(self, holder: Def, base: int) -> bool:
         """Return whether a base is some value's class, or a variable of whose class only checkers are told."""
         source = holder.source
-        if source.traits.checks.checks_types:
+        if source.traits.checks.checks_types or holder.kind is Kind.OBJECT:
             return False
         if type(expression := source.expressions[base]) is not Name:
             return type(expression) is TypeOf

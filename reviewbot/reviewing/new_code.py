@@ -104,9 +104,11 @@ class _WrittenFile:
         return origins.count(Origin.MISSING) >= _MISSING_IN_A_COPY and Origin.REPOSITORY not in origins
 
     def _is_sample(self) -> bool:
-        """Return whether the file lies among tests, holds none, and its language is not the product's."""
+        """Return whether a file among tests holds none, is not imported, and is in none of the product's languages."""
         source, files = self._source, self._comparison.head.files
         if not _IN_TESTS.search(source.path) or any(own.is_test for own in source.definitions):
+            return False
+        if any(source.modules.may_import(user, source.path) for user in source.modules.importers(source.path)):
             return False
         languages = (files.language(path) for path in files.sources if not _IN_TESTS.search(path))
         return not any(language and language.family == source.language.family for language in languages)

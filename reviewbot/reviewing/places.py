@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from posixpath import basename
 from typing import Final
 
 from reviewbot.index.file_types import is_prose
@@ -58,9 +59,7 @@ def place_of(path: str) -> Place:
     if MIGRATIONS.search(path) or _TRANSLATIONS.search(path):
         return Place.RECORD
     # A document about upgrades is a record, and `upgrade.sh` or `history/views.py` is not.
-    is_notes = (
-        is_document or "releasenotes/" in path or "versioned_" in path or _NOTE_NAME.fullmatch(path.rpartition("/")[2])
-    )
+    is_notes = is_document or re.search("releasenotes/|versioned_", path) or _NOTE_NAME.fullmatch(basename(path))
     if is_notes and (is_about_the_past(path) or is_a_record(path)):
         return Place.RECORD
     if _SAMPLES.search(path):

@@ -43,8 +43,10 @@ ASSOCIATED_ARGUMENTS = {"Iterator": "Item", "IntoIterator": "Item", "Future": "O
 _FAMILIAR = re.compile(
     r"(?<!Dash|Skip)(?:Result|Map|Set|Mutex|RwLock|Lazy|OnceCell|BoxFuture|Receiver|SmallVec|ArrayVec)$"
 )
-"""Libraries' types that act as the standard ones do. Concurrent maps differ, since they hand out guards."""
-"""A type from another crate with such a name is taken to work like the standard one, which the prelude has as `__X`."""
+"""A type from another crate with such a name is taken to work like the standard one, which the prelude has as `__X`.
+
+Concurrent maps do not, since they hand out guards.
+"""
 _ITERATORS = ("DoubleEndedIterator", "ExactSizeIterator")
 MARKERS = frozenset({"Copy", "RefUnwindSafe", "Send", "Sized", "Sync", "Unpin", "UnwindSafe"})
 _NOT_TYPES = COMMENTS | {"lifetime", "removed_trait_bound", "use_bounds", "attribute_item", "trait_bounds"}

@@ -140,9 +140,7 @@ class BodyComparison:
         if self._new.definition.kind not in FUNCTIONS:
             return 1 if is_rescaled(self._old.body, self._new.body) else 0
         if self._comparison.edits.touch_tests and not any(map(self._outcome.alters_number, self._differences)):
-            return (
-                0  # The tests show that it is meant. A number can still be wrong for a caller that none of them runs.
-            )
+            return 0  # The tests show that it is meant. Only a number may still be wrong for some caller.
         has_new_option = len(self._new.defaults) > len(self._old.defaults)
         is_for_some_callers = len(set(self._seen.values())) > 1 and not has_new_option
         if is_for_some_callers and any(map(self._outcome.reaches_caller, self._differences)):

@@ -135,7 +135,6 @@ def _claim(comparison: Comparison, usage: Usage, edit: Edit, changes: list[Behav
     claim = valid_claim(usage, edit, reason, change if note.relies else None)
     # A receiver of unknown type is seldom a module.
     is_far_fetched = usage.resolution.status is Status.GUESSED and not edit.definition.holder and not note.relies
-    claim.is_incidental = (bool(notes) and note.is_incidental(comparison)) or (
-        is_far_fetched and is_common(edit.definition.name)
-    )
+    is_idle = is_far_fetched and is_common(edit.definition.name)
+    claim.is_incidental = is_idle or (bool(notes) and note.is_incidental(comparison))
     return claim

@@ -115,10 +115,8 @@ def _is_deliberate(comparison: Comparison, usage: Usage) -> bool:
         return True
     if source.traits.checks.checks_types or not source.in_test:
         return False
-    function = outermost_function(usage.caller)
-    if function is not source.definitions[site.owner] and any(
-        map(function.sites_spelling, source.traits.checks.expecting_calls)
-    ):
+    function, expecting = outermost_function(usage.caller), source.traits.checks.expecting_calls
+    if function is not source.definitions[site.owner] and any(map(function.sites_spelling, expecting)):
         return True  # The test hands an inner function to what expects it to fail.
     names = [target.name for target in (*resolution.targets, *resolution.through)]
     return bool(site.catches) or any(

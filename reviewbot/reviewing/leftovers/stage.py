@@ -139,13 +139,13 @@ class _Report:
         gone, hit, _ = leftover
         if hit.place in (Place.TEST, Place.PATTERNS):
             return False  # Nobody goes back to mend such a remark.
-        if gone.is_symbol if hit.place is Place.PROSE else _COMMENTED_OUT.search(hit.text):
+        is_prose = hit.place is Place.PROSE
+        if (is_prose and gone.is_symbol) or (not is_prose and _COMMENTED_OUT.search(hit.text)):
             return False
-        is_accepted = self._settings.ignores_path(hit.path) or self._search.is_added(hit)
-        if hit.follows(r"(?i:\byour) (?:\w+ )?\W*") or _LISTS_CHANGES.search(
-            hit.around(_LONGEST_LIST)[: -len(hit.text)]
-        ):
+        above = hit.around(_LONGEST_LIST).removesuffix(hit.text)
+        if hit.follows(r"(?i:\byour) (?:\w+ )?\W*") or _LISTS_CHANGES.search(above):
             return False  # It is the reader's own, or stands in a list of a release's changes.
+        is_accepted = self._settings.ignores_path(hit.path) or self._search.is_added(hit)
         return not is_accepted and not _ABOUT_THE_PAST.search(hit.around(1).replace(hit.name, ""))
 
     def _change_for(self, gone: Gone) -> Change:

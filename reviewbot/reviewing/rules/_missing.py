@@ -79,13 +79,7 @@ class MissingRule(BreakRule, frozen=True):
             return cls(change.now.site.role, gone, doubt=None if is_likely else Doubt("", odds=Odds.REMOTE))
         is_likely = is_likely and not _is_left_to_a_base(change, gone)
         why = _doubt_about_stored_field(change, gone) if is_likely and is_sure else possible_supplier(change)
-        if (
-            is_likely
-            and why
-            and (
-                _gains_supplier(change, gone) or _is_listed_anew(change, gone) or _is_newly_attached(change, gone.name)
-            )
-        ):
+        if is_likely and why and _is_meant_to_remain(change, gone):
             why = replace(why, odds=Odds.MEANT)
         return cls(change.now.site.role, gone, doubt=why if is_likely or not why else replace(why, odds=Odds.REMOTE))
 
@@ -327,6 +321,10 @@ def _is_left_to_a_base(change: SiteChange, gone: Def) -> bool:
     return (
         any(ancestor.external for ancestor in change.comparison.new.lineage(Instance(holder))) or "Mixin" in holder.name
     )
+
+
+def _is_meant_to_remain(change: SiteChange, gone: Def) -> bool:
+    return _gains_supplier(change, gone) or _is_listed_anew(change, gone) or _is_newly_attached(change, gone.name)
 
 
 def _gains_supplier(change: SiteChange, gone: Def) -> bool:
