@@ -324,7 +324,10 @@ def _is_left_to_a_base(change: SiteChange, gone: Def) -> bool:
 
 
 def _is_meant_to_remain(change: SiteChange, gone: Def) -> bool:
-    return _gains_supplier(change, gone) or _is_listed_anew(change, gone) or _is_newly_attached(change, gone.name)
+    if _gains_supplier(change, gone) or _is_listed_anew(change, gone):
+        return True
+    may_be_attached = gone.holder and f".{gone.name}" in change.comparison.pairing.added_product_text
+    return bool(may_be_attached) and _is_newly_attached(change, gone.name)
 
 
 def _gains_supplier(change: SiteChange, gone: Def) -> bool:
