@@ -155,7 +155,7 @@ def _guard_retries(state: State, tried: list[Site], later: list[Site]) -> None:
 
     def callee(site: Site) -> str:
         call = state.expressions[site.expression]
-        return getattr(state.expressions[call.callee], "name", "") if type(call) is Call and call.callee != NONE else ""
+        return state.spelling(call.callee) if type(call) is Call else ""
 
     names = set(map(callee, tried)) - {""}
     for site in later:

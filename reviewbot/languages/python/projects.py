@@ -199,9 +199,8 @@ class SourceTree:
         around = set(folders_from(importer_folder))
         common = next(folder for folder in folders_from(root) if folder in around)
         is_below_importer = bool(common) and common == importer_folder
-        if not is_below_importer and not _SIDE_FOLDERS.isdisjoint(root.removeprefix(common).split("/")):
-            return False
-        if not is_below_importer and _STAND_IN.search(root.removeprefix(common)):
+        way = root.removeprefix(common)
+        if not is_below_importer and (not _SIDE_FOLDERS.isdisjoint(way.split("/")) or _STAND_IN.search(way)):
             return False
         if self.is_package(join(root, name)):
             return not self.is_package(root) and (

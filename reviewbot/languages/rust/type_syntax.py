@@ -159,9 +159,8 @@ class Types(Builder, ABC):
 
     def _complete_type(self, node: Node) -> int:
         """Lower a named type where the compiler infers no type arguments that are left out."""
-        may_be_constant = (
-            node.parent is not None and node.parent.type == "type_arguments" and _CONSTANT.search(self.text(node))
-        )
+        parent = node.parent if _CONSTANT.search(self.text(node)) else None
+        may_be_constant = parent is not None and parent.type == "type_arguments"
         named, name = self.path(node, Space.TYPE | Space.VALUE if may_be_constant else Space.TYPE)
         sites = self.facts.sites
         count = len(sites)

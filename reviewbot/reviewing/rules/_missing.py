@@ -237,10 +237,11 @@ def _attaching(code: Semantics, usage: Usage, name: str) -> list[Usage]:
 def _is_newly_attached(change: SiteChange, name: str) -> bool:
     """Return whether the change itself assigns a missing member to the type that lacks it."""
     code, pairing, missing = change.comparison.new, change.comparison.pairing, change.now.resolution.missing
+    if not missing and not change.now.source.traits.members.dynamic_members:
+        return False
     return any(
         write.resolution.missing == missing and pairing.writes(write.source.path, write.site.line)
         for write in _attaching(code, change.now, name)
-        if missing or change.now.source.traits.members.dynamic_members
     )
 
 

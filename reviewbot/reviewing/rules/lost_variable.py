@@ -65,9 +65,7 @@ def _was_registered(change: SiteChange, passer: Def) -> bool:
 
 def _is_new_in_a_template(change: SiteChange, provider: Def) -> bool:
     """Return whether the change makes a template hand on a variable of its own, as from a loop to what it includes."""
-    pairing, path = change.comparison.pairing, provider.path
-    is_changed = provider.source.language.is_template and path in pairing.old_paths
-    return is_changed and provider.data.line in pairing.lines(path).added
+    return provider.source.language.is_template and change.comparison.pairing.writes(provider.path, provider.data.line)
 
 
 def _is_still_written(change: SiteChange, name: str, passer: Def) -> bool:

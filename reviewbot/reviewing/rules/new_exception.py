@@ -102,9 +102,9 @@ class _Raises(NewException, frozen=True):
         if not self.replaced:
             is_faint = self.is_respelled or self._is_meant(comparison.new, usage, uncaught) or self._is_no_news(escapes)
             is_careful = any(escapes) or handling(source, site).tested
-            is_faint = is_faint or not (is_careful or not self.by_argument().isdisjoint(uncaught))
+            is_faint = is_faint or (not is_careful and self.by_argument().isdisjoint(uncaught))
             reason = f"does not catch {quoted(uncaught, 'or')}{only}"
-            return Note(reason, relies=True, is_faint=is_faint, is_weak=not self.is_caught_elsewhere())
+            return Note(reason, relies=True, is_faint=is_faint, is_weak=not is_faint and not self.is_caught_elsewhere())
         old = set().union(*self.replaced.values())
         if not (stale := [name for caught in escapes for name in caught if name in old]):
             return Note(f"catches neither {quoted(self.replaced, 'nor')} nor {quoted(uncaught, 'nor')}")
